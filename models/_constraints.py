@@ -1,0 +1,129 @@
+"""The four kinds of constraint. A variable is an index into a Model's domains."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import NamedTuple
+
+
+class Literal(NamedTuple):
+    """`variable = value`, or `variable ≠ value` when `equal` is false. `~` negates it."""
+
+    variable: int
+    value: int
+    equal: bool = True
+
+    def __invert__(self) -> Literal:
+        return Literal(self.variable, self.value, not self.equal)
+
+    def holds(self, values: Sequence[int]) -> bool:
+        return (values[self.variable] == self.value) == self.equal
+
+
+@dataclass(frozen=True)
+class AllDifferent:
+    """No two of the variables take the same value."""
+
+    variables: Sequence[int]
+    _: KW_ONLY
+    label: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "variables", tuple(self.variables))
+        if len(set(self.variables)) < len(self.variables):
+            raise ValueError(f"{self} names a variable twice")
+
+    @property
+    def scope(self) -> Sequence[int]:
+        return self.variables
+
+    def holds(self, values: Sequence[int]) -> bool:
+        return len({values[variable] for variable in self.variables}) == len(self.variables)
+
+
+@dataclass(frozen=True)
+class Linear:
+    """`at_least ≤ Σ coefficient × variable ≤ at_most`, whenever all of `only_if` hold."""
+
+    terms: Sequence[tuple[int, int]]
+    """Pairs of (coefficient, variable)."""
+    _: KW_ONLY
+    at_least: int | None = None
+    at_most: int | None = None
+    only_if: Sequence[Literal] = ()
+    label: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "terms", tuple(map(tuple, self.terms)))
+        object.__setattr__(self, "only_if", tuple(self.only_if))
+
+    @classmethod
+    def sum(
+        cls,
+        variables: Iterable[int],
+        *,
+        equals: int,
+        only_if: Sequence[Literal] = (),
+        label: str = "",
+    ) -> Linear:
+        """The variables add up to `equals`."""
+        terms = [(1, variable) for variable in variables]
+        return cls(terms, at_least=equals, at_most=equals, only_if=only_if, label=label)
+
+    @property
+    def scope(self) -> Sequence[int]:
+        return [variable for _, variable in self.terms] + [x.variable for x in self.only_if]
+
+    def holds(self, values: Sequence[int]) -> bool:
+        if not all(literal.holds(values) for literal in self.only_if):
+            return True
+        total = sum(coefficient * values[variable] for coefficient, variable in self.terms)
+        return (self.at_least is None or total >= self.at_least) and (
+            self.at_most is None or total <= self.at_most
+        )
+
+
+@dataclass(frozen=True)
+class Table:
+    """The variables, in order, take the values of one of the rows."""
+
+    variables: Sequence[int]
+    rows: Sequence[Sequence[int]]
+    _: KW_ONLY
+    label: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "variables", tuple(self.variables))
+        object.__setattr__(self, "rows", tuple(dict.fromkeys(map(tuple, self.rows))))
+        if not self.variables or any(len(row) != len(self.variables) for row in self.rows):
+            raise ValueError(f"Table {self.label!r} needs variables, and a value of each in a row")
+
+    @property
+    def scope(self) -> Sequence[int]:
+        return self.variables
+
+    def holds(self, values: Sequence[int]) -> bool:
+        return tuple(values[variable] for variable in self.variables) in self.rows
+
+
+@dataclass(frozen=True)
+class Clause:
+    """At least one of the literals holds. A given is a Clause of one literal."""
+
+    literals: Sequence[Literal]
+    _: KW_ONLY
+    label: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "literals", tuple(self.literals))
+
+    @property
+    def scope(self) -> Sequence[int]:
+        return [literal.variable for literal in self.literals]
+
+    def holds(self, values: Sequence[int]) -> bool:
+        return any(literal.holds(values) for literal in self.literals)
+
+
+Constraint = AllDifferent | Linear | Table | Clause

@@ -1,0 +1,35 @@
+"""What reading yields: puzzles with their places, and the ways in which reading fails."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ._puzzle import Puzzle, Solution
+
+
+class InputError(ValueError):
+    """A wrong call, or a file that cannot be used. The message is fit to show to the user."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """One row of an input: a puzzle, or the reason why it could not be read."""
+
+    source: str
+    """The file and line, as `book.txt:12`."""
+    puzzle: Puzzle | None = None
+    """None for an invalid row."""
+    error: str = ""
+    text: str = ""
+    """An invalid row as it was written."""
+    name: str = ""
+    suite: str = ""
+    known_solutions: tuple[Solution, ...] = ()
+    """Solutions that the input gives. They count as evidence only once they are checked."""
+    known_count: int | None = None
+    """The exact number of solutions, if the input gives it."""
+
+
+def printable(text: str) -> str:
+    """Users' text with its control characters spelled out, so that it cannot drive a terminal."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

@@ -1,0 +1,108 @@
+"""One line of text: its cells, and what follows them."""
+
+from __future__ import annotations
+
+import re
+import string
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from math import isqrt
+
+from ._sudoku import LARGEST
+
+BLANKS = ".0-_*"
+SEPARATORS = ',;:|"#\u00a0' + string.whitespace
+_LONG = 14
+"""An unbroken run of this many cells is never just one box of a row."""
+
+VALUES = {
+    **{str(number): number for number in range(100)},
+    **{f"{number:02}": number for number in range(10)},
+    **{letter: number for number, letter in enumerate(string.ascii_uppercase, 10)},
+    **{letter: number for number, letter in enumerate(string.ascii_lowercase, 10)},
+    **{blank * times: 0 for blank in BLANKS for times in (0, 1, 2)},
+}
+"""The digit that each symbol stands for; 0 is a blank."""
+
+FIELD = re.compile(f"[^{re.escape(SEPARATORS)}]+")
+_COMMENT = re.compile(r"\s#")
+_RULE = re.compile(r"[-+=*|\s]+")
+_WORD = re.compile(r"[^\W\d_]{3}")
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    text: str
+    cells: Sequence[str]
+    rest: str
+    """What follows the cells, up to a comment."""
+    comment: str
+    after_gap: bool
+    """Whether an empty line or a comment comes just before."""
+
+    @property
+    def width(self) -> int:
+        return len(self.cells)
+
+    def digits(self) -> list[int]:
+        """The digits that can be read, blanks left out."""
+        return [digit for cell in self.cells if (digit := VALUES.get(cell))]
+
+    def is_words(self) -> bool:
+        """Whether this is a title or other prose, not an attempt at cells."""
+        if self.width > LARGEST and sum(cell in VALUES for cell in self.cells) > self.width / 2:
+            return False
+        start = self.text.lstrip(string.punctuation + " ")
+        marks = sum(mark in string.digits or mark in BLANKS for mark in self.text)
+        if not _WORD.match(start) and 2 * marks >= sum(map(str.isalpha, self.text)):
+            return False
+        # Above 9×9 letters are digits, so a word may yet be a row.
+        letters_fit = all(VALUES.get(cell, 99) <= self.width for cell in self.cells)
+        return not (self.width > 9 and letters_fit)
+
+    def is_rule(self, width: int) -> bool:
+        """Whether this is a line drawn between the rows of a grid of the given width."""
+        if not _RULE.fullmatch(self.text):
+            return False
+        return "+" in self.text or "=" in self.text or self.width != width
+
+
+def split_line(number: int, text: str, after_gap: bool = False) -> Line:
+    text = text.strip()
+    body, *comment = _COMMENT.split(text, maxsplit=1)
+    cells, rest = _split_cells(body)
+    return Line(number, text, cells, rest, "".join(comment).strip(), after_gap)
+
+
+def _split_cells(body: str) -> tuple[Sequence[str], str]:
+    first = FIELD.search(body)
+    if first and len(first[0]) >= _LONG:
+        return first[0], body[first.end() :]
+    if "," in body:
+        # Between commas an empty field is a blank, so it must keep its place.
+        cells = [cell.strip() for cell in body.split(",")]
+        if all(len(cell) <= 2 for cell in cells):
+            return cells, ""
+    fields = list(FIELD.finditer(body))
+    if not first:
+        return "", ""
+    # Two to four pairs are the boxes of a small row ("1. .4"), not two-digit numbers.
+    pairs = len(fields) <= 4 and all(len(field[0]) == 2 for field in fields)
+    if len(first[0]) <= 2 and not pairs:
+        fields = list(takewhile(lambda field: len(field[0]) <= 2, fields))
+        fields = _without_solution(fields)
+        return [field[0] for field in fields], body[fields[-1].end() :]
+    fields = list(takewhile(lambda field: len(field[0]) == len(first[0]), fields))
+    return "".join(field[0] for field in fields), body[fields[-1].end() :]
+
+
+def _without_solution(fields: list[re.Match[str]]) -> list[re.Match[str]]:
+    """Cut spaced numbers in two if they are a puzzle and then a full grid."""
+    half = len(fields) // 2
+    size = isqrt(half)
+    if size < 4 or len(fields) != 2 * size * size:
+        return fields
+    full = all(1 <= VALUES.get(field[0], 0) <= size for field in fields[half:])
+    return fields[:half] if full else fields

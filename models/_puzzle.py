@@ -1,0 +1,46 @@
+"""What every family of puzzle offers."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+if TYPE_CHECKING:
+    from ._model import Model
+
+Solution = tuple[int, ...]
+"""The values of a Model's decision variables, in order. For a grid: its digits, row by row."""
+
+
+class Puzzle(ABC):
+    """A frozen value of one family."""
+
+    family: ClassVar[str] = "custom"
+
+    @abstractmethod
+    def model(self) -> Model:
+        """The rules and givens as constraints, for the backends."""
+
+    @abstractmethod
+    def fault(self, solution: Sequence[int]) -> str | None:
+        """The first rule that `solution` breaks, in words, or None if it breaks none.
+
+        This must not use `model()`: its independence is what catches a wrong encoding.
+        """
+
+    def check(self, solution: Sequence[int]) -> bool:
+        """Whether `solution` solves this puzzle."""
+        return self.fault(solution) is None
+
+    def format(self, solution: Sequence[int]) -> str:
+        """A solution as one line of text. It also takes a malformed one, to report it."""
+        return " ".join(map(str, solution))
+
+    def variable_name(self, variable: int) -> str:
+        """What the user calls a variable of the Model."""
+        return f"x{variable}"
+
+    def to_dict(self) -> dict[str, Any]:
+        """JSON values that identify the puzzle: equal puzzles give equal values."""
+        return {"family": self.family, "puzzle": str(self)}

@@ -1,0 +1,150 @@
+"""Sudoku of any box shape, and Latin squares."""
+
+from __future__ import annotations
+
+import operator
+import typing
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from math import isqrt
+from typing import Any
+
+from ._constraints import AllDifferent, Clause, Literal
+from ._model import Model
+from ._puzzle import Puzzle
+
+SMALLEST, LARGEST = 3, 49
+
+Box = tuple[int, int] | None
+"""The rows and columns of a box, or None for a Latin square."""
+BoxChoice = Box | typing.Literal["auto"]
+
+
+@dataclass(frozen=True, init=False)
+class Sudoku(Puzzle):
+    """A square grid whose rows, columns and boxes each hold every digit once.
+
+    `givens` runs row by row, with 0 for a blank. Givens may clash: that puzzle has no solution.
+    `box` is (rows, columns), None for a Latin square, or "auto": as square as can be, and wider
+    than high. Variable `i` of the Model is cell `i`.
+    """
+
+    family = "sudoku"
+
+    givens: tuple[int, ...]
+    box: Box
+    size: int
+
+    def __init__(self, givens: Iterable[int], box: BoxChoice = "auto") -> None:
+        digits = tuple(map(operator.index, givens))
+        size = isqrt(len(digits))
+        if size * size != len(digits) or not SMALLEST <= size <= LARGEST:
+            raise ValueError(
+                f"{len(digits)} cells do not make a square grid "
+                f"from {SMALLEST}×{SMALLEST} to {LARGEST}×{LARGEST}"
+            )
+        object.__setattr__(self, "givens", digits)
+        object.__setattr__(self, "size", size)
+        object.__setattr__(self, "box", _settle_box(size, box))
+        if min(digits) < 0 or max(digits) > size:
+            cell = next(i for i, digit in enumerate(digits) if not 0 <= digit <= size)
+            raise ValueError(
+                f"{self.variable_name(cell)} is {digits[cell]}, "
+                f"but the digits of a {size}×{size} grid run from 1 to {size}"
+            )
+
+    def __str__(self) -> str:
+        return self.format(self.givens)
+
+    def format(self, solution: Sequence[int]) -> str:
+        if self.size <= 9 and all(0 <= digit <= 9 for digit in solution):
+            return "".join(map(str, solution)).replace("0", ".")
+        return super().format(solution)
+
+    def variable_name(self, variable: int) -> str:
+        return cell_name(variable, self.size)
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"box": list(self.box) if self.box else None}
+
+    def model(self) -> Model:
+        givens = [_given(self.size, cell, digit) for cell, digit in enumerate(self.givens) if digit]
+        digits = tuple(range(1, self.size + 1))
+        return Model([digits] * len(self.givens), [*_houses(self.size, self.box), *givens])
+
+    def fault(self, solution: Sequence[int]) -> str | None:
+        if len(solution) != len(self.givens):
+            return f"it has {len(solution)} cells, not {len(self.givens)}"
+        digits = range(1, self.size + 1)
+        for cell, (given, digit) in enumerate(zip(self.givens, solution, strict=True)):
+            if digit not in digits:
+                return f"{self.variable_name(cell)} holds {digit!r}, not a digit of this grid"
+            if given and digit != given:
+                return f"it changes the given {self.variable_name(cell)}={given} to {digit}"
+        return self._repeat(solution)
+
+    def clash(self) -> str | None:
+        """A row, column or box in which a given is repeated, in words, or None."""
+        return self._repeat(self.givens)
+
+    def _repeat(self, grid: Sequence[int]) -> str | None:
+        # Slices the grid afresh, not through _houses(), so as to catch a mistake there.
+        size = self.size
+        rows = [grid[start : start + size] for start in range(0, len(grid), size)]
+        groups = {"row": rows, "column": [grid[column::size] for column in range(size)]}
+        if self.box:
+            high, wide = self.box
+            groups["box"] = [
+                [digit for row in rows[top : top + high] for digit in row[left : left + wide]]
+                for top in range(0, size, high)
+                for left in range(0, size, wide)
+            ]
+        for kind, group in groups.items():
+            for number, digits in enumerate(group, 1):
+                if len(set(digits)) < size:
+                    for digit in digits:
+                        if digit and digits.count(digit) > 1:
+                            return f"{kind} {number} has more than one {digit}"
+        return None
+
+
+def cell_name(cell: int, size: int) -> str:
+    return f"r{cell // size + 1}c{cell % size + 1}"
+
+
+def _settle_box(size: int, box: BoxChoice) -> Box:
+    if box is None:
+        return None
+    if box == "auto":
+        high = max(rows for rows in range(1, isqrt(size) + 1) if size % rows == 0)
+        if high == 1:
+            raise ValueError(
+                f"a {size}×{size} grid cannot be cut into boxes; for a Latin square, say --box none"
+            )
+        return high, size // high
+    high, wide = box
+    if high < 1 or high * wide != size:
+        raise ValueError(f"boxes of {high}×{wide} do not fit a {size}×{size} grid")
+    return high, wide
+
+
+@cache
+def _houses(size: int, box: Box) -> tuple[AllDifferent, ...]:
+    def houses_of(row: int, column: int) -> Iterator[str]:
+        yield f"row {row + 1}"
+        yield f"column {column + 1}"
+        if box:
+            high, wide = box
+            yield f"box {row // high * high + column // wide + 1}"
+
+    cells: dict[str, list[int]] = {}
+    for cell in range(size * size):
+        for label in houses_of(*divmod(cell, size)):
+            cells.setdefault(label, []).append(cell)
+    return tuple(AllDifferent(members, label=label) for label, members in cells.items())
+
+
+@cache
+def _given(size: int, cell: int, digit: int) -> Clause:
+    return Clause([Literal(cell, digit)], label=f"{cell_name(cell, size)}={digit}")

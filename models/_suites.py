@@ -1,0 +1,22 @@
+"""The bundled suites: text files whose first line says what they hold."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+NAMES = (
+    *("easy", "hard", "adversarial", "multiple", "unsolvable"),
+    *("4x4", "6x6", "8x8", "12x12", "16x16"),
+)
+
+
+def suites() -> dict[str, str]:
+    """The name and description of each bundled suite. `read(name)` gives its puzzles."""
+    return {
+        name: suite_path(name).read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
+        for name in NAMES
+    }
+
+
+def suite_path(name: str) -> Path:
+    return Path(__file__).with_name("suites") / f"{name}.txt"

@@ -1,0 +1,128 @@
+"""Sudoku from plain text: one puzzle a line, or grids of rows."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from math import isqrt
+
+from ._entry import Entry
+from ._layout import Group, commonest, group_lines
+from ._lines import BLANKS, FIELD, SEPARATORS, VALUES, Line, split_line
+from ._puzzle import Solution
+from ._sudoku import LARGEST, SMALLEST, BoxChoice, Sudoku, cell_name
+
+_COUNT = re.compile(r":([0-9]{1,12})(?=:|\s*$)")
+_MORE_CELLS = re.compile(r"[0-9A-P._*-]{16,}")
+_USUAL_SIZES = (4, 6, 8, 9, 10, 12, 16, 25, 36, 49)
+
+
+def read_text(text: str, origin: str, box: BoxChoice) -> Iterator[Entry]:
+    """Every puzzle and invalid row. Only empty lines, comments and borders are skipped."""
+    for group in group_lines(_lines(text), box):
+        source = f"{origin}:{group.lines[0].number}"
+        try:
+            if len(group.lines) == 1:
+                yield _one_line(group.lines[0], source, box)
+            else:
+                yield Entry(source=source, puzzle=_grid(group, box), name=group.title)
+        except ValueError as error:
+            written = "\n".join(line.text for line in group.lines)
+            yield Entry(source=source, error=str(error), text=written, name=group.title)
+
+
+def has_cells(text: str) -> bool:
+    """Whether any line is an attempt at a puzzle or at a row of one."""
+    return any(
+        line.width >= SMALLEST and not line.is_words() and all(c in VALUES for c in line.cells[:3])
+        for line in _lines(text)
+    ) or any(line.width > LARGEST and not line.is_words() for line in _lines(text))
+
+
+def _lines(text: str) -> Iterator[Line]:
+    after_gap = False
+    # Not splitlines(): it also breaks at characters that no editor counts as ending a line.
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        # Files joined with `cat` keep their byte order marks.
+        line = line.lstrip("\ufeff").strip()
+        skipped = not line or line.startswith("#")
+        if not skipped:
+            yield split_line(number, line, after_gap)
+        after_gap = skipped
+
+
+def _one_line(line: Line, source: str, box: BoxChoice) -> Entry:
+    if line.is_words():
+        raise ValueError(f"line {line.number} is not a puzzle; start it with # if it is a comment")
+    size = isqrt(line.width)
+    if size * size != line.width or size < (SMALLEST if box is None else 4):
+        sizes = [box[0] * box[1]] if isinstance(box, tuple) else _USUAL_SIZES
+        size = min(sizes, key=lambda size: abs(size * size - line.width))
+        raise ValueError(
+            f"line {line.number} has {line.width} cells, "
+            f"but a {size}×{size} puzzle has {size * size}"
+        )
+    puzzle = _sudoku(line.cells, size, box)
+    count = _COUNT.match(line.rest)
+    solutions, name = _take_solutions(line.rest[count.end() if count else 0 :], size)
+    # The start of a broken 9×9 line must not pass for a smaller puzzle with a long name.
+    more = _MORE_CELLS.search("".join(name.split()))
+    if size < 9 and more and sum(mark in BLANKS for mark in more[0]) >= 4:
+        raise ValueError(f"line {line.number} breaks after {line.width} cells, and more follow")
+    return Entry(
+        source=source,
+        puzzle=puzzle,
+        name=" ".join(filter(None, [name, line.comment])),
+        known_solutions=solutions,
+        known_count=int(count[1]) if count else None,
+    )
+
+
+def _take_solutions(rest: str, size: int) -> tuple[tuple[Solution, ...], str]:
+    """The full grids among what follows a puzzle, and the text that is left."""
+    solutions: list[Solution] = []
+    spaced = rf"[0-9]{{1,2}}(?: +[0-9]{{1,2}}){{{size * size - 1}}}(?![0-9])"
+
+    def take(match: re.Match[str]) -> str:
+        digits = tuple(VALUES.get(cell, 0) for cell in split_line(0, match[0]).cells)
+        if len(digits) != size * size or not all(1 <= digit <= size for digit in digits):
+            return match[0]
+        solutions.append(digits)
+        return ""
+
+    left = re.sub(f"{spaced}|{FIELD.pattern}", take, rest) if len(rest) > size * size else rest
+    return tuple(solutions), left.strip(SEPARATORS)
+
+
+def _grid(group: Group, box: BoxChoice) -> Sudoku:
+    rows = group.lines
+    width = commonest(row.width for row in rows)
+    for row in rows:
+        if rest := row.rest.strip(SEPARATORS):
+            raise ValueError(f"line {row.number} has {rest[:20]!r} after {row.width} cells")
+        if row.width != width:
+            raise ValueError(
+                f"line {row.number} has {row.width} cells, but the grid's other rows have {width}"
+            )
+    if len(rows) != width:
+        raise ValueError(
+            f"lines {rows[0].number} to {rows[-1].number} hold {len(rows)} rows of {width} cells, "
+            f"but a grid has as many rows as columns"
+        )
+    return _sudoku([cell for row in rows for cell in row.cells], width, box)
+
+
+def _sudoku(cells: Sequence[str], size: int, box: BoxChoice) -> Sudoku:
+    digits = [VALUES.get(cell, size + 1) for cell in cells]
+    if max(digits) > size:
+        cell = next(cell for cell, digit in enumerate(digits) if digit > size)
+        raise ValueError(
+            f"{cell_name(cell, size)} is {cells[cell]!r}, which is neither a blank ({BLANKS}) "
+            f"nor a digit of a {size}×{size} grid"
+        )
+    if size > 9 and size not in digits and "0" in cells and any(b in cells for b in ".-_*"):
+        raise ValueError(
+            f"both 0 and another blank appear, and {size} does not, so the digits seem to start "
+            "at 0; write them from 1"
+        )
+    return Sudoku(digits, box)

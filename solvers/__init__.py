@@ -1,0 +1,28 @@
+"""The Solver interface, the backends, running them under limits, and judging their answers."""
+
+from ._attempt import Attempt
+from ._interface import Built, SimpleSolver, Solver
+from ._judge import Judgement, Ruling, judge
+from ._outcome import Budget, Find, Outcome, Step, Stop, Verdict
+from ._registry import Solvers, get_solver, solver_names
+from ._schedule import ask
+
+__all__ = [
+    "Attempt",
+    "Budget",
+    "Built",
+    "Find",
+    "Judgement",
+    "Outcome",
+    "Ruling",
+    "SimpleSolver",
+    "Solver",
+    "Solvers",
+    "Step",
+    "Stop",
+    "Verdict",
+    "ask",
+    "get_solver",
+    "judge",
+    "solver_names",
+]

@@ -1,0 +1,102 @@
+"""One solver on one puzzle, measured, in this process."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from ..models import InputError, Puzzle
+from ._interface import Solver
+from ._outcome import Budget, Find, Outcome, Stop
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    time_limit: float | None = None
+    mem_limit: float | None = None
+    jobs: int = 1
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, limit in ("time", self.time_limit), ("memory", self.mem_limit):
+            if limit is not None and not limit > 0:
+                raise InputError(f"the {name} limit must be above 0, not {limit:g}")
+        if self.jobs < 1:
+            raise InputError(f"jobs must be at least 1, not {self.jobs}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attempt:
+    """An Outcome, with who gave it and what it cost. Times are in seconds."""
+
+    solver: str
+    backend: str
+    """The solver's class. Two settings of one backend are no check on each other."""
+    outcome: Outcome
+    build_s: float = 0.0
+    solve_s: float = 0.0
+    cpu_s: float = 0.0
+    peak_mb: float | None = None
+    """The worker's peak resident memory, where that was measured."""
+
+
+def attempt_by(solver: Solver, outcome: Outcome, **costs: float) -> Attempt:
+    backend = f"{type(solver).__module__}.{type(solver).__qualname__}"
+    return Attempt(solver=str(solver), backend=backend, outcome=outcome, **costs)
+
+
+def failure(error: Exception) -> Outcome:
+    if isinstance(error, TimeoutError):
+        return Outcome(Stop.TIMEOUT)
+    stop = Stop.MEMOUT if isinstance(error, MemoryError) else Stop.ERROR
+    return Outcome(stop, message=f"{type(error).__name__}: {error}")
+
+
+def prepare(solver: Solver) -> Outcome | None:
+    """Load the solver's engine. If it cannot run, the Outcome that says why."""
+    try:
+        if reason := solver.unavailable():
+            return Outcome(Stop.UNAVAILABLE, message=reason)
+        solver.load()
+    except ImportError as error:
+        return Outcome(Stop.UNAVAILABLE, message=str(error))
+    except Exception as error:
+        return failure(error)
+    return None
+
+
+def measure(
+    solver: Solver,
+    puzzle: Puzzle,
+    query: Find,
+    limits: Limits,
+    on_built: Callable[[float], object] = lambda seconds: None,
+) -> Attempt:
+    """Build and run a prepared solver. The time limit holds only as far as the solver heeds it."""
+    try:
+        if reason := solver.refuses(puzzle, query):
+            return attempt_by(solver, Outcome(Stop.UNSUPPORTED, message=reason))
+    except Exception as error:
+        return attempt_by(solver, failure(error))
+
+    costs = {"build_s": 0.0, "solve_s": 0.0}
+    budget = Budget(limits.time_limit, seed=limits.seed)
+    cpu, phase, start = time.process_time(), "build_s", time.perf_counter()
+    try:
+        with solver.build(puzzle) as built:
+            costs[phase] = time.perf_counter() - start
+            on_built(costs[phase])
+            phase, start = "solve_s", time.perf_counter()
+            outcome = built.run(query, budget)
+            costs[phase] = time.perf_counter() - start
+        if not isinstance(outcome, Outcome):
+            raise TypeError(f"run() must return an Outcome, not {type(outcome).__name__}")
+    except Exception as error:
+        costs[phase] = time.perf_counter() - start
+        outcome = failure(error)
+    # A solver that ignores its budget gains nothing by it.
+    late = limits.time_limit is not None and sum(costs.values()) > limits.time_limit
+    if late and outcome.stop in (Stop.COMPLETE, Stop.LIMIT, Stop.STUCK):
+        outcome = replace(outcome, stop=Stop.TIMEOUT)
+    return attempt_by(solver, outcome, cpu_s=time.process_time() - cpu, **costs)

@@ -1,0 +1,163 @@
+"""The two translations of a Model into CP-SAT. Importing this imports OR-Tools."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import assert_never
+
+from ortools.sat.python import cp_model
+
+from ..models import AllDifferent, Clause, Linear, Literal, Model, Solution, Table
+from ._booleans import TRUE, Booleans
+from ._simplify import Simplified, apply_givens, leave_out_givens, restrict
+
+
+class Translation(ABC):
+    """Linear, Table and Clause are written here, over what each subclass makes of a variable."""
+
+    def __init__(self, decisions: int) -> None:
+        self.cp = cp_model.CpModel()
+        self.decisions = decisions
+
+    @abstractmethod
+    def integer(self, variable: int) -> cp_model.IntVar: ...
+
+    @abstractmethod
+    def boolean(self, literal: Literal) -> cp_model.LiteralT: ...
+
+    @abstractmethod
+    def all_different(self, house: AllDifferent) -> None: ...
+
+    @abstractmethod
+    def decode(self, values: Sequence[int]) -> Solution:
+        """The solution, from the values of CP-SAT's variables."""
+
+    @abstractmethod
+    def narrow(self, cp: cp_model.CpModel, literals: Sequence[Literal]) -> None:
+        """Require the literals in `cp`, a copy of `self.cp`."""
+
+    @abstractmethod
+    def exclude(self, cp: cp_model.CpModel, solution: Solution) -> None:
+        """Rule out a solution in `cp`, a copy of `self.cp`."""
+
+    def _constrain(self, simplified: Simplified) -> None:
+        if not all(simplified.domains):
+            self.cp.add_bool_or([])
+            return
+        for constraint in simplified.constraints:
+            match constraint:
+                case AllDifferent():
+                    self.all_different(constraint)
+                case Linear():
+                    self._linear(constraint)
+                case Table():
+                    variables = [self.integer(variable) for variable in constraint.variables]
+                    self.cp.add_allowed_assignments(variables, constraint.rows)
+                case Clause():
+                    self.cp.add_bool_or([self.boolean(x) for x in constraint.literals])
+                case _:
+                    assert_never(constraint)
+
+    def _linear(self, linear: Linear) -> None:
+        total = cp_model.LinearExpr.weighted_sum(
+            [self.integer(variable) for _, variable in linear.terms],
+            [coefficient for coefficient, _ in linear.terms],
+        )
+        low = cp_model.INT_MIN if linear.at_least is None else linear.at_least
+        high = cp_model.INT_MAX if linear.at_most is None else linear.at_most
+        conditions = [self.boolean(literal) for literal in linear.only_if]
+        self.cp.add_linear_constraint(total, low, high).only_enforce_if(conditions)
+
+
+class IntegerModel(Translation):
+    """An integer for each variable, and CP-SAT's own AllDifferent."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model.decisions)
+        simplified = apply_givens(model)
+        self._domains = simplified.domains
+        # CP-SAT rejects an empty domain; _constrain() says that there is no solution.
+        self._integers = [_new_integer(self.cp, domain or (0,)) for domain in self._domains]
+        self._booleans: dict[tuple[int, int], cp_model.IntVar] = {}
+        self._constrain(simplified)
+
+    def integer(self, variable: int) -> cp_model.IntVar:
+        return self._integers[variable]
+
+    def boolean(self, literal: Literal) -> cp_model.LiteralT:
+        variable, value, equal = literal
+        if (variable, value) not in self._booleans:
+            holds = self._booleans[variable, value] = self.cp.new_bool_var("")
+            self.cp.add(self._integers[variable] == value).only_enforce_if(holds)
+            self.cp.add(self._integers[variable] != value).only_enforce_if(~holds)
+        return self._booleans[variable, value] if equal else ~self._booleans[variable, value]
+
+    def all_different(self, house: AllDifferent) -> None:
+        self.cp.add_all_different([self._integers[variable] for variable in house.variables])
+
+    def decode(self, values: Sequence[int]) -> Solution:
+        return tuple(values[: self.decisions])
+
+    def narrow(self, cp: cp_model.CpModel, literals: Sequence[Literal]) -> None:
+        domains = restrict(self._domains, literals)
+        for variable in {literal.variable for literal in literals}:
+            allowed = cp_model.Domain.from_values(list(domains[variable]))
+            cp.add_linear_expression_in_domain(self._integers[variable], allowed)
+
+    def exclude(self, cp: cp_model.CpModel, solution: Solution) -> None:
+        if solution:
+            cp.add_forbidden_assignments(self._integers[: self.decisions], [solution])
+        else:
+            cp.add_bool_or([])
+
+
+class BooleanModel(Translation):
+    """A Boolean for each variable and value. Integers are made only where needed."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model.decisions)
+        simplified = leave_out_givens(model)
+        self._booleans = Booleans(simplified.domains)
+        self._variables = [self.cp.new_bool_var("") for _ in range(self._booleans.count)]
+        self._integers: dict[int, cp_model.IntVar] = {}
+        self.cp.add_bool_or([self._literal(TRUE)])
+        for values in self._booleans.values:
+            if len(values) > 1:
+                self.cp.add_exactly_one([self._variables[n - 1] for n in values.values()])
+        self._constrain(simplified)
+
+    def _literal(self, number: int) -> cp_model.LiteralT:
+        variable = self._variables[abs(number) - 1]
+        return variable if number > 0 else ~variable
+
+    def integer(self, variable: int) -> cp_model.IntVar:
+        if variable not in self._integers:
+            values = self._booleans.values[variable]
+            integer = self._integers[variable] = _new_integer(self.cp, values)
+            for value, number in values.items():
+                self.cp.add(integer == value).only_enforce_if(self._literal(number))
+                self.cp.add(integer != value).only_enforce_if(self._literal(-number))
+        return self._integers[variable]
+
+    def boolean(self, literal: Literal) -> cp_model.LiteralT:
+        return self._literal(self._booleans.of(literal))
+
+    def all_different(self, house: AllDifferent) -> None:
+        places, full = self._booleans.places(house)
+        add = self.cp.add_exactly_one if full else self.cp.add_at_most_one
+        for numbers in places:
+            add([self._variables[number - 1] for number in numbers])
+
+    def decode(self, values: Sequence[int]) -> Solution:
+        return self._booleans.decode(values, self.decisions)
+
+    def narrow(self, cp: cp_model.CpModel, literals: Sequence[Literal]) -> None:
+        cp.add_bool_and([self.boolean(literal) for literal in literals])
+
+    def exclude(self, cp: cp_model.CpModel, solution: Solution) -> None:
+        cp.add_bool_or([self._literal(number) for number in self._booleans.excluding(solution)])
+
+
+def _new_integer(cp: cp_model.CpModel, values: Iterable[int]) -> cp_model.IntVar:
+    return cp.new_int_var_from_domain(cp_model.Domain.from_values(list(values)), "")

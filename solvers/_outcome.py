@@ -1,0 +1,169 @@
+"""The question put to a backend, and its answer."""
+
+from __future__ import annotations
+
+import math
+import operator
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from ..models import Literal, Solution
+
+Stats = dict[str, int | float | str]
+
+
+@dataclass(frozen=True)
+class Find:
+    """Find up to `limit` solutions (all, if None) in which the `assume` literals hold.
+
+    Solving is `Find(1)` and checking uniqueness is `Find(2)`. Every solution is counted, and the
+    first `keep` are returned.
+    """
+
+    limit: int | None = 1
+    assume: Sequence[Literal] = ()
+    _: KW_ONLY
+    keep: int = 1000
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "assume", tuple(self.assume))
+        if (self.limit is not None and self.limit < 1) or self.keep < 1:
+            raise ValueError("limit and keep must be at least 1")
+
+    def is_met(self, count: int) -> bool:
+        """Whether `count` solutions are as many as were asked for."""
+        return self.limit is not None and count >= self.limit
+
+
+class Budget:
+    """The time that a search may take from now, and the seed for its random choices."""
+
+    def __init__(self, seconds: float | None = None, *, seed: int = 0) -> None:
+        self.seed = seed
+        self._deadline = math.inf if seconds is None else time.perf_counter() + seconds
+
+    def remaining(self) -> float:
+        """Seconds left: never negative, and infinite where there is no limit."""
+        return max(self._deadline - time.perf_counter(), 0.0)
+
+    def check(self) -> None:
+        """Raise TimeoutError if the time is spent."""
+        if time.perf_counter() >= self._deadline:
+            raise TimeoutError
+
+
+class Stop(StrEnum):
+    """Why a search ended."""
+
+    COMPLETE = "complete"
+    LIMIT = "limit"
+    STUCK = "stuck"
+    TIMEOUT = "timeout"
+    MEMOUT = "memout"
+    UNSUPPORTED = "unsupported"
+    UNAVAILABLE = "unavailable"
+    ERROR = "error"
+
+
+class Verdict(StrEnum):
+    UNIQUE = "unique"
+    MULTIPLE = "multiple"
+    NONE = "none"
+    UNKNOWN = "unknown"
+    INVALID = "invalid"
+    """A row that could not be read. No Outcome has this verdict."""
+
+
+class Step(NamedTuple):
+    """One deduction. Placements and eliminations are both written `variable = value`."""
+
+    technique: str
+    placements: tuple[Literal, ...] = ()
+    eliminations: tuple[Literal, ...] = ()
+    where: str = ""
+    """The label of the house that holds the pattern."""
+
+
+class Stuck(Exception):
+    """Raised by a search that has no next step, and does not claim to be exhausted."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a backend claims. Nothing in it has been checked."""
+
+    stop: Stop
+    solutions: Sequence[Solution] = ()
+    _: KW_ONLY
+    count: int = -1
+    """How many solutions were found; by default, those in `solutions`."""
+    stats: Mapping[str, int | float | str] = field(default_factory=dict)
+    steps: Sequence[Step] = ()
+    message: str = ""
+
+    def __post_init__(self) -> None:
+        # Plain values only, so that a backend's slip fails here and costs just its own record.
+        solutions = tuple(tuple(map(operator.index, each)) for each in self.solutions)
+        count = operator.index(self.count)
+        object.__setattr__(self, "stop", Stop(self.stop))
+        object.__setattr__(self, "solutions", solutions)
+        object.__setattr__(self, "count", len(solutions) if count == -1 else count)
+        object.__setattr__(self, "stats", {str(k): _plain(v) for k, v in self.stats.items()})
+        object.__setattr__(self, "steps", tuple(self.steps))
+        object.__setattr__(self, "message", str(self.message))
+        if self.count < len(solutions):
+            raise ValueError(f"count is {count}, but there are {len(solutions)} solutions")
+
+    @classmethod
+    def collect(
+        cls,
+        solutions: Iterable[Sequence[int]],
+        query: Find,
+        budget: Budget,
+        stats: Mapping[str, int | float | str] | None = None,
+    ) -> Outcome:
+        """Draw solutions from a lazy search until `query` is met or `budget` is spent.
+
+        The search yields each solution once, and ends only when there are no more: its end is
+        reported as `complete`. To give up, it raises TimeoutError, as `budget.check()` does.
+        `stats` is read last, so the search may update it as it goes.
+        """
+        kept: list[Solution] = []
+        count, stop = 0, Stop.COMPLETE
+        try:
+            budget.check()
+            for solution in solutions:
+                count += 1
+                if count <= query.keep:
+                    kept.append(tuple(solution))
+                if query.is_met(count):
+                    stop = Stop.LIMIT
+                    break
+                budget.check()
+        except TimeoutError:
+            stop = Stop.TIMEOUT
+        except Stuck:
+            stop = Stop.STUCK
+        return cls(stop, kept, count=count, stats=stats or {})
+
+    @property
+    def complete(self) -> bool:
+        """Whether `count` is claimed to be all the solutions."""
+        return self.stop is Stop.COMPLETE
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.count >= 2:
+            return Verdict.MULTIPLE
+        if not self.complete:
+            return Verdict.UNKNOWN
+        return Verdict.UNIQUE if self.count else Verdict.NONE
+
+
+def _plain(value: object) -> int | float | str:
+    if hasattr(value, "__index__"):
+        return int(value)  # pyright: ignore[reportArgumentType]
+    return float(value) if isinstance(value, float) and math.isfinite(value) else str(value)

@@ -1,0 +1,107 @@
+"""Picks the command, and turns what goes wrong into a message and an exit status."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import io
+import os
+import re
+import sys
+from collections.abc import Sequence
+
+# Each is a module with EXAMPLES, add_arguments() and run(), imported only when it is called.
+_COMMANDS = {
+    "compare": "run solvers on the same puzzles; check every answer and compare speed",
+    "verify": "say whether each puzzle has exactly one solution",
+    "solve": "print a solution of each puzzle",
+    "count": "count the solutions of each puzzle",
+    "solvers": "list the backends and their options",
+    "suites": "list the bundled suites of puzzles",
+}
+
+_EPILOG = """\
+examples:
+  puzzlebench compare                 five ways of solving Sudoku, side by side
+  puzzlebench verify book.txt         which puzzles have exactly one solution?
+  puzzlebench verify --help           a command's options
+
+exit status: 0 all is well, 1 a finding, 2 a wrong call or an unreadable file,
+130 interrupted"""
+
+# A puzzle whose blanks are dashes would pass for an option.
+_DASHED_PUZZLE = re.compile(r"-[-0-9A-Z._*\s,|]{8}|-[-0-9a-z._*]{80}")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line, and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        print("puzzlebench: interrupted", file=sys.stderr)
+        return 130
+    except OSError as error:
+        # Or Python would try the failed output again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return 141
+        return _fail(f"{error.filename or 'cannot go on'}: {error.strerror or error}")
+
+
+def _run(argv: list[str]) -> int:
+    if not argv or argv[0] not in _COMMANDS:
+        return _without_command(argv)
+    name = argv[0]
+    command = importlib.import_module(f"._{name}", __package__)
+    parser = argparse.ArgumentParser(
+        f"puzzlebench {name}",
+        description=f"{_COMMANDS[name].capitalize()}.",
+        epilog=f"examples:\n{command.EXAMPLES}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,  # an abbreviation in a script would break when an option is added
+    )
+    command.add_arguments(parser)
+    arguments = parser.parse_intermixed_args(
+        [f" {word}" if _is_dashed_puzzle(word) else word for word in argv[1:]]
+    )
+    from ..models import InputError
+
+    try:
+        return command.run(arguments)
+    except InputError as error:
+        return _fail(str(error))
+
+
+def _is_dashed_puzzle(word: str) -> bool:
+    return len(word) >= 14 and bool(_DASHED_PUZZLE.match(word))
+
+
+def _without_command(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        "puzzlebench",
+        description="Which way of solving this puzzle is right, and which is fastest?",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in _COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    if parser.parse_args(argv).version:
+        from importlib.metadata import version
+
+        print("puzzlebench", version("puzzlebench"))
+        return 0
+    parser.print_help(sys.stderr)
+    return 2
+
+
+def _fail(message: str) -> int:
+    from ..models._entry import printable
+
+    print(f"puzzlebench: error: {printable(message)}", file=sys.stderr)
+    return 2

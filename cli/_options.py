@@ -1,0 +1,83 @@
+"""The arguments that mean the same in every command."""
+
+from __future__ import annotations
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from typing import Any
+
+from ..models._sudoku import BoxChoice
+
+
+def add_common(
+    parser: ArgumentParser, *, solvers: str, time_limit: str, inputs_needed: bool = True
+) -> None:
+    add = parser.add_argument
+    add(
+        "inputs",
+        nargs="+" if inputs_needed else "*",
+        metavar="INPUT",
+        help="a file, a folder, - for standard input, a bundled suite, or a puzzle typed in place",
+    )
+    add(
+        "--solver",
+        action="append",
+        metavar="A,B",
+        help=f"backends, as `puzzlebench solvers` lists them (default: {solvers})",
+    )
+    add(
+        "--time-limit",
+        type=_above_zero,
+        metavar="SECONDS",
+        help=f"for each puzzle and solver; inf for none (default: {time_limit})",
+    )
+    add("--mem-limit", type=_above_zero, metavar="MB", help="for each worker (default: none)")
+    add("--jobs", type=at_least(1), metavar="N", help="attempts at a time (default: 1)")
+    add("--seed", type=int, metavar="N", help="for all random choices (default: 0)")
+    add(
+        "--box",
+        type=_box,
+        default="auto",
+        metavar="RxC|none",
+        help="rows and columns of a box, or none for Latin squares (default: as square as can be)",
+    )
+    add("--family", choices=["sudoku"], help="the kind of puzzle")
+    add_json(parser, "puzzle")
+
+
+def add_json(parser: ArgumentParser, thing: str) -> None:
+    parser.add_argument("--json", action="store_true", help=f"print a JSON object for each {thing}")
+
+
+def run_options(arguments: Namespace) -> dict[str, Any]:
+    """The common options that were given, as keywords for the Python functions."""
+    options = {key: getattr(arguments, key) for key in ("time_limit", "mem_limit", "jobs", "seed")}
+    options["solvers"] = arguments.solver
+    return {key: value for key, value in options.items() if value is not None}
+
+
+def at_least(least: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or int(text) < least:
+            raise ArgumentTypeError(f"{text!r} is not a whole number from {least} up")
+        return int(text)
+
+    return parse
+
+
+def _above_zero(text: str) -> float:
+    try:
+        if float(text) > 0:
+            return float(text)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"{text!r} is not a number above 0")
+
+
+def _box(text: str) -> BoxChoice:
+    if text.lower() in ("none", "auto"):
+        return None if text.lower() == "none" else "auto"
+    if match := re.fullmatch(r"([1-9][0-9]?)[xX×]([1-9][0-9]?)", text):
+        return int(match[1]), int(match[2])
+    raise ArgumentTypeError(f"{text!r} is neither ROWSxCOLUMNS, as in 2x3, nor none")

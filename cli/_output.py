@@ -1,0 +1,95 @@
+"""Results on standard output; warnings and progress on standard error."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import threading
+from typing import TYPE_CHECKING, Any, Self
+
+from ..models import Entry
+from ..models._entry import printable
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
+
+_BAR_AFTER_S = 0.7
+
+
+class Output:
+    """Prints results as they come. On a terminal, work that lasts gets a progress bar."""
+
+    def __init__(self, puzzles: int) -> None:
+        self._total = puzzles
+        self._done = 0
+        self._bar: tuple[Progress, TaskID] | None = None
+        self._lock = threading.Lock()
+        self._timer = threading.Timer(_BAR_AFTER_S, self._show_bar)
+
+    def __enter__(self) -> Self:
+        if sys.stderr.isatty():
+            self._timer.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._timer.cancel()
+        if self._timer.is_alive():
+            self._timer.join()
+        if self._bar:
+            self._bar[0].stop()
+
+    def advance(self) -> None:
+        with self._lock:
+            self._done += 1
+            if self._bar:
+                self._bar[0].advance(self._bar[1])
+
+    def print(self, text: str) -> None:
+        self._write(text, to_stdout=True)
+
+    def print_json(self, values: dict[str, Any]) -> None:
+        self.print(json.dumps(values))
+
+    def warn(self, entry: Entry, message: str) -> None:
+        self._write(f"{place(entry)}: {printable(message)}", to_stdout=False)
+
+    def _write(self, text: str, to_stdout: bool) -> None:
+        with self._lock:
+            stream = sys.stdout if to_stdout else sys.stderr
+            if self._bar and stream.isatty():
+                from rich.text import Text
+
+                self._bar[0].console.print(Text.from_ansi(text), soft_wrap=True)
+            else:
+                print(text, file=stream, flush=True)
+
+    def _show_bar(self) -> None:
+        from rich import progress
+        from rich.console import Console
+
+        bar = progress.Progress(
+            progress.SpinnerColumn(),
+            progress.BarColumn(),
+            progress.MofNCompleteColumn(),
+            "puzzles",
+            progress.TimeRemainingColumn(),
+            console=Console(stderr=True),
+            refresh_per_second=4,
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+        with self._lock:
+            self._bar = bar, bar.add_task("", total=self._total, completed=self._done)
+            bar.start()
+
+
+def place(entry: Entry) -> str:
+    return printable(f"{entry.source} ({entry.name})" if entry.name else entry.source)
+
+
+def highlight(text: str) -> str:
+    """Bold red, where standard output is a terminal that wants colour."""
+    wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return f"\x1b[1;31m{text}\x1b[0m" if wanted and sys.stdout.isatty() else text

@@ -1,0 +1,60 @@
+"""`puzzlebench verify`"""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections import Counter
+from typing import Any
+
+from ..models import Sudoku
+from ..models._entry import printable
+from ..solvers import Verdict
+from ..workshop import Answer, verify
+from ._answering import add_arguments as add_arguments
+from ._answering import answer_all, solution_text
+from ._grid import draw_difference
+from ._output import Output, highlight, place
+
+EXAMPLES = """\
+  puzzlebench verify book.txt
+  puzzlebench verify book.txt --solver sat,cpsat --json
+
+It shows each faulty puzzle, then a summary, and exits with 1 unless every puzzle
+is proved to have exactly one solution."""
+
+_SUMMARY = {
+    Verdict.UNIQUE: "unique",
+    Verdict.MULTIPLE: "with multiple solutions",
+    Verdict.NONE: "with no solution",
+    Verdict.UNKNOWN: "unknown",
+    Verdict.INVALID: "invalid",
+}
+
+
+def run(arguments: Namespace) -> int:
+    answers = answer_all(arguments, verify, _as_json, _show)
+    verdicts = Counter(answer.verdict for answer in answers)
+    if not arguments.json:
+        parts = [f"{verdicts[each]} {words}" for each, words in _SUMMARY.items() if verdicts[each]]
+        print(f"{len(answers)} puzzle{'' if len(answers) == 1 else 's'}: {', '.join(parts)}")
+    return int(verdicts[Verdict.UNIQUE] < len(answers))
+
+
+def _as_json(answer: Answer) -> dict[str, Any]:
+    solution, other = solution_text(answer), solution_text(answer, 1)
+    return {"verdict": answer.verdict, "solution": solution, "other": other}
+
+
+def _show(answer: Answer, output: Output) -> None:
+    entry = answer.entry
+    if answer.verdict is Verdict.UNIQUE:
+        if answer.message:
+            output.warn(entry, f"unique, but {answer.message}")
+        return
+    lines = [f"{place(entry)}: {highlight(answer.verdict)}: {printable(answer.message)}"]
+    if isinstance(entry.puzzle, Sudoku) and len(answer.solutions) >= 2:
+        lines += draw_difference(entry.puzzle, answer.solutions[0], answer.solutions[1])
+    else:
+        written = str(entry.puzzle) if entry.puzzle else entry.text
+        lines += [printable(line.expandtabs()[:8000]) for line in written.split("\n") if line]
+    output.print("\n  ".join(lines) + "\n")

@@ -26,7 +26,7 @@ class Group:
 
 def group_lines(lines: Iterable[Line], box: BoxChoice) -> Iterator[Group]:
     title: Line | None = None
-    for short, run in groupby(lines, lambda line: line.width <= LARGEST and not line.is_words()):
+    for short, run in groupby(lines, _may_be_in_a_grid):
         for group in _short_lines(list(run), box) if short else (Group([line]) for line in run):
             if title and len(group.lines) > 1:
                 group = Group(group.lines, title.text)
@@ -43,11 +43,16 @@ def commonest(numbers: Iterable[int]) -> int:
     return Counter(numbers).most_common(1)[0][0]
 
 
+def _may_be_in_a_grid(line: Line) -> bool:
+    return not line.is_words() if line.width <= LARGEST else line.is_rule(line.width)
+
+
 def _short_lines(run: list[Line], box: BoxChoice) -> Iterator[Group]:
     """Tell small one-line puzzles from rows: 16 cells are a 4×4 puzzle or a row of a 16×16."""
     puzzles: set[int] = set()
+    content = [line for paragraph in _paragraphs(run) for line in _without_rules(paragraph)]
     for size in range(SMALLEST if box is None else 4, isqrt(LARGEST) + 1):
-        candidates = [line for line in run if line.width == size * size]
+        candidates = [line for line in content if line.width == size * size]
         if isinstance(box, tuple):
             puzzles.update(line.number for line in candidates if box[0] * box[1] == size)
             continue

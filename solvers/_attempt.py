@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -49,8 +50,11 @@ def attempt_by(solver: Solver, outcome: Outcome, **costs: float) -> Attempt:
 def failure(error: Exception) -> Outcome:
     if isinstance(error, TimeoutError):
         return Outcome(Stop.TIMEOUT)
-    stop = Stop.MEMOUT if isinstance(error, MemoryError) else Stop.ERROR
-    return Outcome(stop, message=f"{type(error).__name__}: {error}")
+    if isinstance(error, MemoryError):
+        return Outcome(Stop.MEMOUT)
+    frames = traceback.extract_tb(error.__traceback__)
+    where = f" (in {frames[-1].name}, line {frames[-1].lineno})" if frames else ""
+    return Outcome(Stop.ERROR, message=f"{type(error).__name__}: {error}{where}")
 
 
 def prepare(solver: Solver) -> Outcome | None:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import io
 import pickle
 import sys
+from functools import cache
 from multiprocessing.connection import wait
-from typing import Generic, TypeVar
+from types import FunctionType
+from typing import Any, Generic, TypeVar
 
 import cloudpickle
 
@@ -40,8 +43,7 @@ class Pool(Generic[Tag]):
     def admit(self, solver: Solver) -> None:
         """Make ready a solver for `submit`."""
         try:
-            # cloudpickle, so that a class defined in a script or a notebook works too.
-            self._pickles[id(solver)] = cloudpickle.dumps(solver)
+            self._pickles[id(solver)] = _pickle(solver)
         except (pickle.PicklingError, TypeError) as error:
             raise InputError(
                 f"{solver} cannot be copied to a worker process ({error}); "
@@ -49,7 +51,7 @@ class Pool(Generic[Tag]):
             ) from error
 
     def submit(self, tag: Tag, solver: Solver, puzzle: Puzzle, query: Find) -> None:
-        job = cloudpickle.dumps((self._pickles[id(solver)], puzzle, query, self.limits))
+        job = _pickle((self._pickles[id(solver)], puzzle, query, self.limits))
         idle = self._idle.setdefault(type(solver), [])
         while idle and idle[-1].channel.poll():  # it has died since its last job
             idle.pop().kill()
@@ -73,3 +75,28 @@ class Pool(Generic[Tag]):
         for workers in self._busy, *self._idle.values():
             for worker in workers:
                 worker.kill()
+
+
+class _Pickler(cloudpickle.Pickler):
+    """Sends the code of any class or function that a worker could not import.
+
+    cloudpickle sees to scripts and notebooks by itself, but not to modules loaded by their path.
+    """
+
+    def reducer_override(self, obj: Any) -> Any:
+        if isinstance(obj, type | FunctionType):
+            module = sys.modules.get(obj.__module__)
+            if module and not _importable(module.__name__.partition(".")[0]):
+                cloudpickle.register_pickle_by_value(module)
+        return super().reducer_override(obj)
+
+
+def _pickle(value: object) -> bytes:
+    buffer = io.BytesIO()
+    _Pickler(buffer).dump(value)
+    return buffer.getvalue()
+
+
+@cache
+def _importable(package: str) -> bool:
+    return any(finder.find_spec(package, None) for finder in sys.meta_path)

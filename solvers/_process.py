@@ -10,16 +10,22 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from multiprocessing.connection import Pipe
+from typing import TYPE_CHECKING
 
 from ._attempt import Attempt, Limits, attempt_by
 from ._interface import Solver
 from ._outcome import Outcome, Stop
+
+if TYPE_CHECKING:
+    import psutil
 
 # A solver that heeds its budget gets this long to stop by itself, which keeps its counters.
 _GRACE_S = 0.25
 # Starting Python and loading an engine are not timed, but may not hang for ever.
 _LOADING_S = 120.0
 _MEMORY_POLL_S = 0.02
+# Finding descendants means reading every process on the machine, so it is done less often.
+_CENSUS_S = 0.2
 
 # Not multiprocessing.Process, which would run the user's script again in each worker.
 _PROGRAM = (
@@ -33,6 +39,8 @@ class Worker:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self.alive = True
+        self._family: list[psutil.Process] = []
+        self._next_census = 0.0
         self.channel, theirs = Pipe()
         lifeline, self._lifeline = os.pipe()
         passed = [theirs.fileno(), lifeline]
@@ -71,7 +79,7 @@ class Worker:
             return self._end(Stop.TIMEOUT)
         if self.limits.mem_limit is not None and now > self._next_poll:
             self._next_poll = now + _MEMORY_POLL_S
-            self._peak_mb = max(self._peak_mb, self._resident_mb())
+            self._peak_mb = max(self._peak_mb, self._resident_mb(now))
             if self._peak_mb > self.limits.mem_limit:
                 return self._end(Stop.MEMOUT)
         return None
@@ -86,6 +94,8 @@ class Worker:
             self._deadline = self._started + (self.limits.time_limit or float("inf")) + _GRACE_S
         elif kind == "built":
             self._built_s = value
+        elif kind == "failed":
+            return attempt_by(self._solver, value)
         else:
             # A peak between two polls counts too, so that luck does not decide.
             if (value.peak_mb or 0) > (self.limits.mem_limit or float("inf")):
@@ -119,17 +129,28 @@ class Worker:
         self.kill()
         return attempt_by(self._solver, Outcome(stop, message=message), **costs)
 
-    def _resident_mb(self) -> float:
+    def _resident_mb(self, now: float) -> float:
         """Resident memory, with descendants. An address space limit would break some engines."""
         import psutil
 
+        if now > self._next_census:
+            self._next_census = now + _CENSUS_S
+            self._family = self._census()
         total = 0
-        with suppress(psutil.Error):
-            root = psutil.Process(self._process.pid)
-            for process in root, *root.children(recursive=True):
-                with suppress(psutil.Error):
-                    total += process.memory_info().rss
+        for process in self._family:
+            with suppress(psutil.Error):
+                total += process.memory_info().rss
         return total / 2**20
+
+    def _census(self) -> list[psutil.Process]:
+        """The worker and its descendants."""
+        import psutil
+
+        with suppress(psutil.Error):
+            if self._process.returncode is None:
+                root = psutil.Process(self._process.pid)
+                return [root, *root.children(recursive=True)]
+        return []
 
     def kill(self) -> None:
         """End the worker and all that it started."""
@@ -138,12 +159,9 @@ class Worker:
         self.alive = False
         import psutil
 
-        with suppress(psutil.Error):
-            if self._process.returncode is None:
-                # Some may have left the process group.
-                for child in psutil.Process(self._process.pid).children(recursive=True):
-                    with suppress(psutil.Error):
-                        child.kill()
+        for process in self._census():  # some may have left the process group
+            with suppress(psutil.Error):
+                process.kill()
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._process.pid, signal.SIGKILL)
         os.close(self._lifeline)

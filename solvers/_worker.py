@@ -1,7 +1,8 @@
 """The program that a worker process runs.
 
 It receives pickled jobs one at a time, and answers each with ("started", cpu seconds so far),
-then ("built", seconds), then ("done", Attempt, whether it is fit for another job).
+then ("built", seconds), then ("done", Attempt, whether it is fit for another job). If it cannot
+unpack a job, it answers ("failed", Outcome).
 """
 
 from __future__ import annotations
@@ -16,7 +17,7 @@ import time
 from dataclasses import replace
 from multiprocessing.connection import Connection
 
-from ._attempt import attempt_by, measure, prepare
+from ._attempt import attempt_by, failure, measure, prepare
 from ._interface import Solver
 from ._outcome import Outcome
 
@@ -34,13 +35,18 @@ def serve(channel: int, lifeline: int) -> None:
     settled_mb = 0.0
     while True:
         try:
-            pickled, puzzle, query, limits = pickle.loads(parent.recv_bytes())
-        except EOFError:
+            job = parent.recv_bytes()
+        except (EOFError, OSError):
             return
-        if pickled not in solvers:
-            solver = pickle.loads(pickled)
-            solvers[pickled] = solver, prepare(solver)
-            settled_mb = memory.read("VmRSS") or 0.0
+        try:
+            pickled, puzzle, query, limits = pickle.loads(job)
+            if pickled not in solvers:
+                solver = pickle.loads(pickled)
+                solvers[pickled] = solver, prepare(solver)
+                settled_mb = memory.read("VmRSS") or 0.0
+        except Exception as error:
+            parent.send(("failed", failure(error)))
+            continue
         solver, refusal = solvers[pickled]
         memory.reset_peak()
         parent.send(("started", time.process_time()))

@@ -1,0 +1,36 @@
+"""`make bench`: each backend checks uniqueness on each suite, building included."""
+
+import pytest
+
+from puzzlebench.models import read, suites
+from puzzlebench.solvers import Budget, Find, get_solver
+from support import FIVE
+
+PUZZLES = 5
+TIME_LIMIT = 0.3
+
+
+@pytest.mark.parametrize("name", [*FIVE, "deduction:guess=true"])
+@pytest.mark.parametrize("suite", suites())
+def test_unique(benchmark, suite, name):
+    entries, solver = read(suite)[:PUZZLES], get_solver(name)
+    solver.load()
+
+    def check(entry):
+        budget = Budget(TIME_LIMIT)
+        with solver.build(entry.puzzle) as built:
+            return built.run(Find(2), budget)
+
+    outcomes = benchmark.pedantic(lambda: list(map(check, entries)), rounds=3, warmup_rounds=1)
+    for entry, outcome in zip(entries, outcomes, strict=True):
+        assert all(map(entry.puzzle.check, outcome.solutions))
+        assert outcome.verdict in (
+            "unknown",
+            ["none", "unique", "multiple"][min(entry.known_count, 2)],
+        )
+
+    # The time of a case that gave up is no measure of solving, so its row must say so.
+    unanswered = [str(outcome.stop) for outcome in outcomes if outcome.verdict == "unknown"]
+    benchmark.group = f"{suite}: {PUZZLES} puzzles, at most {TIME_LIMIT} s each"
+    benchmark.extra_info["unanswered"] = unanswered
+    benchmark.name = name + (f" ({len(unanswered)} {unanswered[0]})" if unanswered else "")

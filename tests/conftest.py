@@ -1,0 +1,28 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from puzzlebench.cli import main
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def cli(capfd, tmp_path, monkeypatch):
+    """Runs a command line in an empty folder, and gives (status, output, errors)."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words):
+        try:
+            status = main(list(map(str, words)))
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capfd.readouterr()
+
+    return run

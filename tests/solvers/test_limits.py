@@ -1,0 +1,146 @@
+"""Limits and crashes. Were a limit not to hold, the test would never end."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+import psutil
+import pytest
+
+from puzzlebench.bench import compare
+from puzzlebench.models import InputError, Linear, Model
+from puzzlebench.solvers import Find, Outcome, ask
+from support import (
+    ROOT,
+    Scripted,
+    empty,
+    honest,
+    is_running,
+    leaves_a_child,
+    puzzles,
+    stuck_in_c,
+    wait_until,
+)
+
+FIRST, SECOND, THIRD = puzzles("4x4")[:3]
+
+
+@pytest.fixture(autouse=True)
+def no_process_is_left():
+    before = set(psutil.Process().children(recursive=True))
+    yield
+    assert set(psutil.Process().children(recursive=True)) <= before
+
+
+def eats_memory(puzzle, query):
+    hoard = b"x" * 400 * 2**20
+    return stuck_in_c(hoard, query)
+
+
+def spikes(puzzle, query):
+    len(b"x" * 210 * 2**20)
+    return honest(puzzle, query)
+
+
+def child_eats_memory(puzzle, query):
+    subprocess.run([sys.executable, "-c", "import time; x = b'x' * 400 * 2**20; time.sleep(60)"])
+
+
+@pytest.mark.parametrize(
+    ("misdeed", "limit", "stop", "message"),
+    [
+        (stuck_in_c, 0.5, "timeout", ""),
+        (lambda *_: os.kill(os.getpid(), signal.SIGSTOP), 0.5, "timeout", ""),
+        (eats_memory, 60, "memout", ""),
+        (spikes, 60, "memout", ""),
+        (child_eats_memory, 60, "memout", ""),
+        (lambda *_: os.kill(os.getpid(), signal.SIGKILL), 60, "error", "signal 9"),
+        (lambda *_: sys.exit(3), 60, "error", "status 3"),
+        (lambda *_: 1 / 0, 60, "error", "ZeroDivisionError: division by zero (in <lambda>, line"),
+        (lambda *_: "solved", 60, "error", "must return an Outcome"),
+        (lambda *_: Outcome("limit", ["1234"]), 60, "error", "TypeError"),
+    ],
+)
+def test_a_limit_or_crash_costs_one_record(misdeed, limit, stop, message):
+    def script(puzzle, query):
+        return (misdeed if puzzle == SECOND else honest)(puzzle, query)
+
+    run = compare([FIRST, SECOND, THIRD], Scripted("s", script), time_limit=limit, mem_limit=200)
+    assert [record.stop for record in run.records] == ["limit", stop, "limit"]
+    assert [record.judgement for record in run.records] == ["correct", "no_answer", "correct"]
+    assert run.records[1].verdict == "unknown" and message in run.records[1].message
+
+
+@pytest.mark.parametrize("then", [stuck_in_c, honest, lambda *_: os._exit(1)])
+def test_a_solvers_children_end_with_it(then, tmp_path):
+    ask(Scripted("s", leaves_a_child(tmp_path / "pids", then)), FIRST, Find(1), time_limit=1)
+    pids = list(map(int, (tmp_path / "pids").read_text().split()))
+    assert wait_until(lambda: not any(map(is_running, pids)))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a C call can hold up the watcher")
+def test_workers_end_when_the_parent_is_killed(tmp_path):
+    pid_file = tmp_path / "pids"
+    code = (
+        "from support import *; from puzzlebench.solvers import ask;"
+        f"ask(Scripted('s', leaves_a_child({str(pid_file)!r}, stuck_in_c)), empty(4), Find(1),"
+        "time_limit=100)"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], cwd=ROOT / "tests") as parent:
+        try:
+            wait_until(lambda: pid_file.exists() and pid_file.read_text().endswith("\n"))
+        finally:
+            parent.kill()
+    pids = list(map(int, pid_file.read_text().split()))
+    assert wait_until(lambda: not any(map(is_running, pids)))
+
+
+def test_an_engine_that_cannot_be_interrupted_is_stopped():
+    pigeons = [Linear([(1, 19 * p + h) for h in range(19)], at_least=1) for p in range(20)]
+    holes = [Linear([(1, 19 * p + h) for p in range(20)], at_most=1) for h in range(19)]
+    model = Model([[0, 1]] * 380, pigeons + holes)
+    outcome = ask("sat:engine=cadical195", model, Find(2), time_limit=0.5).outcome
+    assert (outcome.stop, outcome.verdict) == ("timeout", "unknown")
+
+
+def test_an_empty_25x25_is_unknown_to_backtrack():
+    outcome = ask("backtrack", empty(25), Find(2), time_limit=0.3).outcome
+    assert (outcome.stop, outcome.verdict) == ("timeout", "unknown")
+
+
+def test_an_answer_after_the_limit_does_not_count():
+    def late(puzzle, query):
+        time.sleep(0.1)
+        return honest(puzzle, query)
+
+    assert ask(Scripted("s", late), FIRST, Find(2), time_limit=0.05).outcome.verdict == "unknown"
+
+
+def test_loading_is_not_charged_to_the_limit():
+    class Slow(Scripted):
+        def load(self):
+            time.sleep(1.5)
+
+    assert ask(Slow("s", honest), FIRST, Find(2), time_limit=1).outcome.verdict == "unique"
+
+
+def test_an_unavailable_solver_says_why():
+    class Absent(Scripted):
+        def unavailable(self):
+            return "install it"
+
+    outcome = ask(Absent("s", honest), FIRST, Find(2), time_limit=60).outcome
+    assert (outcome.stop, outcome.message) == ("unavailable", "install it")
+
+
+def test_a_solver_that_cannot_be_copied_is_refused():
+    with pytest.raises(InputError, match="cannot be copied"):
+        ask(Scripted("s", threading.Lock()), FIRST, Find(2), time_limit=60)
+
+
+def test_what_a_solver_prints_stays_out_of_the_results(capfd):
+    ask(Scripted("s", lambda *job: print("noise") or honest(*job)), FIRST, Find(1), time_limit=60)
+    assert capfd.readouterr() == ("", "noise\n")

@@ -1,0 +1,71 @@
+import ast
+import importlib
+import re
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+from support import ROOT
+
+MAY_IMPORT = {
+    "models": set(),
+    "solvers": {"models"},
+    "bench": {"models", "solvers"},
+    "workshop": {"models", "solvers"},
+    "cli": {"models", "solvers", "bench", "workshop"},
+}
+
+
+@pytest.mark.parametrize("folder", MAY_IMPORT)
+def test_imports_go_one_way(folder):
+    imported = set()
+    for path in (ROOT / folder).rglob("*.py"):
+        depth = len(path.relative_to(ROOT).parts)
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.level == depth:
+                names = [node.module] if node.module else [alias.name for alias in node.names]
+                imported.update(name.partition(".")[0] for name in names)
+            elif isinstance(node, ast.Import | ast.ImportFrom):
+                assert "puzzlebench" not in ast.unparse(node), f"{path}: import it relatively"
+    assert imported - {folder} == MAY_IMPORT[folder]
+
+
+def test_every_package_is_shipped():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    found = [path.parent for folder in MAY_IMPORT for path in (ROOT / folder).rglob("__init__.py")]
+    assert set(listed) == {".".join(["puzzlebench", *p.relative_to(ROOT).parts]) for p in found}
+
+
+@pytest.mark.parametrize("folder", MAY_IMPORT)
+def test_public_names_are_listed_and_documented(folder):
+    package = importlib.import_module(f"puzzlebench.{folder}")
+    assert {name for name in vars(package) if not name.startswith("_")} == set(package.__all__)
+    manual = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    assert [name for name in package.__all__ if not re.search(rf"`{name}\b", manual)] == []
+
+
+def examples():
+    for path in ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")):
+        text = path.read_text(encoding="utf-8")
+        for number, code in enumerate(re.findall(r"```python\n(.*?)```", text, re.DOTALL), 1):
+            yield pytest.param(code, id=f"{path.name}-{number}")
+
+
+@pytest.mark.parametrize("code", list(examples()))
+def test_examples_print_what_they_say(code, tmp_path):
+    (tmp_path / "example.py").write_text(code, encoding="utf-8")
+    done = subprocess.run(
+        [sys.executable, "example.py"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    promised = re.findall(r"print\(.*\)  # (.*)", code)
+    assert promised
+    for line in promised:
+        assert line in done.stdout.splitlines()
+
+
+def test_the_readme_adds_a_solver_in_under_20_lines():
+    [code] = [each.values[0] for each in examples() if "(SimpleSolver)" in each.values[0]]
+    assert len(code.splitlines()) < 20

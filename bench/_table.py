@@ -128,8 +128,8 @@ def _conclusion(run: Run) -> Iterator[str]:
     yield text
     if any(r.judgement is Judgement.UNCONFIRMED and not r.disputed for r in run.records):
         yield (
-            "Unconfirmed: a claim that there are no more solutions needs a known answer or a "
-            "second backend to agree. Add one with --solver."
+            "Unconfirmed: a claim that there are no more solutions needs a known answer or another "
+            "backend to agree; other options of the same one do not count. Add one with --solver."
         )
 
 

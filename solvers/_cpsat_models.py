@@ -67,7 +67,11 @@ class Translation(ABC):
         low = cp_model.INT_MIN if linear.at_least is None else linear.at_least
         high = cp_model.INT_MAX if linear.at_most is None else linear.at_most
         conditions = [self.boolean(literal) for literal in linear.only_if]
-        self.cp.add_linear_constraint(total, low, high).only_enforce_if(conditions)
+        if low > high:
+            # CP-SAT takes an empty range for a true one when the sum has no terms.
+            self.cp.add_bool_or([]).only_enforce_if(conditions)
+        else:
+            self.cp.add_linear_constraint(total, low, high).only_enforce_if(conditions)
 
 
 class IntegerModel(Translation):

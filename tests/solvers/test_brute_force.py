@@ -4,7 +4,7 @@ import itertools
 import typing
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from puzzlebench.models import AllDifferent, Clause, Linear, Literal, Model, Sudoku, Table
@@ -111,6 +111,8 @@ def test_all_288_grids(name):
 
 @settings(max_examples=300)
 @given(small_model())
+@example((Model([[1, 2]], [Linear([], at_least=1, at_most=0)]), [], set()))
+@example((Model([[1, 2]], [Linear([(1, 0), (-1, 0)], at_least=1, at_most=0)]), [], set()))
 def test_random_models(case):
     for name in GENERAL:
         assert_finds_exactly(name, *case)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 
 from ..bench import Record, compare, table
@@ -86,6 +86,5 @@ def run(arguments: Namespace) -> int:
 
 
 def _new_folder() -> Path:
-    stamp = time.strftime("%Y-%m-%d-%H%M%S")
-    folders = (Path("results", f"{stamp}-{n}" if n > 1 else stamp) for n in count(1))
-    return next(folder for folder in folders if not folder.exists())
+    # The random part keeps apart runs that start in the same second.
+    return Path("results", f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}")

@@ -36,9 +36,7 @@ def run(arguments: Namespace) -> int:
         for line in lines:
             print(textwrap.fill(line, 80, initial_indent="  ", subsequent_indent="      "))
     if not arguments.json:
-        print(
-            "\nThe first value is the default. Set options as in sat:engine=cadical195:amo=ladder"
-        )
+        print("\nThe first value is the default. Set options as in sat:engine=glucose3:amo=ladder")
     return 0
 
 

@@ -94,7 +94,12 @@ def _folder(name: str, box: BoxChoice) -> Iterator[tuple[str, str, list[Entry]]]
         raise InputError(f"{error.filename}: {error.strerror}")
 
     any_read = False
+    visited: set[str] = set()
     for folder, folders, files in os.walk(name, onerror=refuse, followlinks=True):
+        if os.path.realpath(folder) in visited:  # by way of a link
+            folders.clear()
+            continue
+        visited.add(os.path.realpath(folder))
         folders[:] = sorted(each for each in folders if not each.startswith("."))
         for file in sorted(each for each in files if not each.startswith(".")):
             path = os.path.join(folder, file)

@@ -3,7 +3,7 @@
 from ._attempt import Attempt
 from ._interface import Built, SimpleSolver, Solver
 from ._judge import Judgement, Ruling, judge
-from ._outcome import Budget, Find, Outcome, Step, Stop, Verdict
+from ._outcome import Budget, Find, Outcome, Step, Stop, Stuck, Verdict
 from ._registry import Solvers, get_solver, solver_names
 from ._schedule import ask
 
@@ -20,6 +20,7 @@ __all__ = [
     "Solvers",
     "Step",
     "Stop",
+    "Stuck",
     "Verdict",
     "ask",
     "get_solver",

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import importlib
 import typing
 from dataclasses import dataclass
 
-from ..models import Puzzle
+from ..models import Model, Puzzle
 from ._interface import Built, Solver, missing
+from ._outcome import Budget, Find
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,8 @@ class CpSat(Solver):
         return missing("ortools", "ortools")
 
     def load(self) -> None:
-        importlib.import_module("._cpsat_search", __package__)
+        # The first solve in a process also sets the engine up; no puzzle should pay for that.
+        self.build(Model([[0, 1]])).run(Find(2), Budget())
 
     def build(self, puzzle: Puzzle) -> Built:
         from ._cpsat_search import Search

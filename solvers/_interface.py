@@ -68,7 +68,7 @@ class SimpleSolver(Solver):
 
     @abstractmethod
     def solutions(self, puzzle: Puzzle, budget: Budget) -> Iterable[Sequence[int]]:
-        """Yield each solution once. To end is to claim that there are no more.
+        """Yield each solution once. To end is to claim that there are no more; Stuck gives up.
 
         Calling `budget.check()` now and then is optional: it saves restarting the worker.
         """

@@ -8,11 +8,8 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
 
 from ..models import Literal, Solution
-
-Stats = dict[str, int | float | str]
 
 
 @dataclass(frozen=True)
@@ -77,7 +74,8 @@ class Verdict(StrEnum):
     """A row that could not be read. No Outcome has this verdict."""
 
 
-class Step(NamedTuple):
+@dataclass(frozen=True)
+class Step:
     """One deduction. Placements and eliminations are both written `variable = value`."""
 
     technique: str
@@ -128,8 +126,8 @@ class Outcome:
         """Draw solutions from a lazy search until `query` is met or `budget` is spent.
 
         The search yields each solution once, and ends only when there are no more: its end is
-        reported as `complete`. To give up, it raises TimeoutError, as `budget.check()` does.
-        `stats` is read last, so the search may update it as it goes.
+        reported as `complete`. To give up, it raises Stuck or, as `budget.check()` does,
+        TimeoutError. `stats` is read last, so the search may update it as it goes.
         """
         kept: list[Solution] = []
         count, stop = 0, Stop.COMPLETE

@@ -54,7 +54,12 @@ class Sat(Solver):
         return missing("pysat", "python-sat")
 
     def load(self) -> None:
-        importlib.import_module("pysat.solvers")
+        from pysat import solvers
+
+        try:
+            solvers.Solver(name=self.engine).delete()
+        except solvers.NoSuchSolverError:
+            raise ImportError(f"{self.engine} needs a newer python-sat") from None
         if self.amo != "pairwise":
             importlib.import_module("pysat.card")
 

@@ -29,8 +29,6 @@ class Answer:
     message: str = ""
     disputed: bool = False
     """Whether a solver was wrong, or solvers disagreed."""
-    key_is_wrong: bool = False
-    """Whether the input gives a solution that fails the check."""
 
     @property
     def source(self) -> str:
@@ -151,9 +149,8 @@ def _combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt])
         stop=best.stop,
         solutions=best.solutions,
         count=best.count,
-        message="; ".join(filter(None, [_finding(puzzle, best), *notes])),
+        message="; ".join(filter(None, [_finding(puzzle, query, best), *notes])),
         disputed=disputed,
-        key_is_wrong=bool(key_faults),
     )
 
 
@@ -169,8 +166,8 @@ def _why_no_answer(outcome: Outcome) -> str:
     return f"{what}: {outcome.message}" if outcome.message else what
 
 
-def _finding(puzzle: Puzzle, outcome: Outcome) -> str:
-    if len(outcome.solutions) >= 2:
+def _finding(puzzle: Puzzle, query: Find, outcome: Outcome) -> str:
+    if query.limit == 2 and len(outcome.solutions) >= 2:
         pairs = enumerate(zip(*outcome.solutions[:2], strict=True))
         cells = [puzzle.variable_name(cell) for cell, (one, other) in pairs if one != other]
         return f"two solutions differ at {' '.join(cells)}"

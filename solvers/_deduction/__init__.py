@@ -33,7 +33,7 @@ _Path = list[tuple[str, Move]]
 
 @dataclass(frozen=True)
 class Deduction(Solver):
-    """Human techniques, from singles to triples. It stops as stuck unless it may guess."""
+    """Human techniques, singles to triples. It stops as stuck unless it may guess."""
 
     guess: bool = False
 

@@ -242,6 +242,7 @@ def test_a_folder_skips_nothing_in_silence(tmp_path):
     for name, text in {"a/p.txt": LINE, "b/p.txt": LINE, "c.xlsx": "\0" * 9, ".x": "?"}.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
+    (tmp_path / "b/loop").symlink_to(tmp_path)
     sheet, a, b = read(tmp_path)
     assert "not a text file" in sheet.error
     assert a.puzzle == b.puzzle == EASY.puzzle and a.suite != b.suite

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import platform
 from contextlib import suppress
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +21,8 @@ def machine() -> dict[str, Any]:
 
 
 def versions() -> dict[str, str]:
+    from importlib import metadata  # slow to import, and `compare --help` comes this way
+
     found = {"python": platform.python_version()}
     for package in "puzzlebench", "ortools", "python-sat", "networkx":
         with suppress(metadata.PackageNotFoundError):

@@ -21,16 +21,15 @@ def test_unique(benchmark, suite, name):
         with solver.build(entry.puzzle) as built:
             return built.run(Find(2), budget)
 
-    outcomes = benchmark.pedantic(lambda: list(map(check, entries)), rounds=3, warmup_rounds=1)
+    # A warm-up. The time of a case that gives up is no measure of solving, so its row says so.
+    gave_up = [outcome.stop for outcome in map(check, entries) if outcome.verdict == "unknown"]
+    benchmark.group = f"{suite}: {PUZZLES} puzzles, at most {TIME_LIMIT} s each"
+    benchmark.name = name + (f" ({len(gave_up)} {gave_up[0]})" if gave_up else "")
+
+    outcomes = benchmark.pedantic(lambda: list(map(check, entries)), rounds=3)
     for entry, outcome in zip(entries, outcomes, strict=True):
         assert all(map(entry.puzzle.check, outcome.solutions))
         assert outcome.verdict in (
             "unknown",
             ["none", "unique", "multiple"][min(entry.known_count, 2)],
         )
-
-    # The time of a case that gave up is no measure of solving, so its row must say so.
-    unanswered = [str(outcome.stop) for outcome in outcomes if outcome.verdict == "unknown"]
-    benchmark.group = f"{suite}: {PUZZLES} puzzles, at most {TIME_LIMIT} s each"
-    benchmark.extra_info["unanswered"] = unanswered
-    benchmark.name = name + (f" ({len(unanswered)} {unanswered[0]})" if unanswered else "")

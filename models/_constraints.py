@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from numbers import Integral
 from typing import NamedTuple
 
 
@@ -57,6 +58,9 @@ class Linear:
     def __post_init__(self) -> None:
         object.__setattr__(self, "terms", tuple(map(tuple, self.terms)))
         object.__setattr__(self, "only_if", tuple(self.only_if))
+        bounds = [bound for bound in (self.at_least, self.at_most) if bound is not None]
+        if not all(isinstance(n, Integral) for n in [*bounds, *(w for w, _ in self.terms)]):
+            raise ValueError(f"Linear {self.label!r} takes whole numbers only; None is no bound")
 
     @classmethod
     def sum(

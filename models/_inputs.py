@@ -31,14 +31,18 @@ def read(inputs: Inputs, *, box: BoxChoice = "auto") -> list[Entry]:
     """
     if not (box in ("auto", None) or (isinstance(box, tuple) and len(box) == 2)):
         raise InputError(f'box must be (rows, columns), None or "auto", not {box!r}')
-    single = isinstance(inputs, str | os.PathLike | Puzzle | Entry)
+    several = isinstance(inputs, Iterable) and not isinstance(inputs, str | bytes)
     entries: list[Entry] = []
     suites: dict[str, str] = {}
-    for number, item in enumerate([inputs] if single else inputs, 1):  # pyright: ignore
+    for number, item in enumerate(inputs if several else [inputs], 1):  # pyright: ignore
         if isinstance(item, Entry):
             entries.append(item)
         elif isinstance(item, Puzzle):
             entries.append(Entry(source=f"<input {number}>", puzzle=item, suite="input"))
+        elif not isinstance(item, str | os.PathLike):
+            raise InputError(
+                f"{item!r} is not a path, a text or a Puzzle; for digits, use Sudoku()"
+            )
         else:
             for suite, origin, found in _open(item, number, box):
                 # Two files of one name must not share a row of the table.
@@ -104,6 +108,8 @@ def _folder(name: str, box: BoxChoice) -> Iterator[tuple[str, str, list[Entry]]]
         for file in sorted(each for each in files if not each.startswith(".")):
             path = os.path.join(folder, file)
             try:
+                if not os.path.isfile(path):  # a pipe would block for ever
+                    raise InputError("not a regular file")
                 entries = _file(path, box)
                 any_read = True
             except InputError as error:

@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby
+from itertools import accumulate, chain, groupby
 from math import isqrt
 
-from ._lines import Line
+from ._lines import LONG, Line
 from ._sudoku import LARGEST, SMALLEST, BoxChoice
 
 
@@ -32,7 +32,7 @@ def group_lines(lines: Iterable[Line], box: BoxChoice) -> Iterator[Group]:
                 group = Group(group.lines, title.text)
             elif title:
                 yield Group([title])
-            title = group.lines[0] if group.lines[0].is_words() and not short else None
+            title = group.lines[0] if not short and group.lines[0].is_title() else None
             if not title:
                 yield group
     if title:
@@ -44,7 +44,9 @@ def commonest(numbers: Iterable[int]) -> int:
 
 
 def _may_be_in_a_grid(line: Line) -> bool:
-    return not line.is_words() if line.width <= LARGEST else line.is_rule(line.width)
+    if line.width > LARGEST:
+        return line.is_drawn() and ("+" in line.text or "=" in line.text)
+    return not (line.is_words() or line.has_late_grid())
 
 
 def _short_lines(run: list[Line], box: BoxChoice) -> Iterator[Group]:
@@ -105,16 +107,40 @@ def _grids(lines: list[Line]) -> Iterator[Group]:
     paragraphs = [rows for paragraph in _paragraphs(lines) if (rows := _without_rules(paragraph))]
     if not paragraphs:
         yield from (Group([line]) for line in lines)
-    for width, same in groupby(paragraphs, lambda rows: commonest(row.width for row in rows)):
+    for width, grouped in groupby(paragraphs, lambda rows: commonest(row.width for row in rows)):
+        same = list(grouped)
+        if _may_be_spliced(same, width):
+            yield Group(list(chain(*same)))
+            continue
         for partial, parts in groupby(same, lambda rows, width=width: len(rows) < width):
             for rows in _join_bands(list(parts), width) if partial else parts:
                 yield from _cut(rows, width)
 
 
+def _may_be_spliced(paragraphs: list[list[Line]], width: int) -> bool:
+    """Whether a paragraph as high as a grid could be the end of one and the start of the next."""
+    heights = list(map(len, paragraphs))
+    if {2 * height for height in heights} != {width, 2 * width} or sum(heights) % width:
+        return False
+    return any(
+        height == width and end % width
+        for height, end in zip(heights, accumulate(heights), strict=True)
+    )
+
+
 def _without_rules(paragraph: list[Line]) -> list[Line]:
-    widths = [line.width for line in paragraph if not line.is_rule(width=-1)]
-    width = commonest(widths or [line.width for line in paragraph])
-    return [line for line in paragraph if not line.is_rule(width)]
+    """Drop the borders. A line of dashes is a row only if it is as wide as the others, and they do
+    not write their blanks another way."""
+    plain = [line for line in paragraph if not line.is_drawn()]
+    width = commonest(line.width for line in plain or paragraph)
+    blanks = {mark for line in plain for mark in line.blanks()}
+
+    def is_row(line: Line) -> bool:
+        if "+" in line.text or "=" in line.text or line.width != width:
+            return False
+        return not blanks or line.blanks() <= blanks
+
+    return [line for line in paragraph if not line.is_drawn() or is_row(line)]
 
 
 def _join_bands(bands: list[list[Line]], width: int) -> list[list[Line]]:
@@ -135,7 +161,7 @@ def _join_bands(bands: list[list[Line]], width: int) -> list[list[Line]]:
 def _cut(rows: list[Line], width: int) -> Iterator[Group]:
     if width and len(rows) % width == 0:
         yield from (Group(rows[start : start + width]) for start in range(0, len(rows), width))
-    elif len(rows) < max(SMALLEST, width / 4) and isqrt(width) ** 2 != width:
+    elif width >= LONG and len(rows) < width / 4 and isqrt(width) ** 2 != width:
         # Too few to be a damaged grid: these are damaged one-line puzzles.
         yield from (Group([row]) for row in rows)
     else:

@@ -13,7 +13,7 @@ from ._sudoku import LARGEST
 
 BLANKS = ".0-_*"
 SEPARATORS = ',;:|"#\u00a0' + string.whitespace
-_LONG = 14
+LONG = 14
 """An unbroken run of this many cells is never just one box of a row."""
 
 VALUES = {
@@ -27,7 +27,8 @@ VALUES = {
 
 FIELD = re.compile(f"[^{re.escape(SEPARATORS)}]+")
 _COMMENT = re.compile(r"\s#")
-_RULE = re.compile(r"[-+=*|\s]+")
+_RULE = re.compile(r"[-+=*_|\s]+")
+_GRID = re.compile(r"(?=[0._*-]*[1-9A-P])(?:[0-9._*-]{16}|[0-9A-P._*-]{81})")
 _WORD = re.compile(r"[^\W\d_]{3}")
 
 
@@ -62,11 +63,24 @@ class Line:
         letters_fit = all(VALUES.get(cell, 99) <= self.width for cell in self.cells)
         return not (self.width > 9 and letters_fit)
 
-    def is_rule(self, width: int) -> bool:
-        """Whether this is a line drawn between the rows of a grid of the given width."""
-        if not _RULE.fullmatch(self.text):
-            return False
-        return "+" in self.text or "=" in self.text or self.width != width
+    def is_title(self) -> bool:
+        """Whether this is words that could not be hiding a puzzle."""
+        digits = sum(mark in string.digits for mark in self.text)
+        blanks = sum(mark in BLANKS and mark != "0" for mark in self.text)
+        unbroken = max(map(len, FIELD.findall(self.text)), default=0)
+        return self.is_words() and not (digits >= 3 and max(digits + blanks, unbroken) >= 16)
+
+    def has_late_grid(self) -> bool:
+        """Whether a grid follows something else, such as a name."""
+        return self.width < 16 and any(map(_GRID.match, FIELD.findall(self.rest)))
+
+    def is_drawn(self) -> bool:
+        """Whether this could be a border. One of dashes alone could also be a row of blanks."""
+        return bool(_RULE.fullmatch(self.text))
+
+    def blanks(self) -> set[str]:
+        """The marks that it uses for blanks."""
+        return {cell[:1] for cell in self.cells if VALUES.get(cell) == 0}
 
 
 def split_line(number: int, text: str, after_gap: bool = False) -> Line:
@@ -78,7 +92,7 @@ def split_line(number: int, text: str, after_gap: bool = False) -> Line:
 
 def _split_cells(body: str) -> tuple[Sequence[str], str]:
     first = FIELD.search(body)
-    if first and len(first[0]) >= _LONG:
+    if first and len(first[0]) >= LONG:
         return first[0], body[first.end() :]
     if "," in body:
         # Between commas an empty field is a blank, so it must keep its place.
@@ -92,10 +106,23 @@ def _split_cells(body: str) -> tuple[Sequence[str], str]:
     pairs = len(fields) <= 4 and all(len(field[0]) == 2 for field in fields)
     if len(first[0]) <= 2 and not pairs:
         fields = list(takewhile(lambda field: len(field[0]) <= 2, fields))
-        fields = _without_solution(fields)
+        fields = _without_solution(_without_name(fields, body))
         return [field[0] for field in fields], body[fields[-1].end() :]
     fields = list(takewhile(lambda field: len(field[0]) == len(first[0]), fields))
     return "".join(field[0] for field in fields), body[fields[-1].end() :]
+
+
+def _without_name(fields: list[re.Match[str]], body: str) -> list[re.Match[str]]:
+    """Drop the start of a name ("by Bob", "- Monday") from the end of spaced cells."""
+    *others, last = (field[0] for field in fields)
+    if len(others) < LONG:
+        return fields
+    if last not in VALUES:
+        is_name = len(last) == 2 and last[0].isalpha()
+    else:
+        alike = any(map(str.isalpha, others)) if last.isalpha() else last in others
+        is_name = not (last.isdigit() or alike) and bool(FIELD.search(body, fields[-1].end()))
+    return fields[:-1] if is_name else fields
 
 
 def _without_solution(fields: list[re.Match[str]]) -> list[re.Match[str]]:

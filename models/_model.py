@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ._constraints import Constraint
+from ._constraints import AllDifferent, Constraint, Linear, Table
 from ._puzzle import Puzzle
 
 
@@ -55,29 +56,50 @@ class Model(Puzzle):
         for variable, value in enumerate(solution):
             if value not in self.domains[variable]:
                 return f"{self.variable_name(variable)} cannot be {value}"
-        # Each constraint is due once its last variable has a value.
-        due: dict[int, list[Constraint]] = {}
+        watching: dict[int, list[Constraint]] = {}
         for constraint in self.constraints:
-            last = max(constraint.scope, default=-1)
-            if last >= self.decisions:
-                due.setdefault(last, []).append(constraint)
-            elif not constraint.holds(solution):
+            if not self._may_hold(constraint, solution):
                 return f"it breaks {constraint.label or constraint}"
-        if not self._extends(solution, due):
-            return "no values of the auxiliary variables go with it"
-        return None
-
-    def _extends(self, solution: Sequence[int], due: dict[int, list[Constraint]]) -> bool:
+            for variable in set(constraint.scope):
+                watching.setdefault(variable, []).append(constraint)
+        # A plain search for values of the auxiliary variables.
         partial = [tuple(solution)]
         while partial:
             values = partial.pop()
-            if all(constraint.holds(values) for constraint in due.get(len(values) - 1, ())):
+            if all(self._may_hold(each, values) for each in watching.get(len(values) - 1, ())):
                 if len(values) == len(self.domains):
-                    return True
+                    return None
                 partial += [(*values, value) for value in self.domains[len(values)]]
-        return False
+        return "no values of the auxiliary variables go with it"
+
+    def _may_hold(self, constraint: Constraint, values: Sequence[int]) -> bool:
+        """False only if no values of the variables after `values` can satisfy the constraint."""
+        if max(constraint.scope, default=-1) < len(values):
+            return constraint.holds(values)
+
+        def choices(variable: int) -> Sequence[int]:
+            return values[variable : variable + 1] or self.domains[variable]
+
+        match constraint:
+            case AllDifferent(variables):
+                placed = [values[x] for x in variables if x < len(values)]
+                return len(set(placed)) == len(placed)
+            case Table(variables, rows):
+                return any(
+                    all(value in choices(x) for x, value in zip(variables, row, strict=True))
+                    for row in rows
+                )
+            case Linear(terms, at_least=low, at_most=high, only_if=conditions):
+                if not all(x.variable < len(values) and x.holds(values) for x in conditions):
+                    return True
+                amounts = [[weight * value for value in choices(x)] or [0] for weight, x in terms]
+                return (low is None or sum(map(max, amounts)) >= low) and (
+                    high is None or sum(map(min, amounts)) <= high
+                )
+            case _:
+                return True
 
 
 @lru_cache(maxsize=256)
 def _ascending(domain: tuple[int, ...]) -> tuple[int, ...]:
-    return tuple(sorted(set(domain)))
+    return tuple(sorted(set(map(operator.index, domain))))

@@ -8,11 +8,11 @@ from math import isqrt
 
 from ._entry import Entry
 from ._layout import Group, commonest, group_lines
-from ._lines import BLANKS, FIELD, SEPARATORS, VALUES, Line, split_line
+from ._lines import BLANKS, FIELD, LONG, SEPARATORS, VALUES, Line, split_line
 from ._puzzle import Solution
-from ._sudoku import LARGEST, SMALLEST, BoxChoice, Sudoku, cell_name
+from ._sudoku import SMALLEST, BoxChoice, Sudoku, cell_name
 
-_COUNT = re.compile(r":([0-9]{1,12})(?=:|\s*$)")
+_COUNT = re.compile(r":([0-9]{1,12})(?=:?\s*$|:[0-9A-Za-z ]{16})")
 _MORE_CELLS = re.compile(r"[0-9A-P._*-]{16,}")
 _USUAL_SIZES = (4, 6, 8, 9, 10, 12, 16, 25, 36, 49)
 
@@ -34,9 +34,10 @@ def read_text(text: str, origin: str, box: BoxChoice) -> Iterator[Entry]:
 def has_cells(text: str) -> bool:
     """Whether any line is an attempt at a puzzle or at a row of one."""
     return any(
-        line.width >= SMALLEST and not line.is_words() and all(c in VALUES for c in line.cells[:3])
+        line.has_late_grid()
+        or (not line.is_words() and sum(cell in VALUES for cell in line.cells) >= SMALLEST)
         for line in _lines(text)
-    ) or any(line.width > LARGEST and not line.is_words() for line in _lines(text))
+    )
 
 
 def _lines(text: str) -> Iterator[Line]:
@@ -52,10 +53,16 @@ def _lines(text: str) -> Iterator[Line]:
 
 
 def _one_line(line: Line, source: str, box: BoxChoice) -> Entry:
-    if line.is_words():
-        raise ValueError(f"line {line.number} is not a puzzle; start it with # if it is a comment")
+    if line.has_late_grid():
+        raise ValueError(f"line {line.number} has text before the grid; a name goes after it")
     size = isqrt(line.width)
-    if size * size != line.width or size < (SMALLEST if box is None else 4):
+    fits = size * size == line.width and size >= (SMALLEST if box is None else 4)
+    if line.is_words() or (line.width < LONG and not fits):
+        raise ValueError(
+            f"line {line.number} is not a puzzle, nor a row of a whole grid; "
+            "start it with # if it is a comment"
+        )
+    if not fits:
         sizes = [box[0] * box[1]] if isinstance(box, tuple) else _USUAL_SIZES
         size = min(sizes, key=lambda size: abs(size * size - line.width))
         raise ValueError(
@@ -65,10 +72,14 @@ def _one_line(line: Line, source: str, box: BoxChoice) -> Entry:
     puzzle = _sudoku(line.cells, size, box)
     count = _COUNT.match(line.rest)
     solutions, name = _take_solutions(line.rest[count.end() if count else 0 :], size)
-    # The start of a broken 9×9 line must not pass for a smaller puzzle with a long name.
-    more = _MORE_CELLS.search("".join(name.split()))
-    if size < 9 and more and sum(mark in BLANKS for mark in more[0]) >= 4:
-        raise ValueError(f"line {line.number} breaks after {line.width} cells, and more follow")
+    # Neither a second puzzle nor the rest of a broken line may pass for a name.
+    for more in _MORE_CELLS.findall("".join(name.split())):
+        long_enough = size < 9 or (2 * len(more) > line.width and more.strip(BLANKS))
+        if long_enough and sum(mark in BLANKS for mark in more) >= 4:
+            raise ValueError(
+                f"line {line.number} breaks after {line.width} cells, and more follow; "
+                "write one puzzle a line"
+            )
     return Entry(
         source=source,
         puzzle=puzzle,
@@ -85,12 +96,14 @@ def _take_solutions(rest: str, size: int) -> tuple[tuple[Solution, ...], str]:
 
     def take(match: re.Match[str]) -> str:
         digits = tuple(VALUES.get(cell, 0) for cell in split_line(0, match[0]).cells)
-        if len(digits) != size * size or not all(1 <= digit <= size for digit in digits):
+        # A slip or two still makes it a solution, a wrong one, which the check will report.
+        slips = abs(len(digits) - size * size) + sum(not 1 <= digit <= size for digit in digits)
+        if slips > 2:
             return match[0]
         solutions.append(digits)
         return ""
 
-    left = re.sub(f"{spaced}|{FIELD.pattern}", take, rest) if len(rest) > size * size else rest
+    left = re.sub(f"{spaced}|{FIELD.pattern}", take, rest) if len(rest) >= size * size - 2 else rest
     return tuple(solutions), left.strip(SEPARATORS)
 
 

@@ -68,6 +68,8 @@ def test_blanks(blank):
         (f":1:{KEY}", "", 1, 1),
         (":125", "", 0, 125),
         (":12 March", "12 March", 0, None),
+        (":12:30", "12:30", 0, None),
+        (" " + "-" * 60, "-" * 60, 0, None),
     ],
 )
 def test_what_follows_the_grid(after, name, keys, count):
@@ -115,6 +117,39 @@ def test_a_border_as_long_as_a_puzzle_is_still_a_border(rule, load):
     bands = rows_of(EASY.puzzle, "banded").split("\n\n")
     text = f"\n{rule}\n".join(["", *bands, ""])
     assert [entry.puzzle for entry in load(text)] == [EASY.puzzle]
+
+
+@pytest.mark.parametrize("mark", "-_*")
+def test_a_border_as_wide_as_a_row_is_told_by_the_grids_blanks(mark, load):
+    wanted = puzzles("easy")[:9]
+    text = "".join(f"{rows_of(puzzle, 'compact')}\n{mark * 9}\n" for puzzle in wanted)
+    assert [entry.puzzle for entry in load(text)] == wanted
+    short = f"12.4\n.4.2\n{mark * 4}\n2143"
+    assert puzzles(short) == [None]
+    assert puzzles(short.replace(".", mark)) == puzzles("12.4.4.2....2143")
+
+
+def test_halves_of_two_grids_are_not_spliced():
+    assert puzzles("12.4\n.4.2\n\n2143\n4321\n" * 2) == [None]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [f"Monday {LINE}", f"Monday {' '.join(LINE)}", "xxx4x4x2xx43xxx1", "Day 1 .2.4.4.221434321"],
+)
+def test_an_unread_puzzle_is_not_taken_for_a_title(line):
+    assert puzzles(f"{line}\n\n{rows_of(EASY.puzzle, 'compact')}") == [None, EASY.puzzle]
+
+
+@pytest.mark.parametrize("name", ["- Monday", "by Bob", "A1", "A nice one"])
+def test_names_after_spaced_cells(name):
+    assert [(e.puzzle, e.name) for e in read(f"{' '.join(LINE)} {name}")] == [(EASY.puzzle, name)]
+
+
+@pytest.mark.parametrize("key", [KEY[:-1], KEY + "1", KEY[:-1] + "0", "x" + KEY[1:]])
+def test_a_mistyped_solution_is_a_wrong_solution_and_not_a_name(key):
+    [entry] = read(f"{LINE},{key}")
+    assert entry.name == "" and [entry.puzzle.check(s) for s in entry.known_solutions] == [False]
 
 
 def test_sixteen_cells_are_a_small_puzzle_or_a_row(load):
@@ -197,6 +232,11 @@ def test_a_lost_or_repeated_row_never_makes_a_new_puzzle(suite, style, load):
         (LINE[:10] + "x" + LINE[11:], "r2c2 is 'x'"),
         ("." * 16 + " " + LINE[16:], "breaks after 16 cells"),
         ("." * 64 + "#" + "." * 17, "breaks after 64 cells"),
+        (f"{LINE} {LINE}", "one puzzle a line"),
+        (f"{LINE},{LINE[:80]}", "one puzzle a line"),
+        (f"Monday {LINE}", "a name goes after it"),
+        (f"1 {LINE}", "a name goes after it"),
+        (" ".join(LINE[:80]) + " - hard", "line 2 has 80 cells"),
         ("-" * 20, "line 2 has 20 cells"),
         ("puzzle,solution", "line 2 is not a puzzle"),
         ("0123456789ABCDEF" + "." * 240, "seem to start at 0"),

@@ -2,7 +2,17 @@ import itertools
 
 import pytest
 
-from puzzlebench.models import AllDifferent, Clause, Literal, Model, Sudoku, Table, read, suites
+from puzzlebench.models import (
+    AllDifferent,
+    Clause,
+    Linear,
+    Literal,
+    Model,
+    Sudoku,
+    Table,
+    read,
+    suites,
+)
 from support import all_4x4, empty, satisfies
 
 
@@ -71,6 +81,7 @@ def test_model_and_checker_agree(box):
         (lambda: Model([[1]], [Clause([Literal(1, 1)])]), "does not have"),
         (lambda: Model([[1]], [AllDifferent([0, -1])]), "does not have"),
         (lambda: Model([[1]], decisions=2), "decisions"),
+        (lambda: Linear([(0.5, 0)], at_most=1), "whole numbers"),
         (lambda: AllDifferent([0, 0]), "twice"),
         (lambda: Table([0, 1], [[1]]), "a value of each"),
     ],

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from ..models import Entry, InputError, Inputs, Puzzle, read
+from ..models._sudoku import BoxChoice
 from ..solvers import Find, Solvers, judge
 from ..solvers._attempt import Limits
 from ..solvers._registry import resolve
@@ -31,6 +32,7 @@ def compare(
     inputs: Inputs,
     solvers: Solvers = DEFAULT_SOLVERS,
     *,
+    box: BoxChoice = "auto",
     task: str = "solve",
     limit: int | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
@@ -53,7 +55,7 @@ def compare(
     if runs < 1 or warmup < 0:
         raise InputError("runs must be at least 1, and warmup at least 0")
     chosen = resolve(solvers)
-    entries = read(inputs)
+    entries = read(inputs, box=box)
     puzzles = dict(_describe(entries))
     options = {"task": task, "limit": query.limit, "runs": runs, "warmup": warmup}
     # JSON has no infinity.

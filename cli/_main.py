@@ -35,6 +35,9 @@ _DASHED_PUZZLE = re.compile(r"-[-0-9A-Z._*\s,|]{8}|-[-0-9a-z._*]{80}")
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
+    for stream, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, stream) is None:  # closed by the shell
+            setattr(sys, stream, open(os.devnull, mode))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

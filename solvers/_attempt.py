@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 import traceback
 from collections.abc import Callable
@@ -52,7 +53,10 @@ def failure(error: Exception) -> Outcome:
         return Outcome(Stop.TIMEOUT)
     if isinstance(error, MemoryError):
         return Outcome(Stop.MEMOUT)
-    frames = traceback.extract_tb(error.__traceback__)
+    ours = os.path.dirname(__file__)
+    frames = [
+        f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(ours)
+    ]
     where = f" (in {frames[-1].name}, line {frames[-1].lineno})" if frames else ""
     return Outcome(Stop.ERROR, message=f"{type(error).__name__}: {error}{where}")
 

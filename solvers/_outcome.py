@@ -104,7 +104,7 @@ class Outcome:
 
     def __post_init__(self) -> None:
         # Plain values only, so that a backend's slip fails here and costs just its own record.
-        solutions = tuple(tuple(map(operator.index, each)) for each in self.solutions)
+        solutions = tuple(map(_as_solution, self.solutions))
         count = operator.index(self.count)
         object.__setattr__(self, "stop", Stop(self.stop))
         object.__setattr__(self, "solutions", solutions)
@@ -136,7 +136,7 @@ class Outcome:
             for solution in solutions:
                 count += 1
                 if count <= query.keep:
-                    kept.append(tuple(solution))
+                    kept.append(_as_solution(solution))
                 if query.is_met(count):
                     stop = Stop.LIMIT
                     break
@@ -159,6 +159,15 @@ class Outcome:
         if not self.complete:
             return Verdict.UNKNOWN
         return Verdict.UNIQUE if self.count else Verdict.NONE
+
+
+def _as_solution(values: Iterable[int]) -> Solution:
+    try:
+        return tuple(map(operator.index, values))
+    except TypeError:
+        raise TypeError(
+            f"each solution must be a flat sequence of whole numbers, not {values!r:.40}"
+        ) from None
 
 
 def _plain(value: object) -> int | float | str:

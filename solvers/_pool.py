@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import io
 import pickle
 import sys
-from functools import cache
 from multiprocessing.connection import wait
-from types import FunctionType
-from typing import Any, Generic, TypeVar
-
-import cloudpickle
+from typing import Generic, TypeVar
 
 from ..models import InputError, Puzzle
 from ._attempt import Attempt, Limits
 from ._interface import Solver
 from ._outcome import Find
+from ._pickling import dumps
 from ._process import Worker
 
 Tag = TypeVar("Tag")
@@ -43,7 +39,7 @@ class Pool(Generic[Tag]):
     def admit(self, solver: Solver) -> None:
         """Make ready a solver for `submit`."""
         try:
-            self._pickles[id(solver)] = _pickle(solver)
+            self._pickles[id(solver)] = dumps(solver)
         except (pickle.PicklingError, TypeError) as error:
             raise InputError(
                 f"{solver} cannot be copied to a worker process ({error}); "
@@ -51,7 +47,7 @@ class Pool(Generic[Tag]):
             ) from error
 
     def submit(self, tag: Tag, solver: Solver, puzzle: Puzzle, query: Find) -> None:
-        job = _pickle((self._pickles[id(solver)], puzzle, query, self.limits))
+        job = dumps((self._pickles[id(solver)], puzzle, query, self.limits))
         idle = self._idle.setdefault(type(solver), [])
         while idle and idle[-1].channel.poll():  # it has died since its last job
             idle.pop().kill()
@@ -75,28 +71,3 @@ class Pool(Generic[Tag]):
         for workers in self._busy, *self._idle.values():
             for worker in workers:
                 worker.kill()
-
-
-class _Pickler(cloudpickle.Pickler):
-    """Sends the code of any class or function that a worker could not import.
-
-    cloudpickle sees to scripts and notebooks by itself, but not to modules loaded by their path.
-    """
-
-    def reducer_override(self, obj: Any) -> Any:
-        if isinstance(obj, type | FunctionType):
-            module = sys.modules.get(obj.__module__)
-            if module and not _importable(module.__name__.partition(".")[0]):
-                cloudpickle.register_pickle_by_value(module)
-        return super().reducer_override(obj)
-
-
-def _pickle(value: object) -> bytes:
-    buffer = io.BytesIO()
-    _Pickler(buffer).dump(value)
-    return buffer.getvalue()
-
-
-@cache
-def _importable(package: str) -> bool:
-    return any(finder.find_spec(package, None) for finder in sys.meta_path)

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from multiprocessing.connection import Pipe
@@ -41,16 +42,19 @@ class Worker:
         self.alive = True
         self._family: list[psutil.Process] = []
         self._next_census = 0.0
+        # Inherited by all that the worker starts, so that even an orphan can be told for ours.
+        self._mark = f"PUZZLEBENCH_WORKER_{os.urandom(8).hex()}"
         self.channel, theirs = Pipe()
         lifeline, self._lifeline = os.pipe()
         passed = [theirs.fileno(), lifeline]
         try:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _PROGRAM, *map(str, passed + sys.path)],
+                [sys.executable, "-u", "-P", "-c", _PROGRAM, *map(str, passed + sys.path)],
                 pass_fds=passed,
                 stdin=subprocess.DEVNULL,
                 stdout=2,  # whatever a solver prints stays out of the results
-                env=_ONE_THREAD | os.environ,
+                stderr=2,
+                env=_ONE_THREAD | os.environ | {self._mark: "1"},
                 start_new_session=True,  # Ctrl-C reaches only the parent
             )
         finally:
@@ -152,6 +156,15 @@ class Worker:
                 return [root, *root.children(recursive=True)]
         return []
 
+    def _orphans(self) -> Iterator[psutil.Process]:
+        import psutil
+
+        since = psutil.Process().create_time()
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                if process.create_time() >= since and self._mark in process.environ():
+                    yield process
+
     def kill(self) -> None:
         """End the worker and all that it started."""
         if not self.alive:
@@ -159,7 +172,7 @@ class Worker:
         self.alive = False
         import psutil
 
-        for process in self._census():  # some may have left the process group
+        for process in {*self._census(), *self._orphans()}:  # some may have left the group
             with suppress(psutil.Error):
                 process.kill()
         with suppress(ProcessLookupError, PermissionError):

@@ -58,7 +58,8 @@ def get_solver(name: str) -> Solver:
 def resolve(choices: Solvers) -> list[Solver]:
     """Solver objects with distinct names."""
     solvers: list[Solver] = []
-    for choice in [choices] if isinstance(choices, str | Solver | type) else choices:
+    several = isinstance(choices, Iterable) and not isinstance(choices, str)
+    for choice in choices if several else [choices]:  # pyright: ignore
         if isinstance(choice, str):
             solvers += [get_solver(name) for name in choice.split(",") if name.strip()]
         else:

@@ -14,6 +14,8 @@ from ._interface import Solver
 from ._outcome import Find
 from ._registry import get_solver
 
+_WIND_UP_S = 0.7
+
 Attempts = dict[tuple[int, int], Attempt]
 """The attempts on one puzzle, by (the solver's place in the list, repeat)."""
 
@@ -114,11 +116,18 @@ def _deferred_interrupt() -> Iterator[list[int]]:
     def note(number: int, frame: object) -> None:
         interrupts.append(number)
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        # A slow check or a blocked pipe must not put it off for long.
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        signal.setitimer(signal.ITIMER_REAL, _WIND_UP_S)
 
+    alarm_handler = signal.getsignal(signal.SIGALRM)
     signal.signal(signal.SIGINT, note)
     try:
         yield interrupts
     finally:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        if interrupts:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, alarm_handler or signal.SIG_DFL)
     if interrupts:
         raise KeyboardInterrupt

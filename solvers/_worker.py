@@ -54,7 +54,6 @@ def serve(channel: int, lifeline: int) -> None:
             attempt = attempt_by(solver, refusal)
         else:
             attempt = measure(solver, puzzle, query, limits, lambda s: parent.send(("built", s)))
-        sys.stdout.flush()
         # Memory that this job left behind must not count against the next.
         fit = (memory.read("VmRSS") or 0.0) < settled_mb + _BLOAT_MB
         parent.send(("done", replace(attempt, peak_mb=memory.read("VmHWM")), fit))

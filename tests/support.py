@@ -147,9 +147,9 @@ def stuck_in_c(puzzle, query):
     return sum(range(10**15))  # one C call that keeps the GIL
 
 
-def leaves_a_child(pid_file, then):
+def leaves_a_child(pid_file, then, **options):
     def script(puzzle, query):
-        child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(120)"])
+        child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(120)"], **options)
         Path(pid_file).write_text(f"{os.getpid()} {child.pid}\n")
         return then(puzzle, query)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TypedDict, Unpack
 
 from ..models import Entry, InputError, Inputs, Puzzle, Solution, Sudoku, read
+from ..models._sudoku import BoxChoice
 from ..solvers import Attempt, Find, Judgement, Outcome, Solvers, Stop, Verdict, judge
 from ..solvers._attempt import Limits
 from ..solvers._registry import resolve
@@ -46,6 +47,7 @@ class Answer:
 
 class _Options(TypedDict, total=False):
     solvers: Solvers
+    box: BoxChoice
     time_limit: float | None
     mem_limit: float | None
     jobs: int
@@ -69,8 +71,8 @@ def verify(inputs: Inputs, **options: Unpack[_Options]) -> list[Answer]:
     """Say of each puzzle whether it has exactly one solution.
 
     Options: `solvers` (if several, they must agree), `time_limit` (seconds for each puzzle and
-    solver; 60 by default, None for no limit), `mem_limit` (MB), `jobs`, `seed`, and `on_answer`,
-    which is called with each Answer, in order, as soon as it is ready.
+    solver; 60 by default, None for no limit), `mem_limit` (MB), `jobs`, `seed`, `box` (as for
+    `read`), and `on_answer`, which is called with each Answer, in order, as soon as it is ready.
     """
     return _answer_all(inputs, Find(2), **options)
 
@@ -80,6 +82,7 @@ def _answer_all(
     query: Find,
     *,
     solvers: Solvers = DEFAULT_SOLVER,
+    box: BoxChoice = "auto",
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     mem_limit: float | None = None,
     jobs: int = 1,
@@ -88,7 +91,7 @@ def _answer_all(
 ) -> list[Answer]:
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs, seed=seed)
     chosen = resolve(solvers)
-    entries = read(inputs)
+    entries = read(inputs, box=box)
     answers: list[Answer] = []
 
     def deliver(index: int, attempts: Attempts) -> None:

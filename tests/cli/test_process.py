@@ -79,6 +79,14 @@ def test_a_terminal_gets_a_progress_bar_and_the_results_stay_clean():
     assert b"0/1" in shown
 
 
+@pytest.mark.parametrize(
+    ("stream", "source", "status"), [(0, "-", 2), (1, "4x4", 0), (2, "4x4", 0)]
+)
+def test_a_closed_stream(stream, source, status):
+    done = command("verify", source, preexec_fn=lambda: os.close(stream))
+    assert done.returncode == status and "Traceback" not in done.stderr
+
+
 def test_a_closed_pipe_is_no_traceback():
     reader, writer = os.pipe()
     os.close(reader)

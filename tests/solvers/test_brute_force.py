@@ -127,6 +127,7 @@ def test_houses_with_more_values_than_cells(case):
         assert_claims_nothing_false(name, *case)
 
 
+@settings(max_examples=500)
 @given(small_model())
 def test_a_model_checks_its_own_solutions(case):
     model = case[0]

@@ -1,5 +1,6 @@
 """Limits and crashes. Were a limit not to hold, the test would never end."""
 
+import functools
 import os
 import signal
 import subprocess
@@ -61,7 +62,7 @@ def child_eats_memory(puzzle, query):
         (lambda *_: sys.exit(3), 60, "error", "status 3"),
         (lambda *_: 1 / 0, 60, "error", "ZeroDivisionError: division by zero (in <lambda>, line"),
         (lambda *_: "solved", 60, "error", "must return an Outcome"),
-        (lambda *_: Outcome("limit", ["1234"]), 60, "error", "TypeError"),
+        (lambda *_: Outcome("limit", ["1234"]), 60, "error", "flat sequence of whole numbers"),
     ],
 )
 def test_a_limit_or_crash_costs_one_record(misdeed, limit, stop, message):
@@ -79,6 +80,36 @@ def test_a_solvers_children_end_with_it(then, tmp_path):
     ask(Scripted("s", leaves_a_child(tmp_path / "pids", then)), FIRST, Find(1), time_limit=1)
     pids = list(map(int, (tmp_path / "pids").read_text().split()))
     assert wait_until(lambda: not any(map(is_running, pids)))
+
+
+def test_a_detached_child_ends_when_its_solver_crashes(tmp_path):
+    script = leaves_a_child(tmp_path / "pids", lambda *_: os._exit(1), start_new_session=True)
+    ask(Scripted("s", script), FIRST, Find(1), time_limit=60)
+    child = int((tmp_path / "pids").read_text().split()[1])
+    assert wait_until(lambda: not is_running(child))
+
+
+@functools.cache
+def factorial(n):
+    return n * factorial(n - 1) if n else 1
+
+
+def test_a_solver_may_use_cached_helpers():
+    solver = Scripted("s", lambda *_: Outcome("stuck", stats={"n": factorial(4)}))
+    assert ask(solver, FIRST, Find(1), time_limit=60).outcome.stats == {"n": 24}
+
+
+def test_ctrl_c_is_not_put_off_by_a_slow_consumer():
+    def stall(entry, records):
+        signal.raise_signal(signal.SIGINT)
+        threading.Event().wait()
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            compare(FIRST, "backtrack", on_puzzle=stall)
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a C call can hold up the watcher")
@@ -141,6 +172,7 @@ def test_a_solver_that_cannot_be_copied_is_refused():
         ask(Scripted("s", threading.Lock()), FIRST, Find(2), time_limit=60)
 
 
-def test_what_a_solver_prints_stays_out_of_the_results(capfd):
-    ask(Scripted("s", lambda *job: print("noise") or honest(*job)), FIRST, Find(1), time_limit=60)
+def test_what_a_solver_prints_stays_out_of_the_results(capfd, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    ask(Scripted("s", lambda *_: print("noise") or os._exit(1)), FIRST, Find(1), time_limit=60)
     assert capfd.readouterr() == ("", "noise\n")

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from puzzlebench.models import Sudoku, read
+from puzzlebench.models import InputError, Linear, Model, Sudoku, read
 from puzzlebench.solvers import Outcome
 from puzzlebench.workshop import count, solve, verify
 from puzzlebench.workshop._bundle import write_suites
@@ -52,6 +52,26 @@ def test_solvers_must_agree(puzzle, script, alongside, verdict):
 def test_a_verdict_needs_its_solutions(claim):
     [answer] = verify(EASY.puzzle, solvers=Scripted("bare", lambda *_: claim))
     assert answer.verdict == "unknown"
+
+
+def test_a_long_sum_of_auxiliary_variables_can_be_checked():
+    model = Model([range(2)] + [range(1, 10)] * 20, [Linear.sum(range(21), equals=25)], decisions=1)
+    assert verify(model)[0].verdict == "multiple"
+
+
+@pytest.mark.parametrize(
+    ("inputs", "options"),
+    [
+        ([1, 2, 3], {}),
+        (7, {}),
+        ("4x4", {"solvers": 7}),
+        ("4x4", {"box": "2x2"}),
+        ("4x4", {"jobs": 0}),
+    ],
+)
+def test_a_wrong_call(inputs, options):
+    with pytest.raises(InputError):
+        verify(inputs, **options)
 
 
 def test_being_stuck_is_no_disagreement():

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from ..models import Model, Puzzle
 from ._interface import Built, Solver, missing
 from ._outcome import Budget, Find, Outcome, Stuck
-from ._simplify import Palette, apply_givens, beyond_all_different, bits, restrict
+from ._simplify import Palette, beyond_all_different, bits, domains_and_houses, restrict
 
 if TYPE_CHECKING:
     from networkx import Graph
@@ -54,10 +54,8 @@ class _ConflictGraph(Built):
     def __init__(self, model: Model, greedy: Strategy) -> None:
         import networkx
 
-        if reason := beyond_all_different(model):
-            raise ValueError(reason)
         self.greedy = greedy
-        self.domains, houses = apply_givens(model)
+        self.domains, houses = domains_and_houses(model)
         self.palette = Palette(self.domains)
         self.graph = networkx.Graph()
         self.graph.add_nodes_from(range(len(self.domains)))

@@ -28,8 +28,7 @@ def restrict(
     return narrowed
 
 
-def apply_givens(model: Model) -> Simplified:
-    """Move the givens (clauses of one literal) into the domains, and infer nothing."""
+def _split_givens(model: Model) -> tuple[list[Literal], list[Constraint]]:
     givens: list[Literal] = []
     others: list[Constraint] = []
     for constraint in model.constraints:
@@ -37,6 +36,12 @@ def apply_givens(model: Model) -> Simplified:
             givens += constraint.literals
         else:
             others.append(constraint)
+    return givens, others
+
+
+def apply_givens(model: Model) -> Simplified:
+    """Move the givens (clauses of one literal) into the domains, and infer nothing."""
+    givens, others = _split_givens(model)
     return Simplified(restrict(model.domains, givens), others)
 
 
@@ -65,13 +70,20 @@ def leave_out_givens(model: Model) -> Simplified:
 
 def beyond_all_different(model: Model) -> str | None:
     """The refusal of a backend that takes only givens and AllDifferent, or None."""
-    others = [c for c in apply_givens(model).constraints if not isinstance(c, AllDifferent)]
+    others = [c for c in _split_givens(model)[1] if not isinstance(c, AllDifferent)]
     if others:
         names = (f"{c.label or 'a rule'} ({type(c).__name__})" for c in others)
         return f"it takes only AllDifferent rules, not {', '.join(dict.fromkeys(names))}"
     if model.decisions < len(model.domains):
         return "it takes no auxiliary variables"
     return None
+
+
+def domains_and_houses(model: Model) -> Simplified:
+    """`apply_givens` for such a backend. It raises the refusal, so that no rule is dropped."""
+    if reason := beyond_all_different(model):
+        raise ValueError(reason)
+    return apply_givens(model)
 
 
 class Palette:

@@ -10,7 +10,7 @@ from functools import partial
 from ...models import Literal, Model, Puzzle
 from .._interface import Built, Solver
 from .._outcome import Budget, Find, Outcome, Step, Stuck
-from .._simplify import Palette, apply_givens, beyond_all_different, bits, restrict
+from .._simplify import Palette, beyond_all_different, bits, domains_and_houses, restrict
 from ._board import Board, Contradiction, Move, Technique, layout_of
 from ._intersections import claiming, pointing
 from ._singles import hidden_single, naked_single
@@ -46,10 +46,8 @@ class Deduction(Solver):
 
 class _Deducer(Built):
     def __init__(self, model: Model, guess: bool) -> None:
-        if reason := beyond_all_different(model):
-            raise ValueError(reason)
         self.guess = guess
-        self.domains, houses = apply_givens(model)
+        self.domains, houses = domains_and_houses(model)
         self.palette = Palette(model.domains)
         self.layout = layout_of(tuple(houses), tuple(self.palette.masks(model.domains)))
 

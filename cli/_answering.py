@@ -31,11 +31,8 @@ def answer_all(
             output.advance()
             if not arguments.json:
                 return as_text(answer, output)
-            entry = answer.entry
-            head = {"source": entry.source, "name": entry.name}
-            head |= {"puzzle": entry.puzzle and str(entry.puzzle)}
             tail = {"stop": answer.stop, "message": answer.message}
-            output.print_json(head | as_json(answer) | tail)
+            output.print_json(answer.entry, as_json(answer) | tail)
 
         return job(entries, on_answer=show, **run_options(arguments))
 

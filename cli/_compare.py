@@ -68,9 +68,8 @@ def run(arguments: Namespace) -> int:
         if entry.error:
             output.warn(entry, entry.error)
         if arguments.json:
-            head = {"source": entry.source, "name": entry.name, "suite": entry.suite}
-            head |= {"puzzle": entry.puzzle and str(entry.puzzle), "message": entry.error}
-            output.print_json(head | {"records": list(map(vars, records))})
+            head = {"suite": entry.suite, "message": entry.error}
+            output.print_json(entry, head | {"records": list(map(vars, records))})
 
     try:
         with Output(len(entries)) as output:

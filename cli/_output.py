@@ -48,8 +48,11 @@ class Output:
     def print(self, text: str) -> None:
         self._write(text, to_stdout=True)
 
-    def print_json(self, values: dict[str, Any]) -> None:
-        self.print(json.dumps(values))
+    def print_json(self, entry: Entry, values: dict[str, Any]) -> None:
+        puzzle = entry.puzzle and str(entry.puzzle)
+        self.print(
+            json.dumps({"source": entry.source, "name": entry.name, "puzzle": puzzle} | values)
+        )
 
     def warn(self, entry: Entry, message: str) -> None:
         self._write(f"{place(entry)}: {printable(message)}", to_stdout=False)

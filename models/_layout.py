@@ -45,7 +45,7 @@ def commonest(numbers: Iterable[int]) -> int:
 
 def _may_be_in_a_grid(line: Line) -> bool:
     if line.width > LARGEST:
-        return line.is_drawn() and ("+" in line.text or "=" in line.text)
+        return line.is_border()
     return not (line.is_words() or line.has_late_grid())
 
 
@@ -136,7 +136,7 @@ def _without_rules(paragraph: list[Line]) -> list[Line]:
     blanks = {mark for line in plain for mark in line.blanks()}
 
     def is_row(line: Line) -> bool:
-        if "+" in line.text or "=" in line.text or line.width != width:
+        if line.is_border() or line.width != width:
             return False
         return not blanks or line.blanks() <= blanks
 

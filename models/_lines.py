@@ -78,6 +78,10 @@ class Line:
         """Whether this could be a border. One of dashes alone could also be a row of blanks."""
         return bool(_RULE.fullmatch(self.text))
 
+    def is_border(self) -> bool:
+        """Whether this is drawn with a mark that no row of blanks has."""
+        return self.is_drawn() and ("+" in self.text or "=" in self.text)
+
     def blanks(self) -> set[str]:
         """The marks that it uses for blanks."""
         return {cell[:1] for cell in self.cells if VALUES.get(cell) == 0}

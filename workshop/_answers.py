@@ -127,7 +127,7 @@ def _combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt])
             disputed = True
         elif ruling.judgement is Judgement.NO_ANSWER:
             notes.append(f"{attempt.solver} {_why_no_answer(outcome)}")
-        elif len(outcome.solutions) < min(outcome.count, 2):
+        elif _is_bare_count(outcome):
             notes.append(f"{attempt.solver} counts solutions that it does not show")
         else:
             answered.append(outcome)
@@ -141,7 +141,7 @@ def _combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt])
         best = Outcome(Stop.ERROR, list(solutions)[: query.limit])
     else:
         best = max((attempt.outcome for attempt in attempts), key=lambda outcome: outcome.count)
-        if best.stop in (Stop.COMPLETE, Stop.LIMIT) or len(best.solutions) < min(best.count, 2):
+        if best.stop in (Stop.COMPLETE, Stop.LIMIT) or _is_bare_count(best):
             best = replace(best, stop=Stop.ERROR, count=len(best.solutions))
 
     key_faults = [fault for key in entry.known_solutions if (fault := puzzle.fault(key))]
@@ -155,6 +155,11 @@ def _combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt])
         message="; ".join(filter(None, [_finding(puzzle, query, best), *notes])),
         disputed=disputed,
     )
+
+
+def _is_bare_count(outcome: Outcome) -> bool:
+    """Whether it shows fewer solutions than its verdict rests on."""
+    return len(outcome.solutions) < min(outcome.count, 2)
 
 
 def _why_no_answer(outcome: Outcome) -> str:

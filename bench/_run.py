@@ -30,6 +30,11 @@ class Record:
     cpu_s: float
     peak_mb: float | None
     stats: Mapping[str, int | float | str]
+    host: str = ""
+    pace_s: float | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in self.__dataclass_fields__}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,12 +1,15 @@
-"""The run folder: `run.json`, `puzzles.jsonl` and `records.jsonl`."""
+"""Reading a run folder: `run.json`, `puzzles.jsonl` and `records.jsonl`."""
 
 from __future__ import annotations
 
 import json
+import math
 import os
-from collections.abc import Callable, Iterable, Iterator
+import sys
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from types import NoneType
 from typing import Any, TypeVar
 
 from ..models import InputError
@@ -16,71 +19,121 @@ from ._run import Record, Run
 FORMAT = 1
 _T = TypeVar("_T")
 
-
-def create_folder(folder: Path, run: Run) -> None:
-    """Write all but the records. Nothing that is there already is overwritten."""
-    with _naming(folder):
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            raise InputError(f"{folder}: exists and is not an empty folder; name another --out")
-        folder.mkdir(parents=True, exist_ok=True)
-        with open(folder / "run.json", "x", encoding="utf-8") as file:
-            file.write(json.dumps(run.info, indent=2) + "\n")
-    _append(folder / "puzzles.jsonl", run.puzzles)
-    append_records(folder, [])
-
-
-def append_records(folder: Path, records: Iterable[Record]) -> None:
-    _append(folder / "records.jsonl", map(vars, records))
+_Kinds = Mapping[str, tuple[type, ...]]
+_TEXT, _WHOLE, _NUMBER = (str,), (int,), (int, float)
+_MAYBE = (*_NUMBER, NoneType)
+_INFO: _Kinds = {"options": (dict,), "machine": (dict,), "versions": (dict,), "invalid": (list,)}
+_OPTIONS: _Kinds = {"solvers": (list,), "task": _TEXT, "runs": _WHOLE, "time_limit": _MAYBE}
+_PUZZLE: _Kinds = dict.fromkeys(["id", "suite", "source", "name", "family"], _TEXT)
+_RECORD: _Kinds = {
+    **dict.fromkeys(["puzzle", "solver"], _TEXT),
+    **dict.fromkeys(["repeat", "count"], _WHOLE),
+    **dict.fromkeys(["build_s", "solve_s", "cpu_s"], _NUMBER),
+    "peak_mb": _MAYBE,
+    "solutions": (list,),
+    "stats": (dict,),
+}
 
 
 def load_run(folder: str | os.PathLike[str]) -> Run:
-    """Open a run folder. A last record that was cut off in mid-line is left out."""
+    """Open a run folder, finished or not. A last record that was cut off in mid-line is left out."""
     folder = Path(folder)
-    with _naming(folder / "run.json"):
-        info = _parse((folder / "run.json").read_bytes(), f"{folder / 'run.json'}", dict)
-    if info.get("format") != FORMAT:
-        raise InputError(
-            f"{folder / 'run.json'}: format {info.get('format')!r} is not known to this version "
-            f"of puzzlebench, which reads format {FORMAT}"
-        )
-    puzzles = _read_lines(folder / "puzzles.jsonl", dict)
-    records = _read_lines(folder / "records.jsonl", _record)
+    info = read_info(folder)
+    puzzles = list(read_puzzles(folder))
+    records, _ = read_records(folder, info, puzzles)
     return Run(info=info, puzzles=puzzles, records=records, folder=folder)
 
 
-def _record(values: dict[str, Any]) -> Record:
-    kinds = {"stop": Stop, "verdict": Verdict, "judgement": Judgement}
-    known = {key: values[key] for key in Record.__dataclass_fields__ if key in values}
-    return Record(**known | {key: kind(values[key]) for key, kind in kinds.items()})
+def read_info(folder: Path) -> dict[str, Any]:
+    path = folder / "run.json"
+    if not path.exists():
+        raise InputError(f"{folder}: not a run folder, as it has no run.json")
+
+    def checked(info: Any) -> dict[str, Any]:
+        if dict(info).get("format") != FORMAT:
+            raise InputError(
+                f"{path}: format {info.get('format')!r} is not known to this version "
+                f"of puzzlebench, which reads format {FORMAT}"
+            )
+        _check(_check(info, _INFO)["options"], _OPTIONS)
+        return info
+
+    with naming(path):
+        return _parse(path.read_bytes(), str(path), checked)
 
 
-def _append(path: Path, objects: Iterable[dict[str, Any]]) -> None:
-    with _naming(path), open(path, "a", encoding="utf-8") as file:
-        file.write("".join(json.dumps(each) + "\n" for each in objects))
+def read_puzzles(folder: Path) -> Iterator[dict[str, Any]]:
+    def shared(line: Any) -> dict[str, Any]:
+        line["suite"] = sys.intern(_check(line, _PUZZLE)["suite"])
+        return _interned(line)
+
+    return _read_lines(folder / "puzzles.jsonl", shared)
 
 
-def _read_lines(path: Path, make: Callable[[Any], _T]) -> list[_T]:
-    objects: list[_T] = []
-    with _naming(path), open(path, "rb") as file:
+def read_records(
+    folder: Path, info: dict[str, Any], puzzles: list[dict[str, Any]]
+) -> tuple[list[Record], bool]:
+    """The records, and whether any came twice: a resumed run may have judged it again."""
+    ids = {puzzle["id"]: puzzle["id"] for puzzle in puzzles}
+    solvers = {name: name for name in info["options"]["solvers"]}
+
+    def record(values: Any) -> Record:
+        _check(values, _RECORD)
+        for key, known in [("puzzle", ids), ("solver", solvers)]:
+            if values[key] not in known:
+                raise ValueError(f"the run has no {key} {values[key]!r}")
+            values[key] = known[values[key]]
+        if not 0 <= values["repeat"] < info["options"]["runs"]:
+            raise ValueError(f"the run has no repeat {values['repeat']}")
+        if not all(0 <= values[key] < math.inf for key in ("build_s", "solve_s", "cpu_s")):
+            raise ValueError("a time is negative or not finite")
+        for key, kind in ("stop", Stop), ("verdict", Verdict), ("judgement", Judgement):
+            values[key] = kind(values[key])
+        values |= {"stats": _interned(values["stats"]), "host": sys.intern(values.get("host", ""))}
+        return Record(**{key: values[key] for key in Record.__dataclass_fields__ if key in values})
+
+    lines = list(_read_lines(folder / "records.jsonl", record))
+    records = list({(each.puzzle, each.solver, each.repeat): each for each in lines}.values())
+    return records, len(records) < len(lines)
+
+
+def _check(values: Any, kinds: _Kinds) -> Any:
+    for key, kind in kinds.items():
+        if key not in values:
+            raise ValueError(f"{key} is missing")
+        if not isinstance(values[key], kind):
+            raise ValueError(f"{key} cannot be {values[key]!r:.40}")
+    return values
+
+
+def _interned(values: dict[str, Any]) -> dict[str, Any]:
+    """Each line would otherwise have its own copy of every key."""
+    return {sys.intern(key): value for key, value in values.items()}
+
+
+def _read_lines(path: Path, make: Callable[[Any], _T]) -> Iterator[_T]:
+    with naming(path), open(path, "rb") as file:
         for number, line in enumerate(file, 1):
             try:
-                objects.append(_parse(line, f"{path}:{number}", make))
+                if not line.isspace():
+                    yield _parse(line, f"{path}:{number}", make)
             except InputError:
                 if line.endswith(b"\n"):
                     raise
-    return objects
 
 
 def _parse(data: bytes, place: str, make: Callable[[Any], _T]) -> _T:
     try:
         return make(json.loads(data))
-    except (ValueError, TypeError, KeyError) as error:
+    except InputError:
+        raise
+    except (ValueError, TypeError, KeyError, RecursionError) as error:
         raise InputError(f"{place}: damaged ({error})") from None
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def naming(path: Path, advice: str = "") -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
+        raise InputError(f"{path}: {error.strerror}{advice}") from None

@@ -3,85 +3,161 @@
 from __future__ import annotations
 
 import os
+import shlex
 import sys
 import time
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from ..bench import Record, compare, table
 from ..bench._compare import DEFAULT_SOLVERS, DEFAULT_TIME_LIMIT
-from ..models import Entry
+from ..bench._machine import usable_cores
+from ..models import Entry, InputError
 from ..models._entry import printable
 from ..models._inputs import read, read_suite
+from ..solvers import External, Solver
+from ..solvers._registry import resolve
 from ._options import add_common, at_least, run_options
 from ._output import Output
 
 EXAMPLES = """\
   puzzlebench compare                 a mix of the bundled suites
   puzzlebench compare hard --task unique --time-limit 2
-  puzzlebench compare mine.txt --solver sat,sat:engine=cadical195,cpsat --runs 5
+  puzzlebench compare hard --solver 'sat:engine=glucose4|cadical195,cpsat' --runs 5
+  puzzlebench compare hard --external mine=./solve --out results/mine
+  puzzlebench compare study.toml --out results/study --resume
 
 It exits with 1 on a wrong answer, a disagreement or an invalid row."""
 
 _MIX = ("easy", "hard", "adversarial", "multiple", "unsolvable", "4x4", "16x16")
 _MIX_EACH = 5
 _MIX_TIME_LIMIT = 0.5
+# A yardstick for the user's program, and a check on its claims of no more solutions.
+_BESIDE_EXTERNAL = "sat"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_common(
         parser,
-        solvers=DEFAULT_SOLVERS.replace(",", ", "),
+        solvers=f"{DEFAULT_SOLVERS.replace(',', ', ')}; with --external, {_BESIDE_EXTERNAL}",
         time_limit=f"{DEFAULT_TIME_LIMIT:g}, or {_MIX_TIME_LIMIT:g} with no INPUT",
         inputs_needed=False,
     )
     add = parser.add_argument
     add(
+        "--external",
+        action="append",
+        type=_external,
+        metavar="NAME=COMMAND",
+        help="your own solver: a shell command that reads a puzzle a line (from standard input, or "
+        "from {file}) and prints a solution or none for each; for --task unique, COUNT SOLUTION "
+        "or 0. --solver none runs it alone",
+    )
+    add(
         "--task",
         choices=["solve", "unique", "count", "optimise"],
-        default="solve",
         metavar="TASK",
         help="solve, unique or count (default: solve)",
     )
     add("--limit", type=at_least(1), metavar="N", help="with --task count: stop at N solutions")
-    add("--runs", type=at_least(1), default=1, metavar="N", help="recorded runs (default: 1)")
-    add("--warmup", type=at_least(0), default=0, metavar="N", help="unrecorded runs before those")
+    add("--runs", type=at_least(1), metavar="N", help="recorded runs (default: 1)")
+    add("--warmup", type=at_least(0), metavar="N", help="unrecorded runs before those")
+    add("--permute", type=at_least(0), metavar="N", help="run N isomorphic copies of each puzzle")
+    add("--experiment", type=Path, metavar="FILE.toml", help="take inputs and options from a file")
     add("--out", type=Path, metavar="DIR", help="the run folder (default: a new one in results/)")
+    add("--resume", action="store_true", help="continue the run in --out, with the same options")
+    add("--cluster", metavar="ADDRESS", help="a Dask scheduler, or local to start one")
 
 
 def run(arguments: Namespace) -> int:
-    options = run_options(arguments)
+    _apply_experiment(arguments)
+    if arguments.resume and not arguments.out:
+        raise InputError("to resume a run, name its folder with --out")
+    options = run_options(arguments) | {"solvers": _solvers(arguments)}
+    for key in "task", "limit", "runs", "warmup", "permute", "resume", "cluster":
+        if getattr(arguments, key) is not None:
+            options[key] = getattr(arguments, key)
     if arguments.inputs:
         entries = read(arguments.inputs, box=arguments.box)
     else:
         entries = [entry for name in _MIX for entry in read_suite(name, arguments.box)[:_MIX_EACH]]
         options.setdefault("time_limit", _MIX_TIME_LIMIT)
-    options |= {key: getattr(arguments, key) for key in ("task", "limit", "runs", "warmup")}
+    if arguments.cluster == "local":
+        options.setdefault("jobs", usable_cores())
+    if arguments.cluster in (None, "local"):
+        _warn_of_crowding(options)
     folder = arguments.out or _new_folder()
-    recorded = False
+    shown = printable(shlex.quote(str(folder)))
 
     def show(entry: Entry, records: Sequence[Record]) -> None:
-        nonlocal recorded
-        recorded = True
         output.advance()
         if entry.error:
             output.warn(entry, entry.error)
         if arguments.json:
             head = {"suite": entry.suite, "message": entry.error}
-            output.print_json(entry, head | {"records": list(map(vars, records))})
+            output.print_json(entry, head | {"records": [each.to_dict() for each in records]})
 
+    copies = sum(arguments.permute or 1 if entry.puzzle else 1 for entry in entries)
     try:
-        with Output(len(entries)) as output:
+        with Output(copies) as output:
             finished = compare(entries, out=folder, on_puzzle=show, **options)
     except KeyboardInterrupt:
-        if recorded:
-            print(f"The finished records are in {printable(str(folder))}", file=sys.stderr)
+        if (folder / "run.json").exists():
+            advice = f"To go on, repeat the command with --out {shown} --resume"
+            print(f"The finished records are saved. {advice}", file=sys.stderr)
         raise
+    del entries  # a long run needs the room
     if not arguments.json:
         print(table(finished), flush=True)
-    print(f"Saved in {printable(str(folder))}", file=sys.stderr)
+    print(f"Saved. For plots: puzzlebench report {shown} --out report.html", file=sys.stderr)
     return 0 if finished.ok else 1
+
+
+def _apply_experiment(arguments: Namespace) -> None:
+    """Fill in from the experiment file what the command line leaves open."""
+    files = [name for name in arguments.inputs if name.lower().endswith(".toml")]
+    arguments.inputs = [name for name in arguments.inputs if name not in files]
+    paths = [*map(Path, files), *filter(None, [arguments.experiment])]
+    if len(paths) > 1:
+        raise InputError("name one experiment file at a time")
+    if paths:
+        from ._experiment import read_experiment
+
+        parser = ArgumentParser(exit_on_error=False)
+        add_arguments(parser)
+        for key, value in vars(read_experiment(paths[0], parser)).items():
+            if getattr(arguments, key) in (None, [], "auto") and (key != "box" or arguments.box):
+                setattr(arguments, key, value)
+
+
+def _solvers(arguments: Namespace) -> list[Solver]:
+    externals = arguments.external or []
+    names = arguments.solver or [_BESIDE_EXTERNAL if externals else DEFAULT_SOLVERS]
+    return resolve([*(name for name in names if name != "none"), *externals])
+
+
+def _external(text: str) -> External:
+    # From the second character, so that a name may begin with one.
+    cut = text.find("=", 1)
+    try:
+        return External(text[: max(cut, 0)].strip(), text[cut + 1 :])
+    except InputError:
+        raise ArgumentTypeError(f"{text!r} is not NAME=COMMAND, as in mine=./solve") from None
+
+
+def _warn_of_crowding(options: dict[str, Any]) -> None:
+    jobs, cores = options.get("jobs", 1), usable_cores()
+    asked = [getattr(solver, "threads", 1) for solver in options["solvers"]]
+    threads = max(each if isinstance(each, int) else 1 for each in asked)
+    if jobs * threads > cores:
+        what = f"--jobs {jobs}" + (f" with {threads} threads each" if threads > 1 else "")
+        print(
+            f"puzzlebench: warning: {what} is more than the {cores} cores here, so solvers will "
+            "wait for each other and their times will be too long",
+            file=sys.stderr,
+        )
 
 
 def _new_folder() -> Path:

@@ -13,9 +13,12 @@ from collections.abc import Sequence
 # Each is a module with EXAMPLES, add_arguments() and run(), imported only when it is called.
 _COMMANDS = {
     "compare": "run solvers on the same puzzles; check every answer and compare speed",
+    "report": "write a saved run as HTML, Markdown, LaTeX, CSV or JSON",
+    "diff": "list changed answers and slowdowns between two saved runs",
     "verify": "say whether each puzzle has exactly one solution",
     "solve": "print a solution of each puzzle",
     "count": "count the solutions of each puzzle",
+    "encode": "write a puzzle as DIMACS CNF, MiniZinc, LP or a graph",
     "solvers": "list the backends and their options",
     "suites": "list the bundled suites of puzzles",
 }
@@ -62,7 +65,7 @@ def _run(argv: list[str]) -> int:
     command = importlib.import_module(f"._{name}", __package__)
     parser = argparse.ArgumentParser(
         f"puzzlebench {name}",
-        description=f"{_COMMANDS[name].capitalize()}.",
+        description=f"{_COMMANDS[name][0].upper()}{_COMMANDS[name][1:]}.",
         epilog=f"examples:\n{command.EXAMPLES}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,  # an abbreviation in a script would break when an option is added

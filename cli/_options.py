@@ -14,12 +14,7 @@ def add_common(
     parser: ArgumentParser, *, solvers: str, time_limit: str, inputs_needed: bool = True
 ) -> None:
     add = parser.add_argument
-    add(
-        "inputs",
-        nargs="+" if inputs_needed else "*",
-        metavar="INPUT",
-        help="a file, a folder, - for standard input, a bundled suite, or a puzzle typed in place",
-    )
+    add_inputs(parser, needed=inputs_needed)
     add(
         "--solver",
         action="append",
@@ -28,13 +23,24 @@ def add_common(
     )
     add(
         "--time-limit",
-        type=_above_zero,
+        type=above_zero,
         metavar="SECONDS",
         help=f"for each puzzle and solver; inf for none (default: {time_limit})",
     )
-    add("--mem-limit", type=_above_zero, metavar="MB", help="for each worker (default: none)")
+    add("--mem-limit", type=above_zero, metavar="MB", help="for each worker (default: none)")
     add("--jobs", type=at_least(1), metavar="N", help="attempts at a time (default: 1)")
     add("--seed", type=int, metavar="N", help="for all random choices (default: 0)")
+    add_json(parser, "puzzle")
+
+
+def add_inputs(parser: ArgumentParser, *, needed: bool = True) -> None:
+    add = parser.add_argument
+    add(
+        "inputs",
+        nargs="+" if needed else "*",
+        metavar="INPUT",
+        help="a file, a folder, - for standard input, a bundled suite, or a puzzle typed in place",
+    )
     add(
         "--box",
         type=_box,
@@ -43,7 +49,6 @@ def add_common(
         help="rows and columns of a box, or none for Latin squares (default: as square as can be)",
     )
     add("--family", choices=["sudoku"], help="the kind of puzzle")
-    add_json(parser, "puzzle")
 
 
 def add_json(parser: ArgumentParser, thing: str) -> None:
@@ -66,7 +71,7 @@ def at_least(least: int) -> Callable[[str], int]:
     return parse
 
 
-def _above_zero(text: str) -> float:
+def above_zero(text: str) -> float:
     try:
         if float(text) > 0:
             return float(text)

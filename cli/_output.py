@@ -6,9 +6,10 @@ import json
 import os
 import sys
 import threading
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from ..models import Entry
+from ..models import Entry, InputError
 from ..models._entry import printable
 
 if TYPE_CHECKING:
@@ -86,6 +87,20 @@ class Output:
         with self._lock:
             self._bar = bar, bar.add_task("", total=self._total, completed=self._done)
             bar.start()
+
+
+def save(text: str, path: Path | None) -> None:
+    """To a file, or else to standard output. Either way in UTF-8, which the text may declare."""
+    data = text.encode(errors="backslashreplace")
+    if path is None:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(data)
+        return
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
 
 
 def place(entry: Entry) -> str:

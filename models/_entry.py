@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ._puzzle import Puzzle, Solution
 
@@ -28,6 +28,8 @@ class Entry:
     """Solutions that the input gives. They count as evidence only once they are checked."""
     known_count: int | None = None
     """The exact number of solutions, if the input gives it."""
+    sha256: str = field(default="", compare=False)
+    """The hash of the file that it was read from."""
 
 
 def printable(text: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import hashlib
 import os
 import re
 import sys
@@ -134,7 +135,8 @@ def _parse(data: bytes, origin: str, box: BoxChoice) -> list[Entry]:
         raise InputError(f"{origin}: not a text file; save the puzzles as plain text, in UTF-8")
     if not has_cells(text):
         raise InputError(f"{origin}: holds no puzzle; write one a line, or as a grid of rows")
-    return list(read_text(text, origin, box))
+    digest = hashlib.sha256(data).hexdigest()
+    return [replace(entry, sha256=digest) for entry in read_text(text, origin, box)]
 
 
 def _decode(data: bytes) -> str:

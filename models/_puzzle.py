@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 if TYPE_CHECKING:
+    from random import Random
+
     from ._model import Model
 
 Solution = tuple[int, ...]
@@ -36,6 +38,17 @@ class Puzzle(ABC):
     def format(self, solution: Sequence[int]) -> str:
         """A solution as one line of text. It also takes a malformed one, to report it."""
         return " ".join(map(str, solution))
+
+    def parse(self, text: str) -> Solution:
+        """The inverse of `format`. The values are not checked; other text is a ValueError."""
+        return tuple(map(int, text.split()))
+
+    def isomorph(self, random: Random) -> tuple[Puzzle, Callable[[Solution], Solution]] | None:
+        """The same puzzle in a random guise, and the map from our solutions to its solutions.
+
+        None if the family knows no symmetries.
+        """
+        return None
 
     def variable_name(self, variable: int) -> str:
         """What the user calls a variable of the Model."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import typing
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import isqrt
@@ -12,9 +12,14 @@ from typing import Any
 
 from ._constraints import AllDifferent, Clause, Literal
 from ._model import Model
-from ._puzzle import Puzzle
+from ._puzzle import Puzzle, Solution
+
+if typing.TYPE_CHECKING:
+    from random import Random
 
 SMALLEST, LARGEST = 3, 49
+_ONE_DIGIT = frozenset(range(10))
+_CHARACTERS = bytes.maketrans(bytes(range(10)), b".123456789")
 
 Box = tuple[int, int] | None
 """The rows and columns of a box, or None for a Latin square."""
@@ -58,9 +63,39 @@ class Sudoku(Puzzle):
         return self.format(self.givens)
 
     def format(self, solution: Sequence[int]) -> str:
-        if self.size <= 9 and all(0 <= digit <= 9 for digit in solution):
-            return "".join(map(str, solution)).replace("0", ".")
+        if self.size <= 9 and _ONE_DIGIT.issuperset(solution):
+            return bytes(tuple(solution)).translate(_CHARACTERS).decode()
         return super().format(solution)
+
+    def parse(self, text: str) -> Solution:
+        cells = text.split()
+        if len(cells) < len(self.givens) and (self.size <= 9 or len(cells) == 1):
+            cells = "".join(cells)
+        # Only above 9×9 can a letter be a digit, and only if the text is as long as the grid.
+        base = 36 if self.size > 9 and isinstance(cells, str) and len(cells) == self.size**2 else 10
+        return tuple([0 if cell == "." else int(cell, base) for cell in cells])
+
+    def isomorph(self, random: Random) -> tuple[Sudoku, Callable[[Solution], Solution]]:
+        size = self.size
+        high, wide = self.box or (size, size)
+
+        def shuffled(group: int) -> list[int]:
+            """Rows or columns, each kept within its band or stack."""
+            starts = random.sample(range(0, size, group), size // group)
+            return [start + n for start in starts for n in random.sample(range(group), group)]
+
+        rows, columns = shuffled(high), shuffled(wide)
+        # Transposing would turn oblong boxes on their side.
+        down, across = (1, size) if high == wide and random.random() < 0.5 else (size, 1)
+        cells = [row * down + column * across for row in rows for column in columns]
+        digits = dict(enumerate(random.sample(range(1, size + 1), size), 1))
+
+        def move(grid: Solution) -> Solution:
+            if len(grid) != len(cells):
+                return grid  # a malformed answer key stays malformed
+            return tuple([digits.get(grid[cell], grid[cell]) for cell in cells])
+
+        return Sudoku(move(self.givens), self.box), move
 
     def variable_name(self, variable: int) -> str:
         return cell_name(variable, self.size)

@@ -1,6 +1,8 @@
 """The Solver interface, the backends, running them under limits, and judging their answers."""
 
 from ._attempt import Attempt
+from ._encode import encode
+from ._external import External
 from ._interface import Built, SimpleSolver, Solver
 from ._judge import Judgement, Ruling, judge
 from ._outcome import Budget, Find, Outcome, Step, Stop, Stuck, Verdict
@@ -11,6 +13,7 @@ __all__ = [
     "Attempt",
     "Budget",
     "Built",
+    "External",
     "Find",
     "Judgement",
     "Outcome",
@@ -23,6 +26,7 @@ __all__ = [
     "Stuck",
     "Verdict",
     "ask",
+    "encode",
     "get_solver",
     "judge",
     "solver_names",

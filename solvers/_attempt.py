@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
 import traceback
 from collections.abc import Callable
@@ -34,18 +35,29 @@ class Attempt:
 
     solver: str
     backend: str
-    """The solver's class. Two settings of one backend are no check on each other."""
+    """What it is built on. Two settings of one backend are no check on each other."""
     outcome: Outcome
     build_s: float = 0.0
     solve_s: float = 0.0
     cpu_s: float = 0.0
     peak_mb: float | None = None
     """The worker's peak resident memory, where that was measured."""
+    pace_s: float | None = None
+    """How long a fixed loop took in the worker just then, which shows the machine's own speed."""
 
 
 def attempt_by(solver: Solver, outcome: Outcome, **costs: float) -> Attempt:
-    backend = f"{type(solver).__module__}.{type(solver).__qualname__}"
-    return Attempt(solver=str(solver), backend=backend, outcome=outcome, **costs)
+    return Attempt(solver=str(solver), backend=solver._backend(), outcome=outcome, **costs)
+
+
+def cpu_clock() -> float:
+    """The processor time of this process, and of the children that it has waited for."""
+    if sys.platform == "win32":
+        return time.process_time()
+    import resource
+
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def failure(error: Exception) -> Outcome:
@@ -90,7 +102,7 @@ def measure(
 
     costs = {"build_s": 0.0, "solve_s": 0.0}
     budget = Budget(limits.time_limit, seed=limits.seed)
-    cpu, phase, start = time.process_time(), "build_s", time.perf_counter()
+    cpu, phase, start = cpu_clock(), "build_s", time.perf_counter()
     try:
         with solver.build(puzzle) as built:
             costs[phase] = time.perf_counter() - start
@@ -107,4 +119,4 @@ def measure(
     late = limits.time_limit is not None and sum(costs.values()) > limits.time_limit
     if late and outcome.stop in (Stop.COMPLETE, Stop.LIMIT, Stop.STUCK):
         outcome = replace(outcome, stop=Stop.TIMEOUT)
-    return attempt_by(solver, outcome, cpu_s=time.process_time() - cpu, **costs)
+    return attempt_by(solver, outcome, cpu_s=cpu_clock() - cpu, **costs)

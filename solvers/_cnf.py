@@ -3,12 +3,24 @@
 from __future__ import annotations
 
 import math
+import typing
 from collections.abc import Sequence
 from itertools import combinations
 from typing import assert_never
 
-from ..models import AllDifferent, Clause, Constraint, Linear, Table
+from ..models import AllDifferent, Clause, Constraint, Linear, Model, Table
 from ._booleans import TRUE, Booleans
+from ._simplify import leave_out_givens
+
+Encoding = typing.Literal["extended", "minimal"]
+AtMostOne = typing.Literal[
+    "pairwise", "seqcounter", "ladder", "bitwise", "totalizer", "sortnetwrk", "cardnetwrk"
+]
+
+
+def to_cnf(model: Model, encoding: Encoding, amo: AtMostOne, simplify: bool) -> Cnf:
+    rules = leave_out_givens(model) if simplify else (model.domains, model.constraints)
+    return Cnf(*rules, extended=encoding == "extended", amo=amo)
 
 
 class Cnf:

@@ -15,6 +15,11 @@ class CpSat(Solver):
     """OR-Tools CP-SAT, on Booleans or on integers with AllDifferent."""
 
     model: typing.Literal["bool", "int"] = "bool"
+    threads: int = 1
+
+    def __post_init__(self) -> None:
+        if self.threads < 1:
+            raise ValueError("threads must be at least 1")
 
     def unavailable(self) -> str | None:
         return missing("ortools", "ortools")
@@ -26,4 +31,4 @@ class CpSat(Solver):
     def build(self, puzzle: Puzzle) -> Built:
         from ._cpsat_search import Search
 
-        return Search(puzzle.model(), booleans=self.model == "bool")
+        return Search(puzzle.model(), booleans=self.model == "bool", threads=self.threads)

@@ -14,10 +14,11 @@ from ._simplify import beyond_all_different
 
 
 class Search(Built):
-    def __init__(self, model: Model, booleans: bool) -> None:
+    def __init__(self, model: Model, booleans: bool, threads: int) -> None:
         self.booleans = booleans
+        self.threads = threads
         self.translation = BooleanModel(model) if booleans else IntegerModel(model)
-        self.may_repeat = beyond_all_different(model) is not None
+        self.may_repeat = threads > 1 or beyond_all_different(model) is not None
 
     def run(self, query: Find, budget: Budget) -> Outcome:
         cp = self.translation.cp
@@ -40,6 +41,8 @@ class Search(Built):
             elif found.repeated:
                 # Auxiliary variables can repeat a solution without end: rule it out and start over.
                 found.exclude_all(cp)
+            elif status == cp_model.OPTIMAL and self.threads > 1:
+                found.exclude_all(cp)
             elif status in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
                 stop = Stop.COMPLETE
             else:
@@ -49,8 +52,9 @@ class Search(Built):
     def _solver(self, query: Find, budget: Budget) -> cp_model.CpSolver:
         solver = cp_model.CpSolver()
         parameters = solver.parameters
-        parameters.num_workers = 1  # more give wrong counts
-        parameters.enumerate_all_solutions = query.limit != 1
+        parameters.num_workers = self.threads
+        # Enumerating with several workers gives wrong counts, so those find one at a time.
+        parameters.enumerate_all_solutions = query.limit != 1 and self.threads == 1
         parameters.catch_sigint_signal = False
         parameters.max_time_in_seconds = budget.remaining()
         parameters.random_seed = budget.seed % 2**31

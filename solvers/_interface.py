@@ -37,6 +37,8 @@ class Solver(ABC):
 
     name: str = ""
     """What tables call it; by default, the name of the class and any changed options."""
+    _spec = ""
+    _runs_programs = False
 
     def __str__(self) -> str:
         options = dataclasses.fields(self) if dataclasses.is_dataclass(self) else ()
@@ -61,6 +63,18 @@ class Solver(ABC):
     @abstractmethod
     def build(self, puzzle: Puzzle) -> Built:
         """Encode the puzzle. This is timed apart from the search."""
+
+    def _backend(self) -> str:
+        """The same for solvers that could share a fault, and so are no check on each other."""
+        return f"{type(self).__module__}.{type(self).__qualname__}"
+
+    def _versions(self) -> dict[str, str]:
+        """The versions of the programs that it runs."""
+        return {}
+
+    def _definition(self) -> dict[str, str]:
+        """How a command line asks for it, or else its class."""
+        return {"solver": self._spec} if self._spec else {"class": type(self).__qualname__}
 
 
 class SimpleSolver(Solver):

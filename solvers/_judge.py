@@ -121,9 +121,15 @@ def _weigh(
         return Ruling(Judgement.NO_ANSWER)
     if _Claim("", "", checked, math.inf).implies(claim) or (known and known.implies(claim)):
         return Ruling(Judgement.CORRECT)
-    if against := [other for other in [known, *witnesses] if other and other.contradicts(claim)]:
+
+    def is_seconded(one: _Claim) -> bool:
+        return any(other.backend != one.backend and other.implies(one) for other in witnesses)
+
+    against = [other for other in [known, *witnesses] if other and other.contradicts(claim)]
+    # One solver's bare count stays in dispute, but cannot cost two others their result.
+    if is_seconded(claim) and not any(other is known or is_seconded(other) for other in against):
+        return Ruling(Judgement.CORRECT)
+    if against:
         reason = f"the counts of solutions disagree: {claim}, {against[0]}"
         return Ruling(Judgement.UNCONFIRMED, reason, disputed=True)
-    if any(other.backend != claim.backend and other.implies(claim) for other in witnesses):
-        return Ruling(Judgement.CORRECT)
     return Ruling(Judgement.UNCONFIRMED, "no second backend or known answer confirms the count")

@@ -3,71 +3,87 @@
 from __future__ import annotations
 
 import pickle
+import select
 import sys
-from multiprocessing.connection import wait
-from typing import Generic, TypeVar
+from collections.abc import Sequence
+from typing import Any
 
 from ..models import InputError, Puzzle
-from ._attempt import Attempt, Limits
+from ._attempt import Limits
+from ._batches import FIRST_BATCH, BatchSolver
 from ._interface import Solver
 from ._outcome import Find
 from ._pickling import dumps
 from ._process import Worker
+from ._worker import Done
 
-Tag = TypeVar("Tag")
-_POLL_S = 0.02
+_POLL_MS = 20
 
 
-class Pool(Generic[Tag]):
-    """Runs up to `limits.jobs` jobs at once.
+class Pool:
+    """Puts one query to the solvers, which it knows by their places in the list.
 
     A worker serves one backend only, so that no backend is charged for another's memory.
     """
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, solvers: Sequence[Solver], query: Find, limits: Limits) -> None:
         if sys.platform == "win32":
             raise InputError("worker processes need Linux or macOS; on Windows, use WSL")
-        self.limits = limits
-        self._idle: dict[type[Solver], list[Worker]] = {}
-        self._busy: dict[Worker, tuple[Tag, Solver]] = {}
-        self._pickles: dict[int, bytes] = {}
+        self.solvers, self.limits = solvers, limits
+        self.batch_size = {
+            place: FIRST_BATCH for place, each in enumerate(solvers) if isinstance(each, BatchSolver)
+        }
+        self._introductions = [(pickled(solver), query, limits) for solver in solvers]
+        # A program stays running in its worker, so each has workers of its own.
+        kinds = [p if p in self.batch_size else type(each) for p, each in enumerate(solvers)]
+        idle: dict[object, list[Worker]] = {}
+        self._idle = [idle.setdefault(kind, []) for kind in kinds]
+        self._busy: dict[Worker, tuple[Any, int]] = {}
 
     @property
     def running(self) -> int:
         return len(self._busy)
 
-    def admit(self, solver: Solver) -> None:
-        """Make ready a solver for `submit`."""
-        try:
-            self._pickles[id(solver)] = dumps(solver)
-        except (pickle.PicklingError, TypeError) as error:
-            raise InputError(
-                f"{solver} cannot be copied to a worker process ({error}); "
-                "make such things in its load() method"
-            ) from error
-
-    def submit(self, tag: Tag, solver: Solver, puzzle: Puzzle, query: Find) -> None:
-        job = dumps((self._pickles[id(solver)], puzzle, query, self.limits))
-        idle = self._idle.setdefault(type(solver), [])
-        while idle and idle[-1].channel.poll():  # it has died since its last job
+    def submit(self, tag: Any, place: int, puzzles: Sequence[Puzzle]) -> None:
+        solver, idle = self.solvers[place], self._idle[place]
+        while idle and _readable(idle[-1:], 0):  # it has died since its last job
             idle.pop().kill()
-        worker = idle.pop() if idle else Worker(self.limits)
-        self._busy[worker] = tag, solver
-        worker.start(solver, job)
+        worker = idle.pop() if idle else Worker(self.limits, scratch=solver._runs_programs)
+        self._busy[worker] = tag, place
+        introduction = None if place in worker.knows else self._introductions[place]
+        worker.knows.add(place)
+        worker.start(solver, dumps((place, introduction, puzzles)))
 
-    def finished(self) -> list[tuple[Tag, Attempt]]:
+    def finished(self) -> list[tuple[Any, Done]]:
         """The jobs that end within the next moment, if any."""
-        readable = wait([worker.channel for worker in self._busy], _POLL_S)
-        results: list[tuple[Tag, Attempt]] = []
-        for worker, (tag, solver) in list(self._busy.items()):
-            if attempt := worker.poll(worker.channel in readable):
-                results.append((tag, attempt))
+        readable = _readable(list(self._busy), _POLL_MS)
+        results: list[tuple[Any, Done]] = []
+        for worker, (tag, place) in list(self._busy.items()):
+            if done := worker.poll(worker.channel.fileno() in readable):
+                results.append((tag, done))
                 if worker.alive:
-                    self._idle[type(solver)].append(worker)
+                    self._idle[place].append(worker)
                 del self._busy[worker]
         return results
 
     def close(self) -> None:
-        for workers in self._busy, *self._idle.values():
+        for workers in self._busy, *self._idle:
             for worker in workers:
                 worker.kill()
+
+
+def pickled(solver: Solver) -> bytes:
+    try:
+        return dumps(solver)
+    except (pickle.PicklingError, TypeError) as error:
+        raise InputError(
+            f"{solver} cannot be copied to a worker process ({error}); "
+            "make such things in its load() method"
+        ) from error
+
+
+def _readable(workers: list[Worker], milliseconds: int) -> list[int]:
+    poller = select.poll()
+    for worker in workers:
+        poller.register(worker.channel, select.POLLIN)
+    return [stream for stream, _ in poller.poll(milliseconds)]

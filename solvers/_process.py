@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
+import math
+import mmap
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from multiprocessing.connection import Pipe
 from typing import TYPE_CHECKING
 
-from ._attempt import Attempt, Limits, attempt_by
+from ._attempt import Limits, attempt_by
+from ._batches import BatchSolver
+from ._family import Family
 from ._interface import Solver
 from ._outcome import Outcome, Stop
+from ._program import how_it_ended
+from ._usage import cpu_seconds
+from ._worker import PROGRESS, Done
 
 if TYPE_CHECKING:
     import psutil
@@ -27,26 +35,37 @@ _LOADING_S = 120.0
 _MEMORY_POLL_S = 0.02
 # Finding descendants means reading every process on the machine, so it is done less often.
 _CENSUS_S = 0.2
+# With no limit, a worker is ended if it holds this share of memory when this share is left.
+_HOG, _SCARCE = 0.25, 0.1
 
 # Not multiprocessing.Process, which would run the user's script again in each worker.
 _PROGRAM = (
-    "import sys; sys.path[:] = sys.argv[3:];"
-    f"from {__package__}._worker import serve; serve(*map(int, sys.argv[1:3]))"
+    "import sys; sys.path[:] = sys.argv[4:];"
+    f"from {__package__}._worker import serve; serve(*map(int, sys.argv[1:4]))"
 )
-_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+_ONE_THREAD = dict.fromkeys(
+    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"], "1"
+)
 
 
 class Worker:
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, *, scratch: bool) -> None:
         self.limits = limits
         self.alive = True
-        self._family: list[psutil.Process] = []
+        self.knows: set[int] = set()
+        """The solvers that it has been sent."""
+        self._family = Family()
+        self._members: list[psutil.Process] = []
         self._next_census = 0.0
-        # Inherited by all that the worker starts, so that even an orphan can be told for ours.
-        self._mark = f"PUZZLEBENCH_WORKER_{os.urandom(8).hex()}"
+        environment = _ONE_THREAD | os.environ | {self._family.mark: "1"}
+        # A killed program cannot remove its temporary files, so we do.
+        self._scratch = tempfile.mkdtemp(prefix="puzzlebench-") if scratch else None
+        environment |= {"TMPDIR": self._scratch} if self._scratch else {}
+        shared = _shared_file()
+        self._progress = mmap.mmap(shared, PROGRESS.size)
         self.channel, theirs = Pipe()
         lifeline, self._lifeline = os.pipe()
-        passed = [theirs.fileno(), lifeline]
+        passed = [theirs.fileno(), lifeline, shared]
         try:
             self._process = subprocess.Popen(
                 [sys.executable, "-u", "-P", "-c", _PROGRAM, *map(str, passed + sys.path)],
@@ -54,129 +73,131 @@ class Worker:
                 stdin=subprocess.DEVNULL,
                 stdout=2,  # whatever a solver prints stays out of the results
                 stderr=2,
-                env=_ONE_THREAD | os.environ | {self._mark: "1"},
+                env=environment,
                 start_new_session=True,  # Ctrl-C reaches only the parent
             )
         finally:
             theirs.close()
             os.close(lifeline)
+            os.close(shared)
 
     def start(self, solver: Solver, job: bytes) -> None:
         self._solver = solver
-        self._started: float | None = None
-        self._built_s: float | None = None
-        self._cpu_before = self._peak_mb = self._next_poll = 0.0
-        self._deadline = time.perf_counter() + _LOADING_S
+        self._peak_mb = 0.0
+        self._sent = time.perf_counter()
+        self._next_poll = self._sent + _MEMORY_POLL_S
+        self._allowed_s = (self.limits.time_limit or math.inf) + _GRACE_S
+        if isinstance(solver, BatchSolver):
+            # It keeps the limit itself, and may need several tries to find a culprit.
+            self._allowed_s = 3 * self._allowed_s + _LOADING_S
+        PROGRESS.pack_into(self._progress, 0, 0, 0, -1)
         with suppress(OSError):  # if it has died, poll() finds that out
             self.channel.send_bytes(job)
 
-    def poll(self, readable: bool) -> Attempt | None:
-        """The result of the job, once there is one."""
+    def poll(self, readable: bool) -> Done | None:
+        """The result of the job, once there is one. If the worker was ended, it asks for size 0."""
         if readable:
             return self._receive()
         now = time.perf_counter()
         if self._process.poll() is not None and not self.channel.poll():
             return self._crashed()
-        if now > self._deadline and not self.channel.poll():
-            if self._started is None:
+        started = PROGRESS.unpack(self._progress)[0]
+        deadline = started + self._allowed_s if started else self._sent + _LOADING_S
+        if now > deadline and not self.channel.poll():
+            if not started:
                 return self._end(Stop.ERROR, f"it did not load within {_LOADING_S:g} s")
             return self._end(Stop.TIMEOUT)
-        if self.limits.mem_limit is not None and now > self._next_poll:
+        if now > self._next_poll:
             self._next_poll = now + _MEMORY_POLL_S
-            self._peak_mb = max(self._peak_mb, self._resident_mb(now))
-            if self._peak_mb > self.limits.mem_limit:
-                return self._end(Stop.MEMOUT)
+            return self._watch_memory(now)
         return None
 
-    def _receive(self) -> Attempt | None:
+    def _receive(self) -> Done:
         try:
-            kind, value, *fit = self.channel.recv()
+            done = self.channel.recv()
         except (EOFError, OSError):
             return self._crashed()
-        if kind == "started":
-            self._started, self._cpu_before = time.perf_counter(), value
-            self._deadline = self._started + (self.limits.time_limit or float("inf")) + _GRACE_S
-        elif kind == "built":
-            self._built_s = value
-        elif kind == "failed":
-            return attempt_by(self._solver, value)
-        else:
-            # A peak between two polls counts too, so that luck does not decide.
-            if (value.peak_mb or 0) > (self.limits.mem_limit or float("inf")):
-                self.kill()
-                return replace(value, outcome=Outcome(Stop.MEMOUT))
-            if not fit[0]:
-                self.kill()
-            return value
-        return None
+        if isinstance(done, Outcome):
+            self.kill()  # it may not have learned its solver
+            return Done([attempt_by(self._solver, done)])
+        # A peak between two polls counts too, so that luck does not decide.
+        first = done.attempts[0]
+        if (first.peak_mb or 0) > (self.limits.mem_limit or math.inf):
+            done = Done([replace(first, outcome=Outcome(Stop.MEMOUT))], fit=False)
+        if not done.fit:
+            self.kill()
+        return done
 
-    def _crashed(self) -> Attempt:
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(0.1)
-        status = self._process.returncode or 0
-        how = f"signal {-status}, {signal.strsignal(-status)}" if status < 0 else f"status {status}"
-        return self._end(Stop.ERROR, f"its process ended ({how})")
-
-    def _end(self, stop: Stop, message: str = "") -> Attempt:
+    def _watch_memory(self, now: float) -> Done | None:
         import psutil
 
-        costs = {"peak_mb": self._peak_mb} if self._peak_mb else {}
-        if self._started is not None:
-            elapsed = time.perf_counter() - self._started
-            costs["build_s"] = elapsed if self._built_s is None else self._built_s
-            costs["solve_s"] = max(elapsed - costs["build_s"], 0.0)
-            with suppress(psutil.Error):
-                if self._process.returncode is None:
-                    process = psutil.Process(self._process.pid)
-                    costs["cpu_s"] = max(sum(process.cpu_times()[:2]) - self._cpu_before, 0.0)
-                    costs["peak_mb"] = max(self._peak_mb, process.memory_info().rss / 2**20)
-        self.kill()
-        return attempt_by(self._solver, Outcome(stop, message=message), **costs)
-
-    def _resident_mb(self, now: float) -> float:
-        """Resident memory, with descendants. An address space limit would break some engines."""
-        import psutil
-
+        limit, message = self.limits.mem_limit, ""
+        if limit is None:
+            memory = psutil.virtual_memory()
+            if memory.available > _SCARCE * memory.total:
+                return None
+            limit, message = _HOG * memory.total / 2**20, "the machine was running out of memory"
         if now > self._next_census:
             self._next_census = now + _CENSUS_S
-            self._family = self._census()
-        total = 0
-        for process in self._family:
-            with suppress(psutil.Error):
-                total += process.memory_info().rss
-        return total / 2**20
+            self._members = self._family.members(self._pid())
+        self._peak_mb = max(self._peak_mb, _resident_mb(self._members))
+        return self._end(Stop.MEMOUT, message) if self._peak_mb > limit else None
 
-    def _census(self) -> list[psutil.Process]:
-        """The worker and its descendants."""
-        import psutil
+    def _crashed(self) -> Done:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(0.1)
+        return self._end(Stop.ERROR, how_it_ended(self._process.returncode or 0))
 
-        with suppress(psutil.Error):
-            if self._process.returncode is None:
-                root = psutil.Process(self._process.pid)
-                return [root, *root.children(recursive=True)]
-        return []
+    def _end(self, stop: Stop, message: str = "") -> Done:
+        costs: dict[str, float] = {}
+        started, cpu_before, built_s = PROGRESS.unpack(self._progress)
+        if started:
+            elapsed = time.perf_counter() - started
+            costs["build_s"] = elapsed if built_s < 0 else built_s
+            costs["solve_s"] = max(elapsed - costs["build_s"], 0.0)
+        members = self._family.members(self._pid())
+        if started and members:
+            costs["cpu_s"] = max(cpu_seconds(members) - cpu_before, 0.0)
+        if peak_mb := max(self._peak_mb, _resident_mb(members)):
+            costs["peak_mb"] = peak_mb
+        self.kill()
+        return Done([attempt_by(self._solver, Outcome(stop, message=message), **costs)], False, 0)
 
-    def _orphans(self) -> Iterator[psutil.Process]:
-        import psutil
-
-        since = psutil.Process().create_time()
-        for process in psutil.process_iter():
-            with suppress(psutil.Error):
-                if process.create_time() >= since and self._mark in process.environ():
-                    yield process
+    def _pid(self) -> int | None:
+        return self._process.pid if self._process.returncode is None else None
 
     def kill(self) -> None:
         """End the worker and all that it started."""
         if not self.alive:
             return
         self.alive = False
-        import psutil
-
-        for process in {*self._census(), *self._orphans()}:  # some may have left the group
-            with suppress(psutil.Error):
-                process.kill()
+        self._family.kill(self._pid())
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._process.pid, signal.SIGKILL)
         os.close(self._lifeline)
         self.channel.close()
         self._process.wait()
+        self._progress.close()
+        if self._scratch:
+            shutil.rmtree(self._scratch, ignore_errors=True)
+
+
+def _resident_mb(processes: list[psutil.Process]) -> float:
+    """A limit on address space instead would break some engines."""
+    import psutil
+
+    total = 0
+    for process in processes:
+        with suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total / 2**20
+
+
+def _shared_file() -> int:
+    if sys.platform == "linux":
+        shared = os.memfd_create("progress")
+    else:
+        shared, path = tempfile.mkstemp()
+        os.unlink(path)
+    os.ftruncate(shared, PROGRESS.size)
+    return shared

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import dataclasses
 import importlib
+import itertools
+import re
 import typing
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -20,11 +22,15 @@ _BUILT_IN = {
     "cpsat": ("._cpsat", "CpSat"),
     "sat": ("._sat", "Sat"),
     "colouring": ("._colouring", "Colouring"),
+    "dlx": ("._dlx", "Dlx"),
+    "mip": ("._mip", "Mip"),
+    "dimacs": ("._dimacs", "Dimacs"),
+    "minizinc": ("._minizinc", "MiniZinc"),
 }
 
 _Choice = str | Solver | type[Solver]
 Solvers = _Choice | Iterable[_Choice]
-"""Names (with commas between them), Solver objects or Solver classes."""
+"""Names (with commas between them, and `|` between values to sweep), Solver objects or Solver classes."""
 
 
 def solver_names() -> list[str]:
@@ -33,8 +39,11 @@ def solver_names() -> list[str]:
 
 
 def get_solver(name: str) -> Solver:
-    """The backend that a name such as `sat:engine=cadical195` stands for."""
-    engine, *settings = (part.strip() for part in name.split(":"))
+    """The backend that a name such as `sat:engine=cadical195` stands for.
+
+    `label=sat:engine=cadical195` also gives it a name of its own.
+    """
+    label, (engine, *settings) = _split(name)
     kind = _solver_class(engine)
     known = options_of(kind)
     options: dict[str, Any] = {}
@@ -51,8 +60,29 @@ def get_solver(name: str) -> Solver:
     except (TypeError, ValueError) as error:
         raise InputError(f"{name}: {error}") from None
     # Not plain assignment: the class may be a frozen dataclass.
-    object.__setattr__(solver, "name", ":".join([engine, *settings]))
+    object.__setattr__(solver, "_spec", ":".join([engine, *settings]))
+    object.__setattr__(solver, "name", label or solver._spec)
     return solver
+
+
+def _split(name: str) -> tuple[str, list[str]]:
+    """The label, if any; then the engine and its settings."""
+    labelled = re.fullmatch(r"([^:]+)=([^:=]+(?::.*)?)", name.strip(), re.DOTALL)
+    label, rest = labelled.groups() if labelled else ("", name)
+    return label.strip(), [part.strip() for part in rest.split(":")]
+
+
+def _sweep(name: str) -> list[str]:
+    """A name for each combination of the values in `sat:engine=a|b:amo=c|d`."""
+    label, (engine, *settings) = _split(name)
+    choices = [
+        [f"{option}{equals}{value.strip()}" for value in values.split("|")]
+        for option, equals, values in (setting.partition("=") for setting in settings)
+    ]
+    names = [":".join([engine, *each]) for each in itertools.product(*choices)]
+    if label and len(names) > 1:
+        raise InputError(f"{name}: a sweep is several solvers, so it cannot have one name")
+    return [name] if label else names
 
 
 def resolve(choices: Solvers) -> list[Solver]:
@@ -61,7 +91,8 @@ def resolve(choices: Solvers) -> list[Solver]:
     several = isinstance(choices, Iterable) and not isinstance(choices, str)
     for choice in choices if several else [choices]:  # pyright: ignore
         if isinstance(choice, str):
-            solvers += [get_solver(name) for name in choice.split(",") if name.strip()]
+            names = [each for name in choice.split(",") if name.strip() for each in _sweep(name)]
+            solvers += map(get_solver, names)
         else:
             solvers.append(choice() if isinstance(choice, type) else choice)
             if not isinstance(solvers[-1], Solver):
@@ -70,7 +101,7 @@ def resolve(choices: Solvers) -> list[Solver]:
     if not names:
         raise InputError("name at least one solver; `puzzlebench solvers` lists them")
     if twice := [name for name in names if names.count(name) > 1]:
-        raise InputError(f"the solver {twice[0]} is named twice")
+        raise InputError(f"the solver {twice[0]} is named twice; give one a name, as in b=sat")
     return solvers
 
 

@@ -12,10 +12,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..models import Model, Puzzle, Solution
-from ._cnf import Cnf
+from ._cnf import AtMostOne, Encoding, to_cnf
 from ._interface import Built, Solver, missing
 from ._outcome import Budget, Find, Outcome
-from ._simplify import leave_out_givens
 
 Engine = typing.Literal[
     "glucose4",
@@ -33,9 +32,6 @@ Engine = typing.Literal[
     "mergesat3",
     "minisat22",
 ]
-AtMostOne = typing.Literal[
-    "pairwise", "seqcounter", "ladder", "bitwise", "totalizer", "sortnetwrk", "cardnetwrk"
-]
 
 # Only ending their process stops these.
 _UNINTERRUPTIBLE = ("cadical", "kissat", "lingeling")
@@ -46,9 +42,12 @@ class Sat(Solver):
     """A CNF with a Boolean for each cell and digit, solved through python-sat."""
 
     engine: Engine = "glucose4"
-    encoding: typing.Literal["extended", "minimal"] = "extended"
+    encoding: Encoding = "extended"
     amo: AtMostOne = "pairwise"
     simplify: bool = True
+
+    def _backend(self) -> str:
+        return "cnf"
 
     def unavailable(self) -> str | None:
         return missing("pysat", "python-sat")
@@ -71,11 +70,7 @@ class _Formula(Built):
     def __init__(self, model: Model, options: Sat) -> None:
         self.name = options.engine
         self.decisions = model.decisions
-        self.cnf = Cnf(
-            *(leave_out_givens(model) if options.simplify else (model.domains, model.constraints)),
-            extended=options.encoding == "extended",
-            amo=options.amo,
-        )
+        self.cnf = to_cnf(model, options.encoding, options.amo, options.simplify)
         # Loading the clauses is part of building. A run spoils the engine, so the next loads anew.
         self._unused: Any = self._load()
 

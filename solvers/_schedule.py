@@ -1,23 +1,21 @@
-"""Putting a query on many puzzles to many solvers, with the results in input order."""
+"""Putting a query on many puzzles to many solvers."""
 
 from __future__ import annotations
 
-import random
-import signal
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from typing import Generic, TypeVar
 
 from ..models import Entry, InputError, Puzzle
+from ._agenda import Agenda, Attempts, Task
 from ._attempt import Attempt, Limits, attempt_by, measure, prepare
+from ._batches import BatchSolver
 from ._interface import Solver
+from ._interrupt import deferred_interrupt
 from ._outcome import Find
 from ._registry import get_solver
 
-_WIND_UP_S = 0.7
-
-Attempts = dict[tuple[int, int], Attempt]
-"""The attempts on one puzzle, by (the solver's place in the list, repeat)."""
+_T = TypeVar("_T")
 
 
 def ask(
@@ -32,7 +30,7 @@ def ask(
     """Put one query to one solver. The answer is not checked: `judge` does that.
 
     With a limit (seconds, MB) the solver runs in a worker process, where the limit holds whatever
-    it does. With neither, it runs in this process.
+    it does. With neither, it runs in this process, unless it is External.
     """
     solver = get_solver(solver) if isinstance(solver, str) else solver
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, seed=seed)
@@ -40,7 +38,7 @@ def ask(
         variables = range(len(puzzle.model().domains))
         if strays := [literal for literal in query.assume if literal.variable not in variables]:
             raise InputError(f"{strays[0]} names a variable that the puzzle does not have")
-    if time_limit is None and mem_limit is None:
+    if time_limit is None and mem_limit is None and not isinstance(solver, BatchSolver):
         refusal = prepare(solver)
         return attempt_by(solver, refusal) if refusal else measure(solver, puzzle, query, limits)
     results: Attempts = {}
@@ -49,85 +47,65 @@ def ask(
     return results[0, 0]
 
 
-def run_all(
-    entries: Sequence[Entry],
+def run_tasks(
+    tasks: Sequence[Task],
     solvers: Sequence[Solver],
     query: Find,
     limits: Limits,
-    deliver: Callable[[int, Attempts], object],
+    deliver: Callable[[Task, Attempts], object],
     *,
     runs: int = 1,
     warmup: int = 0,
 ) -> None:
-    """Call `deliver` with each entry's index and attempts, in order. An invalid row has none.
+    """Call `deliver` with each task and its attempts, as soon as they are all made.
 
     On Ctrl-C, every attempt that has finished is delivered, even if others on its puzzle have
     not, and then KeyboardInterrupt is raised.
     """
     from ._pool import Pool  # not needed for work in this process
 
-    def jobs() -> Iterator[tuple[int, int, int, Puzzle]]:
-        shuffler = random.Random(limits.seed)
+    with deferred_interrupt() as interrupts:
+        with closing(Pool(solvers, query, limits)) as pool:
+            agenda = Agenda(pool, tasks, runs, warmup)
+            for task, attempts in agenda.completed(stop=lambda: interrupts):
+                deliver(task, attempts)
+        for task, attempts in agenda.unfinished():
+            deliver(task, attempts)
+
+
+def run_all(
+    entries: Sequence[Entry],
+    solvers: Sequence[Solver],
+    query: Find,
+    limits: Limits,
+    deliver: Callable[[int, Attempts], object],
+) -> None:
+    """`run_tasks`, with each entry's index and attempts in input order. An invalid row has none."""
+    tasks = [Task(index, e.puzzle) for index, e in enumerate(entries) if e.puzzle is not None]
+    with closing(InOrder(deliver)) as results:
         for index, entry in enumerate(entries):
-            if entry.puzzle is not None:
-                # A new order each round, so that no solver always follows the same one.
-                for repeat in range(-warmup, runs):
-                    for place in shuffler.sample(range(len(solvers)), len(solvers)):
-                        yield index, place, repeat, entry.puzzle
-
-    waiting: dict[int, Attempts] = {}
-
-    def is_done(index: int) -> bool:
-        return entries[index].puzzle is None or len(waiting.get(index, ())) == runs * len(solvers)
-
-    def hand_over(index: int) -> None:
-        deliver(index, dict(sorted(waiting.pop(index, {}).items())))
-
-    delivered = 0
-    queue = jobs()
-    pool: Pool[tuple[int, int, int]] = Pool(limits)
-    with _deferred_interrupt() as interrupts:
-        with closing(pool):
-            for solver in solvers:
-                pool.admit(solver)
-            while delivered < len(entries) and not interrupts:
-                if is_done(delivered):
-                    hand_over(delivered)
-                    delivered += 1
-                    continue
-                while pool.running < limits.jobs and (job := next(queue, None)):
-                    pool.submit(job[:3], solvers[job[1]], job[3], query)
-                for (index, place, repeat), attempt in pool.finished():
-                    if repeat >= 0:
-                        waiting.setdefault(index, {})[place, repeat] = attempt
-        for index in sorted(waiting):
-            hand_over(index)
+            if entry.puzzle is None:
+                results.put(index, {})
+        run_tasks(tasks, solvers, query, limits, lambda task, made: results.put(task.number, made))
 
 
-@contextmanager
-def _deferred_interrupt() -> Iterator[list[int]]:
-    """Note a first Ctrl-C and raise it on leaving, so that it cannot tear a record in two."""
-    interrupts: list[int] = []
-    ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    if not ours or threading.current_thread() is not threading.main_thread():
-        yield interrupts
-        return
+class InOrder(Generic[_T]):
+    """Hands on numbered values from 0 up, holding back those that come early until it is closed."""
 
-    def note(number: int, frame: object) -> None:
-        interrupts.append(number)
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        # A slow check or a blocked pipe must not put it off for long.
-        signal.signal(signal.SIGALRM, signal.default_int_handler)
-        signal.setitimer(signal.ITIMER_REAL, _WIND_UP_S)
+    def __init__(self, deliver: Callable[[int, _T], object]) -> None:
+        self._deliver = deliver
+        self._waiting: dict[int, _T] = {}
+        self._next = 0
+        self._failed = False
 
-    alarm_handler = signal.getsignal(signal.SIGALRM)
-    signal.signal(signal.SIGINT, note)
-    try:
-        yield interrupts
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        if interrupts:
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            signal.signal(signal.SIGALRM, alarm_handler or signal.SIG_DFL)
-    if interrupts:
-        raise KeyboardInterrupt
+    def put(self, number: int, value: _T) -> None:
+        self._waiting[number] = value
+        self._failed = True
+        while self._next in self._waiting:
+            self._next += 1
+            self._deliver(self._next - 1, self._waiting.pop(self._next - 1))
+        self._failed = False
+
+    def close(self) -> None:
+        for number in [] if self._failed else sorted(self._waiting):
+            self._deliver(number, self._waiting.pop(number))

@@ -11,7 +11,8 @@ from ..models._sudoku import BoxChoice
 from ..solvers import Attempt, Find, Judgement, Outcome, Solvers, Stop, Verdict, judge
 from ..solvers._attempt import Limits
 from ..solvers._registry import resolve
-from ..solvers._schedule import Attempts, run_all
+from ..solvers._agenda import Attempts
+from ..solvers._schedule import run_all
 
 DEFAULT_SOLVER = "sat"
 DEFAULT_TIME_LIMIT = 60.0

@@ -1,0 +1,153 @@
+"""Writing a run folder, so that it can be resumed wherever the writing stops."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ..models import InputError
+from ._plan import puzzles_hash
+from ._run import Record, Run
+from ._store import naming, read_info, read_puzzles, read_records
+
+_PART = ".puzzlebench-part"
+_SYNC_S = 2.0
+_ADVICE = "; the finished records are kept, and --resume goes on from them"
+
+
+class Folder:
+    def __init__(self, path: Path, run: Run, resume: bool) -> None:
+        """Take the folder for `run`. On resuming, its info and records become those found there."""
+        import fcntl
+
+        self.path = path
+        self.has_repeats = False
+        self._records = path / "records.jsonl"
+        self._streams: list[int] = []
+        self._next_sync = time.monotonic() + _SYNC_S
+        try:
+            with naming(path):
+                if path.exists() and not path.is_dir():
+                    raise InputError(f"{path}: exists and is not a folder; name another --out")
+                path.mkdir(parents=True, exist_ok=True)
+                self._streams.append(os.open(path, os.O_RDONLY))
+                try:
+                    fcntl.flock(self._streams[0], fcntl.LOCK_EX | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    raise InputError(f"{path}: another run is writing to it") from None
+                except OSError:
+                    pass  # some network file systems have no locks
+                self._take(run, resume)
+        except BaseException:
+            self.close()
+            raise
+
+    def _take(self, run: Run, resume: bool) -> None:
+        present = {each.name for each in self.path.iterdir()} - {_PART}
+        if "run.json" in present and resume:
+            self._resume(run, present)
+        elif "run.json" in present:
+            raise InputError(
+                f"{self.path}: holds a run already; --resume continues it, or name another --out"
+            )
+        elif present:
+            raise InputError(f"{self.path}: exists and is not an empty folder; name another --out")
+        self._replace("run.json", [json.dumps(run.info, indent=2) + "\n"])
+        if "puzzles.jsonl" not in present:
+            self._replace("puzzles.jsonl", _lines(run.puzzles))
+        self._streams.append(os.open(self._records, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666))
+
+    def _resume(self, run: Run, present: set[str]) -> None:
+        old, new = read_info(self.path), dict(run.info)
+        if "puzzles.jsonl" in present:
+            stored = list(read_puzzles(self.path))
+            old.setdefault("puzzles_sha256", puzzles_hash(stored))
+        else:
+            stored = run.puzzles
+        if differences := list(_differences(old, new)):
+            raise InputError(
+                f"{self.path}: cannot resume, as its set-up differs: {'; '.join(differences)}"
+            )
+        if puzzles_hash(stored) != new["puzzles_sha256"]:
+            raise InputError(f"{self.path / 'puzzles.jsonl'}: damaged (not the run's puzzles)")
+        run.puzzles[:] = stored
+        if self._records.exists():
+            run.records[:], self.has_repeats = read_records(self.path, old, stored)
+            self._mend()
+        run.info.clear()
+        run.info.update(old)
+        if len(run.records) < len(stored) * len(new["definitions"]) * new["options"]["runs"]:
+            sitting = {key: new[key] for key in ("started", "machine", "cluster") if key in new}
+            run.info["resumed"] = [*old.get("resumed", []), sitting | {"jobs": new["options"]["jobs"]}]
+
+    def _mend(self) -> None:
+        """Make the records end with a whole line."""
+        with open(self._records, "rb+") as file:
+            last = b"\n"
+            for last in file:  # noqa: B007
+                pass
+            if not last.endswith(b"\n"):
+                try:
+                    json.loads(last)
+                except ValueError:
+                    file.truncate(file.tell() - len(last))
+                else:
+                    file.write(b"\n")
+
+    def append(self, records: Sequence[Record]) -> None:
+        data = "".join(_lines(record.to_dict() for record in records)).encode()
+        with naming(self._records, _ADVICE):
+            while data:
+                data = data[os.write(self._streams[1], data) :]
+            if time.monotonic() > self._next_sync:
+                os.fsync(self._streams[1])
+                self._next_sync = time.monotonic() + _SYNC_S
+
+    def rewrite(self, records: Sequence[Record]) -> None:
+        with naming(self._records, _ADVICE):
+            self._replace(self._records.name, _lines(record.to_dict() for record in records))
+
+    def close(self) -> None:
+        while self._streams:
+            os.close(self._streams.pop())
+
+    def _replace(self, name: str, lines: Iterable[str]) -> None:
+        """The file is whole, or as it was."""
+        part = self.path / _PART
+        try:
+            with open(part, "w", encoding="utf-8") as file:
+                file.writelines(lines)
+                file.flush()
+                os.fsync(file.fileno())
+            part.replace(self.path / name)
+        finally:
+            with suppress(OSError):
+                part.unlink()
+
+
+def _lines(objects: Iterable[dict[str, Any]]) -> Iterator[str]:
+    return (json.dumps(each) + "\n" for each in objects)
+
+
+def _differences(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
+    """The machine and `jobs` may change: they are the same for all solvers of a puzzle."""
+
+    def changed(before: dict[str, Any], now: dict[str, Any]) -> Iterator[str]:
+        for key, value in now.items():
+            if before.get(key, value) != value and key != "jobs":
+                yield f"{key} was {json.dumps(before[key])} and is now {json.dumps(value)}"
+
+    def commands(info: dict[str, Any]) -> dict[str, str]:
+        return {name: next(iter(each.values())) for name, each in info.get("definitions", {}).items()}
+
+    yield from changed({"permute": 0} | old["options"], new["options"])
+    yield from changed(commands(old), commands(new))
+    yield from changed(old["versions"], new["versions"])
+    if old.get("puzzles_sha256") != new["puzzles_sha256"]:
+        names = ", ".join(each["name"] for each in old.get("inputs", [])[:5])
+        yield f"its puzzles are not these{f' (it read {names})' if names else ''}"

@@ -1,0 +1,73 @@
+"""An experiment file: the arguments of `compare`, in TOML."""
+
+from __future__ import annotations
+
+import os
+import tomllib
+from argparse import ArgumentError, ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from ..models import InputError, suites
+from ..solvers import External
+
+_FORMAT = 1
+_PLAIN = "task limit time_limit mem_limit runs warmup permute seed jobs box family cluster".split()
+_KEYS = ["format", "inputs", "solvers", "external", "out", *_PLAIN]
+_SYNONYMS = {"solver": "solvers", "input": "inputs"}
+
+
+def read_experiment(path: Path, parser: ArgumentParser) -> Namespace:
+    """What `parser` makes of the file's keys. Paths and commands start from the file's folder."""
+    try:
+        written = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8, as TOML must be; save it again as that") from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: not TOML: {error}") from None
+    # The spellings of the command line do as well.
+    values = {_SYNONYMS.get(key, key.replace("-", "_")): value for key, value in written.items()}
+    if len(values) < len(written):
+        raise InputError(f"{path}: a key is given twice, in two spellings")
+    if unknown := [key for key in values if key not in _KEYS]:
+        raise InputError(f"{path}: there is no key {unknown[0]!r}; the keys: {', '.join(_KEYS)}")
+    if values.get("format", _FORMAT) != _FORMAT:
+        raise InputError(f"{path}: format {values['format']!r} is not known; this reads {_FORMAT}")
+
+    def texts(key: str) -> list[str]:
+        value = values.get(key, [])
+        items = value if isinstance(value, list) else [value]
+        if not all(isinstance(item, str) for item in items):
+            raise InputError(f"{path}: {key} must be a text in quotes, or a list of them")
+        return items
+
+    def located(name: str) -> str:
+        beside = path.parent / name
+        as_written = name == "-" or name in suites() or not any(map(str.isalpha, name))
+        return name if as_written and not os.path.exists(beside) else str(beside)
+
+    words = [f"--{key.replace('_', '-')}={values[key]}" for key in _PLAIN if key in values]
+    try:
+        arguments = parser.parse_args(words)
+    except ArgumentError as error:
+        key = (error.argument_name or "").lstrip("-").replace("-", "_")
+        raise InputError(f"{path}: {key}: {error.message}") from None
+    arguments.inputs = list(map(located, texts("inputs")))
+    arguments.solver = texts("solvers") or None
+    arguments.external = _externals(path, values.get("external", {}))
+    arguments.out = path.parent / texts("out")[0] if texts("out") else None
+    return arguments
+
+
+def _externals(path: Path, table: Any) -> list[External]:
+    if not isinstance(table, dict) or not all(isinstance(each, str) for each in table.values()):
+        raise InputError(f'{path}: [external] must hold lines such as mine = "./solve"')
+    if strays := [name for name in table if name.replace("-", "_") in _KEYS]:
+        raise InputError(f"{path}: {strays[0]} is under [external]; move it above that line")
+    folder = None if path.parent.resolve() == Path.cwd() else str(path.parent)
+    try:
+        return [External(name, command, folder=folder) for name, command in table.items()]
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

@@ -30,7 +30,9 @@ _RESUME = "the finished records are kept, and --resume goes on from them"
 
 
 class Cluster:
-    def __init__(self, address: str, solvers: Sequence[Solver], query: Find, limits: Limits) -> None:
+    def __init__(
+        self, address: str, solvers: Sequence[Solver], query: Find, limits: Limits
+    ) -> None:
         try:
             import distributed
         except ImportError:
@@ -142,7 +144,9 @@ class Cluster:
             raise InputError(f"{self.address}: its workers keep dying; {_RESUME}") from None
         except Exception as error:
             self._slots()
-            raise InputError(f"{self.address}: {type(error).__name__}: {error}; {_RESUME}") from None
+            raise InputError(
+                f"{self.address}: {type(error).__name__}: {error}; {_RESUME}"
+            ) from None
         self._check(result.host, result.versions)
         return result
 

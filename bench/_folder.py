@@ -83,7 +83,10 @@ class Folder:
         run.info.update(old)
         if len(run.records) < len(stored) * len(new["definitions"]) * new["options"]["runs"]:
             sitting = {key: new[key] for key in ("started", "machine", "cluster") if key in new}
-            run.info["resumed"] = [*old.get("resumed", []), sitting | {"jobs": new["options"]["jobs"]}]
+            run.info["resumed"] = [
+                *old.get("resumed", []),
+                sitting | {"jobs": new["options"]["jobs"]},
+            ]
 
     def _mend(self) -> None:
         """Make the records end with a whole line."""
@@ -143,7 +146,9 @@ def _differences(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
                 yield f"{key} was {json.dumps(before[key])} and is now {json.dumps(value)}"
 
     def commands(info: dict[str, Any]) -> dict[str, str]:
-        return {name: next(iter(each.values())) for name, each in info.get("definitions", {}).items()}
+        return {
+            name: next(iter(each.values())) for name, each in info.get("definitions", {}).items()
+        }
 
     yield from changed({"permute": 0} | old["options"], new["options"])
     yield from changed(commands(old), commands(new))

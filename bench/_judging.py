@@ -35,7 +35,9 @@ def judged(
     old = [_revised(record, ruling) for (_, record), ruling in zip(earlier, rulings, strict=False)]
     new = [
         _record(puzzle, puzzle_id, repeat, attempt, ruling, host)
-        for ((_, repeat), attempt), ruling in zip(attempts.items(), rulings[len(old) :], strict=True)
+        for ((_, repeat), attempt), ruling in zip(
+            attempts.items(), rulings[len(old) :], strict=True
+        )
     ]
     return old, new
 
@@ -82,4 +84,6 @@ def _revised(record: Record, ruling: Ruling) -> Record:
     informed = ruling.disputed or ruling.judgement in (Judgement.WRONG, Judgement.CORRECT)
     if record.judgement is Judgement.WRONG or not (informed or record.disputed):
         return record
-    return replace(record, judgement=ruling.judgement, disputed=ruling.disputed, message=ruling.reason)
+    return replace(
+        record, judgement=ruling.judgement, disputed=ruling.disputed, message=ruling.reason
+    )

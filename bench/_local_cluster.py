@@ -25,7 +25,8 @@ class LocalWorkers:
         options = {"host": _LOOPBACK, "port": 0, "dashboard": False}
         options |= {"dashboard_address": f"{_LOOPBACK}:0"}
         self._cluster: Any = SpecCluster(
-            scheduler={"cls": Scheduler, "options": options}, silence_logs=logging.CRITICAL
+            scheduler={"cls": Scheduler, "options": options},
+            silence_logs=logging.CRITICAL,  # pyright: ignore[reportArgumentType]
         )
         self.address: str = self._cluster.scheduler_address
         self._scratch = tempfile.mkdtemp(prefix="puzzlebench-")

@@ -17,6 +17,7 @@ from ..solvers import Judgement, Stop, Verdict
 from ._run import Record, Run
 
 FORMAT = 1
+FILES = ("run.json", "puzzles.jsonl", "records.jsonl")
 _T = TypeVar("_T")
 
 _Kinds = Mapping[str, tuple[type, ...]]
@@ -36,7 +37,7 @@ _RECORD: _Kinds = {
 
 
 def load_run(folder: str | os.PathLike[str]) -> Run:
-    """Open a run folder, finished or not. A last record that was cut off in mid-line is left out."""
+    """Open a run folder, finished or not. A last record that was cut off is left out."""
     folder = Path(folder)
     info = read_info(folder)
     puzzles = list(read_puzzles(folder))

@@ -75,7 +75,8 @@ def run(arguments: Namespace) -> int:
     _apply_experiment(arguments)
     if arguments.resume and not arguments.out:
         raise InputError("to resume a run, name its folder with --out")
-    options = run_options(arguments) | {"solvers": _solvers(arguments)}
+    options = run_options(arguments)
+    options["solvers"] = _solvers(arguments)
     for key in "task", "limit", "runs", "warmup", "permute", "resume", "cluster":
         if getattr(arguments, key) is not None:
             options[key] = getattr(arguments, key)

@@ -12,7 +12,10 @@ from ..models import InputError, suites
 from ..solvers import External
 
 _FORMAT = 1
-_PLAIN = "task limit time_limit mem_limit runs warmup permute seed jobs box family cluster".split()
+_PLAIN = (
+    *("task", "limit", "time_limit", "mem_limit", "runs", "warmup", "permute"),
+    *("seed", "jobs", "box", "family", "cluster"),
+)
 _KEYS = ["format", "inputs", "solvers", "external", "out", *_PLAIN]
 _SYNONYMS = {"solver": "solvers", "input": "inputs"}
 

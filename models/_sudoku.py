@@ -113,6 +113,8 @@ class Sudoku(Puzzle):
             return f"it has {len(solution)} cells, not {len(self.givens)}"
         digits = range(1, self.size + 1)
         for cell, (given, digit) in enumerate(zip(self.givens, solution, strict=True)):
+            if digit == 0:
+                return f"{self.variable_name(cell)} is blank"
             if digit not in digits:
                 return f"{self.variable_name(cell)} holds {digit!r}, not a digit of this grid"
             if given and digit != given:

@@ -114,7 +114,9 @@ class Agenda:
                 self._add_batch(job.start, job.repeat, job.place, positions[half])
                 self._add_batch(positions[half], job.repeat, job.place, positions[-1] + 1)
                 return []
-            self._add_batch(positions[len(attempts) - 1] + 1, job.repeat, job.place, positions[-1] + 1)
+            self._add_batch(
+                positions[len(attempts) - 1] + 1, job.repeat, job.place, positions[-1] + 1
+            )
         if job.repeat < 0:
             return []
         for position, attempt in zip(positions, attempts, strict=False):

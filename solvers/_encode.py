@@ -74,7 +74,7 @@ def _lp(puzzle: Puzzle) -> Iterator[str]:
     def wrapped(text: str) -> str:
         return textwrap.fill(text, 200, initial_indent=" ", subsequent_indent="  ") + "\n"
 
-    yield "\\ A variable NAME_VALUE is 1 if NAME has that value. Any feasible point is a solution.\n"
+    yield "\\ A variable NAME_VALUE is 1 if NAME has that value. Feasible points are solutions.\n"
     yield f"Minimize\n obj: 0 {binaries[0]}\nSubject To\n"
     rows = [f"{name} = 1" for name in fixed]
     for row in program.rows:

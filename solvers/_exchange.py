@@ -96,7 +96,7 @@ class Command:
         return reply.seconds[0] < _QUICK_S + self._bare_s
 
     def try_conversation(self, puzzle: str, reply: Reply) -> Reply:
-        """Find out whether it answers a line at once, with a puzzle that it has answered quickly."""
+        """Find out whether it answers a line at once, by a puzzle that it has answered quickly."""
         self._greeting, self._greeting_s = puzzle, reply.seconds[0]
         self.conversing = "{file}" not in self.text
         return self.ask([puzzle], 2 * _QUICK_S + self._bare_s) if self._connect() else reply

@@ -70,9 +70,13 @@ class _Session(Session):
 
     def answer(self, puzzles: Sequence[Puzzle]) -> list[Attempt]:
         if reason := self.solver.refuses(puzzles[0], self.query):
-            return [attempt_by(self.solver, Outcome(Stop.UNSUPPORTED, message=reason))] * len(puzzles)
+            return [attempt_by(self.solver, Outcome(Stop.UNSUPPORTED, message=reason))] * len(
+                puzzles
+            )
         if reason := self.command.measure_start_up(self.time_limit):
-            return [attempt_by(self.solver, Outcome(Stop.UNAVAILABLE, message=reason))] * len(puzzles)
+            return [attempt_by(self.solver, Outcome(Stop.UNAVAILABLE, message=reason))] * len(
+                puzzles
+            )
         if not self._settled:
             self.size = 1
             reply = self.command.once([str(puzzles[0])], self.time_limit)
@@ -149,7 +153,7 @@ class _Session(Session):
 
 
 def read_answer(puzzle: Puzzle, query: Find, line: str) -> Outcome:
-    """What a line claims. A grid is passed on even if the line is faulty, for the judge to check."""
+    """What a line claims. Even a faulty line passes its grid on, for the judge to check."""
 
     def grid(text: str) -> Solution | None:
         try:

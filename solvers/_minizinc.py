@@ -8,7 +8,17 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import assert_never
 
-from ..models import AllDifferent, Clause, Constraint, Linear, Literal, Model, Puzzle, Solution, Table
+from ..models import (
+    AllDifferent,
+    Clause,
+    Constraint,
+    Linear,
+    Literal,
+    Model,
+    Puzzle,
+    Solution,
+    Table,
+)
 from ._interface import Built, Solver
 from ._outcome import Budget, Find, Outcome, Stop
 from ._program import Program, version_of

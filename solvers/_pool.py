@@ -31,7 +31,9 @@ class Pool:
             raise InputError("worker processes need Linux or macOS; on Windows, use WSL")
         self.solvers, self.limits = solvers, limits
         self.batch_size = {
-            place: FIRST_BATCH for place, each in enumerate(solvers) if isinstance(each, BatchSolver)
+            place: FIRST_BATCH
+            for place, each in enumerate(solvers)
+            if isinstance(each, BatchSolver)
         }
         self._introductions = [(pickled(solver), query, limits) for solver in solvers]
         # A program stays running in its worker, so each has workers of its own.

@@ -32,7 +32,7 @@ class Flood(Exception):
 
 
 class Program:
-    """With `terminal`, its output is a pseudo-terminal, which makes most runtimes flush each line."""
+    """With `terminal` it prints to a pseudo-terminal, so that most runtimes flush each line."""
 
     def __init__(
         self, command: Sequence[str], *, folder: str | None = None, terminal: bool = False
@@ -53,7 +53,12 @@ class Program:
         plain = {self.family.mark: "1", "NO_COLOR": "1", "TERM": "dumb"}
         try:
             self._process = subprocess.Popen(
-                command, stdin=stdin, stdout=stdout, stderr=stderr, cwd=folder, env=os.environ | plain
+                command,
+                stdin=stdin,
+                stdout=stdout,
+                stderr=stderr,
+                cwd=folder,
+                env=os.environ | plain,
             )
         except BaseException:
             self._close_all()
@@ -81,7 +86,7 @@ class Program:
         self._write()
 
     def read(self, deadline: float, longest: int = _LONGEST_LINE) -> list[Line] | None:
-        """The next lines that are not blank; None at the end. It may raise TimeoutError or Flood."""
+        """The next lines that are not blank, or None at the end. Raises TimeoutError or Flood."""
         while self._output in self._open:
             wait = min(max(deadline - time.perf_counter(), 0), _POLL_S)
             ready = [key.fd for key, _ in self._selector.select(wait)]

@@ -30,7 +30,7 @@ _BUILT_IN = {
 
 _Choice = str | Solver | type[Solver]
 Solvers = _Choice | Iterable[_Choice]
-"""Names (with commas between them, and `|` between values to sweep), Solver objects or Solver classes."""
+"""Names (with commas between them, and `|` between values to sweep), Solvers or their classes."""
 
 
 def solver_names() -> list[str]:

@@ -9,9 +9,9 @@ from typing import TypedDict, Unpack
 from ..models import Entry, InputError, Inputs, Puzzle, Solution, Sudoku, read
 from ..models._sudoku import BoxChoice
 from ..solvers import Attempt, Find, Judgement, Outcome, Solvers, Stop, Verdict, judge
+from ..solvers._agenda import Attempts
 from ..solvers._attempt import Limits
 from ..solvers._registry import resolve
-from ..solvers._agenda import Attempts
 from ..solvers._schedule import run_all
 
 DEFAULT_SOLVER = "sat"

@@ -66,7 +66,11 @@ def test_a_refuted_known_count_confirms_nothing():
 def test_bare_counts_are_compared():
     right, low = complete(A, count=288), complete(A, count=287)
     assert rulings(Find(None), {"a": right, "b": right}) == ["correct"] * 2
-    assert rulings(Find(None), {"a": right, "b": right, "c": low}) == ["correct", "correct", "unconfirmed!"]
+    assert rulings(Find(None), {"a": right, "b": right, "c": low}) == [
+        "correct",
+        "correct",
+        "unconfirmed!",
+    ]
     assert rulings(Find(None), {"a": right, "b": low}) == ["unconfirmed!"] * 2
     assert rulings(Find(None), {"a": right, "b": right, "c": low, "d": low}) == ["unconfirmed!"] * 4
     assert rulings(Find(None), {"a": right, "b": low}, known_count=288) == [

@@ -1,0 +1,54 @@
+"""One table as CSV, with plain numbers: by default, a row for each record."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from ...models._entry import printable
+from .._statistics import Summary
+from ._tables import BUILDERS, Values
+
+_OF_PUZZLE = ("suite", "source", "name", "copy")
+_OF_RECORD = (
+    *("solver", "repeat", "stop", "verdict", "judgement", "disputed", "count", "cost"),
+    *("build_s", "solve_s", "cpu_s", "peak_mb", "host", "message"),
+)
+# A spreadsheet would run these as a formula.
+_FORMULA = re.compile(r"\s*[-=+@\uff1d\uff0b\uff0d\uff20]")
+
+
+def render(summary: Summary, table: str | None) -> str:
+    rows = iter(BUILDERS[table](summary).values) if table else _records(summary)
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    if not table:
+        writer.writerow(["puzzle", *_OF_PUZZLE, *_OF_RECORD, "startup_s"])
+    for number, row in enumerate(rows):
+        if table and not number:
+            writer.writerow(row)
+        writer.writerow(map(_cell, row.values()))
+    return text.getvalue()
+
+
+def _records(summary: Summary) -> Iterator[Values]:
+    puzzles = {puzzle["id"]: puzzle for puzzle in summary.run.puzzles}
+    for record in summary.run.records:
+        yield (
+            {"puzzle": record.puzzle}
+            | {key: puzzles[record.puzzle].get(key) for key in _OF_PUZZLE}
+            | {key: getattr(record, key) for key in _OF_RECORD}
+            | {"startup_s": record.stats.get("startup_s")}
+        )
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if not isinstance(value, str):
+        return value
+    # Where the list separator is a semicolon, a spreadsheet starts a new cell after one.
+    text = re.sub(r';(?=[\s"]*[-=+@])', ";'", printable(value))
+    return f"'{text}" if _FORMULA.match(text) else text

@@ -1,0 +1,106 @@
+"""Wrong answers as evidence: each on its grid, with a command that shows it again."""
+
+from __future__ import annotations
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from ...models import Puzzle, Solution
+from ...models._stored import Cell, arguments_for, draw, restore
+from ...solvers import Judgement
+from .._run import Record, Run
+from ._findings import label
+
+
+class Exhibit(NamedTuple):
+    solver: str
+    place: str
+    reason: str
+    caption: str
+    grid: list[list[Cell]] | None
+    command: str | None
+
+
+def wrong_records(run: Run) -> list[Record]:
+    """One for each puzzle and solver, with the solvers taking turns."""
+    found: dict[str, dict[str, Record]] = defaultdict(dict)
+    for record in run.records:
+        if record.judgement is Judgement.WRONG:
+            found[record.solver].setdefault(record.puzzle, record)
+    turns = zip_longest(*(each.values() for each in found.values()))
+    return [record for turn in turns for record in turn if record]
+
+
+def exhibits(run: Run, wrong: Sequence[Record]) -> Iterator[Exhibit]:
+    stored = {puzzle["id"]: puzzle for puzzle in run.puzzles}
+    offered = {r.puzzle: list(stored[r.puzzle].get("known_solutions", [])) for r in wrong}
+    for record in run.records:
+        offered.get(record.puzzle, []).extend(record.solutions)
+    for record in wrong:
+        puzzle = restore(stored[record.puzzle])
+        shown, is_own = _telling(puzzle, record, offered[record.puzzle]) if puzzle else (None, True)
+        reason = record.message
+        if puzzle and shown is not None:
+            # The grid shows it better than the line does.
+            line = puzzle.format(shown)
+            reason = reason.removeprefix(f"{line} is not a solution: ").partition(", among them ")[
+                0
+            ]
+        yield Exhibit(
+            solver=record.solver,
+            place=label(stored[record.puzzle]),
+            reason=reason,
+            caption="Its answer; faulty cells are marked"
+            if is_own
+            else "A solution that it missed",
+            grid=None if shown is None else draw(puzzle, shown),
+            command=_command(run.info, record, puzzle, needs_witness=not is_own),
+        )
+
+
+def _telling(puzzle: Puzzle, record: Record, offered: list[str]) -> tuple[Solution | None, bool]:
+    """The grid that shows the fault, and whether it is the solver's own."""
+
+    def parsed(texts: Sequence[str]) -> Iterator[Solution]:
+        for text in texts:
+            try:
+                yield puzzle.parse(text)
+            except ValueError:
+                continue
+
+    own = list(parsed(record.solutions))
+    for solution in own:
+        if not puzzle.check(solution) or own.count(solution) > 1:
+            return solution, True
+    if record.count > len(own) > 1:  # the fault may lie in one that was not stored
+        return None, False
+    return next((s for s in parsed(offered) if s not in own and puzzle.check(s)), None), False
+
+
+def _command(
+    info: dict[str, Any], record: Record, puzzle: Puzzle | None, needs_witness: bool
+) -> str | None:
+    """None for a Python class or a family of the user's own, which no command line can name."""
+    typed, options = arguments_for(puzzle), info["options"]
+    definition = info.get("definitions", {}).get(record.solver, {"solver": record.solver})
+    if typed is None or "class" in definition:
+        return None
+    solvers = [definition["solver"]] if "solver" in definition else []
+    # A claim that there are no more solutions is refuted only by someone who finds one.
+    if needs_witness:
+        solvers.append("cpsat" if "sat" in (record.solver, *solvers) else "sat")
+    words = ["puzzlebench", "compare", *typed, "--task", options["task"]]
+    words += ["--solver", ",".join(solvers) or "none"]
+    if "external" in definition:
+        # Only a plain name is sure to pass for one.
+        name = record.solver if record.solver.isidentifier() and not solvers else "suspect"
+        words += ["--external", f"{name}={definition['external']}"]
+    if options["task"] == "count" and options.get("limit"):
+        words += ["--limit", options["limit"]]
+    words += ["--time-limit", f"{options['time_limit'] or float('inf'):g}"]
+    words += ["--seed", options["seed"]] if options.get("seed") else []
+    there = f"cd {shlex.quote(definition['folder'])} && " if "folder" in definition else ""
+    return there + shlex.join(map(str, words))

@@ -1,0 +1,104 @@
+"""The report as one page that needs no network."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import math
+import re
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+import numpy as np
+from markupsafe import Markup
+
+from ...models._entry import printable
+from .._statistics import Summary
+from .._words import duration
+from . import _findings, _tables
+from ._exhibits import Exhibit, exhibits, wrong_records
+from ._plots import MOST_SOLVERS, Plot, plots
+
+# These keep the page to a few megabytes, however long the run.
+_EXHIBIT_BYTES = 1_500_000
+_MOST_CELLS = 15_000
+_MOST_ROWS = 2000
+
+
+def render(summary: Summary, table: None) -> str:
+    def source(name: str) -> str:
+        return files(__name__.rpartition(".")[0]).joinpath(name).read_text(encoding="utf-8")
+
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.finalize = lambda value: printable(value) if type(value) is str else value
+    script = source("page.js")
+    drawn = [plot._asdict() | {"svg": _inline(plot)} for plot in plots(summary)]
+    wrong = wrong_records(summary.run)
+    return environment.from_string(source("page.html")).render(
+        style=Markup(source("page.css")),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        headline=_findings.headline(summary),
+        correctness=_findings.correctness(summary),
+        is_sound=not (summary.total["wrong"] or summary.total["disputed"]),
+        question=_findings.question(summary),
+        cautions=list(_findings.cautions(summary)),
+        problems={k: v for k, v in _findings.problems(summary).items() if k != "Wrong answers"},
+        exhibits=list(_within_budget(exhibits(summary.run, wrong))),
+        wrong=len(wrong),
+        tables={name: build(summary) for name, build in _tables.BUILDERS.items()},
+        most_rows=_MOST_ROWS,
+        plots={plot["name"]: plot for plot in drawn},
+        scatters=[plot for plot in drawn if plot["name"].startswith("scatter")],
+        plotted=min(len(summary.ranked), MOST_SOLVERS),
+        ranked=len(summary.ranked),
+        solvers=[each.solver for each in summary.standings],
+        puzzles=list(_puzzle_rows(summary)),
+        puzzle_count=len(summary.times.puzzles),
+        set_up=list(_findings.set_up(summary)),
+    )
+
+
+def _inline(plot: Plot) -> Markup:
+    """Matplotlib has escaped its text. Ids must be unique in the page, and links stay inside it."""
+    svg = plot.rendered("svg").decode()
+    svg = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
+    svg = re.sub(r'^<svg [^>]*(viewBox="[^"]*")[^>]*>', r"<svg \1>", svg)
+    svg = re.sub(r"<use xlink:href=", "<use href=", re.sub(r"\n\s*", " ", svg))
+    return Markup(svg)
+
+
+def _within_budget(all_of_them: Iterator[Exhibit]) -> Iterator[Exhibit]:
+    left = _EXHIBIT_BYTES
+    for each in all_of_them:
+        texts = each.solver, each.place, each.reason, each.command or ""
+        left -= 400 + 2 * sum(map(len, texts)) + 20 * len(each.grid or ()) ** 2
+        if left < 0:
+            return
+        yield each
+
+
+def _puzzle_rows(summary: Summary) -> Iterator[dict[str, Any]]:
+    """In input order. Of too many, those with a wrong answer and then the slowest."""
+    times = summary.times
+    columns = [times.solvers.index(each.solver) for each in summary.standings]
+    wrong = times.of(lambda record: record.judgement == "wrong").sum(axis=2) > 0
+    most = min(_MOST_CELLS // (len(columns) + 2), _MOST_ROWS)
+    order = np.lexsort((-times.penalised.sum(axis=(1, 2)), ~wrong.any(axis=1)))
+    for row in sorted(order[:most]):
+        cells: list[tuple[str, str, str]] = []
+        for column in columns:
+            seconds = times.seconds[row, column]
+            if wrong[row, column]:
+                cells.append(("wrong", "wrong", ""))
+            elif seconds < math.inf:
+                is_best = seconds == summary.best_s[row] and len(summary.ranked) > 1
+                cells.append((duration(seconds), "best" * bool(is_best), f"{seconds:.4g}"))
+            else:
+                cells.append((times.why_unsolved(row, column), "unsolved", ""))
+        puzzle = times.puzzles[row]
+        yield {"label": _findings.label(puzzle), "suite": puzzle["suite"], "cells": cells}

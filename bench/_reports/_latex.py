@@ -1,0 +1,106 @@
+"""The report for pdflatex, with booktabs."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from ...models._entry import printable
+from .._statistics import Summary
+from . import _findings, _tables
+from ._tables import Table
+
+_PREAMBLE = r"""\documentclass{article}
+\usepackage[T1]{fontenc}
+\usepackage[a4paper,landscape,margin=2cm]{geometry}
+\usepackage{booktabs,longtable}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{1ex}
+\setlength{\LTleft}{0pt}
+\pagestyle{empty}
+\begin{document}
+\raggedright
+\section*{Solver comparison}"""
+
+_SYMBOLS = {
+    **{mark: f"\\{mark}" for mark in "#$%&_{}"},
+    # After a line break, these would be read as its arguments.
+    **{mark: f"{{{mark}}}" for mark in "[]*"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\texttt{\char34}",
+    "'": r"\textquotesingle{}",
+    "`": r"\textasciigrave{}",
+    "×": r"\ensuremath{\times}",
+    "µ": r"\ensuremath{\mu}",
+    "∞": r"\ensuremath{\infty}",
+    "…": r"\dots{}",
+    **{"ß": r"\ss{}", "æ": r"\ae{}", "Æ": r"\AE{}", "ø": r"\o{}", "Ø": r"\O{}"},
+}
+_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
+
+
+def render(summary: Summary, table: str | None) -> str:
+    if table:
+        return _tabular(_tables.BUILDERS[table](summary), "tabular") + "\n"
+    parts = [
+        _PREAMBLE,
+        rf"\textbf{{{escape(_findings.headline(summary))}}}",
+        *map(escape, [_findings.correctness(summary), _findings.question(summary)]),
+        *map(escape, _findings.cautions(summary)),
+    ]
+    for title, lines in _findings.problems(summary).items():
+        parts += [rf"\subsection*{{{title}}}", *map(_breakable, lines)]
+    for build in _tables.BUILDERS.values():
+        if (each := build(summary)).rows:
+            parts += [
+                rf"\subsection*{{{each.title}}}",
+                escape(each.note),
+                _tabular(each, "longtable"),
+            ]
+    facts = (f"{name}: {_breakable(text)}" for name, text in _findings.set_up(summary))
+    return (
+        "\n\n".join(filter(None, [*parts, r"\subsection*{Set-up}", *facts, r"\end{document}"]))
+        + "\n"
+    )
+
+
+def escape(text: str) -> str:
+    """Plain ASCII that needs no package. A character that pdflatex may lack shows as its code."""
+
+    def one(character: str) -> str:
+        base, *marks = unicodedata.normalize("NFD", character)
+        if character in _SYMBOLS or character.isascii():
+            return _SYMBOLS.get(character, character)
+        if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
+            return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
+        return f"{{[}}U+{ord(character):04X}{{]}}"
+
+    escaped = "".join(map(one, unicodedata.normalize("NFC", printable(text))))
+    return re.sub(r"([-,])(?=\1)", r"\1{}", escaped)  # or they would join in a ligature
+
+
+def _breakable(text: str) -> str:
+    """A grid is one long word."""
+    return r"\allowbreak{}".join(escape(text[at : at + 60]) for at in range(0, len(text), 60))
+
+
+def _tabular(table: Table, environment: str) -> str:
+    def line(row: Sequence[str]) -> str:
+        return " & ".join(map(escape, row)) + r" \\"
+
+    head = [
+        r"\toprule",
+        line(table.header),
+        r"\midrule",
+        *[r"\endhead"] * (environment != "tabular"),
+    ]
+    body = [*head, *map(line, table.rows), r"\bottomrule"]
+    return "\n".join(
+        [rf"\begin{{{environment}}}{{{table.align}}}", *body, rf"\end{{{environment}}}"]
+    )

@@ -1,0 +1,42 @@
+"""The report in GitHub's Markdown."""
+
+from __future__ import annotations
+
+import re
+
+from ...models._entry import printable
+from .._statistics import Summary
+from . import _findings, _tables
+from ._tables import Table
+
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+# Marks that format, or make a link; and those that would start a list or a heading.
+_SPECIAL = re.compile(r"[&<>\\`*_\[\]|~$#@]|:(?=//)|(?<=www)\.|^[-+=](?=.)")
+
+
+def render(summary: Summary, table: str | None) -> str:
+    if table:
+        return _grid(_tables.BUILDERS[table](summary)) + "\n"
+    parts = [
+        "# Solver comparison",
+        f"**{escape(_findings.headline(summary))}** {escape(_findings.correctness(summary))}",
+        *map(escape, [_findings.question(summary), *_findings.cautions(summary)]),
+    ]
+    for title, lines in _findings.problems(summary).items():
+        parts += [f"## {title}", "\n".join(f"- {escape(line)}" for line in lines)]
+    for build in _tables.BUILDERS.values():
+        if (each := build(summary)).rows:
+            parts += [f"## {each.title}", _grid(each), escape(each.note)]
+    facts = (f"- {name}: {escape(text)}" for name, text in _findings.set_up(summary))
+    return "\n\n".join(filter(None, [*parts, "## Set-up", "\n".join(facts)])) + "\n"
+
+
+def escape(text: str) -> str:
+    marked = _SPECIAL.sub(lambda m: _ENTITIES.get(m[0], f"\\{m[0]}"), printable(text).strip())
+    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", marked)
+
+
+def _grid(table: Table) -> str:
+    rule = ["---" if side == "l" else "--:" for side in table.align]
+    header, *rows = (list(map(escape, row)) for row in [table.header, *table.rows])
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *rows])

@@ -1,0 +1,65 @@
+"""The report for a terminal. It ends with the finding, since the end is what stays on screen."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from ...models._entry import printable
+from .._statistics import Summary
+from . import _findings, _tables
+from ._tables import Table
+
+_WIDTH = 80
+
+
+def render(summary: Summary, table: str | None) -> str:
+    if table:
+        return _titled(_tables.BUILDERS[table](summary)) + "\n"
+    tables = [_by_suite(_tables.suites(summary)), _tables.ranking(summary), _tables.ratios(summary)]
+    parts = [
+        _wrap(_findings.question(summary)),
+        *(_titled(each) for each in tables if each.rows),
+        _wrap(_findings.start_ups(summary)),
+        *(
+            "\n  ".join([f"{title}:", *map(printable, lines)])
+            for title, lines in _findings.problems(summary).items()
+        ),
+        *map(_wrap, _findings.cautions(summary)),
+        "\n".join(map(_wrap, [_findings.correctness(summary), _findings.headline(summary)])),
+    ]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _by_suite(table: Table) -> Table:
+    """Each suite as a heading, which saves a column."""
+    rows: list[Sequence[str]] = []
+    for suite, group in groupby(table.rows, key=lambda row: row[0]):
+        rows += [[suite], *([f"  {row[1]}", *row[2:]] for row in group)]
+    return replace(table, header=["", *table.header[2:]], align=table.align[1:], rows=rows)
+
+
+def _titled(table: Table) -> str:
+    return "\n".join(filter(None, [table.title, *_lines(table), _wrap(table.note)]))
+
+
+def _lines(table: Table) -> Iterator[str]:
+    rows = [list(map(printable, row)) for row in [table.header, *table.rows]]
+    widths = [max(map(len, column)) for column in zip(*(r for r in rows if r[1:]), strict=True)]
+    gap = "  " if sum(widths) + 2 * len(widths) - 2 <= _WIDTH else " "
+    for row in rows:
+        cells = zip(row, widths, table.align, strict=False)
+        yield gap.join(c.ljust(w) if side == "l" else c.rjust(w) for c, w, side in cells).rstrip()
+
+
+def _wrap(text: str) -> str:
+    # Scripts look for this phrase, and a number should stay with its unit.
+    whole = re.sub(
+        r"no clear difference|\d [mµ]?s\b", lambda m: m[0].replace(" ", "\0"), printable(text)
+    )
+    return textwrap.fill(whole, _WIDTH, break_long_words=False, break_on_hyphens=False).replace(
+        "\0", " "
+    )

@@ -1,0 +1,33 @@
+"""Numbers as people read them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+
+def figure(value: float) -> str:
+    """Three significant digits, with no exponent."""
+    if not value or math.isinf(value):
+        return "0" if not value else "∞"
+    rounded = float(f"{value:.3g}")
+    return f"{rounded:.{max(2 - math.floor(math.log10(rounded)), 0)}f}"
+
+
+def duration(seconds: float) -> str:
+    rounded = float(f"{seconds:.3g}")
+    scale, unit = (1, "s") if rounded >= 1 else (1e3, "ms") if rounded >= 1e-3 else (1e6, "µs")
+    return f"{figure(rounded * scale)} {unit}" if seconds else "0"
+
+
+def interval(low: float, high: float) -> str:
+    return f"{figure(low)} to {figure(high)}" if high < math.inf else "unknown from one attempt"
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def listing(names: Sequence[str], most: int = 4) -> str:
+    shown = [*names[: most - 1], f"{len(names) - most + 1} others"] if len(names) > most else names
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

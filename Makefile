@@ -8,7 +8,7 @@ compare: $(READY)
 	$(BIN)/puzzlebench compare
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -24,9 +24,16 @@ suites: $(READY)
 
 reference: $(READY)
 	rm -rf results/reference
-	mkdir -p results
-	$(BIN)/puzzlebench compare --task unique --out results/reference > results/report.txt
-	mv results/report.txt results/reference/
+	PUZZLEBENCH_HOST=reference $(BIN)/puzzlebench compare results/reference.toml
+	$(BIN)/puzzlebench report results/reference --out results/reference/report.html
+	$(BIN)/puzzlebench report results/reference --out results/reference/report.md \
+		--plots results/plots
+	mv results/plots/cactus.svg results/reference/
+	rm -r results/plots
+	{ sed '/^<!-- ranking -->/q' README.md && echo && \
+		$(BIN)/puzzlebench report results/reference --format md --table ranking && echo && \
+		sed -n '/^<!-- end of ranking -->/,$$p' README.md; } > results/README.md
+	mv results/README.md README.md
 
 install: $(READY)
 

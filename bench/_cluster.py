@@ -7,7 +7,7 @@ import os
 import queue
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from typing import Any
@@ -82,7 +82,7 @@ class Cluster:
 
     def run(
         self,
-        tasks: Sequence[Task],
+        tasks: Iterable[Task],
         deliver: Callable[[Task, Attempts, str], object],
         *,
         runs: int,

@@ -4,24 +4,20 @@ from __future__ import annotations
 
 import math
 import os
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
 from ..models import Entry, InputError, Inputs, read
 from ..models._sudoku import BoxChoice
-from ..solvers import Find, Solver, Solvers
-from ..solvers._agenda import Attempts, Task
+from ..solvers import Solvers
 from ..solvers._attempt import Limits
 from ..solvers._registry import resolve
-from ..solvers._schedule import InOrder, run_tasks
+from ..solvers._schedule import run_tasks
 from ._folder import Folder
-from ._judging import judged
-from ._machine import host, machine, versions
+from ._ledger import Ledger
+from ._machine import machine, versions
 from ._plan import input_hashes, puzzles_hash, query_for, rows_for
 from ._run import Record, Run
 from ._store import FORMAT
@@ -65,11 +61,12 @@ def compare(
         raise InputError("to resume a run, name its folder with --out")
     chosen = resolve(solvers)
     entries = read(inputs, box=box)
-    rows = list(rows_for(entries, permute, seed))
-    puzzles = [line for _, line in rows if line]
+    rows = dict(enumerate(rows_for(entries, permute, seed)))
+    puzzles = [line for _, line in rows.values() if line]
     options = {"task": task, "limit": query.limit, "runs": runs, "warmup": warmup}
     # JSON has no infinity.
-    options |= {key: None if value == math.inf else value for key, value in asdict(limits).items()}
+    bounds = {"time_limit": time_limit, "mem_limit": mem_limit, "jobs": jobs, "seed": seed}
+    options |= {key: None if value == math.inf else value for key, value in bounds.items()}
     info = {
         "format": FORMAT,
         "started": datetime.now(UTC).isoformat(timespec="seconds"),
@@ -81,6 +78,7 @@ def compare(
         "puzzles_sha256": puzzles_hash(puzzles),
         "invalid": [{"source": e.source, "message": e.error} for e in entries if e.puzzle is None],
     }
+    del entries  # the ledger lets each go when it is done
     run = Run(info=info, puzzles=puzzles, folder=None if out is None else Path(out))
     with ExitStack() as stack:
         remote = None
@@ -90,7 +88,7 @@ def compare(
             remote = stack.enter_context(closing(Cluster(cluster, chosen, query, limits)))
             info["cluster"] = remote.machines()
         folder = run.folder and stack.enter_context(closing(Folder(run.folder, run, resume)))
-        ledger = _Ledger(run, folder, rows, chosen, query, on_puzzle)
+        ledger = Ledger(run, folder, rows, chosen, query, on_puzzle)
         tasks = stack.enter_context(closing(ledger)).open_tasks()
         if remote:
             remote.run(tasks, ledger.deliver, runs=runs, warmup=warmup)
@@ -98,72 +96,3 @@ def compare(
             run_tasks(tasks, chosen, query, limits, ledger.deliver, runs=runs, warmup=warmup)
         ledger.put_in_order()
     return run
-
-
-class _Ledger:
-    """Judges and saves each puzzle's attempts as they come, in whatever order."""
-
-    def __init__(
-        self,
-        run: Run,
-        folder: Folder | None,
-        rows: Sequence[tuple[Entry, dict[str, Any] | None]],
-        solvers: Sequence[Solver],
-        query: Find,
-        on_puzzle: Callable[[Entry, Sequence[Record]], object] | None,
-    ) -> None:
-        self.run, self.folder, self.rows = run, folder, rows
-        self.solvers, self.query = solvers, query
-        self.host = host()
-        self.place = {str(solver): place for place, solver in enumerate(solvers)}
-        self.shown: InOrder[list[Record]] = InOrder(
-            lambda number, records: on_puzzle and on_puzzle(rows[number][0], records)
-        )
-        self.earlier: dict[str, list[Record]] = defaultdict(list)
-        for record in run.records:
-            self.earlier[record.puzzle].append(record)
-
-    def open_tasks(self) -> list[Task]:
-        """What is still to do. The rest is shown."""
-        tasks: list[Task] = []
-        each = len(self.solvers) * self.run.info["options"]["runs"]
-        for number, (entry, line) in enumerate(self.rows):
-            earlier = self.earlier.get(line["id"], []) if line else []
-            if entry.puzzle is None or len(earlier) == each:
-                self.shown.put(number, sorted(earlier, key=self._turn))
-            else:
-                tasks.append(Task(number, entry.puzzle, tuple(map(self._turn, earlier))))
-        return tasks
-
-    def deliver(self, task: Task, attempts: Attempts, host: str = "") -> None:
-        entry, line = self.rows[task.number]
-        assert line
-        before = self.earlier.pop(line["id"], [])
-        earlier = [(self.solvers[self.place[record.solver]], record) for record in before]
-        where = host or self.host
-        old, new = judged(entry, task.puzzle, line["id"], self.query, attempts, where, earlier)
-        # A record that is judged anew goes in again; the later one stands.
-        added = [*(record for record in old if record not in before), *new]
-        if self.folder:
-            self.folder.append(added)
-        self.run.records.extend(added)
-        self.shown.put(task.number, sorted([*old, *new], key=self._turn) if old else new)
-
-    def put_in_order(self) -> None:
-        """Input order, with each record once."""
-        number = {puzzle["id"]: number for number, puzzle in enumerate(self.run.puzzles)}
-        runs, records = self.run.info["options"]["runs"], self.run.records
-        each = len(self.solvers) * runs
-        slots: list[Any] = [None] * (len(number) * each)
-        for record in records:
-            slot = number[record.puzzle] * each + self.place[record.solver] * runs + record.repeat
-            slots[slot] = record
-        moved, records[:] = slots != records, slots
-        if self.folder and (moved or self.folder.has_repeats):
-            self.folder.rewrite(records)
-
-    def close(self) -> None:
-        self.shown.close()
-
-    def _turn(self, record: Record) -> tuple[int, int]:
-        return self.place[record.solver], record.repeat

@@ -64,24 +64,25 @@ class Folder:
 
     def _resume(self, run: Run, present: set[str]) -> None:
         old, new = read_info(self.path), dict(run.info)
-        if "puzzles.jsonl" in present:
-            stored = list(read_puzzles(self.path))
-            old.setdefault("puzzles_sha256", puzzles_hash(stored))
-        else:
-            stored = run.puzzles
+        stored = puzzles_hash(read_puzzles(self.path)) if "puzzles.jsonl" in present else None
+        old.setdefault("puzzles_sha256", stored)
         if differences := list(_differences(old, new)):
             raise InputError(
                 f"{self.path}: cannot resume, as its set-up differs: {'; '.join(differences)}"
             )
-        if puzzles_hash(stored) != new["puzzles_sha256"]:
+        if stored not in (None, new["puzzles_sha256"]):
             raise InputError(f"{self.path / 'puzzles.jsonl'}: damaged (not the run's puzzles)")
-        run.puzzles[:] = stored
+        # The same puzzles may have been read by another path.
+        lines = read_puzzles(self.path) if stored else ()
+        for ours, theirs in zip(run.puzzles, lines, strict=False):
+            if ours != theirs:
+                ours.update(theirs)
         if self._records.exists():
-            run.records[:], self.has_repeats = read_records(self.path, old, stored)
+            run.records[:], self.has_repeats = read_records(self.path, old, run.puzzles)
             self._mend()
         run.info.clear()
         run.info.update(old)
-        if len(run.records) < len(stored) * len(new["definitions"]) * new["options"]["runs"]:
+        if len(run.records) < len(run.puzzles) * len(new["definitions"]) * new["options"]["runs"]:
             sitting = {key: new[key] for key in ("started", "machine", "cluster") if key in new}
             run.info["resumed"] = [
                 *old.get("resumed", []),

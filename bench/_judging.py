@@ -54,7 +54,7 @@ def _record(
         verdict=outcome.verdict,
         judgement=ruling.judgement,
         disputed=ruling.disputed,
-        message=ruling.reason or outcome.message,
+        message=sys.intern(ruling.reason or outcome.message),
         count=outcome.count,
         solutions=list(map(puzzle.format, outcome.solutions[:_STORED_SOLUTIONS])),
         build_s=round(attempt.build_s, 9),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from random import Random
 from typing import Any
@@ -52,7 +52,7 @@ def input_hashes(entries: Sequence[Entry]) -> list[dict[str, str]]:
     return [{"name": name, "sha256": digest} for name, digest in files]
 
 
-def puzzles_hash(lines: Sequence[dict[str, Any]]) -> str:
+def puzzles_hash(lines: Iterable[dict[str, Any]]) -> str:
     """Of the puzzles in order and what is known of them, wherever they were read from."""
     digest = hashlib.sha256()
     for line in lines:

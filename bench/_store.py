@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from operator import attrgetter
 from pathlib import Path
 from types import NoneType
 from typing import Any, TypeVar
@@ -94,7 +95,8 @@ def read_records(
         return Record(**{key: values[key] for key in Record.__dataclass_fields__ if key in values})
 
     lines = list(_read_lines(folder / "records.jsonl", record))
-    records = list({(each.puzzle, each.solver, each.repeat): each for each in lines}.values())
+    key = attrgetter("puzzle", "solver", "repeat")
+    records = list({key(each): each for each in lines}.values())
     return records, len(records) < len(lines)
 
 

@@ -7,7 +7,7 @@ import shlex
 import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -103,17 +103,22 @@ def run(arguments: Namespace) -> int:
     copies = sum(arguments.permute or 1 if entry.puzzle else 1 for entry in entries)
     try:
         with Output(copies) as output:
-            finished = compare(entries, out=folder, on_puzzle=show, **options)
+            finished = compare(_drained(entries), out=folder, on_puzzle=show, **options)
     except KeyboardInterrupt:
         if (folder / "run.json").exists():
             advice = f"To go on, repeat the command with --out {shown} --resume"
             print(f"The finished records are saved. {advice}", file=sys.stderr)
         raise
-    del entries  # a long run needs the room
     if not arguments.json:
         print(table(finished), flush=True)
     print(f"Saved. For plots: puzzlebench report {shown} --out report.html", file=sys.stderr)
     return 0 if finished.ok else 1
+
+
+def _drained(entries: list[Entry]) -> Iterator[Entry]:
+    """So that a long run does not hold its finished puzzles for our sake."""
+    yield from entries
+    entries.clear()
 
 
 def _apply_experiment(arguments: Namespace) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..models import InputError, suites
 from ..solvers import External
+from ..solvers._registry import resolve
 
 _FORMAT = 1
 _PLAIN = (
@@ -44,6 +45,8 @@ def read_experiment(path: Path, parser: ArgumentParser) -> Namespace:
         items = value if isinstance(value, list) else [value]
         if not all(isinstance(item, str) for item in items):
             raise InputError(f"{path}: {key} must be a text in quotes, or a list of them")
+        if key in values and not items and key != "solvers":
+            raise InputError(f"{path}: {key} is empty")
         return items
 
     def located(name: str) -> str:
@@ -58,7 +61,12 @@ def read_experiment(path: Path, parser: ArgumentParser) -> Namespace:
         key = (error.argument_name or "").lstrip("-").replace("-", "_")
         raise InputError(f"{path}: {key}: {error.message}") from None
     arguments.inputs = list(map(located, texts("inputs")))
-    arguments.solver = texts("solvers") or None
+    arguments.solver = (texts("solvers") or ["none"]) if "solvers" in values else None
+    try:
+        for name in set(arguments.solver or ()) - {"none"}:
+            resolve(name)
+    except InputError as error:
+        raise InputError(f"{path}: solvers: {error}") from None
     arguments.external = _externals(path, values.get("external", {}))
     arguments.out = path.parent / texts("out")[0] if texts("out") else None
     return arguments

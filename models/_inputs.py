@@ -48,7 +48,9 @@ def read(inputs: Inputs, *, box: BoxChoice = "auto") -> list[Entry]:
             for suite, origin, found in _open(item, number, box):
                 # Two files of one name must not share a row of the table.
                 name = suite if suites.setdefault(suite, origin) == origin else origin
-                entries += [replace(entry, suite=name) for entry in found]
+                for entry in found:
+                    object.__setattr__(entry, "suite", name)
+                entries += found
     return entries
 
 
@@ -135,8 +137,10 @@ def _parse(data: bytes, origin: str, box: BoxChoice) -> list[Entry]:
         raise InputError(f"{origin}: not a text file; save the puzzles as plain text, in UTF-8")
     if not has_cells(text):
         raise InputError(f"{origin}: holds no puzzle; write one a line, or as a grid of rows")
-    digest = hashlib.sha256(data).hexdigest()
-    return [replace(entry, sha256=digest) for entry in read_text(text, origin, box)]
+    entries, digest = list(read_text(text, origin, box)), hashlib.sha256(data).hexdigest()
+    for entry in entries:  # nobody else has them yet, and copies would double the time and memory
+        object.__setattr__(entry, "sha256", digest)
+    return entries
 
 
 def _decode(data: bytes) -> str:

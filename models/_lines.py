@@ -53,7 +53,7 @@ class Line:
 
     def is_words(self) -> bool:
         """Whether this is a title or other prose, not an attempt at cells."""
-        if self.width > LARGEST and sum(cell in VALUES for cell in self.cells) > self.width / 2:
+        if self.width > LARGEST and sum(map(VALUES.__contains__, self.cells)) > self.width / 2:
             return False
         start = self.text.lstrip(string.punctuation + " ")
         marks = sum(mark in string.digits or mark in BLANKS for mark in self.text)
@@ -65,10 +65,12 @@ class Line:
 
     def is_title(self) -> bool:
         """Whether this is words that could not be hiding a puzzle."""
+        if not self.is_words():
+            return False
         digits = sum(mark in string.digits for mark in self.text)
         blanks = sum(mark in BLANKS and mark != "0" for mark in self.text)
         unbroken = max(map(len, FIELD.findall(self.text)), default=0)
-        return self.is_words() and not (digits >= 3 and max(digits + blanks, unbroken) >= 16)
+        return not (digits >= 3 and max(digits + blanks, unbroken) >= 16)
 
     def has_late_grid(self) -> bool:
         """Whether a grid follows something else, such as a name."""

@@ -6,7 +6,7 @@ import operator
 import typing
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from math import isqrt
 from typing import Any
 
@@ -26,7 +26,7 @@ Box = tuple[int, int] | None
 BoxChoice = Box | typing.Literal["auto"]
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Sudoku(Puzzle):
     """A square grid whose rows, columns and boxes each hold every digit once.
 
@@ -37,7 +37,7 @@ class Sudoku(Puzzle):
 
     family = "sudoku"
 
-    givens: tuple[int, ...]
+    _cells: bytes  # a sixth of a tuple's memory, which counts in a long run
     box: Box
     size: int
 
@@ -49,27 +49,36 @@ class Sudoku(Puzzle):
                 f"{len(digits)} cells do not make a square grid "
                 f"from {SMALLEST}×{SMALLEST} to {LARGEST}×{LARGEST}"
             )
-        object.__setattr__(self, "givens", digits)
         object.__setattr__(self, "size", size)
-        object.__setattr__(self, "box", _settle_box(size, box))
+        object.__setattr__(
+            self, "box", _settle_box(size, box if box in ("auto", None) else tuple(box))
+        )
         if min(digits) < 0 or max(digits) > size:
             cell = next(i for i, digit in enumerate(digits) if not 0 <= digit <= size)
             raise ValueError(
                 f"{self.variable_name(cell)} is {digits[cell]}, "
                 f"but the digits of a {size}×{size} grid run from 1 to {size}"
             )
+        object.__setattr__(self, "_cells", bytes(digits))
+
+    @cached_property
+    def givens(self) -> tuple[int, ...]:
+        return tuple(self._cells)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({tuple(self._cells)}, box={self.box})"
 
     def __str__(self) -> str:
-        return self.format(self.givens)
+        return self.format(self._cells)
 
     def format(self, solution: Sequence[int]) -> str:
         if self.size <= 9 and _ONE_DIGIT.issuperset(solution):
-            return bytes(tuple(solution)).translate(_CHARACTERS).decode()
+            return bytes(iter(solution)).translate(_CHARACTERS).decode()
         return super().format(solution)
 
     def parse(self, text: str) -> Solution:
         cells = text.split()
-        if len(cells) < len(self.givens) and (self.size <= 9 or len(cells) == 1):
+        if len(cells) < len(self._cells) and (self.size <= 9 or len(cells) == 1):
             cells = "".join(cells)
         # Only above 9×9 can a letter be a digit, and only if the text is as long as the grid.
         base = 36 if self.size > 9 and isinstance(cells, str) and len(cells) == self.size**2 else 10
@@ -95,7 +104,7 @@ class Sudoku(Puzzle):
                 return grid  # a malformed answer key stays malformed
             return tuple([digits.get(grid[cell], grid[cell]) for cell in cells])
 
-        return Sudoku(move(self.givens), self.box), move
+        return Sudoku(move(tuple(self._cells)), self.box), move
 
     def variable_name(self, variable: int) -> str:
         return cell_name(variable, self.size)
@@ -104,15 +113,15 @@ class Sudoku(Puzzle):
         return super().to_dict() | {"box": list(self.box) if self.box else None}
 
     def model(self) -> Model:
-        givens = [_given(self.size, cell, digit) for cell, digit in enumerate(self.givens) if digit]
+        givens = [_given(self.size, cell, digit) for cell, digit in enumerate(self._cells) if digit]
         digits = tuple(range(1, self.size + 1))
-        return Model([digits] * len(self.givens), [*_houses(self.size, self.box), *givens])
+        return Model([digits] * len(self._cells), [*_houses(self.size, self.box), *givens])
 
     def fault(self, solution: Sequence[int]) -> str | None:
-        if len(solution) != len(self.givens):
-            return f"it has {len(solution)} cells, not {len(self.givens)}"
+        if len(solution) != len(self._cells):
+            return f"it has {len(solution)} cells, not {len(self._cells)}"
         digits = range(1, self.size + 1)
-        for cell, (given, digit) in enumerate(zip(self.givens, solution, strict=True)):
+        for cell, (given, digit) in enumerate(zip(self._cells, solution, strict=True)):
             if digit == 0:
                 return f"{self.variable_name(cell)} is blank"
             if digit not in digits:
@@ -123,7 +132,7 @@ class Sudoku(Puzzle):
 
     def clash(self) -> str | None:
         """A row, column or box in which a given is repeated, in words, or None."""
-        return self._repeat(self.givens)
+        return self._repeat(self._cells)
 
     def _repeat(self, grid: Sequence[int]) -> str | None:
         # Slices the grid afresh, not through _houses(), so as to catch a mistake there.
@@ -150,6 +159,7 @@ def cell_name(cell: int, size: int) -> str:
     return f"r{cell // size + 1}c{cell % size + 1}"
 
 
+@cache
 def _settle_box(size: int, box: BoxChoice) -> Box:
     if box is None:
         return None

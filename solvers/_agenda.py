@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
 import heapq
-import random
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..models import Puzzle
@@ -31,94 +31,76 @@ class _Job(NamedTuple):
 
     start: int
     repeat: int
-    turn: int
+    turn: bytes
     place: int
     end: int
 
 
 class Agenda:
-    def __init__(self, pool: Pool, tasks: Sequence[Task], runs: int, warmup: int) -> None:
-        self.pool, self.tasks, self.runs = pool, tasks, runs
-        self._rounds = range(-warmup, runs)
+    def __init__(self, pool: Pool, tasks: Iterable[Task], runs: int, warmup: int) -> None:
+        self.pool, self.runs = pool, runs
+        # A finished task is let go, so that its record can have its memory.
+        self.tasks = dict(enumerate(tasks))
         self._jobs: list[_Job] = []
-        self._opened = 0
         self._attempts: dict[int, Attempts] = {}
-        for place in pool.batch_size:
-            for repeat in self._rounds:
-                self._add_batch(0, repeat, place, len(tasks))
+        for place in range(len(pool.solvers)):
+            for repeat in range(-warmup, runs):
+                self._add(0, len(self.tasks), repeat, place)
 
     def completed(self, stop: Callable[[], object]) -> Iterator[tuple[Task, Attempts]]:
         """Each task, as soon as all its attempts are made. It ends early once `stop()` is true."""
-        left, each = len(self.tasks), self.runs * len(self.pool.solvers)
-        while left and not stop():
-            while self.pool.running < self.pool.limits.jobs and (job := self._next()):
-                self._submit(job)
+        each = self.runs * len(self.pool.solvers)
+        while self.tasks and not stop():
+            while self.pool.running < self.pool.limits.jobs and self._jobs:
+                self._submit(heapq.heappop(self._jobs))
             for (job, positions), done in self.pool.finished():
                 for position in self._note(job, positions, done):
                     if len(self._attempts[position]) + len(self.tasks[position].made) == each:
-                        left -= 1
                         yield self._take(position)
 
     def unfinished(self) -> list[tuple[Task, Attempts]]:
         return [self._take(position) for position in sorted(self._attempts)]
 
     def _take(self, position: int) -> tuple[Task, Attempts]:
-        return self.tasks[position], dict(sorted(self._attempts.pop(position).items()))
-
-    def _order(self, position: int, repeat: int) -> Sequence[int]:
-        """A new order each round, so that no solver always follows the same one."""
-        places = range(len(self.pool.solvers))
-        if len(places) == 1:
-            return places
-        seed = f"{self.pool.limits.seed} {self.tasks[position].number} {repeat}"
-        return random.Random(seed).sample(places, len(places))
+        return self.tasks.pop(position), dict(sorted(self._attempts.pop(position).items()))
 
     def _is_due(self, position: int, repeat: int, place: int) -> bool:
+        if position not in self.tasks:  # a warm-up can be overtaken
+            return False
         made = self.tasks[position].made
         repeats = range(self.runs) if repeat < 0 else [repeat]
         return not made or any((place, each) not in made for each in repeats)
 
-    def _add_batch(self, start: int, repeat: int, place: int, end: int) -> None:
+    def _add(self, start: int, end: int, repeat: int, place: int) -> None:
         while start < end and not self._is_due(start, repeat, place):
             start += 1
         if start < end:
-            turn = self._order(start, repeat).index(place)
+            # A new order each round, so that no solver always follows the same one.
+            lot = f"{self.pool.limits.seed} {self.tasks[start].number} {repeat} {place}"
+            turn = hashlib.sha256(lot.encode()).digest()
             heapq.heappush(self._jobs, _Job(start, repeat, turn, place, end))
 
-    def _next(self) -> _Job | None:
-        jobs = self._jobs
-        while self._opened < len(self.tasks) and (not jobs or jobs[0].start >= self._opened):
-            position, self._opened = self._opened, self._opened + 1
-            for repeat in self._rounds:
-                for turn, place in enumerate(self._order(position, repeat)):
-                    if place not in self.pool.batch_size and self._is_due(position, repeat, place):
-                        heapq.heappush(jobs, _Job(position, repeat, turn, place, position + 1))
-        return heapq.heappop(jobs) if jobs else None
-
     def _submit(self, job: _Job) -> None:
-        positions = [job.start]
-        if size := self.pool.batch_size.get(job.place):
-            end = min(job.end, job.start + size)
-            positions = [p for p in range(job.start, end) if self._is_due(p, job.repeat, job.place)]
-            self._add_batch(end, job.repeat, job.place, job.end)
-        self.pool.submit((job, positions), job.place, [self.tasks[p].puzzle for p in positions])
+        end = min(job.end, job.start + self.pool.batch_size[job.place])
+        positions = [p for p in range(job.start, end) if self._is_due(p, job.repeat, job.place)]
+        self._add(end, job.end, job.repeat, job.place)
+        if positions:
+            self.pool.submit((job, positions), job.place, [self.tasks[p].puzzle for p in positions])
 
     def _note(self, job: _Job, positions: list[int], done: Done) -> list[int]:
         """Keep a job's attempts, and put back what it left. Gives the tasks that gained one."""
-        attempts = done.attempts
-        if job.place in self.pool.batch_size:
-            half = len(positions) // 2
-            self.pool.batch_size[job.place] = done.next_size or half or 1
-            if half and not done.next_size:
-                # Its worker was lost. A puzzle is blamed only if that happens when it is alone.
-                self._add_batch(job.start, job.repeat, job.place, positions[half])
-                self._add_batch(positions[half], job.repeat, job.place, positions[-1] + 1)
-                return []
-            self._add_batch(
-                positions[len(attempts) - 1] + 1, job.repeat, job.place, positions[-1] + 1
-            )
+        attempts, first, size = done.attempts, done.first, done.next_size
+        if first is None:
+            first = len(positions) // 2
+            if first:  # a puzzle is blamed for a lost batch only once it fails alone
+                attempts, size = [], first
+        self.pool.batch_size[job.place] = size
+        last = first + len(attempts)
+        for rest in positions[:first], positions[last:]:
+            if rest:
+                self._add(rest[0], rest[-1] + 1, job.repeat, job.place)
         if job.repeat < 0:
             return []
-        for position, attempt in zip(positions, attempts, strict=False):
+        for position, attempt in zip(positions[first:last], attempts, strict=True):
             self._attempts.setdefault(position, {})[job.place, job.repeat] = attempt
-        return positions[: len(attempts)]
+        return positions[first:last]

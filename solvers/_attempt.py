@@ -20,6 +20,8 @@ class Limits:
     mem_limit: float | None = None
     jobs: int = 1
     seed: int = 0
+    steps: bool = False
+    """Whether a worker sends back `Outcome.steps`, which can take longer than finding them."""
 
     def __post_init__(self) -> None:
         for name, limit in ("time", self.time_limit), ("memory", self.mem_limit):

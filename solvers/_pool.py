@@ -30,14 +30,11 @@ class Pool:
         if sys.platform == "win32":
             raise InputError("worker processes need Linux or macOS; on Windows, use WSL")
         self.solvers, self.limits = solvers, limits
-        self.batch_size = {
-            place: FIRST_BATCH
-            for place, each in enumerate(solvers)
-            if isinstance(each, BatchSolver)
-        }
+        batched = [isinstance(solver, BatchSolver) for solver in solvers]
+        self.batch_size = [FIRST_BATCH if each else 1 for each in batched]
         self._introductions = [(pickled(solver), query, limits) for solver in solvers]
         # A program stays running in its worker, so each has workers of its own.
-        kinds = [p if p in self.batch_size else type(each) for p, each in enumerate(solvers)]
+        kinds = [p if batched[p] else type(each) for p, each in enumerate(solvers)]
         idle: dict[object, list[Worker]] = {}
         self._idle = [idle.setdefault(kind, []) for kind in kinds]
         self._busy: dict[Worker, tuple[Any, int]] = {}

@@ -12,7 +12,6 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
-from dataclasses import replace
 from multiprocessing.connection import Pipe
 from typing import TYPE_CHECKING
 
@@ -90,12 +89,12 @@ class Worker:
         if isinstance(solver, BatchSolver):
             # It keeps the limit itself, and may need several tries to find a culprit.
             self._allowed_s = 3 * self._allowed_s + _LOADING_S
-        PROGRESS.pack_into(self._progress, 0, 0, 0, -1)
+        self._progress[:] = PROGRESS.pack(0, 0, -1, 0)
         with suppress(OSError):  # if it has died, poll() finds that out
             self.channel.send_bytes(job)
 
     def poll(self, readable: bool) -> Done | None:
-        """The result of the job, once there is one. If the worker was ended, it asks for size 0."""
+        """The result of the job, once there is one."""
         if readable:
             return self._receive()
         now = time.perf_counter()
@@ -119,11 +118,7 @@ class Worker:
             return self._crashed()
         if isinstance(done, Outcome):
             self.kill()  # it may not have learned its solver
-            return Done([attempt_by(self._solver, done)])
-        # A peak between two polls counts too, so that luck does not decide.
-        first = done.attempts[0]
-        if (first.peak_mb or 0) > (self.limits.mem_limit or math.inf):
-            done = Done([replace(first, outcome=Outcome(Stop.MEMOUT))], fit=False)
+            return Done([attempt_by(self._solver, done)], False, first=None)
         if not done.fit:
             self.kill()
         return done
@@ -150,7 +145,7 @@ class Worker:
 
     def _end(self, stop: Stop, message: str = "") -> Done:
         costs: dict[str, float] = {}
-        started, cpu_before, built_s = PROGRESS.unpack(self._progress)
+        started, cpu_before, built_s, index = PROGRESS.unpack(self._progress)
         if started:
             elapsed = time.perf_counter() - started
             costs["build_s"] = elapsed if built_s < 0 else built_s
@@ -161,7 +156,10 @@ class Worker:
         if peak_mb := max(self._peak_mb, _resident_mb(members)):
             costs["peak_mb"] = peak_mb
         self.kill()
-        return Done([attempt_by(self._solver, Outcome(stop, message=message), **costs)], False, 0)
+        attempt = attempt_by(self._solver, Outcome(stop, message=message), **costs)
+        return Done(
+            [attempt], False, first=None if isinstance(self._solver, BatchSolver) else index
+        )
 
     def _pid(self) -> int | None:
         return self._process.pid if self._process.returncode is None else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from typing import Generic, TypeVar
 
@@ -33,7 +33,7 @@ def ask(
     it does. With neither, it runs in this process, unless it is External.
     """
     solver = get_solver(solver) if isinstance(solver, str) else solver
-    limits = Limits(time_limit=time_limit, mem_limit=mem_limit, seed=seed)
+    limits = Limits(time_limit=time_limit, mem_limit=mem_limit, seed=seed, steps=True)
     if query.assume:
         variables = range(len(puzzle.model().domains))
         if strays := [literal for literal in query.assume if literal.variable not in variables]:
@@ -48,7 +48,7 @@ def ask(
 
 
 def run_tasks(
-    tasks: Sequence[Task],
+    tasks: Iterable[Task],
     solvers: Sequence[Solver],
     query: Find,
     limits: Limits,

@@ -7,6 +7,7 @@ cannot unpack the job. Meanwhile it notes its progress in shared memory, which w
 from __future__ import annotations
 
 import fcntl
+import math
 import mmap
 import os
 import pickle
@@ -24,14 +25,19 @@ from ..models import Puzzle
 from ._attempt import Attempt, Limits, attempt_by, cpu_clock, failure, measure, prepare
 from ._batches import BatchSolver, Session
 from ._interface import Solver
-from ._outcome import Find, Outcome
+from ._outcome import Find, Outcome, Stop
 from ._usage import Memory
 
 _BLOAT_MB = 64
 _PACE_EVERY_S = 0.01
+# Waking a worker takes longer than a very quick attempt, so those come several at a time. A batch
+# is kept short, and a small part of the run so far, so that solvers stay interleaved.
+_BATCH_S = 0.002
+_BATCH_SHARE = 1 / 32
 
-PROGRESS = struct.Struct("ddd")
-"""When the clock started (0 before that), the processor time until then, and `build_s` (or -1)."""
+PROGRESS = struct.Struct("dddq")
+"""When the clock started (0 before that), the processor time until then, `build_s` (or -1), and
+which of the job's puzzles is in hand."""
 
 
 class Done(NamedTuple):
@@ -39,6 +45,8 @@ class Done(NamedTuple):
     fit: bool = True
     """Whether the worker can take another job."""
     next_size: int = 1
+    first: int | None = 0
+    """Which of the job's puzzles the first attempt was on; None if that is not known."""
 
 
 def serve(channel: int, lifeline: int, shared: int) -> None:
@@ -46,10 +54,8 @@ def serve(channel: int, lifeline: int, shared: int) -> None:
     for stream in channel, lifeline, shared:
         os.set_inheritable(stream, False)
     die_with_parent(lifeline)
-    parent, progress = Connection(channel), mmap.mmap(shared, PROGRESS.size)
+    parent, bench = Connection(channel), _Bench(mmap.mmap(shared, PROGRESS.size))
     seats: dict[int, _Seat] = {}
-    memory = Memory(os.getpid())
-    settled_mb = 0.0
     while True:
         try:
             job = parent.recv_bytes()
@@ -60,13 +66,11 @@ def serve(channel: int, lifeline: int, shared: int) -> None:
             if introduction:
                 pickled, query, limits = introduction
                 seats[key] = _Seat(pickle.loads(pickled), query, limits)
-                settled_mb = memory.read()[0]
+                bench.settled_mb = bench.memory.read()[0]
         except Exception as error:
             parent.send(failure(error))
             continue
-        done = seats[key].work(puzzles, progress, memory)
-        # Memory that this job left behind must not count against the next.
-        parent.send(done._replace(fit=done.fit and memory.read()[0] < settled_mb + _BLOAT_MB))
+        parent.send_bytes(pickle.dumps(bench.work(seats[key], puzzles)))
 
 
 class _Seat:
@@ -76,31 +80,64 @@ class _Seat:
         self.solver, self.query, self.limits = solver, query, limits
         self.refusal: Outcome | None = prepare(solver)
         self.session: Session | None = None
-        self._pace_s = self._next_pace = 0.0
+        self.attempts = 0
         if isinstance(solver, BatchSolver) and not self.refusal:
             self.session = solver._open(query, limits)
 
-    def work(self, puzzles: Sequence[Puzzle], progress: mmap.mmap, memory: Memory) -> Done:
-        memory.reset_peak()
+
+class _Bench:
+    def __init__(self, progress: mmap.mmap) -> None:
+        self.progress = progress
+        self.memory = Memory(os.getpid())
+        self.settled_mb = self._pace_s = self._next_pace = 0.0
+
+    def work(self, seat: _Seat, puzzles: Sequence[Puzzle]) -> Done:
+        if seat.refusal:
+            return Done([attempt_by(seat.solver, seat.refusal)] * len(puzzles), next_size=100)
+        if seat.session:
+            return self._in_session(seat.solver, seat.session, puzzles)
+        attempts: list[Attempt] = []
+        spent = 0.0
+        for index, puzzle in enumerate(puzzles):
+            attempt, fit = self._attempt(seat, puzzle, index)
+            attempts.append(attempt)
+            spent += attempt.build_s + attempt.solve_s
+            if not fit or spent > 2 * _BATCH_S:
+                return Done(attempts, fit)
+        seat.attempts += len(attempts)
+        size = min(_BATCH_S * len(attempts) / (spent + 1e-9), _BATCH_SHARE * seat.attempts, 100)
+        return Done(attempts, next_size=max(int(size), 1))
+
+    def _in_session(self, solver: Solver, session: Session, puzzles: Sequence[Puzzle]) -> Done:
+        self.progress[:] = PROGRESS.pack(time.perf_counter(), cpu_clock(), 0, 0)
+        try:
+            attempts = session.answer(puzzles)
+        except Exception as error:
+            return Done([attempt_by(solver, failure(error))], fit=False, first=None)
+        pace_s = self._pace()
+        return Done([replace(each, pace_s=pace_s) for each in attempts], next_size=session.size)
+
+    def _attempt(self, seat: _Seat, puzzle: Puzzle, index: int) -> tuple[Attempt, bool]:
+        """And whether this process is fit for another."""
+        self.memory.reset_peak()
         started = time.perf_counter(), cpu_clock()
-        PROGRESS.pack_into(progress, 0, *started, 0 if self.session else -1)
-        if self.refusal:
-            return Done([attempt_by(self.solver, self.refusal)])
-        if self.session:
-            try:
-                attempts = self.session.answer(puzzles)
-            except Exception as error:
-                return Done([attempt_by(self.solver, failure(error))], fit=False, next_size=0)
-            pace_s = self._pace()
-            return Done([replace(a, pace_s=pace_s) for a in attempts], next_size=self.session.size)
 
-        def on_built(seconds: float) -> None:
-            progress[16:24] = struct.pack("d", seconds)
+        def note(build_s: float) -> None:
+            self.progress[:] = PROGRESS.pack(*started, build_s, index)
 
-        attempt = measure(self.solver, puzzles[0], self.query, self.limits, on_built)
-        program_mb = attempt.outcome.stats.get("program_mb") if self.solver._runs_programs else 0
-        peak_mb = max(memory.read()[1], float(program_mb or 0)) or None
-        return Done([replace(attempt, peak_mb=peak_mb, pace_s=self._pace())])
+        note(-1)
+        attempt = measure(seat.solver, puzzle, seat.query, seat.limits, note)
+        outcome, (resident_mb, peak_mb) = attempt.outcome, self.memory.read()
+        if seat.solver._runs_programs:
+            peak_mb = max(peak_mb, float(outcome.stats.get("program_mb", 0)))
+        # A peak between two of the parent's polls counts too, so that luck does not decide.
+        if is_over := peak_mb > (seat.limits.mem_limit or math.inf):
+            outcome = Outcome(Stop.MEMOUT)
+        if outcome.steps and not seat.limits.steps:
+            outcome = replace(outcome, steps=())
+        attempt = replace(attempt, outcome=outcome, peak_mb=peak_mb or None, pace_s=self._pace())
+        # Memory that this attempt left behind must not count against the next.
+        return attempt, not is_over and resident_mb < self.settled_mb + _BLOAT_MB
 
     def _pace(self) -> float:
         if time.perf_counter() > self._next_pace:

@@ -1,3 +1,4 @@
+import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -11,6 +12,13 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def no_process_is_left():
+    before = set(psutil.Process().children(recursive=True))
+    yield
+    assert set(psutil.Process().children(recursive=True)) <= before
 
 
 @pytest.fixture

@@ -4,6 +4,8 @@ import functools
 import itertools
 import json
 import os
+import shlex
+import shutil
 import subprocess
 import sys
 import time
@@ -11,13 +13,25 @@ from pathlib import Path
 
 import pytest
 
+from puzzlebench.bench import Record, Run
 from puzzlebench.models import AllDifferent, Clause, Linear, Sudoku, Table, read
-from puzzlebench.solvers import Budget, Built, Find, Outcome, Solver, get_solver
+from puzzlebench.solvers import (
+    Budget,
+    Built,
+    Find,
+    Judgement,
+    Outcome,
+    Solver,
+    Stop,
+    Verdict,
+    get_solver,
+)
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "puzzlebench.cli"]
 FIVE = ["deduction", "backtrack", "cpsat", "sat", "colouring"]
-COMPLETE = ["deduction:guess=true", "backtrack", "cpsat", "sat", "colouring"]
+BACKENDS = [*FIVE, "dlx", "mip", "dimacs", "minizinc"]
+COMPLETE = ["deduction:guess=true", "backtrack", "cpsat", "sat", "colouring", "dlx", "mip"]
 
 
 def shared(name):
@@ -25,6 +39,14 @@ def shared(name):
     if not path.exists():
         pytest.skip(f"the outside data ../shared/{name} is absent")
     return path
+
+
+def program(name):
+    """Another project's program. CI installs them all, and may not skip."""
+    if not shutil.which(name):
+        missing = pytest.fail if os.environ.get("PUZZLEBENCH_NEEDS_PROGRAMS") else pytest.skip
+        missing(f"{name} is not installed; docs/development.md lists the packages")
+    return name
 
 
 def json_lines(text):
@@ -105,6 +127,66 @@ def brute_force(model, assume=()):
         if all(satisfies(constraint, values) for constraint in model.constraints)
         and all(true_of(literal, values) for literal in assume)
     }
+
+
+def made_up_run(times, *, limit=10.0, names=None, stats=None):
+    """From each solver's results by puzzle: seconds, a stop, "wrong", or a list for repeats."""
+
+    def record(solver, number, repeat, result):
+        answered = not isinstance(result, str) or result == "wrong"
+        return Record(
+            puzzle=f"p{number}",
+            solver=solver,
+            repeat=repeat,
+            stop=Stop("limit" if answered else result),
+            verdict=Verdict.UNKNOWN,
+            judgement=Judgement(
+                "wrong" if result == "wrong" else "correct" if answered else "no_answer"
+            ),
+            count=int(answered),
+            solutions=["1234341221434321"] * answered,
+            build_s=0.0,
+            solve_s=limit if result == "timeout" else 1e-6 if isinstance(result, str) else result,
+            cpu_s=0.0,
+            peak_mb=None,
+            stats=(stats or {}).get(solver, {}),
+        )
+
+    records = [
+        record(solver, number, repeat, result)
+        for solver, results in times.items()
+        for number, repeats in enumerate(results)
+        for repeat, result in enumerate(repeats if isinstance(repeats, list) else [repeats])
+    ]
+    count = len(next(iter(times.values())))
+    options = {"solvers": list(times), "task": "solve", "limit": 1, "time_limit": limit}
+    options["runs"] = 1 + max(each.repeat for each in records)
+    lines = [
+        {"id": f"p{n}", "suite": names[n] if names else "s", "source": f"s:{n}", "name": ""}
+        | empty(4).to_dict()
+        for n in range(count)
+    ]
+    info = {"format": 1, "options": options, "machine": {}, "versions": {}, "invalid": []}
+    return Run(info=info, puzzles=lines, records=records)
+
+
+def lookup_program(folder, entries, *, first="", each="", style="flush"):
+    """A command that answers from a table. `first` and `each` are Python; `line` is the puzzle."""
+    table = {
+        str(e.puzzle): e.puzzle.format(e.known_solutions[0]) if e.known_solutions else "none"
+        for e in entries
+    }
+    loop = {
+        "flush": "for line in sys.stdin: print(answer(line.strip()), flush=True)",
+        "buffered": "sys.stdout = open(1, 'w', 10**6)\nfor line in sys.stdin: print(answer(line.strip()))",  # noqa: E501
+        "at the end": "for text in [answer(line.strip()) for line in sys.stdin]: print(text)",
+        "file": "for line in open(sys.argv[1]): print(answer(line.strip()), flush=True)",
+        "one only": "for line in sys.stdin: print(answer(line.strip())); break",
+    }[style]
+    code = f"import os, sys, time\n{first}\ndef answer(line):\n    {each}\n    return {table}[line]"
+    path = Path(folder, f"solver{len(list(Path(folder).glob('solver*.py')))}.py")
+    path.write_text(f"{code}\n{loop}\n")
+    return shlex.join([sys.executable, "-S", str(path)]) + " {file}" * (style == "file")
 
 
 class Scripted(Solver, Built):

@@ -7,6 +7,7 @@ import tomllib
 
 import pytest
 
+from puzzlebench.bench import load_run, report
 from support import ROOT
 
 MAY_IMPORT = {
@@ -64,6 +65,11 @@ def test_examples_print_what_they_say(code, tmp_path):
     assert promised
     for line in promised:
         assert line in done.stdout.splitlines()
+
+
+def test_the_readme_shows_the_reference_runs_table():
+    table = report(load_run(ROOT / "results/reference"), "md", table="ranking")
+    assert table in (ROOT / "README.md").read_text(encoding="utf-8")
 
 
 def test_the_readme_adds_a_solver_in_under_20_lines():

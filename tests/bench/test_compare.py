@@ -1,13 +1,16 @@
+import hashlib
 import json
 from dataclasses import replace
+from random import Random
 
 import pytest
 
 from puzzlebench.bench import compare, load_run, table
-from puzzlebench.models import InputError, read
+from puzzlebench.models import InputError, Sudoku, read
 from support import (
     ROOT,
     Scripted,
+    all_4x4,
     always_impossible,
     always_unique,
     changes_a_given,
@@ -16,6 +19,7 @@ from support import (
     json_lines,
     puzzles,
     shared,
+    wait_until,
 )
 
 
@@ -36,7 +40,7 @@ def test_the_judge_catches_a_wrong_solver(script, suite, task, reason):
     assert not run.ok
     report = " ".join(table(run).split())
     assert "3 wrong answers in 6 attempts" in report and "liar on <input 1>" in report
-    assert "liar" not in report.partition("by total time:")[2]
+    assert "liar is not ranked" in report and "sat, the only solver that is ranked" in report
 
 
 def test_a_bundled_suite_catches_a_wrong_solver_that_runs_alone():
@@ -144,7 +148,89 @@ def test_the_table_counts_and_keeps_timeouts_in_the_times():
         for n, (record, (stop, judged)) in enumerate(zip(run.records, ends, strict=True), 1)
     ]
     rows = [line.split() for line in table(run).splitlines()]
-    assert ["\\x1b[2J", "1", "1", "1", "1", "2.50", "4.00", "17500", "64000"] in rows
+    assert r"\x1b[2J 1 1 1 1 2.50 ms 4.00 ms 17.5 s 64.0 s" in map(" ".join, rows)
+
+
+def test_solvers_take_turns_in_a_seeded_order(tmp_path):
+    def order(seed):
+        log = tmp_path / "log"
+        log.write_text("")
+
+        def noting(name):
+            def script(puzzle, query):
+                with log.open("a") as file:
+                    file.write(name)
+                return honest(puzzle, query)
+
+            return Scripted(name, script)
+
+        compare("4x4", map(noting, "abc"), seed=seed, runs=2, warmup=1)
+        return [log.read_text()[at : at + 3] for at in range(0, len(log.read_text()), 3)]
+
+    rounds = order(1)
+    assert len(rounds) == 30 and {"".join(sorted(each)) for each in rounds} == {"abc"}
+    assert len(set(rounds)) == 6 and rounds == order(1) != order(2)
+
+
+def test_a_slow_puzzle_does_not_hold_back_the_records_of_later_ones(tmp_path):
+    first, records = puzzles("4x4")[0], tmp_path / "records.jsonl"
+
+    def script(puzzle, query):
+        if puzzle == first:
+            wait_until(lambda: records.read_text().count("\n") == 9)
+        return honest(puzzle, query)
+
+    run = compare("4x4", Scripted("s", script), jobs=2, time_limit=60, out=tmp_path)
+    assert [(r.puzzle, r.judgement) for r in run.records] == [
+        (p["id"], "correct") for p in run.puzzles
+    ]
+    assert load_run(tmp_path) == run
+
+
+@pytest.mark.parametrize("suite", ["multiple", "6x6", "unsolvable"])
+def test_permuted_copies_keep_their_counts_and_follow_the_seed(suite):
+    entries = read(suite)[:3]
+    run = compare(entries, "dlx", task="count", permute=4)
+    assert [r.count for r in run.records] == [e.known_count for e in entries for _ in range(4)]
+    assert {r.judgement for r in run.records} == {"correct"}
+    assert [p["copy"] for p in run.puzzles] == [1, 2, 3, 4] * 3
+    assert len({p["original"] for p in run.puzzles}) == 3
+    grids = [p["puzzle"] for p in run.puzzles]
+    assert len({*grids, *(str(e.puzzle) for e in entries)}) == 15
+    for line in run.puzzles:
+        [puzzle] = puzzles(line["puzzle"])
+        assert all(puzzle.check(puzzle.parse(known)) for known in line["known_solutions"])
+    again, other = (compare(entries, "dlx", permute=4, seed=seed) for seed in (0, 1))
+    assert grids == [p["puzzle"] for p in again.puzzles] != [p["puzzle"] for p in other.puzzles]
+
+
+def test_permuting_reaches_the_whole_symmetry_group():
+    # The 288 grids fall into two classes, of 96 and 192; the 576 Latin squares into 144 and 432.
+    for box, sizes in ("auto", {96, 192}), (None, {144, 432}):
+        random = Random(0)
+        grids = all_4x4(boxes=bool(box))[:4]
+        orbits = [{Sudoku(g, box).isomorph(random)[0].givens for _ in range(4000)} for g in grids]
+        assert set(map(len, orbits)) == sizes
+        assert set.union(*orbits) == set(all_4x4(boxes=bool(box)))
+
+
+def test_the_inputs_hashes_are_recorded(tmp_path):
+    (tmp_path / "book.txt").write_bytes(b"1...............\n")
+    [found] = compare(tmp_path / "book.txt", "dlx").info["inputs"]
+    assert found["name"] == str(tmp_path / "book.txt")
+    assert found["sha256"] == hashlib.sha256(b"1...............\n").hexdigest()
+
+
+@pytest.mark.parametrize(
+    "damage", [{"solve_s": "1"}, {"solve_s": -1}, {"solver": "x"}, {"repeat": 1}, {"stop": "x"}]
+)
+def test_a_damaged_record_is_named(tmp_path, damage):
+    compare("4x4", "dlx", out=tmp_path)
+    lines = json_lines((tmp_path / "records.jsonl").read_text())
+    lines[2] |= damage
+    (tmp_path / "records.jsonl").write_text("".join(json.dumps(each) + "\n" for each in lines))
+    with pytest.raises(InputError, match=r"records\.jsonl:3: damaged"):
+        load_run(tmp_path)
 
 
 def test_top95_is_proved():

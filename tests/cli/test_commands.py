@@ -1,7 +1,8 @@
 import pytest
 
+from puzzlebench.cli._main import _COMMANDS
 from puzzlebench.models import read
-from support import FIVE, json_lines, puzzles
+from support import BACKENDS, FIVE, json_lines, puzzles
 
 EASY = read("easy")[0]
 LINE, KEY = str(EASY.puzzle), EASY.puzzle.format(EASY.known_solutions[0])
@@ -101,12 +102,13 @@ def test_compare_json(cli):
 
 def test_listings(cli):
     rows = json_lines(cli("solvers", "--json")[1])
-    assert [(row["name"], row["available"]) for row in rows] == [(name, True) for name in FIVE]
+    assert [row["name"] for row in rows] == BACKENDS
+    assert all(row["available"] for row in rows if row["name"] not in ("dimacs", "minizinc"))
     assert "order=first | mrv" in cli("solvers")[1]
     assert {"easy", "adversarial", "16x16"} <= set(cli("suites")[1].split())
 
 
-@pytest.mark.parametrize("name", ["", "solve", "count", "verify", "compare", "solvers", "suites"])
+@pytest.mark.parametrize("name", ["", *_COMMANDS])
 def test_help_shows_an_example(cli, name):
     status, out, _ = cli(*name.split(), "--help")
     assert status == 0 and f"examples:\n  puzzlebench {name}" in out
@@ -130,6 +132,19 @@ def test_help_shows_an_example(cli, name):
         ("compare easy --solver sat,sat", "named twice"),
         ("compare easy --task optimise", "no cost"),
         ("compare easy --limit 3", "goes with the task count"),
+        ("compare easy --external cat", "NAME=COMMAND"),
+        ("compare easy --external a=", "NAME=COMMAND"),
+        ("compare easy --external sat=cat", "named twice"),
+        ("compare easy --solver none", "at least one solver"),
+        ("compare easy --solver a=sat:amo=ladder|bitwise", "cannot have one name"),
+        ("compare easy --solver sat:amo=ladder|", "cannot be ''"),
+        ("compare easy --solver cpsat:threads=0", "at least 1"),
+        ("compare easy --resume", "--out"),
+        ("compare absent.toml", "absent.toml: No such file"),
+        ("report .", "not a run folder"),
+        ("report . --out report.pdf", "name a --format"),
+        ("diff a b", "a: not a run folder"),
+        ("encode easy --format lp", "--out FOLDER"),
         ("compare easy --out /dev/null/run", "/dev/null/run"),
     ],
 )

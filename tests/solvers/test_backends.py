@@ -8,7 +8,18 @@ import pytest
 from puzzlebench.models import InputError, Linear, Literal, Model, Sudoku
 from puzzlebench.solvers import Find, Outcome, SimpleSolver, Stop, ask, get_solver, solver_names
 from puzzlebench.solvers._colouring import Strategy
-from support import COMPLETE, FIVE, all_4x4, empty, json_lines, outcome_of, puzzles, shared
+from puzzlebench.solvers._registry import resolve
+from support import (
+    BACKENDS,
+    COMPLETE,
+    FIVE,
+    all_4x4,
+    empty,
+    json_lines,
+    outcome_of,
+    puzzles,
+    shared,
+)
 
 
 @pytest.mark.parametrize("stop", Stop)
@@ -97,7 +108,7 @@ def test_greedy_colouring_solves_some_and_proves_nothing():
     assert set(typing.get_args(Strategy)[1:]) == set(networkx.coloring.greedy_coloring.STRATEGIES)
 
 
-@pytest.mark.parametrize("name", ["deduction", "colouring"])
+@pytest.mark.parametrize("name", ["deduction", "colouring", "dlx"])
 def test_a_rule_that_cannot_be_taken_is_refused_by_name(name):
     model = Model([[1, 2]] * 2, [Linear.sum([0, 1], equals=3, label="cage r1c1")])
     outcome = ask(name, model, Find(2)).outcome
@@ -131,6 +142,24 @@ def test_a_wrong_name_says_what_is_right(name, cause):
         get_solver(name)
 
 
+def test_a_sweep_is_every_combination():
+    names = "sat:engine=glucose4|cadical195:amo=pairwise|seqcounter,b=sat:amo=ladder,=1+1=dlx"
+    assert [(str(each), getattr(each, "amo", None)) for each in resolve(names)] == [
+        ("sat:engine=glucose4:amo=pairwise", "pairwise"),
+        ("sat:engine=glucose4:amo=seqcounter", "seqcounter"),
+        ("sat:engine=cadical195:amo=pairwise", "pairwise"),
+        ("sat:engine=cadical195:amo=seqcounter", "seqcounter"),
+        ("b", "ladder"),
+        ("=1+1", None),
+    ]
+
+
+def test_mip_refuses_numbers_that_floating_point_would_blur():
+    model = Model([[0, 1]] * 2, [Linear([(10**9, 0), (1, 1)], at_least=10**9 + 1, label="big")])
+    outcome = ask("mip", model, Find(None)).outcome
+    assert outcome.stop == "unsupported" and "big" in outcome.message
+
+
 def test_another_package_adds_a_backend(tmp_path, monkeypatch):
     (tmp_path / "guest.py").write_text(
         "from dataclasses import dataclass\n"
@@ -146,7 +175,7 @@ def test_another_package_adds_a_backend(tmp_path, monkeypatch):
     (info / "METADATA").write_text("Name: guest\nVersion: 1\n")
     (info / "entry_points.txt").write_text("[puzzlebench.solvers]\nguest = guest:Guest\n")
     monkeypatch.syspath_prepend(tmp_path)
-    assert solver_names() == [*FIVE, "guest"]
+    assert solver_names() == [*BACKENDS, "guest"]
     attempt = ask("guest:digit=7", Model([[7]]), Find(1), time_limit=60)
     assert (attempt.solver, attempt.outcome.solutions) == ("guest:digit=7", ((7,),))
 

@@ -5,13 +5,14 @@ import typing
 
 import pytest
 from hypothesis import example, given, settings
-from hypothesis import strategies as st
 
-from puzzlebench.models import AllDifferent, Clause, Linear, Literal, Model, Sudoku, Table
+from cases import small_model, small_sudoku
+from puzzlebench.models import AllDifferent, Linear, Model
 from puzzlebench.solvers import Budget, Find, get_solver
+from puzzlebench.solvers._cnf import AtMostOne
 from puzzlebench.solvers._colouring import Strategy
-from puzzlebench.solvers._sat import AtMostOne, Engine
-from support import all_4x4, brute_force, empty, outcome_of, true_of
+from puzzlebench.solvers._sat import Engine
+from support import all_4x4, brute_force, empty, outcome_of, program
 
 GENERAL = [
     "backtrack",
@@ -26,55 +27,8 @@ GENERAL = [
         )
     ),
 ]
-COMPLETE = [*GENERAL, "deduction:guess=true", "colouring"]
+COMPLETE = [*GENERAL, "deduction:guess=true", "colouring", "dlx"]
 INCOMPLETE = ["deduction", *(f"colouring:greedy={s}" for s in typing.get_args(Strategy)[1:])]
-
-
-@st.composite
-def small_sudoku(draw):
-    """A puzzle, assumptions, and its solutions. Some have clashing givens."""
-    boxes = draw(st.sampled_from([True, True, False]))
-    grid = draw(st.sampled_from(all_4x4(boxes)))
-    shown = draw(st.sets(st.integers(0, 15), min_size=2, max_size=9))
-    givens = [digit if cell in shown else 0 for cell, digit in enumerate(grid)]
-    for cell, digit in draw(st.lists(st.tuples(st.integers(0, 15), st.integers(1, 4)), max_size=1)):
-        givens[cell] = digit
-    literal = st.builds(Literal, st.integers(0, 15), st.integers(1, 4), st.booleans())
-    assume = draw(st.lists(literal, max_size=2))
-    solutions = {
-        each
-        for each in all_4x4(boxes)
-        if all(given in (0, digit) for given, digit in zip(givens, each, strict=True))
-        and all(true_of(x, each) for x in assume)
-    }
-    return Sudoku(givens, "auto" if boxes else None), assume, solutions
-
-
-@st.composite
-def small_model(draw, only_all_different=False):
-    count = draw(st.integers(2, 5))
-    value, variable = st.integers(-1, 3), st.integers(0, count - 1)
-    domain = st.sets(value, min_size=draw(st.sampled_from([0, 1, 2, 3])), max_size=4)
-    literals = st.lists(st.builds(Literal, variable, value, st.booleans()), max_size=3)
-    bound = st.none() | st.integers(-6, 9)
-    kinds = [st.builds(AllDifferent, st.lists(variable, unique=True, min_size=2))]
-    if not only_all_different:
-        scope = draw(st.lists(variable, min_size=1, max_size=3))
-        terms = st.lists(st.tuples(st.integers(-3, 3), variable), max_size=4)
-        kinds += [
-            st.builds(Linear, terms, at_least=bound, at_most=bound, only_if=literals),
-            st.builds(
-                Table, st.just(scope), st.lists(st.tuples(*[value] * len(scope)), max_size=30)
-            ),
-            st.builds(Clause, literals),
-        ]
-    model = Model(
-        draw(st.lists(domain, min_size=count, max_size=count)),
-        draw(st.lists(st.one_of(kinds), min_size=1, max_size=4)),
-        decisions=count if only_all_different else count - draw(st.integers(0, 2)),
-    )
-    assume = draw(literals)[:1]
-    return model, assume, brute_force(model, assume)
 
 
 def assert_finds_exactly(name, puzzle, assume, solutions):
@@ -121,10 +75,33 @@ def test_random_models(case):
 @settings(max_examples=300)
 @given(small_model(only_all_different=True))
 def test_houses_with_more_values_than_cells(case):
-    for name in "deduction:guess=true", "colouring", "sat:encoding=minimal":
+    for name in "deduction:guess=true", "colouring", "dlx", "sat:encoding=minimal":
         assert_finds_exactly(name, *case)
     for name in INCOMPLETE:
         assert_claims_nothing_false(name, *case)
+
+
+@pytest.mark.parametrize(
+    ("name", "needs", "examples"),
+    [
+        ("mip", None, 100),
+        ("cpsat:threads=2", None, 15),
+        ("dimacs", "cadical", 25),
+        ("dimacs:program=minisat:encoding=minimal:simplify=false", "minisat", 25),
+        ("minizinc", "minizinc", 12),
+    ],
+)
+@pytest.mark.parametrize("cases", [small_model, small_sudoku])
+def test_backends_that_start_afresh_for_each_solution(name, needs, examples, cases):
+    if needs:
+        program(needs)
+
+    @settings(max_examples=examples)
+    @given(cases().filter(lambda case: len(case[2]) <= 6))
+    def check(case):
+        assert_finds_exactly(name, *case)
+
+    check()
 
 
 @settings(max_examples=500)

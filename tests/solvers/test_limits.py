@@ -27,13 +27,7 @@ from support import (
 )
 
 FIRST, SECOND, THIRD = puzzles("4x4")[:3]
-
-
-@pytest.fixture(autouse=True)
-def no_process_is_left():
-    before = set(psutil.Process().children(recursive=True))
-    yield
-    assert set(psutil.Process().children(recursive=True)) <= before
+pytestmark = pytest.mark.usefixtures("no_process_is_left")
 
 
 def eats_memory(puzzle, query):
@@ -87,6 +81,23 @@ def test_a_detached_child_ends_when_its_solver_crashes(tmp_path):
     ask(Scripted("s", script), FIRST, Find(1), time_limit=60)
     child = int((tmp_path / "pids").read_text().split()[1])
     assert wait_until(lambda: not is_running(child))
+
+
+@pytest.mark.parametrize("misdeed", [stuck_in_c, lambda *_: os._exit(1)])
+def test_quick_attempts_go_in_batches_and_the_right_one_is_blamed(misdeed):
+    def script(puzzle, query):
+        return misdeed(puzzle, query) if puzzle == SECOND else Outcome("stuck")
+
+    grids = [SECOND if number in (700, 1401) else FIRST for number in range(1500)]
+    run = compare(grids, Scripted("s", script), time_limit=0.5)
+    assert [n for n, record in enumerate(run.records) if record.stop != "stuck"] == [700, 1401]
+
+
+def test_with_no_limit_a_solver_is_stopped_before_it_starves_the_machine(monkeypatch):
+    nearly_full = psutil.virtual_memory()._replace(total=2**30, available=2**20)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: nearly_full)
+    outcome = ask(Scripted("s", eats_memory), FIRST, Find(1), time_limit=60).outcome
+    assert (outcome.stop, outcome.message) == ("memout", "the machine was running out of memory")
 
 
 @functools.cache

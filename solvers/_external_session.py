@@ -1,0 +1,117 @@
+"""Giving a program its puzzles in batches, and narrowing a failed batch down to the culprit."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..models import Puzzle
+from ._attempt import Attempt, Limits, attempt_by
+from ._batches import Session
+from ._exchange import Command, Reply
+from ._external import External, read_answer
+from ._outcome import Find, Outcome, Stop
+
+_LARGEST_BATCH = 1000
+# A session hands back what it has after this long, so that records keep coming.
+_SLICE_S = 1.0
+# Above this a round trip is a small part of a puzzle's time, so each is timed alone.
+_ALONE_S = 5e-4
+
+
+class ExternalSession(Session):
+    def __init__(self, solver: External, query: Find, limits: Limits) -> None:
+        self.solver, self.query = solver, query
+        self.time_limit = limits.time_limit or math.inf
+        self.mem_limit = limits.mem_limit or math.inf
+        self.command = Command(solver.command, solver.folder)
+        self._settled = False
+        """Whether a quick puzzle has shown how the program can be timed."""
+
+    def close(self) -> None:
+        self.command.hang_up()
+
+    def answer(self, puzzles: Sequence[Puzzle]) -> list[Attempt]:
+        if reason := self.solver.refuses(puzzles[0], self.query):
+            return [attempt_by(self.solver, Outcome(Stop.UNSUPPORTED, message=reason))] * len(
+                puzzles
+            )
+        if reason := self.command.measure_start_up(self.time_limit):
+            return [attempt_by(self.solver, Outcome(Stop.UNAVAILABLE, message=reason))] * len(
+                puzzles
+            )
+        if not self._settled:
+            self.size = 1
+            reply = self.command.once([str(puzzles[0])], self.time_limit)
+            if reply.stop or not self.command.is_quick(reply):
+                return self._attempts(puzzles[:1], reply)
+            # That time is mostly noise from start-up, so the puzzle is given again.
+            self._settled = True
+            self._resize(self.command.try_conversation(str(puzzles[0]), reply))
+        attempts: list[Attempt] = []
+        pieces, end = [puzzles[: self.size]], time.perf_counter() + _SLICE_S
+        while pieces and (not attempts or time.perf_counter() < end):
+            attempts += self._try(pieces.pop(), pieces)
+        return attempts
+
+    def _try(self, piece: Sequence[Puzzle], pieces: list[Sequence[Puzzle]]) -> list[Attempt]:
+        """Attempts at all of a piece; or none, and its parts go back on the stack."""
+        # A batch that ends within the limit holds no puzzle that took longer.
+        seconds = self.time_limit if len(piece) == 1 else 4 * self._batch_s()
+        lines, conversing = list(map(str, piece)), self.command.conversing
+        reply = self.command.ask(lines, seconds)
+        if not reply.stop and reply.peak_mb > self.mem_limit:
+            self.command.hang_up()
+            reply = replace(reply, stop=Stop.MEMOUT)
+        if conversing and not reply.stop and not all(map(self._is_sound, piece, reply.lines)):
+            # A stray line would shift the answers, and make a right solver look wrong.
+            if not self.command.ends_cleanly():
+                self.command.conversing = False
+                pieces.append(piece)
+                return []
+        elif conversing and reply.stop is Stop.ERROR and len(piece) == 1:
+            # It is to blame only if it fails in a process of its own.
+            reply = self.command.once(lines, seconds)
+        if not reply.stop or len(piece) == 1:
+            self._resize(reply)
+            return self._attempts(piece, reply)
+        # Its output stopped at the likely culprit, unless it was buffered.
+        answered = len(reply.lines)
+        known = answered < len(piece) and (answered or conversing)
+        cuts = [0, *([answered, answered + 1] if known else [len(piece) // 2]), len(piece)]
+        pieces += [piece[a:b] for a, b in zip(cuts[-2::-1], cuts[:0:-1], strict=True) if a < b]
+        return []
+
+    def _batch_s(self) -> float:
+        """How long a batch should take: long enough to drown the noise of start-up."""
+        wanted = 0.05 if self.command.conversing else max(0.05, 3 * self.command.start_up_s)
+        return min(wanted, self.time_limit / 4)
+
+    def _resize(self, reply: Reply) -> None:
+        each = max(sum(reply.seconds) / len(reply.seconds), reply.error_s, 1e-6)
+        alone = reply.stop or (self.command.conversing and each > _ALONE_S)
+        # In a conversation batches cost nothing, and short ones interleave better.
+        batch_s = self._batch_s() / (10 if self.command.conversing else 1)
+        self.size = 1 if alone else min(max(int(batch_s / each), 1), _LARGEST_BATCH)
+
+    def _is_sound(self, puzzle: Puzzle, line: str) -> bool:
+        outcome = read_answer(puzzle, self.query, line)
+        return outcome.stop is not Stop.ERROR and all(map(puzzle.check, outcome.solutions))
+
+    def _attempts(self, puzzles: Sequence[Puzzle], reply: Reply) -> list[Attempt]:
+        stats = {"startup_s": round(self.command.start_up_s, 6), "batch": len(puzzles)}
+        stats |= {"error_s": round(reply.error_s, 9)} if reply.error_s else {}
+        attempts: list[Attempt] = []
+        for index, (puzzle, seconds) in enumerate(zip(puzzles, reply.seconds, strict=True)):
+            if reply.stop:
+                outcome = Outcome(reply.stop, message=reply.message)
+            else:
+                outcome = read_answer(puzzle, self.query, reply.lines[index])
+            late = seconds > self.time_limit and outcome.stop in (Stop.COMPLETE, Stop.LIMIT)
+            outcome = replace(outcome, stop=Stop.TIMEOUT if late else outcome.stop, stats=stats)
+            costs = {"solve_s": seconds, "cpu_s": reply.cpu_s * seconds / sum(reply.seconds)}
+            costs |= {"peak_mb": reply.peak_mb} if reply.peak_mb else {}
+            attempts.append(attempt_by(self.solver, outcome, **costs))
+        return attempts

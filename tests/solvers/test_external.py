@@ -1,0 +1,186 @@
+"""Programs that speak the line protocol, well or badly."""
+
+import re
+import shlex
+import sys
+
+import psutil
+import pytest
+
+from puzzlebench.bench import compare, table
+from puzzlebench.models import read
+from puzzlebench.solvers import External, Find, ask
+from support import ROOT, all_4x4, is_running, json_lines, lookup_program, program, puzzles
+
+pytestmark = pytest.mark.usefixtures("no_process_is_left")
+
+ENTRIES = read(["easy", "unsolvable"])[5:25]
+BAD = 11
+IS_BAD = f"line == {str(ENTRIES[BAD].puzzle)!r}"
+STYLES = ["flush", "buffered", "at the end", "file"]
+GRID = "".join(map(str, all_4x4()[0]))
+
+
+def run_of(command, entries=ENTRIES, **options):
+    return compare(entries, External("mine", command), **options).records
+
+
+@pytest.mark.parametrize("style", [*STYLES, "one only"])
+def test_a_right_program_is_correct_however_it_reads_and_prints(tmp_path, style):
+    records = run_of(lookup_program(tmp_path, ENTRIES, style=style), runs=2, warmup=1)
+    assert [record.judgement for record in records] == ["correct"] * 40
+    assert [record.count for record in records[::2]] == [e.known_count for e in ENTRIES]
+    assert all(record.stats["startup_s"] > 0 and record.peak_mb > 1 for record in records)
+
+
+@pytest.mark.parametrize("task", ["solve", "unique"])
+def test_cat_is_wrong_and_not_ranked(cli, task):
+    status, out, _ = cli("compare", "4x4", "easy", "16x16", "--external", "cat=cat", "--task", task)
+    assert status == 1 and re.search(r"^- +cat +0 +40 ", out, re.MULTILINE)
+    assert "40 wrong answers in 80 attempts: cat is not ranked." in out
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_start_up_is_paid_a_few_times_and_charged_to_no_puzzle(tmp_path, style):
+    starts, entries = tmp_path / "starts", ENTRIES * 10
+    first = f"open({str(starts)!r}, 'a').write('.'); time.sleep(0.7)"
+    # Were start-up charged, it would pass the limit.
+    records = run_of(
+        lookup_program(tmp_path, entries, first=first, style=style), entries, time_limit=0.6
+    )
+    assert {record.judgement for record in records} == {"correct"}
+    assert len(starts.read_text()) <= 10 and records[0].stats["startup_s"] >= 0.7
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_work_cannot_hide_in_start_up(tmp_path, style):
+    records = run_of(lookup_program(tmp_path, ENTRIES, each="time.sleep(0.02)", style=style))
+    unsure = sum(record.stats.get("error_s", 0) for record in records)
+    assert sum(record.solve_s for record in records) + unsure >= 0.02 * len(records) * 0.9
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_the_limit_is_for_each_puzzle_and_a_slow_one_gets_its_own_time(tmp_path, style):
+    each = f"time.sleep(0.5 if {IS_BAD} else 0.08)"
+    records = run_of(lookup_program(tmp_path, ENTRIES, each=each, style=style), time_limit=1.5)
+    assert {record.judgement for record in records} == {"correct"}
+    assert records[BAD].stats["batch"] == 1 and records[BAD].solve_s > 0.4
+
+
+@pytest.mark.parametrize("style", ["flush", "at the end"])
+@pytest.mark.parametrize(
+    ("misdeed", "stop", "message"),
+    [
+        ("time.sleep(100)", "timeout", ""),
+        ("os.abort()", "error", "no answer"),
+        ("sys.exit('bad luck')", "error", "(status 1): bad luck"),
+        ("print('1234', end='', flush=True); os._exit(3)", "error", "status 3"),
+        ("print('thinking')", "error", "more than a line for a puzzle ('thinking'"),
+        ("[print('y') for _ in iter(int, 1)]", "error", "more than a line"),
+        ("[print('y' * 999, end='') for _ in iter(int, 1)]", "error", "far longer"),
+        ("[print('y' * 999, file=sys.stderr) for _ in iter(int, 1)]", "timeout", ""),
+        ("return 'no idea'", "error", "it printed 'no idea', not a solution or none"),
+        ("hoard = b'x' * 400 * 2**20; time.sleep(100)", "memout", ""),
+    ],
+)
+def test_the_puzzle_to_blame_is_found_and_the_rest_are_kept(
+    tmp_path, style, misdeed, stop, message
+):
+    command = lookup_program(tmp_path, ENTRIES, each=f"if {IS_BAD}: {misdeed}", style=style)
+    records = run_of(command, time_limit=1 if stop == "timeout" else 30, mem_limit=200)
+    blamed = records.pop(BAD)
+    assert (blamed.stop, blamed.judgement, blamed.verdict) == (stop, "no_answer", "unknown")
+    assert message in blamed.message
+    assert {record.judgement for record in records} == {"correct"}
+
+
+def test_a_skipped_line_does_not_shift_the_answers(tmp_path):
+    each = f"if {IS_BAD}: return ''"
+    records = run_of(lookup_program(tmp_path, ENTRIES, each=each, style="file"))
+    assert records.pop(BAD).stop == "error"
+    assert {record.judgement for record in records} == {"correct"}
+
+
+def test_a_program_that_never_ends_is_stopped_with_all_that_it_started(tmp_path):
+    pids = shlex.quote(str(tmp_path / "pids"))
+    command = f"(setsid sleep 100 & echo $! >> {pids}); sleep 100 & echo $! >> {pids}; wait"
+    records = run_of(command, ENTRIES[:2], time_limit=0.3)
+    assert [(record.stop, record.verdict) for record in records] == [("timeout", "unknown")] * 2
+    started = list(map(int, (tmp_path / "pids").read_text().split()))
+    assert len(started) == 6 and not any(map(is_running, started))
+
+
+def test_the_memory_of_a_detached_child_counts():
+    hog = shlex.join([sys.executable, "-c", "import time; x = b'x' * 400 * 2**20; time.sleep(99)"])
+    [record] = run_of(f"(setsid {hog} &); sleep 100", ENTRIES[:1], mem_limit=200, time_limit=60)
+    assert record.stop == "memout"
+    assert not any(
+        "time.sleep(99)" in " ".join(p.info["cmdline"] or ())
+        for p in psutil.process_iter(["cmdline"])
+    )
+
+
+def test_a_program_may_stay_on_after_its_last_answer(tmp_path):
+    records = run_of(lookup_program(tmp_path, ENTRIES) + "; sleep 100", time_limit=2)
+    assert {record.judgement for record in records} == {"correct"}
+
+
+@pytest.mark.parametrize(
+    ("limit", "line", "stop", "count"),
+    [
+        (1, GRID, "limit", 1),
+        (1, f" {' '.join(GRID)}\r", "limit", 1),
+        (1, f"2 {GRID}", "limit", 1),
+        (1, "NONE", "complete", 0),
+        (2, f"1 {GRID}", "complete", 1),
+        (2, f"2\t{GRID}", "limit", 2),
+        (2, f"288 {GRID}", "limit", 2),
+        (2, "0", "complete", 0),
+        (2, GRID, "error", 1),
+        (2, " ".join(GRID), "error", 1),
+        (2, "1", "error", 0),
+        (2, f"0 {GRID}", "error", 0),
+        (2, f"-1 {GRID}", "error", 0),
+        (3, f"2 {GRID}", "unsupported", 0),
+    ],
+)
+def test_what_a_line_claims(limit, line, stop, count):
+    solver = External("mine", f"while read puzzle; do echo {shlex.quote(line)}; done")
+    outcome = ask(solver, puzzles("." * 16)[0], Find(limit)).outcome
+    assert (outcome.stop, outcome.count) == (stop, count)
+    assert set(outcome.solutions) <= {all_4x4()[0]}
+
+
+def test_a_large_grid_is_spaced_numbers(tmp_path):
+    entries = read("16x16")[:2]
+    command = lookup_program(tmp_path, entries)
+    assert {r.judgement for r in run_of(f"{command} | sed 's/^/1 /'", entries, task="unique")} == {
+        "correct"
+    }
+
+
+def test_one_command_under_two_names_does_not_confirm_itself():
+    solvers = [External(name, "sed 's/.*/none/'") for name in "ab"]
+    assert {r.judgement for r in compare(puzzles("4x4"), solvers).records} == {"unconfirmed"}
+    assert "unconfirmed answers can be trusted" in " ".join(
+        table(compare(puzzles("4x4"), solvers[0])).split()
+    )
+
+
+def test_a_missing_program_is_named():
+    [record] = run_of("./absent --flag", ENTRIES[:1])
+    assert record.stop == "unavailable" and "./absent" in record.message
+
+
+def test_qqwing_is_correct_by_the_commands_in_the_docs(cli):
+    program("qqwing")
+    manual = (ROOT / "docs/external.md").read_text(encoding="utf-8").replace("\\\n", "")
+    commands = re.findall(r"^puzzlebench (compare .*qqwing.*)$", manual, re.MULTILINE)
+    assert len(commands) == 2
+    solved = read("easy")[0].puzzle.format(read("easy")[0].known_solutions[0])
+    for line in commands:
+        more = ["multiple", "unsolvable", "11" + "." * 79, solved, "--json"]
+        status, out, _ = cli(*shlex.split(line), *more)
+        records = [record for row in json_lines(out) for record in row["records"]]
+        assert status == 0 and {record["judgement"] for record in records} == {"correct"}
+        assert sum(record["solver"] == "qqwing" for record in records) == 62

@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> int:
     out, several = arguments.out, len(entries) > 1
     if several and not out:
         raise InputError(
-            f"the input has {len(entries)} puzzles, and a {arguments.format} file holds one; "
+            f"the input has {len(entries)} puzzles, and a file holds one; "
             "--out FOLDER writes a file for each"
         )
     if several and out.exists() and (not out.is_dir() or any(out.iterdir())):

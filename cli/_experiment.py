@@ -31,6 +31,8 @@ def read_experiment(path: Path, parser: ArgumentParser) -> Namespace:
         raise InputError(f"{path}: not UTF-8, as TOML must be; save it again as that") from None
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: not TOML: {error}") from None
+    if not written:
+        raise InputError(f"{path}: holds no keys; the keys: {', '.join(_KEYS)}")
     # The spellings of the command line do as well.
     values = {_SYNONYMS.get(key, key.replace("-", "_")): value for key, value in written.items()}
     if len(values) < len(written):

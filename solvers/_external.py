@@ -42,7 +42,8 @@ class External(BatchSolver):
         return None
 
     def _backend(self) -> str:
-        return f"external {self.command.strip()}"
+        # Two commands are often two builds of one program.
+        return "external"
 
     def _definition(self) -> dict[str, str]:
         return {"external": self.command} | ({"folder": self.folder} if self.folder else {})

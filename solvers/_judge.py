@@ -85,7 +85,8 @@ def judge(
             claim = {0: "no solution", 1: "only one solution"}.get(
                 outcome.count, f"only {outcome.count} solutions"
             )
-            return f"it claims {claim}, but {len(checked)} passed the check, among them {missed}"
+            found = "a solution" if len(checked) == 1 else f"{len(checked)} solutions"
+            return f"it claims {claim}, but {found} passed the check; it missed {missed}"
         return None
 
     errors = [error_in(attempt.outcome) for attempt in attempts]

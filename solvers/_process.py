@@ -135,6 +135,8 @@ class Worker:
         if now > self._next_census:
             self._next_census = now + _CENSUS_S
             self._members = self._family.members(self._pid())
+            if isinstance(self._solver, BatchSolver):  # the worker is no part of that program
+                self._members = [each for each in self._members if each.pid != self._process.pid]
         self._peak_mb = max(self._peak_mb, _resident_mb(self._members))
         return self._end(Stop.MEMOUT, message) if self._peak_mb > limit else None
 

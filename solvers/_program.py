@@ -96,11 +96,12 @@ class Program:
             if self._error in ready:
                 self._errors = (self._errors + self._take(self._error))[-_ERRORS_KEPT:]
             if self._output in ready:
-                *whole, self._partial = (self._partial + self._take(self._output)).split(b"\n")
-                if len(self._partial) > longest:
-                    raise Flood
+                data = self._take(self._output)
+                *whole, self._partial = (self._partial + data).split(b"\n")
                 if lines := _lines(whole, now):
                     return lines
+                if (longest := longest - len(data)) < 0:
+                    raise Flood
             elif not ready and self._reap() and not self._selector.select(0):
                 self._close(self._output)
             if now > deadline and self._output in self._open:
@@ -168,7 +169,11 @@ class Program:
 
     def _reap(self, block: bool = False) -> bool:
         if self.status is None:
-            pid, status, usage = os.wait4(self._process.pid, 0 if block else os.WNOHANG)
+            try:
+                pid, status, usage = os.wait4(self._process.pid, 0 if block else os.WNOHANG)
+            except ChildProcessError:  # it ended between jobs, and went with the orphans
+                self.status = self._process.returncode = 0
+                return True
             if pid:
                 self.status = self._process.returncode = os.waitstatus_to_exitcode(status)
                 self.cpu_s = usage.ru_utime + usage.ru_stime

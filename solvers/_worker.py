@@ -24,6 +24,7 @@ from typing import NamedTuple
 from ..models import Puzzle
 from ._attempt import Attempt, Limits, attempt_by, cpu_clock, failure, measure, prepare
 from ._batches import BatchSolver, Session
+from ._family import adopt_orphans, bury_orphans
 from ._interface import Solver
 from ._outcome import Find, Outcome, Stop
 from ._usage import Memory
@@ -71,6 +72,8 @@ def serve(channel: int, lifeline: int, shared: int) -> None:
             parent.send(failure(error))
             continue
         parent.send_bytes(pickle.dumps(bench.work(seats[key], puzzles)))
+        if seats[key].solver._runs_programs:
+            bury_orphans()
 
 
 class _Seat:
@@ -78,6 +81,8 @@ class _Seat:
 
     def __init__(self, solver: Solver, query: Find, limits: Limits) -> None:
         self.solver, self.query, self.limits = solver, query, limits
+        if solver._runs_programs:
+            adopt_orphans()
         self.refusal: Outcome | None = prepare(solver)
         self.session: Session | None = None
         self.attempts = 0

@@ -46,9 +46,7 @@ def exhibits(run: Run, wrong: Sequence[Record]) -> Iterator[Exhibit]:
         if puzzle and shown is not None:
             # The grid shows it better than the line does.
             line = puzzle.format(shown)
-            reason = reason.removeprefix(f"{line} is not a solution: ").partition(", among them ")[
-                0
-            ]
+            reason = reason.removeprefix(f"{line} is not a solution: ").partition("; it missed ")[0]
         yield Exhibit(
             solver=record.solver,
             place=label(stored[record.puzzle]),

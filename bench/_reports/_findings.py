@@ -82,13 +82,23 @@ def cautions(summary: Summary) -> Iterator[str]:
         yield (
             f"Unconfirmed: {plural(count, 'claim')} that there are no more solutions, or that more "
             "exist than were shown. Each needs a known answer or another backend to agree; other "
-            "options of the same one do not count. Add one with --solver."
+            "options of the same one, or another external program, do not count. Add one with "
+            "--solver."
         )
     for sitting in {"jobs": info["options"].get("jobs", 1)} | info, *info.get("resumed", []):
         jobs, cores = sitting.get("jobs", 1), sitting.get("machine", {}).get("cores")
         if cores and jobs > cores and "cluster" not in sitting:
             yield f"{jobs} jobs shared {plural(cores, 'core')}, so the times are too long."
             break
+    unblamed: dict[str, list[object]] = defaultdict(list)
+    for record in run.records:
+        if "unblamed" in record.stats:
+            unblamed[record.solver].append(record.stats["unblamed"])
+    for name, failures in unblamed.items():
+        yield (
+            f"{name} failed {plural(len(failures), 'time')} on puzzles that it then answered in a "
+            f"new process, so its state may be at fault ({failures[0]})."
+        )
     times = summary.times
     cpu_s, wall_s = times.of(lambda r: r.cpu_s).sum(axis=(0, 2)), times.spent.sum(axis=(0, 2))
     for name, cpu, wall in zip(times.solvers, cpu_s, wall_s, strict=True):
@@ -106,7 +116,8 @@ def problems(summary: Summary) -> dict[str, list[str]]:
         if record.stop in NOT_RUN:
             found["Not run"][record.solver][f"{record.solver}: {record.message}"] = None
             continue
-        flags = record.judgement is Judgement.WRONG, record.disputed, record.stop is Stop.ERROR
+        failed = record.stop is Stop.ERROR or (record.stop is Stop.TIMEOUT and record.message != "")
+        flags = record.judgement is Judgement.WRONG, record.disputed, failed
         if any(flags):
             where = f"{record.solver} on {label(place[record.puzzle])}: {record.message}"
             found[kinds[flags.index(True)]][record.solver][where] = None

@@ -49,6 +49,7 @@ def test_the_example_in_the_docs_runs(cli, tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
+        ("", "holds no keys"),
         ("runs = ", "not TOML: Invalid value (at"),
         ("repeats = 3", "there is no key 'repeats'"),
         ("runs = 0", "runs: '0' is not a whole number from 1 up"),

@@ -77,7 +77,8 @@ def test_the_limit_is_for_each_puzzle_and_a_slow_one_gets_its_own_time(tmp_path,
         ("print('1234', end='', flush=True); os._exit(3)", "error", "status 3"),
         ("print('thinking')", "error", "more than a line for a puzzle ('thinking'"),
         ("[print('y') for _ in iter(int, 1)]", "error", "more than a line"),
-        ("[print('y' * 999, end='') for _ in iter(int, 1)]", "error", "far longer"),
+        ("[print('y' * 999, end='') for _ in iter(int, 1)]", "error", "far more"),
+        ("[print() for _ in iter(int, 1)]", "error", "far more"),
         ("[print('y' * 999, file=sys.stderr) for _ in iter(int, 1)]", "timeout", ""),
         ("return 'no idea'", "error", "it printed 'no idea', not a solution or none"),
         ("hoard = b'x' * 400 * 2**20; time.sleep(100)", "memout", ""),
@@ -94,6 +95,58 @@ def test_the_puzzle_to_blame_is_found_and_the_rest_are_kept(
     assert {record.judgement for record in records} == {"correct"}
 
 
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "{solver}; sleep 0.7",
+        "sleep 0.7 & {solver}; wait",
+        "[ -s {{file}} ] || sleep 0.7; {solver}",
+    ],
+)
+def test_waiting_is_not_taken_for_start_up(tmp_path, shape):
+    solver = lookup_program(tmp_path, ENTRIES, each="time.sleep(0.3)", style="file")
+    records = run_of(shape.format(solver=solver), ENTRIES[:2], time_limit=0.2)
+    assert [record.stop for record in records] == ["timeout"] * 2
+
+
+@pytest.mark.parametrize("style", ["flush", "file"])
+def test_setting_up_at_the_first_puzzle_is_not_paid_for_each(tmp_path, style):
+    starts = tmp_path / "starts"
+    first = f"open({str(starts)!r}, 'a').write('.'); naps = [0.4]"
+    command = lookup_program(
+        tmp_path, ENTRIES, first=first, each="time.sleep(naps.pop() if naps else 0)", style=style
+    )
+    assert {record.judgement for record in run_of(command, ENTRIES * 3)} == {"correct"}
+    assert len(starts.read_text()) <= 12
+
+
+@pytest.mark.parametrize("answer", ["line.replace('.', '1')", "'none'"])
+def test_a_fault_in_the_first_answer_of_a_process_is_seen(tmp_path, answer):
+    command = lookup_program(
+        tmp_path, ENTRIES, first="new = [1]", each=f"if new and new.pop(): return {answer}"
+    )
+    assert run_of(command)[0].judgement == "wrong"
+
+
+@pytest.mark.parametrize("misdeed", ["os.abort()", "time.sleep(100)"])
+def test_a_failure_that_no_puzzle_causes_is_reported(tmp_path, misdeed):
+    each = f"time.sleep(0.002); seen.append(line)\n    if len(seen) == 15: {misdeed}"
+    run = compare(
+        ENTRIES,
+        External("mine", lookup_program(tmp_path, ENTRIES, first="seen = []", each=each)),
+        time_limit=1,
+    )
+    assert {record.judgement for record in run.records} == {"correct"}
+    assert "mine failed 1 time on puzzles that it then answered" in table(run)
+
+
+def test_the_worker_is_not_charged_to_a_small_program():
+    for command in "sed 's/.*/none/'", "sleep 0.1; sed 's/.*/none/' {file}":
+        assert {record.stop for record in run_of(command, ENTRIES[-2:], mem_limit=12)} == {
+            "complete"
+        }
+
+
 def test_a_skipped_line_does_not_shift_the_answers(tmp_path):
     each = f"if {IS_BAD}: return ''"
     records = run_of(lookup_program(tmp_path, ENTRIES, each=each, style="file"))
@@ -103,16 +156,19 @@ def test_a_skipped_line_does_not_shift_the_answers(tmp_path):
 
 def test_a_program_that_never_ends_is_stopped_with_all_that_it_started(tmp_path):
     pids = shlex.quote(str(tmp_path / "pids"))
-    command = f"(setsid sleep 100 & echo $! >> {pids}); sleep 100 & echo $! >> {pids}; wait"
+    command = f"(setsid env -i sleep 100 & echo $! >> {pids}); sleep 100 & echo $! >> {pids}; wait"
     records = run_of(command, ENTRIES[:2], time_limit=0.3)
     assert [(record.stop, record.verdict) for record in records] == [("timeout", "unknown")] * 2
+    assert "even on no puzzles" in records[0].message
     started = list(map(int, (tmp_path / "pids").read_text().split()))
     assert len(started) == 6 and not any(map(is_running, started))
 
 
 def test_the_memory_of_a_detached_child_counts():
     hog = shlex.join([sys.executable, "-c", "import time; x = b'x' * 400 * 2**20; time.sleep(99)"])
-    [record] = run_of(f"(setsid {hog} &); sleep 100", ENTRIES[:1], mem_limit=200, time_limit=60)
+    [record] = run_of(
+        f"(setsid env -i {hog} &); sleep 100", ENTRIES[:1], mem_limit=200, time_limit=60
+    )
     assert record.stop == "memout"
     assert not any(
         "time.sleep(99)" in " ".join(p.info["cmdline"] or ())
@@ -159,16 +215,17 @@ def test_a_large_grid_is_spaced_numbers(tmp_path):
     }
 
 
-def test_one_command_under_two_names_does_not_confirm_itself():
-    solvers = [External(name, "sed 's/.*/none/'") for name in "ab"]
+def test_external_programs_do_not_confirm_each_other():
+    solvers = [External(name, f"sed 's/.*/none/' # {name}") for name in "ab"]
     assert {r.judgement for r in compare(puzzles("4x4"), solvers).records} == {"unconfirmed"}
     assert "unconfirmed answers can be trusted" in " ".join(
         table(compare(puzzles("4x4"), solvers[0])).split()
     )
 
 
-def test_a_missing_program_is_named():
-    [record] = run_of("./absent --flag", ENTRIES[:1])
+@pytest.mark.parametrize("command", ["./absent --flag", "./absent | cat"])
+def test_a_missing_program_is_named(command):
+    [record] = run_of(command, ENTRIES[:1])
     assert record.stop == "unavailable" and "./absent" in record.message
 
 

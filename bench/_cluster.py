@@ -45,9 +45,9 @@ class Cluster:
         self._local: LocalWorkers | None = None
         with ExitStack() as stack:
             # Dask logs tracebacks for what we report in a sentence, or recover from.
-            logger = logging.getLogger("distributed")
-            stack.callback(logger.setLevel, logger.level)
-            logger.setLevel(logging.CRITICAL)
+            for logger in map(logging.getLogger, ["distributed", "distributed.client"]):
+                stack.callback(logger.setLevel, logger.level)
+                logger.setLevel(logging.CRITICAL)
             if address == "local":
                 self._local = stack.enter_context(closing(LocalWorkers(limits.jobs)))
                 address = self._local.address

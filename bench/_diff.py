@@ -29,9 +29,11 @@ def compare_runs(old: Run, new: Run, tolerance: float) -> Diff:
         raise InputError(f"the runs ask different questions: {' and '.join(tasks)}")
     was, now = _by_pair(old), _by_pair(new)
     if not (shared := [pair for pair in now if pair in was]):
-        raise InputError(
-            "the runs have no puzzle and solver in common; solvers are matched by name"
-        )
+        if set(before["solvers"]).isdisjoint(after["solvers"]):
+            raise InputError("the runs have no solver in common; solvers are matched by name")
+        why = "; copies match only with the same --permute and --seed"
+        permuted = before.get("permute") or after.get("permute")
+        raise InputError(f"the runs have no result in common{why if permuted else ''}")
     where = {puzzle["id"]: label(puzzle) for puzzle in new.puzzles}
     changes = list(_coverage(old, new))
     for (puzzle, solver), records in now.items():
@@ -109,12 +111,14 @@ def _answer(
     if solved_now and (faults(old) or not solved_then):
         return "fixed", f"was {result_of((faults(old) or old)[0])}, is now solved"
     lost = [record for record in new if not is_solved(record)]
-    if lost and len(solved_then) == len(old):
-        slowest = max(record.build_s + record.solve_s for record in old)
+    # One that failed now and then may do so again, but not most of the time.
+    mostly_lost = 2 * len(solved_then) > len(old) and 2 * len(lost) >= len(new)
+    if mostly_lost or (lost and len(solved_then) == len(old)):
+        slowest = max(record.build_s + record.solve_s for record in solved_then)
         message = f"was solved in {duration(slowest)}, is now {result_of(lost[0])}"
         # What only just made the limit may miss it by chance.
         if all(r.stop is Stop.TIMEOUT for r in lost) and slowest > (time_limit or 0) / 1.8:
-            return "note", f"{message}, which is near the limit"
+            return "note", f"{message}, but the limit left it little room"
         return "lost", message + (f": {lost[0].message}" if lost[0].message else "")
     return None
 

@@ -13,7 +13,7 @@ from typing import Any
 from ..models import InputError
 from ._plan import puzzles_hash
 from ._run import Record, Run
-from ._store import naming, read_info, read_puzzles, read_records
+from ._store import is_torn, naming, read_info, read_puzzles, read_records
 
 _PART = ".puzzlebench-part"
 _SYNC_S = 2.0
@@ -95,13 +95,10 @@ class Folder:
             last = b"\n"
             for last in file:  # noqa: B007
                 pass
-            if not last.endswith(b"\n"):
-                try:
-                    json.loads(last)
-                except ValueError:
-                    file.truncate(file.tell() - len(last))
-                else:
-                    file.write(b"\n")
+            if is_torn(last):
+                file.truncate(file.tell() - len(last))
+            elif not last.endswith(b"\n"):
+                file.write(b"\n")
 
     def append(self, records: Sequence[Record]) -> None:
         data = "".join(_lines(record.to_dict() for record in records)).encode()
@@ -147,13 +144,17 @@ def _differences(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
                 yield f"{key} was {json.dumps(before[key])} and is now {json.dumps(value)}"
 
     def commands(info: dict[str, Any]) -> dict[str, str]:
-        return {
-            name: next(iter(each.values())) for name, each in info.get("definitions", {}).items()
-        }
+        found: dict[str, str] = {}
+        for name, definition in info.get("definitions", {}).items():
+            for key, text in definition.items():
+                found[f"the folder of {name}" if key == "folder" else name] = text
+        return found
 
     yield from changed({"permute": 0} | old["options"], new["options"])
     yield from changed(commands(old), commands(new))
     yield from changed(old["versions"], new["versions"])
+    unread = [{"the number of invalid rows": len(info["invalid"])} for info in (old, new)]
+    yield from changed(*unread)
     if old.get("puzzles_sha256") != new["puzzles_sha256"]:
         names = ", ".join(each["name"] for each in old.get("inputs", [])[:5])
         yield f"its puzzles are not these{f' (it read {names})' if names else ''}"

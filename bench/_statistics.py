@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -92,15 +92,18 @@ class Summary:
             self.virtual_best = Standing(
                 solver="virtual best", results=Counter(), mostly="unsolved", **spread
             )
-            bootstrap = Bootstrap(times.penalised, Doubts.of(times), times.groups)
+            # Where a repeat was unsolved, a median would drop it.
+            whole = times.solved.all(axis=2, keepdims=True)
+            charged = np.where(whole, times.penalised, par2[..., None])
+            bootstrap = Bootstrap(charged, Doubts.of(times), times.groups)
             for a, b in combinations(self.ranked, 2):
-                either = int(np.isinf(times.seconds[:, [a, b]]).any(axis=1).sum())
+                either = int((~times.solved[:, [a, b]]).any(axis=(1, 2)).sum())
                 self.pairs.append(
                     Pair(times.solvers[a], times.solvers[b], bootstrap.ratio(b, a), either)
                 )
 
 
-def _spread(seconds: Array, par2: Array) -> dict:
+def _spread(seconds: Array, par2: Array) -> dict[str, Any]:
     ordered, count = np.sort(seconds), len(seconds)
     return {
         "solved": int(np.isfinite(seconds).sum()),

@@ -3,38 +3,22 @@
 from __future__ import annotations
 
 import json
-import math
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from operator import attrgetter
 from pathlib import Path
-from types import NoneType
 from typing import Any, TypeVar
 
 from ..models import InputError
 from ..solvers import Judgement, Stop, Verdict
 from ._run import Record, Run
+from ._schema import INFO, PUZZLE, RECORD, check
 
 FORMAT = 1
 FILES = ("run.json", "puzzles.jsonl", "records.jsonl")
 _T = TypeVar("_T")
-
-_Kinds = Mapping[str, tuple[type, ...]]
-_TEXT, _WHOLE, _NUMBER = (str,), (int,), (int, float)
-_MAYBE = (*_NUMBER, NoneType)
-_INFO: _Kinds = {"options": (dict,), "machine": (dict,), "versions": (dict,), "invalid": (list,)}
-_OPTIONS: _Kinds = {"solvers": (list,), "task": _TEXT, "runs": _WHOLE, "time_limit": _MAYBE}
-_PUZZLE: _Kinds = dict.fromkeys(["id", "suite", "source", "name", "family"], _TEXT)
-_RECORD: _Kinds = {
-    **dict.fromkeys(["puzzle", "solver"], _TEXT),
-    **dict.fromkeys(["repeat", "count"], _WHOLE),
-    **dict.fromkeys(["build_s", "solve_s", "cpu_s"], _NUMBER),
-    "peak_mb": _MAYBE,
-    "solutions": (list,),
-    "stats": (dict,),
-}
 
 
 def load_run(folder: str | os.PathLike[str]) -> Run:
@@ -57,8 +41,7 @@ def read_info(folder: Path) -> dict[str, Any]:
                 f"{path}: format {info.get('format')!r} is not known to this version "
                 f"of puzzlebench, which reads format {FORMAT}"
             )
-        _check(_check(info, _INFO)["options"], _OPTIONS)
-        return info
+        return check(info, INFO)
 
     with naming(path):
         return _parse(path.read_bytes(), str(path), checked)
@@ -66,7 +49,7 @@ def read_info(folder: Path) -> dict[str, Any]:
 
 def read_puzzles(folder: Path) -> Iterator[dict[str, Any]]:
     def shared(line: Any) -> dict[str, Any]:
-        line["suite"] = sys.intern(_check(line, _PUZZLE)["suite"])
+        line["suite"] = sys.intern(check(line, PUZZLE)["suite"])
         return _interned(line)
 
     return _read_lines(folder / "puzzles.jsonl", shared)
@@ -80,15 +63,13 @@ def read_records(
     solvers = {name: name for name in info["options"]["solvers"]}
 
     def record(values: Any) -> Record:
-        _check(values, _RECORD)
+        check(values, RECORD)
         for key, known in [("puzzle", ids), ("solver", solvers)]:
             if values[key] not in known:
                 raise ValueError(f"the run has no {key} {values[key]!r}")
             values[key] = known[values[key]]
-        if not 0 <= values["repeat"] < info["options"]["runs"]:
+        if values["repeat"] >= info["options"]["runs"]:
             raise ValueError(f"the run has no repeat {values['repeat']}")
-        if not all(0 <= values[key] < math.inf for key in ("build_s", "solve_s", "cpu_s")):
-            raise ValueError("a time is negative or not finite")
         for key, kind in ("stop", Stop), ("verdict", Verdict), ("judgement", Judgement):
             values[key] = kind(values[key])
         values |= {"stats": _interned(values["stats"]), "host": sys.intern(values.get("host", ""))}
@@ -100,15 +81,6 @@ def read_records(
     return records, len(records) < len(lines)
 
 
-def _check(values: Any, kinds: _Kinds) -> Any:
-    for key, kind in kinds.items():
-        if key not in values:
-            raise ValueError(f"{key} is missing")
-        if not isinstance(values[key], kind):
-            raise ValueError(f"{key} cannot be {values[key]!r:.40}")
-    return values
-
-
 def _interned(values: dict[str, Any]) -> dict[str, Any]:
     """Each line would otherwise have its own copy of every key."""
     return {sys.intern(key): value for key, value in values.items()}
@@ -117,12 +89,19 @@ def _interned(values: dict[str, Any]) -> dict[str, Any]:
 def _read_lines(path: Path, make: Callable[[Any], _T]) -> Iterator[_T]:
     with naming(path), open(path, "rb") as file:
         for number, line in enumerate(file, 1):
-            try:
-                if not line.isspace():
-                    yield _parse(line, f"{path}:{number}", make)
-            except InputError:
-                if line.endswith(b"\n"):
-                    raise
+            if not line.isspace() and not is_torn(line):
+                yield _parse(line, f"{path}:{number}", make)
+
+
+def is_torn(line: bytes) -> bool:
+    """Whether the writing stopped in the middle of it."""
+    if line.endswith(b"\n"):
+        return False
+    try:
+        json.loads(line)
+    except (ValueError, RecursionError):
+        return True
+    return False
 
 
 def _parse(data: bytes, place: str, make: Callable[[Any], _T]) -> _T:

@@ -79,7 +79,7 @@ def _externals(path: Path, table: Any) -> list[External]:
         raise InputError(f'{path}: [external] must hold lines such as mine = "./solve"')
     if strays := [name for name in table if name.replace("-", "_") in _KEYS]:
         raise InputError(f"{path}: {strays[0]} is under [external]; move it above that line")
-    folder = None if path.parent.resolve() == Path.cwd() else str(path.parent)
+    folder = None if path.parent.resolve() == Path.cwd() else str(path.parent.resolve())
     try:
         return [External(name, command, folder=folder) for name, command in table.items()]
     except InputError as error:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from math import isqrt
 from typing import Any, NamedTuple
 
+from ._entry import InputError
 from ._puzzle import Puzzle, Solution
 from ._sudoku import Sudoku
 
@@ -23,16 +24,19 @@ def restore(stored: Mapping[str, Any]) -> Puzzle | None:
     """The puzzle, or None if its family is not one of ours."""
     if stored.get("family") != Sudoku.family:
         return None
-    text, box = stored["puzzle"], stored["box"]
-    cells = text.split() if " " in text else text.replace(".", "0")
-    return Sudoku(map(int, cells), box and (box[0], box[1]))
+    try:
+        text = stored["puzzle"]
+        cells = text.split() if " " in text else text.replace(".", "0")
+        return Sudoku(map(int, cells), stored["box"])
+    except (ValueError, TypeError, KeyError) as error:
+        raise InputError(f"puzzles.jsonl: puzzle {stored['id']} is damaged ({error})") from None
 
 
 def size_of(stored: Mapping[str, Any]) -> int | None:
     """The side of its grid, if it has one."""
     if stored.get("family") != Sudoku.family:
         return None
-    text = stored["puzzle"]
+    text = stored.get("puzzle", "")
     return isqrt(text.count(" ") + 1 if " " in text else len(text))
 
 

@@ -20,12 +20,17 @@ def headline(summary: Summary) -> str:
     puzzles, ranked = len(summary.times.puzzles), summary.standings[: len(summary.ranked)]
     if not puzzles:
         return "No puzzle was tried by every solver, so none is ranked."
+    if summary.total["disputed"] and (not ranked or ranked[0].results["disputed"]):
+        return "No winner is named, as answers are in dispute; another backend may settle that."
     if not ranked:
+        if not summary.total["wrong"]:
+            return "No solver solved any puzzle."
         return "No solver is ranked: each was wrong or solved nothing."
     best, *rest = ranked
-    solved = f"{best.solved} of {plural(puzzles, 'puzzle')}"
+    noun = "permuted puzzle" if summary.run.info["options"].get("permute") else "puzzle"
+    solved = f"{best.solved} of {plural(puzzles, noun)}"
     doubt = best.results["unconfirmed"]
-    end = f", if its {plural(doubt, 'unconfirmed answer')} can be trusted." if doubt else "."
+    end = f", if {plural(doubt, 'unconfirmed answer')} can be trusted." if doubt else "."
     if not rest:
         alone = "" if len(summary.standings) == 1 else ", the only solver that is ranked,"
         return f"{best.solver}{alone} solved {solved}{end}"
@@ -39,12 +44,13 @@ def headline(summary: Summary) -> str:
     if speeds[rival].high < 1:
         return (
             f"{best.solver} takes the least time in all, but {rival} is "
-            f"{figure(1 / speeds[rival].value)}× as fast on a typical puzzle; both solved {solved}."
+            f"{figure(1 / speeds[rival].value)}× as fast on a typical puzzle; "
+            f"both solved {solved}{end}"
         )
     if tied := [name for name, speed in speeds.items() if speed.low <= 1]:
         return (
             f"{best.solver} ranks first, but with no clear difference from {listing(tied)}; "
-            f"each solved {solved}."
+            f"each solved {solved}{end}"
         )
     speed = speeds[rival]
     return (
@@ -56,16 +62,17 @@ def headline(summary: Summary) -> str:
 def correctness(summary: Summary) -> str:
     """Whether anyone was wrong."""
     total, attempts = summary.total, plural(len(summary.run.records), "attempt")
-    text = f"No wrong answer in {attempts}."
+    text = "" if total["disputed"] else f"No wrong answer in {attempts}."
     if wrong := [name for name, results in summary.results.items() if results["wrong"]]:
         verb = "is" if len(wrong) == 1 else "are"
         text = f"{plural(total['wrong'], 'wrong answer')} in {attempts}: "
         text += f"{listing(wrong)} {verb} not ranked."
     if disputing := [name for name, results in summary.results.items() if results["disputed"]]:
         text += (
-            f" Counts of solutions by {listing(disputing)} are in dispute, and count as unsolved."
+            f" {plural(total['disputed'], 'answer')} in dispute, by {listing(disputing)}: a count "
+            "of solutions is wrong, but no solution shows whose. They count as unsolved."
         )
-    return text
+    return text.lstrip()
 
 
 def cautions(summary: Summary) -> Iterator[str]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 
 from ...models._entry import printable
 from .._statistics import Summary
@@ -14,15 +15,16 @@ from ._tables import Table
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
 \usepackage[a4paper,landscape,margin=2cm]{geometry}
-\usepackage{booktabs,longtable}
+\usepackage{booktabs,graphicx}
+\newcommand{\fit}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1ex}
-\setlength{\LTleft}{0pt}
 \pagestyle{empty}
 \begin{document}
 \raggedright
 \section*{Solver comparison}"""
 
+_ROWS_ON_A_PAGE = 30
 _SYMBOLS = {
     **{mark: f"\\{mark}" for mark in "#$%&_{}"},
     # After a line break, these would be read as its arguments.
@@ -47,7 +49,7 @@ _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"r
 
 def render(summary: Summary, table: str | None) -> str:
     if table:
-        return _tabular(_tables.BUILDERS[table](summary), "tabular") + "\n"
+        return _tabular(_tables.BUILDERS[table](summary)) + "\n"
     parts = [
         _PREAMBLE,
         rf"\textbf{{{escape(_findings.headline(summary))}}}",
@@ -58,11 +60,7 @@ def render(summary: Summary, table: str | None) -> str:
         parts += [rf"\subsection*{{{title}}}", *map(_breakable, lines)]
     for build in _tables.BUILDERS.values():
         if (each := build(summary)).rows:
-            parts += [
-                rf"\subsection*{{{each.title}}}",
-                escape(each.note),
-                _tabular(each, "longtable"),
-            ]
+            parts += _pages(each)
     facts = (f"{name}: {_breakable(text)}" for name, text in _findings.set_up(summary))
     return (
         "\n\n".join(filter(None, [*parts, r"\subsection*{Set-up}", *facts, r"\end{document}"]))
@@ -90,17 +88,15 @@ def _breakable(text: str) -> str:
     return r"\allowbreak{}".join(escape(text[at : at + 60]) for at in range(0, len(text), 60))
 
 
-def _tabular(table: Table, environment: str) -> str:
-    def line(row: Sequence[str]) -> str:
-        return " & ".join(map(escape, row)) + r" \\"
+def _pages(table: Table) -> Iterator[str]:
+    """Not a longtable, whose columns line up only on a second pass and cannot be scaled to fit."""
+    for start in range(0, len(table.rows), _ROWS_ON_A_PAGE):
+        head = "" if start else rf"\subsection*{{{table.title}}} {escape(table.note)}\par\medskip"
+        tabular = _tabular(replace(table, rows=table.rows[start : start + _ROWS_ON_A_PAGE]))
+        yield f"\\medskip\\begin{{minipage}}{{\\linewidth}}{head}\n\\fit{{{tabular}}}\n\\end{{minipage}}"
 
-    head = [
-        r"\toprule",
-        line(table.header),
-        r"\midrule",
-        *[r"\endhead"] * (environment != "tabular"),
-    ]
-    body = [*head, *map(line, table.rows), r"\bottomrule"]
-    return "\n".join(
-        [rf"\begin{{{environment}}}{{{table.align}}}", *body, rf"\end{{{environment}}}"]
-    )
+
+def _tabular(table: Table) -> str:
+    header, *rows = (" & ".join(map(escape, row)) + r" \\" for row in [table.header, *table.rows])
+    body = [r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
+    return "\n".join([rf"\begin{{tabular}}{{{table.align}}}", *body, r"\end{tabular}"])

@@ -142,8 +142,9 @@ def _scatter(summary: Summary, first: int, second: int, axes: Axes) -> None:
     for puzzle, side in zip(*np.nonzero(~solved), strict=True):
         why = times.why_unsolved(puzzle, (first, second)[side])
         kinds[puzzle] = why if why in ("timeout", "stuck") else "unsolved"
+    kinds[~solved.any(axis=1)] = "neither"
     points = np.where(solved, points, high * step)
-    looks = {"both solved": "o", "timeout": "^", "stuck": "s", "unsolved": "X"}
+    looks = {"both solved": "o", "timeout": "^", "stuck": "s", "unsolved": "X", "neither": "D"}
     for (kind, marker), colour in zip(looks.items(), _COLOURS, strict=False):
         if len(chosen := _thinned(points[kinds == kind])):
             axes.plot(*chosen.T, marker, color=colour, ms=4, mew=0, alpha=0.75, label=kind)
@@ -157,7 +158,7 @@ def _scatter(summary: Summary, first: int, second: int, axes: Axes) -> None:
         # The margin for unsolved puzzles stands for no time.
         axis.set_ticks([tick for tick in axis.get_majorticklocs() if low <= tick <= high])
     axes.set(xlim=(low, top), ylim=(low, top))
-    _figure(axes).legend(loc="outside lower center", ncols=4, handletextpad=0, columnspacing=0.6)
+    _figure(axes).legend(loc="outside lower center", ncols=3, handletextpad=0, columnspacing=0.6)
 
 
 def _phases(summary: Summary, axes: Axes) -> None:
@@ -188,7 +189,7 @@ def _series(summary: Summary, with_best: bool = False) -> Iterator[tuple[Array, 
     for place, column in enumerate(summary.ranked[:MOST_SOLVERS]):
         dash, colour = divmod(place, len(_COLOURS))
         style = {"color": _COLOURS[colour], "marker": _MARKERS[colour], "ls": _DASHES[dash]}
-        style |= {"label": _name(summary, column, 60), "ms": 4, "lw": 1.4}
+        style |= {"label": _name(summary, column, 50), "ms": 4, "lw": 1.4}
         yield summary.times.seconds[:, column], style
     if with_best and summary.virtual_best:
         yield summary.best_s, {"color": _GREY, "ls": ":", "lw": 1.4, "label": "virtual best"}
@@ -196,11 +197,17 @@ def _series(summary: Summary, with_best: bool = False) -> Iterator[tuple[Array, 
 
 def _name(summary: Summary, column: int, most: int) -> str:
     name = printable(summary.times.solvers[column])
+    # A sweep's names are long, and mostly alike: keep the values that tell this one apart.
+    engine, *settings = name.split(":")
+    kin = [n.split(":") for n in summary.times.solvers if n.startswith(f"{engine}:")]
+    if len(kin) > 1 and max(len(":".join(each)) for each in kin) > most:
+        telling = [each for each in settings if not all(each in other for other in kin)]
+        name = ":".join([engine, *(each.rpartition("=")[2] for each in telling)])
     return name if len(name) <= most else f"{name[: most // 3]}…{name[most // 3 - most :]}"
 
 
 def _legend_columns(summary: Summary) -> int:
-    longest = max(len(_name(summary, column, 60)) for column in summary.ranked[:MOST_SOLVERS])
+    longest = max(len(_name(summary, column, 50)) for column in summary.ranked[:MOST_SOLVERS])
     return min(max(66 // (longest + 8), 1), 3)
 
 

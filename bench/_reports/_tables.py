@@ -109,7 +109,7 @@ def ratios(summary: Summary) -> Table:
         rest = {"reading": reading(pair), "unsolved": pair.unsolved}
         return {"solver": pair.first, "against": pair.second} | speed | rest
 
-    starred = " * A puzzle that one did not solve, for whatever cause, is charged as in PAR-2."
+    starred = " * An unsolved attempt, whatever its cause, is charged as in PAR-2."
     return Table(
         title="Speed ratios",
         header=["solver", "against", "speed", "95% interval", "reading"],
@@ -150,7 +150,7 @@ def suites(summary: Summary) -> Table:
         rows=list(map(_texts, values)),
         values=values,
         note="Counts of attempts. Build and solve are medians, each with its worst. They cover all "
-        "attempts that ran, so a time-out counts at the limit and a quick stuck counts as quick.",
+        "attempts that ran, so a time-out counts for as long as it ran, and so does a stuck.",
     )
 
 

@@ -222,7 +222,16 @@ def test_the_inputs_hashes_are_recorded(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "damage", [{"solve_s": "1"}, {"solve_s": -1}, {"solver": "x"}, {"repeat": 1}, {"stop": "x"}]
+    "damage",
+    [
+        {"solve_s": "1"},
+        {"solve_s": -1},
+        {"solver": "x"},
+        {"repeat": 1},
+        {"stop": "x"},
+        {"disputed": "no"},
+        {"pace_s": []},
+    ],
 )
 def test_a_damaged_record_is_named(tmp_path, damage):
     compare("4x4", "dlx", out=tmp_path)
@@ -230,6 +239,14 @@ def test_a_damaged_record_is_named(tmp_path, damage):
     lines[2] |= damage
     (tmp_path / "records.jsonl").write_text("".join(json.dumps(each) + "\n" for each in lines))
     with pytest.raises(InputError, match=r"records\.jsonl:3: damaged"):
+        load_run(tmp_path)
+
+
+@pytest.mark.parametrize("key", ["options", "definitions", "inputs", "invalid", "resumed"])
+def test_a_damaged_run_json_is_named(tmp_path, key):
+    info = compare("4x4", "dlx", out=tmp_path).info
+    (tmp_path / "run.json").write_text(json.dumps(info | {key: [1]}))
+    with pytest.raises(InputError, match=rf"run\.json: damaged \({key} cannot be"):
         load_run(tmp_path)
 
 

@@ -96,6 +96,7 @@ def test_the_latex_compiles_and_shows_the_names(awkward, tmp_path):
         words = [program("pdflatex"), "-halt-on-error", "-no-shell-escape", name]
         done = subprocess.run(words, cwd=tmp_path, capture_output=True, stdin=subprocess.DEVNULL)
         assert done.returncode == 0, done.stdout[-2000:]
+    assert b"Overfull" not in done.stdout and b"Rerun" not in done.stdout
     words = [program("pdftotext"), "-layout", "report.pdf", "-"]
     printed = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True).stdout
     assert all(name in printed for name in [*NAMES[:4], NAMES[5]])
@@ -111,6 +112,12 @@ def test_plots_are_saved_as_svg_and_pdf(tmp_path):
     assert all(path.read_bytes().startswith(b"%PDF") for path in paths[1::2])
     scatter = set(ElementTree.parse(paths[4]).getroot().itertext())
     assert {"dlx", "deduction", "stuck"} <= scatter and "timeout" not in scatter
+
+
+def test_a_scatter_plot_never_shows_stuck_as_a_time_out(tmp_path):
+    save_plots(made_up_run({"a": [1.0, "stuck"], "b": [2.0, "timeout"]}), tmp_path)
+    texts = set(ElementTree.parse(tmp_path / "scatter-1-2.svg").getroot().itertext())
+    assert "neither" in texts and "timeout" not in texts
 
 
 @pytest.mark.parametrize(

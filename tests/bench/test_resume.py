@@ -14,6 +14,7 @@ import pytest
 
 from puzzlebench.bench import compare, load_run
 from puzzlebench.models import InputError, read
+from puzzlebench.solvers import External
 from support import (
     COMMAND,
     ROOT,
@@ -130,6 +131,7 @@ def test_a_folder_that_was_cut_off_as_it_was_made(tmp_path, lost):
         ("4x4 --solver a=dlx", "holds a run already"),
         ("6x6 --solver a=dlx --resume", "its puzzles are not these"),
         ("4x4 --solver a=dlx --resume --box none", "its puzzles are not these"),
+        (f"4x4 {'1' * 80} --solver a=dlx --resume", "invalid rows was 0 and is now 1"),
         ("4x4 --solver a=dlx,sat --resume", "solvers was"),
         ("4x4 --solver a=sat --resume", 'a was "dlx" and is now "sat"'),
         ("4x4 --solver a=dlx --resume --time-limit 3", "time_limit was 10.0 and is now 3.0"),
@@ -145,6 +147,12 @@ def test_another_set_up_is_refused_and_nothing_is_touched(cli, tmp_path, words, 
     status, _, err = cli("compare", *words.split(), "--out", "run")
     assert status == 2 and cause in err
     assert before == {path: path.read_bytes() for path in (tmp_path / "run").iterdir()}
+
+
+def test_the_same_command_in_another_folder_is_another_solver(tmp_path):
+    compare("4x4", External("mine", "cat", folder=str(tmp_path)), out=tmp_path / "run")
+    with pytest.raises(InputError, match="the folder of mine was"):
+        compare("4x4", External("mine", "cat", folder="."), out=tmp_path / "run", resume=True)
 
 
 def test_two_runs_cannot_share_a_folder(tmp_path):

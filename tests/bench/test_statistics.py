@@ -50,6 +50,25 @@ def test_a_time_out_in_one_repeat_stays_in_the_mean():
     assert (row["solved"], row["median_s"], row["par2_s"]) == (1, 2, pytest.approx(23 / 3))
 
 
+def test_a_time_out_in_one_repeat_stays_in_the_ratio():
+    [pair] = figures({"a": [[2.0] * 3] * 2, "b": [[0.5, "timeout", 0.5]] * 2})["ratios"]
+    assert (pair["solver"], pair["speed"], pair["unsolved"]) == ("a", pytest.approx(3.5), 2)
+
+
+def test_no_winner_is_named_over_a_dispute():
+    run = made_up_run({"a": [1.0, 1.0], "b": [2.0, 2.0]})
+    doubt = {"judgement": Judgement.UNCONFIRMED, "disputed": True}
+    run.records[::2] = [replace(record, **doubt) for record in run.records[::2]]
+    found = json.loads(report(run, "json"))
+    assert found["finding"].startswith("No winner") and "No wrong" not in found["correctness"]
+
+
+def test_diff_of_a_solver_that_sometimes_fails():
+    old = [[1.0, "timeout", 1.0]]
+    assert changes(old, [["error"] * 3]) == [("lost", "s:0")]
+    assert changes(old, [["timeout", 1.0, 1.0]]) == []
+
+
 def test_with_no_limit_the_longest_attempt_stands_in():
     [row] = figures({"a": [4.0, "stuck"]}, limit=None)["ranking"]
     assert row["par2_s"] == (4 + 8) / 2

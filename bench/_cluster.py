@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import os
 import queue
+import re
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
@@ -51,12 +52,7 @@ class Cluster:
             if address == "local":
                 self._local = stack.enter_context(closing(LocalWorkers(limits.jobs)))
                 address = self._local.address
-            try:
-                self.client: Any = distributed.Client(
-                    address, timeout=_CONNECT_S, set_as_default=False
-                )
-            except (OSError, ValueError, RuntimeError) as error:
-                raise InputError(f"{address}: no Dask scheduler answers there ({error})") from None
+            self.client = _connect(distributed.Client, address)
             stack.callback(self._leave)
             try:
                 self.client.wait_for_workers(limits.jobs if self._local else 1, _WORKERS_S)
@@ -164,3 +160,15 @@ class Cluster:
                 self.client.run(_remote.release, self._token, on_error="ignore", callback_timeout=2)
         with suppress(Exception):
             self.client.close(timeout=2)
+
+
+def _connect(kind: Any, address: str) -> Any:
+    if not re.fullmatch(r"((tcp|tls)://)?[^/\s]+:\d{1,5}", address):
+        raise InputError(f"{address!r} is neither local nor an address such as tcp://HOST:8786")
+    client = kind.__new__(kind)
+    try:
+        client.__init__(address, timeout=_CONNECT_S, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        client.status = "closed"  # or it may hang for 20 s as it is destroyed
+        raise InputError(f"{address}: cannot reach a Dask scheduler there ({error})") from None
+    return client

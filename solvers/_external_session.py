@@ -111,7 +111,8 @@ class ExternalSession(Session):
         return min(wanted, self.time_limit / 4) + min(2 * command.fixed_s, self.time_limit / 2)
 
     def _resize(self, reply: Reply) -> None:
-        spent = max(sum(reply.seconds) - self.command.fixed_s, self.command.noise_s, 1e-6)
+        least_s = 1e-6 if self.command.conversing else self.command.noise_s + 1e-6
+        spent = max(sum(reply.seconds) - self.command.fixed_s, least_s)
         each = spent / len(reply.seconds)
         alone = reply.stop or (self.command.conversing and each > _ALONE_S)
         # In a conversation batches cost nothing, and short ones interleave better.

@@ -93,7 +93,8 @@ def _pages(table: Table) -> Iterator[str]:
     for start in range(0, len(table.rows), _ROWS_ON_A_PAGE):
         head = "" if start else rf"\subsection*{{{table.title}}} {escape(table.note)}\par\medskip"
         tabular = _tabular(replace(table, rows=table.rows[start : start + _ROWS_ON_A_PAGE]))
-        yield f"\\medskip\\begin{{minipage}}{{\\linewidth}}{head}\n\\fit{{{tabular}}}\n\\end{{minipage}}"
+        body = f"{head}\n\\fit{{{tabular}}}\n"
+        yield rf"\medskip\begin{{minipage}}{{\linewidth}}{body}\end{{minipage}}"
 
 
 def _tabular(table: Table) -> str:

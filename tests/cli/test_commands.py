@@ -140,6 +140,7 @@ def test_help_shows_an_example(cli, name):
         ("compare easy --solver sat:amo=ladder|", "cannot be ''"),
         ("compare easy --solver cpsat:threads=0", "at least 1"),
         ("compare easy --resume", "--out"),
+        ("compare easy --cluster 127.0.0.1:x", "neither local nor an address"),
         ("compare absent.toml", "absent.toml: No such file"),
         ("report .", "not a run folder"),
         ("report . --out report.pdf", "name a --format"),

@@ -147,6 +147,12 @@ def test_the_worker_is_not_charged_to_a_small_program():
         }
 
 
+@pytest.mark.parametrize("style", STYLES)
+def test_a_quick_program_gets_many_puzzles_at_a_time(tmp_path, style):
+    records = run_of(lookup_program(tmp_path, ENTRIES, style=style), ENTRIES * 25)
+    assert max(record.stats["batch"] for record in records) > 20
+
+
 def test_a_skipped_line_does_not_shift_the_answers(tmp_path):
     each = f"if {IS_BAD}: return ''"
     records = run_of(lookup_program(tmp_path, ENTRIES, each=each, style="file"))

@@ -11,7 +11,7 @@ import numpy as np
 from ..models import InputError
 from ..solvers import Judgement, Stop
 from ._changes import Change, Diff
-from ._ratios import Bootstrap, Doubts, Ratio
+from ._ratios import MOST_DRIFT, Bootstrap, Ratio, drifts, errors
 from ._reports._findings import label, limit_text
 from ._run import Record, Run
 from ._times import Array, Times, is_solved, result_of
@@ -142,6 +142,7 @@ def _speeds(old: Run, new: Run, tolerance: float) -> Iterator[Change]:
     # Another Python would run the fixed loop at another speed.
     same_loop = old.info["versions"].get("python") == new.info["versions"].get("python")
     measures = [_measures(times) for times in sides]
+    spells = [drifts(times) for times in sides] if len(rows) else []
     for solver in (name for name in sides[1].solvers if name in sides[0].solvers):
         columns = [times.solvers.index(solver) for times in sides]
         both = np.stack([measures[n][:, rows[:, n], columns[n]] for n in (0, 1)], axis=2)
@@ -149,8 +150,9 @@ def _speeds(old: Run, new: Run, tolerance: float) -> Iterator[Change]:
         kept = np.flatnonzero(np.isfinite(both[0]).all(axis=1))
         if not len(kept):
             continue
-        seconds, cpu_s, pace_s, *doubts = both[:, kept]
+        seconds, cpu_s, pace_s, error_s = both[:, kept]
         adjusted = _at_one_pace(seconds, cpu_s, pace_s) if same_loop else seconds
+        drift = np.array([spells[n][columns[n]] for n in (0, 1)])
         puzzles = [sides[1].puzzles[index] for index in rows[kept, 1]]
         groups = sides[1].groups[rows[kept, 1]]
         suites: dict[str, list[int]] = defaultdict(list)
@@ -160,7 +162,10 @@ def _speeds(old: Run, new: Run, tolerance: float) -> Iterator[Change]:
         parts += [(s, own) for s, own in suites.items() if _SMALLEST_SUITE <= len(own) < len(kept)]
         found: list[Change] = []
         for suite, own in parts:
-            ratio = _ratio(adjusted[own], [each[own] for each in doubts], groups[own])
+            # A part of the run has only a part of its batches.
+            own_drift = np.minimum(drift * len(kept) / len(own), np.maximum(drift, MOST_DRIFT))
+            one_repeat = adjusted[own, :, None], error_s[own, :, None]
+            ratio = Bootstrap(*one_repeat, own_drift, groups[own]).ratio(1, 0)
             plain = float(np.exp(np.diff(np.log(seconds[own])).mean()))
             if (change := _judged(ratio, plain, tolerance)) and change.kind not in (
                 each.kind for each in found if not each.source
@@ -171,7 +176,7 @@ def _speeds(old: Run, new: Run, tolerance: float) -> Iterator[Change]:
             least = np.maximum(_OUTLIER * seconds[:, 0], seconds[:, 0] + _OUTLIER_S) * (
                 1 + tolerance
             )
-            for index in np.flatnonzero(seconds[:, 1] > least + doubts[0][:, 1]):
+            for index in np.flatnonzero(seconds[:, 1] > least + error_s[:, 1]):
                 was, now = seconds[index]
                 message = f"took {duration(was)}, now {duration(now)}"
                 source = label(puzzles[index])
@@ -181,12 +186,10 @@ def _speeds(old: Run, new: Run, tolerance: float) -> Iterator[Change]:
 
 
 def _measures(times: Times) -> Array:
-    """By puzzle and solver, medians of: time, processor time, pace, and the two doubts."""
+    """By puzzle and solver, medians of: time, processor time, pace, and error."""
     timed = times.solved | times.of(lambda record: record.stop is Stop.TIMEOUT).astype(bool)
     cpu_s, pace_s = times.of(lambda r: r.cpu_s), times.of(lambda r: r.pace_s or 0)
-    return np.median(
-        [np.where(timed, times.spent, np.inf), cpu_s, pace_s, *Doubts.of(times)], axis=3
-    )
+    return np.median([np.where(timed, times.spent, np.inf), cpu_s, pace_s, errors(times)], axis=3)
 
 
 def _at_one_pace(seconds: Array, cpu_s: Array, pace_s: Array) -> Array:
@@ -197,16 +200,11 @@ def _at_one_pace(seconds: Array, cpu_s: Array, pace_s: Array) -> Array:
     return np.column_stack([seconds[:, 0], seconds[:, 1] + working * (factor - 1)])
 
 
-def _ratio(seconds: Array, doubts: list[Array], groups: Array) -> Ratio:
-    one_repeat = Doubts(*(each[..., None] for each in doubts))
-    return Bootstrap(seconds[..., None], one_repeat, groups).ratio(1, 0)
-
-
 def _judged(ratio: Ratio, plain: float, tolerance: float) -> Change | None:
     """A change must be clear, beyond the tolerance, and show on the clock as it ran too."""
     value, low, high = ratio
-    slower = low > 1 and value > 1 + tolerance and plain > 1 + tolerance / 3
-    faster = high < 1 and 1 / value > 1 + tolerance and 1 / plain > 1 + tolerance / 3
+    slower = low > 1 and value > 1 + tolerance and plain > 1 + tolerance * 2 / 3
+    faster = high < 1 and 1 / value > 1 + tolerance and 1 / plain > 1 + tolerance * 2 / 3
     if not (slower or faster):
         return None
     message = f"takes {figure(value)}× the time (95% interval {interval(low, high)})"

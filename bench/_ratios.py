@@ -13,9 +13,11 @@ RESAMPLES = 1000
 # Two copies of one program differ by a little however often they are run, as they lie
 # differently in memory. Resampling cannot see that.
 BIAS = 0.03
-# Nor can it see that a whole batch ran while the machine was slow. This is the standard deviation,
-# in log time, that is allowed for each batch.
+# Nor can it see a slow spell that fell on one solver alone. These are the standard deviations, in
+# log time, that are allowed for each second on a core of its own, and for each batch.
+_CORE_DRIFT = 0.05
 _BATCH_DRIFT = 0.15
+MOST_DRIFT = _CORE_DRIFT**2 + _BATCH_DRIFT**2
 
 
 class Ratio(NamedTuple):
@@ -30,35 +32,31 @@ class Ratio(NamedTuple):
         return not self.low <= 1 <= self.high
 
 
-class Doubts(NamedTuple):
-    """What batches leave unsure about each attempt."""
+def errors(times: Times) -> Array:
+    """How far each attempt's time may be off, where it is a program's."""
+    return _of_programs(times, "error_s")
 
-    error_s: Array
-    batch: Array
 
-    @classmethod
-    def of(cls, times: Times) -> Doubts:
-        def measure(key: str) -> Array:
-            # Another backend's counter may have such a name, but only a program has a start-up.
-            return times.of(lambda r: stat(r, key) if "startup_s" in r.stats else 0) * times.solved
+def drifts(times: Times) -> Array:
+    """For each solver, the variance that slow spells may add to its mean log time."""
+    puzzles, _, runs = times.spent.shape
+    shares = np.clip((_of_programs(times, "batch") - 1) / puzzles, 0, 1).mean(axis=(0, 2))
+    return _BATCH_DRIFT**2 * shares / runs + _CORE_DRIFT**2 / max(times.spent.sum(), 1)
 
-        return cls(measure("error_s"), np.maximum(measure("batch"), 1))
+
+def _of_programs(times: Times, key: str) -> Array:
+    # Another backend's counter may have such a name, but only a program has a start-up.
+    return times.of(lambda r: stat(r, key) if "startup_s" in r.stats else 0) * times.solved
 
 
 class Bootstrap:
     """Resamples all columns at once, so that any two can be compared puzzle by puzzle."""
 
-    def __init__(self, seconds: Array, doubts: Doubts, groups: Array) -> None:
+    def __init__(self, seconds: Array, error_s: Array, drift: Array, groups: Array) -> None:
         """`seconds` is by puzzle, column and repeat. Puzzles of one group are drawn together."""
         puzzles, columns, runs = seconds.shape
-        self._drift = (
-            _BATCH_DRIFT**2 * np.minimum((doubts.batch - 1) / puzzles, 1).mean((0, 2)) / runs
-        )
-        bounds = [
-            seconds,
-            np.maximum(seconds - doubts.error_s, seconds / 100),
-            seconds + doubts.error_s,
-        ]
+        self._drift = drift
+        bounds = [seconds, np.maximum(seconds - error_s, seconds / 100), seconds + error_s]
         groups = np.unique(groups, return_inverse=True)[1]
         if groups.max() == 0:
             # Of one puzzle, only its copies and repeats can be drawn.

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..solvers import Stop
-from ._ratios import Bootstrap, Doubts, Ratio
+from ._ratios import Bootstrap, Ratio, drifts, errors
 from ._run import Run
 from ._times import Array, Times, result_of
 
@@ -95,7 +95,7 @@ class Summary:
             # Where a repeat was unsolved, a median would drop it.
             whole = times.solved.all(axis=2, keepdims=True)
             charged = np.where(whole, times.penalised, par2[..., None])
-            bootstrap = Bootstrap(charged, Doubts.of(times), times.groups)
+            bootstrap = Bootstrap(charged, errors(times), drifts(times), times.groups)
             for a, b in combinations(self.ranked, 2):
                 either = int((~times.solved[:, [a, b]]).any(axis=(1, 2)).sum())
                 self.pairs.append(

@@ -15,7 +15,7 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from ._listening import LINGER_S, Heard, hear_out, is_silent, listen
@@ -30,6 +30,11 @@ _QUICK_S = 3.0
 _PATIENCE_S = 0.25
 # Less time than this is not worth telling apart from start-up.
 _NOTABLE_S = 0.05
+# A batch should take this many times as long as start-up varies.
+_SIGNAL = 20
+_MOST_LINES = 10_000
+# What passing lines to and fro may add, as measured on a virtual machine.
+_LINE_S, _ROUND_TRIP_S = 15e-6, 80e-6
 _NOT_RUN = 126, 127  # the shell's statuses
 
 
@@ -44,7 +49,7 @@ class Reply:
     cpu_s: float = 0.0
     peak_mb: float = 0.0
     error_s: float = 0.0
-    """How far each time may be off, as start-up varies."""
+    """How far each time may be off."""
 
 
 class Command:
@@ -122,7 +127,23 @@ class Command:
             self.hang_up()
             self.conversing = False
         live = self._connect()
-        return self._converse(*live, puzzles, seconds) if live else self.once(puzzles, seconds)
+        if live:
+            return self._converse(*live, puzzles, seconds)
+        reply = self.once(puzzles, seconds)
+        return reply if reply.stop or self.fixed_s else self._sharpened(puzzles, reply)
+
+    def _sharpened(self, puzzles: Sequence[str], reply: Reply) -> Reply:
+        """Time a batch that is lost in the noise of start-up again, as many copies of itself."""
+        spent = sum(reply.seconds)
+        copies = min(math.ceil(_SIGNAL * self.noise_s / spent), _MOST_LINES // len(puzzles))
+        if spent > _SIGNAL / 2 * self.noise_s or copies < 2:
+            return reply
+        longer = self.once([*puzzles] * copies, 2 * copies * (spent + self.noise_s))
+        # A time outside what the first allows is the work of a cache, or of a slow spell.
+        if longer.stop or abs(longer.seconds[0] - reply.seconds[0]) > 1.5 * reply.error_s:
+            return reply
+        seconds, cpu_s = longer.seconds[: len(puzzles)], longer.cpu_s / copies
+        return replace(reply, seconds=seconds, cpu_s=cpu_s, error_s=longer.error_s)
 
     def once(self, puzzles: Sequence[str], seconds: float) -> Reply:
         """Start it, give it all the puzzles, and wait for its end."""
@@ -206,7 +227,8 @@ class Command:
                 times += [(arrived - before) / count] * count
                 before = arrived
         texts = [line.text for line in heard.lines]
-        return Reply(texts, times, heard.stop, heard.message, cpu_s, peak_mb)
+        error_s = _LINE_S + _ROUND_TRIP_S / len(puzzles)
+        return Reply(texts, times, heard.stop, heard.message, cpu_s, peak_mb, error_s)
 
     @contextmanager
     def _started(self, puzzles: Sequence[str]) -> Iterator[tuple[Program, Heard]]:

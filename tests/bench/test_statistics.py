@@ -84,7 +84,8 @@ def test_an_unfinished_run_ranks_on_the_puzzles_that_all_tried():
 
 def test_the_interval_is_scipys_bootstrap_widened_by_3_per_cent():
     a, b = noisy(1, count=300, noise=0.8), noisy(2, 2, count=300, noise=0.8)
-    [pair] = figures({"a": a, "b": b}, limit=1e3)["ratios"]
+    # Minutes long, so that no allowance is made for a slow spell.
+    [pair] = figures({"a": [100 * t for t in a], "b": [100 * t for t in b]}, limit=1e5)["ratios"]
     theirs = stats.bootstrap([np.log(b) - np.log(a)], np.mean, rng=0).confidence_interval
     assert np.log([pair["low"], pair["high"]]) == pytest.approx(
         np.add(theirs, [-0.03, 0.03]), abs=0.012
@@ -116,6 +117,14 @@ def test_one_puzzle_is_judged_by_its_repeats():
     assert figures({"a": [1.0], "b": [2.0]})["ratios"][0]["reading"] == "no clear difference"
     repeats = {"a": [[1.0, 1.1, 0.9, 1.0]], "b": [[2.0, 2.1, 2.0, 1.9]]}
     assert figures(repeats)["ratios"][0]["reading"] == "faster"
+
+
+def test_a_short_run_proves_less_than_a_long_one():
+    for seconds, reading in (1e-3, "no clear difference"), (1.0, "faster"):
+        assert (
+            figures({"a": [seconds] * 20, "b": [1.1 * seconds] * 20})["ratios"][0]["reading"]
+            == reading
+        )
 
 
 def test_copies_of_one_puzzle_are_not_independent_evidence():

@@ -139,8 +139,8 @@ class Command:
         if spent > _SIGNAL / 2 * self.noise_s or copies < 2:
             return reply
         longer = self.once([*puzzles] * copies, 2 * copies * (spent + self.noise_s))
-        # A time outside what the first allows is the work of a cache, or of a slow spell.
-        if longer.stop or abs(longer.seconds[0] - reply.seconds[0]) > 1.5 * reply.error_s:
+        # A time far below what the first allows is the work of a cache.
+        if longer.stop or longer.seconds[0] < (reply.seconds[0] - 2 * reply.error_s) / 2:
             return reply
         seconds, cpu_s = longer.seconds[: len(puzzles)], longer.cpu_s / copies
         return replace(reply, seconds=seconds, cpu_s=cpu_s, error_s=longer.error_s)

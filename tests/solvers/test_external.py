@@ -153,6 +153,13 @@ def test_a_quick_program_gets_many_puzzles_at_a_time(tmp_path, style):
     assert max(record.stats["batch"] for record in records) > 20
 
 
+def test_a_cache_gains_nothing_when_a_short_batch_is_given_many_times(tmp_path):
+    first = "seen = set(); sum(range(10**6))"
+    each = "if line not in seen: seen.add(line); time.sleep(0.005)"
+    records = run_of(lookup_program(tmp_path, ENTRIES, first=first, each=each, style="file"))
+    assert sum(r.solve_s + 4 * r.stats["error_s"] for r in records) >= 0.005 * len(records)
+
+
 def test_a_skipped_line_does_not_shift_the_answers(tmp_path):
     each = f"if {IS_BAD}: return ''"
     records = run_of(lookup_program(tmp_path, ENTRIES, each=each, style="file"))

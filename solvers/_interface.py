@@ -64,6 +64,9 @@ class Solver(ABC):
     def build(self, puzzle: Puzzle) -> Built:
         """Encode the puzzle. This is timed apart from the search."""
 
+    def _before_workers(self) -> None:  # noqa: B027
+        """Fill any cache on disk, so that no worker has to under its limits."""
+
     def _backend(self) -> str:
         """The same for solvers that could share a fault, and so are no check on each other."""
         return f"{type(self).__module__}.{type(self).__qualname__}"

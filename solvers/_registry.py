@@ -22,6 +22,7 @@ _BUILT_IN = {
     "cpsat": ("._cpsat", "CpSat"),
     "sat": ("._sat", "Sat"),
     "colouring": ("._colouring", "Colouring"),
+    "fast": ("._fast", "Fast"),
     "dlx": ("._dlx", "Dlx"),
     "mip": ("._mip", "Mip"),
     "dimacs": ("._dimacs", "Dimacs"),

@@ -1,0 +1,55 @@
+"""The tuned kernel for classic 9×9 Sudoku. docs/fast.md says how it works."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TypeGuard
+
+from ...models import Puzzle, Sudoku
+from .._interface import Built, Solver, missing
+from .._outcome import Budget, Find, Outcome
+from ._kernel import Kernel, load_kernel
+
+_REFUSAL = "it takes only classic 9×9 Sudoku, with boxes of 3×3"
+
+
+def is_classic(puzzle: Puzzle | None) -> TypeGuard[Sudoku]:
+    # A subclass may have rules of its own, which the kernel would drop.
+    return type(puzzle) is Sudoku and puzzle.box == (3, 3)
+
+
+@dataclass(frozen=True)
+class Fast(Solver):
+    """Classic 9×9 only: a search in vector lanes, compiled by Numba for this processor."""
+
+    compiled: bool = True
+
+    def unavailable(self) -> str | None:
+        return missing("numba", "numba")
+
+    def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
+        return None if is_classic(puzzle) else _REFUSAL
+
+    def _before_workers(self) -> None:
+        with suppress(ImportError):  # a worker will say why
+            load_kernel(self.compiled)
+
+    def load(self) -> None:
+        self.build(Sudoku([1] * 81)).run(Find(2), Budget())
+
+    def build(self, puzzle: Puzzle) -> Built:
+        if not is_classic(puzzle):
+            raise ValueError(_REFUSAL)
+        return _Givens(load_kernel(self.compiled), puzzle._cells)
+
+
+@dataclass
+class _Givens(Built):
+    kernel: Kernel
+    cells: bytes
+
+    def run(self, query: Find, budget: Budget) -> Outcome:
+        from ._driver import search_one  # it imports NumPy
+
+        return search_one(self.kernel, self.cells, query, budget)

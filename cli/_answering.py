@@ -3,44 +3,86 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..models import read
-from ..solvers import Verdict
+from ..models._inputs import read_lazily
+from ..solvers import Find, Verdict
+from ..solvers._attempt import Limits
+from ..solvers._registry import resolve
 from ..workshop import Answer
-from ..workshop._answers import DEFAULT_SOLVER, DEFAULT_TIME_LIMIT
+from ..workshop._answers import DEFAULT_TIME_LIMIT
+from ..workshop._questions import Question
 from ._options import add_common, run_options
 from ._output import Output
 
+if TYPE_CHECKING:
+    from ..workshop._bulk import Rows
+
+# More would be too large for malloc to recycle, and fresh pages cost more than the writing.
+_JSON_AT_ONCE = 1000
+
+
+class Forms(NamedTuple):
+    """How a command writes one answer, and many rows that have no message."""
+
+    json: Callable[[Answer], dict[str, Any]]
+    text: Callable[[Answer, Output], None]
+    rows_json: Callable[[Rows], dict[str, Any]]
+    rows_text: Callable[[Rows], str] | None
+
+
+@dataclass
+class Tally:
+    verdicts: Counter[Verdict] = field(default_factory=Counter)
+    disputed: bool = False
+
+    @property
+    def status(self) -> int:
+        return int(self.disputed or self.verdicts[Verdict.INVALID] > 0)
+
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_common(parser, solvers=DEFAULT_SOLVER, time_limit=f"{DEFAULT_TIME_LIMIT:g}")
+    solvers = "fast for much work on 9×9 puzzles, otherwise sat"
+    add_common(parser, solvers=solvers, time_limit=f"{DEFAULT_TIME_LIMIT:g}")
 
 
-def answer_all(
-    arguments: Namespace,
-    job: Callable[..., list[Answer]],
-    as_json: Callable[[Answer], dict[str, Any]],
-    as_text: Callable[[Answer, Output], None],
-) -> list[Answer]:
-    entries = read(arguments.inputs, box=arguments.box)
-    with Output(len(entries)) as output:
+def answer_all(arguments: Namespace, query: Find, forms: Forms) -> Tally:
+    options = {"time_limit": DEFAULT_TIME_LIMIT} | run_options(arguments)
+    solvers = resolve(options.pop("solvers")) if arguments.solver else None
+    question = Question(query, Limits(**options), arguments.box, solvers)
+    parts = read_lazily(arguments.inputs, arguments.box)
+    sizes = [len(part) if isinstance(part, list) else part.estimate for part in parts]
+    tally = Tally()
 
-        def show(answer: Answer) -> None:
-            output.advance()
-            if not arguments.json:
-                return as_text(answer, output)
-            tail = {"stop": answer.stop, "message": answer.message}
-            output.print_json(answer.entry, as_json(answer) | tail)
+    def show(answer: Answer) -> None:
+        output.advance()
+        tally.verdicts[answer.verdict] += 1
+        tally.disputed |= answer.disputed
+        if not arguments.json:
+            return forms.text(answer, output)
+        tail = {"stop": answer.stop, "message": answer.message}
+        output.print_json(answer.entry, forms.json(answer) | tail)
 
-        return job(entries, on_answer=show, **run_options(arguments))
+    def show_rows(rows: Rows) -> None:
+        from ._rows import json_lines
+
+        output.advance(len(rows.counts))
+        tally.verdicts[Verdict.UNIQUE] += int((rows.complete & (rows.counts == 1)).sum())
+        if arguments.json:
+            for start in range(0, len(rows.counts), _JSON_AT_ONCE):
+                some = rows.between(start, start + _JSON_AT_ONCE)
+                output.print(json_lines(some, forms.rows_json(some)))
+        elif forms.rows_text:
+            output.print(forms.rows_text(rows))
+
+    with Output(None if None in sizes else sum(filter(None, sizes))) as output:
+        question.answer(parts, show, show_rows)
+    return tally
 
 
 def solution_text(answer: Answer, index: int = 0) -> str | None:
     puzzle, solutions = answer.entry.puzzle, answer.solutions
     return puzzle.format(solutions[index]) if puzzle and index < len(solutions) else None
-
-
-def status(answers: Sequence[Answer]) -> int:
-    return int(any(answer.verdict is Verdict.INVALID or answer.disputed for answer in answers))

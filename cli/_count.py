@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ..solvers import Stop, Verdict
-from ..workshop import Answer, count
+from ..solvers import Find, Stop, Verdict
+from ..workshop import Answer
 from . import _answering
 from ._options import at_least
 from ._output import Output
+
+if TYPE_CHECKING:
+    from ..workshop._bulk import Rows
 
 EXAMPLES = """\
   puzzlebench count multiple
@@ -27,13 +29,25 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    job = partial(count, limit=arguments.limit)
-    return _answering.status(_answering.answer_all(arguments, job, _as_json, _show))
+    forms = _answering.Forms(_as_json, _show, _rows_json, _rows_text)
+    return _answering.answer_all(arguments, Find(arguments.limit), forms).status
 
 
 def _as_json(answer: Answer) -> dict[str, Any]:
     found = None if answer.verdict is Verdict.INVALID else answer.count
     return {"count": found, "complete": answer.complete}
+
+
+def _rows_json(rows: Rows) -> dict[str, Any]:
+    from ._rows import either, numbers
+
+    return {"count": [numbers(rows.counts)], "complete": [either(rows.complete, "true", "false")]}
+
+
+def _rows_text(rows: Rows) -> str:
+    from ._rows import either, join, numbers
+
+    return join(either(rows.complete, "", "at least "), numbers(rows.counts))
 
 
 def _show(answer: Answer, output: Output) -> None:

@@ -21,7 +21,7 @@ _BAR_AFTER_S = 0.7
 class Output:
     """Prints results as they come. On a terminal, work that lasts gets a progress bar."""
 
-    def __init__(self, puzzles: int) -> None:
+    def __init__(self, puzzles: int | None) -> None:
         self._total = puzzles
         self._done = 0
         self._bar: tuple[Progress, TaskID] | None = None
@@ -40,11 +40,11 @@ class Output:
         if self._bar:
             self._bar[0].stop()
 
-    def advance(self) -> None:
+    def advance(self, puzzles: int = 1) -> None:
         with self._lock:
-            self._done += 1
+            self._done += puzzles
             if self._bar:
-                self._bar[0].advance(self._bar[1])
+                self._bar[0].advance(self._bar[1], puzzles)
 
     def print(self, text: str) -> None:
         self._write(text, to_stdout=True)

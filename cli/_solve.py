@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from typing import TYPE_CHECKING, Any
 
-from ..workshop import Answer, solve
+from ..solvers import Find
+from ..workshop import Answer
+from ._answering import Forms, answer_all, solution_text
 from ._answering import add_arguments as add_arguments
-from ._answering import answer_all, solution_text, status
 from ._output import Output
+
+if TYPE_CHECKING:
+    from ..workshop._bulk import Rows
 
 EXAMPLES = """\
   puzzlebench solve 1....2....3....4
@@ -18,7 +23,20 @@ A solution may not be the only one: `puzzlebench verify` tells."""
 
 
 def run(arguments: Namespace) -> int:
-    return status(answer_all(arguments, solve, lambda a: {"solution": solution_text(a)}, _show))
+    forms = Forms(lambda answer: {"solution": solution_text(answer)}, _show, _rows_json, _rows_text)
+    return answer_all(arguments, Find(1), forms).status
+
+
+def _rows_json(rows: Rows) -> dict[str, Any]:
+    from ._rows import solutions
+
+    return {"solution": solutions(rows)}
+
+
+def _rows_text(rows: Rows) -> str:
+    from ._rows import grids, join
+
+    return join(grids(rows.solutions))
 
 
 def _show(answer: Answer, output: Output) -> None:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from collections import Counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..models import Sudoku
 from ..models._entry import printable
-from ..solvers import Verdict
-from ..workshop import Answer, verify
+from ..solvers import Find, Verdict
+from ..workshop import Answer
+from ._answering import Forms, answer_all, solution_text
 from ._answering import add_arguments as add_arguments
-from ._answering import answer_all, solution_text
 from ._grid import draw_difference
 from ._output import Output, highlight, place
+
+if TYPE_CHECKING:
+    from ..workshop._bulk import Rows
 
 EXAMPLES = """\
   puzzlebench verify book.txt
@@ -32,17 +34,23 @@ _SUMMARY = {
 
 
 def run(arguments: Namespace) -> int:
-    answers = answer_all(arguments, verify, _as_json, _show)
-    verdicts = Counter(answer.verdict for answer in answers)
+    verdicts = answer_all(arguments, Find(2), Forms(_as_json, _show, _rows_json, None)).verdicts
+    total = verdicts.total()
     if not arguments.json:
         parts = [f"{verdicts[each]} {words}" for each, words in _SUMMARY.items() if verdicts[each]]
-        print(f"{len(answers)} puzzle{'' if len(answers) == 1 else 's'}: {', '.join(parts)}")
-    return int(verdicts[Verdict.UNIQUE] < len(answers))
+        print(f"{total} puzzle{'' if total == 1 else 's'}: {', '.join(parts)}")
+    return int(verdicts[Verdict.UNIQUE] < total)
 
 
 def _as_json(answer: Answer) -> dict[str, Any]:
     solution, other = solution_text(answer), solution_text(answer, 1)
     return {"verdict": answer.verdict, "solution": solution, "other": other}
+
+
+def _rows_json(rows: Rows) -> dict[str, Any]:
+    from ._rows import solutions
+
+    return {"verdict": Verdict.UNIQUE, "solution": solutions(rows), "other": None}
 
 
 def _show(answer: Answer, output: Output) -> None:

@@ -8,19 +8,23 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
+from typing import BinaryIO
 
 from ._entry import Entry, InputError
 from ._lines import BLANKS, split_line
+from ._long_list import BLOCK, LongList, starts_a_long_list
 from ._puzzle import Puzzle
 from ._sudoku import LARGEST, BoxChoice
 from ._suites import NAMES, suite_path
-from ._text import has_cells, read_text
+from ._text import decode_lines, has_cells, read_text
 
 _Input = str | os.PathLike[str] | Puzzle | Entry
 Inputs = _Input | Iterable[_Input]
 """Whatever `read` takes: one input, or several."""
+Part = list[Entry] | LongList
 
 
 def read(inputs: Inputs, *, box: BoxChoice = "auto") -> list[Entry]:
@@ -45,13 +49,24 @@ def read(inputs: Inputs, *, box: BoxChoice = "auto") -> list[Entry]:
                 f"{item!r} is not a path, a text or a Puzzle; for digits, use Sudoku()"
             )
         else:
-            for suite, origin, found in _open(item, number, box):
+            for suite, origin, found in _open(item, number, box, lazy=False):
+                assert isinstance(found, list)
                 # Two files of one name must not share a row of the table.
                 name = suite if suites.setdefault(suite, origin) == origin else origin
                 for entry in found:
                     object.__setattr__(entry, "suite", name)
                 entries += found
     return entries
+
+
+def read_lazily(names: Iterable[str], box: BoxChoice) -> list[Part]:
+    """`read`, file by file, except that a long list of 9×9 puzzles is only opened."""
+    opened = (_open(name, number, box, lazy=True) for number, name in enumerate(names, 1))
+    return [part for files in opened for _, _, part in files]
+
+
+def entries_of(part: Part, box: BoxChoice) -> list[Entry]:
+    return part if isinstance(part, list) else _parse(b"".join(part.blocks()), part.origin, box)
 
 
 def read_suite(name: str, box: BoxChoice) -> list[Entry]:
@@ -65,16 +80,16 @@ def read_suite(name: str, box: BoxChoice) -> list[Entry]:
 
 
 def _open(
-    item: str | os.PathLike[str], number: int, box: BoxChoice
-) -> Iterator[tuple[str, str, list[Entry]]]:
+    item: str | os.PathLike[str], number: int, box: BoxChoice, lazy: bool
+) -> Iterator[tuple[str, str, Part]]:
     """The suite's name, the origin and the entries of each file that an input names."""
     name = os.fspath(item)
     if item == "-":
-        yield "stdin", "<stdin>", _parse(sys.stdin.buffer.read(), "<stdin>", box)
+        yield "stdin", "<stdin>", _load(sys.stdin.buffer, "<stdin>", box, lazy)
     elif os.path.isdir(name):
-        yield from _folder(name, box)
+        yield from _folder(name, box, lazy)
     elif os.path.exists(name):
-        yield Path(name).stem, name, _file(name, box)
+        yield Path(name).stem, name, _file(name, box, lazy)
     elif item in NAMES:
         yield name, name, read_suite(name, box)
     elif isinstance(item, str) and _is_typed(item):
@@ -96,7 +111,7 @@ def _is_typed(text: str) -> bool:
     return line.width >= 9 and marks > line.width / 3 and text.count("/", 0, line.width) == 0
 
 
-def _folder(name: str, box: BoxChoice) -> Iterator[tuple[str, str, list[Entry]]]:
+def _folder(name: str, box: BoxChoice, lazy: bool) -> Iterator[tuple[str, str, Part]]:
     def refuse(error: OSError) -> None:
         raise InputError(f"{error.filename}: {error.strerror}")
 
@@ -113,7 +128,7 @@ def _folder(name: str, box: BoxChoice) -> Iterator[tuple[str, str, list[Entry]]]
             try:
                 if not os.path.isfile(path):  # a pipe would block for ever
                     raise InputError("not a regular file")
-                entries = _file(path, box)
+                entries = _file(path, box, lazy)
                 any_read = True
             except InputError as error:
                 # Skipping it would let a folder pass with some of its puzzles unchecked.
@@ -123,12 +138,28 @@ def _folder(name: str, box: BoxChoice) -> Iterator[tuple[str, str, list[Entry]]]
         raise InputError(f"{name}: no file in this folder holds a puzzle")
 
 
-def _file(path: str, box: BoxChoice) -> list[Entry]:
+def _file(path: str, box: BoxChoice, lazy: bool) -> Part:
     try:
-        data = Path(path).read_bytes()
+        with ExitStack() as opened:
+            part = _load(opened.enter_context(open(path, "rb")), path, box, lazy)
+            if isinstance(part, LongList) and os.path.isfile(path):
+                # Opened again in its turn, so that a folder of lists holds no files or heads.
+                lines = part.head.count(b"\n") * os.path.getsize(path) // len(part.head)
+                return LongList(path, lambda: open(path, "rb"), estimate=lines or None)
+            if isinstance(part, LongList):
+                opened.pop_all()
+            return part
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
-    return _parse(data, path, box)
+
+
+def _load(file: BinaryIO, origin: str, box: BoxChoice, lazy: bool) -> Part:
+    if not lazy or box not in ("auto", (3, 3)):
+        return _parse(file.read(), origin, box)
+    head = file.read(BLOCK)
+    if starts_a_long_list(head):
+        return LongList(origin, lambda: file, head)
+    return _parse(head + file.read() if len(head) == BLOCK else head, origin, box)
 
 
 def _parse(data: bytes, origin: str, box: BoxChoice) -> list[Entry]:
@@ -144,9 +175,6 @@ def _parse(data: bytes, origin: str, box: BoxChoice) -> list[Entry]:
 
 
 def _decode(data: bytes) -> str:
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        # Cells are ASCII, so a wrong guess here can spoil only a name.
-        return data.decode("utf-16" if wide else "cp1252", errors="replace")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    return decode_lines(data)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import re
 from collections.abc import Iterator, Sequence
 from math import isqrt
@@ -17,9 +18,9 @@ _MORE_CELLS = re.compile(r"[0-9A-P._*-]{16,}")
 _USUAL_SIZES = (4, 6, 8, 9, 10, 12, 16, 25, 36, 49)
 
 
-def read_text(text: str, origin: str, box: BoxChoice) -> Iterator[Entry]:
+def read_text(text: str, origin: str, box: BoxChoice, first_line: int = 1) -> Iterator[Entry]:
     """Every puzzle and invalid row. Only empty lines, comments and borders are skipped."""
-    for group in group_lines(_lines(text), box):
+    for group in group_lines(_lines(text, first_line), box):
         source = f"{origin}:{group.lines[0].number}"
         try:
             if len(group.lines) == 1:
@@ -31,6 +32,17 @@ def read_text(text: str, origin: str, box: BoxChoice) -> Iterator[Entry]:
             yield Entry(source=source, error=str(error), text=written, name=group.title)
 
 
+def decode_lines(data: bytes) -> str:
+    """UTF-8; a line that is not is taken for Windows-1252. A wrong guess can spoil only a name."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        lines = data.splitlines(keepends=True)
+        if len(lines) > 1:
+            return "".join(map(decode_lines, lines))
+        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+
+
 def has_cells(text: str) -> bool:
     """Whether any line is an attempt at a puzzle or at a row of one."""
     return any(
@@ -40,10 +52,10 @@ def has_cells(text: str) -> bool:
     )
 
 
-def _lines(text: str) -> Iterator[Line]:
+def _lines(text: str, first_line: int = 1) -> Iterator[Line]:
     after_gap = False
     # Not splitlines(): it also breaks at characters that no editor counts as ending a line.
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), first_line):
         # Files joined with `cat` keep their byte order marks.
         line = line.lstrip("\ufeff").strip()
         skipped = not line or line.startswith("#")

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
-from typing import Generic, TypeVar
+from contextlib import closing, nullcontext
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from ..models import Entry, InputError, Puzzle
 from ._agenda import Agenda, Attempts, Task
@@ -14,6 +14,9 @@ from ._interface import Solver
 from ._interrupt import deferred_interrupt
 from ._outcome import Find
 from ._registry import get_solver
+
+if TYPE_CHECKING:
+    from ._pool import Pool
 
 _T = TypeVar("_T")
 
@@ -56,17 +59,18 @@ def run_tasks(
     *,
     runs: int = 1,
     warmup: int = 0,
+    pool: Pool | None = None,
 ) -> None:
     """Call `deliver` with each task and its attempts, as soon as they are all made.
 
     On Ctrl-C, every attempt that has finished is delivered, even if others on its puzzle have
-    not, and then KeyboardInterrupt is raised.
+    not, and then KeyboardInterrupt is raised. A `pool` of the same solvers is left open.
     """
     from ._pool import Pool  # not needed for work in this process
 
     with deferred_interrupt() as interrupts:
-        with closing(Pool(solvers, query, limits)) as pool:
-            agenda = Agenda(pool, tasks, runs, warmup)
+        with nullcontext(pool) if pool else closing(Pool(solvers, query, limits)) as workers:
+            agenda = Agenda(workers, tasks, runs, warmup)
             for task, attempts in agenda.completed(stop=lambda: interrupts):
                 deliver(task, attempts)
         for task, attempts in agenda.unfinished():
@@ -79,6 +83,7 @@ def run_all(
     query: Find,
     limits: Limits,
     deliver: Callable[[int, Attempts], object],
+    pool: Pool | None = None,
 ) -> None:
     """`run_tasks`, with each entry's index and attempts in input order. An invalid row has none."""
     tasks = [Task(index, e.puzzle) for index, e in enumerate(entries) if e.puzzle is not None]
@@ -86,7 +91,14 @@ def run_all(
         for index, entry in enumerate(entries):
             if entry.puzzle is None:
                 results.put(index, {})
-        run_tasks(tasks, solvers, query, limits, lambda task, made: results.put(task.number, made))
+        run_tasks(
+            tasks,
+            solvers,
+            query,
+            limits,
+            lambda task, made: results.put(task.number, made),
+            pool=pool,
+        )
 
 
 class InOrder(Generic[_T]):

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TypedDict, Unpack
+from typing import TYPE_CHECKING
 
-from ..models import Entry, InputError, Inputs, Puzzle, Solution, Sudoku, read
-from ..models._sudoku import BoxChoice
-from ..solvers import Attempt, Find, Judgement, Outcome, Solvers, Stop, Verdict, judge
+from ..models import Entry, Puzzle, Solution, Sudoku
+from ..solvers import Attempt, Find, Judgement, Outcome, Solver, Stop, Verdict, judge
 from ..solvers._agenda import Attempts
 from ..solvers._attempt import Limits
-from ..solvers._registry import resolve
 from ..solvers._schedule import run_all
 
-DEFAULT_SOLVER = "sat"
+if TYPE_CHECKING:
+    from ..solvers._pool import Pool
+
 DEFAULT_TIME_LIMIT = 60.0
 
 
@@ -46,74 +46,29 @@ class Answer:
         return self.solutions[0] if self.solutions else None
 
 
-class _Options(TypedDict, total=False):
-    solvers: Solvers
-    box: BoxChoice
-    time_limit: float | None
-    mem_limit: float | None
-    jobs: int
-    seed: int
-    on_answer: Callable[[Answer], object] | None
-
-
-def solve(inputs: Inputs, **options: Unpack[_Options]) -> list[Answer]:
-    """Find one solution of each puzzle. The options are those of `verify`."""
-    return _answer_all(inputs, Find(1), **options)
-
-
-def count(inputs: Inputs, *, limit: int | None = None, **options: Unpack[_Options]) -> list[Answer]:
-    """Count each puzzle's solutions, up to `limit`. The other options are those of `verify`."""
-    if limit is not None and limit < 1:
-        raise InputError(f"the limit must be at least 1, not {limit}")
-    return _answer_all(inputs, Find(limit), **options)
-
-
-def verify(inputs: Inputs, **options: Unpack[_Options]) -> list[Answer]:
-    """Say of each puzzle whether it has exactly one solution.
-
-    Options: `solvers` (if several, they must agree), `time_limit` (seconds for each puzzle and
-    solver; 60 by default, None for no limit), `mem_limit` (MB), `jobs`, `seed`, `box` (as for
-    `read`), and `on_answer`, which is called with each Answer, in order, as soon as it is ready.
-    """
-    return _answer_all(inputs, Find(2), **options)
-
-
-def _answer_all(
-    inputs: Inputs,
+def answer_in_workers(
+    entries: Sequence[Entry],
+    solvers: Sequence[Solver],
     query: Find,
-    *,
-    solvers: Solvers = DEFAULT_SOLVER,
-    box: BoxChoice = "auto",
-    time_limit: float | None = DEFAULT_TIME_LIMIT,
-    mem_limit: float | None = None,
-    jobs: int = 1,
-    seed: int = 0,
-    on_answer: Callable[[Answer], object] | None = None,
-) -> list[Answer]:
-    limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs, seed=seed)
-    chosen = resolve(solvers)
-    entries = read(inputs, box=box)
-    answers: list[Answer] = []
-
+    limits: Limits,
+    on_answer: Callable[[Answer], object],
+    pool: Pool | None = None,
+) -> None:
     def deliver(index: int, attempts: Attempts) -> None:
         entry = entries[index]
         if entry.puzzle is None:
-            answer = Answer(
-                entry=entry, verdict=Verdict.INVALID, stop=Stop.ERROR, message=entry.error
-            )
-        elif len(attempts) == len(chosen):
-            answer = _combine(entry, entry.puzzle, query, list(attempts.values()))
-        else:
-            return  # interrupted before every solver had its say
-        answers.append(answer)
-        if on_answer:
-            on_answer(answer)
+            on_answer(invalid(entry))
+        elif len(attempts) == len(solvers):  # or it was interrupted before each had its say
+            on_answer(combine(entry, entry.puzzle, query, list(attempts.values())))
 
-    run_all(entries, chosen, query, limits, deliver)
-    return answers
+    run_all(entries, solvers, query, limits, deliver, pool)
 
 
-def _combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) -> Answer:
+def invalid(entry: Entry) -> Answer:
+    return Answer(entry=entry, verdict=Verdict.INVALID, stop=Stop.ERROR, message=entry.error)
+
+
+def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) -> Answer:
     rulings = judge(puzzle, query, attempts, known_solutions=entry.known_solutions)
     notes: list[str] = []
     answered: list[Outcome] = []

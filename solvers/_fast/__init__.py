@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeGuard
 
@@ -32,8 +31,14 @@ class Fast(Solver):
         return None if is_classic(puzzle) else _REFUSAL
 
     def _before_workers(self) -> None:
-        with suppress(ImportError):  # a worker will say why
-            load_kernel(self.compiled)
+        self._loads()
+
+    def _loads(self) -> bool:
+        """Whether it can run in this process. If not, a worker will say why."""
+        try:
+            return not self.unavailable() and bool(load_kernel(self.compiled))
+        except ImportError:
+            return False
 
     def load(self) -> None:
         self.build(Sudoku([1] * 81)).run(Find(2), Budget())

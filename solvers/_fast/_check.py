@@ -29,16 +29,28 @@ def _solves(puzzles: Bytes, givens: int, grids: Bytes, grid: int) -> bool:
         faulty |= (digit > 9) | ((given != 0) & (given != digit))
     if faulty:
         return False
-    in_all = _ONE_TO_NINE
-    for house in range(9):
-        row, column, box = 0, 0, 0
-        corner = 27 * (house // 3) + 3 * (house % 3)
-        for n in range(9):
-            row |= 1 << grids[grid + 9 * house + n]
-            column |= 1 << grids[grid + 9 * n + house]
-            box |= 1 << grids[grid + corner + 9 * (n // 3) + n % 3]
-        in_all &= row & column & box
-    return in_all == _ONE_TO_NINE
+    in_all, left, middle, right = _ONE_TO_NINE, 0, 0, 0
+    for band in range(grid, grid + 81, 27):
+        box_a, box_b, box_c = 0, 0, 0
+        for row in range(band, band + 27, 9):
+            a, b, c = _three(grids, row), _three(grids, row + 3), _three(grids, row + 6)
+            in_all &= _in_any(a | b | c)
+            box_a, box_b, box_c = box_a | a, box_b | b, box_c | c
+        in_all &= _in_any(box_a) & _in_any(box_b) & _in_any(box_c)
+        left, middle, right = left | box_a, middle | box_b, right | box_c
+    columns = left & middle & right
+    return in_all & columns & columns >> 16 & columns >> 32 == _ONE_TO_NINE
+
+
+@step
+def _three(grids: Bytes, cell: int) -> int:
+    """The digits of three neighbours, as sets of 16 bits side by side."""
+    return 1 << grids[cell] | 1 << 16 << grids[cell + 1] | 1 << 32 << grids[cell + 2]
+
+
+@step
+def _in_any(sets: int) -> int:
+    return sets | sets >> 16 | sets >> 32
 
 
 @step

@@ -14,7 +14,7 @@ def scan(
     """Give the number of plain lines, and write each one's digits, line (from 0), start and end.
 
     The end takes in the empty lines and comments that follow, so that what lies between an end and
-    the next start is odd. One more line and start close the lists. Each plain line uses up 81 bytes,
+    the next start is odd. One more line and start close the lists. A plain line takes 81 bytes,
     so the arrays need room for `size // 81 + 1`.
     """
     found, line, at = 0, 0, 0

@@ -1,0 +1,142 @@
+"""From bytes to answers through the kernel, with no object for a puzzle that needs no message."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..models import Entry, Sudoku
+from ..models._inputs import Part
+from ..models._long_list import LongList
+from ..models._text import decode_lines, read_text
+from ..solvers._fast import Fast, is_classic
+from ..solvers._fast._driver import Digits, Numbers, Scanned, Searched, scan
+from ._answers import Answer, invalid
+from ._kernel_work import KernelWork, kernel_work
+
+if TYPE_CHECKING:
+    from ._questions import Question
+
+_ENTRIES_AT_ONCE = 1000
+
+
+class Rows(NamedTuple):
+    """Successive puzzles of a list. Each has a checked solution, and its message would be empty."""
+
+    origin: str
+    lines: Numbers
+    puzzles: Digits
+    counts: Numbers
+    complete: NDArray[np.bool_]
+    solutions: Digits
+
+    def between(self, start: int, end: int) -> Rows:
+        return self._make([self.origin, *(column[start:end] for column in self[1:])])
+
+
+_Item = Rows | Answer | Entry
+"""An Entry has yet to be answered."""
+
+
+def answer_in_bulk(
+    question: Question,
+    fast: Fast,
+    parts: Sequence[Part],
+    on_answer: Callable[[Answer], object],
+    on_rows: Callable[[Rows], object] | None,
+) -> None:
+    def emit(item: Rows | Answer) -> None:
+        if isinstance(item, Answer):
+            on_answer(item)
+        elif on_rows:
+            on_rows(item)
+
+    with kernel_work(question, fast, keep=2 if on_rows else question.query.keep) as work:
+        for part in parts:
+            batches = _list(work, part) if isinstance(part, LongList) else _entries(work, part)
+            for items in batches:
+                _deliver(work, deque(items), emit)
+
+
+def _entries(work: KernelWork, entries: list[Entry]) -> Iterator[list[_Item]]:
+    def search(some: list[Entry]) -> tuple[list[Entry], Searched]:
+        cells = b"".join(each.puzzle._cells for each in some if is_classic(each.puzzle))
+        return some, work.search(np.frombuffer(cells, np.uint8).reshape(-1, 81))
+
+    starts = range(0, len(entries), _ENTRIES_AT_ONCE)
+    for some, searched in work.map(search, (entries[n : n + _ENTRIES_AT_ONCE] for n in starts)):
+        items: list[_Item] = []
+        rows = iter(range(len(some)))
+        for entry in some:
+            if is_classic(entry.puzzle):
+                items.append(work.answer(entry, searched, next(rows)) or entry)
+            else:
+                items.append(entry if entry.puzzle else invalid(entry))
+        yield items
+
+
+def _list(work: KernelWork, part: LongList) -> Iterator[list[_Item]]:
+    def search(block: bytes) -> tuple[bytes, Scanned, Searched]:
+        scanned = scan(work.kernel, block)
+        return block, scanned, work.search(scanned.puzzles)
+
+    first_line = 1
+    for block, scanned, searched in work.map(search, part.blocks()):
+        lines = scanned.lines + first_line
+        first_line = int(lines[-1])
+        odd: dict[int, list[Entry]] = {}
+        for row, start, end in scanned.odd:
+            text = block[start:end]
+            line = int(lines[row]) - len(text.splitlines())
+            odd[row] = list(read_text(decode_lines(text), part.origin, work.question.box, line))
+        yield list(_block(work, part.origin, lines, scanned.puzzles, searched, odd))
+
+
+def _block(
+    work: KernelWork,
+    origin: str,
+    lines: Numbers,
+    puzzles: Digits,
+    searched: Searched,
+    odd: dict[int, list[Entry]],
+) -> Iterator[_Item]:
+    """`odd` has the entries that come before each row."""
+    counts, limit = searched.counts, work.query.limit
+    # Where two solutions were sought and found, the message says how they differ.
+    quiet = searched.finished & searched.passed & (counts == 1 if limit == 2 else counts > 0)
+    notable = set(np.flatnonzero(~quiet).tolist())
+    rows = Rows(origin, lines, puzzles, counts, counts != limit, searched.solutions[:, 0])
+    others = [entry for entries in odd.values() for entry in entries]
+    answered = (item for items in _entries(work, others) for item in items)
+    start = 0
+    for row in sorted({*notable, *odd, len(puzzles)}):
+        if start < row:
+            yield rows.between(start, row)
+        for _ in odd.get(row, ()):
+            yield next(answered)
+        start = row + (row in notable)
+        if row in notable:
+            entry = Entry(source=f"{origin}:{lines[row]}", puzzle=Sudoku(puzzles[row].tobytes()))
+            yield work.answer(entry, searched, row) or entry
+
+
+def _deliver(work: KernelWork, items: deque[_Item], emit: Callable[[Rows | Answer], None]) -> None:
+    """Emit the items in order, as workers answer those that are still entries."""
+
+    def emit_ready() -> None:
+        while items and not isinstance(item := items[0], Entry):
+            items.popleft()
+            emit(item)
+
+    def on_answer(answer: Answer) -> None:
+        while items.popleft() is not answer.entry:  # Ctrl-C leaves some unanswered
+            emit_ready()
+        emit(answer)
+        emit_ready()
+
+    emit_ready()
+    work.hand_over([item for item in items if isinstance(item, Entry)], on_answer)

@@ -1,0 +1,123 @@
+"""Solving, counting and verifying; and which backend does it when the user names none."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypedDict, Unpack
+
+from ..models import InputError, Inputs, read
+from ..models._inputs import Part, entries_of
+from ..models._long_list import MANY, LongList
+from ..models._sudoku import BoxChoice
+from ..solvers import Find, Solver, Solvers, get_solver
+from ..solvers._attempt import Limits
+from ..solvers._fast import Fast, is_classic
+from ..solvers._registry import resolve
+from ._answers import DEFAULT_TIME_LIMIT, Answer, answer_in_workers
+
+if TYPE_CHECKING:
+    from ._bulk import Rows
+
+
+class _Options(TypedDict, total=False):
+    solvers: Solvers | None
+    box: BoxChoice
+    time_limit: float | None
+    mem_limit: float | None
+    jobs: int
+    seed: int
+    on_answer: Callable[[Answer], object] | None
+
+
+def solve(inputs: Inputs, **options: Unpack[_Options]) -> list[Answer]:
+    """Find one solution of each puzzle. The options are those of `verify`."""
+    return _answer_all(inputs, Find(1), **options)
+
+
+def count(inputs: Inputs, *, limit: int | None = None, **options: Unpack[_Options]) -> list[Answer]:
+    """Count each puzzle's solutions, up to `limit`. The other options are those of `verify`."""
+    return _answer_all(inputs, counting(limit), **options)
+
+
+def verify(inputs: Inputs, **options: Unpack[_Options]) -> list[Answer]:
+    """Say of each puzzle whether it has exactly one solution.
+
+    Options: `solvers` (if several, they must agree; by default `fast` for many 9×9 puzzles, and
+    otherwise `sat`), `time_limit` (seconds for each puzzle and solver; 60 by default, None for no
+    limit), `mem_limit` (MB), `jobs`, `seed`, `box` (as for `read`), and `on_answer`, which is
+    called with each Answer, in order, as soon as it is ready.
+    """
+    return _answer_all(inputs, Find(2), **options)
+
+
+def counting(limit: int | None) -> Find:
+    if limit is not None and limit < 1:
+        raise InputError(f"the limit must be at least 1, not {limit}")
+    return Find(limit)
+
+
+def _answer_all(
+    inputs: Inputs,
+    query: Find,
+    *,
+    solvers: Solvers | None = None,
+    box: BoxChoice = "auto",
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    mem_limit: float | None = None,
+    jobs: int = 1,
+    seed: int = 0,
+    on_answer: Callable[[Answer], object] | None = None,
+) -> list[Answer]:
+    limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs, seed=seed)
+    question = Question(query, limits, box, None if solvers is None else resolve(solvers))
+    answers: list[Answer] = []
+
+    def keep(answer: Answer) -> None:
+        answers.append(answer)
+        if on_answer:
+            on_answer(answer)
+
+    question.answer([read(inputs, box=box)], keep)
+    return answers
+
+
+@dataclass(frozen=True)
+class Question:
+    query: Find
+    limits: Limits
+    box: BoxChoice = "auto"
+    solvers: Sequence[Solver] | None = None
+    """None leaves the choice to the input."""
+
+    def answer(
+        self,
+        parts: Sequence[Part],
+        on_answer: Callable[[Answer], object],
+        on_rows: Callable[[Rows], object] | None = None,
+    ) -> None:
+        """In input order. `on_rows` takes the puzzles of a LongList that need no message."""
+        if fast := self._fast_for(parts):
+            from ._bulk import answer_in_bulk  # it imports NumPy
+
+            return answer_in_bulk(self, fast, parts, on_answer, on_rows)
+        entries = [entry for part in parts for entry in entries_of(part, self.box)]
+        solvers = self.solvers or [get_solver("sat")]
+        answer_in_workers(entries, solvers, self.query, self.limits, on_answer)
+
+    @property
+    def is_long_count(self) -> bool:
+        """Whether a single puzzle may have many solutions to go through."""
+        return self.query.limit is None or self.query.limit >= MANY
+
+    def _fast_for(self, parts: Sequence[Part]) -> Fast | None:
+        """`fast`, if it alone was named or would repay its loading, and if it loads."""
+        if self.solvers:
+            fast = self.solvers[0] if len(self.solvers) == 1 else None
+        else:
+            classic = sum(
+                MANY if isinstance(part, LongList) else sum(is_classic(e.puzzle) for e in part)
+                for part in parts
+            )
+            fast = get_solver("fast") if classic >= (1 if self.is_long_count else MANY) else None
+        return fast if isinstance(fast, Fast) and fast._loads() else None

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: compare test lint bench suites reference install
+.PHONY: compare test lint peers bench suites reference install
 
 compare: $(READY)
 	$(BIN)/puzzlebench compare
@@ -15,7 +15,10 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	PYRIGHT_PYTHON_IGNORE_WARNINGS=1 $(BIN)/pyright --pythonpath $(BIN)/python
 
-bench: $(READY)
+peers: $(READY)
+	$(BIN)/python tests/benchmarks/peers.py $(LISTS) $${EXTERNAL:+--external "$$EXTERNAL"}
+
+bench: peers
 	$(BIN)/pytest tests/benchmarks --benchmark-only --benchmark-columns=median,iqr,rounds \
 		--benchmark-sort=mean --benchmark-time-unit=ms
 

@@ -50,7 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def answer_all(arguments: Namespace, query: Find, forms: Forms) -> Tally:
-    options = {"time_limit": DEFAULT_TIME_LIMIT} | run_options(arguments)
+    options: dict[str, Any] = {"time_limit": DEFAULT_TIME_LIMIT} | run_options(arguments)
     solvers = resolve(options.pop("solvers")) if arguments.solver else None
     question = Question(query, Limits(**options), arguments.box, solvers)
     parts = read_lazily(arguments.inputs, arguments.box)

@@ -47,6 +47,12 @@ class Model(Puzzle):
             if not variables.issuperset(constraint.scope):
                 raise ValueError(f"{constraint} names a variable that the Model does not have")
 
+    def _with(self, constraints: Iterable[Constraint]) -> Model:
+        """A copy with these constraints in place of its own. They are taken on trust."""
+        model = object.__new__(Model)
+        vars(model).update(vars(self), constraints=tuple(constraints))
+        return model
+
     def model(self) -> Model:
         return self
 

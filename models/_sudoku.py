@@ -114,8 +114,8 @@ class Sudoku(Puzzle):
 
     def model(self) -> Model:
         givens = [_given(self.size, cell, digit) for cell, digit in enumerate(self._cells) if digit]
-        digits = tuple(range(1, self.size + 1))
-        return Model([digits] * len(self._cells), [*_houses(self.size, self.box), *givens])
+        empty = _empty_model(self.size, self.box)
+        return empty._with([*empty.constraints, *givens])
 
     def fault(self, solution: Sequence[int]) -> str | None:
         if len(solution) != len(self._cells):
@@ -135,7 +135,7 @@ class Sudoku(Puzzle):
         return self._repeat(self._cells)
 
     def _repeat(self, grid: Sequence[int]) -> str | None:
-        # Slices the grid afresh, not through _houses(), so as to catch a mistake there.
+        # Slices the grid afresh, not through the Model, so as to catch a mistake there.
         size = self.size
         rows = [grid[start : start + size] for start in range(0, len(grid), size)]
         groups = {"row": rows, "column": [grid[column::size] for column in range(size)]}
@@ -177,7 +177,7 @@ def _settle_box(size: int, box: BoxChoice) -> Box:
 
 
 @cache
-def _houses(size: int, box: Box) -> tuple[AllDifferent, ...]:
+def _empty_model(size: int, box: Box) -> Model:
     def houses_of(row: int, column: int) -> Iterator[str]:
         yield f"row {row + 1}"
         yield f"column {column + 1}"
@@ -189,7 +189,8 @@ def _houses(size: int, box: Box) -> tuple[AllDifferent, ...]:
     for cell in range(size * size):
         for label in houses_of(*divmod(cell, size)):
             cells.setdefault(label, []).append(cell)
-    return tuple(AllDifferent(members, label=label) for label, members in cells.items())
+    houses = [AllDifferent(members, label=label) for label, members in cells.items()]
+    return Model([range(1, size + 1)] * size**2, houses)
 
 
 @cache

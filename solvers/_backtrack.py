@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from ..models import AllDifferent, Constraint, Model, Puzzle
 from ._interface import Built, Solver
 from ._outcome import Budget, Find, Outcome
-from ._simplify import Palette, apply_givens, restrict
+from ._palette import Palette
+from ._simplify import apply_givens, restrict
 
 
 @dataclass(frozen=True)

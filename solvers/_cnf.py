@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 import typing
-from collections.abc import Sequence
-from itertools import combinations
-from typing import assert_never
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, combinations, repeat
+from operator import neg
+from typing import Any
 
-from ..models import AllDifferent, Clause, Constraint, Linear, Model, Table
+from ..models import Clause, Linear, Model, Table
 from ._booleans import TRUE, Booleans
-from ._simplify import leave_out_givens
+from ._simplify import Propagate, Reduced, as_it_is, leave_out_givens
 
 Encoding = typing.Literal["extended", "minimal"]
 AtMostOne = typing.Literal[
@@ -18,9 +19,18 @@ AtMostOne = typing.Literal[
 ]
 
 
-def to_cnf(model: Model, encoding: Encoding, amo: AtMostOne, simplify: bool) -> Cnf:
-    rules = leave_out_givens(model) if simplify else (model.domains, model.constraints)
-    return Cnf(*rules, extended=encoding == "extended", amo=amo)
+def to_cnf(model: Model, encoding: Encoding, amo: str, simplify: bool, propagate: Propagate) -> Cnf:
+    plain = not simplify
+    rules = (
+        as_it_is(model.domains, model.constraints) if plain else leave_out_givens(model, propagate)
+    )
+    return Cnf(rules, extended=encoding == "extended", amo=amo)
+
+
+def pairs(groups: Iterable[Sequence[int]]) -> Iterator[tuple[int, ...]]:
+    """The clauses that allow one of each group at most. No Python code runs for a clause."""
+    negated: Iterator[Any] = map(map, repeat(neg), groups)
+    return chain.from_iterable(map(combinations, negated, repeat(2)))
 
 
 class Cnf:
@@ -30,23 +40,31 @@ class Cnf:
     every digit. (Lynce and Ouaknine's names.)
     """
 
-    def __init__(
-        self,
-        domains: Sequence[Sequence[int]],
-        constraints: Sequence[Constraint],
-        *,
-        extended: bool,
-        amo: str,
-    ) -> None:
-        self.booleans = Booleans(domains)
+    def __init__(self, rules: Reduced, *, extended: bool, amo: str) -> None:
+        self.booleans = Booleans(rules.domains)
         self.clauses: list[Sequence[int]] = [[TRUE]]
-        self._extended = extended
-        self._amo = amo
-        self._in_full_house: set[int] = set()
-        for constraint in constraints:
+        self.at_most_ones: list[list[int]] = []
+        """With `amo` "native", the groups that are left for the engine to take whole."""
+        at_least_one: list[list[int]] = []
+        at_most_one: list[list[int]] = []
+        # Only where n cells share n digits does counting keep a cell from taking two.
+        counted: set[int] = set()
+        for house in rules.houses:
+            places, full = self.booleans.places(house)
+            at_most_one += places
+            if full and (extended or places == [[]]):
+                at_least_one += places
+            elif full:
+                counted.update(house)
+        for variable, values in enumerate(self.booleans.values):
+            if len(values) != 1:
+                at_least_one.append(choices := list(values.values()))
+                if variable not in counted:
+                    at_most_one.append(choices)
+        self.clauses += [clause or [-TRUE] for clause in at_least_one if TRUE not in clause]
+        self._at_most_one(at_most_one, amo)
+        for constraint in rules.others:
             match constraint:
-                case AllDifferent():
-                    self._all_different(constraint)
                 case Linear():
                     self._linear(constraint)
                 case Table():
@@ -54,37 +72,26 @@ class Cnf:
                 case Clause():
                     self._add([self.booleans.of(literal) for literal in constraint.literals])
                 case _:
-                    assert_never(constraint)
-        for variable, values in enumerate(self.booleans.values):
-            choices = list(values.values())
-            self._add(choices)
-            # Only where n cells share n digits does counting keep a cell from taking two.
-            if extended or variable not in self._in_full_house:
-                self._at_most_one(choices)
+                    raise TypeError(f"{constraint} has no encoding")
 
     def _add(self, clause: list[int]) -> None:
         if TRUE not in clause:
             self.clauses.append(clause or [-TRUE])
 
-    def _at_most_one(self, booleans: list[int]) -> None:
-        if self._amo == "pairwise" or len(booleans) <= 2 or TRUE in booleans:
-            self.clauses += combinations([-boolean for boolean in booleans], 2)
-            return
-        from pysat.card import CardEnc, EncType
+    def _at_most_one(self, groups: list[list[int]], amo: str) -> None:
+        # TRUE can be in a group twice, which only the pairwise form is sure to get right.
+        whole = [] if amo == "pairwise" else [g for g in groups if len(g) > 2 and TRUE not in g]
+        self.clauses += pairs([g for g in groups if len(g) == 2 or TRUE in g] if whole else groups)
+        if amo == "native":
+            self.at_most_ones = whole
+        elif whole:
+            from pysat.card import CardEnc, EncType
 
-        kind = getattr(EncType, self._amo)
-        encoded = CardEnc.atmost(booleans, bound=1, top_id=self.booleans.count, encoding=kind)
-        self.booleans.count = max(self.booleans.count, encoded.nv)
-        self.clauses += encoded.clauses
-
-    def _all_different(self, house: AllDifferent) -> None:
-        places, full = self.booleans.places(house)
-        for booleans in places:
-            self._at_most_one(booleans)
-            if full and (self._extended or not booleans):
-                self._add(booleans)
-        if full:
-            self._in_full_house.update(house.variables)
+            for group in whole:
+                top = self.booleans.count
+                encoded = CardEnc.atmost(group, 1, top, encoding=getattr(EncType, amo))
+                self.booleans.count = max(top, encoded.nv)
+                self.clauses += encoded.clauses
 
     def _table(self, table: Table) -> None:
         """A Boolean for each possible row, and each value needs a row that has it."""

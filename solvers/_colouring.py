@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 from ..models import Model, Puzzle
 from ._interface import Built, Solver, missing
 from ._outcome import Budget, Find, Outcome, Stuck
-from ._simplify import Palette, beyond_all_different, bits, domains_and_houses, restrict
+from ._palette import Palette, bits
+from ._simplify import beyond_all_different, domains_and_houses, restrict
 
 if TYPE_CHECKING:
     from networkx import Graph

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ..models import Model, Puzzle
 from ._interface import Built, Solver, missing
 from ._outcome import Budget, Find
+from ._simplify import Propagate
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class CpSat(Solver):
 
     model: typing.Literal["bool", "int"] = "bool"
     threads: int = 1
+    propagate: Propagate = "auto"
 
     def __post_init__(self) -> None:
         if self.threads < 1:
@@ -31,4 +33,4 @@ class CpSat(Solver):
     def build(self, puzzle: Puzzle) -> Built:
         from ._cpsat_search import Search
 
-        return Search(puzzle.model(), booleans=self.model == "bool", threads=self.threads)
+        return Search(puzzle.model(), self.model == "bool", self.threads, self.propagate)

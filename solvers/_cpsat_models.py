@@ -4,20 +4,33 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import assert_never
 
-from ortools.sat.python import cp_model
+from ortools.sat.python import cp_model, cp_model_helper
 
-from ..models import AllDifferent, Clause, Linear, Literal, Model, Solution, Table
-from ._booleans import TRUE, Booleans
-from ._simplify import Simplified, apply_givens, leave_out_givens, restrict
+from ..models import Clause, Linear, Literal, Model, Solution, Table
+from ._booleans import Booleans
+from ._simplify import Propagate, Reduced, apply_givens, as_it_is, leave_out_givens, restrict
+
+
+def _with_domain(low: int, high: int) -> cp_model_helper.IntegerVariableProto:
+    variable = cp_model_helper.IntegerVariableProto()
+    variable.domain.extend([low, high])
+    return variable
+
+
+_FALSE, _TRUE, _BOOLEAN = _with_domain(0, 0), _with_domain(1, 1), _with_domain(0, 1)
+
+
+class _CpModel(cp_model.CpModel):
+    def _add_pre_pep8_methods(self) -> None:
+        """Making these old names for each model is a tenth of an easy puzzle's time."""
 
 
 class Translation(ABC):
     """Linear, Table and Clause are written here, over what each subclass makes of a variable."""
 
     def __init__(self, decisions: int) -> None:
-        self.cp = cp_model.CpModel()
+        self.cp: cp_model.CpModel = _CpModel()
         self.decisions = decisions
 
     @abstractmethod
@@ -25,9 +38,6 @@ class Translation(ABC):
 
     @abstractmethod
     def boolean(self, literal: Literal) -> cp_model.LiteralT: ...
-
-    @abstractmethod
-    def all_different(self, house: AllDifferent) -> None: ...
 
     @abstractmethod
     def decode(self, values: Sequence[int]) -> Solution:
@@ -41,14 +51,13 @@ class Translation(ABC):
     def exclude(self, cp: cp_model.CpModel, solution: Solution) -> None:
         """Rule out a solution in `cp`, a copy of `self.cp`."""
 
-    def _constrain(self, simplified: Simplified) -> None:
-        if not all(simplified.domains):
+    def _constrain(self, rules: Reduced) -> None:
+        """Add all but the houses."""
+        if not all(rules.domains):
             self.cp.add_bool_or([])
             return
-        for constraint in simplified.constraints:
+        for constraint in rules.others:
             match constraint:
-                case AllDifferent():
-                    self.all_different(constraint)
                 case Linear():
                     self._linear(constraint)
                 case Table():
@@ -57,7 +66,7 @@ class Translation(ABC):
                 case Clause():
                     self.cp.add_bool_or([self.boolean(x) for x in constraint.literals])
                 case _:
-                    assert_never(constraint)
+                    raise TypeError(f"{constraint} has no translation")
 
     def _linear(self, linear: Linear) -> None:
         total = cp_model.LinearExpr.weighted_sum(
@@ -79,12 +88,14 @@ class IntegerModel(Translation):
 
     def __init__(self, model: Model) -> None:
         super().__init__(model.decisions)
-        simplified = apply_givens(model)
-        self._domains = simplified.domains
+        rules = as_it_is(*apply_givens(model))
+        self._domains = rules.domains
         # CP-SAT rejects an empty domain; _constrain() says that there is no solution.
         self._integers = [_new_integer(self.cp, domain or (0,)) for domain in self._domains]
         self._booleans: dict[tuple[int, int], cp_model.IntVar] = {}
-        self._constrain(simplified)
+        for house in rules.houses:
+            self.cp.add_all_different([self._integers[variable] for variable in house])
+        self._constrain(rules)
 
     def integer(self, variable: int) -> cp_model.IntVar:
         return self._integers[variable]
@@ -96,9 +107,6 @@ class IntegerModel(Translation):
             self.cp.add(self._integers[variable] == value).only_enforce_if(holds)
             self.cp.add(self._integers[variable] != value).only_enforce_if(~holds)
         return self._booleans[variable, value] if equal else ~self._booleans[variable, value]
-
-    def all_different(self, house: AllDifferent) -> None:
-        self.cp.add_all_different([self._integers[variable] for variable in house.variables])
 
     def decode(self, values: Sequence[int]) -> Solution:
         return tuple(values[: self.decisions])
@@ -119,20 +127,30 @@ class IntegerModel(Translation):
 class BooleanModel(Translation):
     """A Boolean for each variable and value. Integers are made only where needed."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, propagate: Propagate) -> None:
         super().__init__(model.decisions)
-        simplified = leave_out_givens(model)
-        self._booleans = Booleans(simplified.domains)
-        self._variables = [self.cp.new_bool_var("") for _ in range(self._booleans.count)]
+        rules = leave_out_givens(model, propagate)
+        self._booleans = Booleans(rules.domains)
         self._integers: dict[int, cp_model.IntVar] = {}
-        self.cp.add_bool_or([self._literal(TRUE)])
-        for values in self._booleans.values:
-            if len(values) > 1:
-                self.cp.add_exactly_one([self._variables[n - 1] for n in values.values()])
-        self._constrain(simplified)
+        # Straight into the proto: a Python object for each Boolean would cost more than the search.
+        # Its Booleans count from 0, so the first is a spare that keeps our numbers.
+        self.cp.proto.variables.extend([_FALSE, _TRUE, *[_BOOLEAN] * (self._booleans.count - 1)])
+        add = self.cp.proto.constraints.add
+        exactly_one = [list(each.values()) for each in self._booleans.values if len(each) > 1]
+        for house in rules.houses:
+            places, full = self._booleans.places(house)
+            if full:
+                exactly_one += places
+            else:
+                for numbers in places:
+                    add().at_most_one.literals.extend(numbers)
+        # A line and a box often leave a digit the same cells.
+        for numbers in dict.fromkeys(map(tuple, exactly_one)):
+            add().exactly_one.literals.extend(numbers)
+        self._constrain(rules)
 
     def _literal(self, number: int) -> cp_model.LiteralT:
-        variable = self._variables[abs(number) - 1]
+        variable = self.cp.get_bool_var_from_proto_index(abs(number))
         return variable if number > 0 else ~variable
 
     def integer(self, variable: int) -> cp_model.IntVar:
@@ -147,14 +165,8 @@ class BooleanModel(Translation):
     def boolean(self, literal: Literal) -> cp_model.LiteralT:
         return self._literal(self._booleans.of(literal))
 
-    def all_different(self, house: AllDifferent) -> None:
-        places, full = self._booleans.places(house)
-        add = self.cp.add_exactly_one if full else self.cp.add_at_most_one
-        for numbers in places:
-            add([self._variables[number - 1] for number in numbers])
-
     def decode(self, values: Sequence[int]) -> Solution:
-        return self._booleans.decode(values, self.decisions)
+        return self._booleans.decode(values[1:], self.decisions)
 
     def narrow(self, cp: cp_model.CpModel, literals: Sequence[Literal]) -> None:
         cp.add_bool_and([self.boolean(literal) for literal in literals])

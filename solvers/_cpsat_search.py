@@ -10,14 +10,14 @@ from ..models import Model, Solution
 from ._cpsat_models import BooleanModel, IntegerModel, Translation
 from ._interface import Built
 from ._outcome import Budget, Find, Outcome, Stop
-from ._simplify import beyond_all_different
+from ._simplify import Propagate, beyond_all_different
 
 
 class Search(Built):
-    def __init__(self, model: Model, booleans: bool, threads: int) -> None:
+    def __init__(self, model: Model, booleans: bool, threads: int, propagate: Propagate) -> None:
         self.booleans = booleans
         self.threads = threads
-        self.translation = BooleanModel(model) if booleans else IntegerModel(model)
+        self.translation = BooleanModel(model, propagate) if booleans else IntegerModel(model)
         self.may_repeat = threads > 1 or beyond_all_different(model) is not None
 
     def run(self, query: Find, budget: Budget) -> Outcome:
@@ -62,6 +62,7 @@ class Search(Built):
             # On models this small, these cost more than they save.
             parameters.cp_model_presolve = False
             parameters.cp_model_probing_level = 0
+            parameters.use_sat_inprocessing = False
             parameters.symmetry_level = 0
             parameters.linearization_level = 0
         return solver

@@ -17,6 +17,7 @@ from ._cnf import AtMostOne, Encoding, to_cnf
 from ._interface import Built, Solver
 from ._outcome import Budget, Find, Outcome
 from ._program import Program, version_of
+from ._simplify import Propagate
 
 _PACKAGES = {"cadical": "cadical", "minisat": "minisat", "picosat": "picosat"}
 _STATUS = {"SAT": True, "SATISFIABLE": True, "UNSAT": False, "UNSATISFIABLE": False}
@@ -31,6 +32,7 @@ class Dimacs(Solver):
     encoding: Encoding = "extended"
     amo: AtMostOne = "pairwise"
     simplify: bool = True
+    propagate: Propagate = "auto"
 
     _runs_programs = True
 
@@ -65,7 +67,7 @@ class _File(Built):
     def __init__(self, model: Model, options: Dimacs) -> None:
         self.program = options.program
         self.decisions = model.decisions
-        self.cnf = to_cnf(model, options.encoding, options.amo, options.simplify)
+        self.cnf = to_cnf(model, options.encoding, options.amo, options.simplify, options.propagate)
         self.text = clause_lines(self.cnf.clauses)
 
     def run(self, query: Find, budget: Budget) -> Outcome:

@@ -26,7 +26,7 @@ class _Cover(Built):
     def __init__(self, model: Model) -> None:
         if reason := beyond_all_different(model):
             raise ValueError(reason)
-        self.domains, self.houses = leave_out_givens(model)
+        self.domains, self.houses = leave_out_givens(model).simplified()
         # Linking is part of building. A search leaves the links undone, so the next links anew.
         self._unused: _Links | None = self._link(self.domains)
 
@@ -43,7 +43,7 @@ class _Cover(Built):
         options = {(x, value): [x + 1] for x, domain in enumerate(domains) for value in domain}
         for house in self.houses:
             values = {value for x in house.scope for value in domains[x]}
-            # Givens that clash have left an empty Clause in place of their house.
+            # Givens that clash have left an empty Clause.
             if len(values) < len(house.scope) or isinstance(house, Clause):
                 primary.append(True)  # an item that no option covers
                 continue

@@ -26,7 +26,7 @@ class Inequalities:
         for constraint in constraints:
             match constraint:
                 case AllDifferent():
-                    places, full = self.booleans.places(constraint)
+                    places, full = self.booleans.places(constraint.variables)
                     for booleans in places:
                         self._count(booleans, "=" if full else "<=", 1)
                 case Linear():

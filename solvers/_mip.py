@@ -44,7 +44,7 @@ class Mip(Solver):
 class _Program(Built):
     def __init__(self, model: Model) -> None:
         self.decisions = model.decisions
-        self.program = Inequalities(*leave_out_givens(model))
+        self.program = Inequalities(*leave_out_givens(model).simplified())
         # Loading the rows is part of building. A run adds to them, so the next loads anew.
         self._unused: _Scip | None = _Scip(self.program)
 

@@ -5,18 +5,22 @@ from __future__ import annotations
 import importlib
 import threading
 import typing
+import weakref
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import dataclass
 
-from ..models import Model, Puzzle, Solution
-from ._cnf import AtMostOne, Encoding, to_cnf
+from ..models import Literal, Model, Puzzle, Solution
+from ._cnf import AtMostOne, Cnf, Encoding, to_cnf
 from ._interface import Built, Solver, missing
 from ._outcome import Budget, Find, Outcome
+from ._sat_engine import COUNTING, SatEngine
+from ._simplify import Propagate, split_givens
 
 Engine = typing.Literal[
+    "auto",
+    "gluecard4",
     "glucose4",
     "glucose42",
     "glucose3",
@@ -33,18 +37,24 @@ Engine = typing.Literal[
     "minisat22",
 ]
 
-# Only ending their process stops these.
-_UNINTERRUPTIBLE = ("cadical", "kissat", "lingeling")
+# A live engine slows down as it gathers clauses that served earlier puzzles.
+_MOST_RUNS, _MOST_SOLUTIONS = 200, 2000
 
 
 @dataclass(frozen=True)
 class Sat(Solver):
     """A CNF with a Boolean for each cell and digit, solved through python-sat."""
 
-    engine: Engine = "glucose4"
+    engine: Engine = "auto"
     encoding: Encoding = "extended"
-    amo: AtMostOne = "pairwise"
+    amo: typing.Literal["auto", AtMostOne] = "auto"
     simplify: bool = True
+    propagate: Propagate = "auto"
+    incremental: bool = False
+
+    def __post_init__(self) -> None:
+        if self.incremental and self.engine.startswith("kissat"):
+            raise ValueError("Kissat solves only once, so it cannot be incremental")
 
     def _backend(self) -> str:
         return "cnf"
@@ -56,90 +66,124 @@ class Sat(Solver):
         from pysat import solvers
 
         try:
-            solvers.Solver(name=self.engine).delete()
+            SatEngine(self.engine, self._encode(Model([]))).close()
         except solvers.NoSuchSolverError:
             raise ImportError(f"{self.engine} needs a newer python-sat") from None
-        if self.amo != "pairwise":
+        if self.amo not in ("auto", "pairwise"):
             importlib.import_module("pysat.card")
 
     def build(self, puzzle: Puzzle) -> Built:
-        return _Formula(puzzle.model(), self)
+        return (_Assumed if self.incremental else _Formula)(puzzle.model(), self)
+
+    def _encode(self, model: Model) -> Cnf:
+        simplest = "native" if self.engine in COUNTING else "pairwise"
+        amo = simplest if self.amo == "auto" else self.amo
+        return to_cnf(model, self.encoding, amo, self.simplify, self.propagate)
+
+
+def _collect(
+    search: Generator[Solution], query: Find, budget: Budget, stats: Counter[str]
+) -> Outcome:
+    with closing(search):
+        outcome = Outcome.collect(search, query, budget)
+    # The engine's counters are read as the search is closed.
+    object.__setattr__(outcome, "stats", dict(stats))
+    return outcome
+
+
+def _sizes(cnf: Cnf) -> Counter[str]:
+    whole = {"constraints": len(cnf.at_most_ones)} if cnf.at_most_ones else {}
+    return Counter(variables=cnf.booleans.count, clauses=len(cnf.clauses), **whole)
 
 
 class _Formula(Built):
+    """A formula and an engine for one puzzle."""
+
     def __init__(self, model: Model, options: Sat) -> None:
         self.name = options.engine
         self.decisions = model.decisions
-        self.cnf = to_cnf(model, options.encoding, options.amo, options.simplify)
+        self.cnf = options._encode(model)
         # Loading the clauses is part of building. A run spoils the engine, so the next loads anew.
-        self._unused: Any = self._load()
+        self._unused: SatEngine | None = SatEngine(self.name, self.cnf)
 
     def close(self) -> None:
         if self._unused:
-            self._unused.delete()
+            self._unused.close()
             self._unused = None
 
     def run(self, query: Find, budget: Budget) -> Outcome:
-        stats = Counter(variables=self.cnf.booleans.count, clauses=len(self.cnf.clauses))
-        # Unit clauses, since Kissat would ignore assumptions.
-        assumed = [[self.cnf.booleans.of(literal)] for literal in query.assume]
-        search = self._one_shot if self.name.startswith("kissat") else self._incremental
-        with closing(search(assumed, budget, stats)) as solutions:
-            outcome = Outcome.collect(solutions, query, budget)
-        return replace(outcome, stats=stats)
+        stats = _sizes(self.cnf)
+        return _collect(self._solutions(query, budget, stats), query, budget, stats)
 
-    def _load(self) -> Any:
-        from pysat.solvers import Solver as Engine
-
-        engine = Engine(name=self.name)
-        engine.append_formula(self.cnf.clauses)
-        return engine
-
-    def _take_engine(self, extra: Sequence[Sequence[int]]) -> Any:
-        engine, self._unused = self._unused or self._load(), None
-        engine.append_formula(extra)
-        return engine
-
-    def _incremental(
-        self, assumed: list[list[int]], budget: Budget, stats: Counter[str]
-    ) -> typing.Generator[Solution]:
-        interruptible = not self.name.startswith(_UNINTERRUPTIBLE)
-        with self._take_engine(assumed) as engine, _alarm(engine, budget, interruptible):
+    def _solutions(self, query: Find, budget: Budget, stats: Counter[str]) -> Generator[Solution]:
+        booleans = self.cnf.booleans
+        engine, self._unused = self._unused or SatEngine(self.name, self.cnf), None
+        with closing(engine):
+            for literal in query.assume:
+                engine.add([booleans.of(literal)])
             try:
-                while found := (
-                    engine.solve_limited(expect_interrupt=True) if interruptible else engine.solve()
-                ):
-                    solution = self.cnf.booleans.decode(engine.get_model(), self.decisions)
-                    yield solution
-                    engine.add_clause(list(self.cnf.booleans.excluding(solution)))
-                if found is None:
-                    raise TimeoutError
+                while assignment := engine.solve(budget):
+                    yield (solution := booleans.decode(assignment, self.decisions))
+                    engine.add(list(booleans.excluding(solution)))
             finally:
-                stats.update(engine.accum_stats())
-
-    def _one_shot(
-        self, assumed: list[list[int]], budget: Budget, stats: Counter[str]
-    ) -> typing.Generator[Solution]:
-        """Kissat solves once and shows no counters, so each solution takes a new engine."""
-        while True:
-            with self._take_engine(assumed) as engine:
-                if not engine.solve():
-                    return
-                solution = self.cnf.booleans.decode(engine.get_model(), self.decisions)
-            yield solution
-            assumed.append(list(self.cnf.booleans.excluding(solution)))
+                stats.update(engine.counters())
 
 
-@contextmanager
-def _alarm(engine: Any, budget: Budget, interruptible: bool) -> Iterator[None]:
-    """Interrupt the engine when the budget is spent."""
-    if not interruptible or budget.remaining() > threading.TIMEOUT_MAX:
-        yield
-        return
-    timer = threading.Timer(budget.remaining(), engine.interrupt)
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()
-        timer.join()  # it must not touch the engine once that is freed
+class _Live:
+    """The rules that successive puzzles share, in an engine that keeps what it learns."""
+
+    def __init__(self, rules: Model, options: Sat) -> None:
+        self.key = rules, options
+        self.cnf = options._encode(rules)
+        self.engine = SatEngine(options.engine, self.cnf)
+        self.runs = self.solutions = 0
+        # At exit too, while python-sat can still free it.
+        weakref.finalize(self, self.engine.close)
+
+    def is_worn(self) -> bool:
+        return self.runs >= _MOST_RUNS or self.solutions >= _MOST_SOLUTIONS
+
+
+class _Latest(threading.local):
+    live: _Live | None = None
+
+
+_latest = _Latest()
+
+
+class _Assumed(Built):
+    """One puzzle's givens, as assumptions on a live engine."""
+
+    def __init__(self, model: Model, options: Sat) -> None:
+        self.givens, others = split_givens(model)
+        self.key = model._with(others), options
+        self._live()
+
+    def _live(self) -> _Live:
+        live = _latest.live
+        if live is None or live.is_worn() or live.key != self.key:
+            live = _latest.live = _Live(*self.key)
+        return live
+
+    def run(self, query: Find, budget: Budget) -> Outcome:
+        live = self._live()
+        stats = _sizes(live.cnf)
+        search = self._solutions(live, [*self.givens, *query.assume], budget, stats)
+        return _collect(search, query, budget, stats)
+
+    def _solutions(
+        self, live: _Live, literals: list[Literal], budget: Budget, stats: Counter[str]
+    ) -> Generator[Solution]:
+        booleans, engine = live.cnf.booleans, live.engine
+        live.runs += 1
+        # The clauses against this run's solutions bind only while this Boolean is assumed.
+        this_run = booleans.count + live.runs
+        assumed, before = [*map(booleans.of, literals), this_run], engine.counters()
+        try:
+            while assignment := engine.solve(budget, assumed):
+                live.solutions += 1
+                yield (solution := booleans.decode(assignment, self.key[0].decisions))
+                engine.add([*booleans.excluding(solution), -this_run])
+        finally:
+            engine.add([-this_run])
+            stats.update({name: n - before[name] for name, n in engine.counters().items()})

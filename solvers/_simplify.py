@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+import typing
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..models import AllDifferent, Clause, Constraint, Literal, Model
+from ._propagation import Contradiction, shape_of
+
+Propagate = typing.Literal["auto", "true", "false"]
+_LARGE = 16 * 16
+"""The variables from which "auto" propagates. Below that, the engine does it as quickly."""
 
 
 class Simplified(NamedTuple):
@@ -28,7 +34,7 @@ def restrict(
     return narrowed
 
 
-def _split_givens(model: Model) -> tuple[list[Literal], list[Constraint]]:
+def split_givens(model: Model) -> tuple[list[Literal], list[Constraint]]:
     givens: list[Literal] = []
     others: list[Constraint] = []
     for constraint in model.constraints:
@@ -41,36 +47,46 @@ def _split_givens(model: Model) -> tuple[list[Literal], list[Constraint]]:
 
 def apply_givens(model: Model) -> Simplified:
     """Move the givens (clauses of one literal) into the domains, and infer nothing."""
-    givens, others = _split_givens(model)
+    givens, others = split_givens(model)
     return Simplified(restrict(model.domains, givens), others)
 
 
-def leave_out_givens(model: Model) -> Simplified:
-    """Also take each given out of its AllDifferents, and its value from its peers. One pass."""
-    given, constraints = apply_givens(model)
-    taken: list[set[int]] = [set() for _ in given]
-    for index, constraint in enumerate(constraints):
-        if isinstance(constraint, AllDifferent):
-            values = [given[x][0] for x in constraint.variables if len(given[x]) == 1]
-            free = [x for x in constraint.variables if len(given[x]) != 1]
-            for variable in free:
-                taken[variable].update(values)
-            clash = len(set(values)) < len(values)
-            constraints[index] = (
-                Clause([], label=constraint.label)
-                if clash
-                else AllDifferent(free, label=constraint.label)
-            )
-    domains = [
-        tuple([value for value in domain if value not in gone]) if gone else domain
-        for domain, gone in zip(given, taken, strict=True)
-    ]
-    return Simplified(domains, constraints)
+class Reduced(NamedTuple):
+    """Simplified, with each AllDifferent as a list of the variables that it still binds."""
+
+    domains: Sequence[tuple[int, ...]]
+    houses: Sequence[Sequence[int]]
+    others: Sequence[Constraint]
+
+    def simplified(self) -> Simplified:
+        return Simplified(list(self.domains), [*map(AllDifferent, self.houses), *self.others])
+
+
+def as_it_is(domains: Sequence[tuple[int, ...]], constraints: Sequence[Constraint]) -> Reduced:
+    houses = tuple([c.variables for c in constraints if isinstance(c, AllDifferent)])
+    return Reduced(domains, houses, [c for c in constraints if not isinstance(c, AllDifferent)])
+
+
+def leave_out_givens(model: Model, propagate: Propagate = "false") -> Reduced:
+    """Take each given out of its houses, and its value from its peers.
+
+    To propagate is to do the same for each single that follows, until none does.
+    """
+    givens, constraints = split_givens(model)
+    _, houses, others = as_it_is(model.domains, constraints)
+    shape = shape_of(model.domains, houses)
+    try:
+        masks, houses = shape.clear_givens(givens)
+        if propagate == "true" or (propagate == "auto" and len(masks) >= _LARGE):
+            houses = shape.settle(masks, houses)
+    except Contradiction:
+        return Reduced([domain[:1] for domain in model.domains], [], [Clause([])])
+    return Reduced(list(map(shape.domain, masks)), houses, others)
 
 
 def beyond_all_different(model: Model) -> str | None:
     """The refusal of a backend that takes only givens and AllDifferent, or None."""
-    others = [c for c in _split_givens(model)[1] if not isinstance(c, AllDifferent)]
+    others = [c for c in split_givens(model)[1] if not isinstance(c, AllDifferent)]
     if others:
         names = (f"{c.label or 'a rule'} ({type(c).__name__})" for c in others)
         return f"it takes only AllDifferent rules, not {', '.join(dict.fromkeys(names))}"
@@ -84,26 +100,3 @@ def domains_and_houses(model: Model) -> Simplified:
     if reason := beyond_all_different(model):
         raise ValueError(reason)
     return apply_givens(model)
-
-
-class Palette:
-    """Sets of values as bit masks: bit `i` is the `i`-th smallest value of any domain."""
-
-    def __init__(self, domains: Iterable[tuple[int, ...]]) -> None:
-        self.values = sorted({value for domain in set(domains) for value in domain})
-        self._bits = {value: 1 << index for index, value in enumerate(self.values)}
-
-    def masks(self, domains: Sequence[tuple[int, ...]]) -> list[int]:
-        known = {domain: sum(self._bits[value] for value in domain) for domain in set(domains)}
-        return [known[domain] for domain in domains]
-
-    def value(self, bit: int) -> int:
-        return self.values[bit.bit_length() - 1]
-
-
-def bits(mask: int) -> Iterator[int]:
-    """Each set bit of a mask, as a mask, lowest first."""
-    while mask:
-        bit = mask & -mask
-        yield bit
-        mask ^= bit

@@ -16,7 +16,7 @@ from ._simplify import apply_givens, beyond_all_different
 
 
 def dimacs(puzzle: Puzzle) -> Iterator[str]:
-    cnf = to_cnf(puzzle.model(), "extended", "pairwise", simplify=False)
+    cnf = to_cnf(puzzle.model(), "extended", "pairwise", simplify=False, propagate="false")
     # Leaving out TRUE gives a grid its usual numbers. Where it is needed, it goes last.
     needed = any(TRUE in map(abs, clause) for clause in cnf.clauses[1:]) or any(
         TRUE in values.values() for values in cnf.booleans.values

@@ -1,9 +1,23 @@
 """Random puzzles and Models, each with assumptions and its solutions by brute force."""
 
+from random import Random
+
 from hypothesis import strategies as st
 
-from puzzlebench.models import AllDifferent, Clause, Linear, Literal, Model, Sudoku, Table
+from puzzlebench.models import AllDifferent, Clause, Linear, Literal, Model, Sudoku, Table, read
 from support import all_4x4, brute_force, true_of
+
+
+def mutations(count, seed=0):
+    """Bundled 9×9 puzzles in new guises, with up to three cells cleared, filled or changed."""
+    random, found = Random(seed), []
+    sources = [entry.puzzle for entry in read(["easy", "hard", "adversarial"])]
+    for _ in range(count):
+        givens = list(random.choice(sources).isomorph(random)[0].givens)
+        for cell in random.sample(range(81), random.randrange(4)):
+            givens[cell] = random.choice([0, 0, 0, random.randint(1, 9)])
+        found.append(Sudoku(givens))
+    return found
 
 
 @st.composite

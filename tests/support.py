@@ -30,7 +30,7 @@ from puzzlebench.solvers import (
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "puzzlebench.cli"]
 FIVE = ["deduction", "backtrack", "cpsat", "sat", "colouring"]
-BACKENDS = [*FIVE, "dlx", "mip", "dimacs", "minizinc"]
+BACKENDS = [*FIVE, "fast", "dlx", "mip", "dimacs", "minizinc"]
 COMPLETE = ["deduction:guess=true", "backtrack", "cpsat", "sat", "colouring", "dlx", "mip"]
 
 

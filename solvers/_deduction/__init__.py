@@ -10,7 +10,8 @@ from functools import partial
 from ...models import Literal, Model, Puzzle
 from .._interface import Built, Solver
 from .._outcome import Budget, Find, Outcome, Step, Stuck
-from .._simplify import Palette, beyond_all_different, bits, domains_and_houses, restrict
+from .._palette import Palette, bits
+from .._simplify import beyond_all_different, domains_and_houses, restrict
 from ._board import Board, Contradiction, Move, Technique, layout_of
 from ._intersections import claiming, pointing
 from ._singles import hidden_single, naked_single

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
-from .._simplify import bits
+from .._palette import bits
 from ._board import Board, House, Move, union
 
 

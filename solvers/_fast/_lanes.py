@@ -99,7 +99,7 @@ def _compiles_to(
 
         return emit(builder, *map(convert, values, signature.args, parameters))
 
-    infer_global(function)(Typing)
+    infer_global(function)(Typing)  # pyright: ignore[reportOptionalCall]
     for form in forms:
         lower_builtin(function, *form)(lower)
 

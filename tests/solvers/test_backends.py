@@ -1,14 +1,27 @@
+import itertools
 import sys
 import typing
 from collections import Counter
 
 import networkx
 import pytest
+from pysat.solvers import Gluecard4
 
-from puzzlebench.models import InputError, Linear, Literal, Model, Sudoku
-from puzzlebench.solvers import Find, Outcome, SimpleSolver, Stop, ask, get_solver, solver_names
+from cases import mutations
+from puzzlebench.models import InputError, Linear, Literal, Model, Sudoku, read
+from puzzlebench.solvers import (
+    Budget,
+    Find,
+    Outcome,
+    SimpleSolver,
+    Stop,
+    ask,
+    get_solver,
+    solver_names,
+)
 from puzzlebench.solvers._colouring import Strategy
 from puzzlebench.solvers._registry import resolve
+from puzzlebench.solvers._sat_engine import SatEngine
 from support import (
     BACKENDS,
     COMPLETE,
@@ -29,18 +42,21 @@ def test_only_a_complete_search_gives_unique_or_none(stop):
     assert verdicts == [*few, "multiple"]
 
 
-@pytest.mark.parametrize("name", [*COMPLETE, "cpsat:model=int", "sat:engine=cadical195"])
+@pytest.mark.parametrize(
+    "name", [*COMPLETE, "cpsat:model=int", "sat:engine=cadical195", "sat:incremental=true", "fast"]
+)
 def test_a_spent_budget_is_a_timeout(name):
     assert outcome_of(name, puzzles("hard")[0], Find(2), seconds=0).verdict == "unknown"
     cut_short = outcome_of(name, empty(9), Find(None, keep=3), seconds=0.2)
     assert cut_short.stop == "timeout" and len(cut_short.solutions) == min(cut_short.count, 3)
 
 
-def test_sat_is_interrupted_in_mid_search():
+@pytest.mark.parametrize("name", ["sat", "sat:engine=glucose4", "sat:engine=cadical195"])
+def test_sat_is_interrupted_in_mid_search(name):
     pigeons = [Linear([(1, 14 * p + h) for h in range(14)], at_least=1) for p in range(15)]
     holes = [Linear([(1, 14 * p + h) for p in range(15)], at_most=1) for h in range(14)]
     model = Model([[0, 1]] * 210, pigeons + holes)
-    assert outcome_of("sat", model, Find(2), seconds=0.2).stop == "timeout"
+    assert outcome_of(name, model, Find(2), seconds=0.2).stop == "timeout"
 
 
 @pytest.mark.parametrize("name", FIVE)
@@ -74,6 +90,9 @@ def test_backtrack_takes_the_first_cell_and_the_lowest_digit():
     [
         ("backtrack:order=mrv", "nodes", "backtrack"),
         ("sat", "variables", "sat:simplify=false"),
+        ("sat:propagate=true", "variables", "sat"),
+        ("cpsat:propagate=true", "variables", "cpsat"),
+        ("sat", "clauses", "sat:amo=pairwise"),
         ("sat:encoding=minimal", "clauses", "sat"),
         ("sat", "variables", "sat:amo=seqcounter"),
         ("cpsat:model=int", "variables", "cpsat"),
@@ -85,10 +104,42 @@ def test_options_take_effect(name, counter, against):
     assert 0 < fewer < more
 
 
+@pytest.mark.parametrize("name", ["sat", "sat:incremental=true"])
+def test_sat_keeps_its_place_when_it_changes_engine(name, monkeypatch):
+    calls, solve = itertools.count(1), Gluecard4.solve_limited
+    monkeypatch.setattr(
+        Gluecard4, "solve_limited", lambda *given: solve(*given) if next(calls) % 3 else None
+    )
+    changes, change = [], SatEngine._change_to_cadical
+    monkeypatch.setattr(SatEngine, "_change_to_cadical", lambda e: changes.append(change(e)))
+    for entry in read(["multiple", "hard", "unsolvable", "16x16"]):
+        outcome = outcome_of(name, entry.puzzle, Find(None))
+        assert (
+            outcome.complete and len(set(outcome.solutions)) == outcome.count == entry.known_count
+        )
+    assert changes
+
+
+def test_a_live_engine_carries_nothing_over():
+    solver = get_solver("sat:incremental=true")
+    some = [*mutations(250), empty(4), *mutations(20)]
+    for puzzle, built in [(puzzle, solver.build(puzzle)) for puzzle in some]:
+        ours, theirs = built.run(Find(4), Budget()), outcome_of("dlx", puzzle, Find(4))
+        assert (ours.stop, ours.count) == (theirs.stop, theirs.count)
+
+
+def test_large_grids_are_propagated_before_encoding():
+    puzzle = puzzles("16x16")[0]
+    for name in "sat", "cpsat":
+        left, whole = (outcome_of(n, puzzle, Find(2)) for n in (name, f"{name}:propagate=false"))
+        assert left.solutions == whole.solutions
+        assert left.stats["variables"] < whole.stats["variables"]
+
+
 def test_the_full_encodings_have_the_textbook_sizes():
     # Lynce and Ouaknine: 8,829 and 11,988 clauses. We add one Boolean and its unit clause.
     for encoding, clauses in ("minimal", 8829), ("extended", 11988):
-        stats = outcome_of(f"sat:encoding={encoding}", empty(9), Find(1)).stats
+        stats = outcome_of(f"sat:encoding={encoding}:amo=pairwise", empty(9), Find(1)).stats
         assert (stats["variables"], stats["clauses"]) == (729 + 1, clauses + 1)
 
 
@@ -132,7 +183,7 @@ def test_a_simple_solver_honours_assumptions():
     [
         ("stat", "no solver is named 'stat'; choose from deduction"),
         ("sat:egine=x", "no option 'egine'; its options: engine"),
-        ("sat:engine=x", "choose from glucose4"),
+        ("sat:engine=x", "choose from auto, gluecard4"),
         ("sat:engine", "engine=VALUE"),
         ("deduction:guess=perhaps", "choose from false, true"),
     ],

@@ -19,7 +19,13 @@ GENERAL = [
     "backtrack:order=mrv",
     "cpsat",
     "cpsat:model=int",
-    *(f"sat:engine={engine}" for engine in typing.get_args(Engine)),
+    "sat",
+    "cpsat:propagate=true",
+    "sat:propagate=true",
+    "sat:propagate=true:encoding=minimal",
+    "sat:encoding=minimal:simplify=false",
+    *(f"sat:incremental=true:engine={each}" for each in ["auto", "cadical195", "lingeling"]),
+    *(f"sat:engine={engine}" for engine in typing.get_args(Engine)[1:]),
     *(
         f"sat:encoding={encoding}:amo={amo}:simplify={simplify}"
         for encoding, amo, simplify in itertools.product(
@@ -75,7 +81,13 @@ def test_random_models(case):
 @settings(max_examples=300)
 @given(small_model(only_all_different=True))
 def test_houses_with_more_values_than_cells(case):
-    for name in "deduction:guess=true", "colouring", "dlx", "sat:encoding=minimal":
+    for name in (
+        "deduction:guess=true",
+        "colouring",
+        "dlx",
+        "sat:encoding=minimal",
+        "sat:propagate=true",
+    ):
         assert_finds_exactly(name, *case)
     for name in INCOMPLETE:
         assert_claims_nothing_false(name, *case)

@@ -34,4 +34,6 @@ class Entry:
 
 def printable(text: str) -> str:
     """Users' text with its control characters spelled out, so that it cannot drive a terminal."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

@@ -15,12 +15,12 @@ COUNTING = ("auto", "gluecard4")
 """The engines that take an at-most-one whole."""
 
 _FIRST_CONFLICTS, _FEWEST_CONFLICTS = 2000, 100
-# To exhaust a large grid, CaDiCaL does best in its stable mode: never restarting, always placing a
-# digit when it decides, and keeping few of the long clauses that it learns.
+# To exhaust a large grid, CaDiCaL does best as version 1.5.3 in its stable mode: never restarting,
+# always placing a digit when it decides, and keeping few of the long clauses that it learns.
 _EXHAUSTIVE = {
     **dict.fromkeys(["stabilizeonly", "forcephase", "shrink"], 1),
     **dict.fromkeys(["reluctant", "rephase", "walk", "target"], 0),
-    **dict.fromkeys(["vivify", "chrono", "otfs", "eagersubsume"], 0),
+    **dict.fromkeys(["vivify", "chrono", "eagersubsume"], 0),
     **{"reduceint": 10, "reducetarget": 95, "reducetier2glue": 2},
 }
 _EXHAUSTIBLE = 5000
@@ -84,8 +84,9 @@ class SatEngine:
     def _change_to_cadical(self) -> None:
         self._earlier.update(self._engine.accum_stats())
         self.close()
-        self._name, self._may_change = "cadical195", False
-        self._engine = self._load(_EXHAUSTIVE if self._cnf.booleans.count < _EXHAUSTIBLE else None)
+        exhaustive = self._cnf.booleans.count < _EXHAUSTIBLE
+        self._name, self._may_change = "cadical153" if exhaustive else "cadical195", False
+        self._engine = self._load(_EXHAUSTIVE if exhaustive else None)
 
     def counters(self) -> dict[str, int]:
         now = {} if self._solves_once else self._engine.accum_stats()

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from ..models import Entry, Puzzle, Solution, Sudoku
 from ..solvers import Attempt, Find, Judgement, Outcome, Solver, Stop, Verdict, judge
 from ..solvers._agenda import Attempts
-from ..solvers._attempt import Limits
+from ..solvers._attempt import Limits, attempt_by, measure, prepare
+from ..solvers._interrupt import deferred_interrupt
 from ..solvers._schedule import run_all
 
 if TYPE_CHECKING:
@@ -62,6 +63,27 @@ def answer_in_workers(
             on_answer(combine(entry, entry.puzzle, query, list(attempts.values())))
 
     run_all(entries, solvers, query, limits, deliver, pool)
+
+
+def answer_here(
+    entries: Sequence[Entry],
+    solver: Solver,
+    query: Find,
+    limits: Limits,
+    on_answer: Callable[[Answer], object],
+) -> None:
+    """In this process, for a solver that heeds its budget."""
+    refusal = prepare(solver)
+    for entry in entries:
+        if puzzle := entry.puzzle:
+            made = (
+                attempt_by(solver, refusal) if refusal else measure(solver, puzzle, query, limits)
+            )
+            answer = combine(entry, puzzle, query, [made])
+        else:
+            answer = invalid(entry)
+        with deferred_interrupt():
+            on_answer(answer)
 
 
 def invalid(entry: Entry) -> Answer:

@@ -16,7 +16,6 @@ from ..solvers import Outcome, Solver, Stop, get_solver
 from ..solvers._attempt import attempt_by
 from ..solvers._fast import Fast, is_classic
 from ..solvers._fast._driver import Digits, Searched, search_all
-from ..solvers._fast._kernel import load_kernel
 from ..solvers._interrupt import deferred_interrupt
 from ._answers import Answer, answer_in_workers, combine
 
@@ -45,7 +44,7 @@ class KernelWork:
     ) -> None:
         self.question, self.fast = question, fast
         self.query = replace(question.query, keep=keep)
-        self.kernel = load_kernel(fast.compiled)
+        self.kernel = fast._kernel()
         seconds = min(question.limits.time_limit or 1, 1)
         self._patience = min(int(seconds / _GUESS_S) - 1, _PATIENCE)
         self._interrupts, self._resources = interrupts, resources

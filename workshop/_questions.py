@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
-from ..models import InputError, Inputs, read
+from ..models import InputError, Inputs, Sudoku, read
 from ..models._inputs import Part, entries_of
 from ..models._long_list import MANY, LongList
 from ..models._sudoku import BoxChoice
@@ -14,7 +14,7 @@ from ..solvers import Find, Solver, Solvers, get_solver
 from ..solvers._attempt import Limits
 from ..solvers._fast import Fast, is_classic
 from ..solvers._registry import resolve
-from ._answers import DEFAULT_TIME_LIMIT, Answer, answer_in_workers
+from ._answers import DEFAULT_TIME_LIMIT, Answer, answer_here, answer_in_workers
 
 if TYPE_CHECKING:
     from ._bulk import Rows
@@ -103,7 +103,16 @@ class Question:
             return answer_in_bulk(self, fast, parts, on_answer, on_rows)
         entries = [entry for part in parts for entry in entries_of(part, self.box)]
         solvers = self.solvers or [get_solver("sat")]
+        if self._is_slight(entries):
+            return answer_here(entries, solvers[0], self.query, self.limits, on_answer)
         answer_in_workers(entries, solvers, self.query, self.limits, on_answer)
+
+    def _is_slight(self, entries: Sequence[Entry]) -> bool:
+        """Whether it is so little work for `sat` that starting a worker would be most of it."""
+        if self.solvers or self.limits.mem_limit or self.is_long_count or len(entries) >= MANY:
+            return False
+        puzzles = [entry.puzzle for entry in entries if entry.puzzle]
+        return all(type(puzzle) is Sudoku and puzzle.size <= 9 for puzzle in puzzles)
 
     @property
     def is_long_count(self) -> bool:

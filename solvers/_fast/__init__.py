@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TypeGuard
+from typing import TYPE_CHECKING, TypeGuard
 
 from ...models import Puzzle, Sudoku
 from .._interface import Built, Solver, missing
 from .._outcome import Budget, Find, Outcome
-from ._kernel import Kernel, load_kernel
+
+if TYPE_CHECKING:
+    from ._kernel import Kernel
 
 _REFUSAL = "it takes only classic 9×9 Sudoku, with boxes of 3×3"
 
@@ -36,9 +38,19 @@ class Fast(Solver):
     def _loads(self) -> bool:
         """Whether it can run in this process. If not, a worker will say why."""
         try:
-            return not self.unavailable() and bool(load_kernel(self.compiled))
+            return not self.unavailable() and bool(self._kernel())
         except ImportError:
             return False
+
+    def _kernel(self) -> Kernel:
+        from ._kernel import load_kernel
+
+        return load_kernel(self.compiled)
+
+    def _versions(self) -> dict[str, str]:
+        from importlib.metadata import version
+
+        return {} if self.unavailable() else {"numba": version("numba")}
 
     def load(self) -> None:
         self.build(Sudoku([1] * 81)).run(Find(2), Budget())
@@ -46,7 +58,7 @@ class Fast(Solver):
     def build(self, puzzle: Puzzle) -> Built:
         if not is_classic(puzzle):
             raise ValueError(_REFUSAL)
-        return _Givens(load_kernel(self.compiled), puzzle._cells)
+        return _Givens(self._kernel(), puzzle._cells)
 
 
 @dataclass

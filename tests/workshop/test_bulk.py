@@ -153,7 +153,7 @@ def test_a_wrong_solution_from_the_kernel_is_caught(cli, tmp_path, monkeypatch):
         return going
 
     broken = kernel._replace(search=faulty)
-    monkeypatch.setattr("puzzlebench.workshop._kernel_work.load_kernel", lambda _: broken)
+    monkeypatch.setattr("puzzlebench.solvers._fast._kernel.load_kernel", lambda _: broken)
     (tmp_path / "list.txt").write_text(f"{LINE}\n" * 300)
     status, out, _ = cli("verify", "list.txt")
     assert status == 1 and "list.txt:8: unknown: fast is wrong" in out and "299 unique" in out

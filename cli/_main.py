@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -49,6 +51,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
+        if argv is None:
+            atexit.register(gc.freeze)  # collecting cycles at exit takes a tenth of a short run
         return status
     except KeyboardInterrupt:
         print("puzzlebench: interrupted", file=sys.stderr)

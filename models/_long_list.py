@@ -6,6 +6,7 @@ side of one reads the same alone as in the whole file.
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from ._entry import InputError
 MANY = 200
 """From this many puzzles on, bulk work repays its start."""
 BLOCK = 2**19
+"""The most bytes that are read at once."""
 
 _LINE = rb"(?=[*_-]{0,80}[0-9.])[0-9.*_-]{81}(?:[ \t,;:|][^\r\n]*)?(?:\r?\n|\r(?=[^\n]))"
 _ANY_LINE = rb"(?<![^\r\n])" + _LINE
@@ -43,12 +45,13 @@ class LongList:
     estimate: int | None = None
     """About how many puzzles it has, if its size is known."""
 
-    def blocks(self) -> Iterator[bytes]:
-        """Its bytes, cut only after lines that start with 81 cells."""
-        held = [self.head]
+    def blocks(self, size: Callable[[], int] = lambda: BLOCK) -> Iterator[bytes]:
+        """Its bytes, about `size()` at a time, cut only after lines that start with 81 cells."""
+        held: list[bytes] = []
         try:
             with self.open() as file:
-                while chunk := file.read(BLOCK):
+                head = io.BytesIO(self.head)
+                while chunk := head.read(size()) or file.read(size()):
                     if whole := re.match(_UP_TO_THE_LAST_LINE, chunk):
                         yield b"".join([*held, memoryview(chunk)[: whole.end()]])
                         held, chunk = [], chunk[whole.end() :]

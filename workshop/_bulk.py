@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..models import Entry, Sudoku
 from ..models._inputs import Part
-from ..models._long_list import LongList
+from ..models._long_list import BLOCK, LongList
 from ..models._text import decode_lines, read_text
 from ..solvers._fast import Fast, is_classic
 from ..solvers._fast._driver import Digits, Numbers, Scanned, Searched, scan
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from ._questions import Question
 
 _ENTRIES_AT_ONCE = 1000
+# Blocks of hard puzzles are smaller, so that no core is left with a long one at the end.
+_BLOCK_S, _LEAST_BLOCK = 0.04, 2**15
 
 
 class Rows(NamedTuple):
@@ -80,12 +83,18 @@ def _entries(work: KernelWork, entries: list[Entry]) -> Iterator[list[_Item]]:
 
 
 def _list(work: KernelWork, part: LongList) -> Iterator[list[_Item]]:
+    size = _LEAST_BLOCK
+
     def search(block: bytes) -> tuple[bytes, Scanned, Searched]:
-        scanned = scan(work.kernel, block)
-        return block, scanned, work.search(scanned.puzzles)
+        nonlocal size
+        start, scanned = time.perf_counter(), scan(work.kernel, block)
+        searched = work.search(scanned.puzzles)
+        suitable = int(len(block) * _BLOCK_S / (time.perf_counter() - start))
+        size = max(min(suitable, BLOCK), _LEAST_BLOCK)
+        return block, scanned, searched
 
     first_line = 1
-    for block, scanned, searched in work.map(search, part.blocks()):
+    for block, scanned, searched in work.map(search, part.blocks(lambda: size)):
         lines = scanned.lines + first_line
         first_line = int(lines[-1])
         odd: dict[int, list[Entry]] = {}

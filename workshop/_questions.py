@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
-from ..models import InputError, Inputs, Sudoku, read
+from ..models import Entry, InputError, Inputs, Sudoku, read
 from ..models._inputs import Part, entries_of
 from ..models._long_list import MANY, LongList
 from ..models._sudoku import BoxChoice

@@ -43,7 +43,8 @@ def messy_list(seed, ending):
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    monkeypatch.setattr("puzzlebench.models._long_list.BLOCK", 1000)
+    for name in "BLOCK", "_LEAST_BLOCK":
+        monkeypatch.setattr(f"puzzlebench.workshop._bulk.{name}", 1000)
 
 
 def settled(row):

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ._lanes import count_bits, each, least, load, step, store, where, which
+from ._lanes import count_bits, each, least, load, step, store, where
 from ._memory import BOX_SPARE, CHOICE, COLUMN_SPARE, ROW_SPARE, SPARE, Masks
 
 
 @step
-def choose_cells(board: Masks) -> int:
-    """Write each lane's cell in the row CHOICE. Gives the lanes that have no unsettled cell.
+def choose_cells(board: Masks) -> None:
+    """Write each lane's cell in the row CHOICE.
 
     Of the cells with the fewest candidates, it takes the one whose row, column and box have the
     most, since a digit there removes the most.
@@ -20,11 +20,10 @@ def choose_cells(board: Masks) -> int:
             cell, box = 9 * row + column, row // 3 * 3 + column // 3
             crowd = load(board, ROW_SPARE + row) + load(board, BOX_SPARE + box)
             crowd = crowd + load(board, COLUMN_SPARE + column)  # at most 216
-            # A settled cell has none spare, so its rank wraps round to the top half.
+            # A settled cell has none spare, so its rank wraps round to the worst.
             rank = least(best, (load(board, SPARE + cell) << 8) - 1 - crowd)
             best, choice = rank, where(rank ^ best, cell, choice)
     store(board, CHOICE, choice)
-    return which(best >> 15)
 
 
 @step

@@ -8,7 +8,7 @@ in nine triads of three cells, and each digit takes three of them: one in each l
 from __future__ import annotations
 
 from ._lanes import Lanes, each, least, load, step, store, where, which
-from ._memory import ALL_DIGITS, Masks
+from ._memory import ALL_DIGITS, CELLS, Masks
 
 Line = tuple[Lanes, Lanes, Lanes]
 """A set of digits for each triad of a line."""
@@ -33,6 +33,15 @@ def sweep(board: Masks, along: int, across: int) -> tuple[int, int]:
         changes, smallest = _narrow_line(board, start + across, along, two, changes, smallest)
         changes, smallest = _narrow_line(board, start + 2 * across, along, three, changes, smallest)
     return which(changes), which(where(missing, 0, smallest))
+
+
+@step
+def unsettled(board: Masks) -> int:
+    """The lanes in which a cell has several candidates."""
+    spare = each(0)
+    for cell in range(CELLS):
+        spare = spare | _but_one(load(board, cell))
+    return which(spare)
 
 
 @step

@@ -17,7 +17,7 @@ from ._memory import (
     Masks,
     Numbers,
 )
-from ._propagate import sweep
+from ._propagate import sweep, unsettled
 
 _ALL_LANES = (1 << LANES) - 1
 
@@ -55,10 +55,12 @@ def search(
         changed_by_columns, columns_hold = sweep(board, 9, 1)
         ended = place[BUSY] & ~(rows_hold & columns_hold)
         stuck = place[BUSY] & ~ended & ~changed_by_columns
-        full = stuck & choose_cells(board) if stuck else 0
+        full = stuck & ~unsettled(board) if stuck else 0
         # A full grid is a solution once both sweeps have passed it unchanged.
         solved, stuck = full & ~changed_by_rows, stuck & ~full
         ended |= solved
+        if stuck:
+            choose_cells(board)
 
         while solved:
             lane, solved = lowest(solved), solved & (solved - 1)

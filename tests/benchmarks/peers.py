@@ -96,6 +96,8 @@ def program(command):
         words = [line.replace("none", "0").split() for line in lines if line.strip()]
         if len(words) != len(puzzles) * copies:
             raise ValueError(f"it printed {len(words)} lines for {len(puzzles) * copies} puzzles")
+        if odd := [each for each in words if not each[0].isdecimal()]:
+            raise ValueError(f"a line must be COUNT SOLUTION, not {' '.join(odd[0]):.40}")
         last = zip(puzzles, words[-len(puzzles) :], strict=True)
         answers = [(min(int(n), 2), [p.parse(grid) for grid in rest]) for p, (n, *rest) in last]
         return max(seconds - start_up, 1e-6), answers

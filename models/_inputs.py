@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import hashlib
 import os
 import re
@@ -19,7 +18,7 @@ from ._long_list import BLOCK, LongList, starts_a_long_list
 from ._puzzle import Puzzle
 from ._sudoku import LARGEST, BoxChoice
 from ._suites import NAMES, suite_path
-from ._text import decode_lines, has_cells, read_text
+from ._text import UTF_16_MARKS, decode_lines, has_cells, read_text
 
 _Input = str | os.PathLike[str] | Puzzle | Entry
 Inputs = _Input | Iterable[_Input]
@@ -142,12 +141,13 @@ def _file(path: str, box: BoxChoice, lazy: bool) -> Part:
     try:
         with ExitStack() as opened:
             part = _load(opened.enter_context(open(path, "rb")), path, box, lazy)
-            if isinstance(part, LongList) and os.path.isfile(path):
+            if not isinstance(part, LongList):
+                return part
+            if os.path.isfile(path):
                 # Opened again in its turn, so that a folder of lists holds no files or heads.
                 lines = part.head.count(b"\n") * os.path.getsize(path) // len(part.head)
                 return LongList(path, lambda: open(path, "rb"), estimate=lines or None)
-            if isinstance(part, LongList):
-                opened.pop_all()
+            opened.pop_all()  # a pipe cannot be opened again
             return part
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
@@ -175,6 +175,6 @@ def _parse(data: bytes, origin: str, box: BoxChoice) -> list[Entry]:
 
 
 def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if data.startswith(UTF_16_MARKS):
         return data.decode("utf-16", errors="replace")
     return decode_lines(data)

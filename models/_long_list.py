@@ -14,6 +14,7 @@ from itertools import islice
 from typing import BinaryIO
 
 from ._entry import InputError
+from ._text import UTF_16_MARKS
 
 MANY = 200
 """From this many puzzles on, bulk work repays its start."""
@@ -27,11 +28,7 @@ _UP_TO_THE_LAST_LINE = rb"(?s:.*)[\r\n]" + _LINE
 
 def starts_a_long_list(head: bytes) -> bool:
     # With a NUL it may be no text at all, which the ordinary reader decides.
-    if (
-        len(head) < 82 * MANY
-        or b"\0" in head[: 2**14]
-        or head.startswith((b"\xff\xfe", b"\xfe\xff"))
-    ):
+    if len(head) < 82 * MANY or b"\0" in head[: 2**14] or head.startswith(UTF_16_MARKS):
         return False
     return len(list(islice(re.finditer(_ANY_LINE, head), MANY))) == MANY
 

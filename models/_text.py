@@ -15,6 +15,7 @@ from ._sudoku import SMALLEST, BoxChoice, Sudoku, cell_name
 
 _COUNT = re.compile(r":([0-9]{1,12})(?=:?\s*$|:[0-9A-Za-z ]{16})")
 _MORE_CELLS = re.compile(r"[0-9A-P._*-]{16,}")
+UTF_16_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 _USUAL_SIZES = (4, 6, 8, 9, 10, 12, 16, 25, 36, 49)
 
 

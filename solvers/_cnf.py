@@ -20,10 +20,10 @@ AtMostOne = typing.Literal[
 
 
 def to_cnf(model: Model, encoding: Encoding, amo: str, simplify: bool, propagate: Propagate) -> Cnf:
-    plain = not simplify
-    rules = (
-        as_it_is(model.domains, model.constraints) if plain else leave_out_givens(model, propagate)
-    )
+    if simplify:
+        rules = leave_out_givens(model, propagate)
+    else:
+        rules = as_it_is(model.domains, model.constraints)
     return Cnf(rules, extended=encoding == "extended", amo=amo)
 
 

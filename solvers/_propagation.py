@@ -13,7 +13,16 @@ Houses = Sequence[Sequence[int]]
 
 
 class Contradiction(Exception):
-    pass
+    """A cell has no candidate, or a house cannot hold its digits."""
+
+
+def peers_of(houses: Iterable[Sequence[int]], variables: int) -> list[list[int]]:
+    """For each variable, the others that share a house with it."""
+    peers: list[set[int]] = [set() for _ in range(variables)]
+    for house in houses:
+        for variable in house:
+            peers[variable].update(house)
+    return [sorted(each - {variable}) for variable, each in enumerate(peers)]
 
 
 @lru_cache(maxsize=8)
@@ -32,11 +41,7 @@ class Shape:
 
     @cached_property
     def _peers(self) -> list[list[int]]:
-        peers: list[set[int]] = [set() for _ in self.masks]
-        for house in self.houses:
-            for variable in house:
-                peers[variable].update(house)
-        return [sorted(each - {variable}) for variable, each in enumerate(peers)]
+        return peers_of(self.houses, len(self.masks))
 
     def clear_givens(self, givens: Iterable[Literal]) -> tuple[list[int], list[list[int]]]:
         """Take each given's value from its peers. Gives the masks, and each house's other cells."""

@@ -75,10 +75,8 @@ def _digits(work: KernelWork, given: Iterable[Any]) -> tuple[Digits, dict[int, s
         if given.shape[1:] not in [(81,), (9, 9)]:
             raise InputError(f"the array's shape must be (n, 81) or (n, 9, 9), not {given.shape}")
         items = given.reshape(-1, 81)
-        puzzles, faulty = (
-            items.astype(np.uint8),
-            items.size and (items.min() < 0 or items.max() > 9),
-        )
+        puzzles = items.astype(np.uint8)
+        faulty = items.size and (items.min() < 0 or items.max() > 9)
         odd = np.flatnonzero(((items < 0) | (items > 9)).any(axis=1)) if faulty else np.arange(0)
     else:
         items = given.tolist() if isinstance(given, np.ndarray) else list(given)

@@ -11,8 +11,9 @@ from ...models import Literal, Model, Puzzle
 from .._interface import Built, Solver
 from .._outcome import Budget, Find, Outcome, Step, Stuck
 from .._palette import Palette, bits
+from .._propagation import Contradiction
 from .._simplify import beyond_all_different, domains_and_houses, restrict
-from ._board import Board, Contradiction, Move, Technique, layout_of
+from ._board import Board, Move, Technique, layout_of
 from ._intersections import claiming, pointing
 from ._singles import hidden_single, naked_single
 from ._subsets import hidden_subset, naked_subset

@@ -8,10 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...models import Constraint
-
-
-class Contradiction(Exception):
-    """A cell has no candidate, or a digit that a house needs has no cell."""
+from .._propagation import Contradiction, peers_of
 
 
 class House(NamedTuple):
@@ -41,13 +38,10 @@ class Layout:
 @lru_cache(maxsize=16)
 def layout_of(rules: tuple[Constraint, ...], domains: tuple[int, ...]) -> Layout:
     houses: list[House] = []
-    peers: list[set[int]] = [set() for _ in domains]
     for rule in rules:
         digits = union(domains, rule.scope)
         full = digits.bit_count() == len(rule.scope)
         houses.append(House(rule.label, rule.scope, digits if full else 0))
-        for cell in rule.scope:
-            peers[cell].update(rule.scope)
     boxes: list[Overlap] = []
     lines: list[Overlap] = []
     members = [(house, set(house.cells)) for house in houses]
@@ -56,7 +50,7 @@ def layout_of(rules: tuple[Constraint, ...], domains: tuple[int, ...]) -> Layout
             if base.needs and len(one & other) > 1 and other - one:
                 overlap = Overlap(base, *map(sorted, (one & other, one - other, other - one)))
                 (lines if base.label.startswith(("row", "column")) else boxes).append(overlap)
-    return Layout(houses, [sorted(each - {cell}) for cell, each in enumerate(peers)], boxes, lines)
+    return Layout(houses, peers_of((rule.scope for rule in rules), len(domains)), boxes, lines)
 
 
 def union(candidates: Sequence[int], cells: Iterable[int]) -> int:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ._board import Board, Contradiction, Move
+from .._propagation import Contradiction
+from ._board import Board, Move
 
 
 def naked_single(board: Board) -> Move | None:

@@ -111,7 +111,8 @@ class Entrant:
     def __init__(self, run, puzzles, counts, repeats):
         self.run, self.puzzles, self.counts = run, puzzles, counts[: len(puzzles)]
         self.copies = [1] if repeats else []
-        while (seconds := self.timed()) < PASS_S / 2 and repeats:
+        self.timed()  # the first pass loads the solver, so it must not size the others
+        while repeats and (seconds := self.timed()) < PASS_S / 2:
             self.copies = [self.copies[0] * min(round(PASS_S / seconds), 20)]
         self.rates = []
 

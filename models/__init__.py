@@ -4,6 +4,7 @@ from ._constraints import AllDifferent, Clause, Constraint, Linear, Literal, Tab
 from ._entry import Entry, InputError
 from ._inputs import Inputs, read
 from ._model import Model
+from ._pencil_marks import PencilMarks
 from ._puzzle import Puzzle, Solution
 from ._sudoku import Sudoku
 from ._suites import suites
@@ -18,6 +19,7 @@ __all__ = [
     "Linear",
     "Literal",
     "Model",
+    "PencilMarks",
     "Puzzle",
     "Solution",
     "Sudoku",

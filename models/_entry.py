@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from ._pencil_marks import PencilMarks
 from ._puzzle import Puzzle, Solution
 
 
@@ -19,6 +20,8 @@ class Entry:
     """The file and line, as `book.txt:12`."""
     puzzle: Puzzle | None = None
     """None for an invalid row."""
+    position: PencilMarks | None = None
+    """How far someone has got with `puzzle`, if the input gives that beside it."""
     error: str = ""
     text: str = ""
     """An invalid row as it was written."""

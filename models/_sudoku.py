@@ -26,6 +26,18 @@ Box = tuple[int, int] | None
 BoxChoice = Box | typing.Literal["auto"]
 
 
+class Symmetry(typing.NamedTuple):
+    """The cell that each cell takes its digit from, and each digit's new name."""
+
+    cells: list[int]
+    digits: dict[int, int]
+
+    def move(self, grid: Solution) -> Solution:
+        if len(grid) != len(self.cells):
+            return grid  # a malformed answer key stays malformed
+        return tuple([self.digits.get(grid[cell], grid[cell]) for cell in self.cells])
+
+
 @dataclass(frozen=True, init=False, repr=False)
 class Sudoku(Puzzle):
     """A square grid whose rows, columns and boxes each hold every digit once.
@@ -85,6 +97,10 @@ class Sudoku(Puzzle):
         return tuple([0 if cell == "." else int(cell, base) for cell in cells])
 
     def isomorph(self, random: Random) -> tuple[Sudoku, Callable[[Solution], Solution]]:
+        move = self._symmetry(random).move
+        return Sudoku(move(tuple(self._cells)), self.box), move
+
+    def _symmetry(self, random: Random) -> Symmetry:
         size = self.size
         high, wide = self.box or (size, size)
 
@@ -97,14 +113,7 @@ class Sudoku(Puzzle):
         # Transposing would turn oblong boxes on their side.
         down, across = (1, size) if high == wide and random.random() < 0.5 else (size, 1)
         cells = [row * down + column * across for row in rows for column in columns]
-        digits = dict(enumerate(random.sample(range(1, size + 1), size), 1))
-
-        def move(grid: Solution) -> Solution:
-            if len(grid) != len(cells):
-                return grid  # a malformed answer key stays malformed
-            return tuple([digits.get(grid[cell], grid[cell]) for cell in cells])
-
-        return Sudoku(move(tuple(self._cells)), self.box), move
+        return Symmetry(cells, dict(enumerate(random.sample(range(1, size + 1), size), 1)))
 
     def variable_name(self, variable: int) -> str:
         return cell_name(variable, self.size)
@@ -113,7 +122,7 @@ class Sudoku(Puzzle):
         return super().to_dict() | {"box": list(self.box) if self.box else None}
 
     def model(self) -> Model:
-        givens = [_given(self.size, cell, digit) for cell, digit in enumerate(self._cells) if digit]
+        givens = [digit_clause(self.size, cell, n) for cell, n in enumerate(self._cells) if n]
         empty = _empty_model(self.size, self.box)
         return empty._with([*empty.constraints, *givens])
 
@@ -194,5 +203,5 @@ def _empty_model(size: int, box: Box) -> Model:
 
 
 @cache
-def _given(size: int, cell: int, digit: int) -> Clause:
+def digit_clause(size: int, cell: int, digit: int) -> Clause:
     return Clause([Literal(cell, digit)], label=f"{cell_name(cell, size)}={digit}")

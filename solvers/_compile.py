@@ -1,7 +1,8 @@
-"""From the kernel's Python to machine code, through Numba. This runs in a process of its own."""
+"""From a kernel's Python to machine code, through Numba. This runs in a process of its own."""
 
 from __future__ import annotations
 
+import importlib
 import sys
 import typing
 from collections.abc import Callable
@@ -9,17 +10,17 @@ from typing import Any
 
 import llvmlite.binding as llvm
 from numba import cfunc, types
+from numba.extending import register_jitable
 
-from ._check import check
-from ._kernel import target_machine
-from ._scan import scan
-from ._search import search
-
-ENTRY_POINTS = scan, search, check
+from ._native import target_machine
 
 
 def main() -> None:
-    module, *others = map(_to_llvm, ENTRY_POINTS)
+    source = importlib.import_module(sys.argv[1])
+    # A module that must also run without Numba lists the functions that its entry points call.
+    for helper in getattr(source, "HELPERS", ()):
+        register_jitable(error_model="numpy")(helper)
+    module, *others = map(_to_llvm, source.ENTRY_POINTS)
     for other in others:
         module.link_in(other)
     # The code is loaded without Numba, so it may call nothing of Numba's, or of Python's.

@@ -13,12 +13,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ._entry import Entry, InputError
-from ._lines import BLANKS, split_line
+from ._lines import BLANKS
 from ._long_list import BLOCK, LongList, starts_a_long_list
+from ._marks import string_size
 from ._puzzle import Puzzle
 from ._sudoku import LARGEST, BoxChoice
 from ._suites import NAMES, suite_path
-from ._text import UTF_16_MARKS, decode_lines, has_cells, read_text
+from ._text import UTF_16_MARKS, decode_lines, has_cells, read_text, whole_line
 
 _Input = str | os.PathLike[str] | Puzzle | Entry
 Inputs = _Input | Iterable[_Input]
@@ -91,7 +92,7 @@ def _open(
         yield Path(name).stem, name, _file(name, box, lazy)
     elif item in NAMES:
         yield name, name, read_suite(name, box)
-    elif isinstance(item, str) and _is_typed(item):
+    elif isinstance(item, str) and _is_typed(item, box):
         yield "input", "input", list(read_text(item, f"<input {number}>", box))
     else:
         raise InputError(
@@ -100,10 +101,14 @@ def _open(
         )
 
 
-def _is_typed(text: str) -> bool:
+def _is_typed(text: str, box: BoxChoice) -> bool:
     if "\n" in text.strip():
         return has_cells(text)
-    line = split_line(1, text)
+    line = whole_line(1, text, box)
+    if line.form != "cells" or (line.width > LARGEST and string_size(line.cells, box)):
+        return True
+    if line.before:  # in the name of a missing file, a long number is no grid
+        return line.width > LARGEST or not re.search(r"/|\.[a-z]{2,}$", text)
     if line.width <= LARGEST and re.search(r"\.[a-z]{2,}$", "".join(line.cells)):
         return False
     marks = sum(cell.isdigit() or cell in BLANKS for cell in line.cells)

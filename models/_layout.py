@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, chain, groupby
 from math import isqrt
 
@@ -22,14 +22,21 @@ class Group:
 
     lines: Sequence[Line]
     title: str = ""
+    marks: bool = False
+    """Whether the rows hold pencil marks."""
 
 
-def group_lines(lines: Iterable[Line], box: BoxChoice) -> Iterator[Group]:
+def group_lines(lines: Iterable[Line | Group], box: BoxChoice) -> Iterator[Group]:
+    """Groups that are already made are passed on, with their titles."""
     title: Line | None = None
     for short, run in groupby(lines, _may_be_in_a_grid):
-        for group in _short_lines(list(run), box) if short else (Group([line]) for line in run):
+        if short:
+            groups = _short_lines([line for line in run if isinstance(line, Line)], box)
+        else:
+            groups = (each if isinstance(each, Group) else Group([each]) for each in run)
+        for group in groups:
             if title and len(group.lines) > 1:
-                group = Group(group.lines, title.text)
+                group = replace(group, title=title.text)
             elif title:
                 yield Group([title])
             title = group.lines[0] if not short and group.lines[0].is_title() else None
@@ -43,7 +50,9 @@ def commonest(numbers: Iterable[int]) -> int:
     return Counter(numbers).most_common(1)[0][0]
 
 
-def _may_be_in_a_grid(line: Line) -> bool:
+def _may_be_in_a_grid(line: Line | Group) -> bool:
+    if isinstance(line, Group) or line.stands_alone():
+        return False
     if line.width > LARGEST:
         return line.is_border()
     return not (line.is_words() or line.has_late_grid())
@@ -113,7 +122,7 @@ def _grids(lines: list[Line]) -> Iterator[Group]:
             yield Group(list(chain(*same)))
             continue
         for partial, parts in groupby(same, lambda rows, width=width: len(rows) < width):
-            for rows in _join_bands(list(parts), width) if partial else parts:
+            for rows in join_bands(list(parts), width) if partial else parts:
                 yield from _cut(rows, width)
 
 
@@ -143,7 +152,7 @@ def _without_rules(paragraph: list[Line]) -> list[Line]:
     return [line for line in paragraph if not line.is_drawn() or is_row(line)]
 
 
-def _join_bands(bands: list[list[Line]], width: int) -> list[list[Line]]:
+def join_bands(bands: list[list[Line]], width: int) -> list[list[Line]]:
     """Put together paragraphs that are each less than a grid."""
     rows = list(chain(*bands))
     height = commonest(map(len, bands))

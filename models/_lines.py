@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from math import isqrt
+from typing import Literal
 
 from ._sudoku import LARGEST
 
@@ -42,6 +43,14 @@ class Line:
     comment: str
     after_gap: bool
     """Whether an empty line or a comment comes just before."""
+    before: str = ""
+    """A name that comes before the cells."""
+    form: Literal["cells", "groups", "library"] = "cells"
+
+    @property
+    def body(self) -> str:
+        """The text without its comment."""
+        return _COMMENT.split(self.text, maxsplit=1)[0] if "#" in self.text else self.text
 
     @property
     def width(self) -> int:
@@ -51,8 +60,14 @@ class Line:
         """The digits that can be read, blanks left out."""
         return [digit for cell in self.cells if (digit := VALUES.get(cell))]
 
+    def stands_alone(self) -> bool:
+        """Whether this has a form that only a whole puzzle has."""
+        return bool(self.before) or self.form != "cells"
+
     def is_words(self) -> bool:
         """Whether this is a title or other prose, not an attempt at cells."""
+        if self.stands_alone():
+            return False
         if self.width > LARGEST and sum(map(VALUES.__contains__, self.cells)) > self.width / 2:
             return False
         start = self.text.lstrip(string.punctuation + " ")
@@ -73,7 +88,7 @@ class Line:
         return not (digits >= 3 and max(digits + blanks, unbroken) >= 16)
 
     def has_late_grid(self) -> bool:
-        """Whether a grid follows something else, such as a name."""
+        """Whether a grid follows something that could not be set apart as its name."""
         return self.width < 16 and any(map(_GRID.match, FIELD.findall(self.rest)))
 
     def is_drawn(self) -> bool:

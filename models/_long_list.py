@@ -1,7 +1,7 @@
 """A long list of 9×9 puzzles, read in blocks so that its length costs no memory.
 
-A line that starts with 81 cells is never part of a grid, and takes no title. So the text on either
-side of one reads the same alone as in the whole file.
+A line that starts with 81 cells, or with a short id and then those, is never part of a grid, and
+takes no title. So the text on either side of one reads the same alone as in the whole file.
 """
 
 from __future__ import annotations
@@ -21,7 +21,11 @@ MANY = 200
 BLOCK = 2**19
 """The most bytes that are read at once."""
 
-_LINE = rb"(?=[*_-]{0,80}[0-9.])[0-9.*_-]{81}(?:[ \t,;:|][^\r\n]*)?(?:\r?\n|\r(?=[^\n]))"
+_ID = rb"[0-9A-Za-z]{1,13}[ \t,;](?=[0.*_-]{0,80}[1-9])"
+_NO_BORDER = rb"(?=[.*_-]{0,80}[0-9]|\.{81})"
+_LINE = (
+    rb"(?:%b)?%b" % (_ID, _NO_BORDER) + rb"[0-9.*_-]{81}(?:[ \t,;:|][^\r\n]*)?(?:\r?\n|\r(?=[^\n]))"
+)
 _ANY_LINE = rb"(?<![^\r\n])" + _LINE
 _UP_TO_THE_LAST_LINE = rb"(?s:.*)[\r\n]" + _LINE
 
@@ -43,7 +47,7 @@ class LongList:
     """About how many puzzles it has, if its size is known."""
 
     def blocks(self, size: Callable[[], int] = lambda: BLOCK) -> Iterator[bytes]:
-        """Its bytes, about `size()` at a time, cut only after lines that start with 81 cells."""
+        """Its bytes, about `size()` at a time, cut only after lines that hold 81 cells."""
         held: list[bytes] = []
         try:
             with self.open() as file:

@@ -135,7 +135,7 @@ def test_halves_of_two_grids_are_not_spliced():
 
 @pytest.mark.parametrize(
     "line",
-    [f"Monday {LINE}", f"Monday {' '.join(LINE)}", "xxx4x4x2xx43xxx1", "Day 1 .2.4.4.221434321"],
+    [f"Monday {LINE[1:]}", f"Monday {' '.join(LINE)}", "xxx4x4x2xx43xxx1", "Day 1 .2.4.4.22143432"],
 )
 def test_an_unread_puzzle_is_not_taken_for_a_title(line):
     assert puzzles(f"{line}\n\n{rows_of(EASY.puzzle, 'compact')}") == [None, EASY.puzzle]
@@ -234,8 +234,9 @@ def test_a_lost_or_repeated_row_never_makes_a_new_puzzle(suite, style, load):
         ("." * 64 + "#" + "." * 17, "breaks after 64 cells"),
         (f"{LINE} {LINE}", "one puzzle a line"),
         (f"{LINE},{LINE[:80]}", "one puzzle a line"),
-        (f"Monday {LINE}", "a name goes after it"),
-        (f"1 {LINE}", "a name goes after it"),
+        (f"Monday {LINE[1:]}", "line 2 has 80 cells"),
+        (f"1 {LINE[:10]}x{LINE[11:]}", "r2c2 is 'x'"),
+        (f'{{"grid": "{LINE}", "cages": []}}', "put a name after the grid"),
         (" ".join(LINE[:80]) + " - hard", "line 2 has 80 cells"),
         ("-" * 20, "line 2 has 20 cells"),
         ("puzzle,solution", "line 2 is not a puzzle"),

@@ -1,6 +1,8 @@
 """The Solver interface, the backends, running them under limits, and judging their answers."""
 
 from ._attempt import Attempt
+from ._deduction._choice import Techniques, technique_names
+from ._deduction._position import Position, Technique
 from ._encode import encode
 from ._external import External
 from ._interface import Built, SimpleSolver, Solver
@@ -17,6 +19,7 @@ __all__ = [
     "Find",
     "Judgement",
     "Outcome",
+    "Position",
     "Ruling",
     "SimpleSolver",
     "Solver",
@@ -24,10 +27,13 @@ __all__ = [
     "Step",
     "Stop",
     "Stuck",
+    "Technique",
+    "Techniques",
     "Verdict",
     "ask",
     "encode",
     "get_solver",
     "judge",
     "solver_names",
+    "technique_names",
 ]

@@ -19,7 +19,7 @@ def main() -> None:
     source = importlib.import_module(sys.argv[1])
     # A module that must also run without Numba lists the functions that its entry points call.
     for helper in getattr(source, "HELPERS", ()):
-        register_jitable(error_model="numpy")(helper)
+        register_jitable(error_model="numpy", forceinline=True)(helper)
     module, *others = map(_to_llvm, source.ENTRY_POINTS)
     for other in others:
         module.link_in(other)

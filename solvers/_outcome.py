@@ -82,7 +82,14 @@ class Step:
     placements: tuple[Literal, ...] = ()
     eliminations: tuple[Literal, ...] = ()
     where: str = ""
-    """The label of the house that holds the pattern."""
+    """The label of the house or constraint that holds the pattern, if one does."""
+    _: KW_ONLY
+    text: str = ""
+    """The step in a sentence."""
+    pattern: tuple[tuple[Literal, ...], ...] = ()
+    """The candidates that it rests on, by their roles: a fish and its fins, or two colours."""
+    links: tuple[tuple[Literal, Literal], ...] = ()
+    """A chain's inferences: each first literal leads to the second."""
 
 
 class Stuck(Exception):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from importlib.metadata import EntryPoints
 
 _BUILT_IN = {
-    "deduction": ("._deduction", "Deduction"),
+    "deduction": ("._deduction._backend", "Deduction"),
     "backtrack": ("._backtrack", "Backtrack"),
     "cpsat": ("._cpsat", "CpSat"),
     "sat": ("._sat", "Sat"),

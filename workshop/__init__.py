@@ -1,7 +1,21 @@
-"""The setter's tools: solve, count and verify puzzles, with every solution checked."""
+"""The setter's tools: solve, count, verify, explain and rate, with every solution checked."""
 
 from ._answers import Answer
+from ._explain import Explanation, explain
 from ._many import Answers, count_many, verify_many
 from ._questions import count, solve, verify
+from ._rate import Rating, rate
 
-__all__ = ["Answer", "Answers", "count", "count_many", "solve", "verify", "verify_many"]
+__all__ = [
+    "Answer",
+    "Answers",
+    "Explanation",
+    "Rating",
+    "count",
+    "count_many",
+    "explain",
+    "rate",
+    "solve",
+    "verify",
+    "verify_many",
+]

@@ -1,111 +1,211 @@
-"""The candidates of each cell, as bit masks, and the houses that hold the cells."""
+"""A position: the candidates of each cell, and the places of each digit."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple
+import copy
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import wraps
+from typing import Any, NamedTuple, TypeVar
 
-from ...models import Constraint
-from .._propagation import Contradiction, peers_of
+from ...models import Literal, PencilMarks, Puzzle
+from .._outcome import Budget
+from .._simplify import restrict, split_givens
+from ._layout import House, layout_of, members, only, set_of
+from ._words import Words
 
+_T = TypeVar("_T")
 
-class House(NamedTuple):
-    label: str
-    cells: Sequence[int]
-    needs: int
-    """The digits that must appear: all of them if there are as many as cells, else none."""
-
-
-class Overlap(NamedTuple):
-    """Two houses that share several cells."""
-
-    base: House
-    shared: Sequence[int]
-    rest_of_base: Sequence[int]
-    rest_of_cover: Sequence[int]
-
-
-@dataclass(frozen=True)
-class Layout:
-    houses: Sequence[House]
-    peers: Sequence[Sequence[int]]
-    box_overlaps: Sequence[Overlap]
-    line_overlaps: Sequence[Overlap]
-
-
-@lru_cache(maxsize=16)
-def layout_of(rules: tuple[Constraint, ...], domains: tuple[int, ...]) -> Layout:
-    houses: list[House] = []
-    for rule in rules:
-        digits = union(domains, rule.scope)
-        full = digits.bit_count() == len(rule.scope)
-        houses.append(House(rule.label, rule.scope, digits if full else 0))
-    boxes: list[Overlap] = []
-    lines: list[Overlap] = []
-    members = [(house, set(house.cells)) for house in houses]
-    for base, one in members:
-        for _, other in members:
-            if base.needs and len(one & other) > 1 and other - one:
-                overlap = Overlap(base, *map(sorted, (one & other, one - other, other - one)))
-                (lines if base.label.startswith(("row", "column")) else boxes).append(overlap)
-    return Layout(houses, peers_of((rule.scope for rule in rules), len(domains)), boxes, lines)
-
-
-def union(candidates: Sequence[int], cells: Iterable[int]) -> int:
-    digits = 0
-    for cell in cells:
-        digits |= candidates[cell]
-    return digits
+Marks = Sequence[tuple[int, int]]
+"""Candidates, as pairs of a digit and a set of cells."""
+Fact = tuple[int, int, bool]
+"""A cell, a digit, and whether the cell holds it."""
 
 
 class Move(NamedTuple):
-    """What a technique found, as pairs of a cell and a mask of digits."""
+    """What a technique found."""
 
-    placement: tuple[int, int] | None = None
-    eliminations: Sequence[tuple[int, int]] = ()
+    reason: str
+    """The step's sentence, up to the "so" that brings its result."""
+    eliminations: Marks = ()
+    pattern: Sequence[Marks] = ()
     where: str = ""
+    placement: tuple[int, int] | None = None
+    """A cell and its digit."""
+    links: Sequence[tuple[Fact, Fact]] = ()
+    length: int = 0
+    """Among moves that vie with each other, the shortest is played."""
+    surcharge: float = 0.0
+    """What this instance adds to its technique's rating."""
 
 
-@dataclass
+Find = Callable[["Board"], Iterator[Move]]
+"""A technique: its moves in a position, simplest first."""
+
+
 class Board:
-    """A solved cell keeps its digit as its one candidate, and no peer has that candidate."""
+    """A filled cell keeps its digit as its one candidate, and no open peer has that candidate."""
 
-    layout: Layout
-    candidates: list[int]
-    unsolved: dict[int, None]
-    """A set that keeps reading order."""
+    def __init__(self, puzzle: Puzzle, assume: Iterable[Literal] = ()) -> None:
+        model = puzzle.model()
+        givens, rules = split_givens(model)
+        self.puzzle = puzzle
+        self.layout = layout = layout_of(tuple(rules), model.domains)
+        self.say = Words(puzzle.variable_name, layout.palette.values)
+        self.decisions = (1 << model.decisions) - 1
+        self.budget = Budget()
+        self.tells = True
+        """Whether anyone will read the moves' reasons and patterns."""
+        self.candidates = layout.palette.masks(restrict(model.domains, [*givens, *assume]))
+        self.allowed = self.candidates.copy()
+        """What the puzzle that is known to be unique lets each cell hold."""
+        self.open = (1 << len(self.candidates)) - 1
+        self.missing = [house.needs for house in layout.houses]
+        self.memo: dict[object, Any] = {}
+        self.settled_rules: dict[int, object] = {}
+        self.contradiction = ""
+        """Why this position has no solution, once that shows."""
+        singles = [cell for cell, digits in enumerate(self.candidates) if digits.bit_count() == 1]
+        if isinstance(puzzle, PencilMarks):
+            singles = [cell for cell in singles if cell in puzzle.filled]
+        self._fill(set_of(singles))
 
-    @classmethod
-    def start(cls, layout: Layout, candidates: list[int]) -> Board:
-        if not all(candidates):
-            raise Contradiction
-        board = cls(layout, candidates.copy(), dict.fromkeys(range(len(candidates))))
-        for cell, digits in enumerate(candidates):
-            if digits.bit_count() == 1:
-                board.play(Move(placement=(cell, digits)))
-        return board
+    def _fill(self, filled: int) -> None:
+        candidates, layout, say = self.candidates, self.layout, self.say
+        self.open &= ~filled
+        for house in layout.houses:
+            taken = 0
+            for cell in members(house.cells & filled):
+                if taken & candidates[cell]:
+                    digit = say.digits(candidates[cell])
+                    self._refute(f"{house.label} has more than one {digit}")
+                taken |= candidates[cell]
+            self.missing[house.number] &= ~taken
+            for cell in members(house.cells & self.open):
+                candidates[cell] &= ~taken
+        self.places = [0] * len(layout.palette.values)
+        """For each digit, the open cells that have it as a candidate."""
+        for cell in members(self.open):
+            for digit in members(candidates[cell]):
+                self.places[digit] |= 1 << cell
+        self._check(self.open, (1 << len(self.places)) - 1)
+        self._check_rules()
 
     def copy(self) -> Board:
-        return Board(self.layout, self.candidates.copy(), self.unsolved.copy())
-
-    def removal(self, digits: int, cells: Iterable[int], where: str) -> Move | None:
-        """The move that takes `digits` from `cells`, unless it would change nothing."""
-        found = [(cell, gone) for cell in cells if (gone := self.candidates[cell] & digits)]
-        return Move(eliminations=found, where=where) if found else None
+        board = copy.copy(self)
+        board.candidates, board.places = self.candidates.copy(), self.places.copy()
+        board.missing, board.memo = self.missing.copy(), {}
+        return board
 
     def play(self, move: Move) -> None:
-        candidates, eliminations = self.candidates, move.eliminations
-        if move.placement:
+        """What is already done of the move is passed over."""
+        candidates, places = self.candidates, self.places
+        self.memo.clear()
+        eliminations, changed, touched = move.eliminations, 0, 0
+        if move.placement and self.open >> move.placement[0] & 1:
             cell, digit = move.placement
-            candidates[cell] = digit
-            del self.unsolved[cell]
-            eliminations = [(p, digit) for p in self.layout.peers[cell] if candidates[p] & digit]
-        for cell, digits in eliminations:
-            candidates[cell] &= ~digits
-            if not candidates[cell]:
-                raise Contradiction
+            changed = candidates[cell]
+            for other in members(changed):
+                places[other] ^= 1 << cell
+            candidates[cell] = 1 << digit
+            self.open ^= 1 << cell
+            for house in self.layout.houses_of[cell]:
+                self.missing[house.number] &= ~(1 << digit)
+            eliminations = [*eliminations, (digit, self.layout.peers[cell])]
+            self._check_rules()
+        for digit, cells in eliminations:
+            cells &= places[digit]
+            places[digit] ^= cells
+            changed |= 1 << digit
+            touched |= cells
+            for cell in members(cells):
+                candidates[cell] ^= 1 << digit
+        self._check(touched, changed)
+
+    def _check(self, cells: int, digits: int) -> None:
+        for cell in members(cells):
+            if not self.candidates[cell]:
+                self._refute(f"{self.say.cell(cell)} has no candidate left")
+        places = self.places
+        for house, missing in zip(self.layout.houses, self.missing, strict=True):
+            if missing & digits:
+                for digit in members(missing & digits):
+                    if not places[digit] & house.cells:
+                        self._refute(f"{house.label} has no place left for {self.say.digit(digit)}")
+
+    def _check_rules(self) -> None:
+        if self.layout.rules:
+            values = self.values()
+            for rule, scope in zip(self.layout.rules, self.layout.scopes, strict=True):
+                if not scope & self.open and not rule.holds(values):
+                    self._refute(f"{self.say.rule(rule)} is broken")
+
+    def _refute(self, why: str) -> None:
+        self.contradiction = self.contradiction or why
+
+    def values(self) -> list[int]:
+        """What the filled cells hold. For the others it means nothing."""
+        values = self.layout.palette.values or [0]
+        return [values[only(digits)] for digits in self.candidates]
+
+    def narrowest(self) -> int:
+        """The first open decision cell with the fewest candidates."""
+        cells = members(self.open & self.decisions)
+        return min(cells, key=lambda cell: self.candidates[cell].bit_count())
+
+    def digits_in(self, cells: int) -> int:
+        digits = 0
+        for cell in members(cells):
+            digits |= self.candidates[cell]
+        return digits
+
+    def marks(self, digits: int, cells: int) -> Marks:
+        """Those of the digits that are candidates in those of the cells."""
+        places = self.places
+        return [(digit, found) for digit in members(digits) if (found := places[digit] & cells)]
+
+    def mark(self, digit: int, cells: int) -> Marks:
+        return [(digit, found)] if (found := self.places[digit] & cells) else []
+
+    def whole(self, cells: int) -> Marks:
+        """All the candidates of the cells."""
+        return self.marks(self.digits_in(cells), cells)
+
+    def homes(self) -> Iterator[tuple[House, int, int]]:
+        """Each house, with each digit that it still needs, and the cells where that can go."""
+        places, missing = self.places, self.missing
+        for house in self.layout.full_houses:
+            for digit in members(missing[house.number]):
+                yield house, digit, places[digit] & house.cells
 
 
-Technique = Callable[[Board], Move | None]
+def per_position(function: Callable[..., _T]) -> Callable[..., _T]:
+    """Keep the result until the next move, for the techniques that share it."""
+
+    @wraps(function)
+    def remembered(board: Board, *arguments: object) -> _T:
+        key = function, arguments
+        if key not in board.memo:
+            board.memo[key] = function(board, *arguments)
+        return board.memo[key]
+
+    return remembered
+
+
+@per_position
+def bivalue_cells(board: Board) -> int:
+    once = twice = more = 0
+    for cells in board.places:
+        more |= twice & cells
+        twice |= once & cells
+        once |= cells
+    return twice & ~more
+
+
+@per_position
+def conjugate_pairs(board: Board) -> list[list[tuple[House, int, int]]]:
+    """For each digit, the houses that have two places for it, and those two cells."""
+    pairs: list[list[tuple[House, int, int]]] = [[] for _ in board.places]
+    for house, digit, cells in board.homes():
+        if cells.bit_count() == 2:
+            pairs[digit].append((house, only(cells & -cells), only(cells)))
+    return pairs

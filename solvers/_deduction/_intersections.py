@@ -2,25 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-from ._board import Board, Move, Overlap, union
-
-
-def pointing(board: Board) -> Move | None:
-    """A box has a digit only along one line."""
-    return _locked(board, board.layout.box_overlaps)
+from ._board import Board, Move, per_position
+from ._layout import BOX, House, only
 
 
-def claiming(board: Board) -> Move | None:
-    """A line has a digit only within one box."""
-    return _locked(board, board.layout.line_overlaps)
+def locked(board: Board, from_box: bool) -> Iterator[Move]:
+    """Pointing, where the digit is confined within a box; claiming, within any other house."""
+    for base, cover, digit, cells in _locks(board):
+        if (base.kind == BOX) == from_box:
+            yield _move(board, base, cover, digit, cells)
 
 
-def _locked(board: Board, overlaps: Sequence[Overlap]) -> Move | None:
-    candidates = board.candidates
-    for base, shared, rest_of_base, rest_of_cover in overlaps:
-        confined = union(candidates, shared) & ~union(candidates, rest_of_base)
-        if digits := confined and confined & union(candidates, rest_of_cover):
-            return board.removal(digits & -digits, rest_of_cover, base.label)
-    return None
+def locked_into_single(board: Board, from_box: bool) -> Iterator[Move]:
+    """The same, where it leaves one place in a house like the first: seen without pencil marks."""
+    for base, cover, digit, cells in _locks(board):
+        for house in board.layout.crossings[cover.number] if (base.kind == BOX) == from_box else ():
+            left = board.places[digit] & house.cells & ~(cover.cells & ~base.cells)
+            needed = board.missing[house.number] >> digit & 1
+            if house.kind == base.kind and needed and left.bit_count() == 1:
+                move = _move(board, base, cover, digit, cells)
+                reason = f"{move.reason}, which leaves it one place in {house.label}"
+                yield move._replace(reason=reason, eliminations=(), placement=(only(left), digit))
+
+
+@per_position
+def _locks(board: Board) -> list[tuple[House, House, int, int]]:
+    houses_of, places = board.layout.houses_of, board.places
+    return [
+        (base, cover, digit, cells)
+        for base, digit, cells in board.homes()
+        if cells & (cells - 1)
+        for cover in houses_of[cells.bit_length() - 1]
+        if not cells & ~cover.cells and places[digit] & cover.cells != cells
+    ]
+
+
+def _move(board: Board, base: House, cover: House, digit: int, cells: int) -> Move:
+    say = board.say
+    return Move(
+        f"in {base.label}, {say.digit(digit)} must go in {say.cells(cells, 'or')}, "
+        f"and that is also the {say.digit(digit)} of {cover.label}",
+        board.mark(digit, cover.cells & ~cells),
+        [[(digit, cells)]],
+        base.label,
+    )

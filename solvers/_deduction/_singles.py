@@ -2,31 +2,41 @@
 
 from __future__ import annotations
 
-from .._propagation import Contradiction
+from collections.abc import Iterator
+
 from ._board import Board, Move
+from ._layout import BOX, members, only
 
 
-def naked_single(board: Board) -> Move | None:
+def hidden_single(board: Board) -> Iterator[Move]:
+    """A digit that a house needs, with one cell left for it. A house's last cell comes first."""
+    say, places, missing = board.say, board.places, board.missing
+    for house in board.layout.full_houses:
+        if missing[house.number].bit_count() == 1:
+            digit = only(missing[house.number])
+            if cell := places[digit] & house.cells:
+                reason = f"{house.label} has one empty cell, and lacks only {say.digit(digit)}"
+                yield Move(reason, (), [[(digit, cell)]], house.label, (only(cell), digit))
+    for house in board.layout.full_houses:
+        for digit in members(missing[house.number]):
+            if (places[digit] & house.cells).bit_count() == 1:
+                cell = places[digit] & house.cells
+                yield Move(
+                    f"in {house.label}, {say.digit(digit)} has only one place left",
+                    pattern=[[(digit, cell)]],
+                    where=house.label,
+                    placement=(only(cell), digit),
+                    surcharge=0.2 if house.kind == BOX else 0.5,
+                )
+
+
+def naked_single(board: Board) -> Iterator[Move]:
     """A cell with one candidate left."""
-    candidates = board.candidates
-    for cell in board.unsolved:
-        if candidates[cell].bit_count() == 1:
-            return Move(placement=(cell, candidates[cell]))
-    return None
-
-
-def hidden_single(board: Board) -> Move | None:
-    """A digit that a house needs, with one cell left for it."""
-    candidates, unsolved = board.candidates, board.unsolved
-    for house in board.layout.houses:
-        once = twice = 0
-        for cell in house.cells:
-            twice |= once & candidates[cell]
-            once |= candidates[cell]
-        if house.needs & ~once:
-            raise Contradiction
-        if lone := house.needs & ~twice:
-            for cell in house.cells:
-                if cell in unsolved and (digits := candidates[cell] & lone):
-                    return Move(placement=(cell, digits & -digits), where=house.label)
-    return None
+    once = twice = 0
+    for cells in board.places:
+        twice |= once & cells
+        once |= cells
+    for cell in members(once & ~twice):
+        digit = only(board.candidates[cell])
+        reason = f"every other digit is ruled out of {board.say.cell(cell)}"
+        yield Move(reason, pattern=[[(digit, 1 << cell)]], placement=(cell, digit))

@@ -39,14 +39,15 @@ def scan(
 
 @step
 def _read_cells(text: Bytes, start: int, puzzles: Bytes, row: int) -> bool:
-    odd = False
+    odd = numbered = False
     for cell in range(CELLS):
         mark = text[start + cell]
         is_digit = (mark >= _ZERO) & (mark <= _NINE)
         is_cell = is_digit | (mark == _DOT) | (mark == _DASH) | (mark == _BAR) | (mark == _STAR)
         puzzles[row + cell] = mark - _ZERO if is_digit else 0
         odd |= not is_cell
-    return not odd
+        numbered |= is_digit
+    return numbered and not odd  # a line of blanks may be a border
 
 
 @step

@@ -1,0 +1,77 @@
+"""Sue de Coq: cells of two crossing houses that need every one of their candidates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+from ._board import Board, Move
+from ._layout import House, members, set_of
+from ._subsets import cell_items, choices
+
+_LARGEST_SIDE = 4
+
+
+class _Side(NamedTuple):
+    cells: int
+    digits: int
+    gain: int
+    """How many more cells it brings than new digits."""
+
+
+def sue_de_coq(board: Board) -> Iterator[Move]:
+    moves = [
+        move
+        for one in board.layout.houses
+        for other in board.layout.crossings[one.number]
+        if one.number < other.number
+        for size in (2, 3)
+        for cells in combinations(members(one.cells & other.cells & board.open), size)
+        for move in _around(board, one, other, set_of(cells))
+    ]
+    yield from sorted(moves, key=lambda move: move.length)
+
+
+def _around(board: Board, one: House, other: House, core: int) -> Iterator[Move]:
+    say, digits = board.say, board.digits_in(core)
+    spare = digits.bit_count() - core.bit_count()
+    if spare < 2:
+        return
+    board.budget.check()
+    firsts = _sides(board, one.cells & ~core, digits)
+    seconds = _sides(board, other.cells & ~core, digits) if firsts else []
+    for first in firsts:
+        for second in seconds:
+            if first.gain + second.gain != spare or first.digits & second.digits & digits:
+                continue
+            cells = core | first.cells | second.cells
+            ones, others = (
+                side.digits | digits & ~far.digits
+                for side, far in ((first, second), (second, first))
+            )
+            lost = [
+                *board.marks(ones, one.cells & ~core & ~first.cells),
+                *board.marks(others, other.cells & ~core & ~second.cells),
+            ]
+            if lost and not first.cells & second.cells:
+                yield Move(
+                    f"take {say.holding(core, digits)} where {one.label} meets {other.label}, "
+                    f"with {say.holding(first.cells, first.digits)} in {one.label} and "
+                    f"{say.holding(second.cells, second.digits)} in {other.label}; these "
+                    f"{cells.bit_count()} cells can be filled only by using {say.digits(ones)} in "
+                    f"{one.label}, and {say.digits(others)} in {other.label}",
+                    lost,
+                    [board.whole(part) for part in (core, first.cells, second.cells)],
+                    length=cells.bit_count(),
+                )
+
+
+def _sides(board: Board, cells: int, core_digits: int) -> list[_Side]:
+    items = cell_items(board, cells)
+    return [
+        _Side(chosen, digits, gain)
+        for size in range(1, _LARGEST_SIDE + 1)
+        for chosen, digits in choices(items, size, size + core_digits.bit_count() - 3)
+        if (gain := size - (digits & ~core_digits).bit_count()) > 0
+    ]

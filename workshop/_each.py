@@ -1,0 +1,56 @@
+"""Running one of the project's own analyses on each entry, under limits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from ..models import Entry, Puzzle
+from ..solvers import Find, Outcome, Solver, Stop
+from ..solvers._agenda import Attempts
+from ..solvers._attempt import Limits, measure, prepare
+from ..solvers._interrupt import deferred_interrupt
+from ..solvers._schedule import run_all
+
+_T = TypeVar("_T")
+
+
+def for_each(
+    entries: Sequence[Entry],
+    subject: Callable[[Entry], Puzzle | None],
+    solver: Solver,
+    limits: Limits,
+    tell: Callable[[Entry, Outcome], _T],
+    on_result: Callable[[_T], object] | None,
+) -> list[_T]:
+    """In order. The solver must heed its budget, as it runs here unless a limit needs workers."""
+    results: list[_T] = []
+
+    def keep(entry: Entry, outcome: Outcome) -> None:
+        results.append(tell(entry, outcome))
+        if on_result:
+            on_result(results[-1])
+
+    def deliver(index: int, attempts: Attempts) -> None:
+        keep(entries[index], attempts[0, 0].outcome if attempts else Outcome(Stop.ERROR))
+
+    if limits.jobs > 1 or limits.mem_limit:
+        subjects = [replace(entry, puzzle=subject(entry)) for entry in entries]
+        run_all(subjects, [solver], Find(2), limits, deliver)
+        return results
+    refusal = prepare(solver)
+    for entry in entries:
+        outcome = refusal or Outcome(Stop.ERROR)
+        if not refusal and (puzzle := subject(entry)):
+            outcome = measure(solver, puzzle, Find(2), limits).outcome
+        with deferred_interrupt():
+            keep(entry, outcome)
+    return results
+
+
+def why_it_stopped(outcome: Outcome) -> str:
+    return {
+        Stop.TIMEOUT: "out of time; try a longer --time-limit",
+        Stop.MEMOUT: "out of memory; try a larger --mem-limit",
+    }.get(outcome.stop, outcome.message or outcome.stop)

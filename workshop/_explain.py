@@ -108,7 +108,7 @@ def _ending(outcome: Outcome, verdict: Verdict, guesses: int, marked: bool) -> s
     subject = "this position" if marked else "the puzzle"
     finding = {
         Verdict.MULTIPLE: f"A search shows that {subject} has several solutions.",
-        Verdict.NONE: f"A search shows that {subject} has no solution: every try ends in a contradiction.",
+        Verdict.NONE: f"Every guess leads to a contradiction, so {subject} has no solution.",
     }.get(verdict, "")
     if outcome.solutions:
         steps = _counted(len(outcome.steps), "step", "steps")

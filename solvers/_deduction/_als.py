@@ -107,13 +107,17 @@ def _xz(board: Board, one: _Set, other: _Set, links: int) -> Move | None:
     if links.bit_count() == 1:
         if not lost:
             return None
-        reason = f"they cannot both hold {say.digits(links)}, and the one that lacks it has all its other digits; {_must_hold(board, lost, 'A or B')}"
+        reason = (
+            f"they cannot both hold {say.digits(links)}, and the one that lacks it has all its "
+            f"other digits; {_must_hold(board, lost, 'A or B')}"
+        )
     else:
         both = {digit: one.seen[digit] & other.seen[digit] for digit in members(links)}
         for each in one, other:
             for digit in members(each.digits & ~links):
                 both[digit] = both.get(digit, 0) | each.seen[digit]
-        if not (lost := [mark for mark in sorted(both.items()) if mark[1]]):
+        outside = ~one.cells & ~other.cells
+        if not (lost := [(d, cells & outside) for d, cells in both.items() if cells & outside]):
             return None
         reason = (
             f"they cannot both hold {say.digits(links, 'nor both')}, which leaves one of those to "

@@ -88,7 +88,7 @@ LADDER = (
     Rung("XY-chain", "chains", partial(_chains.chain, use=Use.CELLS), vies=True),
     Rung("continuous loop", "chains", partial(_chains.continuous_loop, use=LINKS), vies=True),
     Rung("AIC", "chains", partial(_chains.chain, use=LINKS), vies=True),
-    Rung("discontinuous loop", "chains", partial(_chains.discontinuous_loop, use=LINKS), vies=True),
+    Rung("discontinuous loop", "chains", _chains.discontinuous_loop, vies=True),
     Rung("WXYZ-wing", "ALS", partial(_als.large_wing, size=3)),
     Rung("VWXYZ-wing", "ALS", partial(_als.large_wing, size=4)),
     Rung("Sue de Coq", "ALS", sue_de_coq),

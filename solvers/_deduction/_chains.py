@@ -5,13 +5,18 @@ One search by length serves X-chains, XY-chains and loops; they differ in their 
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
+from functools import reduce
 from itertools import count, pairwise
+from operator import or_
 
 from ._board import Board, Fact, Marks, Move, per_position
 from ._layout import members, only, set_of
 from ._links import Graph, Use, graph_of
 
+_MOST_WAYS = 4
+"""How many ways to reach a node are followed on, when looking for chains of one length."""
 _LENGTHS = 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512
 
 
@@ -21,7 +26,7 @@ def surcharge_for(inferences: int) -> float:
 
 
 def chain(board: Board, use: Use, links: range | None = None) -> Iterator[Move]:
-    """One of the two ends is true, so whatever both exclude is false. `links` counts strong ones."""
+    """One of the ends is true, so whatever both exclude is false. `links` counts strong ones."""
     search = _search(board, use)
     for length, start, end, lost in search.endings(links):
         if not board.tells:
@@ -40,47 +45,46 @@ def chain(board: Board, use: Use, links: range | None = None) -> Iterator[Move]:
 def continuous_loop(board: Board, use: Use, by_sight: bool = False) -> Iterator[Move]:
     """The ends exclude each other, so each weak link has one true node as well.
 
-    `by_sight` leaves out what that removes within the loop's own cells.
+    `by_sight` leaves out the weak links within a cell, as Sudoku Explainer does.
     """
     search = _search(board, use)
     graph, seen = search.graph, set[int]()
-    for length, start, end, lost in search.endings(None):
-        if end not in graph.weak[start] or not (path := search.path(length, start, end)):
-            continue
+    closed = (each for each in search.endings(None) if each[2] in graph.weak[each[1]])
+    for path in (path for each in closed for path in search.paths(*each[:3])):
+        start, end = path[0], path[-1]
         if (nodes := set_of(path)) in seen:
             continue
         seen.add(nodes)
-        for a, b in zip(path[1::2], path[2::2], strict=False):
-            lost |= graph.excluded[a] & graph.excluded[b]
-        marks = graph.unpack(lost)
-        if by_sight:
-            own = set_of(only(graph.nodes[node][1]) for node in path)
-            marks = [(digit, cells & ~own) for digit, cells in marks if cells & ~own]
+        own = reduce(or_, (graph.nodes[node][1] for node in path))
+        marks: list[tuple[int, int]] = []
+        for a, b in zip(path[1::2], [*path[2::2], start], strict=True):
+            lost = graph.unpack(graph.excluded[a] & graph.excluded[b])
+            if graph.nodes[a][0] == graph.nodes[b][0]:
+                marks += [(digit, cells & ~own) for digit, cells in lost if cells & ~own]
+            elif not by_sight:
+                marks += lost
         if marks:
             reason = (
                 f"{_tell(board, graph, path)}, which leads back to the start; either all of that "
                 "holds or all of its opposite does, and both ways rule out the same candidates"
             )
-            move = _move(graph, reason, marks, path, surcharge_for(2 * length))
+            move = _move(graph, reason, marks, path, surcharge_for(len(path)))
             back = _fact(graph, end, True), _fact(graph, start, False)
             yield move._replace(links=[*move.links, back], length=move.length - 1)
 
 
-def discontinuous_loop(board: Board, use: Use) -> Iterator[Move]:
+def discontinuous_loop(board: Board) -> Iterator[Move]:
     """A candidate that refutes itself, or whose absence does."""
-    search = _search(board, use)
+    search = _search(board, Use.HOUSES | Use.CELLS)
     graph, say, done = search.graph, board.say, 0
     for length, start, end, lost in search.endings(None):
         if not (lost & ~done or start == end) or not (path := search.path(length, start, end)):
             continue
         story, surcharge = _tell(board, graph, path), surcharge_for(2 * length + 2)
         digit, cells = graph.nodes[start]
-        if start == end and cells.bit_count() == 1:
-            if others := board.marks(board.candidates[only(cells)] ^ 1 << digit, cells):
-                reason = (
-                    f"{story}, which denies the start and shows that {say.fact(digit, cells, True)}"
-                )
-                yield _move(graph, reason, others, path, surcharge)
+        if start == end and (others := board.marks(board.digits_in(cells) ^ 1 << digit, cells)):
+            reason = f"{story}, which denies the start and proves {say.fact(digit, cells, True)}"
+            yield _move(graph, reason, others, path, surcharge)
         for digit, cells in graph.unpack(lost & ~done):
             for cell in members(cells):
                 on, off = (say.fact(digit, 1 << cell, true) for true in (True, False))
@@ -147,24 +151,25 @@ class _Search:
         return sorted(found, key=lambda ending: -ending[3].bit_count())
 
     def path(self, length: int, start: int, end: int) -> list[int] | None:
-        """A shortest chain in which no node comes twice, if there is one."""
-        graph = self.graph
+        return next(self.paths(length, start, end), None)
 
-        def walk(path: list[int], left: int) -> list[int] | None:
+    def paths(self, length: int, start: int, end: int) -> Iterator[list[int]]:
+        """A few of the shortest chains between two ends, in which no node comes twice."""
+        graph = self.graph
+        tries = Counter[tuple[int, int]]()
+
+        def walk(path: list[int], left: int) -> Iterator[list[int]]:
             if left == 1:
-                return [*path, end]
+                yield [*path, end]
+                return
             self._budget.check()
             for true in graph.strong[path[-1]]:
                 for false in graph.weak[true] if true != end and true not in path else ():
                     if self._reach[left - 1][false] >> end & 1 and false not in (*path, end):
-                        if (key := (false, left)) in tried:
-                            continue
-                        tried.add(key)
-                        if found := walk([*path, true, false], left - 1):
-                            return found
-            return None
+                        tries[false, left] += 1
+                        if tries[false, left] <= _MOST_WAYS:
+                            yield from walk([*path, true, false], left - 1)
 
-        tried: set[tuple[int, int]] = set()
         return walk([start], length)
 
 

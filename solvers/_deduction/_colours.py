@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import reduce
 from itertools import permutations, product
+from operator import or_
 from typing import NamedTuple
 
 from ._board import Board, Fact, Move, conjugate_pairs, per_position
@@ -23,8 +25,7 @@ def simple_colouring(board: Board) -> Iterator[Move]:
             one, other = cluster.colours
             if (one | other).bit_count() < 3:
                 continue
-            start = f"following the houses with two places for {say.digit(digit)}, "
-            start += _either(board, digit, cluster)
+            start = f"{_following(board, digit)}, {_either(board, cluster, 'AB')}"
             pattern = [[(digit, one)], [(digit, other)]]
             for colour in cluster.colours:
                 if clash := seeing(colour) & colour:
@@ -32,49 +33,54 @@ def simple_colouring(board: Board) -> Iterator[Move]:
                     reason = f"{start}; but {say.cells(pair)} see each other"
                     yield Move(reason, [(digit, colour)], pattern, links=cluster.links)
             if victims := seeing(one) & seeing(other) & board.places[digit] & ~one & ~other:
-                reason = f"{start}; {say.sees(victims)} a cell of each set"
+                reason = f"{start}; {say.sees(victims)} a cell of A and a cell of B"
                 yield Move(reason, [(digit, victims)], pattern, links=cluster.links)
 
 
 def multi_colouring(board: Board) -> Iterator[Move]:
-    """Two clusters, where a colour of one sees a colour of the other."""
-    say, seeing = board.say, board.layout.seeing_any
+    """Two clusters, where a colour of one sees a colour of the other, so that not both are true."""
+    say, layout = board.say, board.layout
     for digit, clusters in enumerate(_clusters(board)):
         board.budget.check()
-        seen = {colour: seeing(colour) for each in clusters for colour in each.colours}
+        seen = {colour: layout.seeing_any(colour) for each in clusters for colour in each.colours}
         for first, second in permutations(clusters, 2):
-            for (a, not_a), (b, not_b) in product(
-                *((c.colours, c.colours[::-1]) for c in (first, second))
-            ):
-                if not seen[a] & b:
+            wraps: list[tuple[str, int]] = []
+            traps: list[tuple[str, int]] = []
+            for a, b in product((0, 1), repeat=2):
+                one, not_one = first.colours[a], first.colours[1 - a]
+                other, not_other = second.colours[b], second.colours[1 - b]
+                if not (near := seen[other] & one):
                     continue
-                if seen[a] & not_b:
-                    victims = a
-                    end = f"{say.cells(a)} cannot be {say.digit(digit)} beside either of the last two sets"
-                else:
-                    victims = seen[not_a] & seen[not_b] & board.places[digit]
-                    if not victims:
-                        continue
-                    near = only(seen[b] & a)
-                    end = (
-                        f"{say.cell(near)} sees {say.cell(only(board.layout.peers[near] & b))}, "
-                        f"which leaves the set of {say.cell(members(not_a)[0])} or that of "
-                        f"{say.cell(members(not_b)[0])} to hold it, and {say.sees(victims)} a cell "
-                        "of each"
+                far = layout.peers[only(near)] & other
+                sight = f"{say.cell(only(near))} sees {say.cell(only(far))}"
+                if seen[one] & not_other:
+                    wraps.append((f"{'AB'[a]} sees a cell of C and a cell of D", one))
+                elif victims := seen[not_one] & seen[not_other] & board.places[digit]:
+                    sets = f"{'BA'[a]} or {'DC'[b]} holds it"
+                    traps.append(
+                        (f"as {sight}, {sets}, and {say.sees(victims)} a cell of each", victims)
                     )
+            trapped = ("; ".join(why for why, _ in traps), reduce(or_, (v for _, v in traps), 0))
+            for why, victims in [*wraps[:1], *[trapped] * bool(traps)]:
                 yield Move(
-                    f"following the houses with two places for {say.digit(digit)}, "
-                    f"{_either(board, digit, first)}; likewise, {_either(board, digit, second)}; "
-                    + end,
+                    f"{_following(board, digit)}, {_either(board, first, 'AB')}, and likewise "
+                    f"{_either(board, second, 'CD')}; {why}",
                     [(digit, victims)],
                     [[(digit, colour)] for colour in (*first.colours, *second.colours)],
                     links=first.links + second.links,
                 )
 
 
-def _either(board: Board, digit: int, cluster: _Cluster) -> str:
-    one, other = (", ".join(map(board.say.cell, members(colour))) for colour in cluster.colours)
-    return f"it is in all of ({one}) or else in all of ({other})"
+def _following(board: Board, digit: int) -> str:
+    return f"following the houses that have two places for {board.say.digit(digit)}"
+
+
+def _either(board: Board, cluster: _Cluster, names: str) -> str:
+    one, other = (
+        f"all of {name} ({', '.join(map(board.say.cell, members(colour)))})"
+        for name, colour in zip(names, cluster.colours, strict=True)
+    )
+    return f"it is in {one} or else in {other}"
 
 
 @per_position

@@ -89,7 +89,8 @@ class _Lesson(Built):
 def _guess(board: Board, solutions: Sequence[Solution]) -> Move:
     """The search has been made already, so its dead ends are left out of the story."""
     cell, say = board.narrowest(), board.say
-    choice = f"no technique applies, and {say.cell(cell)} may be {say.digits(board.candidates[cell], 'or')}"
+    digits = say.digits(board.candidates[cell], "or")
+    choice = f"no technique applies, and {say.cell(cell)} may be {digits}"
     pattern = [board.whole(1 << cell)]
     if solutions:
         digit = board.layout.palette.values.index(solutions[0][cell])

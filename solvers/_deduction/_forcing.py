@@ -80,7 +80,7 @@ def _told(
         if len(premise.facts) == 1:
             lasts, ending = _absurdity(board, network, start, clash)
             facts = [fact for fact in facts if fact >> 1 != clash or fact in (start, *lasts)]
-        # A dynamic chain has too many false facts to list; each is a peer or cellmate of a true one.
+        # A dynamic chain has too many false facts to list, and each is plain from a true one.
         shown = [f for f in facts if f & 1 or not dynamic or f in (start, *lasts)]
         stories.append("if " + " → ".join([_step(board, network, f) for f in shown] + ending))
     reason = "; ".join([*_introduce(board, network, premise), *stories])

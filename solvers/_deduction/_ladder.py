@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
 from ...models import Literal
 from .._outcome import Step
@@ -55,7 +54,9 @@ class Ladder:
     def available(self, board: Board) -> Iterator[Played]:
         """Each technique's moves, one for each result. Forcing chains are a last resort."""
         ordinary = False
-        for rung in takewhile(lambda rung: not ordinary or rung.family != FORCING, self.rungs):
+        for rung in self.rungs:
+            if ordinary and rung.family == FORCING:
+                continue
             results: set[object] = set()
             for move in rung.find(board):
                 board.budget.check()

@@ -31,9 +31,12 @@ def start_on(puzzle: Puzzle, budget: Budget) -> Start:
     found = _search(puzzle, budget.remaining() / 2)
     # Marks may have been rubbed out by reasoning. If the givens need no marks to be unique, then a
     # second solution is as impossible with those candidates as without.
-    if isinstance(puzzle, PencilMarks) and found.verdict is Verdict.UNIQUE:
-        if _search(puzzle.sudoku, budget.remaining() / 2).verdict is Verdict.UNIQUE:
-            board.allowed = Board(puzzle.sudoku).allowed
+    if (
+        isinstance(puzzle, PencilMarks)
+        and found.verdict is Verdict.UNIQUE
+        and _search(puzzle.sudoku, budget.remaining() / 2).verdict is Verdict.UNIQUE
+    ):
+        board.allowed = Board(puzzle.sudoku).allowed
     return Start(board, found.verdict, found.solutions)
 
 

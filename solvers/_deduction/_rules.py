@@ -48,9 +48,9 @@ def _reason(board: Board, rule: Constraint, scope: int) -> str:
     say = board.say
     cells = ", ".join(say.holding(1 << cell, board.candidates[cell]) for cell in members(scope))
     total = ""
-    if isinstance(rule, Linear) and not rule.only_if and {w for w, _ in rule.terms} == {1}:
-        if rule.at_least == rule.at_most:
-            total = f", a total of {rule.at_most},"
+    plain = isinstance(rule, Linear) and not rule.only_if and {w for w, _ in rule.terms} == {1}
+    if isinstance(rule, Linear) and plain and rule.at_least == rule.at_most:
+        total = f", a total of {rule.at_most},"
     return f"with {cells}, {say.rule(rule)}{total} can be met"
 
 

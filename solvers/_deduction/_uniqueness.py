@@ -64,21 +64,23 @@ def one_cell(board: Board, deadly: Deadly) -> Iterator[Move]:
     if len(deadly.extras) == 1:
         [(cell, extra)] = deadly.extras.items()
         if lost := board.marks(board.candidates[cell] & ~extra, 1 << cell):
-            way = f"only {board.say.cell(cell)} can be something else ({board.say.digits(extra, 'or')})"
+            say = board.say
+            way = f"only {say.cell(cell)} can be something else ({say.digits(extra, 'or')})"
             yield _move(board, deadly, way, lost)
 
 
 def one_digit(board: Board, deadly: Deadly) -> Iterator[Move]:
     """Several cells have the same one extra."""
     cells, extra = _way_out(deadly)
-    if len(deadly.extras) > 1 and extra.bit_count() == 1:
-        if victims := board.layout.seeing(cells) & board.places[only(extra)]:
-            say = board.say
-            way = (
-                f"to avoid that, {say.cells(cells, 'or')} must be {say.digits(extra)}, and "
-                f"{say.sees(victims)} {'both' if len(deadly.extras) == 2 else 'them all'}"
-            )
-            yield _move(board, deadly, way, [(only(extra), victims)])
+    if len(deadly.extras) < 2 or extra.bit_count() > 1:
+        return
+    if victims := board.layout.seeing(cells) & board.places[only(extra)]:
+        say = board.say
+        way = (
+            f"to avoid that, {say.cells(cells, 'or')} must be {say.digits(extra)}, and "
+            f"{say.sees(victims)} {'both' if len(deadly.extras) == 2 else 'them all'}"
+        )
+        yield _move(board, deadly, way, [(only(extra), victims)])
 
 
 def one_digit_on_a_side(board: Board, deadly: Deadly) -> Iterator[Move]:
@@ -158,7 +160,7 @@ def crossed_digit(board: Board, deadly: Deadly) -> Iterator[Move]:
 def hidden_corner(board: Board, deadly: Deadly) -> Iterator[Move]:
     """The hidden rectangle: one digit is confined in both lines of the corner opposite a pair."""
     say = board.say
-    for cell in deadly.extras if len(deadly.extras) > 1 else ():
+    for cell in members(deadly.cells) if len(deadly.extras) > 1 else ():
         opposite = deadly.cells & ~board.layout.peers[cell] & ~(1 << cell)
         if not opposite or only(opposite) in deadly.extras:
             continue

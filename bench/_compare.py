@@ -21,6 +21,7 @@ from ._machine import machine, versions
 from ._plan import input_hashes, puzzles_hash, query_for, rows_for
 from ._run import Record, Run
 from ._store import FORMAT
+from ._survey import Rate, Survey, check_rate
 
 DEFAULT_SOLVERS = "deduction,deduction:guess=true,backtrack,cpsat,sat,colouring"
 DEFAULT_TIME_LIMIT = 10.0
@@ -40,10 +41,12 @@ def compare(
     runs: int = 1,
     warmup: int = 0,
     permute: int = 0,
+    rate: Rate = "auto",
     out: str | os.PathLike[str] | None = None,
     resume: bool = False,
     cluster: str | None = None,
     on_puzzle: Callable[[Entry, Sequence[Record]], object] | None = None,
+    on_rating: Callable[[int, int], object] | None = None,
 ) -> Run:
     """Give every puzzle to every solver, each in a worker process, and judge the answers.
 
@@ -52,11 +55,15 @@ def compare(
     run is saved as it goes in the folder `out`, if there is one; `resume` continues what is there.
     `cluster` is the address of a Dask scheduler, or "local" to start one with `jobs` workers.
     `on_puzzle` is called with each entry and its records, in input order.
+
+    After the timing, `rate` puzzles of each suite are rated: a number, "all", or "auto" for as many
+    of 100 as a few seconds allow. `on_rating` is told how many are done, and of how many at most.
     """
     query = query_for(task, limit)
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs, seed=seed)
     if runs < 1 or warmup < 0 or permute < 0:
         raise InputError("runs must be at least 1, and warmup and permute at least 0")
+    check_rate(rate)
     if resume and out is None:
         raise InputError("to resume a run, name its folder with --out")
     chosen = resolve(solvers)
@@ -88,6 +95,7 @@ def compare(
             remote = stack.enter_context(closing(Cluster(cluster, chosen, query, limits)))
             info["cluster"] = remote.machines()
         folder = run.folder and stack.enter_context(closing(Folder(run.folder, run, resume)))
+        survey = Survey(rows.values(), rate, limits)
         ledger = Ledger(run, folder, rows, chosen, query, on_puzzle)
         tasks = stack.enter_context(closing(ledger)).open_tasks()
         if remote:
@@ -95,4 +103,7 @@ def compare(
         else:
             run_tasks(tasks, chosen, query, limits, ledger.deliver, runs=runs, warmup=warmup)
         ledger.put_in_order()
+        if remote:
+            remote.close()
+        survey.run(run, folder, on_rating)
     return run

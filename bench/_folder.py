@@ -13,7 +13,7 @@ from typing import Any
 from ..models import InputError
 from ._plan import puzzles_hash
 from ._run import Record, Run
-from ._store import is_torn, naming, read_info, read_puzzles, read_records
+from ._store import is_torn, naming, read_info, read_puzzles, read_ratings, read_records
 
 _PART = ".puzzlebench-part"
 _SYNC_S = 2.0
@@ -22,22 +22,23 @@ _ADVICE = "; the finished records are kept, and --resume goes on from them"
 
 class Folder:
     def __init__(self, path: Path, run: Run, resume: bool) -> None:
-        """Take the folder for `run`. On resuming, its info and records become those found there."""
+        """Take the folder for `run`. On resuming, the run takes on what is stored there."""
         import fcntl
 
         self.path = path
         self.has_repeats = False
         self._records = path / "records.jsonl"
-        self._streams: list[int] = []
+        self._ratings = path / "ratings.jsonl"
+        self._streams: dict[Path, int] = {}
         self._next_sync = time.monotonic() + _SYNC_S
         try:
             with naming(path):
                 if path.exists() and not path.is_dir():
                     raise InputError(f"{path}: exists and is not a folder; name another --out")
                 path.mkdir(parents=True, exist_ok=True)
-                self._streams.append(os.open(path, os.O_RDONLY))
+                self._streams[path] = os.open(path, os.O_RDONLY)
                 try:
-                    fcntl.flock(self._streams[0], fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    fcntl.flock(self._streams[path], fcntl.LOCK_EX | fcntl.LOCK_NB)
                 except BlockingIOError:
                     raise InputError(f"{path}: another run is writing to it") from None
                 except OSError:
@@ -57,10 +58,10 @@ class Folder:
             )
         elif present:
             raise InputError(f"{self.path}: exists and is not an empty folder; name another --out")
-        self._replace("run.json", [json.dumps(run.info, indent=2) + "\n"])
+        self._write_info(run.info)
         if "puzzles.jsonl" not in present:
             self._replace("puzzles.jsonl", _lines(run.puzzles))
-        self._streams.append(os.open(self._records, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666))
+        self._open(self._records)
 
     def _resume(self, run: Run, present: set[str]) -> None:
         old, new = read_info(self.path), dict(run.info)
@@ -79,7 +80,7 @@ class Folder:
                 ours.update(theirs)
         if self._records.exists():
             run.records[:], self.has_repeats = read_records(self.path, old, run.puzzles)
-            self._mend()
+        run.ratings.update(read_ratings(self.path, old, run.puzzles))
         run.info.clear()
         run.info.update(old)
         if len(run.records) < len(run.puzzles) * len(new["definitions"]) * new["options"]["runs"]:
@@ -89,25 +90,16 @@ class Folder:
                 sitting | {"jobs": new["options"]["jobs"]},
             ]
 
-    def _mend(self) -> None:
-        """Make the records end with a whole line."""
-        with open(self._records, "rb+") as file:
-            last = b"\n"
-            for last in file:  # noqa: B007
-                pass
-            if is_torn(last):
-                file.truncate(file.tell() - len(last))
-            elif not last.endswith(b"\n"):
-                file.write(b"\n")
-
     def append(self, records: Sequence[Record]) -> None:
-        data = "".join(_lines(record.to_dict() for record in records)).encode()
-        with naming(self._records, _ADVICE):
-            while data:
-                data = data[os.write(self._streams[1], data) :]
-            if time.monotonic() > self._next_sync:
-                os.fsync(self._streams[1])
-                self._next_sync = time.monotonic() + _SYNC_S
+        self._append(self._records, (record.to_dict() for record in records))
+
+    def open_ratings(self, info: dict[str, Any]) -> None:
+        with naming(self._ratings, _ADVICE):
+            self._write_info(info)
+            self._open(self._ratings)
+
+    def append_rating(self, rating: dict[str, Any]) -> None:
+        self._append(self._ratings, [rating])
 
     def rewrite(self, records: Sequence[Record]) -> None:
         with naming(self._records, _ADVICE):
@@ -115,7 +107,24 @@ class Folder:
 
     def close(self) -> None:
         while self._streams:
-            os.close(self._streams.pop())
+            os.close(self._streams.popitem()[1])
+
+    def _write_info(self, info: dict[str, Any]) -> None:
+        self._replace("run.json", [json.dumps(info, indent=2) + "\n"])
+
+    def _open(self, path: Path) -> None:
+        if path.exists():
+            _mend(path)
+        self._streams[path] = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
+
+    def _append(self, path: Path, objects: Iterable[dict[str, Any]]) -> None:
+        data = "".join(_lines(objects)).encode()
+        with naming(path, _ADVICE):
+            while data:
+                data = data[os.write(self._streams[path], data) :]
+            if time.monotonic() > self._next_sync:
+                os.fsync(self._streams[path])
+                self._next_sync = time.monotonic() + _SYNC_S
 
     def _replace(self, name: str, lines: Iterable[str]) -> None:
         """The file is whole, or as it was."""
@@ -129,6 +138,18 @@ class Folder:
         finally:
             with suppress(OSError):
                 part.unlink()
+
+
+def _mend(path: Path) -> None:
+    """Make the file end with a whole line."""
+    with open(path, "rb+") as file:
+        last = b"\n"
+        for last in file:  # noqa: B007
+            pass
+        if is_torn(last):
+            file.truncate(file.tell() - len(last))
+        elif not last.endswith(b"\n"):
+            file.write(b"\n")
 
 
 def _lines(objects: Iterable[dict[str, Any]]) -> Iterator[str]:

@@ -46,6 +46,8 @@ class Run:
     puzzles: list[dict[str, Any]]
     """The lines of `puzzles.jsonl`."""
     records: list[Record] = field(default_factory=list)
+    ratings: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The lines of `ratings.jsonl`, by the id of their puzzle."""
     folder: Path | None = None
 
     @property

@@ -79,6 +79,7 @@ INFO = _object(
         "definitions": _dict_of(lambda each: bool(each) and _dict_of(_text)(each)),
         "inputs": _list_of(_object(_texts("name", "sha256"), {})),
         "resumed": _list_of(_object({}, _SITTING)),
+        "ratings": _object({"format": _whole(1)}, {}),
     },
 )
 PUZZLE = _object(
@@ -95,6 +96,24 @@ RECORD = _object(
         "stats": lambda value: isinstance(value, dict),
     },
     {**_texts("message", "host"), "disputed": lambda x: type(x) is bool, "pace_s": _maybe(_amount)},
+)
+RATINGS = _object(
+    {
+        "rate": lambda rate: _text(rate) or _whole(1)(rate),
+        "sets": lambda names: _list_of(_text)(names) and bool(names),
+    },
+    {},
+)
+RATING = _object(
+    {
+        **_texts("puzzle", "stop", "verdict"),
+        "reach": _dict_of(lambda share: _amount(share) and share <= 1),
+        "rating": _maybe(lambda rating: _amount(rating) and rating < 100),
+        "level": _maybe(_text),
+        "seconds": _amount,
+        "time_limit": _maybe(_amount),
+    },
+    {},
 )
 
 

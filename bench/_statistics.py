@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..solvers import Stop
+from ._correlation import Rated
 from ._ratios import Bootstrap, Ratio, drifts, errors
 from ._run import Run
 from ._times import Array, Times, result_of
@@ -49,6 +50,7 @@ class Summary:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.times = times = Times(run)
+        self.rated = Rated(run, times)
         self.results: dict[str, Counter[str]] = {name: Counter() for name in times.solvers}
         for record in run.records:
             self.results[record.solver][result_of(record)] += 1

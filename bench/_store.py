@@ -1,4 +1,4 @@
-"""Reading a run folder: `run.json`, `puzzles.jsonl` and `records.jsonl`."""
+"""Reading a run folder: its set-up, puzzles, records and ratings."""
 
 from __future__ import annotations
 
@@ -14,10 +14,11 @@ from typing import Any, TypeVar
 from ..models import InputError
 from ..solvers import Judgement, Stop, Verdict
 from ._run import Record, Run
-from ._schema import INFO, PUZZLE, RECORD, check
+from ._schema import INFO, PUZZLE, RATING, RATINGS, RECORD, check
 
 FORMAT = 1
-FILES = ("run.json", "puzzles.jsonl", "records.jsonl")
+RATINGS_FORMAT = 1
+FILES = ("run.json", "puzzles.jsonl", "records.jsonl", "ratings.jsonl")
 _T = TypeVar("_T")
 
 
@@ -27,7 +28,8 @@ def load_run(folder: str | os.PathLike[str]) -> Run:
     info = read_info(folder)
     puzzles = list(read_puzzles(folder))
     records, _ = read_records(folder, info, puzzles)
-    return Run(info=info, puzzles=puzzles, records=records, folder=folder)
+    ratings = read_ratings(folder, info, puzzles)
+    return Run(info=info, puzzles=puzzles, records=records, ratings=ratings, folder=folder)
 
 
 def read_info(folder: Path) -> dict[str, Any]:
@@ -41,7 +43,14 @@ def read_info(folder: Path) -> dict[str, Any]:
                 f"{path}: format {info.get('format')!r} is not known to this version "
                 f"of puzzlebench, which reads format {FORMAT}"
             )
-        return check(info, INFO)
+        if ratings := check(info, INFO).get("ratings"):
+            if ratings["format"] != RATINGS_FORMAT:
+                raise InputError(
+                    f"{path}: ratings of format {ratings['format']} are not known to this version "
+                    f"of puzzlebench, which reads format {RATINGS_FORMAT}"
+                )
+            check(ratings, RATINGS)
+        return info
 
     with naming(path):
         return _parse(path.read_bytes(), str(path), checked)
@@ -79,6 +88,23 @@ def read_records(
     key = attrgetter("puzzle", "solver", "repeat")
     records = list({key(each): each for each in lines}.values())
     return records, len(records) < len(lines)
+
+
+def read_ratings(
+    folder: Path, info: dict[str, Any], puzzles: list[dict[str, Any]]
+) -> dict[str, dict[str, Any]]:
+    """Of two for one puzzle, the later stands: it had more time."""
+    path = folder / "ratings.jsonl"
+    if "ratings" not in info or not path.exists():
+        return {}
+    ids = {puzzle["id"] for puzzle in puzzles}
+
+    def rating(values: Any) -> tuple[str, dict[str, Any]]:
+        if check(values, RATING)["puzzle"] not in ids:
+            raise ValueError(f"the run has no puzzle {values['puzzle']!r}")
+        return values["puzzle"], _interned(values | {"reach": _interned(values["reach"])})
+
+    return dict(_read_lines(path, rating))
 
 
 def _interned(values: dict[str, Any]) -> dict[str, Any]:

@@ -8,12 +8,14 @@ import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from ..bench import Record, compare, table
 from ..bench._compare import DEFAULT_SOLVERS, DEFAULT_TIME_LIMIT
 from ..bench._machine import usable_cores
+from ..bench._survey import SAMPLE
 from ..models import Entry, InputError
 from ..models._entry import printable
 from ..models._inputs import read, read_suite
@@ -65,6 +67,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--runs", type=at_least(1), metavar="N", help="recorded runs (default: 1)")
     add("--warmup", type=at_least(0), metavar="N", help="unrecorded runs before those")
     add("--permute", type=at_least(0), metavar="N", help="run N isomorphic copies of each puzzle")
+    add(
+        "--rate",
+        type=_rate,
+        metavar="N|all",
+        help="after the timing, rate N puzzles of each suite and see how far each set of "
+        f"techniques gets; 0 for none (default: as many of {SAMPLE} as a few seconds allow)",
+    )
     add("--experiment", type=Path, metavar="FILE.toml", help="take inputs and options from a file")
     add("--out", type=Path, metavar="DIR", help="the run folder (default: a new one in results/)")
     add("--resume", action="store_true", help="continue the run in --out, with the same options")
@@ -77,7 +86,7 @@ def run(arguments: Namespace) -> int:
         raise InputError("to resume a run, name its folder with --out")
     options = run_options(arguments)
     options["solvers"] = _solvers(arguments)
-    for key in "task", "limit", "runs", "warmup", "permute", "resume", "cluster":
+    for key in "task", "limit", "runs", "warmup", "permute", "rate", "resume", "cluster":
         if getattr(arguments, key) is not None:
             options[key] = getattr(arguments, key)
     if arguments.inputs:
@@ -100,10 +109,19 @@ def run(arguments: Namespace) -> int:
             head = {"suite": entry.suite, "message": entry.error}
             output.print_json(entry, head | {"records": [each.to_dict() for each in records]})
 
+    def show_rating(done: int, due: int) -> None:
+        nonlocal output
+        if done == 1:  # the ratings get a progress bar of their own
+            stack.close()
+            output = stack.enter_context(Output(due))
+        output.advance()
+
+    options |= {"out": folder, "on_puzzle": show, "on_rating": show_rating}
     copies = sum(arguments.permute or 1 if entry.puzzle else 1 for entry in entries)
     try:
-        with Output(copies) as output:
-            finished = compare(_drained(entries), out=folder, on_puzzle=show, **options)
+        with ExitStack() as stack:
+            output = stack.enter_context(Output(copies))
+            finished = compare(_drained(entries), **options)
     except KeyboardInterrupt:
         if (folder / "run.json").exists():
             advice = f"To go on, repeat the command with --out {shown} --resume"
@@ -151,6 +169,12 @@ def _external(text: str) -> External:
         return External(text[: max(cut, 0)].strip(), text[cut + 1 :])
     except InputError:
         raise ArgumentTypeError(f"{text!r} is not NAME=COMMAND, as in mine=./solve") from None
+
+
+def _rate(text: str) -> int | str:
+    if text != "all" and not text.isdecimal():
+        raise ArgumentTypeError(f"{text!r} is neither a whole number from 0 up nor all")
+    return text if text == "all" else int(text)
 
 
 def _warn_of_crowding(options: dict[str, Any]) -> None:

@@ -33,7 +33,7 @@ def run(arguments: Namespace) -> int:
     chosen = arguments.format or (formats.get(out.suffix.lower()) if out else "text")
     if not chosen:
         raise InputError(f"{out}: its ending is none of {', '.join(formats)}; name a --format")
-    if out and out.resolve().name in FILES and (out.resolve().parent / FILES[-1]).exists():
+    if out and out.resolve().name in FILES and (out.resolve().parent / "records.jsonl").exists():
         raise InputError(f"{out}: that file is part of a run; name another --out")
     saved = load_run(arguments.folder)
     save(report(saved, chosen, table=arguments.table), out)

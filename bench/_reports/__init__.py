@@ -17,14 +17,15 @@ ENDINGS = {
     "csv": ".csv",
     "json": ".json",
 }
-TABLES = ("ranking", "ratios", "suites", "costs", "encodings")
+TABLES = ("ranking", "ratios", "suites", "costs", "encodings", "reach", "correlation", "levels")
 
 
 def report(run: Run, format: str = "text", *, table: str | None = None) -> str:
     """The report as "text", "html", "md", "latex", "csv" or "json".
 
-    `table` picks one of "ranking", "ratios", "suites", "costs" and "encodings". In LaTeX that is a
-    bare tabular, to input in a paper. A CSV file holds one table, by default that of the records.
+    `table` picks one of "ranking", "ratios", "suites", "costs", "encodings", "reach",
+    "correlation" and "levels". In LaTeX that is a bare tabular, to input in a paper. A CSV file
+    holds one table, by default that of the records.
     """
     from .._statistics import Summary
 

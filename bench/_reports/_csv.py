@@ -9,7 +9,8 @@ from collections.abc import Iterator
 
 from ...models._entry import printable
 from .._statistics import Summary
-from ._tables import BUILDERS, Values
+from ._table import Values
+from ._tables import BUILDERS
 
 _OF_PUZZLE = ("suite", "source", "name", "copy")
 _OF_RECORD = (
@@ -25,7 +26,7 @@ def render(summary: Summary, table: str | None) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     if not table:
-        writer.writerow(["puzzle", *_OF_PUZZLE, *_OF_RECORD, "startup_s"])
+        writer.writerow(["puzzle", *_OF_PUZZLE, *_OF_RECORD, "startup_s", *_of_rating(summary)])
     for number, row in enumerate(rows):
         if table and not number:
             writer.writerow(row)
@@ -35,13 +36,21 @@ def render(summary: Summary, table: str | None) -> str:
 
 def _records(summary: Summary) -> Iterator[Values]:
     puzzles = {puzzle["id"]: puzzle for puzzle in summary.run.puzzles}
+    original = {key: puzzle.get("original", key) for key, puzzle in puzzles.items()}
+    ratings = {original[key]: rating for key, rating in summary.run.ratings.items()}
     for record in summary.run.records:
+        rating = ratings.get(original[record.puzzle], {})
         yield (
             {"puzzle": record.puzzle}
             | {key: puzzles[record.puzzle].get(key) for key in _OF_PUZZLE}
             | {key: getattr(record, key) for key in _OF_RECORD}
             | {"startup_s": record.stats.get("startup_s")}
+            | {key: rating.get(key) for key in _of_rating(summary)}
         )
+
+
+def _of_rating(summary: Summary) -> tuple[str, ...]:
+    return ("rating", "level") if summary.run.ratings else ()
 
 
 def _cell(value: object) -> object:

@@ -189,6 +189,9 @@ def set_up(summary: Summary) -> Iterator[tuple[str, str]]:
         "mem_limit",
     )
     yield "Options", ", ".join(f"{k} {options[k]}" for k in keys if options.get(k) is not None)
+    if ratings := summary.run.ratings.values():
+        limits = dict.fromkeys(limit_text(each["time_limit"]) for each in ratings)
+        yield "Ratings", f"rate {info['ratings']['rate']}, time limit {' or '.join(limits)}"
     for name, definition in info.get("definitions", {}).items():
         if (text := next(iter(definition.values()))) != name:
             yield "Solver", f"{name}: {text}"

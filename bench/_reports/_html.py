@@ -18,8 +18,9 @@ from ...models._entry import printable
 from .._statistics import Summary
 from .._words import duration
 from . import _findings, _tables
+from ._drawing import MOST_SOLVERS, Plot
 from ._exhibits import Exhibit, exhibits, wrong_records
-from ._plots import MOST_SOLVERS, Plot, plots
+from ._plots import plots
 
 # These keep the page to a few megabytes, however long the run.
 _EXHIBIT_BYTES = 1_500_000

@@ -10,7 +10,7 @@ from dataclasses import replace
 from ...models._entry import printable
 from .._statistics import Summary
 from . import _findings, _tables
-from ._tables import Table
+from ._table import Table
 
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
@@ -41,6 +41,7 @@ _SYMBOLS = {
     "×": r"\ensuremath{\times}",
     "µ": r"\ensuremath{\mu}",
     "∞": r"\ensuremath{\infty}",
+    "–": r"\textendash{}",
     "…": r"\dots{}",
     **{"ß": r"\ss{}", "æ": r"\ae{}", "Æ": r"\AE{}", "ø": r"\o{}", "Ø": r"\O{}"},
 }

@@ -7,7 +7,7 @@ import re
 from ...models._entry import printable
 from .._statistics import Summary
 from . import _findings, _tables
-from ._tables import Table
+from ._table import Table
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 # Marks that format, or make a link; and those that would start a list or a heading.

@@ -1,11 +1,10 @@
-"""The tables that every format shares: each has plain values for programs, and text for people."""
+"""The tables that every format shares."""
 
 from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from statistics import median, median_low
 from typing import Any
 
@@ -15,22 +14,12 @@ from .._run import Record
 from .._statistics import NOT_RUN, Pair, Standing, Summary
 from .._times import result_of, stat
 from .._words import duration, figure, interval
+from ._rating_tables import correlation, levels, reach
+from ._table import Table, Values, finite
 
-Values = dict[str, Any]
 _ALWAYS = ("wrong", "stuck", "timeout")
 _SIZES = ("variables", "clauses", "constraints", "vertices", "edges", "items", "options")
 _ALL_PAIRS_UP_TO = 5
-
-
-@dataclass(frozen=True, kw_only=True)
-class Table:
-    title: str
-    header: Sequence[str]
-    align: str
-    """An l or an r for each column."""
-    rows: Sequence[Sequence[str]]
-    values: Sequence[Values]
-    note: str = ""
 
 
 def ranking(summary: Summary) -> Table:
@@ -61,7 +50,7 @@ def ranking(summary: Summary) -> Table:
             "virtual": virtual,
             "solved": each.solved,
             **{result: None if virtual else each.results[result] for result in results},
-            **{k: _finite(v) if each.rank or virtual else None for k, v in times.items()},
+            **{k: finite(v) if each.rank or virtual else None for k, v in times.items()},
             "borda": each.borda,
             "fastest_on": each.fastest_on,
         }
@@ -105,7 +94,7 @@ def ratios(summary: Summary) -> Table:
         ]
 
     def values(pair: Pair) -> Values:
-        speed = dict(zip(["speed", "low", "high"], map(_finite, pair.speed), strict=True))
+        speed = dict(zip(["speed", "low", "high"], map(finite, pair.speed), strict=True))
         rest = {"reading": reading(pair), "unsolved": pair.unsolved}
         return {"solver": pair.first, "against": pair.second} | speed | rest
 
@@ -209,7 +198,8 @@ def encodings(summary: Summary) -> Table:
 
 
 BUILDERS: dict[str, Callable[[Summary], Table]] = {
-    each.__name__: each for each in (ranking, ratios, suites, costs, encodings)
+    each.__name__: each
+    for each in (ranking, ratios, suites, costs, encodings, reach, correlation, levels)
 }
 
 
@@ -234,7 +224,3 @@ def _texts(values: Values) -> list[str]:
         "-" if value is None else duration(value) if key.endswith("_s") else str(value)
         for key, value in values.items()
     ]
-
-
-def _finite(value: float) -> float | None:
-    return value if value < math.inf else None

@@ -10,8 +10,8 @@ from itertools import groupby
 
 from ...models._entry import printable
 from .._statistics import Summary
-from . import _findings, _tables
-from ._tables import Table
+from . import _findings, _rating_tables, _tables
+from ._table import Table
 
 _WIDTH = 80
 
@@ -19,7 +19,8 @@ _WIDTH = 80
 def render(summary: Summary, table: str | None) -> str:
     if table:
         return _titled(_tables.BUILDERS[table](summary)) + "\n"
-    tables = [_by_suite(_tables.suites(summary)), _tables.ranking(summary), _tables.ratios(summary)]
+    tables = [_by_suite(_tables.suites(summary)), *_of_ratings(summary)]
+    tables += [_tables.ranking(summary), _tables.ratios(summary)]
     parts = [
         _wrap(_findings.question(summary)),
         *(_titled(each) for each in tables if each.rows),
@@ -32,6 +33,16 @@ def render(summary: Summary, table: str | None) -> str:
         "\n".join(map(_wrap, [_findings.correctness(summary), _findings.headline(summary)])),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _of_ratings(summary: Summary) -> Iterator[Table]:
+    """Those that have something to say."""
+    yield _rating_tables.reach(summary)
+    correlation = _rating_tables.correlation(summary)
+    if any(each["spearman"] is not None for each in correlation.values):
+        yield correlation
+    if len(summary.rated.levels) > 1:
+        yield _rating_tables.levels(summary)
 
 
 def _by_suite(table: Table) -> Table:

@@ -1,11 +1,13 @@
 import hashlib
 import json
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 import pytest
 
-from puzzlebench.bench import compare, load_run, table
+from puzzlebench import bench
+from puzzlebench.bench import load_run, table
 from puzzlebench.models import InputError, Sudoku, read
 from support import (
     ROOT,
@@ -21,6 +23,8 @@ from support import (
     shared,
     wait_until,
 )
+
+compare = partial(bench.compare, rate=0)  # rating would start one more worker in each test
 
 
 @pytest.mark.parametrize(

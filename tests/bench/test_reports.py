@@ -73,11 +73,12 @@ def test_names_stay_text_in_csv(awkward, table):
     text = report(awkward, "csv", table=table)
     rows = list(csv.DictReader(io.StringIO(text)))
     assert {"<script>", "'=1+1", "50%_&"} <= {
-        r[k] for r in rows for k in ("solver", "against") if k in r
+        r[k] for r in rows for k in ("solver", "against", "suite") if k in r
     }
     for separator in ",;":
         cells = [cell for row in csv.reader(io.StringIO(text), delimiter=separator) for cell in row]
-        assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
+        texts = [cell for cell in cells if not re.fullmatch(r"-[\d.e-]+", cell)]
+        assert not [cell for cell in texts if cell.startswith(tuple("=+-@"))]
     if not table:
         assert [float(row["solve_s"]) for row in rows] == [r.solve_s for r in awkward.records]
 
@@ -103,9 +104,10 @@ def test_the_latex_compiles_and_shows_the_names(awkward, tmp_path):
 
 
 def test_plots_are_saved_as_svg_and_pdf(tmp_path):
-    run = compare([*read("4x4")[:3], *read("hard")[:2]], "deduction,dlx", task="unique")
+    solvers = "deduction=deduction:techniques=basic,dlx"
+    run = compare([*read("4x4")[:3], *read("hard")[:2]], solvers, task="unique")
     paths = save_plots(run, tmp_path)
-    names = ["cactus", "profile", "scatter-1-2", "build-solve", "growth"]
+    names = ["cactus", "profile", "scatter-1-2", "build-solve", "growth", "rating"]
     assert [path.name for path in paths] == [
         f"{n}.{kind}" for n in names for kind in ("svg", "pdf")
     ]
@@ -131,13 +133,13 @@ def test_a_scatter_plot_never_shows_stuck_as_a_time_out(tmp_path):
 )
 def test_a_wrong_answer_is_drawn_and_its_command_reproduces_it(cli, suite, task, command, marked):
     entry = read(suite)[0]
-    run = compare(entry, External("it's mine", command), task=task)
+    run = compare(entry, External("it's mine", command), task=task, rate=0)
     page = Page(report(run, "html"))
     marks = [each.get("class", "").split() for tag, each in page.tags if tag == "td"]
     assert any("x" in each for each in marks) == marked
     assert sum("g" in each for each in marks) == sum(map(bool, entry.puzzle.givens))
     [line] = [text for tag, text in page.texts if tag == "pre" and text.strip()]
-    status, out, _ = cli(*shlex.split(line)[1:], "--json")
+    status, out, _ = cli(*shlex.split(line)[1:], "--json", "--rate", 0)
     assert status == 1 and json_lines(out)[0]["records"][-1]["judgement"] == "wrong"
 
 

@@ -7,12 +7,14 @@ import shutil
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
 import distributed
 import psutil
 import pytest
 
-from puzzlebench.bench import compare, load_run
+from puzzlebench import bench
+from puzzlebench.bench import load_run
 from puzzlebench.models import InputError, read
 from puzzlebench.solvers import External
 from support import (
@@ -27,6 +29,8 @@ from support import (
     puzzles,
     wait_until,
 )
+
+compare = partial(bench.compare, rate=0)  # rating would start one more worker in each test
 
 MEASURED = {"build_s", "solve_s", "cpu_s", "peak_mb", "pace_s", "stats", "host"}
 
@@ -58,7 +62,7 @@ def study(tmp_path_factory):
     (folder / "book.txt").write_text("".join(f"{entry.puzzle}\n" for entry in entries))
     external = lookup_program(folder, entries, each="time.sleep(0.03)")
     words = ["compare", folder / "book.txt", "--solver", "sat,dlx", "--external", f"x={external}"]
-    words += ["--runs", 2]
+    words += ["--runs", 2, "--rate", 1]
     assert command(*words, "--out", folder / "whole").returncode == 0
     assert len(facts(folder / "whole")) == 240
     return words, facts(folder / "whole")
@@ -211,7 +215,7 @@ def test_a_cluster_of_two_with_one_killed_midway(study, tmp_path):
         workers[0].kill()
         assert count(out) < 240 and run.wait(120) == 0
         wait_until(lambda: not psutil.Process(workers[1].pid).children())
-    assert facts(out) == study[1]
+    assert facts(out) == study[1] and len(load_run(out).ratings) == 1
     hosts = {(record.puzzle, record.host) for record in load_run(out).records}
     assert len(hosts) == 40 and {host for _, host in hosts} == {"one", "two"}
 

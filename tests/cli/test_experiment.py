@@ -14,6 +14,7 @@ solvers = ["sat:engine=glucose4|minisat22", "dlx"]
 time-limit = 5
 runs = 2
 seed = -3
+rate = 2
 
 [external]
 mine = "sh solve.sh"
@@ -32,6 +33,7 @@ def test_paths_start_from_the_files_folder_and_flags_win(cli, tmp_path):
     assert options["solvers"] == ["sat:engine=glucose4", "sat:engine=minisat22", "dlx", "mine"]
     assert (options["time_limit"], options["runs"], options["seed"]) == (5, 1, -3)
     assert [record.judgement for record in run.records] == ["correct"] * 44
+    assert len(run.ratings) == 3
 
     os.chdir(folder)
     assert (
@@ -57,6 +59,7 @@ def test_the_example_in_the_docs_runs(cli, tmp_path):
         ("time_limit = '1s'", "time_limit: '1s' is not a number"),
         ("time_limit = 1\ntime-limit = 2", "given twice"),
         ("task = 'all'", "task: invalid choice"),
+        ("rate = 'some'", "rate: 'some' is neither"),
         ("inputs = [1]", "inputs must be a text"),
         ("inputs = []", "inputs is empty"),
         ("solvers = ['nope']", "no solver is named 'nope'"),
@@ -72,7 +75,7 @@ def test_a_wrong_file_is_named_with_its_cause(cli, tmp_path, text, cause):
 
 
 def test_more_jobs_than_cores_is_warned_of_then_and_in_the_report(cli):
-    words = "compare", "1" + "." * 15, "--solver", "dlx"
+    words = "compare", "1" + "." * 15, "--solver", "dlx", "--rate", 0
     _, out, err = cli(*words, "--jobs", os.cpu_count() + 1)
     assert "warning: --jobs" in err and "times are too long" in out
     assert "warning" not in cli(*words)[2]

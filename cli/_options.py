@@ -21,16 +21,29 @@ def add_common(
         metavar="A,B",
         help=f"backends, as `puzzlebench solvers` lists them (default: {solvers})",
     )
+    add_limits(parser, each="puzzle and solver", time_limit=time_limit)
+    add("--seed", type=int, metavar="N", help="for all random choices (default: 0)")
+    add_json(parser, "puzzle")
+
+
+def add_analysis(parser: ArgumentParser, *, time_limit: float) -> None:
+    """The common arguments of a command that has no choice of solver."""
+    add_inputs(parser)
+    add_limits(parser, each="puzzle", time_limit=f"{time_limit:g}")
+    parser.add_argument("--seed", type=int, metavar="N", help="accepted, but nothing is random")
+    add_json(parser, "puzzle")
+
+
+def add_limits(parser: ArgumentParser, *, each: str, time_limit: str) -> None:
+    add = parser.add_argument
     add(
         "--time-limit",
         type=above_zero,
         metavar="SECONDS",
-        help=f"for each puzzle and solver; inf for none (default: {time_limit})",
+        help=f"for each {each}; inf for none (default: {time_limit})",
     )
     add("--mem-limit", type=above_zero, metavar="MB", help="for each worker (default: none)")
     add("--jobs", type=at_least(1), metavar="N", help="attempts at a time (default: 1)")
-    add("--seed", type=int, metavar="N", help="for all random choices (default: 0)")
-    add_json(parser, "puzzle")
 
 
 def add_inputs(parser: ArgumentParser, *, needed: bool = True) -> None:
@@ -59,6 +72,12 @@ def run_options(arguments: Namespace) -> dict[str, Any]:
     """The common options that were given, as keywords for the Python functions."""
     options = {key: getattr(arguments, key) for key in ("time_limit", "mem_limit", "jobs", "seed")}
     options["solvers"] = arguments.solver
+    return {key: value for key, value in options.items() if value is not None}
+
+
+def limit_options(arguments: Namespace) -> dict[str, Any]:
+    """Those of `add_limits` that were given, likewise."""
+    options = {key: getattr(arguments, key) for key in ("time_limit", "mem_limit", "jobs")}
     return {key: value for key, value in options.items() if value is not None}
 
 

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import json
 import os
+import re
+import shutil
 import sys
+import textwrap
 import threading
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
+from unicodedata import combining, east_asian_width
 
 from ..models import Entry, InputError
 from ..models._entry import printable
@@ -16,6 +20,8 @@ if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
 _BAR_AFTER_S = 0.7
+_STAND_INS = {"→": "->", "≠": "<>", "–": "-", "×": "x"}
+_STYLE = re.compile(r"\x1b\[[0-9;]*m")
 
 
 class Output:
@@ -108,6 +114,47 @@ def place(entry: Entry) -> str:
 
 
 def highlight(text: str) -> str:
-    """Bold red, where standard output is a terminal that wants colour."""
-    wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    return f"\x1b[1;31m{text}\x1b[0m" if wanted and sys.stdout.isatty() else text
+    """Bold red."""
+    return styled(text, "1;31")
+
+
+def styled(text: str, code: str) -> str:
+    """In an ANSI style, where standard output is a terminal that wants colour."""
+    return f"\x1b[{code}m{text}\x1b[0m" if is_screen() and not os.environ.get("NO_COLOR") else text
+
+
+def is_screen() -> bool:
+    """Whether standard output is a terminal that obeys escape sequences."""
+    return sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def readable(text: str) -> str:
+    """As it will be printed: no control characters, and ASCII for signs that the output lacks."""
+    text, encoding = printable(text), sys.stdout.encoding or "utf-8"
+    for sign, stand_in in _STAND_INS.items():
+        if not sign.encode(encoding, "ignore"):
+            text = text.replace(sign, stand_in)
+    return text.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def width_of(text: str) -> int:
+    """The columns that it takes on a terminal."""
+    text = _STYLE.sub("", text)
+    if text.isascii():
+        return len(text)
+    return sum(1 + (east_asian_width(c) in "WF") for c in text if not combining(c))
+
+
+def pad(text: str, width: int) -> str:
+    return text + " " * (width - width_of(text))
+
+
+def wrap(text: str, first: str = "", rest: str = "") -> list[str]:
+    """Indented lines that fit the terminal. A pipe gets one line, which grep can find."""
+    text = readable(text)
+    if not sys.stdout.isatty():
+        return [first + text]
+    width = max(shutil.get_terminal_size().columns - 1, 20)
+    return textwrap.wrap(
+        text, width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
+    )

@@ -5,13 +5,13 @@ from __future__ import annotations
 from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
-from ..models import Sudoku
+from ..models import PencilMarks, Sudoku
 from ..models._entry import printable
 from ..solvers import Find, Verdict
 from ..workshop import Answer
 from ._answering import Forms, answer_all, solution_text
 from ._answering import add_arguments as add_arguments
-from ._grid import draw_difference
+from ._grid import draw_difference, sudoku_of
 from ._output import Output, highlight, place
 
 if TYPE_CHECKING:
@@ -60,8 +60,8 @@ def _show(answer: Answer, output: Output) -> None:
             output.warn(entry, f"unique, but {answer.message}")
         return
     lines = [f"{place(entry)}: {highlight(answer.verdict)}: {printable(answer.message)}"]
-    if isinstance(entry.puzzle, Sudoku) and len(answer.solutions) >= 2:
-        lines += draw_difference(entry.puzzle, answer.solutions[0], answer.solutions[1])
+    if isinstance(entry.puzzle, Sudoku | PencilMarks) and len(answer.solutions) >= 2:
+        lines += draw_difference(sudoku_of(entry.puzzle), *answer.solutions[:2])
     else:
         written = str(entry.puzzle) if entry.puzzle else entry.text
         lines += [printable(line.expandtabs()[:8000]) for line in written.split("\n") if line]

@@ -20,8 +20,11 @@ _COMMANDS = {
     "verify": "say whether each puzzle has exactly one solution",
     "solve": "print a solution of each puzzle",
     "count": "count the solutions of each puzzle",
+    "explain": "solve step by step, as a person would tell it",
+    "rate": "say how hard each puzzle is",
     "encode": "write a puzzle as DIMACS CNF, MiniZinc, LP or a graph",
     "solvers": "list the backends and their options",
+    "techniques": "list the techniques that explain can use",
     "suites": "list the bundled suites of puzzles",
 }
 
@@ -29,6 +32,7 @@ _EPILOG = """\
 examples:
   puzzlebench compare                 five ways of solving Sudoku, side by side
   puzzlebench verify book.txt         which puzzles have exactly one solution?
+  puzzlebench explain puzzle.txt      the solve, a sentence for each step
   puzzlebench verify --help           a command's options
 
 exit status: 0 all is well, 1 a finding, 2 a wrong call or an unreadable file,
@@ -78,9 +82,10 @@ def _run(argv: list[str]) -> int:
         allow_abbrev=False,  # an abbreviation in a script would break when an option is added
     )
     command.add_arguments(parser)
-    arguments = parser.parse_intermixed_args(
-        [f" {word}" if _is_dashed_puzzle(word) else word for word in argv[1:]]
-    )
+    words = [f" {word}" if _is_dashed_puzzle(word) else word for word in argv[1:]]
+    if hasattr(command, "disambiguate"):
+        words = command.disambiguate(words)
+    arguments = parser.parse_intermixed_args(words)
     from ..models import InputError
 
     try:

@@ -1,0 +1,116 @@
+"""Explanations as one page that needs no network."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from ..models import Literal
+from ..models._entry import printable
+from ..solvers import Step
+from ..solvers._deduction._catalogue import LADDER
+from ._output import place
+from ._story import Story, branches
+from ._telling import ending
+
+_FAMILIES = {rung.name: rung.family for rung in LADDER}
+_IN_A_CHAIN = "true in the chain", "false in the chain"
+# What the parts of `Step.pattern` are, by technique or else by family.
+_ROLES = {
+    "XY-wing": ("pivot", "pincers"),
+    "XYZ-wing": ("pivot", "pincers"),
+    "fish": ("fish", "fins"),
+    "uniqueness": ("deadly pattern", "ways out"),
+    "ALS": ("A", "B", "C"),
+    "Sue de Coq": (),
+    "chains": _IN_A_CHAIN,
+    "forcing": _IN_A_CHAIN,
+}
+_TITLES = {"solve": "Step by step", "hint": "A hint", "all": "Every available step"}
+
+
+def render(stories: Sequence[Story], view: str | None) -> str:
+    def source(name: str) -> str:
+        return files(__name__.rpartition(".")[0]).joinpath(name).read_text(encoding="utf-8")
+
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.finalize = lambda value: printable(value) if type(value) is str else value
+    script = source("page.js")
+    return environment.from_string(source("page.html")).render(
+        style=Markup(source("page.css")),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        title=_TITLES[stories[0].extent],
+        puzzles=list(map(_section, stories)),
+        notation=list(dict.fromkeys(note for story in stories for note in story.notation())),
+        candidates=view != "values",
+        branches=branches,
+    )
+
+
+def _section(story: Story) -> dict[str, Any]:
+    told = story.explanation
+    section = {"place": place(told.entry), "steps": story.steps, "grid": None, "mood": "unsound"}
+    if not told.entry.puzzle:
+        return section | {"ending": f"Invalid: {told.message}"}
+    if not (story.failed or told.contradiction):
+        section["mood"] = "caution" if story.fell_short else "sound"
+    return section | {
+        "ending": ending(story),
+        "grid": story.sudoku,
+        "start": story.positions[0],
+        "starts_with_candidates": story.has_marks or story.extent != "solve",
+        "end": story.positions[-1] if story.fell_short or story.extent == "solve" else None,
+        "position": str(story.last_marks) if story.fell_short else "",
+        "data": json.dumps(_data(story), separators=(",", ":")),
+    }
+
+
+def _data(story: Story) -> dict[str, Any]:
+    """All that the script draws. It holds no rules, so each step lists all its changes."""
+    sudoku, start = story.sudoku, story.positions[0]
+    values = list(map(start.value, range(sudoku.size**2)))
+    houses = {house.label: list(house.scope) for house in start.houses}
+    return {
+        "size": sudoku.size,
+        "box": sudoku.box or [sudoku.size] * 2,
+        "givens": sudoku.givens,
+        "values": [value or 0 for value in values],
+        "candidates": [[] if n else start.candidates(cell) for cell, n in enumerate(values)],
+        "houses": houses,
+        "extent": story.extent,
+        "unfinished": story.fell_short,
+        "passEnds": story.pass_ends,
+        "steps": [
+            {
+                "placed": _pairs(step.placements),
+                "eliminates": bool(step.eliminations),
+                "struck": _pairs(story.struck(index)),
+                "pattern": list(map(_pairs, step.pattern)),
+                "roles": _roles(step),
+                "links": step.links,
+                "where": step.where if step.where in houses else None,
+            }
+            for index, step in enumerate(story.steps)
+        ],
+    }
+
+
+def _pairs(literals: Iterable[Literal]) -> list[tuple[int, int]]:
+    return [(cell, digit) for cell, digit, _ in literals]
+
+
+def _roles(step: Step) -> list[str]:
+    known = _ROLES.get(step.technique, _ROLES.get(_FAMILIES.get(step.technique, ""), ()))
+    count = len(step.pattern)
+    others = [f"pattern, part {n + 1}" if count > 1 else "pattern" for n in range(count)]
+    return [*known[:count], *others[len(known) :]]

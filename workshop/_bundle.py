@@ -15,9 +15,9 @@ from random import Random
 
 from ..models import Literal, Solution, Sudoku
 from ..solvers import Budget, Find, Outcome, Stop, ask, get_solver
+from ._rate import rate
 
 _SYMBOLS = "." + string.digits[1:] + string.ascii_uppercase
-_SINGLES = {"naked single", "hidden single"}
 _MOST_SOLUTIONS = 50
 
 
@@ -85,13 +85,12 @@ def _thin(random: Random, size: int, *, givens: int = 0, top_first: bool = False
 
 def _easy(random: Random) -> Sudoku | None:
     puzzle = _thin(random, 9, givens=36)
-    deduced = _find(puzzle, 2, "deduction")
-    return puzzle if deduced.complete and {s.technique for s in deduced.steps} <= _SINGLES else None
+    return puzzle if rate(puzzle)[0].level == "easy" else None
 
 
 def _hard(random: Random) -> Sudoku | None:
     puzzle = _thin(random, 9)
-    return puzzle if _find(puzzle, 2, "deduction").stop is Stop.STUCK else None
+    return puzzle if _find(puzzle, 2, "deduction:techniques=basic").stop is Stop.STUCK else None
 
 
 def _adversarial(random: Random) -> Sudoku | None:
@@ -119,8 +118,8 @@ def _unsolvable(random: Random) -> Sudoku | None:
 
 
 _RECIPES: dict[str, tuple[str, int, Callable[[Random], Sudoku | None]]] = {
-    "easy": ("9×9 with 36 givens, solved by singles alone", 20, _easy),
-    "hard": ("9×9, minimal, not solved by singles, intersections, pairs and triples", 20, _hard),
+    "easy": ("9×9 with 36 givens, solved by hidden singles in boxes", 20, _easy),
+    "hard": ("9×9, minimal, not solved by singles, intersections and subsets", 20, _hard),
     "adversarial": ("9×9 against naive search: a bare top, first row 987654321", 10, _adversarial),
     "multiple": (f"9×9 with 2 to {_MOST_SOLUTIONS} solutions", 20, _multiple),
     "unsolvable": ("9×9 with no solution, though no givens clash", 20, _unsolvable),

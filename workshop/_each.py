@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from ..models import Entry, Puzzle
+from ..models import Entry, Puzzle, Sudoku
 from ..solvers import Find, Outcome, Solver, Stop
 from ..solvers._agenda import Attempts
 from ..solvers._attempt import Limits, measure, prepare
@@ -14,6 +14,7 @@ from ..solvers._interrupt import deferred_interrupt
 from ..solvers._schedule import run_all
 
 _T = TypeVar("_T")
+_MOST_VARIABLES_HERE = 16 * 16
 
 
 def for_each(
@@ -35,7 +36,7 @@ def for_each(
     def deliver(index: int, attempts: Attempts) -> None:
         keep(entries[index], attempts[0, 0].outcome if attempts else Outcome(Stop.ERROR))
 
-    if limits.jobs > 1 or limits.mem_limit:
+    if limits.jobs > 1 or limits.mem_limit or any(_is_large(subject(each)) for each in entries):
         subjects = [replace(entry, puzzle=subject(entry)) for entry in entries]
         run_all(subjects, [solver], Find(2), limits, deliver)
         return results
@@ -47,6 +48,13 @@ def for_each(
         with deferred_interrupt():
             keep(entry, outcome)
     return results
+
+
+def _is_large(puzzle: Puzzle | None) -> bool:
+    """Whether one stage, such as encoding it, could run well past the time limit."""
+    if isinstance(puzzle, Sudoku):
+        return puzzle.size**2 > _MOST_VARIABLES_HERE
+    return puzzle is not None and len(puzzle.model().domains) > _MOST_VARIABLES_HERE
 
 
 def why_it_stopped(outcome: Outcome) -> str:

@@ -71,7 +71,8 @@ def als_xy_wing(board: Board) -> Iterator[Move]:
     for middle, linked in _links(board).values():
         board.budget.check()
         for (one, xs), (other, ys) in combinations(linked, 2):
-            if one.reach & other.reach and (xs | ys).bit_count() > 1:
+            nested = one.cells & other.cells in (one.cells, other.cells)
+            if one.reach & other.reach and (xs | ys).bit_count() > 1 and not nested:
                 found += [
                     (
                         sum(s.cells.bit_count() for s in (one, middle, other)),

@@ -14,7 +14,7 @@ from ._rules import unsupported
 from ._singles import hidden_single, naked_single
 from ._sue_de_coq import sue_de_coq
 
-UNIQUENESS, FORCING = "uniqueness", "forcing"
+SINGLES, UNIQUENESS, FORCING = "singles", "uniqueness", "forcing"
 
 
 class Rung(NamedTuple):
@@ -40,8 +40,8 @@ LINKS = Use.HOUSES | Use.CELLS
 _GROUPED = LINKS | Use.GROUPS
 
 LADDER = (
-    Rung("hidden single", "singles", hidden_single),
-    Rung("naked single", "singles", naked_single),
+    Rung("hidden single", SINGLES, hidden_single),
+    Rung("naked single", SINGLES, naked_single),
     Rung("sum", "constraints", partial(unsupported, kind=Linear)),
     Rung("table", "constraints", partial(unsupported, kind=Table)),
     Rung("clause", "constraints", partial(unsupported, kind=Clause)),
@@ -108,10 +108,10 @@ LADDER = (
     Rung("dynamic forcing chain", FORCING, _forcing.dynamic_forcing),
 )
 
-_BASIC = "singles", "constraints", "intersections", "subsets"
+_BASIC = SINGLES, "constraints", "intersections", "subsets"
 _PATTERNS = *_BASIC, "fish", "turbots", "wings", "colouring", UNIQUENESS
 SETS = {
-    "singles": ("singles",),
+    "singles": (SINGLES,),
     "basic": _BASIC,
     "intermediate": _PATTERNS,
     "advanced": (*_PATTERNS, "chains", "ALS"),

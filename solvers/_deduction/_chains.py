@@ -14,6 +14,7 @@ from operator import or_
 from ._board import Board, Fact, Marks, Move, per_position
 from ._layout import members, only, set_of
 from ._links import Graph, Use, graph_of
+from ._words import supposing
 
 _MOST_WAYS = 4
 """How many ways to reach a node are followed on, when looking for chains of one length."""
@@ -35,10 +36,8 @@ def chain(board: Board, use: Use, links: range | None = None) -> Iterator[Move]:
         elif path := search.path(length, start, end):
             graph, say = search.graph, board.say
             first, last = (say.fact(*graph.nodes[node], True) for node in (start, end))
-            ends = f"one of {first} and {last} is true"
-            reason = (
-                f"{_tell(board, graph, path)}; {ends if start != end else f'{first} either way'}"
-            )
+            ends = f"{first} either way" if start == end else f"either {first} or {last}"
+            reason = f"{supposing(_inferences(board, graph, path))}; that means {ends}"
             yield _move(graph, reason, graph.unpack(lost), path, surcharge_for(2 * length + 2))
 
 
@@ -57,16 +56,21 @@ def continuous_loop(board: Board, use: Use, by_sight: bool = False) -> Iterator[
         seen.add(nodes)
         own = reduce(or_, (graph.nodes[node][1] for node in path))
         marks: list[tuple[int, int]] = []
+        pairs: list[str] = []
         for a, b in zip(path[1::2], [*path[2::2], start], strict=True):
             lost = graph.unpack(graph.excluded[a] & graph.excluded[b])
             if graph.nodes[a][0] == graph.nodes[b][0]:
-                marks += [(digit, cells & ~own) for digit, cells in lost if cells & ~own]
-            elif not by_sight:
+                lost = [(digit, cells & ~own) for digit, cells in lost if cells & ~own]
+            elif by_sight:
+                continue
+            if lost:
                 marks += lost
+                pairs.append(" or ".join(board.say.fact(*graph.nodes[n], True) for n in (a, b)))
         if marks:
             reason = (
-                f"{_tell(board, graph, path)}, which leads back to the start; either all of that "
-                "holds or all of its opposite does, and both ways rule out the same candidates"
+                f"{supposing(_inferences(board, graph, path))}, which leads back to the start; in "
+                "such a loop all of that is true or all of it is false, which means "
+                f"{', and '.join(f'either {pair}' for pair in pairs)}"
             )
             move = _move(graph, reason, marks, path, surcharge_for(len(path)))
             back = _fact(graph, end, True), _fact(graph, start, False)
@@ -80,15 +84,15 @@ def discontinuous_loop(board: Board) -> Iterator[Move]:
     for length, start, end, lost in search.endings(None):
         if not (lost & ~done or start == end) or not (path := search.path(length, start, end)):
             continue
-        story, surcharge = _tell(board, graph, path), surcharge_for(2 * length + 2)
+        story, surcharge = _inferences(board, graph, path), surcharge_for(2 * length + 2)
         digit, cells = graph.nodes[start]
         if start == end and (others := board.marks(board.digits_in(cells) ^ 1 << digit, cells)):
-            reason = f"{story}, which denies the start and proves {say.fact(digit, cells, True)}"
+            reason = f"{supposing(story)}; that means {say.fact(digit, cells, True)} either way"
             yield _move(graph, reason, others, path, surcharge)
         for digit, cells in graph.unpack(lost & ~done):
             for cell in members(cells):
                 on, off = (say.fact(digit, 1 << cell, true) for true in (True, False))
-                reason = f"if {on} → {story.removeprefix('if ')} → {off}, which denies the start"
+                reason = f"{supposing([on, *story, off])}, a contradiction"
                 move = _move(graph, reason, [(digit, 1 << cell)], path, surcharge)
                 into = (cell, digit, True), _fact(graph, start, False)
                 out = _fact(graph, end, True), (cell, digit, False)
@@ -173,7 +177,7 @@ class _Search:
         return walk([start], length)
 
 
-def _tell(board: Board, graph: Graph, path: list[int]) -> str:
+def _inferences(board: Board, graph: Graph, path: list[int]) -> list[str]:
     parts: list[str] = []
     for false, true in zip(path[::2], path[1::2], strict=True):
         house = graph.houses[false, true]
@@ -181,7 +185,7 @@ def _tell(board: Board, graph: Graph, path: list[int]) -> str:
         parts.append(
             board.say.fact(*graph.nodes[true], True) + (f" ({house.label})" if house else "")
         )
-    return f"if {' → '.join(parts)}"
+    return parts
 
 
 def _fact(graph: Graph, node: int, true: bool) -> Fact:

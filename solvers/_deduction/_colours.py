@@ -77,10 +77,10 @@ def _following(board: Board, digit: int) -> str:
 
 def _either(board: Board, cluster: _Cluster, names: str) -> str:
     one, other = (
-        f"all of {name} ({', '.join(map(board.say.cell, members(colour)))})"
+        f"{name} = {{{', '.join(map(board.say.cell, members(colour)))}}}"
         for name, colour in zip(names, cluster.colours, strict=True)
     )
-    return f"it is in {one} or else in {other}"
+    return f"it fills either the set {one} or the set {other}"
 
 
 @per_position

@@ -44,9 +44,17 @@ def loops(board: Board) -> list[Deadly]:
 def entered_rectangles(board: Board) -> Iterator[Deadly]:
     """Those with two or three corners that were filled while solving."""
     filled = ~board.open & _free(board)
-    for digits in map(set_of, combinations(range(len(board.places)), 2)):
+    entered = [0] * len(board.places)
+    for cell in members(filled):
+        if board.allowed[cell] != board.candidates[cell]:
+            entered[only(board.candidates[cell])] |= 1 << cell
+    for one, other in combinations(range(len(entered)), 2):
+        if (entered[one] | entered[other]).bit_count() < 2:
+            continue
         board.budget.check()
-        able = _able(board, digits, filled | board.open)
+        digits = 1 << one | 1 << other
+        among = entered[one] | entered[other] | board.places[one] | board.places[other]
+        able = _able(board, digits, among)
         for cells in _balanced(board, able, able & filled, 4, digits, few_extras=True):
             if (cells & filled).bit_count() in (2, 3):
                 yield _pattern(board, cells, digits)
@@ -128,6 +136,7 @@ def _balanced(
             yield from grow((colours[0], more) if side else (more, colours[1]), lone ^ houses)
 
     for start in members(starts):
+        board.budget.check()
         yield from grow((1 << start, 0), layout.house_sets[start])
         able &= ~(1 << start)
 

@@ -65,7 +65,7 @@ class _Lesson(Built):
         if board.open & board.decisions:
             stop = Stop.LIMIT if steps and extent != "solve" else Stop.STUCK
             return Outcome(stop, steps=steps, stats=stats)
-        solution = board.values()[: board.decisions.bit_length()]
+        solution = tuple(board.values()[: board.decisions.bit_length()])
         fault = self.puzzle.fault(solution) or ""
         return Outcome(
             Stop.COMPLETE, [solution] * (not fault), steps=steps, stats=stats, message=fault

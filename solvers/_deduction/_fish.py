@@ -109,11 +109,11 @@ def _reason(board: Board, found: _Fish) -> str:
             f"and that gives each of these {number(len(found.covers))} {found.covers[0].kind}s "
             f"its {digit}"
         )
-    fins = "the fins" if found.fins.bit_count() > 1 else "the fin"
-    lines = labels([cover for cover in found.covers if cover.cells & found.victims])
+    several = found.fins.bit_count() > 1
+    fins = "the fins" if several else "the fin"
     return (
         f"{labels(found.bases)} can have their {digit}s only in {body} and at {fins} "
-        f"{say.cells(found.fins)}; either {fins.replace('the fins', 'a fin')} is {digit}, "
-        f"or they supply the {digit} of each of those {found.covers[0].kind}s, "
-        f"and a cell of {lines} that sees {fins} loses both ways"
+        f"{say.cells(found.fins)}; either {'a fin' if several else fins} is {digit}, or those "
+        f"{found.bases[0].kind}s supply the {digit} of each of those {found.covers[0].kind}s; "
+        f"from within them, {say.sees(found.victims)} {fins}"
     )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ._board import Board, Fact, Move, per_position
 from ._chains import surcharge_for
 from ._network import Group, Network
+from ._words import supposing
 
 
 class _Premise(NamedTuple):
@@ -82,7 +83,7 @@ def _told(
             facts = [fact for fact in facts if fact >> 1 != clash or fact in (start, *lasts)]
         # A dynamic chain has too many false facts to list, and each is plain from a true one.
         shown = [f for f in facts if f & 1 or not dynamic or f in (start, *lasts)]
-        stories.append("if " + " → ".join([_step(board, network, f) for f in shown] + ending))
+        stories.append(supposing([_step(board, network, f) for f in shown] + ending))
     reason = "; ".join([*_introduce(board, network, premise), *stories])
     involved = dict.fromkeys(
         [*map(network.fact, premise.facts), *(f for pair in links for f in pair)]

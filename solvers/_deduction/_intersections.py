@@ -42,8 +42,8 @@ def _locks(board: Board) -> list[tuple[House, House, int, int]]:
 def _move(board: Board, base: House, cover: House, digit: int, cells: int) -> Move:
     say = board.say
     return Move(
-        f"in {base.label}, {say.digit(digit)} must go in {say.cells(cells, 'or')}, "
-        f"and that is also the {say.digit(digit)} of {cover.label}",
+        f"{base.label} must have its {say.digit(digit)} in {say.cells(cells, 'or')}, "
+        f"and that will also be the {say.digit(digit)} of {cover.label}",
         board.mark(digit, cover.cells & ~cells),
         [[(digit, cells)]],
         base.label,

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from ...models import Literal
 from .._outcome import Step
 from ._board import Board, Fact, Marks, Move
-from ._catalogue import FORCING, UNIQUENESS, Rung
+from ._catalogue import FORCING, SINGLES, UNIQUENESS, Rung
 from ._layout import members
 from ._network import load_kernel
 
@@ -44,12 +44,19 @@ class Ladder:
         return None
 
     def climb(self, board: Board) -> Iterator[Played]:
-        """Play the simplest move, and yield it, until there is none."""
+        """Play the simplest move, and yield it, until there is none.
+
+        Singles of one kind are taken in a sweep: all that are open, before any that they open.
+        """
         while board.open & board.decisions and not board.contradiction:
             if not (played := self.simplest(board)):
                 return
-            board.play(played[1])
-            yield played
+            rung, first = played
+            for move in list(rung.find(board)) if rung.family == SINGLES else [first]:
+                done = move.placement and not board.open >> move.placement[0] & 1
+                if not done and not board.contradiction:
+                    board.play(move)
+                    yield rung, move
 
     def available(self, board: Board) -> Iterator[Played]:
         """Each technique's moves, one for each result. Forcing chains are a last resort."""

@@ -22,7 +22,7 @@ def hidden_single(board: Board) -> Iterator[Move]:
             if (places[digit] & house.cells).bit_count() == 1:
                 cell = places[digit] & house.cells
                 yield Move(
-                    f"in {house.label}, {say.digit(digit)} has only one place left",
+                    f"{house.label} has only one place left for {say.digit(digit)}",
                     pattern=[[(digit, cell)]],
                     where=house.label,
                     placement=(only(cell), digit),

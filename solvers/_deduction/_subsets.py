@@ -109,7 +109,8 @@ def _hidden(board: Board, size: int) -> list[tuple[House, int, int]]:
 def _hidden_move(board: Board, house: House, digits: int, cells: int) -> Move:
     say = board.say
     return Move(
-        f"in {house.label}, {say.digits(digits)} can go only in {say.cells(cells)}, and fill them",
+        f"{house.label} has room for {say.digits(digits)} only in {say.cells(cells)}, "
+        "and they fill those cells",
         board.marks(board.digits_in(cells) & ~digits, cells),
         [board.marks(digits, cells)],
         house.label,

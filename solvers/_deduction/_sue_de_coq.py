@@ -11,6 +11,7 @@ from ._layout import House, members, set_of
 from ._subsets import cell_items, choices
 
 _LARGEST_SIDE = 4
+_MOST_SPARE = 5
 
 
 class _Side(NamedTuple):
@@ -21,13 +22,18 @@ class _Side(NamedTuple):
 
 
 def sue_de_coq(board: Board) -> Iterator[Move]:
+    narrow = set_of(
+        cell
+        for cell in members(board.open)
+        if board.candidates[cell].bit_count() <= 3 + _MOST_SPARE
+    )
     moves = [
         move
         for one in board.layout.houses
         for other in board.layout.crossings[one.number]
         if one.number < other.number
         for size in (2, 3)
-        for cells in combinations(members(one.cells & other.cells & board.open), size)
+        for cells in combinations(members(one.cells & other.cells & narrow), size)
         for move in _around(board, one, other, set_of(cells))
     ]
     yield from sorted(moves, key=lambda move: move.length)
@@ -36,12 +42,13 @@ def sue_de_coq(board: Board) -> Iterator[Move]:
 def _around(board: Board, one: House, other: House, core: int) -> Iterator[Move]:
     say, digits = board.say, board.digits_in(core)
     spare = digits.bit_count() - core.bit_count()
-    if spare < 2:
+    if not 2 <= spare <= _MOST_SPARE:
         return
     board.budget.check()
     firsts = _sides(board, one.cells & ~core, digits)
     seconds = _sides(board, other.cells & ~core, digits) if firsts else []
     for first in firsts:
+        board.budget.check()
         for second in seconds:
             if first.gain + second.gain != spare or first.digits & second.digits & digits:
                 continue

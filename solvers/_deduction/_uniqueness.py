@@ -65,7 +65,7 @@ def one_cell(board: Board, deadly: Deadly) -> Iterator[Move]:
         [(cell, extra)] = deadly.extras.items()
         if lost := board.marks(board.candidates[cell] & ~extra, 1 << cell):
             say = board.say
-            way = f"only {say.cell(cell)} can be something else ({say.digits(extra, 'or')})"
+            way = f"only {say.cell(cell)} can prevent that, by being {say.digits(extra, 'or')}"
             yield _move(board, deadly, way, lost)
 
 
@@ -151,8 +151,9 @@ def crossed_digit(board: Board, deadly: Deadly) -> Iterator[Move]:
             if lost and all(_confines(board, deadly, cell, digit) for cell in deadly.extras):
                 say = board.say
                 way = (
-                    f"their rows and columns have {say.digit(digit)} nowhere else, and a "
-                    f"{say.digit(digit)} in {say.cells(cells, 'or')} would force just that"
+                    f"their rows and columns have {say.digit(digit)} nowhere else, so that if one "
+                    f"of {say.cells(cells)} were {say.digit(digit)} both would be, with "
+                    f"{say.digits(deadly.digits ^ 1 << digit)} in {say.cells(deadly.cells ^ cells)}"
                 )
                 yield _move(board, deadly, way, lost)
 
@@ -168,9 +169,10 @@ def hidden_corner(board: Board, deadly: Deadly) -> Iterator[Move]:
         for confined, other in digits, reversed(digits):
             if (lost := board.mark(other, 1 << cell)) and _confines(board, deadly, cell, confined):
                 way = (
-                    f"the row and column of {say.cell(cell)} have {say.digit(confined)} nowhere "
-                    f"else, and {say.cells(opposite)} has no other candidates, which means that "
-                    f"{say.fact(other, 1 << cell, True)} would force just that"
+                    f"that is what {say.fact(other, 1 << cell, True)} would bring about, for its "
+                    f"row and column could then have {say.digit(confined)} only in "
+                    f"{say.cells(deadly.cells & board.layout.peers[cell])}, which would make "
+                    f"{say.cells(opposite)} a {say.digit(other)}"
                 )
                 yield _move(board, deadly, way, lost)
 

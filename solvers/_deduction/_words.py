@@ -21,6 +21,12 @@ def number(count: int) -> str:
     return _NUMBERS[count] if count < len(_NUMBERS) else str(count)
 
 
+def supposing(facts: Sequence[str]) -> str:
+    """A chain, as "if r1c1≠5, then r1c1=2 → r1c7≠2"."""
+    first, *others = facts
+    return f"if {first}, then {' → '.join(others) or 'that is so'}"
+
+
 def labels(houses: Sequence[House]) -> str:
     """As "rows 1 and 4"."""
     parts = [house.label.partition(" ") for house in houses]

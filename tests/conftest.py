@@ -3,6 +3,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from puzzlebench.cli import main
+from puzzlebench.solvers import get_solver
 
 settings.register_profile(
     "seeded",
@@ -12,6 +13,12 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_chains():
+    """So that no test's time limit, or count of processes, meets the first compile."""
+    get_solver("deduction").load()
 
 
 @pytest.fixture

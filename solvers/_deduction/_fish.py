@@ -87,12 +87,23 @@ def _catch(board: Board, size: int, finned: bool) -> Iterator[_Fish]:
                 continue
             bases = [layout.lines[kind][index] for index in members(chosen)]
             cells = rest_of(bases, 0) & places
-            for covers in combinations([layout.lines[across][i] for i in members(touched)], size):
-                covered = rest_of(covers, 0)
-                fins = cells & ~covered
-                victims = covered & places & ~cells
-                if victims and (victims := victims & layout.seeing(fins)):
-                    yield _Fish(digit, bases, list(covers), cells & covered, fins, victims)
+            crossed = [layout.lines[across][index] for index in members(touched)]
+            exposed = rest_of(crossed, cells) & places
+            spare = len(crossed) - size
+            # A line can hold fins only if a possible victim in another line sees them all.
+            sights = [
+                (line, seen)
+                for line in (crossed if spare else ())
+                if (seen := layout.seeing(line.cells & cells) & exposed & ~line.cells)
+            ]
+            for fin_lines in combinations(sights, spare):
+                victims, fins = exposed, 0
+                for line, seen in fin_lines:
+                    victims &= seen
+                    fins |= line.cells & cells
+                if victims:
+                    covers = [line for line in crossed if not line.cells & fins]
+                    yield _Fish(digit, bases, covers, cells ^ fins, fins, victims)
 
 
 def _move(board: Board, found: _Fish) -> Move:

@@ -60,7 +60,7 @@ def test_text_has_both_grids_and_a_line_for_each_step(cli):
 def test_branches_have_their_own_lines_and_survive_ascii():
     done = command("explain", HARD, *FORCING, env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert done.returncode == 0 and "\\u" not in done.stdout and "In a chain, ->" in done.stdout
-    assert re.search(r";\n +if r\dc\d=\d -> r\dc\d<>\d.*;\n +if ", done.stdout)
+    assert re.search(r";\n +if r\dc\d=\d, then r\dc\d<>\d -> .*;\n +if ", done.stdout)
 
 
 @pytest.mark.parametrize(

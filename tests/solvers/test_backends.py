@@ -159,7 +159,7 @@ def test_greedy_colouring_solves_some_and_proves_nothing():
     assert set(typing.get_args(Strategy)[1:]) == set(networkx.coloring.greedy_coloring.STRATEGIES)
 
 
-@pytest.mark.parametrize("name", ["deduction", "colouring", "dlx"])
+@pytest.mark.parametrize("name", ["colouring", "dlx"])
 def test_a_rule_that_cannot_be_taken_is_refused_by_name(name):
     model = Model([[1, 2]] * 2, [Linear.sum([0, 1], equals=3, label="cage r1c1")])
     outcome = ask(name, model, Find(2)).outcome

@@ -19,6 +19,7 @@ GENERAL = [
     "backtrack:order=mrv",
     "cpsat",
     "cpsat:model=int",
+    "deduction:guess=true",
     "sat",
     "cpsat:propagate=true",
     "sat:propagate=true",
@@ -33,7 +34,7 @@ GENERAL = [
         )
     ),
 ]
-COMPLETE = [*GENERAL, "deduction:guess=true", "colouring", "dlx"]
+COMPLETE = [*GENERAL, "colouring", "dlx"]
 INCOMPLETE = ["deduction", *(f"colouring:greedy={s}" for s in typing.get_args(Strategy)[1:])]
 
 
@@ -76,6 +77,7 @@ def test_all_288_grids(name):
 def test_random_models(case):
     for name in GENERAL:
         assert_finds_exactly(name, *case)
+    assert_claims_nothing_false("deduction", *case)
 
 
 @settings(max_examples=300)

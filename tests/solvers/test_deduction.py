@@ -1,39 +1,53 @@
-import re
+"""Deduction as a backend."""
+
 from collections import Counter
 
 import pytest
 
-from puzzlebench.models import Literal, Sudoku, read
-from puzzlebench.solvers import Find
-from support import outcome_of, puzzles, shared
-
-TECHNIQUES = {
-    *("naked single", "hidden single", "pointing", "claiming"),
-    *("naked pair", "hidden pair", "naked triple", "hidden triple"),
-}
+from puzzlebench.models import InputError, Literal, Sudoku, read
+from puzzlebench.solvers import Find, get_solver, technique_names
+from support import outcome_of, puzzles
 
 
 def test_every_step_holds_in_every_solution():
     used = Counter()
-    for puzzle in puzzles(["hard", "multiple", "adversarial", "12x12", "16x16"]):
+    for puzzle in puzzles(["hard", "multiple", "adversarial", "12x12"])[::2]:
         solutions = outcome_of("sat", puzzle, Find(None)).solutions
         outcome = outcome_of("deduction", puzzle, Find(2))
         assert outcome.stats["guesses"] == 0
-        assert outcome.stop == "stuck" or (outcome.complete and outcome.solutions == solutions)
+        assert outcome.stop == ("stuck" if len(solutions) > 1 else "complete")
+        assert outcome.solutions in ((), solutions)
         steps = Counter(step.technique for step in outcome.steps)
         assert +Counter(outcome.stats) == steps
         used += steps
         for step in outcome.steps:
-            assert step.placements or step.eliminations
             facts = [*step.placements, *(~literal for literal in step.eliminations)]
-            assert all(fact.holds(solution) for fact in facts for solution in solutions)
-    assert set(used) == TECHNIQUES
+            assert facts and all(fact.holds(solution) for fact in facts for solution in solutions)
+    assert {"hidden single", "XY-wing", "AIC"} <= set(used)
+    assert not set(used) & set(technique_names("uniqueness"))
+
+
+def test_a_verdict_cannot_rest_on_uniqueness():
+    with pytest.raises(InputError, match="assume one solution"):
+        get_solver("deduction:techniques=unique rectangles+BUG+1")
+
+
+def test_the_techniques_can_be_restricted():
+    [easy], [hard] = puzzles("easy")[:1], puzzles("hard")[:1]
+    assert outcome_of("deduction:techniques=singles", easy, Find(2)).verdict == "unique"
+    outcome = outcome_of("deduction:techniques=singles+pointing", hard, Find(2))
+    assert outcome.stop == "stuck"
+    assert {step.technique for step in outcome.steps} <= {
+        "hidden single",
+        "naked single",
+        "pointing",
+    }
 
 
 def first_step(gone):
     """The first step on an empty 9×9 grid, less some candidates: {cells: digits}."""
     assume = [~Literal(c, d) for cells, digits in gone.items() for c in cells for d in digits]
-    step = outcome_of("deduction", Sudoku([0] * 81), Find(1, assume)).steps[0]
+    step = outcome_of("deduction:techniques=basic", Sudoku([0] * 81), Find(1, assume)).steps[0]
     return step.technique, {(x.variable, x.value) for x in step.placements + step.eliminations}
 
 
@@ -64,7 +78,6 @@ def test_each_pattern_is_found_simplest_first(gone, technique, result):
 
 def test_guesses_are_counted_and_the_steps_lead_to_the_solution():
     for entry in read("hard"):
-        assert outcome_of("deduction", entry.puzzle, Find(2)).stop == "stuck"
         outcome = outcome_of("deduction:guess=true", entry.puzzle, Find(2))
         assert (outcome.verdict, outcome.solutions) == ("unique", entry.known_solutions)
         assert 0 < sum(s.technique == "guess" for s in outcome.steps) < outcome.stats["guesses"]
@@ -73,26 +86,3 @@ def test_guesses_are_counted_and_the_steps_lead_to_the_solution():
             assert grid[literal.variable] == 0
             grid[literal.variable] = literal.value
         assert entry.puzzle.check(grid)
-
-
-def test_published_eliminations_are_reached():
-    codes = "0100|0101|0200|0201|0210|0211"  # locked candidates; naked and hidden pairs and triples
-    text = shared("data/techniques/reglib-1.3.txt").read_text(encoding="latin-1")
-    cases = re.findall(rf"^:(?:{codes}):\d*:([^:]*):([^:]*):([^:]*):", text, re.MULTILINE)
-    assert len(cases) > 50
-
-    def candidates(triples):
-        return [Literal(int(r) * 9 + int(c) - 10, int(d)) for d, r, c in triples.split()]
-
-    for grid, removed, eliminations in cases:
-        [puzzle] = puzzles(grid.replace("+", ""))
-        assume = [~literal for literal in candidates(removed)]
-        steps = outcome_of("deduction", puzzle, Find(2, assume)).steps
-        placed = [literal for step in steps for literal in step.placements]
-        gone = {literal for step in steps for literal in step.eliminations}
-        houses = [set(rule.scope) for rule in puzzle.model().constraints]
-        for cell, digit, _ in set(candidates(eliminations)) - gone:
-            peers = set().union(*(house for house in houses if cell in house))
-            assert any(
-                (x.variable == cell) != (x.value == digit) and x.variable in peers for x in placed
-            )

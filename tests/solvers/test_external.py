@@ -22,7 +22,7 @@ GRID = "".join(map(str, all_4x4()[0]))
 
 
 def run_of(command, entries=ENTRIES, **options):
-    return compare(entries, External("mine", command), **options).records
+    return compare(entries, External("mine", command), rate=0, **options).records
 
 
 @pytest.mark.parametrize("style", [*STYLES, "one only"])

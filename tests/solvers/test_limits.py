@@ -63,7 +63,9 @@ def test_a_limit_or_crash_costs_one_record(misdeed, limit, stop, message):
     def script(puzzle, query):
         return (misdeed if puzzle == SECOND else honest)(puzzle, query)
 
-    run = compare([FIRST, SECOND, THIRD], Scripted("s", script), time_limit=limit, mem_limit=200)
+    run = compare(
+        [FIRST, SECOND, THIRD], Scripted("s", script), time_limit=limit, mem_limit=200, rate=0
+    )
     assert [record.stop for record in run.records] == ["limit", stop, "limit"]
     assert [record.judgement for record in run.records] == ["correct", "no_answer", "correct"]
     assert run.records[1].verdict == "unknown" and message in run.records[1].message

@@ -76,9 +76,11 @@ def test_a_wrong_call(inputs, options):
 
 def test_being_stuck_is_no_disagreement():
     hard = puzzles("hard")[0]
-    [alone], [both] = verify(hard, solvers="deduction"), verify(hard, solvers="deduction,sat")
+    [alone], [both] = (
+        verify(hard, solvers=f"deduction:techniques=basic{more}") for more in ("", ",sat")
+    )
     assert (alone.verdict, both.verdict) == ("unknown", "unique")
-    assert "deduction is stuck" in both.message
+    assert "basic is stuck" in both.message
 
 
 def test_a_wrong_key_is_reported_and_never_given_as_the_solution():

@@ -84,14 +84,3 @@ def thinned(size, rules, random, most):
             givens[cell] = digit
     puzzle = model(size, rules, givens)
     return puzzle, outcome_of("sat", puzzle, Find(None)).solutions
-
-
-def without(puzzle, position):
-    """The Model, held to a position's candidates."""
-    gone = [
-        Clause([~Literal(cell, digit)])
-        for cell, domain in enumerate(puzzle.domains)
-        for digit in domain
-        if digit not in position.candidates(cell)
-    ]
-    return Model(puzzle.domains, [*puzzle.constraints, *gone])

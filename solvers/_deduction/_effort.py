@@ -16,21 +16,17 @@ class Weights(NamedTuple):
     entry: float
     """Seconds for each blank, however easily it is found."""
     search: float
-    """Seconds for a glance at `_TYPICAL_BLANKS` blanks with `_TYPICAL_CHOICES` candidates each."""
-    blanks_power: float
+    """Seconds for each blank at each glance, when they have `_TYPICAL_CHOICES` candidates each."""
     choices_power: float
     rating_power: float
+    stall: float
+    """Keeps the very hardest above the hard. Loosely fitted: few of the timed puzzles stall."""
 
 
-WEIGHTS = Weights(
-    entry=2.638, search=17.566, blanks_power=1.577, choices_power=-1.474, rating_power=0.209
-)
+WEIGHTS = Weights(entry=2.688, search=0.422, choices_power=-1.154, rating_power=0.185, stall=0.532)
 
-# Only units: any other pair would fit as well, with another `search`.
-_TYPICAL_BLANKS, _TYPICAL_CHOICES = 40, 3
-
-# Set, not fitted: too few of the timed puzzles stall. It keeps the very hardest above the hard.
-_STALL = 0.5
+# Only a unit: any other would fit as well, with another `search`.
+_TYPICAL_CHOICES = 3
 
 
 def effort(
@@ -52,10 +48,6 @@ def effort(
 def seconds(blanks: int, seen: Iterable[Glance], rating: float, weights: Weights) -> float:
     total = weights.entry * blanks
     for glance in seen:
-        total += (
-            weights.search
-            * (glance.blanks / _TYPICAL_BLANKS) ** weights.blanks_power
-            * (glance.choices / _TYPICAL_CHOICES) ** weights.choices_power
-            + _STALL * glance.stuck * rating**2
-        )
+        per_blank = weights.search * (glance.choices / _TYPICAL_CHOICES) ** weights.choices_power
+        total += per_blank * glance.blanks + weights.stall * glance.stuck * rating**2
     return total * rating**weights.rating_power

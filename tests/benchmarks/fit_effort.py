@@ -2,14 +2,17 @@
 
 The table has the columns puzzle, players and mean_seconds. Ours is half of the times of the
 players of Cloud Sudoku, published under CC0 by Sheng-Wei Wang (IEEE Access 12, 2024,
-doi:10.1109/ACCESS.2024.3434632). The crowd's five rarities and the cost of a stall stay as they
-are. They were chosen on three quarters of that table, so the cross-validated figure flatters them.
+doi:10.1109/ACCESS.2024.3434632). The crowd's constants were tuned on the same table, so keeping
+them as they are flatters the cross-validated figure. --nested searches for them afresh in each
+fold, which takes some minutes.
 """
 
 import argparse
 import csv
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 from scipy.optimize import least_squares
@@ -17,14 +20,26 @@ from scipy.stats import spearmanr
 
 from puzzlebench.models import Sudoku
 from puzzlebench.solvers import Budget, Find, get_solver
+from puzzlebench.solvers._deduction import _crowd
 from puzzlebench.solvers._deduction._crowd import Glance, glances
 from puzzlebench.solvers._deduction._effort import Weights, seconds
 from puzzlebench.workshop import rate
 
 FOLDS, REPEATS = 10, 5
-START = Weights(entry=2, search=10, blanks_power=1, choices_power=0, rating_power=0)
+START = Weights(entry=2, search=0.3, choices_power=0, rating_power=0, stall=0.3)
 OUTLIER = 0.2
 """Errors in log time count only linearly beyond this: one player who walks away spoils a mean."""
+
+CROWD = {
+    "_BOX_SINGLE": range(1, 9),
+    "_LINE_SINGLE": range(1, 9),
+    "_POINTED_SINGLE": range(1, 9),
+    "_NAKED_SINGLE": range(1, 9),
+    "_BREAKTHROUGH": range(1, 9),
+    "_TAIL": range(2, 9),
+}
+CROWD_START = (3,) * len(CROWD)
+"""All alike, so that the search knows nothing of the values in use."""
 
 ROWS = [range(9 * row, 9 * row + 9) for row in range(9)]
 HOUSES = [
@@ -35,20 +50,18 @@ HOUSES = [
 
 
 class Table(NamedTuple):
-    """Arrays with the puzzles along their last axis."""
-
+    positions: list
     blanks: np.ndarray
-    glances: np.ndarray
     rating: np.ndarray
     players: np.ndarray
     seconds: np.ndarray
 
-    def part(self, chosen):
-        return Table(*(column[..., chosen] for column in self))
 
-    def predict(self, weights):
-        seen = [Glance(*glance) for glance in self.glances]
-        return seconds(self.blanks, seen, self.rating, Weights(*weights))
+class Fit(NamedTuple):
+    cost: float
+    weights: Weights
+    predicted: np.ndarray
+    """For every puzzle, whether or not the fit saw it."""
 
 
 def position(houses, givens, solution):
@@ -66,12 +79,9 @@ def load(path):
     with open(path, newline="", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     puzzles = [Sudoku([int(digit) for digit in row["puzzle"].replace(".", "0")]) for row in rows]
-    runs = [list(glances(*position(HOUSES, each.givens, solved(each)))) for each in puzzles]
-    longest = max(map(len, runs))
-    padded = [run + [Glance(blanks=0, choices=1, stuck=0)] * (longest - len(run)) for run in runs]
     return Table(
+        positions=[position(HOUSES, puzzle.givens, solved(puzzle)) for puzzle in puzzles],
         blanks=np.array([puzzle.givens.count(0) for puzzle in puzzles]),
-        glances=np.moveaxis(np.array(padded), 0, -1),
         rating=np.array([each.rating for each in rate([row["puzzle"] for row in rows])]),
         players=np.array([int(row["players"]) for row in rows]),
         seconds=np.array([float(row["mean_seconds"]) for row in rows]),
@@ -83,39 +93,82 @@ def solved(puzzle):
         return built.run(Find(1), Budget(None)).solutions[0]
 
 
-def fit(table):
+def simulate(table):
+    """A function from weights to every puzzle's effort."""
+    seen = [(n, *glance) for n, start in enumerate(table.positions) for glance in glances(*start)]
+    owners, *columns = map(np.array, zip(*seen, strict=True))
+
+    def predict(weights):
+        each = seconds(0, [Glance(*columns)], table.rating[owners], weights)
+        entries = seconds(table.blanks, [], table.rating, weights)
+        return entries + np.bincount(owners, each, len(entries))
+
+    return predict
+
+
+def fit(table, predict, seen=slice(None)):
     trust = np.sqrt(table.players / np.median(table.players))
 
     def errors(weights):
-        return trust * np.log(table.predict(weights) / table.seconds)
+        return (trust * np.log(predict(Weights(*weights)) / table.seconds))[seen]
 
-    lowest = Weights(0, 0, 0.1, -np.inf, -np.inf)
-    best = least_squares(errors, START, bounds=(lowest, np.inf), loss="soft_l1", f_scale=OUTLIER)
-    return Weights(*best.x.tolist())
+    lowest = Weights(0, 0, -np.inf, -np.inf, 0)
+    best = least_squares(
+        errors, START, bounds=(lowest, np.inf), loss="soft_l1", f_scale=OUTLIER, x_scale="jac"
+    )
+    weights = Weights(*best.x.tolist())
+    return Fit(best.cost, weights, predict(weights))
 
 
-def cross_validate(table, seed):
+def simulate_with(table, constants):
+    with patch.multiple(_crowd, **dict(zip(CROWD, constants, strict=True))):
+        return simulate(table)
+
+
+def fit_with_crowd(table, simulated, seen):
+    """Also move the crowd's constants, one at a time, for as long as that helps."""
+    fitted = cache(lambda constants: fit(table, simulated(constants), seen))
+    best, before = CROWD_START, None
+    while best != before:
+        before = best
+        for n, allowed in enumerate(CROWD.values()):
+            for step in (-1, 1):
+                while best[n] + step in allowed:
+                    moved = (*best[:n], best[n] + step, *best[n + 1 :])
+                    if fitted(moved).cost >= fitted(best).cost:
+                        break
+                    best = moved
+    return fitted(best)
+
+
+def cross_validate(table, fit_to, seed):
     """Spearman's correlation, with each puzzle predicted by a fit that never saw it."""
     folds = np.random.default_rng(seed).permutation(len(table.seconds)) % FOLDS
     predicted = np.empty(len(folds))
     for fold in range(FOLDS):
         unseen = folds == fold
-        predicted[unseen] = table.part(unseen).predict(fit(table.part(~unseen)))
+        predicted[unseen] = fit_to(~unseen).predicted[unseen]
     return spearmanr(predicted, table.seconds).statistic
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("times", type=Path, help="the table, as CSV")
-    table = load(parser.parse_args().times)
-    print(Weights(*(round(weight, 3) for weight in fit(table))))
+    parser.add_argument("--nested", action="store_true", help="refit the crowd in each fold too")
+    arguments = parser.parse_args()
+    table = load(arguments.times)
+    fit_to = partial(fit, table, simulate(table))
+    print(Weights(*(round(weight, 3) for weight in fit_to().weights)))
     print(f"Spearman's correlation with the mean time, over {len(table.seconds)} puzzles:")
     for name in ["blanks", "rating"]:
         print(f"  {name}  {spearmanr(getattr(table, name), table.seconds).statistic:.3f}")
-    scores = [cross_validate(table, seed) for seed in range(REPEATS)]
+    if arguments.nested:
+        fit_to = partial(fit_with_crowd, table, cache(partial(simulate_with, table)))
+    scores = [cross_validate(table, fit_to, seed) for seed in range(REPEATS)]
     print(
         f"  effort  {np.mean(scores):.3f}, from {min(scores):.3f} to {max(scores):.3f}"
-        f" in {REPEATS} repeats of {FOLDS}-fold cross-validation"
+        f" in {REPEATS} repeats of {FOLDS}-fold cross-validation,"
+        f" with the crowd {'refitted' if arguments.nested else 'as it is'}"
     )
 
 

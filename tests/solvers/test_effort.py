@@ -1,9 +1,10 @@
 import math
 import statistics
+from functools import partial
 from random import Random
 
 import pytest
-from benchmarks.fit_effort import HOUSES, cross_validate, fit, load, position, solved
+from benchmarks.fit_effort import HOUSES, cross_validate, fit, load, position, simulate, solved
 
 from puzzlebench.solvers._deduction._crowd import _Crowd, glances
 from puzzlebench.solvers._deduction._effort import WEIGHTS, effort
@@ -149,5 +150,6 @@ def test_relabelling_changes_nothing_and_transposing_little(suites):
 
 def test_the_weights_are_those_that_fit_and_they_predict_unseen_times():
     table = load(shared("data/rated/human_solving_times.csv"))
-    assert fit(table) == pytest.approx(WEIGHTS, rel=0.02)
-    assert cross_validate(table, seed=0) >= 0.70
+    fit_to = partial(fit, table, simulate(table))
+    assert fit_to().weights == pytest.approx(WEIGHTS, rel=0.02)
+    assert cross_validate(table, fit_to, seed=0) >= 0.70

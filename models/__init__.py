@@ -2,18 +2,25 @@
 
 from ._constraints import AllDifferent, Clause, Constraint, Linear, Literal, Table
 from ._entry import Entry, InputError
+from ._grid import Cell, Cells, Grid, Shape
 from ._inputs import Inputs, read
 from ._model import Model
 from ._pencil_marks import PencilMarks
 from ._puzzle import Puzzle, Solution
+from ._rule import Builder, Rule, UnknownRule
 from ._sudoku import Sudoku
 from ._suites import suites
+from ._variant import Variant
 
 __all__ = [
     "AllDifferent",
+    "Builder",
+    "Cell",
+    "Cells",
     "Clause",
     "Constraint",
     "Entry",
+    "Grid",
     "InputError",
     "Inputs",
     "Linear",
@@ -21,9 +28,13 @@ __all__ = [
     "Model",
     "PencilMarks",
     "Puzzle",
+    "Rule",
+    "Shape",
     "Solution",
     "Sudoku",
     "Table",
+    "UnknownRule",
+    "Variant",
     "read",
     "suites",
 ]

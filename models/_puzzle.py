@@ -31,6 +31,11 @@ class Puzzle(ABC):
         This must not use `model()`: its independence is what catches a wrong encoding.
         """
 
+    @property
+    def unknown_rules(self) -> tuple[str, ...]:
+        """The rules that it has and we cannot model. Every backend refuses it if there are any."""
+        return ()
+
     def check(self, solution: Sequence[int]) -> bool:
         """Whether `solution` solves this puzzle."""
         return self.fault(solution) is None

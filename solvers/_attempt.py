@@ -88,6 +88,17 @@ def prepare(solver: Solver) -> Outcome | None:
     return None
 
 
+def refusal_of(solver: Solver, puzzle: Puzzle, query: Find) -> str | None:
+    """A puzzle with a rule that we cannot model is never put to a solver."""
+    return unknown_rules_in(puzzle) or solver.refuses(puzzle, query)
+
+
+def unknown_rules_in(puzzle: Puzzle) -> str | None:
+    if not (names := puzzle.unknown_rules):
+        return None
+    return f"it has {'rules' if names[1:] else 'a rule'} that we do not know: {', '.join(names)}"
+
+
 def measure(
     solver: Solver,
     puzzle: Puzzle,
@@ -97,7 +108,7 @@ def measure(
 ) -> Attempt:
     """Build and run a prepared solver. The time limit holds only as far as the solver heeds it."""
     try:
-        if reason := solver.refuses(puzzle, query):
+        if reason := refusal_of(solver, puzzle, query):
             return attempt_by(solver, Outcome(Stop.UNSUPPORTED, message=reason))
     except Exception as error:
         return attempt_by(solver, failure(error))

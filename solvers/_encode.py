@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..models import InputError, Puzzle
+from ._attempt import unknown_rules_in
 
 ENDINGS = {"dimacs": ".cnf", "minizinc": ".mzn", "lp": ".lp", "col": ".col"}
 
@@ -13,4 +14,6 @@ def encode(puzzle: Puzzle, format: str) -> str:
 
     if format not in ENDINGS:
         raise InputError(f"the format cannot be {format!r}; choose from {', '.join(ENDINGS)}")
+    if reason := unknown_rules_in(puzzle):
+        raise InputError(reason)
     return "".join(getattr(_writers, format)(puzzle))

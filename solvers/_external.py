@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import KW_ONLY, dataclass, field
 
-from ..models import InputError, PencilMarks, Puzzle, Solution
+from ..models import InputError, PencilMarks, Puzzle, Solution, Variant
 from ._attempt import Limits
 from ._batches import BatchSolver, Session
 from ._outcome import Find, Outcome, Stop
@@ -37,6 +37,8 @@ class External(BatchSolver):
     def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
         if isinstance(puzzle, PencilMarks):
             return "the line protocol has no pencil marks"
+        if isinstance(puzzle, Variant):
+            return f"the line protocol has no variant rules: {', '.join(puzzle.rule_names())}"
         if query.assume:
             return "the line protocol has no assumptions"
         if query.limit not in (1, 2):

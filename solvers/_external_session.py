@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..models import Puzzle
-from ._attempt import Attempt, Limits, attempt_by
+from ._attempt import Attempt, Limits, attempt_by, refusal_of
 from ._batches import Session
 from ._exchange import Command, Reply
 from ._external import External, read_answer
@@ -67,7 +67,7 @@ class ExternalSession(Session):
         return attempts
 
     def _refusal(self, puzzle: Puzzle) -> Outcome | None:
-        if reason := self.solver.refuses(puzzle, self.query):
+        if reason := refusal_of(self.solver, puzzle, self.query):
             return Outcome(Stop.UNSUPPORTED, message=reason)
         reason = self.command.measure_start_up(self.time_limit)
         return Outcome(Stop.UNAVAILABLE, message=reason) if reason else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeGuard
 
-from ...models import Puzzle, Sudoku
+from ...models import Puzzle, Sudoku, Variant
 from .._interface import Built, Solver, missing
 from .._outcome import Budget, Find, Outcome
 
@@ -30,6 +30,8 @@ class Fast(Solver):
         return missing("numba", "numba")
 
     def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
+        if isinstance(puzzle, Variant) and (rules := puzzle.rule_names()):
+            return f"{_REFUSAL}, not {', '.join(rules)}"
         return None if is_classic(puzzle) else _REFUSAL
 
     def _before_workers(self) -> None:

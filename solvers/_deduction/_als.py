@@ -96,7 +96,8 @@ def als_xy_wing(board: Board) -> Iterator[Move]:
         yield Move(
             f"{_introduce(board, one, middle, other)}; A and B cannot both hold {say.digit(x)}, "
             f"nor B and C both {say.digit(y)}, and B holds at least one of the two; then A lacks "
-            f"{say.digit(x)} or C lacks {say.digit(y)}, and {_must_hold(board, lost, 'A or C')}",
+            f"{say.digit(x)} or C lacks {say.digit(y)}, and has all its other digits; "
+            f"{_must_hold(board, lost, 'A or C')}",
             lost,
             [board.whole(each.cells) for each in (one, middle, other)],
         )

@@ -62,12 +62,15 @@ def _around(board: Board, one: House, other: House, core: int) -> Iterator[Move]
                 *board.marks(others, other.cells & ~core & ~second.cells),
             ]
             if lost and not first.cells & second.cells:
+                shared = first.digits & second.digits
+                twice = f" ({say.digits(shared)} once in each house)" if shared else ""
                 yield Move(
                     f"take {say.holding(core, digits)} where {one.label} meets {other.label}, "
                     f"with {say.holding(first.cells, first.digits)} in {one.label} and "
                     f"{say.holding(second.cells, second.digits)} in {other.label}; these "
-                    f"{cells.bit_count()} cells can be filled only by using {say.digits(ones)} in "
-                    f"{one.label}, and {say.digits(others)} in {other.label}",
+                    f"{cells.bit_count()} cells can take each of their digits only once{twice}, "
+                    f"and need them all: {say.digits(ones)} in {one.label}, and "
+                    f"{say.digits(others)} in {other.label}",
                     lost,
                     [board.whole(part) for part in (core, first.cells, second.cells)],
                     length=cells.bit_count(),

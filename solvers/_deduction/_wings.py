@@ -33,8 +33,9 @@ def wing(board: Board, pivot_size: int) -> Iterator[Move]:
                     f"{say.holding(1 << cell, candidates[cell])} is {say.digits(z)}"
                     for cell in (one, other)
                 ]
+                itself = f", unless it is {say.digits(z)} itself" if z & digits else ""
                 yield Move(
-                    f"look at {say.holding(1 << pivot, digits)}: {', and '.join(cases)}; "
+                    f"look at {say.holding(1 << pivot, digits)}{itself}: {', and '.join(cases)}; "
                     f"{say.cells(holders, 'or')} must be {say.digits(z)}, and "
                     f"{say.sees(victims)} {'both' if pivot_size == 2 else 'all three'}",
                     [(only(z), victims)],

@@ -1,0 +1,264 @@
+"""Every rule on every backend, against a brute force that uses only `holds`."""
+
+import json
+from functools import cache
+from random import Random
+
+import pytest
+
+from puzzlebench.models import Cell, UnknownRule, Variant, rules
+from puzzlebench.models._rule import KINDS
+from puzzlebench.models._variant_json import from_json, to_json
+from puzzlebench.solvers import Find, ask
+from support import outcome_of
+
+BOXES = {4: (2, 2), 6: (2, 3)}
+COMPLETE = ["sat", "cpsat", "cpsat:model=int", "backtrack", "deduction:guess=true"]
+INEQUALITIES = {
+    *("jigsaw", "extra-region", "diagonal", "windoku", "disjoint-groups"),
+    *("anti-knight", "anti-king", "odd", "even", "candidates"),
+}
+
+
+class Draw:
+    """Random parts of rules."""
+
+    def __init__(self, random, size, digits):
+        self.random, self.size, self.digits = random, size, digits
+        self.number = random.randint
+
+    def cell(self):
+        return Cell(self.number(1, self.size), self.number(1, self.size))
+
+    def path(self, low=2, high=4, moves=(-1, 0, 1)):
+        cells, length = [self.cell()], self.number(low, high)
+        for _ in range(30):
+            step = Cell(*(at + self.random.choice(moves) for at in cells[-1]))
+            if (
+                len(cells) < length
+                and step not in cells
+                and 1 <= min(step) <= max(step) <= self.size
+            ):
+                cells.append(step)
+        return cells if len(cells) >= low else self.path(low, high, moves)
+
+    def pair(self):
+        one, other = self.path(2, 2)
+        return (
+            (one, other) if (one.row == other.row) != (one.column == other.column) else self.pair()
+        )
+
+    def pairs(self):
+        return self.random.choice([None, [self.pair() for _ in range(6 * self.size)]])
+
+    def line(self):
+        fixed, steps = self.number(1, self.size), range(1, self.size + 1)
+        cells = self.random.choice([[(fixed, n) for n in steps], [(n, fixed) for n in steps]])
+        return cells[:: self.random.choice([1, -1])]
+
+    def some_digits(self, low, high):
+        return self.random.choices(self.digits, k=self.number(low, high))
+
+    def total(self):
+        return self.number(0, 3 * self.size)
+
+    def regions(self):
+        high, wide = BOXES[self.size]
+        regions = Variant([None] * self.size**2, box=(high, wide)).shape.regions
+        one, other, *rest = map(list, self.random.sample(regions, self.size))
+        i, j = self.number(0, self.size - 1), self.number(0, self.size - 1)
+        one[i], other[j] = other[j], one[i]
+        return [one, other, *rest]
+
+
+ARGUMENTS = {
+    rules.Jigsaw: lambda d: [d.regions()],
+    rules.ExtraRegion: lambda d: [d.path(2, d.size)],
+    rules.Diagonal: lambda d: [d.random.choice(["falling", "rising"])],
+    **dict.fromkeys(
+        [rules.Windoku, rules.DisjointGroups, rules.AntiKnight, rules.AntiKing], lambda d: []
+    ),
+    rules.NonConsecutive: lambda d: [],
+    **dict.fromkeys([rules.Odd, rules.Even], lambda d: [d.cell()]),
+    rules.Candidates: lambda d: [d.cell(), d.some_digits(1, 3)],
+    rules.Quadruple: lambda d: [d.path(4, 4), d.some_digits(1, 4)],
+    rules.Cage: lambda d: [d.path(1, 4), d.random.choice([None, d.total(), d.total()])],
+    **dict.fromkeys([rules.Sum, rules.LittleKiller], lambda d: [d.path(), d.total()]),
+    rules.Arrow: lambda d: d.random.choice(
+        [[d.path(1, 1), d.path(1, 3)], [d.path(2, 2), d.path(4, 6)]]
+    ),
+    **dict.fromkeys([rules.Difference, rules.Ratio], lambda d: [d.pair(), d.number(1, 3)]),
+    rules.XV: lambda d: [d.pair(), d.number(3, 10)],
+    rules.GreaterThan: lambda d: [d.pair()],
+    rules.NegativeKropki: lambda d: [
+        *d.random.choice([([3], []), ([], [3]), ([1], [2])]),
+        d.pairs(),
+    ],
+    rules.NegativeXV: lambda d: [d.random.choice([[5], [5, 10], [3]]), d.pairs()],
+    **dict.fromkeys([rules.Minimum, rules.Maximum], lambda d: [d.path(1, 3)]),
+    **dict.fromkeys(
+        [rules.Thermometer, rules.SlowThermometer, rules.Renban, rules.Palindrome],
+        lambda d: [d.path()],
+    ),
+    **dict.fromkeys(
+        [rules.BetweenLine, rules.RegionSumLine, rules.ZipperLine], lambda d: [d.path(3, 6)]
+    ),
+    rules.Whisper: lambda d: [d.path(), d.random.choice([None, 2, 3])],
+    rules.EntropicLine: lambda d: [
+        d.path(2, 5),
+        None if d.size == 6 else [d.digits[:1], d.digits[1:3], d.digits[3:]],
+    ],
+    **dict.fromkeys([rules.Sandwich, rules.XSum], lambda d: [d.line(), d.number(0, 10)]),
+    rules.Skyscraper: lambda d: [d.line(), d.number(1, 4)],
+    rules.Clone: lambda d: [d.path(2, 2), d.path(2, 2)],
+    rules.Indexer: lambda d: [d.cell(), d.random.choice(["row", "column", "box"])],
+}
+
+
+def latin_grids(size, digits, givens, box):
+    """Each filling that repeats nothing in a row, column or box."""
+    places = [divmod(cell, size) for cell in range(size**2)]
+    peers = [
+        [
+            other
+            for other, (r, c) in enumerate(places)
+            if r == row
+            or c == column
+            or (box and (r // box[0], c // box[1]) == (row // box[0], column // box[1]))
+        ]
+        for row, column in places
+    ]
+
+    def fill(grid):
+        if None not in grid:
+            yield tuple(grid)
+            return
+        cell = grid.index(None)
+        for digit in set(digits) - {grid[peer] for peer in peers[cell]}:
+            yield from fill([*grid[:cell], digit, *grid[cell + 1 :]])
+
+    return fill(list(givens))
+
+
+@cache
+def starts(kind, size, digits, box):
+    """A grid to take givens from. Few grids keep a rule that has no arguments, so one is sought."""
+    if ARGUMENTS[kind](Draw(Random(0), size, digits)) == []:
+        whole = outcome_of("sat", Variant([None] * size**2, [kind()], digits=digits), Find(1))
+        if whole.solutions:
+            return whole.solutions[0]
+    return next(latin_grids(size, digits, [None] * size**2, box))
+
+
+def cases(kind, size):
+    for seed in range(40):
+        random = Random(f"{kind.kind} {seed}")
+        digits = range(size) if seed % 3 == 2 and kind is not rules.Indexer else range(1, size + 1)
+        box = None if kind is rules.Jigsaw else BOXES[size]
+        rule = kind(*ARGUMENTS[kind](Draw(random, size, digits)))
+        full = starts(kind, size, digits, BOXES[size])
+        kept = random.sample(range(size**2), {4: 2, 6: 10 if box else 16}[size])
+        givens = [digit if cell in kept else None for cell, digit in enumerate(full)]
+        puzzle = Variant(givens, [rule], digits=digits)
+        grids = list(latin_grids(size, digits, givens, box))
+        if len(grids) <= 150:
+            yield puzzle, grids, {grid for grid in grids if puzzle.check(grid)}
+
+
+def test_every_rule_is_drawn():
+    ours = {kind for kind in KINDS.values() if kind.__module__.startswith(rules.__name__)}
+    assert set(ARGUMENTS) == ours == {getattr(rules, name) for name in rules.__all__}
+
+
+@pytest.mark.parametrize("kind", ARGUMENTS, ids=lambda kind: kind.kind)
+def test_each_backend_finds_just_the_grids_in_which_it_holds(kind):
+    telling = 0
+    for size in BOXES:
+        tried = []
+        for puzzle, grids, expected in cases(kind, size):
+            bites = 0 < len(expected) < len(grids)
+            if tried.count(bites) >= (3 if bites else 1):
+                continue
+            tried.append(bites)
+            assert from_json(json.loads(json.dumps(to_json(puzzle)))) == puzzle
+            for name in *COMPLETE, "colouring", "deduction:techniques=intermediate":
+                outcome = ask(name, puzzle, Find(None)).outcome
+                if outcome.stop == "unsupported":
+                    assert name == "colouring" and kind.kind not in INEQUALITIES
+                    assert kind.kind in outcome.message
+                elif outcome.stop == "stuck":
+                    assert name not in COMPLETE
+                else:
+                    assert (outcome.stop, sorted(outcome.solutions)) == (
+                        "complete",
+                        sorted(expected),
+                    ), (name, puzzle)
+            if tried.count(True) == 3:
+                break
+        telling += sum(tried)
+    assert telling >= 2
+
+
+# One grid, read by eye: what each rule says of it, independently of both of the rule's methods.
+GRID = tuple(map(int, "123456 456123 231564 564231 312645 645312".replace(" ", "")))
+ROW_1, ROW_3 = ([(row, column) for column in range(1, 7)] for row in (1, 3))
+
+
+@pytest.mark.parametrize(
+    ("kept", "broken"),
+    [
+        (rules.Cage("r1c1 r1c2 r2c1", 7), rules.Cage("r1c4 r2c1", 8)),
+        (rules.LittleKiller("r1c4 r2c1", 8), rules.LittleKiller("r1c1 r2c2", 7)),
+        (rules.Arrow("r1c5", "r1c4 r2c4"), rules.Arrow("r1c4", "r1c5 r2c4")),
+        (rules.Arrow("r1c1 r1c2", "r2c3 r1c6"), rules.Arrow("r1c2 r1c1", "r2c3 r1c6")),
+        (rules.Thermometer("r1c1 r1c2 r2c1"), rules.Thermometer("r1c3 r3c2")),
+        (rules.SlowThermometer("r1c3 r3c2 r2c1"), rules.SlowThermometer("r1c2 r1c1")),
+        (rules.Renban("r3c1 r3c2 r3c3"), rules.Renban("r1c1 r1c2 r2c1")),
+        (rules.Whisper("r1c1 r2c1"), rules.Whisper("r2c1 r3c1")),
+        (rules.BetweenLine("r2c1 r1c2 r1c1"), rules.BetweenLine("r1c2 r1c1 r2c1")),
+        (rules.RegionSumLine("r1c1 r1c3 r1c4"), rules.RegionSumLine("r1c3 r1c4")),
+        (rules.EntropicLine("r1c1 r2c1 r2c2 r1c2"), rules.EntropicLine("r1c1 r2c1 r1c2")),
+        (rules.ZipperLine("r1c1 r2c2 r2c1"), rules.ZipperLine("r1c1 r1c2 r1c3")),
+        (rules.Sandwich(ROW_3, 5), rules.Sandwich(ROW_1, 21)),
+        (rules.XSum(ROW_3, 5), rules.XSum(ROW_3[::-1], 5)),
+        (rules.Skyscraper(ROW_3, 4), rules.Skyscraper(ROW_3[::-1], 4)),
+        (rules.Minimum("r1c1"), rules.Minimum("r1c2")),
+        (rules.Minimum("r1c1 r1c2"), rules.Maximum("r2c2")),
+        (rules.Quadruple("r2c3 r2c4 r3c3 r3c4", [1, 1]), rules.Quadruple("r1c1 r1c2", [1, 1])),
+        (rules.Indexer("r2c1", "column"), rules.Indexer("r3c1", "column")),
+        (rules.Indexer("r2c4", "column"), rules.Indexer("r2c1", "row")),
+        (rules.Ratio("r1c1 r1c2"), rules.Difference("r1c1 r2c1")),
+        (rules.GreaterThan("r2c1 r1c1"), rules.XV("r1c1 r2c1", 10)),
+    ],
+)
+def test_rules_mean_what_they_say(kept, broken):
+    assert Variant([0] * 36, [kept]).fault(GRID) is None
+    assert Variant([0] * 36, [kept, broken]).fault(GRID) == f"it breaks {broken.label}"
+
+
+@pytest.mark.parametrize("name", [*COMPLETE, "colouring", "fast", "dlx", "mip"])
+def test_an_unknown_rule_is_refused_by_name(name):
+    puzzle = Variant([1, 1] + [0] * 79, [UnknownRule("fog of war")])
+    outcome = ask(name, puzzle, Find(2)).outcome
+    assert outcome.verdict == "unknown" and "fog of war" in outcome.message
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ({"version": 2}, "version is 2"),
+        ({"puzzle": "123"}, "has 3 cells, not 16"),
+        ({"rules": [{"rule": "cage", "cells": "r1c1 r5c1"}]}, "r5c1 is outside the 4×4 grid"),
+        ({"rules": [{"rule": "cage", "cells": "r1c1", "sum": 3}]}, "has 'sum', but takes cells"),
+        ({"rules": [{"rule": "cage", "cells": "r1c1", "total": "3"}]}, "total: '3' is not a whole"),
+        ({"rules": [{"rule": "cage", "cells": "r1c1 r1c1"}]}, "r1c1 twice"),
+        ({"rules": [{"rule": "xv", "cells": "r1c1 r1c2"}]}, r"rule 1 \(xv\) lacks total"),
+        ({"rules": [{"rule": "ratio", "cells": "r1c1"}]}, "needs 2 items"),
+        ({"rules": [{"rule": "diagonal", "direction": "up"}]}, "not one of falling, rising"),
+        ({"rules": [{"rule": "sandwich", "cells": "r1c1 r1c2", "total": 0}]}, "every digit"),
+        ({"rules": ["windoku"]}, "must be an object"),
+    ],
+)
+def test_faulty_json_names_the_place_and_cause(data, message):
+    with pytest.raises(ValueError, match=message):
+        from_json({"size": 4} | data)

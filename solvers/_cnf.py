@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import typing
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations, repeat
@@ -11,17 +10,20 @@ from typing import Any
 
 from ..models import Clause, Linear, Model, Table
 from ._booleans import TRUE, Booleans
+from ._cnf_sums import Sums
+from ._implied import with_implied_sums
 from ._simplify import Propagate, Reduced, as_it_is, leave_out_givens
 
 Encoding = typing.Literal["extended", "minimal"]
 AtMostOne = typing.Literal[
     "pairwise", "seqcounter", "ladder", "bitwise", "totalizer", "sortnetwrk", "cardnetwrk"
 ]
+_FEW_CONFLICTS = 4
 
 
 def to_cnf(model: Model, encoding: Encoding, amo: str, simplify: bool, propagate: Propagate) -> Cnf:
     if simplify:
-        rules = leave_out_givens(model, propagate)
+        rules = leave_out_givens(with_implied_sums(model), propagate)
     else:
         rules = as_it_is(model.domains, model.constraints)
     return Cnf(rules, extended=encoding == "extended", amo=amo)
@@ -63,10 +65,14 @@ class Cnf:
                     at_most_one.append(choices)
         self.clauses += [clause or [-TRUE] for clause in at_least_one if TRUE not in clause]
         self._at_most_one(at_most_one, amo)
+        sums = None
         for constraint in rules.others:
             match constraint:
                 case Linear():
-                    self._linear(constraint)
+                    sums = sums or Sums(self.booleans, rules.houses, self._add)
+                    sums.encode(constraint)
+                case Table() if len(constraint.variables) == 2:
+                    self._pair(constraint)
                 case Table():
                     self._table(constraint)
                 case Clause():
@@ -93,6 +99,17 @@ class Cnf:
                 self.booleans.count = max(top, encoded.nv)
                 self.clauses += encoded.clauses
 
+    def _pair(self, table: Table) -> None:
+        """Each value needs one that goes with it. The few that do not are also ruled out singly."""
+        one, other = (self.booleans.values[variable] for variable in table.variables)
+        allowed = {(one[a], other[b]) for a, b in table.rows if a in one and b in other}
+        for own, far, turn in (one, other, 1), (other, one, -1):
+            for boolean in own.values():
+                partners = [b for b in far.values() if (boolean, b)[::turn] in allowed]
+                self._add([-boolean, *partners])
+                if turn == 1 and len(far) - len(partners) <= _FEW_CONFLICTS:
+                    self.clauses += [[-boolean, -b] for b in far.values() if b not in partners]
+
     def _table(self, table: Table) -> None:
         """A Boolean for each possible row, and each value needs a row that has it."""
         columns = [self.booleans.values[variable] for variable in table.variables]
@@ -106,37 +123,3 @@ class Cnf:
         for column, rows in zip(columns, support, strict=True):
             for value, boolean in column.items():
                 self._add([-boolean, *rows[value]])
-
-    def _linear(self, linear: Linear) -> None:
-        """A decision diagram, with a Boolean for each partial sum whose fate is still open."""
-        low = -math.inf if linear.at_least is None else linear.at_least
-        high = math.inf if linear.at_most is None else linear.at_most
-        terms = [
-            [(coefficient * value, boolean) for value, boolean in self.booleans.values[x].items()]
-            for coefficient, x in linear.terms
-        ]
-        if not all(terms):
-            return  # an empty domain has its own empty clause
-        least = sum(min(term)[0] for term in terms)  # that the remaining terms can add
-        most = sum(max(term)[0] for term in terms)
-
-        def reach(total: int, reasons: list[int], layer: dict[int, int]) -> bool:
-            """Say what follows when `reasons` lead to `total`. False if that is a dead end."""
-            clause = [-reason for reason in reasons]
-            if total + most < low or total + least > high:
-                self._add(clause)
-                return False
-            if total + least < low or total + most > high:
-                if total not in layer:
-                    layer[total] = self.booleans.new()
-                self._add([*clause, layer[total]])
-            return True
-
-        layer: dict[int, int] = {}
-        reach(0, [self.booleans.of(literal) for literal in linear.only_if], layer)
-        for term in terms:
-            least, most = least - min(term)[0], most - max(term)[0]
-            before, layer = layer, {}
-            for total, reached in before.items():
-                live = [b for amount, b in term if reach(total + amount, [reached, b], layer)]
-                self._add([-reached, *live])

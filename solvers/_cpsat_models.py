@@ -9,6 +9,7 @@ from ortools.sat.python import cp_model, cp_model_helper
 
 from ..models import Clause, Linear, Literal, Model, Solution, Table
 from ._booleans import Booleans
+from ._implied import with_implied_sums
 from ._simplify import Propagate, Reduced, apply_givens, as_it_is, leave_out_givens, restrict
 
 
@@ -129,7 +130,7 @@ class BooleanModel(Translation):
 
     def __init__(self, model: Model, propagate: Propagate) -> None:
         super().__init__(model.decisions)
-        rules = leave_out_givens(model, propagate)
+        rules = leave_out_givens(with_implied_sums(model), propagate)
         self._booleans = Booleans(rules.domains)
         self._integers: dict[int, cp_model.IntVar] = {}
         # Straight into the proto: a Python object for each Boolean would cost more than the search.

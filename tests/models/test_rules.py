@@ -199,7 +199,24 @@ def test_each_backend_finds_just_the_grids_in_which_it_holds(kind):
     assert telling >= 2
 
 
-# One grid, read by eye: what each rule says of it, independently of both of the rule's methods.
+@pytest.mark.parametrize("seed", range(25))
+def test_many_sums_together_lose_no_solution(seed):
+    """Backends draw further sums from these, and take the cells of one house together."""
+    random = Random(seed)
+    digits = range(seed % 2, 4 + seed % 2)
+    draw, grids = Draw(random, 4, digits), list(latin_grids(4, digits, [None] * 16, (2, 2)))
+    grid, sums = random.choice(grids), []
+    for cells in (draw.path(1, 5) for _ in range(random.randint(2, 7))):
+        held = [grid[4 * row + column - 5] for row, column in cells]
+        kind = rules.Cage if len(set(held)) == len(held) and seed % 3 else rules.Sum
+        sums.append(kind(cells, sum(held) + (seed % 8 == 7)))
+    puzzle = Variant([None] * 16, sums, digits=digits)
+    for name in *COMPLETE, "sat:encoding=minimal", "sat:incremental=true":
+        found = outcome_of(name, puzzle, Find(None)).solutions
+        assert sorted(found) == sorted(filter(puzzle.check, grids)), name
+
+
+# One grid, with what each rule says of it worked out apart from both of the rule's methods.
 GRID = tuple(map(int, "123456 456123 231564 564231 312645 645312".replace(" ", "")))
 ROW_1, ROW_3 = ([(row, column) for column in range(1, 7)] for row in (1, 3))
 

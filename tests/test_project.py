@@ -8,6 +8,7 @@ import tomllib
 import pytest
 
 from puzzlebench.bench import load_run, report
+from puzzlebench.models import rules
 from support import ROOT
 
 MAY_IMPORT = {
@@ -42,9 +43,16 @@ def test_every_package_is_shipped():
 @pytest.mark.parametrize("folder", MAY_IMPORT)
 def test_public_names_are_listed_and_documented(folder):
     package = importlib.import_module(f"puzzlebench.{folder}")
-    assert {name for name in vars(package) if not name.startswith("_")} == set(package.__all__)
+    names = {name for name in vars(package) if not name.startswith("_")}
+    assert names - {"rules"} == set(package.__all__)  # that subpackage is imported when needed
     manual = (ROOT / "docs/python.md").read_text(encoding="utf-8")
     assert [name for name in package.__all__ if not re.search(rf"`{name}\b", manual)] == []
+
+
+def test_every_rule_is_in_the_manual():
+    manual = (ROOT / "docs/variants.md").read_text(encoding="utf-8")
+    words = [word for name in rules.__all__ for word in (name, getattr(rules, name).kind)]
+    assert [word for word in words if f"`{word}`" not in manual] == []
 
 
 def examples():

@@ -10,7 +10,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from ..models import Entry, InputError, Puzzle
+from ..models import Entry, InputError, Puzzle, Variant
 from ..solvers import Find
 
 
@@ -39,12 +39,16 @@ def rows_for(
             yield entry, line
         for number in range(1, permute + 1):
             isomorph = entry.puzzle.isomorph(Random(f"{seed} {line['id']} {number}"))
+            same = isomorph is None and isinstance(entry.puzzle, Variant)
+            if same:  # it still runs as often as the others, so that it weighs the same
+                isomorph = entry.puzzle, tuple
             if isomorph is None:
                 raise InputError(f"{entry.source}: no symmetries are known by which to permute it")
             puzzle, move = isomorph
             known = tuple(map(move, entry.known_solutions))
             copy = replace(entry, puzzle=puzzle, known_solutions=known)
-            yield copy, copies.describe(copy, puzzle) | {"original": line["id"], "copy": number}
+            origin = {"original": line["id"], "copy": number} | ({"unmoved": True} if same else {})
+            yield copy, copies.describe(copy, puzzle) | origin
 
 
 def input_hashes(entries: Sequence[Entry]) -> list[dict[str, str]]:
@@ -79,4 +83,5 @@ class _Ids:
             **content,
             "known_count": entry.known_count,
             "known_solutions": list(map(puzzle.format, entry.known_solutions)),
+            **({"warning": entry.warning} if entry.warning else {}),
         }

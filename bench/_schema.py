@@ -84,7 +84,7 @@ INFO = _object(
 )
 PUZZLE = _object(
     _texts("id", "suite", "source", "name", "family"),
-    {"puzzle": _text, "known_solutions": _list_of(_text)},
+    {**_texts("puzzle", "warning"), "known_solutions": _list_of(_text)},
 )
 RECORD = _object(
     {

@@ -20,9 +20,11 @@ from ._output import Output
 
 if TYPE_CHECKING:
     from ..workshop._bulk import Rows
+    from ._audit import Audit
 
 # More would be too large for malloc to recycle, and fresh pages cost more than the writing.
 _JSON_AT_ONCE = 1000
+_NO_RULES = {"rules": ["[]"], "warning": ""}
 
 
 class Forms(NamedTuple):
@@ -38,6 +40,8 @@ class Forms(NamedTuple):
 class Tally:
     verdicts: Counter[Verdict] = field(default_factory=Counter)
     disputed: bool = False
+    wrong_keys: int = 0
+    warnings: int = 0
 
     @property
     def status(self) -> int:
@@ -49,7 +53,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_common(parser, solvers=solvers, time_limit=f"{DEFAULT_TIME_LIMIT:g}")
 
 
-def answer_all(arguments: Namespace, query: Find, forms: Forms) -> Tally:
+def answer_all(
+    arguments: Namespace, query: Find, forms: Forms, audit: Audit | None = None
+) -> Tally:
     options: dict[str, Any] = {"time_limit": DEFAULT_TIME_LIMIT} | run_options(arguments)
     solvers = resolve(options.pop("solvers")) if arguments.solver else None
     question = Question(query, Limits(**options), arguments.box, solvers)
@@ -61,6 +67,10 @@ def answer_all(arguments: Namespace, query: Find, forms: Forms) -> Tally:
         output.advance()
         tally.verdicts[answer.verdict] += 1
         tally.disputed |= answer.disputed
+        tally.wrong_keys += answer.answer_key == "wrong"
+        tally.warnings += bool(answer.entry.warning)
+        if audit:
+            audit.add(answer)
         if not arguments.json:
             return forms.text(answer, output)
         tail = {"stop": answer.stop, "message": answer.message}
@@ -71,10 +81,12 @@ def answer_all(arguments: Namespace, query: Find, forms: Forms) -> Tally:
 
         output.advance(len(rows.counts))
         tally.verdicts[Verdict.UNIQUE] += int((rows.complete & (rows.counts == 1)).sum())
+        if audit:
+            audit.add_rows(rows)
         if arguments.json:
             for start in range(0, len(rows.counts), _JSON_AT_ONCE):
                 some = rows.between(start, start + _JSON_AT_ONCE)
-                output.print(json_lines(some, forms.rows_json(some)))
+                output.print(json_lines(some, _NO_RULES | forms.rows_json(some)))
         elif forms.rows_text:
             output.print(forms.rows_text(rows))
 

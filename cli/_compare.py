@@ -105,6 +105,7 @@ def run(arguments: Namespace) -> int:
         output.advance()
         if entry.error:
             output.warn(entry, entry.error)
+        output.caution(entry)
         if arguments.json:
             head = {"suite": entry.suite, "message": entry.error}
             output.print_json(entry, head | {"records": [each.to_dict() for each in records]})

@@ -55,5 +55,6 @@ def _show(answer: Answer, output: Output) -> None:
         output.print(str(answer.count))
     else:
         output.print(f"at least {answer.count}" if answer.count else answer.verdict)
+    output.caution(answer.entry)
     if answer.stop not in (Stop.COMPLETE, Stop.LIMIT):
         output.warn(answer.entry, answer.message)

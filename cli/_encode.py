@@ -40,10 +40,20 @@ def run(arguments: Namespace) -> int:
         out.mkdir(parents=True, exist_ok=True)
     elif out and any(Path(name).resolve() == out.resolve() for name in arguments.inputs):
         raise InputError(f"{out}: that is the input; name another --out")
+    failed = False
     for number, entry in enumerate(entries, 1):
-        if entry.puzzle is None:
-            print(f"{place(entry)}: {printable(entry.error)}", file=sys.stderr)
+        if entry.warning:
+            print(f"{place(entry)}: warning: {printable(entry.warning)}", file=sys.stderr)
+        try:
+            if entry.puzzle is None:
+                raise InputError(entry.error)
+            text = encode(entry.puzzle, arguments.format)
+        except InputError as error:
+            if entry.puzzle and not several:
+                raise InputError(f"{place(entry)}: {error}") from None
+            print(f"{place(entry)}: {printable(str(error))}", file=sys.stderr)
+            failed = True
             continue
         name = f"{number:0{len(str(len(entries)))}}{ENDINGS[arguments.format]}"
-        save(encode(entry.puzzle, arguments.format), out / name if several else out)
-    return int(any(entry.puzzle is None for entry in entries))
+        save(text, out / name if several else out)
+    return int(failed)

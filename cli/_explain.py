@@ -90,6 +90,7 @@ def run(arguments: Namespace) -> int:
         output.advance()
         if as_page:
             stories.append(story)
+            output.caution(explanation.entry)
             if story.failed:
                 output.warn(explanation.entry, explanation.message)
         elif arguments.json:

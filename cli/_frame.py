@@ -6,8 +6,8 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ._grid import column_widths, draw
-from ._output import is_screen, place, width_of, wrap
+from ._grid import bands, column_widths, draw
+from ._output import is_screen, place, small_print, width_of, wrap
 from ._scene import cell_texts
 from ._story import Story
 from ._telling import step_lines
@@ -35,13 +35,16 @@ class Frame:
     def focus(self) -> tuple[int, int]:
         steps = self.story.steps[self.since : self.done]
         changes = [*steps[-1].placements, *steps[-1].eliminations] if steps else []
-        return divmod(changes[0].variable if changes else 0, self.story.sudoku.size)
+        changes = self.story.on_grid(changes)
+        return divmod(changes[0].variable if changes else 0, self.story.shape.columns)
 
     def lines(self, live: bool) -> list[str]:
         story, steps = self.story, self.story.steps[self.since : self.done]
         needed = any(step.eliminations for step in steps) or (self.at_end and story.fell_short)
         cells = cell_texts(story, self.done, self.candidates or needed, self.since)
         head = wrap(f"{place(story.explanation.entry)}: {self._progress()}")
+        if not self.done:
+            head += [line for note in small_print(story.explanation.entry) for line in wrap(note)]
         foot = [
             line for n, step in enumerate(steps, self.since + 1) for line in step_lines(step, n)
         ]
@@ -61,28 +64,28 @@ class Frame:
         return f"{steps} of {total}   [5] placed  -5 removed  * pattern"
 
     def _grid(self, cells: Sequence[str], other_lines: int, live: bool) -> list[str]:
-        sudoku = self.story.sudoku
-        size = sudoku.size
-        widths = [max(width, len(f"[{size}]")) for width in column_widths(cells, size)]
-        whole = draw(sudoku, cells, widths, (range(size), range(size)))
+        shape = self.story.shape
+        down, across, least = shape.rows, shape.columns, len(f"[{shape.digits[-1]}]")
+        least = max(least, len(f"c{across}"))
+        widths = [max(width, least) for width in column_widths(cells, across)]
+        whole = draw(shape, cells, widths, (range(down), range(across)))
         if not (live and is_screen()):
             return whole
         screen = shutil.get_terminal_size()
         room = screen.lines - other_lines - 1
-        if width_of(whole[1]) <= screen.columns and (len(whole) <= room or size <= _FEWEST_ROWS):
+        if width_of(whole[1]) <= screen.columns and (len(whole) <= room or down <= _FEWEST_ROWS):
             return whole
         row, column = (at + by for at, by in zip(self.focus, self.shift, strict=True))
-        high, wide = sudoku.box or (size, size)
+        high, wide = bands(shape)
         # A band costs a border, and a stack a bar; the rest is labels and the note below.
-        rows = _around(row, [1 + (n % high == 0) for n in range(size)], room - 4, _FEWEST_ROWS)
+        rows = _around(row, [1 + (n % high == 0) for n in range(down)], room - 4, _FEWEST_ROWS)
         widths = [
-            max(len(f"[{size}]"), *(width_of(cells[r * size + c]) for r in rows))
-            for c in range(size)
+            max(least, *(width_of(cells[r * across + c]) for r in rows)) for c in range(across)
         ]
         costs = [width + 1 + 2 * (n % wide == 0) for n, width in enumerate(widths)]
         columns = _around(column, costs, screen.columns - 7, 1)
         note = wrap("Part of the grid; h j k l move it.")
-        return [*draw(sudoku, cells, widths, (rows, columns)), *note]
+        return [*draw(shape, cells, widths, (rows, columns)), *note]
 
 
 def _around(middle: int, costs: Sequence[int], budget: int, fewest: int) -> range:

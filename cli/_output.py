@@ -15,6 +15,7 @@ from unicodedata import combining, east_asian_width
 
 from ..models import Entry, InputError
 from ..models._entry import printable
+from ..models._outline import rule_names
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -57,9 +58,14 @@ class Output:
 
     def print_json(self, entry: Entry, values: dict[str, Any]) -> None:
         puzzle = entry.puzzle and str(entry.puzzle)
-        self.print(
-            json.dumps({"source": entry.source, "name": entry.name, "puzzle": puzzle} | values)
-        )
+        head = {"source": entry.source, "name": entry.name, "puzzle": puzzle}
+        head |= {"rules": rule_names(entry.puzzle), "warning": entry.warning}
+        self.print(json.dumps(head | values))
+
+    def caution(self, entry: Entry) -> None:
+        """The entry's warning, if it has one."""
+        if entry.warning:
+            self.warn(entry, f"warning: {entry.warning}")
 
     def warn(self, entry: Entry, message: str) -> None:
         self._write(f"{place(entry)}: {printable(message)}", to_stdout=False)
@@ -111,6 +117,13 @@ def save(text: str, path: Path | None) -> None:
 
 def place(entry: Entry) -> str:
     return printable(f"{entry.source} ({entry.name})" if entry.name else entry.source)
+
+
+def small_print(entry: Entry) -> list[str]:
+    """Lines that say which rules were read, and what a verdict may not cover."""
+    rules = ", ".join(rule_names(entry.puzzle))
+    lines = {"Rules": rules, "Warning": entry.warning}
+    return [readable(f"{label}: {text}") for label, text in lines.items() if text]
 
 
 def highlight(text: str) -> str:

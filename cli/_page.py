@@ -14,8 +14,10 @@ from markupsafe import Markup
 
 from ..models import Literal
 from ..models._entry import printable
+from ..models._outline import region_numbers, rule_names
 from ..solvers import Step
 from ..solvers._deduction._catalogue import LADDER
+from ._decoration import borders, decoration, rule_lines
 from ._output import place
 from ._story import Story, branches
 from ._telling import ending
@@ -60,53 +62,62 @@ def render(stories: Sequence[Story], view: str | None) -> str:
 def _section(story: Story) -> dict[str, Any]:
     told = story.explanation
     section = {"place": place(told.entry), "steps": story.steps, "grid": None, "mood": "unsound"}
+    section |= {"warning": told.entry.warning, "rules": rule_names(told.entry.puzzle)}
     if not told.entry.puzzle:
         return section | {"ending": f"Invalid: {told.message}"}
+    section |= {"rule_lines": rule_lines(story.grid), "ending": ending(story)}
+    if not story.has_grid:
+        return section
     if not (story.failed or told.contradiction):
         section["mood"] = "caution" if story.fell_short else "sound"
     return section | {
-        "ending": ending(story),
-        "grid": story.sudoku,
+        "grid": story.grid,
+        "large": max(story.shape.columns, len(story.shape.digits)) > 9,
+        "regions": region_numbers(story.shape),
         "start": story.positions[0],
         "starts_with_candidates": story.has_marks or story.extent != "solve",
         "end": story.positions[-1] if story.fell_short or story.extent == "solve" else None,
-        "position": str(story.last_marks) if story.fell_short else "",
+        "unfinished": story.fell_short,
+        "position": str(story.last_marks or "") if story.fell_short else "",
         "data": json.dumps(_data(story), separators=(",", ":")),
     }
 
 
 def _data(story: Story) -> dict[str, Any]:
     """All that the script draws. It holds no rules, so each step lists all its changes."""
-    sudoku, start = story.sudoku, story.positions[0]
-    values = list(map(start.value, range(sudoku.size**2)))
-    houses = {house.label: list(house.scope) for house in start.houses}
+    shape, start, cells = story.shape, story.positions[0], story.cells
+    values = list(map(start.value, cells))
+    houses = {each.label: [c for c in each.scope if c in cells] for each in start.houses}
+
+    def pairs(literals: Iterable[Literal]) -> list[tuple[int, int]]:
+        return [(cell, digit) for cell, digit, _ in story.on_grid(literals)]
+
     return {
-        "size": sudoku.size,
-        "box": sudoku.box or [sudoku.size] * 2,
-        "givens": sudoku.givens,
-        "values": [value or 0 for value in values],
-        "candidates": [[] if n else start.candidates(cell) for cell, n in enumerate(values)],
+        "rows": shape.rows,
+        "columns": shape.columns,
+        "digits": [shape.digits[0], shape.digits[-1]],
+        "borders": borders(shape),
+        **decoration(shape),
+        "givens": story.grid.givens,
+        "values": values,
+        "candidates": [start.candidates(c) if values[c] is None else [] for c in cells],
         "houses": houses,
         "extent": story.extent,
         "unfinished": story.fell_short,
         "passEnds": story.pass_ends,
         "steps": [
             {
-                "placed": _pairs(step.placements),
+                "placed": pairs(step.placements),
                 "eliminates": bool(step.eliminations),
-                "struck": _pairs(story.struck(index)),
-                "pattern": list(map(_pairs, step.pattern)),
+                "struck": pairs(story.struck(index)),
+                "pattern": list(map(pairs, step.pattern)),
                 "roles": _roles(step),
-                "links": step.links,
+                "links": [link for link in step.links if len(story.on_grid(link)) == 2],
                 "where": step.where if step.where in houses else None,
             }
             for index, step in enumerate(story.steps)
         ],
     }
-
-
-def _pairs(literals: Iterable[Literal]) -> list[tuple[int, int]]:
-    return [(cell, digit) for cell, digit, _ in literals]
 
 
 def _roles(step: Step) -> list[str]:

@@ -39,6 +39,7 @@ def run(arguments: Namespace) -> int:
         output.advance()
         if arguments.json:
             return output.print_json(each.entry, {key: getattr(each, key) for key in _KEYS})
+        output.caution(each.entry)
         note = each.message if each.entry.puzzle else f"invalid: {each.message}"
         numbers = _number(each.rating), each.level or "-", _number(each.effort)
         output.print(row(_label(each.entry), *numbers, each.hardest or f"({note})" * bool(note)))
@@ -49,7 +50,8 @@ def run(arguments: Namespace) -> int:
         ratings = rate(entries, on_rating=show, **limit_options(arguments))
     if len(ratings) > 1 and not arguments.json:
         print(f"\n{_summary(ratings)}")
-    return int(any(each.stop in (Stop.ERROR, Stop.UNAVAILABLE) for each in ratings))
+    failures = Stop.ERROR, Stop.UNAVAILABLE, Stop.UNSUPPORTED
+    return int(any(each.stop in failures for each in ratings))
 
 
 def _label(entry: Entry) -> str:

@@ -41,5 +41,6 @@ def _rows_text(rows: Rows) -> str:
 
 def _show(answer: Answer, output: Output) -> None:
     output.print(solution_text(answer) or answer.verdict)
+    output.caution(answer.entry)
     if answer.message:
         output.warn(answer.entry, answer.message)

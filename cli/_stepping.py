@@ -11,7 +11,7 @@ from ._frame import Frame
 from ._keys import ESCAPE, Keys
 from ._output import is_screen, width_of, wrap
 from ._story import Story
-from ._telling import end_lines, invalid_row
+from ._telling import end_lines, refusal
 
 _HELP = {
     "space, Enter, n, right": "the next step; space leaves a finished puzzle",
@@ -47,8 +47,8 @@ class Stepper:
             self._drawn = 0
             story = self._solve(entry, False)
             failed |= story.failed
-            if not entry.puzzle:
-                print(invalid_row(story))
+            if not story.has_grid:
+                print(*refusal(story), sep="\n")
                 continue
             candidates = self._view == "candidates" if self._view else story.has_marks
             frame, wants_more = self._follow(Frame(story, candidates))
@@ -99,10 +99,12 @@ def _after(frame: Frame, key: str) -> Frame | None:
     """None for a step beyond the end. A key with no other meaning goes forward."""
     story, done = frame.story, frame.done
     if key in _SHIFTS:
-        size = story.sudoku.size
+        sides = story.shape.rows, story.shape.columns
         row, column = (
-            min(max(shift + 3 * by, -at), size - 1 - at)
-            for at, shift, by in zip(frame.focus, frame.shift, _SHIFTS[key], strict=True)
+            min(max(shift + 3 * by, -at), side - 1 - at)
+            for at, shift, by, side in zip(
+                frame.focus, frame.shift, _SHIFTS[key], sides, strict=True
+            )
         )
         return replace(frame, shift=(row, column))
     match key:

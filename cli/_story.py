@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..models import Literal, PencilMarks, Sudoku
+from ..models import Literal, PencilMarks, Shape, Sudoku, Variant
+from ..models._outline import grid_of
 from ..solvers import Position, Step, Stop
 from ..solvers._deduction._explainer import Extent
 from ..workshop import Explanation
-from ._grid import sudoku_of
 
 _NOTATION = {
     "": "r2c8 is the cell in row 2, column 8.",
@@ -33,8 +33,33 @@ class Story:
         return self.explanation.steps
 
     @property
-    def sudoku(self) -> Sudoku:
-        return sudoku_of(self.positions[0].puzzle)
+    def has_grid(self) -> bool:
+        """Neither an invalid row nor a puzzle with an unknown rule has positions to draw."""
+        puzzle = self.explanation.entry.puzzle
+        return puzzle is not None and not puzzle.unknown_rules
+
+    @cached_property
+    def grid(self) -> Variant:
+        entry = self.explanation.entry
+        grid = grid_of(entry.position or entry.puzzle)
+        assert grid
+        return grid
+
+    @property
+    def shape(self) -> Shape:
+        return self.grid.shape
+
+    @property
+    def cells(self) -> range:
+        """A variant's auxiliary variables come after these, and are not on the grid."""
+        return range(len(self.grid.givens))
+
+    def on_grid(self, literals: Iterable[Literal]) -> list[Literal]:
+        cells = self.cells
+        return [literal for literal in literals if literal.variable in cells]
+
+    def pattern_cells(self, step: Step) -> list[int]:
+        return sorted({each.variable for part in step.pattern for each in self.on_grid(part)})
 
     @property
     def has_marks(self) -> bool:
@@ -57,14 +82,18 @@ class Story:
     def positions(self) -> list[Position]:
         """The start, and the position after each step, unless the steps are alternatives."""
         entry = self.explanation.entry
-        if self.extent == "all" and entry.puzzle:
+        if self.extent == "all" and entry.puzzle and self.has_grid:
             return [Position(entry.position or entry.puzzle)]
         return self.explanation.positions()
 
     @property
-    def last_marks(self) -> PencilMarks:
-        cells = range(self.sudoku.size**2)
-        return PencilMarks(self.sudoku, map(self.positions[-1].candidates, cells))
+    def last_marks(self) -> PencilMarks | None:
+        """None for a variant: its marks, read back, would be a puzzle without its rules."""
+        puzzle = self.positions[0].puzzle if self.has_grid else None
+        sudoku = puzzle.sudoku if isinstance(puzzle, PencilMarks) else puzzle
+        if not isinstance(sudoku, Sudoku):
+            return None
+        return PencilMarks(sudoku, map(self.positions[-1].candidates, self.cells))
 
     def before(self, index: int) -> Position:
         return self.positions[0 if self.extent == "all" else index]
@@ -72,12 +101,13 @@ class Story:
     def struck(self, index: int) -> list[Literal]:
         """A step's eliminations, and the candidates that its placements take from their peers."""
         step, position = self.steps[index], self.before(index)
-        return list(step.eliminations) + [
+        taken = [
             Literal(peer, digit)
             for cell, digit, _ in step.placements
             for peer in position.peers(cell)
             if digit in position.candidates(peer)
         ]
+        return self.on_grid([*step.eliminations, *taken])
 
     @cached_property
     def pass_ends(self) -> list[int]:
@@ -108,10 +138,6 @@ def _is_later_single(step: Step, position: Position, houses: Sequence[frozenset[
         return len(position.candidates(cell)) > 1
     rivals = {peer for peer in position.peers(cell) if digit in position.candidates(peer)}
     return all(rivals & house for house in houses if cell in house)
-
-
-def pattern_cells(step: Step) -> list[int]:
-    return sorted({literal.variable for part in step.pattern for literal in part})
 
 
 def branches(step: Step) -> list[str]:

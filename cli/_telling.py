@@ -8,9 +8,9 @@ from typing import Any
 from ..models import Literal
 from ..solvers import Step
 from ._grid import draw
-from ._output import highlight, place, readable, wrap
+from ._output import highlight, place, readable, small_print, wrap
 from ._scene import cell_texts
-from ._story import Story, branches, pattern_cells
+from ._story import Story, branches
 
 
 def as_json(story: Story) -> dict[str, Any]:
@@ -21,18 +21,29 @@ def as_json(story: Story) -> dict[str, Any]:
         return puzzle.variable_name(cell)
 
     def facts(literals: Iterable[Literal]) -> list[str]:
-        return [f"{name(cell)}={digit}" for cell, digit, _ in literals]
+        return [f"{name(cell)}={digit}" for cell, digit, _ in story.on_grid(literals)]
+
+    def off_grid(step: Step) -> list[str]:
+        changes = ("=", step.placements), ("≠", step.eliminations)
+        return [
+            f"{name(variable)}{sign}{value}"
+            for sign, literals in changes
+            for variable, value, _ in literals
+            if variable not in story.cells
+        ]
 
     steps = [
         {
             "technique": step.technique,
             "placements": facts(step.placements),
             "eliminations": facts(step.eliminations),
-            "cells": list(map(name, pattern_cells(step))),
+            "auxiliary": off_grid(step),
+            "cells": list(map(name, story.pattern_cells(step))),
             "text": step.text,
         }
         for step in told.steps
     ]
+    marks = None if told.solved else story.last_marks
     return {
         "solved": told.solved,
         "steps": steps,
@@ -40,7 +51,7 @@ def as_json(story: Story) -> dict[str, Any]:
         "stop": told.stop,
         "solution": puzzle.format(told.solution) if puzzle and told.solution else None,
         "contradiction": told.contradiction or None,
-        "position": str(story.last_marks) if puzzle and not told.solved else None,
+        "position": marks and str(marks),
         "message": told.message,
     }
 
@@ -54,19 +65,20 @@ class Teller:
 
     def tell(self, story: Story) -> list[str]:
         entry = story.explanation.entry
-        if not entry.puzzle:
-            return [invalid_row(story)]
+        if not story.has_grid:
+            return refusal(story)
         # A step out of its solve can be followed only with the candidates in sight.
         alone = story.extent != "solve" and any(step.eliminations for step in story.steps)
         candidates = self._view == "candidates" if self._view else story.has_marks or alone
-        start = draw(story.sudoku, cell_texts(story, 0, candidates))
+        start = draw(story.shape, cell_texts(story, 0, candidates))
         digits = len(str(len(story.steps)))
         steps = [
             line for n, step in enumerate(story.steps, 1) for line in step_lines(step, n, digits)
         ]
         end = end_lines(story) if story.fell_short or story.extent == "solve" else []
+        rules = [line for note in small_print(entry) for line in wrap(note, rest="  ")]
         parts = [
-            [readable(place(entry)), *(start if steps or start != end else [])],
+            [readable(place(entry)), *rules, *(start if steps or start != end else [])],
             self.notes(story),
             steps,
             end,
@@ -80,9 +92,11 @@ class Teller:
         return wrap(f"Notation: {' '.join(notes)}", rest="  ") if notes else []
 
 
-def invalid_row(story: Story) -> str:
+def refusal(story: Story) -> list[str]:
+    """For an invalid row, or a puzzle with an unknown rule."""
     told = story.explanation
-    return f"{readable(place(told.entry))}: {highlight('invalid')}: {readable(told.message)}"
+    head = f"{readable(place(told.entry))}: {highlight(told.verdict)}: {readable(told.message)}"
+    return [head, *(f"  {line}" for line in small_print(told.entry))]
 
 
 def step_lines(step: Step, number: int, digits: int = 1) -> list[str]:
@@ -95,12 +109,16 @@ def step_lines(step: Step, number: int, digits: int = 1) -> list[str]:
 
 
 def end_lines(story: Story) -> list[str]:
-    """The solution, or else the last position in a form that can be read back."""
-    solved, size = story.explanation.solved, story.sudoku.size
-    lines = draw(story.sudoku, cell_texts(story, len(story.positions) - 1, not solved))
-    if solved or (4 <= size <= 9 and all(story.last_marks.candidates)):
+    """The solution, or else the last position: unless a variant's, so that it can be read back."""
+    solved = story.explanation.solved
+    lines = draw(story.shape, cell_texts(story, len(story.positions) - 1, not solved))
+    if solved:
         return lines
-    return [*lines, "As a candidate string, which can be read back:", str(story.last_marks)]
+    if not (marks := story.last_marks):
+        return [*lines, *wrap("This grid does not hold the rules, so it cannot be read back.")]
+    if 4 <= story.shape.rows <= 9 and all(marks.candidates):
+        return lines
+    return [*lines, "As a candidate string, which can be read back:", str(marks)]
 
 
 def ending(story: Story) -> str:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..models import PencilMarks, Sudoku
 from ..models._entry import printable
+from ..models._outline import grid_of
 from ..solvers import Find, Verdict
 from ..workshop import Answer
-from ._answering import Forms, answer_all, solution_text
-from ._answering import add_arguments as add_arguments
-from ._grid import draw_difference, sudoku_of
-from ._output import Output, highlight, place
+from . import _answering
+from ._answering import Forms, Tally, answer_all, solution_text
+from ._grid import draw_difference
+from ._output import Output, highlight, place, small_print
 
 if TYPE_CHECKING:
     from ..workshop._bulk import Rows
@@ -20,9 +22,10 @@ if TYPE_CHECKING:
 EXAMPLES = """\
   puzzlebench verify book.txt
   puzzlebench verify book.txt --solver sat,cpsat --json
+  puzzlebench verify book.xlsx --out audit.xlsx
 
 It shows each faulty puzzle, then a summary, and exits with 1 unless every puzzle
-is proved to have exactly one solution."""
+is proved to have exactly one solution, and every answer key is right."""
 
 _SUMMARY = {
     Verdict.UNIQUE: "unique",
@@ -33,36 +36,78 @@ _SUMMARY = {
 }
 
 
+def add_arguments(parser: ArgumentParser) -> None:
+    _answering.add_arguments(parser)
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="FILE",
+        help="also write each row's verdict to this .xlsx, .csv or .tsv file",
+    )
+
+
 def run(arguments: Namespace) -> int:
-    verdicts = answer_all(arguments, Find(2), Forms(_as_json, _show, _rows_json, None)).verdicts
-    total = verdicts.total()
+    saving = nullcontext()
+    if arguments.out:
+        from ._audit import audit_in
+
+        saving = audit_in(arguments.out, arguments.inputs)
+    with saving as audit:
+        tally = answer_all(arguments, Find(2), Forms(_as_json, _show, _rows_json, None), audit)
     if not arguments.json:
-        parts = [f"{verdicts[each]} {words}" for each, words in _SUMMARY.items() if verdicts[each]]
-        print(f"{total} puzzle{'' if total == 1 else 's'}: {', '.join(parts)}")
-    return int(verdicts[Verdict.UNIQUE] < total)
+        print(_summary(tally))
+    return int(tally.verdicts[Verdict.UNIQUE] < tally.verdicts.total() or tally.wrong_keys > 0)
+
+
+def _summary(tally: Tally) -> str:
+    verdicts, total = tally.verdicts, tally.verdicts.total()
+    parts = [f"{verdicts[each]} {words}" for each, words in _SUMMARY.items() if verdicts[each]]
+    besides = {"a wrong answer key": tally.wrong_keys, "a warning": tally.warnings}
+    notes = "".join(f"; {count} with {words}" for words, count in besides.items() if count)
+    return f"{total} puzzle{'' if total == 1 else 's'}: {', '.join(parts)}{notes}"
 
 
 def _as_json(answer: Answer) -> dict[str, Any]:
     solution, other = solution_text(answer), solution_text(answer, 1)
-    return {"verdict": answer.verdict, "solution": solution, "other": other}
+    return {
+        "verdict": answer.verdict,
+        "solution": solution,
+        "other": other,
+        "answer_key": answer.answer_key,
+    }
 
 
 def _rows_json(rows: Rows) -> dict[str, Any]:
     from ._rows import solutions
 
-    return {"verdict": Verdict.UNIQUE, "solution": solutions(rows), "other": None}
+    return {
+        "verdict": Verdict.UNIQUE,
+        "solution": solutions(rows),
+        "other": None,
+        "answer_key": None,
+    }
 
 
 def _show(answer: Answer, output: Output) -> None:
-    entry = answer.entry
-    if answer.verdict is Verdict.UNIQUE:
+    entry, is_unique = answer.entry, answer.verdict is Verdict.UNIQUE
+    if is_unique and answer.answer_key != "wrong":
         if answer.message:
             output.warn(entry, f"unique, but {answer.message}")
+        if lines := small_print(entry):
+            output.print("\n  ".join([f"{place(entry)}: unique", *lines]) + "\n")
         return
-    lines = [f"{place(entry)}: {highlight(answer.verdict)}: {printable(answer.message)}"]
-    if isinstance(entry.puzzle, Sudoku | PencilMarks) and len(answer.solutions) >= 2:
-        lines += draw_difference(sudoku_of(entry.puzzle), *answer.solutions[:2])
-    else:
-        written = str(entry.puzzle) if entry.puzzle else entry.text
-        lines += [printable(line.expandtabs()[:8000]) for line in written.split("\n") if line]
-    output.print("\n  ".join(lines) + "\n")
+    finding = f"unique, but {highlight('wrong answer key')}" if is_unique else None
+    head = f"{place(entry)}: {finding or highlight(answer.verdict)}: {printable(answer.message)}"
+    output.print("\n  ".join([head, *small_print(entry), *_evidence(answer)]) + "\n")
+
+
+def _evidence(answer: Answer) -> list[str]:
+    entry, grid = answer.entry, grid_of(answer.entry.puzzle)
+    if grid and len(answer.solutions) >= 2:
+        return draw_difference(grid, *answer.solutions[:2])
+    if entry.puzzle and answer.verdict is Verdict.UNIQUE:
+        keys = [key for key in entry.known_solutions if key != answer.solution]
+        lines = [f"key       {entry.puzzle.format(key)}" for key in keys]
+        return [*lines, f"solution  {solution_text(answer)}"]
+    written = str(entry.puzzle) if entry.puzzle else entry.text
+    return [printable(line.expandtabs()[:8000]) for line in written.split("\n") if line]

@@ -55,25 +55,26 @@ function positionAfter(solve, count) {
 
 // The position before the steps from `since` to `done`, with what they do drawn on it.
 function drawBoard(solve, since, done, withCandidates) {
-  const { size, box } = solve;
+  const { rows, columns, digits: [lowest, highest] } = solve;
+  const size = highest - lowest + 1;
   const steps = solve.steps.slice(since, done);
   const { values, candidates } = positionAfter(solve, solve.extent === "all" ? 0 : since);
   const across = Math.ceil(Math.sqrt(size));
   const down = Math.ceil(size / across);
-  const pitch = (CELL - 8) / Math.max(across, 3);
-  const corner = (cell) => [(cell % size) * CELL, Math.floor(cell / size) * CELL];
+  const pitch = (CELL - solve.padding) / Math.max(across, 3);
+  const corner = (cell) => [(cell % columns) * CELL, Math.floor(cell / columns) * CELL];
   const middle = (cell) => corner(cell).map((at) => at + CELL / 2);
   const spot = (cell, digit) => {
     const [x, y] = middle(cell);
-    return [x + (((digit - 1) % across) - (across - 1) / 2) * pitch, y + (Math.floor((digit - 1) / across) - (down - 1) / 2) * pitch];
+    return [x + (((digit - lowest) % across) - (across - 1) / 2) * pitch, y + (Math.floor((digit - lowest) / across) - (down - 1) / 2) * pitch];
   };
-  const side = size * CELL;
+  const [width, height, outside] = [columns * CELL, rows * CELL, solve.outside];
   const svg = shape(new DocumentFragment(), "svg", {
-    viewBox: `${-MARGIN} ${-MARGIN} ${side + MARGIN + 4} ${side + MARGIN + 4}`,
+    viewBox: [-MARGIN - outside, -MARGIN - outside, width + MARGIN + 4 + 2 * outside, height + MARGIN + 4 + 2 * outside].join(" "),
     role: "img",
     "aria-label": done ? `The grid at step ${done}` : "The grid at the start",
   });
-  if (size > 9) svg.style.minWidth = `${size * (withCandidates ? across * 11.5 : 21)}px`;
+  if (Math.max(size, columns) > 9) svg.style.minWidth = `${columns * (withCandidates ? across * 11.5 : 21)}px`;
   const write = ([x, y], text, height, look = "") => shape(svg, "text", { x, y, "font-size": height, class: look }, text);
   const shade = (cell, look) => shape(svg, "rect", { x: corner(cell)[0], y: corner(cell)[1], width: CELL, height: CELL, class: look });
 
@@ -85,14 +86,18 @@ function drawBoard(solve, since, done, withCandidates) {
   for (const cell of new Set(all("pattern").flat().map(([cell]) => cell))) shade(cell, "involved");
   values.forEach((value, cell) => {
     const left = [...candidates[cell]].filter((digit) => !struck.has(`${cell},${digit}`));
-    if (!value && !placed.has(cell) && !left.length) shade(cell, "empty");
+    if (value === null && !placed.has(cell) && !left.length) shade(cell, "empty");
   });
-  for (let n = 0; n <= size; n++) {
-    shape(svg, "path", { class: "thin", d: `M0 ${n * CELL}H${side}M${n * CELL} 0V${side}` });
-    if (n) for (const at of [[(n - 0.5) * CELL, -20], [-20, (n - 0.5) * CELL]]) write(at, n, 23);
+  for (let n = 1; n <= rows; n++) {
+    shape(svg, "path", { class: "thin", d: `M0 ${n * CELL}H${width}` });
+    write([-20 - outside, (n - 0.5) * CELL], n, 23);
   }
-  for (let n = 0; n <= size; n += box[0]) shape(svg, "path", { class: "thick", d: `M0 ${n * CELL}H${side}` });
-  for (let n = 0; n <= size; n += box[1]) shape(svg, "path", { class: "thick", d: `M${n * CELL} 0V${side}` });
+  for (let n = 1; n <= columns; n++) {
+    shape(svg, "path", { class: "thin", d: `M${n * CELL} 0V${height}` });
+    write([(n - 0.5) * CELL, -20 - outside], n, 23);
+  }
+  shape(svg, "path", { class: "thick", d: solve.borders });
+  for (const [tag, attributes, text] of solve.marks) shape(svg, tag, attributes, text);
 
   // A placement that ends a chain stays small, so that the arrows still meet its candidate.
   const isLarge = (cell) => placed.has(cell) && !(withCandidates && all("links").length);
@@ -105,14 +110,14 @@ function drawBoard(solve, since, done, withCandidates) {
     for (const [from, to] of all("links")) arrow(svg, spot(...from), spot(...to), !from[2] && to[2], pitch / 2);
   }
   values.forEach((value, cell) => {
-    if (value) return write(middle(cell), value, size > 9 ? 52 : 60, solve.givens[cell] ? "given" : "value");
+    if (value !== null) return write(middle(cell), value, highest > 9 ? 52 : 60, solve.givens[cell] === null ? "value" : "given");
     if (isLarge(cell)) {
       ring(svg, middle(cell), 41);
-      return write(middle(cell), placed.get(cell), size > 9 ? 48 : 58, "changed");
+      return write(middle(cell), placed.get(cell), highest > 9 ? 48 : 58, "changed");
     }
     for (const digit of withCandidates ? candidates[cell] : []) {
       const [key, at, isPlaced] = [`${cell},${digit}`, spot(cell, digit), placed.get(cell) === digit];
-      write(at, digit, pitch * (size > 9 ? 0.66 : 0.82), struck.has(key) || isPlaced ? "changed" : used.has(key) ? "used" : "");
+      write(at, digit, pitch * (highest > 9 ? 0.66 : 0.82), struck.has(key) || isPlaced ? "changed" : used.has(key) ? "used" : "");
       if (struck.has(key)) strike(svg, at, pitch * 0.42);
       if (isPlaced) ring(svg, at, pitch * 0.56);
     }

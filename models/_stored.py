@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import json
 from collections import Counter
 from collections.abc import Mapping
 from math import isqrt
 from typing import Any, NamedTuple
 
 from ._entry import InputError
+from ._grid import Grid
+from ._outline import grid_of, region_numbers
 from ._pencil_marks import PencilMarks, candidates_in
 from ._puzzle import Puzzle, Solution
 from ._sudoku import Box, Sudoku
+from ._variant import Variant
+from ._variant_json import from_json, to_json
 
 
 class Cell(NamedTuple):
@@ -22,7 +27,7 @@ class Cell(NamedTuple):
 
 
 def restore(stored: Mapping[str, Any]) -> Puzzle | None:
-    """The puzzle, or None if its family is not one of ours."""
+    """The puzzle, or None if its family, or one of its rules, is not one of ours."""
     try:
         match stored.get("family"):
             case Sudoku.family:
@@ -31,6 +36,9 @@ def restore(stored: Mapping[str, Any]) -> Puzzle | None:
                 sudoku = _sudoku(stored["givens"], stored["box"])
                 candidates = candidates_in(stored["puzzle"], sudoku.size)
                 return PencilMarks(sudoku, candidates, stored["filled"])
+            case Variant.family:
+                puzzle = from_json(stored)
+                return None if puzzle.unknown_rules else puzzle
             case _:
                 return None
     except (ValueError, TypeError, KeyError) as error:
@@ -42,7 +50,9 @@ def _sudoku(text: str, box: Box) -> Sudoku:
 
 
 def size_of(stored: Mapping[str, Any]) -> int | None:
-    """The side of its grid, if it has one."""
+    """The side of its grid, if it has one; the longer side of an oblong."""
+    if stored.get("family") == Variant.family:
+        return max(stored.get("size", ()), default=None)
     if stored.get("family") not in (Sudoku.family, PencilMarks.family):
         return None
     text = stored.get("givens") or stored.get("puzzle", "")
@@ -51,42 +61,50 @@ def size_of(stored: Mapping[str, Any]) -> int | None:
 
 def arguments_for(puzzle: Puzzle | None) -> list[str] | None:
     """The words that put it on a command line, if any can."""
-    if not (sudoku := _grid_of(puzzle)):
+    if isinstance(puzzle, Variant):
+        return [json.dumps(to_json(puzzle), separators=(",", ":"))]
+    if not (grid := grid_of(puzzle)):
         return None
-    return [str(puzzle), "--box", "x".join(map(str, sudoku.box)) if sudoku.box else "none"]
-
-
-def _grid_of(puzzle: Puzzle | None) -> Sudoku | None:
-    if isinstance(puzzle, PencilMarks):
-        return puzzle.sudoku
-    return puzzle if isinstance(puzzle, Sudoku) else None
+    box = grid.shape.box
+    return [str(puzzle), "--box", "x".join(map(str, box)) if box else "none"]
 
 
 def draw(puzzle: Puzzle | None, solution: Solution) -> list[list[Cell]] | None:
     """The rows of a grid that holds `solution`, with the cells that break a rule marked."""
-    if not (sudoku := _grid_of(puzzle)):
+    if not (grid := grid_of(puzzle)):
         return None
-    size = sudoku.size
-    high, wide = sudoku.box or (size, size)
-    digits = [*solution, *[0] * size**2][: size**2]
+    shape, count = grid.shape, len(grid.givens)
+    columns, regions = shape.columns, region_numbers(shape)
+    digits = [*solution, *[None] * count][:count]
 
     def places(cell: int) -> list[tuple[object, ...]]:
-        row, column = divmod(cell, size)
-        boxes = [("box", row // high, column // wide)] if sudoku.box else []
+        row, column = divmod(cell, columns)
+        boxes = [("box", regions[cell])] if regions[cell] else []
         return [(house, digits[cell]) for house in [("row", row), ("column", column), *boxes]]
 
-    seen = Counter(place for cell in range(size**2) for place in places(cell))
+    seen = Counter(place for cell in range(count) for place in places(cell))
+    broken = _in_broken_rules(grid, solution)
 
     def one(cell: int) -> Cell:
-        digit, given = digits[cell], sudoku.givens[cell]
-        allowed = puzzle.candidates[cell] if isinstance(puzzle, PencilMarks) else range(1, size + 1)
+        digit, given = digits[cell], grid.givens[cell]
+        allowed = puzzle.candidates[cell] if isinstance(puzzle, PencilMarks) else shape.digits
         repeated = any(seen[place] > 1 for place in places(cell))
         return Cell(
-            text=str(digit or ""),
-            given=digit == given != 0,
-            faulty=repeated or digit not in allowed or given not in (0, digit),
-            box_ends_right=(cell % size + 1) % wide == 0,
-            box_ends_below=(cell // size + 1) % high == 0,
+            text=str(digit) if digit or digit in shape.digits else "",
+            given=given is not None and digit == given,
+            faulty=repeated or digit not in allowed or given not in (None, digit) or cell in broken,
+            box_ends_right=(cell + 1) % columns == 0 or regions[cell] != regions[cell + 1],
+            box_ends_below=cell + columns >= count or regions[cell] != regions[cell + columns],
         )
 
-    return [list(map(one, range(start, start + size))) for start in range(0, size**2, size)]
+    return [list(map(one, range(start, start + columns))) for start in range(0, count, columns)]
+
+
+def _in_broken_rules(grid: Variant, solution: Solution) -> set[int]:
+    shape = grid.shape
+    if len(solution) != len(grid.givens) or not all(digit in shape.digits for digit in solution):
+        return set()  # a rule can be asked only about a filled grid
+    # The repeats in a jigsaw's regions are marked cell by cell.
+    rules = [rule for rule in grid.rules if rule.kind != "jigsaw"]
+    broken = [rule for rule in rules if not rule.holds(Grid(shape, solution))]
+    return {shape.index(cell) for rule in broken for cell in rule._cells()}

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
-from ..models import Entry, Puzzle, Solution, Sudoku
+from ..models import Entry, Puzzle, Solution, Sudoku, Variant
 from ..solvers import Attempt, Find, Judgement, Outcome, Solver, Stop, Verdict, judge
 from ..solvers._agenda import Attempts
-from ..solvers._attempt import Limits, attempt_by, measure, prepare
+from ..solvers._attempt import Limits, attempt_by, measure, prepare, unknown_rules_in
 from ..solvers._interrupt import deferred_interrupt
 from ..solvers._schedule import run_all
 
@@ -32,6 +32,8 @@ class Answer:
     message: str = ""
     disputed: bool = False
     """Whether a solver was wrong, or solvers disagreed."""
+    answer_key: Literal["fits", "wrong", "unchecked"] | None = None
+    """Of the solutions that the input gives, if any. An unknown rule leaves them unchecked."""
 
     @property
     def source(self) -> str:
@@ -91,7 +93,17 @@ def invalid(entry: Entry) -> Answer:
 
 
 def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) -> Answer:
-    rulings = judge(puzzle, query, attempts, known_solutions=entry.known_solutions)
+    keys = entry.known_solutions
+    if reason := unknown_rules_in(puzzle):
+        # Such a rule may replace one that we know, so not even a key that breaks ours is wrong.
+        return Answer(
+            entry=entry,
+            verdict=Verdict.UNKNOWN,
+            stop=Stop.UNSUPPORTED,
+            message=reason,
+            answer_key="unchecked" if keys else None,
+        )
+    rulings = judge(puzzle, query, attempts, known_solutions=keys)
     notes: list[str] = []
     answered: list[Outcome] = []
     disputed = False
@@ -115,14 +127,14 @@ def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) 
     elif disputed:
         # Nobody's word counts now: only solutions that pass the check.
         offered = [each for attempt in attempts for each in attempt.outcome.solutions]
-        solutions = filter(puzzle.check, dict.fromkeys([*offered, *entry.known_solutions]))
+        solutions = filter(puzzle.check, dict.fromkeys([*offered, *keys]))
         best = Outcome(Stop.ERROR, list(solutions)[: query.limit])
     else:
         best = max((attempt.outcome for attempt in attempts), key=lambda outcome: outcome.count)
         if best.stop in (Stop.COMPLETE, Stop.LIMIT) or _is_bare_count(best):
             best = replace(best, stop=Stop.ERROR, count=len(best.solutions))
 
-    key_faults = [fault for key in entry.known_solutions if (fault := puzzle.fault(key))]
+    key_faults = [fault for key in keys if (fault := puzzle.fault(key))]
     notes += [f"the solution given with it is wrong: {fault}" for fault in key_faults]
     return Answer(
         entry=entry,
@@ -132,6 +144,7 @@ def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) 
         count=best.count,
         message="; ".join(filter(None, [_finding(puzzle, query, best), *notes])),
         disputed=disputed,
+        answer_key="wrong" if key_faults else "fits" if keys else None,
     )
 
 
@@ -165,4 +178,7 @@ def _finding(puzzle: Puzzle, query: Find, outcome: Outcome) -> str:
         if puzzle.box and puzzle.box[0] != puzzle.box[1]:
             return f"{finding} (with boxes of {puzzle.box[0]}×{puzzle.box[1]}; --box sets others)"
         return finding
+    if isinstance(puzzle, Variant):
+        clash = puzzle.clash()
+        return f"the givens clash: {clash}" if clash else "no solution fits the givens and rules"
     return "there is no solution"

@@ -54,7 +54,9 @@ def _is_large(puzzle: Puzzle | None) -> bool:
     """Whether one stage, such as encoding it, could run well past the time limit."""
     if isinstance(puzzle, Sudoku):
         return puzzle.size**2 > _MOST_VARIABLES_HERE
-    return puzzle is not None and len(puzzle.model().domains) > _MOST_VARIABLES_HERE
+    if puzzle is None or puzzle.unknown_rules:
+        return False
+    return len(puzzle.model().domains) > _MOST_VARIABLES_HERE
 
 
 def why_it_stopped(outcome: Outcome) -> str:

@@ -42,11 +42,14 @@ class Explanation:
         return self.solution is not None
 
     def positions(self) -> list[Position]:
-        """The start, and then the position after each step. An invalid row has none."""
+        """The start, and then the position after each step.
+
+        An invalid row has none, and nor has a puzzle with an unknown rule.
+        """
         puzzle = _subject(self.entry)
-        return (
-            list(accumulate(self.steps, Position.after, initial=Position(puzzle))) if puzzle else []
-        )
+        if not puzzle or puzzle.unknown_rules:
+            return []
+        return list(accumulate(self.steps, Position.after, initial=Position(puzzle)))
 
 
 def explain(
@@ -118,6 +121,8 @@ def _ending(outcome: Outcome, verdict: Verdict, guesses: int, marked: bool) -> s
         return f"Contradiction: {outcome.message}, so {subject} has no solution."
     elif outcome.stop is Stop.STUCK:
         ending = "Stuck: no technique applies."
+    elif outcome.stop is Stop.UNSUPPORTED:
+        ending = f"Not explained: {outcome.message}."
     elif outcome.stop is Stop.LIMIT:
         ending = ""
     else:

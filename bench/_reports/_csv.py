@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import csv
 import io
-import re
 from collections.abc import Iterator
 
-from ...models._entry import printable
+from ...models._writers._spreadsheet import inert
 from .._statistics import Summary
 from ._table import Values
 from ._tables import BUILDERS
@@ -17,8 +16,6 @@ _OF_RECORD = (
     *("solver", "repeat", "stop", "verdict", "judgement", "disputed", "count", "cost"),
     *("build_s", "solve_s", "cpu_s", "peak_mb", "host", "message"),
 )
-# A spreadsheet would run these as a formula.
-_FORMULA = re.compile(r"\s*[-=+@\uff1d\uff0b\uff0d\uff20]")
 
 
 def render(summary: Summary, table: str | None) -> str:
@@ -56,8 +53,4 @@ def _of_rating(summary: Summary) -> tuple[str, ...]:
 def _cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
-    if not isinstance(value, str):
-        return value
-    # Where the list separator is a semicolon, a spreadsheet starts a new cell after one.
-    text = re.sub(r';(?=[\s"]*[-=+@])', ";'", printable(value))
-    return f"'{text}" if _FORMULA.match(text) else text
+    return inert(value) if isinstance(value, str) else value

@@ -85,6 +85,17 @@ def cautions(summary: Summary) -> Iterator[str]:
         )
     if info["invalid"]:
         yield f"{plural(len(info['invalid']), 'row')} of the input could not be read."
+    originals = [each for each in run.puzzles if each.get("copy", 1) == 1]
+    if warned := [each for each in originals if each.get("warning")]:
+        yield (
+            f"{plural(len(warned), 'puzzle')} came with a warning, such as {label(warned[0])}: "
+            f"{warned[0]['warning'].rstrip('.')}."
+        )
+    if count := sum("unmoved" in each for each in originals):
+        yield (
+            f"{plural(count, 'variant')} could not be permuted, as the rules fix the cells and "
+            "digits: each copy is the puzzle itself."
+        )
     if count := summary.total["unconfirmed"]:
         yield (
             f"Unconfirmed: {plural(count, 'claim')} that there are no more solutions, or that more "

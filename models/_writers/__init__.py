@@ -1,0 +1,1 @@
+"""Writing puzzles to files. `_catalogue` lists the formats."""

@@ -11,7 +11,8 @@ from itertools import combinations, groupby
 
 from ..models import AllDifferent, Linear, Model
 
-_MOST_TERMS = 8
+_MOST_TERMS = 5
+"""Longer ones slow the hardest killers down."""
 _MOST_HOUSES = 5
 
 _Sum = tuple[frozenset[int], int]

@@ -1,6 +1,7 @@
-"""The setter's tools: solve, count, verify, explain and rate, with every solution checked."""
+"""The setter's tools: solve, count, verify, explain, rate and convert."""
 
 from ._answers import Answer
+from ._convert import Conversion, convert
 from ._explain import Explanation, explain
 from ._many import Answers, count_many, verify_many
 from ._questions import count, solve, verify
@@ -9,8 +10,10 @@ from ._rate import Rating, rate
 __all__ = [
     "Answer",
     "Answers",
+    "Conversion",
     "Explanation",
     "Rating",
+    "convert",
     "count",
     "count_many",
     "explain",

@@ -1,0 +1,54 @@
+"""`puzzlebench convert`"""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..models import Entry
+from ..models._entry import printable
+from ..models._writers._catalogue import FORMATS
+from ..workshop import convert
+from ._options import add_inputs
+from ._output import place, save
+
+EXAMPLES = """\
+  puzzlebench convert book.xlsx --format line
+  puzzlebench convert book.txt --out book.csv
+  puzzlebench convert book.txt --format xlsx-grids --out grids.xlsx
+  puzzlebench convert killer.fpuzzles --format json
+
+It refuses a format that would lose a rule, pencil marks or the shape of the boxes.
+It exits with 1 if a row cannot be read; the other rows are written."""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_inputs(parser)
+    add = parser.add_argument
+    add(
+        "--format",
+        choices=list(FORMATS),
+        metavar="F",
+        help=f"{', '.join(FORMATS)} (default: by the ending of --out)",
+    )
+    add("--out", type=Path, metavar="FILE", help="default: standard output")
+
+
+def run(arguments: Namespace) -> int:
+    def report(entry: Entry) -> None:
+        print(f"{place(entry)}: invalid, left out: {printable(entry.error)}", file=sys.stderr)
+
+    done = convert(
+        arguments.inputs, arguments.format, out=arguments.out, box=arguments.box, on_invalid=report
+    )
+    save(done.text, None)
+    sys.stdout.flush()
+    for warning in done.warnings:
+        print(f"puzzlebench: warning: {printable(warning)}", file=sys.stderr)
+    if not done.count:
+        print("puzzlebench: no row could be read, so nothing was written", file=sys.stderr)
+    elif arguments.out:
+        puzzles = f"{done.count} puzzle{'' if done.count == 1 else 's'}"
+        print(f"Wrote {puzzles} to {printable(str(arguments.out))}", file=sys.stderr)
+    return int(bool(done.invalid))

@@ -1,0 +1,63 @@
+"""Writing puzzles in another format, with nothing lost in silence."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..models import Entry, Inputs, read
+from ..models._sudoku import BoxChoice
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conversion:
+    format: str
+    count: int
+    """How many puzzles were written. If none, no file was."""
+    text: str = ""
+    """What was written, if there was no `out`."""
+    invalid: Sequence[Entry] = ()
+    """The rows that could not be read, and so were left out."""
+    warnings: Sequence[str] = ()
+    """What the format did not keep, such as names and answer keys."""
+
+
+def convert(
+    inputs: Inputs,
+    format: str | None = None,
+    *,
+    out: str | os.PathLike[str] | None = None,
+    box: BoxChoice = "auto",
+    on_invalid: Callable[[Entry], object] | None = None,
+) -> Conversion:
+    """Write the puzzles in a format, by default the one that the ending of `out` stands for.
+
+    What is written is read back and compared before it is kept. InputError is raised, and nothing
+    written, if a rule, a warning, pencil marks, the shape of the boxes or a puzzle would be lost.
+    `on_invalid` is called with each row that cannot be read.
+    """
+    from ..models._writers._staging import spare_inputs
+    from ..models._writers._write import choose, write
+
+    path = None if out is None else Path(out)
+    chosen = choose(format, path)
+    several = isinstance(inputs, Iterable) and not isinstance(inputs, str | bytes)
+    items = list(inputs) if several else [inputs]  # pyright: ignore
+    if path:
+        spare_inputs(path, items)
+    invalid: list[Entry] = []
+
+    def is_valid(entry: Entry) -> bool:
+        if not entry.puzzle:
+            invalid.append(entry)
+            if on_invalid:
+                on_invalid(entry)
+        return bool(entry.puzzle)
+
+    entries = read(items, box=box)  # pyright: ignore
+    count, text, warnings = write(filter(is_valid, entries), chosen, path)
+    return Conversion(
+        format=chosen.name, count=count, text=text, invalid=invalid, warnings=warnings
+    )

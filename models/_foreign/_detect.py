@@ -22,8 +22,8 @@ _WORDS = (
     r"Anti(?:Knight|King|Consecutive|Taxicab)|NoBoxes|Windoku|DisjointSets|Strict(?:XV|Kropki)"
     r"|Global(?:Entropy|Mod)|ChaosConstruction|Doppelganger|DutchFlatmates|RegionSameValues"
 )
-_CONSTRAINT = re.compile(rf"\.(?:(?:{_WORDS})\b|[A-Z][a-z]{{2}}[A-Za-z]{{0,40}}~)|~[Rr]\w[Cc]\w")
-_CONTINUATION = re.compile(r".*~|(?:\.(?:[A-Z][a-z]+[A-Za-z]*))+$")
+_CONSTRAINT = re.compile(rf"\.(?:(?:{_WORDS})\b|[A-Z]{{1,2}}[a-z]{{2}}[A-Za-z]*~)|~[Rr]\w[Cc]\w")
+_CONTINUATION = re.compile(r".*~|(?:\.{1,2}[A-Z][a-z][A-Za-z]*)*\.?$")
 _SEPARATOR = re.compile(r'[,;\t"]')
 _ONCE = re.compile(rf"\.(?:Shape|Jigsaw|{_WORDS})\b|~R\wC\w_")
 

@@ -56,7 +56,8 @@ def read_notes(
                 shades.setdefault(str(shade), set()).add(str(cell).upper())
     if shaded := [cells for cells in shades.values() if cells not in constraints.areas]:
         draft.unread.append(f"shaded cell ×{len(set().union(*shaded))}")
-    if not draft.givens and any(written.get("value") for written in grid.values()):
+    filled = sum(bool(written.get("value")) for written in grid.values())
+    if not draft.givens and 0 < filled < len(grid):  # a full grid is someone's solution
         draft.unread.append("its digits, none of which is marked as given")
     for text in texts:
         note_rule_text(draft, text)

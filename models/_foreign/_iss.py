@@ -96,7 +96,7 @@ class _Reader:
     def __init__(self, items: list[_Item], nested: set[str]) -> None:
         self.draft = draft = _shape(_only(items, "Shape") or "9x9")
         self._nested = nested
-        self._names = {name for name, _ in items}
+        self._names = {name for name, arguments in items if not arguments}
         self._candidates: dict[Cell, set[int]] = {}
         self._seen: dict[tuple[str, str], list[str]] = {}
         size = _only(items, "RegionSize")

@@ -25,7 +25,7 @@ def main():
     run = compare(entries, SOLVERS, task="unique", time_limit=arguments.time_limit, rate=0)
     assert run.ok
 
-    kinds = {id: {rule["rule"] for rule in stored["rules"]} for id, stored in run.puzzles.items()}
+    kinds = {each["id"]: {rule["rule"] for rule in each["rules"]} for each in run.puzzles}
     scores = defaultdict(lambda: defaultdict(list))
     for record in run.records:
         seconds = record.build_s + record.solve_s

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+MOST_CHARACTERS = 2_000_000
 _HOSTS = (
     r"f-puzzles\.com|sudokupad\.app|sudokupad\.svencodes\.com|(?:app|test)\.crackingthecryptic\.com"
     r"|cracking-the-cryptic\.web\.app|sudokumaker\.app|sigh\.github\.io"
@@ -41,6 +42,8 @@ def is_foreign_text(text: str) -> bool:
         return False
     if text[0] not in ".#":
         return bool(LINK.match(text)) and "\n" not in text and not _SEPARATOR.search(text)
+    if len(text) > MOST_CHARACTERS and "\n" in text:
+        return False  # too long for one puzzle, so a list
     lines = constraint_lines(text)
     return (
         bool(lines)

@@ -6,13 +6,12 @@ import json
 import re
 from urllib.parse import unquote, unquote_plus
 
-from ._detect import LINK, constraint_lines, is_fpuzzles
+from ._detect import LINK, MOST_CHARACTERS, constraint_lines, is_fpuzzles
 from ._draft import Draft
 from ._fpuzzles import read_fpuzzles
 from ._iss import read_iss
 from ._lzstring import decompress
 
-MOST_CHARACTERS = 2_000_000
 _PACKED = re.compile(
     r"(?:[?&]load=|(?:^|/|[?&]puzzleid=)fpuz(?:zles)?(?=N4Ig|[^?&#]{40})|^(?=N4Ig))([^?&#]*)"
 )

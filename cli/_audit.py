@@ -15,6 +15,7 @@ from ..models._outline import rule_names
 from ..models._writers._spreadsheet import Table, Workbook, inert, no_number
 from ..models._writers._staging import Staged, naming, spare_inputs
 from ..solvers import Verdict
+from ..solvers._interrupt import deferred_interrupt
 from ..workshop import Answer
 from ._answering import solution_text
 
@@ -116,8 +117,10 @@ class Audit:
         from ._rows import grids
 
         columns = rows.lines.tolist(), grids(rows.puzzles).tolist(), grids(rows.solutions).tolist()
-        with naming(self._path):
+        with naming(self._path), deferred_interrupt() as interrupts:
             for line, puzzle, solution in zip(*columns, strict=True):
+                if interrupts:  # between rows, as one cut in two would spoil the workbook
+                    break
                 grid = {"puzzle": puzzle.decode(), "solution": solution.decode()}
                 self._sheet.add(_Row(verdict="unique", source=f"{rows.origin}:{line}", **grid))
                 self.count += 1

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..models import Puzzle, Solution
 from ..models._entry import printable
 from ..models._outline import grid_of
 from ..solvers import Find, Verdict
@@ -27,6 +29,7 @@ EXAMPLES = """\
 It shows each faulty puzzle, then a summary, and exits with 1 unless every puzzle
 is proved to have exactly one solution, and every answer key is right."""
 
+_MOST_NAMED = 12
 _SUMMARY = {
     Verdict.UNIQUE: "unique",
     Verdict.MULTIPLE: "with multiple solutions",
@@ -96,8 +99,13 @@ def _show(answer: Answer, output: Output) -> None:
         if lines := small_print(entry):
             output.print("\n  ".join([f"{place(entry)}: unique", *lines]) + "\n")
         return
-    finding = f"unique, but {highlight('wrong answer key')}" if is_unique else None
-    head = f"{place(entry)}: {finding or highlight(answer.verdict)}: {printable(answer.message)}"
+    message = printable(answer.message)
+    finding = (
+        f"unique, but {highlight(message)}"
+        if is_unique
+        else f"{highlight(answer.verdict)}: {message}"
+    )
+    head = f"{place(entry)}: {finding}"
     output.print("\n  ".join([head, *small_print(entry), *_evidence(answer)]) + "\n")
 
 
@@ -105,9 +113,18 @@ def _evidence(answer: Answer) -> list[str]:
     entry, grid = answer.entry, grid_of(answer.entry.puzzle)
     if grid and len(answer.solutions) >= 2:
         return draw_difference(grid, *answer.solutions[:2])
-    if entry.puzzle and answer.verdict is Verdict.UNIQUE:
-        keys = [key for key in entry.known_solutions if key != answer.solution]
-        lines = [f"key       {entry.puzzle.format(key)}" for key in keys]
-        return [*lines, f"solution  {solution_text(answer)}"]
+    if entry.puzzle and answer.solution and answer.verdict is Verdict.UNIQUE:
+        return list(_against_keys(entry.puzzle, answer.solution, entry.known_solutions))
     written = str(entry.puzzle) if entry.puzzle else entry.text
     return [printable(line.expandtabs()[:8000]) for line in written.split("\n") if line]
+
+
+def _against_keys(puzzle: Puzzle, solution: Solution, keys: Sequence[Solution]) -> Iterator[str]:
+    yield f"solution  {puzzle.format(solution)}"
+    for key in keys:
+        if key != solution:
+            yield f"key       {puzzle.format(key)}"
+        if key != solution and len(key) == len(solution):
+            cells = [puzzle.variable_name(n) for n, digit in enumerate(key) if digit != solution[n]]
+            where = " ".join(cells) if len(cells) <= _MOST_NAMED else f"{len(cells)} cells"
+            yield f"They differ at {where}."

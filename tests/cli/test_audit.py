@@ -1,0 +1,102 @@
+import csv
+import json
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+from python_calamine import CalamineWorkbook
+
+from puzzlebench.cli import _verify
+from puzzlebench.models import read
+from puzzlebench.models._writers import _spreadsheet
+
+SMALL, SOLVED, WRONG = "12.4.4.221434321", "1234341221434321", "1244341221434321"
+BOOK = f"""\
+{SMALL} {SOLVED} # =1+1
+{SMALL} {WRONG} # <r>Größe</r>
+.2.4.4.221434321
+{SMALL[:-1]}
+"""
+
+
+def sheets(path):
+    if path.endswith(".csv"):
+        return [list(csv.reader(Path(path).read_text(encoding="utf-8-sig").splitlines()))]
+    book = CalamineWorkbook.from_path(path)
+    return [book.get_sheet_by_name(name).to_python() for name in book.sheet_names]
+
+
+def rows(path):
+    return [dict(zip(head, row, strict=True)) for head, *body in sheets(path) for row in body]
+
+
+def test_a_wrong_answer_key_is_a_finding(cli):
+    status, out, _ = cli("verify", f"{SMALL} {WRONG}")
+    assert status == 1 and "They differ at r1c3." in out
+    assert out.endswith("1 puzzle: 1 unique; 1 with a wrong answer key\n")
+    status, out, _ = cli("verify", f"{SMALL} {WRONG}", f"{SMALL} {SOLVED}", SMALL, "--json")
+    found = list(map(json.loads, out.splitlines()))
+    assert [each["answer_key"] for each in found] == ["wrong", "fits", None]
+    assert (status, found[0]["verdict"]) == (1, "unique") and "wrong" in found[0]["message"]
+    assert cli("verify", f"{SMALL} {SOLVED}")[0] == cli("solve", f"{SMALL} {WRONG}")[0] == 0
+
+
+@pytest.mark.parametrize("path", ["audit.csv", "audit.xlsx"])
+def test_every_row_is_in_the_audit(cli, path):
+    Path("book.txt").write_text(BOOK, encoding="utf-8")
+    assert cli("verify", "book.txt", "--out", path) == cli("verify", "book.txt")
+    found = rows(path)
+    assert [(row["verdict"], row["key check"], row["source"]) for row in found] == [
+        ("unique", "fits", "book.txt:1"),
+        ("unique", "wrong", "book.txt:2"),
+        ("multiple", "", "book.txt:3"),
+        ("invalid", "", "book.txt:4"),
+    ]
+    assert found[1]["name"].strip() == "<r>Größe</r>" and found[3]["message"]
+    if path.endswith(".csv"):
+        assert (found[0]["name"], found[0]["solution"]) == ("'=1+1", "1234 3412 2143 4321")
+    else:
+        assert (found[0]["name"], found[0]["solution"]) == ("=1+1", SOLVED)
+        with ZipFile(path) as book:
+            xml = book.read("xl/worksheets/sheet1.xml").decode()
+        assert "<f>" not in xml and 'state="frozen"' in xml and '<autoFilter ref="A1:J5"' in xml
+
+
+def test_a_long_list_goes_on_in_another_sheet(cli, monkeypatch):
+    monkeypatch.setattr(_spreadsheet, "MOST_ROWS", 201)
+    lines = [str(entry.puzzle) for entry in read("easy")] * 15
+    lines[250] = lines[250][1:]
+    Path("long.txt").write_text("\n".join(lines) + "\n")
+    assert cli("verify", "long.txt", "--out", "audit.xlsx")[0] == 1
+    assert list(map(len, sheets("audit.xlsx"))) == [201, 101]
+    found = rows("audit.xlsx")
+    assert [row["source"] for row in found] == [f"long.txt:{n}" for n in range(1, 301)]
+    assert (found[250]["verdict"], found[299]["puzzle"]) == ("invalid", lines[299])
+
+
+@pytest.mark.parametrize("path", ["audit.csv", "audit.xlsx"])
+def test_an_interruption_keeps_what_is_finished(cli, monkeypatch, path):
+    def interrupt(answer, output):
+        if answer.source.endswith(":2"):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(_verify, "_show", interrupt)
+    Path("book.txt").write_text(BOOK, encoding="utf-8")
+    assert cli("verify", "book.txt", "--out", path)[0] == 130
+    assert [row["verdict"] for row in rows(path)] == ["unique", "unique", "unfinished"]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("book.csv --out book.csv", "one of the inputs"),
+        ("book.csv --out audit.pdf", "ends in .xlsx"),
+        ("book.csv --out book.csv/audit.xlsx", "Not a directory"),
+        ("missing.txt --out book.csv", "no such file"),
+    ],
+)
+def test_a_wrong_call_changes_nothing(cli, words, message):
+    Path("book.csv").write_text(SMALL)
+    status, out, errors = cli("verify", *words.split())
+    assert (status, out) == (2, "") and message in errors
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("book.csv", SMALL)]

@@ -32,6 +32,7 @@ def compare(
     solvers: Solvers = DEFAULT_SOLVERS,
     *,
     box: BoxChoice = "auto",
+    symbols: str | None = None,
     task: str = "solve",
     limit: int | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
@@ -67,7 +68,7 @@ def compare(
     if resume and out is None:
         raise InputError("to resume a run, name its folder with --out")
     chosen = resolve(solvers)
-    entries = read(inputs, box=box)
+    entries = read(inputs, box=box, symbols=symbols)
     rows = dict(enumerate(rows_for(entries, permute, seed)))
     puzzles = [line for _, line in rows.values() if line]
     options = {"task": task, "limit": query.limit, "runs": runs, "warmup": warmup}

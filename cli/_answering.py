@@ -59,7 +59,7 @@ def answer_all(
     options: dict[str, Any] = {"time_limit": DEFAULT_TIME_LIMIT} | run_options(arguments)
     solvers = resolve(options.pop("solvers")) if arguments.solver else None
     question = Question(query, Limits(**options), arguments.box, solvers)
-    parts = read_lazily(arguments.inputs, arguments.box)
+    parts = read_lazily(arguments.inputs, arguments.box, arguments.symbols)
     sizes = [len(part) if isinstance(part, list) else part.estimate for part in parts]
     tally = Tally()
 

@@ -117,12 +117,14 @@ class Audit:
         from ._rows import grids
 
         columns = rows.lines.tolist(), grids(rows.puzzles).tolist(), grids(rows.solutions).tolist()
+        beside = rows.names.tolist(), rows.keyed.tolist()
         with naming(self._path), deferred_interrupt() as interrupts:
-            for line, puzzle, solution in zip(*columns, strict=True):
+            for line, puzzle, solution, name, keyed in zip(*columns, *beside, strict=True):
                 if interrupts:  # between rows, as one cut in two would spoil the workbook
                     break
                 grid = {"puzzle": puzzle.decode(), "solution": solution.decode()}
-                self._sheet.add(_Row(verdict="unique", source=f"{rows.origin}:{line}", **grid))
+                source = f"{rows.origin}:{line}"
+                self._sheet.add(_Row(name, "unique", "fits" * keyed, source=source, **grid))
                 self.count += 1
 
 

@@ -90,7 +90,7 @@ def run(arguments: Namespace) -> int:
         if getattr(arguments, key) is not None:
             options[key] = getattr(arguments, key)
     if arguments.inputs:
-        entries = read(arguments.inputs, box=arguments.box)
+        entries = read(arguments.inputs, box=arguments.box, symbols=arguments.symbols)
     else:
         entries = [entry for name in _MIX for entry in read_suite(name, arguments.box)[:_MIX_EACH]]
         options.setdefault("time_limit", _MIX_TIME_LIMIT)

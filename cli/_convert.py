@@ -40,7 +40,12 @@ def run(arguments: Namespace) -> int:
         print(f"{place(entry)}: invalid, left out: {printable(entry.error)}", file=sys.stderr)
 
     done = convert(
-        arguments.inputs, arguments.format, out=arguments.out, box=arguments.box, on_invalid=report
+        arguments.inputs,
+        arguments.format,
+        out=arguments.out,
+        box=arguments.box,
+        symbols=arguments.symbols,
+        on_invalid=report,
     )
     save(done.text, None)
     sys.stdout.flush()

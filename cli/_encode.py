@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    entries = read(arguments.inputs, box=arguments.box)
+    entries = read(arguments.inputs, box=arguments.box, symbols=arguments.symbols)
     out, several = arguments.out, len(entries) > 1
     if several and not out:
         raise InputError(

@@ -15,7 +15,7 @@ from ..solvers._registry import resolve
 _FORMAT = 1
 _PLAIN = (
     *("task", "limit", "time_limit", "mem_limit", "runs", "warmup", "permute"),
-    *("seed", "jobs", "box", "family", "cluster", "rate"),
+    *("seed", "jobs", "box", "symbols", "family", "cluster", "rate"),
 )
 _KEYS = ["format", "inputs", "solvers", "external", "out", *_PLAIN]
 _SYNONYMS = {"solver": "solvers", "input": "inputs"}

@@ -71,7 +71,7 @@ def run(arguments: Namespace) -> int:
     as_page = arguments.html is not None or bool(arguments.out)
     path = Path(arguments.html) if arguments.html else arguments.out
     try:
-        entries = read(arguments.inputs, box=arguments.box)
+        entries = read(arguments.inputs, box=arguments.box, symbols=arguments.symbols)
     except InputError as error:
         if as_page and not path and "no such file" in str(error):
             raise InputError(f"{error}; to write the page there, say --out") from None

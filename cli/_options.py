@@ -61,6 +61,11 @@ def add_inputs(parser: ArgumentParser, *, needed: bool = True) -> None:
         metavar="RxC|none",
         help="rows and columns of a box, or none for Latin squares (default: as square as can be)",
     )
+    add(
+        "--symbols",
+        metavar="DIGITS",
+        help="what stands for the digits, in order, as 0-F or A-P (default: as the file shows)",
+    )
     add("--family", choices=["sudoku"], help="the kind of puzzle")
 
 

@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    entries = read(arguments.inputs, box=arguments.box)
+    entries = read(arguments.inputs, box=arguments.box, symbols=arguments.symbols)
     width = max(map(width_of, ["puzzle", *map(_label, entries)]))
 
     def row(label: str, rating: str, level: str, effort: str, hardest: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from json.encoder import encode_basestring_ascii
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -41,10 +42,15 @@ def solutions(rows: Rows) -> list[str | Column]:
     return ['"', grids(rows.solutions), '"']
 
 
+def _names(rows: Rows) -> str | list[Column]:
+    names = rows.names.tolist()
+    return [np.array(list(map(encode_basestring_ascii, names)), np.bytes_)] if any(names) else ""
+
+
 def json_lines(rows: Rows, values: dict[str, Any]) -> str:
     """As `Output.print_json` writes them. A list among the values is pieces of JSON to join."""
     source = [json.dumps(f"{rows.origin}:")[:-1], numbers(rows.lines), '"']
-    head = {"source": source, "name": "", "puzzle": ['"', grids(rows.puzzles), '"']}
+    head = {"source": source, "name": _names(rows), "puzzle": ['"', grids(rows.puzzles), '"']}
     tail = {"stop": [either(rows.complete, '"complete"', '"limit"')], "message": ""}
     pieces: list[str | Column] = []
     for key, value in (head | values | tail).items():

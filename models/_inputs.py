@@ -13,13 +13,19 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ._entry import Entry, InputError
+from ._foreign import is_foreign_text
 from ._lines import BLANKS
-from ._long_list import BLOCK, LongList, starts_a_long_list
+from ._long_list import BLOCK, LongList, long_listing
 from ._marks import string_size
 from ._puzzle import Puzzle
+from ._readers import read_any_text, read_bytes
+from ._readers._json import is_json
+from ._readers._xml import is_xml
+from ._spelling import plain
 from ._sudoku import LARGEST, BoxChoice
 from ._suites import NAMES, suite_path
-from ._text import UTF_16_MARKS, decode_lines, has_cells, read_text, whole_line
+from ._symbols import Reading, parse_symbols
+from ._text import has_cells, whole_line
 
 _Input = str | os.PathLike[str] | Puzzle | Entry
 Inputs = _Input | Iterable[_Input]
@@ -27,15 +33,15 @@ Inputs = _Input | Iterable[_Input]
 Part = list[Entry] | LongList
 
 
-def read(inputs: Inputs, *, box: BoxChoice = "auto") -> list[Entry]:
+def read(inputs: Inputs, *, box: BoxChoice = "auto", symbols: str | None = None) -> list[Entry]:
     """Read files, folders, bundled suites, `-` (standard input) and puzzles written as text.
 
     A Puzzle or an Entry is passed through. A row that cannot be read becomes an Entry with an
     `error`. An input that cannot be opened, or holds no puzzle at all, raises InputError.
-    `box` is (rows, columns), None for Latin squares, or "auto".
+    `box` is (rows, columns), None for Latin squares, or "auto". `symbols` names the digits in
+    order, as "0-F" or "A-P", where a file does not show them.
     """
-    if not (box in ("auto", None) or (isinstance(box, tuple) and len(box) == 2)):
-        raise InputError(f'box must be (rows, columns), None or "auto", not {box!r}')
+    reading = _reading(box, symbols)
     several = isinstance(inputs, Iterable) and not isinstance(inputs, str | bytes)
     entries: list[Entry] = []
     suites: dict[str, str] = {}
@@ -49,7 +55,7 @@ def read(inputs: Inputs, *, box: BoxChoice = "auto") -> list[Entry]:
                 f"{item!r} is not a path, a text or a Puzzle; for digits, use Sudoku()"
             )
         else:
-            for suite, origin, found in _open(item, number, box, lazy=False):
+            for suite, origin, found in _open(item, number, reading, lazy=False):
                 assert isinstance(found, list)
                 # Two files of one name must not share a row of the table.
                 name = suite if suites.setdefault(suite, origin) == origin else origin
@@ -59,19 +65,30 @@ def read(inputs: Inputs, *, box: BoxChoice = "auto") -> list[Entry]:
     return entries
 
 
-def read_lazily(names: Iterable[str], box: BoxChoice) -> list[Part]:
+def _reading(box: BoxChoice, symbols: str | None) -> Reading:
+    if not (box in ("auto", None) or (isinstance(box, tuple) and len(box) == 2)):
+        raise InputError(f'box must be (rows, columns), None or "auto", not {box!r}')
+    if not isinstance(symbols, str | None):
+        raise InputError(f'symbols must be a text such as "0-F", not {symbols!r}')
+    return Reading(box, None if symbols is None else parse_symbols(symbols))
+
+
+def read_lazily(names: Iterable[str], box: BoxChoice, symbols: str | None = None) -> list[Part]:
     """`read`, file by file, except that a long list of 9×9 puzzles is only opened."""
-    opened = (_open(name, number, box, lazy=True) for number, name in enumerate(names, 1))
+    reading = _reading(box, symbols)
+    opened = (_open(name, number, reading, lazy=True) for number, name in enumerate(names, 1))
     return [part for files in opened for _, _, part in files]
 
 
 def entries_of(part: Part, box: BoxChoice) -> list[Entry]:
-    return part if isinstance(part, list) else _parse(b"".join(part.blocks()), part.origin, box)
+    if isinstance(part, list):
+        return part
+    return _parse(b"".join(part.blocks()), part.origin, Reading(box))
 
 
 def read_suite(name: str, box: BoxChoice) -> list[Entry]:
     """A bundled suite, even if a file has its name."""
-    entries = _parse(suite_path(name).read_bytes(), name, box)
+    entries = _parse(suite_path(name).read_bytes(), name, Reading(box))
     # The counts hold only for the boxes that the suite was made with.
     return [
         replace(entry, suite=name, known_count=entry.known_count if box == "auto" else None)
@@ -80,20 +97,20 @@ def read_suite(name: str, box: BoxChoice) -> list[Entry]:
 
 
 def _open(
-    item: str | os.PathLike[str], number: int, box: BoxChoice, lazy: bool
+    item: str | os.PathLike[str], number: int, reading: Reading, lazy: bool
 ) -> Iterator[tuple[str, str, Part]]:
     """The suite's name, the origin and the entries of each file that an input names."""
     name = os.fspath(item)
     if item == "-":
-        yield "stdin", "<stdin>", _load(sys.stdin.buffer, "<stdin>", box, lazy)
+        yield "stdin", "<stdin>", _load(sys.stdin.buffer, "<stdin>", reading, lazy)
     elif os.path.isdir(name):
-        yield from _folder(name, box, lazy)
+        yield from _folder(name, reading, lazy)
     elif os.path.exists(name):
-        yield Path(name).stem, name, _file(name, box, lazy)
+        yield Path(name).stem, name, _file(name, reading, lazy)
     elif item in NAMES:
-        yield name, name, read_suite(name, box)
-    elif isinstance(item, str) and _is_typed(item, box):
-        yield "input", "input", list(read_text(item, f"<input {number}>", box))
+        yield name, name, read_suite(name, reading.box)
+    elif isinstance(item, str) and _is_typed(item, reading):
+        yield "input", "input", read_any_text(item, f"<input {number}>", reading)
     else:
         raise InputError(
             f"{name}: no such file or folder, and not a puzzle or a bundled suite "
@@ -101,11 +118,15 @@ def _open(
         )
 
 
-def _is_typed(text: str, box: BoxChoice) -> bool:
+def _is_typed(text: str, reading: Reading) -> bool:
+    if is_json(text) or is_xml(text) or is_foreign_text(text):
+        return True
     if "\n" in text.strip():
-        return has_cells(text)
-    line = whole_line(1, text, box)
-    if line.form != "cells" or (line.width > LARGEST and string_size(line.cells, box)):
+        return has_cells(text, reading)
+    line = whole_line(1, plain(text), reading)
+    if line.form != "cells" or line.spelled:
+        return True
+    if line.width > LARGEST and string_size(line.cells, reading.box):
         return True
     if line.before:  # in the name of a missing file, a long number is no grid
         return line.width > LARGEST or not re.search(r"/|\.[a-z]{2,}$", text)
@@ -115,7 +136,7 @@ def _is_typed(text: str, box: BoxChoice) -> bool:
     return line.width >= 9 and marks > line.width / 3 and text.count("/", 0, line.width) == 0
 
 
-def _folder(name: str, box: BoxChoice, lazy: bool) -> Iterator[tuple[str, str, Part]]:
+def _folder(name: str, reading: Reading, lazy: bool) -> Iterator[tuple[str, str, Part]]:
     def refuse(error: OSError) -> None:
         raise InputError(f"{error.filename}: {error.strerror}")
 
@@ -132,7 +153,7 @@ def _folder(name: str, box: BoxChoice, lazy: bool) -> Iterator[tuple[str, str, P
             try:
                 if not os.path.isfile(path):  # a pipe would block for ever
                     raise InputError("not a regular file")
-                entries = _file(path, box, lazy)
+                entries = _file(path, reading, lazy)
                 any_read = True
             except InputError as error:
                 # Skipping it would let a folder pass with some of its puzzles unchecked.
@@ -142,44 +163,35 @@ def _folder(name: str, box: BoxChoice, lazy: bool) -> Iterator[tuple[str, str, P
         raise InputError(f"{name}: no file in this folder holds a puzzle")
 
 
-def _file(path: str, box: BoxChoice, lazy: bool) -> Part:
+def _file(path: str, reading: Reading, lazy: bool) -> Part:
     try:
         with ExitStack() as opened:
-            part = _load(opened.enter_context(open(path, "rb")), path, box, lazy)
+            part = _load(opened.enter_context(open(path, "rb")), path, reading, lazy)
             if not isinstance(part, LongList):
                 return part
             if os.path.isfile(path):
                 # Opened again in its turn, so that a folder of lists holds no files or heads.
                 lines = part.head.count(b"\n") * os.path.getsize(path) // len(part.head)
-                return LongList(path, lambda: open(path, "rb"), estimate=lines or None)
+                return replace(
+                    part, open=lambda: open(path, "rb"), head=b"", estimate=lines or None
+                )
             opened.pop_all()  # a pipe cannot be opened again
             return part
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
 
 
-def _load(file: BinaryIO, origin: str, box: BoxChoice, lazy: bool) -> Part:
-    if not lazy or box not in ("auto", (3, 3)):
-        return _parse(file.read(), origin, box)
+def _load(file: BinaryIO, origin: str, reading: Reading, lazy: bool) -> Part:
+    if not lazy or reading not in (Reading(), Reading((3, 3))):
+        return _parse(file.read(), origin, reading)
     head = file.read(BLOCK)
-    if starts_a_long_list(head):
-        return LongList(origin, lambda: file, head)
-    return _parse(head + file.read() if len(head) == BLOCK else head, origin, box)
+    if found := long_listing(head, origin, reading):
+        return LongList(origin, *found, lambda: file, head)
+    return _parse(head + file.read() if len(head) == BLOCK else head, origin, reading)
 
 
-def _parse(data: bytes, origin: str, box: BoxChoice) -> list[Entry]:
-    text = _decode(data)
-    if text.count("\0", 0, 4096) > 3:
-        raise InputError(f"{origin}: not a text file; save the puzzles as plain text, in UTF-8")
-    if not has_cells(text):
-        raise InputError(f"{origin}: holds no puzzle; write one a line, or as a grid of rows")
-    entries, digest = list(read_text(text, origin, box)), hashlib.sha256(data).hexdigest()
+def _parse(data: bytes, origin: str, reading: Reading) -> list[Entry]:
+    entries, digest = read_bytes(data, origin, reading), hashlib.sha256(data).hexdigest()
     for entry in entries:  # nobody else has them yet, and copies would double the time and memory
         object.__setattr__(entry, "sha256", digest)
     return entries
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith(UTF_16_MARKS):
-        return data.decode("utf-16", errors="replace")
-    return decode_lines(data)

@@ -45,7 +45,9 @@ class Line:
     """Whether an empty line or a comment comes just before."""
     before: str = ""
     """A name that comes before the cells."""
-    form: Literal["cells", "groups", "library"] = "cells"
+    form: Literal["cells", "groups", "library", "foreign", "spoiled"] = "cells"
+    spelled: Sequence[str] | None = None
+    """The cells as they are written, if that is in the user's own symbols."""
 
     @property
     def body(self) -> str:
@@ -66,7 +68,7 @@ class Line:
 
     def is_words(self) -> bool:
         """Whether this is a title or other prose, not an attempt at cells."""
-        if self.stands_alone():
+        if self.stands_alone() or self.spelled:
             return False
         if self.width > LARGEST and sum(map(VALUES.__contains__, self.cells)) > self.width / 2:
             return False
@@ -74,8 +76,12 @@ class Line:
         marks = sum(mark in string.digits or mark in BLANKS for mark in self.text)
         if not _WORD.match(start) and 2 * marks >= sum(map(str.isalpha, self.text)):
             return False
+        letters = {cell for cell in self.cells if VALUES.get(cell, 99) > 9}
+        if self.width >= 4 and len(letters) == 1 and not self.rest.strip(SEPARATORS):
+            return False  # the letter may be its blank
         # Above 9×9 letters are digits, so a word may yet be a row.
-        letters_fit = all(VALUES.get(cell, 99) <= self.width for cell in self.cells)
+        from_a = 9 if self.blanks() and not self.rest.strip(SEPARATORS) else 0
+        letters_fit = all(VALUES.get(cell, 99) <= self.width + from_a for cell in self.cells)
         return not (self.width > 9 and letters_fit)
 
     def is_title(self) -> bool:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import codecs
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from math import isqrt
 
 from ._clipboard import join_clipboards
 from ._entry import Entry
+from ._foreign import is_foreign_text, read_foreign_text
+from ._hints import caution_about
 from ._layout import Group, commonest, group_lines
 from ._library import from_library, is_library_line
 from ._lines import BLANKS, FIELD, LONG, SEPARATORS, VALUES, Line, split_line
@@ -17,79 +18,90 @@ from ._mark_layout import find_mark_grids
 from ._marks import as_groups, from_groups, from_rows, from_string, string_size
 from ._names import with_name_before, without_header
 from ._puzzle import Solution
-from ._sudoku import SMALLEST, BoxChoice, Sudoku, cell_name
+from ._spelled import in_symbols
+from ._spelling import LINE_END, plain
+from ._spoiled import EXPONENT, as_a_number, is_rounded, lost_zeros
+from ._sudoku import SMALLEST, BoxChoice, Sudoku
+from ._symbols import Reading, key_digits, sudoku_from
 
 _COUNT = re.compile(r":([0-9]{1,12})(?=:?\s*$|:[0-9A-Za-z ]{16})")
 _MORE_CELLS = re.compile(r"[0-9A-P._*-]{16,}")
-UTF_16_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
-_USUAL_SIZES = (4, 6, 8, 9, 10, 12, 16, 25, 36, 49)
+_LINK = re.compile(r'(?:https?://|www\.)[^\s"]+')
+USUAL_SIZES = (4, 6, 8, 9, 10, 12, 16, 25, 36, 49)
 
 
-def read_text(text: str, origin: str, box: BoxChoice, first_line: int = 1) -> Iterator[Entry]:
+def read_text(text: str, origin: str, reading: Reading, first_line: int = 1) -> Iterator[Entry]:
     """Every puzzle and invalid row. Empty lines, comments, borders and a header are skipped."""
-    lines = _lines(text, box, first_line)
-    groups = group_lines(find_mark_grids(without_header(lines) if first_line == 1 else lines), box)
-    return join_clipboards((group, _entry(group, origin, box)) for group in groups)
+    lines = _lines(text, reading, first_line)
+    found = find_mark_grids(without_header(lines) if first_line == 1 else lines)
+    # The layout asks of the boxes only what size they make.
+    groups = group_lines(found, (1, reading.size) if reading.size else reading.box)
+    return join_clipboards((group, _entry(group, origin, reading)) for group in groups)
 
 
-def _entry(group: Group, origin: str, box: BoxChoice) -> Entry:
+def _entry(group: Group, origin: str, reading: Reading) -> Entry:
     source = f"{origin}:{group.lines[0].number}"
     try:
-        if group.marks:
-            return Entry(source=source, puzzle=from_rows(group.lines, box), name=group.title)
-        if len(group.lines) == 1:
-            return _one_line(group.lines[0], source, box)
-        return Entry(source=source, puzzle=_grid(group, box), name=group.title)
+        if len(group.lines) == 1 and not group.marks:
+            return _one_line(group.lines[0], source, reading)
+        puzzle = from_rows(group.lines, reading.box) if group.marks else _grid(group, reading)
+        warning = caution_about(group.title)
+        return Entry(source=source, puzzle=puzzle, name=group.title, warning=warning)
     except ValueError as error:
         written = "\n".join(line.text for line in group.lines)
         return Entry(source=source, error=str(error), text=written, name=group.title)
 
 
-def decode_lines(data: bytes) -> str:
-    """UTF-8; a line that is not is taken for Windows-1252. A wrong guess can spoil only a name."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        lines = data.splitlines(keepends=True)
-        if len(lines) > 1:
-            return "".join(map(decode_lines, lines))
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-
-
-def has_cells(text: str) -> bool:
+def has_cells(text: str, reading: Reading) -> bool:
     """Whether any line is an attempt at a puzzle or at a row of one."""
     return any(
         isinstance(line, Group)
         or line.stands_alone()
         or line.has_late_grid()
         or (not line.is_words() and sum(cell in VALUES for cell in line.cells) >= SMALLEST)
-        for line in find_mark_grids(_lines(text, "auto"))
+        for line in find_mark_grids(_lines(text, Reading(symbols=reading.symbols)))
     )
 
 
-def whole_line(number: int, text: str, box: BoxChoice, after_gap: bool = False) -> Line:
+def whole_line(number: int, text: str, reading: Reading, after_gap: bool = False) -> Line:
     """A line, split as its form requires."""
     line = split_line(number, text, after_gap)
-    if len(text) <= 16 or (line.width >= 81 and text.startswith(str(line.cells[:81]))):
+    if line.width >= 81 and text.startswith(str(line.cells[:81])) and "~" not in text:
+        return in_symbols(line, reading.symbols) if reading.symbols else line
+    if is_foreign_text(text):
+        return replace(line, cells=text, rest="", comment="", form="foreign")
+    if (link := _LINK.search(text)) and is_foreign_text(link[0]):
+        name = f"{text[: link.start()].strip(SEPARATORS)} {text[link.end() :].strip(SEPARATORS)}"
+        return replace(line, cells=link[0], before=name.strip(), form="foreign")
+    number = EXPONENT.search(text)
+    if number and all(len(field) < LONG for field in FIELD.findall(text[: number.start()])):
+        return replace(line, cells=number[0], form="spoiled")
+    if reading.symbols and (spelled := in_symbols(line, reading.symbols)).spelled:
+        return spelled
+    if len(text) <= 16:
         return line
     if is_library_line(line):
         return replace(line, form="library")
-    return as_groups(line) or with_name_before(line, box) or line
+    return as_groups(line) or with_name_before(line, reading.box) or line
 
 
-def _lines(text: str, box: BoxChoice, first_line: int = 1) -> Iterator[Line]:
+def _lines(text: str, reading: Reading, first_line: int = 1) -> Iterator[Line]:
     after_gap = False
-    # Not splitlines(): it also breaks at characters that no editor counts as ending a line.
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), first_line):
-        # Files joined with `cat` keep their byte order marks.
-        line = line.lstrip("\ufeff").strip()
+    for number, line in enumerate(LINE_END.split(text), first_line):
+        line = plain(line).strip()
         skipped = not line or line.startswith("#")
         if not skipped:
-            yield whole_line(number, line, box, after_gap)
+            yield whole_line(number, line, reading, after_gap)
         after_gap = skipped
 
 
-def _one_line(line: Line, source: str, box: BoxChoice) -> Entry:
+def _one_line(line: Line, source: str, reading: Reading) -> Entry:
+    box, values = reading.box, VALUES
+    if line.form == "foreign":
+        entry = read_foreign_text(str(line.cells), source)
+        return replace(entry, name=line.before or entry.name)
+    if line.form == "spoiled" or (isinstance(line.cells, str) and is_rounded(line.cells)):
+        raise ValueError(f"line {line.number}: {as_a_number(str(line.cells))}")
     if line.form == "library":
         position, code = from_library(line, box)
         return Entry(source=source, puzzle=position, name=f"{code} {line.comment}".strip())
@@ -99,9 +111,12 @@ def _one_line(line: Line, source: str, box: BoxChoice) -> Entry:
         puzzle = from_string(line, size, box)
     else:
         size = _size(line, box)
-        puzzle = _sudoku(line.cells, size, box)
+        puzzle, values = sudoku_from(line.spelled or line.cells, size, reading)
     count = _COUNT.match(line.rest)
-    solutions, name = _take_solutions(line.rest[count.end() if count else 0 :], size)
+    solutions, name = _take_solutions(line.rest[count.end() if count else 0 :], size, values)
+    if size == 8 and (zeros := lost_zeros(str(line.cells), 81)) and re.search("[1-9]{81}", name):
+        raise ValueError(f"line {line.number} has 64 cells, but its solution has 81{zeros}")
+    lost_key = EXPONENT.search(name)
     # Neither a second puzzle nor the rest of a broken line may pass for a name.
     for more in _MORE_CELLS.findall("".join(name.split())):
         long_enough = size < 9 or (2 * len(more) > line.width and more.strip(BLANKS))
@@ -116,6 +131,7 @@ def _one_line(line: Line, source: str, box: BoxChoice) -> Entry:
         name=" ".join(filter(None, [line.before, name, line.comment])),
         known_solutions=solutions,
         known_count=int(count[1]) if count else None,
+        warning=as_a_number(lost_key[0], "the solution, which is not checked,") if lost_key else "",
     )
 
 
@@ -133,22 +149,24 @@ def _size(line: Line, box: BoxChoice) -> int:
             "start it with # if it is a comment"
         )
     if not fits:
-        sizes = [box[0] * box[1]] if isinstance(box, tuple) else _USUAL_SIZES
+        sizes = [box[0] * box[1]] if isinstance(box, tuple) else USUAL_SIZES
         size = min(sizes, key=lambda size: abs(size * size - line.width))
         raise ValueError(
             f"line {line.number} has {line.width} cells, "
-            f"but a {size}×{size} puzzle has {size * size}"
+            f"but a {size}×{size} puzzle has {size * size}{lost_zeros(str(line.cells), size**2)}"
         )
     return size
 
 
-def _take_solutions(rest: str, size: int) -> tuple[tuple[Solution, ...], str]:
+def _take_solutions(
+    rest: str, size: int, values: Mapping[str, int]
+) -> tuple[tuple[Solution, ...], str]:
     """The full grids among what follows a puzzle, and the text that is left."""
     solutions: list[Solution] = []
     spaced = rf"[0-9]{{1,2}}(?: +[0-9]{{1,2}}){{{size * size - 1}}}(?![0-9])"
 
     def take(match: re.Match[str]) -> str:
-        digits = tuple(VALUES.get(cell, 0) for cell in split_line(0, match[0]).cells)
+        digits = key_digits(split_line(0, match[0]).cells, size, values)
         # A slip or two still makes it a solution, a wrong one, which the check will report.
         slips = abs(len(digits) - size * size) + sum(not 1 <= digit <= size for digit in digits)
         if slips > 2:
@@ -160,7 +178,7 @@ def _take_solutions(rest: str, size: int) -> tuple[tuple[Solution, ...], str]:
     return tuple(solutions), left.strip(SEPARATORS)
 
 
-def _grid(group: Group, box: BoxChoice) -> Sudoku:
+def _grid(group: Group, reading: Reading) -> Sudoku:
     rows = group.lines
     width = commonest(row.width for row in rows)
     for row in rows:
@@ -175,20 +193,5 @@ def _grid(group: Group, box: BoxChoice) -> Sudoku:
             f"lines {rows[0].number} to {rows[-1].number} hold {len(rows)} rows of {width} cells, "
             f"but a grid has as many rows as columns"
         )
-    return _sudoku([cell for row in rows for cell in row.cells], width, box)
-
-
-def _sudoku(cells: Sequence[str], size: int, box: BoxChoice) -> Sudoku:
-    digits = [VALUES.get(cell, size + 1) for cell in cells]
-    if max(digits) > size:
-        cell = next(cell for cell, digit in enumerate(digits) if digit > size)
-        raise ValueError(
-            f"{cell_name(cell, size)} is {cells[cell]!r}, which is neither a blank ({BLANKS}) "
-            f"nor a digit of a {size}×{size} grid"
-        )
-    if size > 9 and size not in digits and "0" in cells and any(b in cells for b in ".-_*"):
-        raise ValueError(
-            f"both 0 and another blank appear, and {size} does not, so the digits seem to start "
-            "at 0; write them from 1"
-        )
-    return Sudoku(digits, box)
+    cells = [cell for row in rows for cell in row.spelled or row.cells]
+    return sudoku_from(cells, width, reading)[0]

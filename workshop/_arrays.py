@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 
 from ..models import Entry, InputError, Puzzle, Sudoku
-from ..models._text import decode_lines, read_text
+from ..models._spelling import decode_lines
+from ..models._symbols import Reading
+from ..models._text import read_text
 from ..solvers import Stop, Verdict, get_solver
 from ..solvers._fast import Fast, is_classic
 from ..solvers._fast._driver import Digits, scan
@@ -102,7 +104,8 @@ def _line(item: object) -> str:
 
 def _read(item: Any) -> Sudoku:
     if isinstance(item, str | bytes):
-        entries = list(read_text(item if isinstance(item, str) else decode_lines(item), "", "auto"))
+        text = item if isinstance(item, str) else decode_lines(item)
+        entries = list(read_text(text, "", Reading()))
         if len(entries) != 1:
             raise ValueError(f"the text holds {len(entries)} puzzles, not one")
         if entries[0].error:

@@ -13,11 +13,12 @@ from numpy.typing import NDArray
 from ..models import Entry, Sudoku
 from ..models._inputs import Part
 from ..models._long_list import BLOCK, LongList
-from ..models._text import decode_lines, read_text
+from ..models._spelling import decode_lines
 from ..solvers._fast import Fast, is_classic
-from ..solvers._fast._driver import Digits, Numbers, Scanned, Searched, scan
+from ..solvers._fast._driver import Digits, Numbers, Searched, scan
 from ._answers import Answer, invalid
 from ._kernel_work import KernelWork, kernel_work
+from ._shaped import Shaped, match_lines
 
 if TYPE_CHECKING:
     from ._questions import Question
@@ -36,6 +37,9 @@ class Rows(NamedTuple):
     counts: Numbers
     complete: NDArray[np.bool_]
     solutions: Digits
+    names: NDArray[np.object_]
+    keyed: NDArray[np.bool_]
+    """Whether the list gives the solution too."""
 
     def between(self, start: int, end: int) -> Rows:
         return self._make([self.origin, *(column[start:end] for column in self[1:])])
@@ -85,40 +89,48 @@ def _entries(work: KernelWork, entries: list[Entry]) -> Iterator[list[_Item]]:
 def _list(work: KernelWork, part: LongList) -> Iterator[list[_Item]]:
     size = _LEAST_BLOCK
 
-    def search(block: bytes) -> tuple[bytes, Scanned, Searched]:
+    def search(block: bytes) -> tuple[Shaped, Searched]:
         nonlocal size
-        start, scanned = time.perf_counter(), scan(work.kernel, block)
-        searched = work.search(scanned.puzzles)
+        start, shaped = time.perf_counter(), _shaped(work, part, block)
+        searched = work.search(shaped.puzzles)
         suitable = int(len(block) * _BLOCK_S / (time.perf_counter() - start))
         size = max(min(suitable, BLOCK), _LEAST_BLOCK)
-        return block, scanned, searched
+        return shaped, searched
 
     first_line = 1
-    for block, scanned, searched in work.map(search, part.blocks(lambda: size)):
-        lines = scanned.lines + first_line
-        first_line = int(lines[-1])
-        odd: dict[int, list[Entry]] = {}
-        for row, start, end in scanned.odd:
-            text = block[start:end]
-            line = int(lines[row]) - len(text.splitlines())
-            odd[row] = list(read_text(decode_lines(text), part.origin, work.question.box, line))
-        yield list(_block(work, part.origin, lines, scanned.puzzles, searched, odd))
+    for shaped, searched in work.map(search, part.blocks(lambda: size)):
+        yield list(_block(work, part, first_line, shaped, searched))
+        first_line += int(shaped.lines[-1])
+
+
+def _shaped(work: KernelWork, part: LongList, block: bytes) -> Shaped:
+    if part.shape:
+        return match_lines(decode_lines(block), part.shape)
+    if not part.listing.is_plain_text:
+        lines = np.array([len(block.splitlines())])
+        return Shaped(np.zeros((0, 81), np.uint8), lines, [(0, 0, decode_lines(block))])
+    puzzles, lines, stretches = scan(work.kernel, block)
+    texts = [(row, block[start:end]) for row, start, end in stretches]
+    odd = [(n, int(lines[n]) - len(text.splitlines()), decode_lines(text)) for n, text in texts]
+    return Shaped(puzzles, lines, odd)
 
 
 def _block(
-    work: KernelWork,
-    origin: str,
-    lines: Numbers,
-    puzzles: Digits,
-    searched: Searched,
-    odd: dict[int, list[Entry]],
+    work: KernelWork, part: LongList, first_line: int, shaped: Shaped, searched: Searched
 ) -> Iterator[_Item]:
-    """`odd` has the entries that come before each row."""
-    counts, limit = searched.counts, work.query.limit
+    read, puzzles, lines = part.listing.read, shaped.puzzles, shaped.lines + first_line
+    counts, limit, solutions = searched.counts, work.query.limit, searched.solutions[:, 0]
     # Where two solutions were sought and found, the message says how they differ.
     quiet = searched.finished & searched.passed & (counts == 1 if limit == 2 else counts > 0)
+    keyed = np.zeros(len(puzzles), np.bool_)
+    for keys in shaped.keys:
+        given = keys.any(axis=1)
+        quiet &= ~given | (keys == solutions).all(axis=1)
+        keyed |= given
     notable = set(np.flatnonzero(~quiet).tolist())
-    rows = Rows(origin, lines, puzzles, counts, counts != limit, searched.solutions[:, 0])
+    names = np.array(shaped.names or [""], object).repeat(1 if shaped.names else len(puzzles))
+    rows = Rows(part.origin, lines, puzzles, counts, counts != limit, solutions, names, keyed)
+    odd = {row: list(read(text, first_line + line)) for row, line, text in shaped.odd}
     others = [entry for entries in odd.values() for entry in entries]
     answered = (item for items in _entries(work, others) for item in items)
     start = 0
@@ -128,9 +140,14 @@ def _block(
         for _ in odd.get(row, ()):
             yield next(answered)
         start = row + (row in notable)
-        if row in notable:
-            entry = Entry(source=f"{origin}:{lines[row]}", puzzle=Sudoku(puzzles[row].tobytes()))
-            yield work.answer(entry, searched, row) or entry
+        if row not in notable:
+            continue
+        puzzle = Sudoku(puzzles[row].tobytes())
+        entries = [Entry(source=f"{part.origin}:{lines[row]}", puzzle=puzzle)]
+        if shaped.texts:
+            entries = read(shaped.texts[shaped.lines[row]], int(lines[row]))
+        for entry in entries:
+            yield (entry.puzzle == puzzle and work.answer(entry, searched, row)) or entry
 
 
 def _deliver(work: KernelWork, items: deque[_Item], emit: Callable[[Rows | Answer], None]) -> None:

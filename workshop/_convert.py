@@ -30,6 +30,7 @@ def convert(
     *,
     out: str | os.PathLike[str] | None = None,
     box: BoxChoice = "auto",
+    symbols: str | None = None,
     on_invalid: Callable[[Entry], object] | None = None,
 ) -> Conversion:
     """Write the puzzles in a format, by default the one that the ending of `out` stands for.
@@ -56,7 +57,7 @@ def convert(
                 on_invalid(entry)
         return bool(entry.puzzle)
 
-    entries = read(items, box=box)  # pyright: ignore
+    entries = read(items, box=box, symbols=symbols)  # pyright: ignore
     count, text, warnings = write(filter(is_valid, entries), chosen, path)
     return Conversion(
         format=chosen.name, count=count, text=text, invalid=invalid, warnings=warnings

@@ -59,6 +59,7 @@ def explain(
     extent: Extent = "solve",
     guess: bool = False,
     box: BoxChoice = "auto",
+    symbols: str | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     mem_limit: float | None = None,
     jobs: int = 1,
@@ -78,7 +79,9 @@ def explain(
     def tell(entry: Entry, outcome: Outcome) -> Explanation:
         return _explanation(entry, outcome, explainer)
 
-    return for_each(read(inputs, box=box), _subject, explainer, limits, tell, on_explanation)
+    return for_each(
+        read(inputs, box=box, symbols=symbols), _subject, explainer, limits, tell, on_explanation
+    )
 
 
 def _subject(entry: Entry) -> Puzzle | None:

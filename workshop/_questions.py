@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 class _Options(TypedDict, total=False):
     solvers: Solvers | None
     box: BoxChoice
+    symbols: str | None
     time_limit: float | None
     mem_limit: float | None
     jobs: int
@@ -45,8 +46,8 @@ def verify(inputs: Inputs, **options: Unpack[_Options]) -> list[Answer]:
 
     Options: `solvers` (if several, they must agree; by default `fast` for many 9×9 puzzles, and
     otherwise `sat`), `time_limit` (seconds for each puzzle and solver; 60 by default, None for no
-    limit), `mem_limit` (MB), `jobs`, `seed`, `box` (as for `read`), and `on_answer`, which is
-    called with each Answer, in order, as soon as it is ready.
+    limit), `mem_limit` (MB), `jobs`, `seed`, `box` and `symbols` (as for `read`), and `on_answer`,
+    which is called with each Answer, in order, as soon as it is ready.
     """
     return _answer_all(inputs, Find(2), **options)
 
@@ -63,6 +64,7 @@ def _answer_all(
     *,
     solvers: Solvers | None = None,
     box: BoxChoice = "auto",
+    symbols: str | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     mem_limit: float | None = None,
     jobs: int = 1,
@@ -78,7 +80,7 @@ def _answer_all(
         if on_answer:
             on_answer(answer)
 
-    question.answer([read(inputs, box=box)], keep)
+    question.answer([read(inputs, box=box, symbols=symbols)], keep)
     return answers
 
 

@@ -41,6 +41,7 @@ def rate(
     inputs: Inputs,
     *,
     box: BoxChoice = "auto",
+    symbols: str | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     mem_limit: float | None = None,
     jobs: int = 1,
@@ -51,7 +52,7 @@ def rate(
     The other options are as for `verify`.
     """
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs)
-    entries = read(inputs, box=box)
+    entries = read(inputs, box=box, symbols=symbols)
     return for_each(entries, attrgetter("puzzle"), Rater(), limits, _rating, on_rating)
 
 

@@ -6,6 +6,7 @@ from ._lanes import step
 from ._memory import CELLS, Bytes, Numbers
 
 _LF, _CR, _SPACE, _TAB, _HASH, _ZERO, _NINE, _DOT, _DASH, _BAR, _STAR = b"\n\r \t#09.-_*"
+_FLOAT_DIGITS = 17
 
 
 def scan(
@@ -39,7 +40,7 @@ def scan(
 
 @step
 def _read_cells(text: Bytes, start: int, puzzles: Bytes, row: int) -> bool:
-    odd = numbered = False
+    odd = numbered = late = False
     for cell in range(CELLS):
         mark = text[start + cell]
         is_digit = (mark >= _ZERO) & (mark <= _NINE)
@@ -47,7 +48,9 @@ def _read_cells(text: Bytes, start: int, puzzles: Bytes, row: int) -> bool:
         puzzles[row + cell] = mark - _ZERO if is_digit else 0
         odd |= not is_cell
         numbered |= is_digit
-    return numbered and not odd  # a line of blanks may be a border
+        late |= (cell >= _FLOAT_DIGITS) & (mark != _ZERO)
+    # A line of blanks may be a border, and one that ends in so many zeros a rounded number.
+    return numbered and late and not odd
 
 
 @step

@@ -5,7 +5,6 @@ import pytest
 
 from puzzlebench.models import InputError, read
 from puzzlebench.models._inputs import read_lazily
-from puzzlebench.models._text import read_text
 from support import puzzles, shared
 
 EASY = read("easy")[0]
@@ -61,7 +60,7 @@ def test_a_header_is_skipped_only_above_its_table(gap):
     assert puzzles(f"# note\n{header}\n{row}") == [EASY.puzzle]
     assert puzzles(f"{header}{gap}\n{row}{gap}") == [EASY.puzzle]
     assert puzzles(f"{row}\n{header}\n{row}") == [EASY.puzzle, None, EASY.puzzle]
-    assert puzzles(f"{header}{gap}rating\n{row}") == [None, EASY.puzzle]
+    assert puzzles(f"{header}{gap}rating\n{row}") == [EASY.puzzle]
     assert puzzles(f"first{gap}\n{row}") == [None, EASY.puzzle]
 
 
@@ -78,7 +77,7 @@ def test_a_long_list_reads_the_same_in_blocks(tmp_path):
     [part] = read_lazily([str(path)], "auto")
     found, line = [], 1
     for block in part.blocks(lambda: 300):
-        found += read_text(block.decode(), str(path), "auto", line)
+        found += part.listing.read(block.decode(), line)
         line += block.count(b"\n")
     assert [(e.source, e.puzzle, e.name, e.error) for e in found] == [
         (e.source, e.puzzle, e.name, e.error) for e in read(path)

@@ -135,7 +135,7 @@ def test_halves_of_two_grids_are_not_spliced():
 
 @pytest.mark.parametrize(
     "line",
-    [f"Monday {LINE[1:]}", f"Monday {' '.join(LINE)}", "xxx4x4x2xx43xxx1", "Day 1 .2.4.4.22143432"],
+    [f"Monday {LINE[1:]}", f"Monday {' '.join(LINE)}", "xxx4x4x2xy43xxx1", "Day 1 .2.4.4.22143432"],
 )
 def test_an_unread_puzzle_is_not_taken_for_a_title(line):
     assert puzzles(f"{line}\n\n{rows_of(EASY.puzzle, 'compact')}") == [None, EASY.puzzle]

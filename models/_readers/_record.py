@@ -24,6 +24,7 @@ from .._variant import Variant
 from .._variant_json import as_variant
 from ._fields import Field, Role, is_nothing, is_suspect, stated_rule
 
+_BORDER = re.compile(r"(?:[.*:'+]-{3,})+[.*:'+]")
 _ROW = re.compile(r"\[([^\[\]]*)\]")
 
 
@@ -83,7 +84,7 @@ def is_grid_like(value: Any, reading: Reading) -> bool:
             return False
         value = "".join(_cell(cell)[-1:] if len(_cell(cell)) <= 2 else _cell(cell) for cell in flat)
         return len(flat) >= 9 or len(value) >= LONG if value or len(flat) >= 16 else False
-    if not isinstance(value, str) or len(value) < 5:
+    if not isinstance(value, str) or len(value) < 5 or _BORDER.fullmatch(value.strip()):
         return False
     text = tidy(value)
     if is_spoiled(text) or is_foreign_text(text):

@@ -11,7 +11,7 @@ from ..models._entry import printable
 from ..models._writers._catalogue import FORMATS
 from ..workshop import convert
 from ._options import add_inputs
-from ._output import place, save
+from ._output import place
 
 EXAMPLES = """\
   puzzlebench convert book.xlsx --format line
@@ -42,13 +42,11 @@ def run(arguments: Namespace) -> int:
     done = convert(
         arguments.inputs,
         arguments.format,
-        out=arguments.out,
+        out=arguments.out or sys.stdout.buffer,
         box=arguments.box,
         symbols=arguments.symbols,
         on_invalid=report,
     )
-    save(done.text, None)
-    sys.stdout.flush()
     for warning in done.warnings:
         print(f"puzzlebench: warning: {printable(warning)}", file=sys.stderr)
     if not done.count:

@@ -81,13 +81,13 @@ def _as_json(answer: Answer) -> dict[str, Any]:
 
 
 def _rows_json(rows: Rows) -> dict[str, Any]:
-    from ._rows import solutions
+    from ._rows import either, solutions
 
     return {
         "verdict": Verdict.UNIQUE,
         "solution": solutions(rows),
         "other": None,
-        "answer_key": None,
+        "answer_key": [either(rows.keyed, '"fits"', "null")],
     }
 
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from ..models import Entry, Inputs, read
+from ..models._inputs import Part, read_lazily
 from ..models._sudoku import BoxChoice
 
 
@@ -28,7 +31,7 @@ def convert(
     inputs: Inputs,
     format: str | None = None,
     *,
-    out: str | os.PathLike[str] | None = None,
+    out: str | os.PathLike[str] | IO[bytes] | None = None,
     box: BoxChoice = "auto",
     symbols: str | None = None,
     on_invalid: Callable[[Entry], object] | None = None,
@@ -37,12 +40,16 @@ def convert(
 
     What is written is read back and compared before it is kept. InputError is raised, and nothing
     written, if a rule, a warning, pencil marks, the shape of the boxes or a puzzle would be lost.
-    `on_invalid` is called with each row that cannot be read.
+    `out` is a path, or a binary stream for text. `on_invalid` is called with each row that cannot
+    be read.
     """
     from ..models._writers._staging import spare_inputs
+    from ..models._writers._streaming import entries_in
     from ..models._writers._write import choose, write
 
-    path = None if out is None else Path(out)
+    kept = io.BytesIO()
+    target = Path(out) if isinstance(out, str | os.PathLike) else out or kept
+    path = target if isinstance(target, Path) else None
     chosen = choose(format, path)
     several = isinstance(inputs, Iterable) and not isinstance(inputs, str | bytes)
     items = list(inputs) if several else [inputs]  # pyright: ignore
@@ -57,8 +64,14 @@ def convert(
                 on_invalid(entry)
         return bool(entry.puzzle)
 
-    entries = read(items, box=box, symbols=symbols)  # pyright: ignore
-    count, text, warnings = write(filter(is_valid, entries), chosen, path)
+    names = [item for item in items if isinstance(item, str)]
+    parts: list[Part] = (
+        read_lazily(names, box, symbols)
+        if len(names) == len(items)
+        else [read(items, box=box, symbols=symbols)]  # pyright: ignore
+    )
+    count, warnings = write(filter(is_valid, entries_in(parts)), chosen, target)
+    text = kept.getvalue().decode()
     return Conversion(
         format=chosen.name, count=count, text=text, invalid=invalid, warnings=warnings
     )

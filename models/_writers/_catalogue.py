@@ -69,9 +69,7 @@ class Format:
         puzzle = entry.puzzle if self.position else entry.position or entry.puzzle
         puzzle = puzzle if self.everything else plainest(puzzle)
         puzzle = marked(puzzle) if self.marks else puzzle
-        if puzzle is entry.puzzle:
-            return entry
-        return replace(entry, puzzle=puzzle, position=entry.position if self.position else None)
+        return entry if puzzle is entry.puzzle else replace(entry, puzzle=puzzle)
 
 
 def _usual_box(size: int) -> Box:

@@ -51,6 +51,6 @@ def _laid_out(entry: Entry, indent: str) -> str:
 def opensudoku(entries: Iterable[Entry]) -> Iterator[str]:
     yield from ['<?xml version="1.0" encoding="UTF-8"?>', "<opensudoku>", "  <name>Puzzles</name>"]
     for entry in entries:
-        note = f' note="{escape(one_line(entry.name))}"' if entry.name else ""
-        yield f'  <game data="{str(entry.puzzle).replace(".", "0")}"{note} />'
+        name = f' name="{escape(one_line(entry.name))}"' if entry.name else ""
+        yield f'  <game data="{str(entry.puzzle).replace(".", "0")}"{name} />'
     yield "</opensudoku>"

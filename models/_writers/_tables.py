@@ -13,7 +13,7 @@ from .._entry import Entry
 from . import _spreadsheet
 from ._forms import sudoku_in
 from ._spreadsheet import Table, Workbook, inert, no_number, write_text
-from ._texts import one_line
+from ._texts import one_line, title
 
 _HEADINGS = ["name", "puzzle", "solution"]
 
@@ -48,7 +48,7 @@ def xlsx(entries: Iterable[Entry], path: Path) -> None:
 def xlsx_grids(entries: Iterable[Entry], path: Path) -> None:
     """One below another, each under its name."""
     with closing(Workbook(path)) as book:
-        title = book.look(bold=True, num_format="@")
+        heading = book.look(bold=True, num_format="@")
 
         @cache
         def look(top: bool, bottom: bool, left: bool, right: bool) -> Any:
@@ -68,7 +68,9 @@ def xlsx_grids(entries: Iterable[Entry], path: Path) -> None:
                 sheet.set_default_row(21)
                 sheet.set_column_pixels(0, 63, 28)
             if entry.name:
-                write_text(sheet, top, 0, one_line(entry.name), title)
+                write_text(
+                    sheet, top, 0, title(entry.name) or f"Grid {one_line(entry.name)}", heading
+                )
             for cell, given in enumerate(sudoku.givens):
                 row, column = divmod(cell, size)
                 across = row % high == 0, (row + 1) % high == 0

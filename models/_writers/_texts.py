@@ -17,6 +17,12 @@ def one_line(name: str) -> str:
     return printable(" ".join(name.split()))
 
 
+def title(name: str) -> str:
+    """The name as words that cannot be taken for cells, as "17" could; or else nothing."""
+    texts = one_line(name), f"Grid {one_line(name)}"
+    return next((text for text in texts if split_line(0, text).is_title()), "")
+
+
 def lines(entries: Iterable[Entry]) -> Iterator[str]:
     """A Sudoku or a candidate string, then any answers, then the name as a comment."""
     for entry in entries:
@@ -85,7 +91,9 @@ def sdx(entries: Iterable[Entry]) -> Iterator[str]:
     """Each cell's candidates. A `u` marks a digit that was entered, not given."""
     for entry in entries:
         position = marked(entry.puzzle)
-        entered = {cell for cell in position.filled if not position.sudoku.givens[cell]}
+        # With a `u` the marks read as progress, which does not bind the solution.
+        filled = position.filled if entry.position else ()
+        entered = {cell for cell in filled if not position.sudoku.givens[cell]}
         cells = ["u" * (cell in entered) + text for cell, text in enumerate(_groups(position))]
         yield from map(" ".join, _cut(cells, 9))
 
@@ -94,9 +102,8 @@ def _titled(entries: Iterable[Entry], draw: Callable[[Entry], list[str]]) -> Ite
     for number, entry in enumerate(entries):
         if number:
             yield ""
-        if title := one_line(entry.name):
-            # One such as "17" would be taken for cells.
-            yield title if split_line(0, title).is_title() else f"# {title}"
+        if entry.name:
+            yield title(entry.name) or f"# {one_line(entry.name)}"
         yield from draw(entry)
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import codecs
 import pickle
+import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -12,11 +14,12 @@ from pathlib import Path
 from typing import IO
 
 from .._entry import Entry, InputError
-from .._inputs import read
+from .._inputs import read_lazily
 from .._pencil_marks import PencilMarks
 from ._catalogue import ENDINGS, FORMATS, Format
 from ._forms import allow_the_same, plainest
 from ._staging import Staged, naming
+from ._streaming import entries_in
 
 _BATCH = 1000
 
@@ -39,13 +42,11 @@ def choose(name: str | None, path: Path | None) -> Format:
     return chosen
 
 
-def write(
-    entries: Iterable[Entry], format: Format, path: Path | None
-) -> tuple[int, str, list[str]]:
-    """How many were written; their text, if there is no `path`; and what was not kept."""
+def write(entries: Iterable[Entry], format: Format, out: Path | IO[bytes]) -> tuple[int, list[str]]:
+    """How many were written, and what was not kept."""
     entries = iter(entries)
     if not (first := list(islice(entries, _BATCH))):
-        return 0, "", []
+        return 0, []
     if len(first) > 1 and not format.several:
         advice = _advice(first, "them all")
         raise InputError(f"{format.name} holds one puzzle, and the input has more; {advice}")
@@ -53,16 +54,24 @@ def write(
         _refuse_loss(entry, format, first)
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="puzzlebench-")))
-        target = path or folder / f"out{format.ending}"
+        target = out if isinstance(out, Path) else folder / f"out{format.ending}"
         staged = stack.enter_context(closing(Staged(target)))
         with naming(target), open(folder / "originals", "w+b") as originals:
             format.write(_fitted(chain(first, entries), format, originals), staged.part)
             originals.seek(0)
             count, warnings = _compare(_unpickled(originals), staged.part, format)
-        if not path:
-            return count, staged.part.read_bytes().decode("utf-8-sig"), warnings
-        staged.keep()
-    return count, "", warnings
+        if isinstance(out, Path):
+            staged.keep()
+        else:
+            _pour(staged.part, out)
+    return count, warnings
+
+
+def _pour(path: Path, stream: IO[bytes]) -> None:
+    with open(path, "rb") as file:
+        stream.write(file.read(3).removeprefix(codecs.BOM_UTF8))
+        shutil.copyfileobj(file, stream)
+    stream.flush()
 
 
 def _fitted(entries: Iterator[Entry], format: Format, originals: IO[bytes]) -> Iterator[Entry]:
@@ -104,7 +113,7 @@ def _compare(originals: Iterator[Entry], path: Path, format: Format) -> tuple[in
     for original, back in zip_longest(originals, _read_back(path)):
         if original is None:
             raise InputError(f"as {format.name}, more rows would be read back than were written")
-        if fault := _fault(format.fit(original), back):
+        if fault := _fault(format.fit(original), back, format.position):
             others = "" if format.everything else "; try json"
             raise InputError(f"{_place(original)}: as {format.name}, {fault}{others}")
         count += 1
@@ -120,18 +129,20 @@ def _compare(originals: Iterator[Entry], path: Path, format: Format) -> tuple[in
 
 def _read_back(path: Path) -> Iterator[Entry]:
     try:
-        yield from read(path)
+        yield from entries_in(read_lazily([str(path)], "auto"))
     except InputError as error:
         yield Entry(source="", error=str(error).removeprefix(f"{path}: "))
 
 
-def _fault(written: Entry, back: Entry | None) -> str | None:
+def _fault(written: Entry, back: Entry | None, apart: bool) -> str | None:
+    """`apart` is whether any pencil marks were written beside the puzzle, not as part of it."""
     assert written.puzzle
     if back is None or back.puzzle is None:
         return "it could not be read back" + (f" ({back.error})" if back else "")
-    if not allow_the_same(written.puzzle, back.puzzle):
+    if not allow_the_same(written.puzzle, back.puzzle if apart else back.position or back.puzzle):
         return "it would be read back as another puzzle"
-    if written.position and not (back.position and allow_the_same(written.position, back.position)):
+    marks = written.position if apart else None
+    if marks and not (back.position and allow_the_same(marks, back.position)):
         return "its pencil marks would be lost"
     if written.warning not in back.warning:
         return "its warning would be lost"

@@ -62,6 +62,17 @@ def test_every_row_is_in_the_audit(cli, path):
         assert "<f>" not in xml and 'state="frozen"' in xml and '<autoFilter ref="A1:J5"' in xml
 
 
+def test_keys_are_checked_in_a_long_list(cli):
+    entries = read("easy") * 15
+    pairs = [[str(e.puzzle), e.puzzle.format(e.known_solutions[0])] for e in entries]
+    pairs[7][1] = pairs[8][1]
+    Path("long.csv").write_text("\n".join(map(",".join, [["puzzle", "solution"], *pairs])))
+    status, out, _ = cli("verify", "long.csv", "--json", "--out", "audit.csv")
+    expected = ["fits"] * 7 + ["wrong"] + ["fits"] * 292
+    assert status == 1 and [row["key check"] for row in rows("audit.csv")] == expected
+    assert [json.loads(line)["answer_key"] for line in out.splitlines()] == expected
+
+
 def test_a_long_list_goes_on_in_another_sheet(cli, monkeypatch):
     monkeypatch.setattr(_spreadsheet, "MOST_ROWS", 201)
     lines = [str(entry.puzzle) for entry in read("easy")] * 15

@@ -73,9 +73,9 @@ def whole_line(number: int, text: str, reading: Reading, after_gap: bool = False
     if (link := _LINK.search(text)) and is_foreign_text(link[0]):
         name = f"{text[: link.start()].strip(SEPARATORS)} {text[link.end() :].strip(SEPARATORS)}"
         return replace(line, cells=link[0], before=name.strip(), form="foreign")
-    number = EXPONENT.search(text)
-    if number and all(len(field) < LONG for field in FIELD.findall(text[: number.start()])):
-        return replace(line, cells=number[0], form="spoiled")
+    spoiled = EXPONENT.search(text)
+    if spoiled and all(len(field) < LONG for field in FIELD.findall(text[: spoiled.start()])):
+        return replace(line, cells=spoiled[0], form="spoiled")
     if reading.symbols and (spelled := in_symbols(line, reading.symbols)).spelled:
         return spelled
     if len(text) <= 16:

@@ -145,7 +145,7 @@ def _block(
         puzzle = Sudoku(puzzles[row].tobytes())
         entries = [Entry(source=f"{part.origin}:{lines[row]}", puzzle=puzzle)]
         if shaped.texts:
-            entries = read(shaped.texts[shaped.lines[row]], int(lines[row]))
+            entries = read(shaped.texts[int(shaped.lines[row])], int(lines[row]))
         for entry in entries:
             yield (entry.puzzle == puzzle and work.answer(entry, searched, row)) or entry
 

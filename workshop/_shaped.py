@@ -25,7 +25,7 @@ class Shaped(NamedTuple):
     """Each stretch of other lines: the puzzles before it, its first line, and its text."""
     keys: Sequence[Digits] = ()
     """For each column of solutions; zeros where a line gives none."""
-    names: Sequence[str] | None = None
+    names: Sequence[str] = ()
     texts: Sequence[str] | None = None
     """Every line, so that a puzzle that calls for a message can be read in full."""
 
@@ -60,18 +60,14 @@ def match_lines(text: str, shape: Shape) -> Shaped:
         for part, column in columns
         if part.name and any(column)
     ]
-    names = shares and (
-        shares[0]
-        if len(shares) == 1
-        else (" ".join(filter(None, some)) for some in zip(*shares, strict=True))
-    )
+    joined = (" ".join(filter(None, some)) for some in zip(*shares, strict=True))
+    names = list(shares[0] if len(shares) == 1 else joined)
     odd: list[tuple[int, int, str]] = []
     if len(lines) < len(texts):
         for row, (before, after) in enumerate(pairwise([-1, *lines.tolist(), len(texts)])):
             if any(between := texts[before + 1 : after]):
                 odd.append((row, before + 1, "\n".join(between)))
-    named = list(names) if shares else None
-    return Shaped(puzzles[is_usual], np.append(lines, len(texts)), odd, keys, named, texts)
+    return Shaped(puzzles[is_usual], np.append(lines, len(texts)), odd, keys, names, texts)
 
 
 def _digits(grids: list[str]) -> Digits:

@@ -26,7 +26,7 @@ _FILLED = re.compile(_CELL + rb"[^<>]*?\br=[\"']([A-Za-z]{1,9})([0-9]{1,12})[\"'
 _ERROR = re.compile(rb"\bt=[\"']e[\"']")
 _NO_VALUE = re.compile(rb"(?:</f>|<f(?:\s[^<>]*)?/>)\s*(?:<v\s*/>|<v></v>)?\s*</c>")
 _SHARED = re.compile(rb"\bt=\"s\"[^<>]*><v>([0-9]{1,9})<")
-_ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)((?:\s[^<>]*)?)>")
+_ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)((?:[\s/][^<>]*)?)>")
 
 
 def inspect(data: bytes) -> Faults:

@@ -10,7 +10,7 @@ from .._entry import Entry
 from .._hints import caution_about
 from .._layout import commonest
 from .._spoiled import is_spoiled, lost_zeros
-from .._sudoku import Sudoku
+from .._sudoku import LARGEST, Sudoku
 from .._symbols import Reading
 from ._fields import Field, Role, role_of
 from ._record import cells_of, is_grid_like, record_entry, tidy
@@ -124,6 +124,9 @@ def find_columns(sheet: Sheet, reading: Reading) -> Columns | None:
         drawn = sum(sum(is_symbol(c, reading) for c in r.cells) >= 3 for r, s in found if not s)
         if not data or drawn > max(len(data), 3):
             return None
+        is_small = all(len(row.at(column)) <= LARGEST for row, some in found for column in some)
+        if is_small and 2 * len(data) < len(rows) - 2:
+            return None  # sparse rows of a large grid
         if sum(cell.isdigit() and len(cell) <= 9 for cell in data[0].cells) > 60:
             return None  # groups of candidates, and then their solution
         places = [column for _, some in found for column in some]

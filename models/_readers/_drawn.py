@@ -5,11 +5,11 @@ from __future__ import annotations
 import string
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, product
 from typing import NamedTuple
 
 from .._sudoku import LARGEST, SMALLEST, _settle_box
-from .._symbols import Reading
+from .._symbols import Reading, sudoku_from
 from ._placing import Window, cover
 from ._sheet import Sheet, is_symbol
 
@@ -29,8 +29,11 @@ class Drawn:
     columns: Window
     ceiling: int
     """The first row below the title, or 0."""
-    is_first: bool = False
+    is_first: bool
     """Whether no grid lies between it and the ceiling."""
+    sound: list[tuple[int, int]]
+    """The places at which no givens clash. One row or column out, they nearly always do."""
+    is_size_plain: bool = True
 
 
 class Unread(NamedTuple):
@@ -48,6 +51,8 @@ class Drawing:
                 if cell:
                     kind = self.symbols if is_symbol(cell, reading) else self.texts
                     kind.setdefault(index, {})[column] = cell
+        self.usual_sizes: set[int] = set()
+        """Those of the workbook's grids whose size is plain."""
         self._left = 0
         self._drop_numbers_of_titles()
 
@@ -73,11 +78,10 @@ class Drawing:
         }
         lines = sorted({*walls, *self.symbols})
         runs = [(wall, list(run)) for wall, run in groupby(lines, walls.__contains__)]
-        end = len(self.sheet.rows) if self.sheet.name is None else _FAR
         for n, (wall, rows) in enumerate(runs):
             if not wall:
                 top = runs[n - 1][1][-1] + 1 if n else 0
-                bounds = range(top, runs[n + 1][1][0] if n + 1 < len(runs) else end)
+                bounds = range(top, runs[n + 1][1][0] if n + 1 < len(runs) else _FAR)
                 yield from self._section(rows, bounds)
 
     def _section(self, rows: list[int], bounds: range) -> Iterator[Drawn | Unread]:
@@ -130,6 +134,8 @@ class Drawing:
                 grid.columns = grid.columns._replace(starts=[first])
             if has_side and body[0] in grid.rows.starts:
                 grid.rows = grid.rows._replace(starts=[body[0]])
+            places = set(product(grid.rows.starts, grid.columns.starts))
+            grid.sound = [place for place in grid.sound if place in places]
         return found
 
     def _columns(self, rows: list[int]) -> list[int]:
@@ -141,21 +147,24 @@ class Drawing:
         # A few mistyped cells must not change the size.
         top = digits[-1 - min(max(2, len(digits) // 50), len(digits) // 8)] if digits else 0
         sizes = [self.reading.size] if self.reading.size else range(max(top, SMALLEST), LARGEST + 1)
-        best: tuple[float, list[Drawn]] | None = None
+        ranked: list[tuple[float, list[Drawn]]] = []
         for size in sizes:
             highest = max((digit for digit in digits if digit <= size), default=0)
-            if not self.reading.size and size > 9 and highest < max(size - 1, 10):
+            least = 5 if size == 9 else size - 1 if size < 9 else max(size - 1, 10)
+            if not self.reading.size and highest < least:
                 continue
             if size == SMALLEST and self.reading.box is not None:
                 continue
-            if (grids := self._grids(rows, bounds, size)) is None:
-                continue
-            missing = sum(grid.rows.missing + grid.columns.missing for grid in grids)
-            strays = sum(digit > size for digit in digits)
-            cost = (missing + strays) / len(grids) + (size - highest) / 2 + (size != 9) / 4
-            if best is None or cost < best[0]:
-                best = cost, grids
-        return best and best[1]
+            if grids := self._grids(rows, bounds, size):
+                strays = sum(digit > size for digit in digits)
+                cost = (sum(map(_cost, grids)) + strays / 2) / len(grids)
+                odds = (size - highest) / 2 + 0.6 * (size != 9) - 2 * (size in self.usual_sizes)
+                ranked.append((cost + odds, grids))
+        ranked.sort(key=lambda pair: pair[0])
+        if len(ranked) > 1 and ranked[1][0] < ranked[0][0] + 1:
+            for grid in ranked[0][1]:
+                grid.is_size_plain = not all(other.sound for other in ranked[1][1])
+        return ranked[0][1] if ranked else None
 
     def _digits(self, rows: list[int]) -> list[int]:
         values = self.reading.values
@@ -173,7 +182,7 @@ class Drawing:
             high, wide = _settle_box(size, self.reading.box) or (size, size)
         except ValueError:
             high = wide = size
-        sides = range(self._left, self.sheet.width if self.sheet.name is None else _FAR)
+        sides = range(self._left, _FAR)
         grids: list[Drawn] = []
         for n, band in enumerate(cover(rows, bounds, size, high) or ()):
             inside = [row for row in band.reach() if row in self.symbols]
@@ -188,8 +197,26 @@ class Drawing:
                     return None
                 if 3 * len(own) < size:
                     return None
-                grids.append(Drawn(band, stack, bounds.start, n == 0))
+                sound = [
+                    (top, left)
+                    for top, left in product(band.starts, stack.starts)
+                    if self._is_sound(band.lines(top), stack.lines(left))
+                ]
+                grids.append(Drawn(band, stack, bounds.start, n == 0, sound))
         return grids or None
+
+    def _is_sound(self, rows: list[int], columns: list[int]) -> bool:
+        try:
+            return not sudoku_from(self.sheet.cells(rows, columns), len(rows), self.reading)[
+                0
+            ].clash()
+        except ValueError:
+            return False
+
+
+def _cost(grid: Drawn) -> float:
+    missing = grid.rows.missing + grid.columns.missing
+    return missing / 4 if grid.sound else 3 + missing
 
 
 def _counts(cells: list[str]) -> bool:

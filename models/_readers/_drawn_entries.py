@@ -13,59 +13,25 @@ from .._sudoku import Sudoku, cell_name
 from .._symbols import Reading, sudoku_from
 from ._drawn import Drawing, Drawn, Unread
 from ._fields import Role, role_of
+from ._habits import Habits, Trust
 from ._record import is_grid_like, record_entry
 from ._sheet import Sheet, address
 
 _CURE = "put 0 in its empty corners"
 
 
-class Habits:
-    """How the grids whose place is plain are laid out. The others are taken to be like them."""
-
-    def __init__(self, sheets: Sequence[Sequence[Drawn]]) -> None:
-        self.drops: set[tuple[bool, int]] = set()
-        self.lefts: set[int] = set()
-        for grids in sheets:
-            for grid in grids:
-                if len(grid.rows.starts) == 1 and grid.is_first:
-                    self.drops.add((grid.ceiling > 0, grid.rows.starts[0] - grid.ceiling))
-                if len(grid.columns.starts) == 1:
-                    self.lefts.add(grid.columns.starts[0])
-
-    def tops(self, grid: Drawn, neighbours: Sequence[Drawn]) -> list[int]:
-        starts = grid.rows.starts
-        if grid.is_first:
-            found = [n for n in starts if (grid.ceiling > 0, n - grid.ceiling) in self.drops]
-            if found:
-                return found
-        bands = list({each.rows.starts[0]: each.rows.starts for each in neighbours}.values())
-        return _in_step(starts, bands)
-
-    def sides(self, grid: Drawn, neighbours: Sequence[Drawn]) -> list[int]:
-        starts = grid.columns.starts
-        stacks = [each.columns.starts for each in neighbours if each.rows is grid.rows]
-        return [n for n in starts if n in self.lefts] or _in_step(starts, stacks)
-
-
-def _in_step(starts: Sequence[int], all_starts: list[Sequence[int]]) -> list[int]:
-    """The starts that leave the grids evenly spaced."""
-    if len(all_starts) < 3:
-        return list(starts)
-    place = all_starts.index(starts)
-    return sorted(
-        {
-            first + place * (second - first)
-            for first, second in product(*all_starts[:2])
-            if all(first + n * (second - first) in some for n, some in enumerate(all_starts))
-        }
-    )
-
-
 def read_drawings(sheets: Sequence[Sheet], reading: Reading) -> list[list[Entry]]:
     """Each sheet's entries."""
     drawings = [Drawing(sheet, reading) for sheet in sheets]
     found = [list(drawing.grids()) for drawing in drawings]
-    habits = Habits([[each for each in some if isinstance(each, Drawn)] for some in found])
+    grids = [each for some in found for each in some if isinstance(each, Drawn)]
+    if not all(grid.is_size_plain for grid in grids):
+        for drawing in drawings:
+            drawing.usual_sizes = {
+                len(g.rows.offsets) for g in grids if g.is_size_plain and g.sound
+            }
+        found = [list(drawing.grids()) for drawing in drawings]
+    habits = Habits([each for some in found for each in some if isinstance(each, Drawn)])
     return [
         _with_keys(list(_Reader(drawing, some, habits).entries()))
         for drawing, some in zip(drawings, found, strict=True)
@@ -114,10 +80,6 @@ class _Reader:
     def _address(self, row: int, column: int) -> str:
         return address(self._number(row), column)
 
-    def _cells(self, rows: Sequence[int], columns: Sequence[int]) -> list[str]:
-        known = self.sheet.rows
-        return [known[r].at(c) if r < len(known) else "" for r in rows for c in columns]
-
     def _title(self, ceiling: int, top: int, columns: range) -> str:
         """The nearest text above it, or else beside its first row."""
         for row in (*range(top - 1, max(ceiling - 3, -1), -1), top):
@@ -142,20 +104,22 @@ class _Reader:
                 f"{height} by {len(span)} cells, which cannot be cut into whole grids; look for a "
                 "missing row or a stray cell, and put a title above each grid"
             ),
-            text="\n".join(",".join(self._cells([row], span[:99])) for row in rows[:99]),
+            text="\n".join(",".join(self.sheet.cells([row], span[:99])) for row in rows[:99]),
         )
 
     def _grid(self, grid: Drawn) -> Entry:
-        top, left, doubt = self._place(grid)
+        under = self.texts.get(grid.ceiling - 1, {})
+        top, left, trust = self.habits.place(grid, self.grids, list(under))
+        is_sound = (top, left) in grid.sound
         rows, columns = grid.rows.lines(top), grid.columns.lines(left)
         span = range(left, columns[-1] + 1)
         name = self._title(grid.ceiling, top, span) if grid.is_first else ""
-        source, size, cells = self._source(top, left), len(rows), self._cells(rows, columns)
+        source, size, cells = self._source(top, left), len(rows), self.sheet.cells(rows, columns)
         area = f"{self._address(top, left)}:{self._address(rows[-1], columns[-1])}"
         try:
             self._check_whole(rows, columns, cells)
             puzzle = sudoku_from(cells, size, self.reading)[0]
-            if puzzle.clash() and (doubt or self._fits_elsewhere(grid)):
+            if trust is Trust.NONE:
                 raise ValueError(
                     f"a first or last row or column is empty, so it is not plain that the grid "
                     f"is {area}; {_CURE}"
@@ -167,41 +131,18 @@ class _Reader:
                     message = message.replace(" ", f" ({self._address(row, column)}) ", 1)
             text = "\n".join(",".join(cells[n : n + size]) for n in range(0, len(cells), size))
             return Entry(source=source, error=message, name=name, text=text)
-        is_cut = grid.rows.missing + grid.columns.missing > 0 and puzzle.clash()
-        warning = f"the grid was taken to be {area}, with an empty edge; if it is not, {_CURE}"
-        return Entry(
-            source=source, puzzle=puzzle, name=name, warning=warning * bool(doubt or is_cut)
-        )
-
-    def _place(self, grid: Drawn) -> tuple[int, int, bool]:
-        """Its first row and column, and whether they rest on no more than what is most usual."""
-        tops, lefts = grid.rows.starts, grid.columns.starts
-        if len(tops) > 1:
-            same = [each for each in self.grids if each.ceiling == grid.ceiling]
-            tops = self.habits.tops(grid, same) or tops
-        if len(lefts) > 1:
-            lefts = self.habits.sides(grid, self.grids) or lefts
-        title = self.texts.get(grid.ceiling - 1, {})
-        lefts = sorted(lefts, key=lambda left: left not in title)
-        places = list(product(tops, lefts))
-        # One row or column out, givens nearly always clash in some box.
-        sound = [place for place in places if not self._clashes(grid, *place)]
-        return *(sound or places)[0], len(places) > 1
-
-    def _clashes(self, grid: Drawn, top: int, left: int) -> bool:
-        cells = self._cells(grid.rows.lines(top), grid.columns.lines(left))
-        try:
-            return bool(sudoku_from(cells, len(grid.rows.offsets), self.reading)[0].clash())
-        except ValueError:
-            return True
-
-    def _fits_elsewhere(self, grid: Drawn) -> bool:
-        places = product(grid.rows.starts, grid.columns.starts)
-        return not all(self._clashes(grid, *place) for place in places)
+        is_cut = grid.rows.missing + grid.columns.missing > 0 and not is_sound
+        warning = f"the grid was taken to be {area}; if it is not, {_CURE}"
+        is_sure = trust is Trust.SURE and grid.is_size_plain and not is_cut
+        return Entry(source=source, puzzle=puzzle, name=name, warning="" if is_sure else warning)
 
     def _check_whole(self, rows: list[int], columns: list[int], cells: list[str]) -> None:
         size, values = len(rows), self.reading.values
         if self.sheet.name is None:
+            if rows[-1] >= len(self.sheet.rows):
+                raise ValueError(
+                    f"the file ends before the grid's last row; if it is empty, {_CURE}"
+                )
             for row in (self.sheet.rows[index] for index in rows):
                 if len(row.cells) <= columns[-1]:
                     raise ValueError(f"line {row.number} ends before the grid's last column")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -28,6 +29,10 @@ class Sheet:
     @cached_property
     def width(self) -> int:
         return max((len(row.cells) for row in self.rows), default=0)
+
+    def cells(self, rows: Sequence[int], columns: Sequence[int]) -> list[str]:
+        """Row by row. `rows` are indexes, and may run past the end."""
+        return [self.rows[r].at(c) if r < len(self.rows) else "" for r in rows for c in columns]
 
     def source(self, number: int, column: int) -> str:
         if self.name is None:

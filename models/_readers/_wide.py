@@ -84,8 +84,12 @@ def _span(data: list[Row], width: int) -> tuple[int, int] | None:
 
 def _are_side_by_side(used: list[int], rows: int) -> bool:
     """Whether empty columns come at even steps, as between drawn grids."""
-    return rows >= 4 and any(
-        not {*used}.intersection(range(used[0] + step - 1, used[-1], step)) for step in range(5, 21)
+    steps = range(5, min(rows + 3, 21))
+    starts = range(used[0] - 2, used[0] + 1)  # the first grid's first columns may be empty
+    return any(
+        not {*used}.intersection(range(start + step - 1, used[-1], step))
+        for step in steps
+        for start in starts
     )
 
 

@@ -289,14 +289,10 @@ def test_a_folder_skips_nothing_in_silence(tmp_path):
     assert a.puzzle == b.puzzle == EASY.puzzle and a.suite != b.suite
 
 
-def test_outside_files_are_read_right_or_refused():
-    folder, right = shared("data/formats"), 0
+def test_outside_files_are_read_right():
+    folder = shared("data/formats")
     for case in json_lines((folder / "expected.jsonl").read_text()):
-        try:
-            found = puzzles(folder / case["file"])
-        except InputError:
-            continue
-        if None not in found:
-            assert [list(p.givens) for p in found] == [list(map(int, p)) for p in case["puzzles"]]
-            right += 1
-    assert right >= 26
+        found = [
+            (e.puzzle and list(e.puzzle.givens), e.warning) for e in read(folder / case["file"])
+        ]
+        assert found == [(list(map(int, p)), "") for p in case["puzzles"]], case["file"]

@@ -10,6 +10,7 @@ import pytest
 
 from cases import mutations
 from puzzlebench.models import InputError, Sudoku, read
+from puzzlebench.models._inputs import read_lazily
 from puzzlebench.solvers import Find
 from puzzlebench.solvers._fast._kernel import load_kernel
 from puzzlebench.workshop import count, count_many, verify, verify_many
@@ -81,6 +82,47 @@ def test_a_sound_puzzle_becomes_no_object(cli, tmp_path, monkeypatch):
     (tmp_path / "list.txt").write_text(f"{LINE}\r\n\r\n" * 9000)
     monkeypatch.setattr(Sudoku, "__init__", None)
     assert cli("verify", "list.txt")[:2] == (0, "9000 puzzles: 9000 unique\n")
+
+
+LISTS = {
+    "kaggle": ("quizzes,solutions", "{puzzle},{key}"),
+    "ids": ("id;puzzle;solution;type;notes", "{n};{puzzle};{key};{word};{word}"),
+    "quoted": ('"Book"\n"level","grid","answer"', '"{word}","{puzzle}","{key}"'),
+    "named": ("", "Puzzle {n} {puzzle} {key} {word}"),
+    "jsonl": ("", '{{"id": {n}, "puzzle": "{puzzle}", "solution": "{key}", "kind": "{word}"}}'),
+}
+
+
+def long_list(form, rows):
+    header, line = LISTS[form]
+    lines = (line.format(n=n, puzzle=p, key=k, word=w) for n, (p, k, w) in enumerate(rows))
+    return "\r\n".join([header, *lines]).lstrip()
+
+
+@pytest.mark.parametrize("form", LISTS)
+def test_tables_give_in_blocks_what_they_give_whole(cli, tmp_path, small_blocks, form):
+    odd = [
+        *((puzzle, KEY, "easy") for puzzle in [LINE[1:], "5.3E+80", KEY, "11" + LINE[2:], ""]),
+        *((LINE, key, "easy") for key in [KEY[::-1], KEY[1:], "", "8.6E+80"]),
+        *((LINE, KEY, word) for word in ["killer", "café", "", 'a"b', " a ", "a\nb"]),
+    ]
+    rows = [(LINE, KEY, "easy")] * 240 + odd
+    Random(0).shuffle(rows)
+    path = tmp_path / "list"
+    path.write_bytes(long_list(form, rows).encode("utf-16" if form == "ids" else "utf-8"))
+    assert read_lazily([str(path)], "auto")[0].shape
+    keys = "source", "name", "verdict", "message", "warning"
+    found = json_lines(cli("verify", str(path), "--json")[1])
+    assert [[row[key] for key in keys] for row in found] == [
+        [a.source, a.entry.name, a.verdict, a.message, a.entry.warning] for a in verify(path)
+    ]
+
+
+@pytest.mark.parametrize("form", LISTS)
+def test_a_sound_row_of_a_table_becomes_no_object(cli, tmp_path, monkeypatch, form):
+    (tmp_path / "list").write_bytes(long_list(form, [(LINE, KEY, "easy")] * 4000).encode())
+    monkeypatch.setattr("puzzlebench.workshop._kernel_work.KernelWork.answer", None)
+    assert cli("verify", "list")[:2] == (0, "4000 puzzles: 4000 unique\n")
 
 
 def test_pipes_folders_and_suites_keep_their_order(tmp_path):

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 # More would be too large for malloc to recycle, and fresh pages cost more than the writing.
 _JSON_AT_ONCE = 1000
-_NO_RULES = {"rules": ["[]"], "warning": ""}
+_NO_RULES = {"rules": ["[]"], "unknown_rules": ["[]"], "warning": ""}
 
 
 class Forms(NamedTuple):

@@ -59,7 +59,9 @@ class Output:
     def print_json(self, entry: Entry, values: dict[str, Any]) -> None:
         puzzle = entry.puzzle and str(entry.puzzle)
         head = {"source": entry.source, "name": entry.name, "puzzle": puzzle}
-        head |= {"rules": rule_names(entry.puzzle), "warning": entry.warning}
+        unknown = entry.puzzle.unknown_rules if entry.puzzle else ()
+        head |= {"rules": rule_names(entry.puzzle), "unknown_rules": unknown}
+        head |= {"warning": entry.warning}
         self.print(json.dumps(head | values))
 
     def caution(self, entry: Entry) -> None:

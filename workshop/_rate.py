@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from operator import attrgetter
 
-from ..models import Entry, Inputs, read
+from ..models import Entry, Inputs, Variant, read
 from ..models._sudoku import BoxChoice
 from ..solvers import Outcome, Stop, Verdict
 from ..solvers._attempt import Limits
@@ -68,6 +68,9 @@ def _rating(entry: Entry, outcome: Outcome) -> Rating:
         }.get(verdict) or why_it_stopped(outcome)
         return Rating(entry=entry, verdict=verdict, stop=outcome.stop, message=message)
     rated = "rating" in stats
+    beyond = "it needs more than dynamic forcing chains, which reach about 9.3"
+    if isinstance(entry.puzzle, Variant):
+        beyond = "our techniques do not finish it; a person who knows its rules may find it easier"
     return Rating(
         entry=entry,
         verdict=verdict,
@@ -76,5 +79,5 @@ def _rating(entry: Entry, outcome: Outcome) -> Rating:
         hardest=str(stats.get("hardest", "")) or None,
         level=str(stats["level"]),
         effort=round(float(stats["effort"]), 1),
-        message="" if rated else "it needs more than dynamic forcing chains, which reach about 9.3",
+        message="" if rated else beyond,
     )

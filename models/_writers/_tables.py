@@ -16,6 +16,7 @@ from ._spreadsheet import Table, Workbook, inert, no_number, write_text
 from ._texts import one_line, title
 
 _HEADINGS = ["name", "puzzle", "solution"]
+_ROWS_ON_A_PAGE, _MOST_BREAKS = 32, 1023
 
 
 def _row(entry: Entry) -> tuple[str, str, str]:
@@ -57,16 +58,19 @@ def xlsx_grids(entries: Iterable[Entry], path: Path) -> None:
             # A blank is a 0 that does not show, so an empty row or column is still there to read.
             return book.look(num_format="0;;;@", align="center", valign="vcenter", **borders)
 
-        sheet, top = None, 0
+        sheet, top, breaks = None, 0, [0]
         for entry in entries:
             sudoku = sudoku_in(entry.puzzle)
             size = sudoku.size
             high, wide = sudoku.box or (size, size)
             if sheet is None or top + size >= _spreadsheet.MOST_ROWS:
-                sheet, top = book.add_sheet("Puzzles"), 0
+                sheet, top, breaks = book.add_sheet("Puzzles"), 0, [0]
                 sheet.hide_gridlines(2)
                 sheet.set_default_row(21)
                 sheet.set_column_pixels(0, 63, 28)
+            if top + size - breaks[-1] >= _ROWS_ON_A_PAGE and len(breaks) < _MOST_BREAKS:
+                breaks.append(top)
+                sheet.set_h_pagebreaks(breaks)
             if entry.name:
                 write_text(
                     sheet, top, 0, title(entry.name) or f"Grid {one_line(entry.name)}", heading

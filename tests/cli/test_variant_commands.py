@@ -66,6 +66,12 @@ def test_an_unknown_rule_is_named(run, command, expected):
     assert "unique" not in out and "wrong" not in out
 
 
+def test_results_read_again_do_not_lose_an_unknown_rule(run):
+    out = run("verify fog.json --json")[1]
+    assert json.loads(out)["unknown_rules"] == ["fog"]
+    assert read(out)[0].puzzle.unknown_rules
+
+
 def test_differences_are_drawn_within_a_jigsaw(run):
     status, out, _ = run("verify jigsaw.json")
     assert status == 1 and "multiple" in out

@@ -22,6 +22,7 @@ _COMMANDS = {
     "count": "count the solutions of each puzzle",
     "explain": "solve step by step, as a person would tell it",
     "rate": "say how hard each puzzle is",
+    "duplicates": "find puzzles that repeat an earlier one, however disguised",
     "convert": "write puzzles in another format: text, JSON, CSV or XLSX",
     "encode": "write a puzzle as DIMACS CNF, MiniZinc, LP or a graph",
     "solvers": "list the backends and their options",

@@ -2,6 +2,7 @@
 
 from ._answers import Answer
 from ._convert import Conversion, convert
+from ._duplicates import Likeness, duplicates
 from ._explain import Explanation, explain
 from ._many import Answers, count_many, verify_many
 from ._questions import count, solve, verify
@@ -12,10 +13,12 @@ __all__ = [
     "Answers",
     "Conversion",
     "Explanation",
+    "Likeness",
     "Rating",
     "convert",
     "count",
     "count_many",
+    "duplicates",
     "explain",
     "rate",
     "solve",

@@ -10,7 +10,7 @@ _RULE = re.compile(
     r"|anti.?(?:knight|king)|knights?|(?:non.?)?consecutive|odd.even|even.odd|parity|renban"
     r"|whispers?|palindromes?|sandwich|skyscrapers?|x.?sums?|quadruples?|clones?|samurai|argyle"
     r"|girandola|asterisk|futoshiki|inequalit(?:y|ies)|greater.than|sudoku.?x|x.?sudoku"
-    r"|(?:hyper|killer|jigsaw|diagonal|chaos.?)sudoku|f-?puzzles|sudokupad)(?![a-z])"
+    r"|(?:hyper|killer|jigsaw|diagonal|chaos.?)sudoku|f-?puzzles|sudokupad|r[0-9]c[0-9][~_]|~r[0-9]c[0-9])(?![a-z])"
 )
 
 
@@ -21,7 +21,7 @@ def words_of(key: str) -> list[str]:
 
 def rule_in(text: str) -> str:
     """The first word that names a variant or its rules, if there is one."""
-    found = _RULE.search(text.lower()) or _RULE.search(" ".join(words_of(text)))
+    found = len(text) > 1 and (_RULE.search(text.lower()) or _RULE.search(" ".join(words_of(text))))
     return found[0] if found else ""
 
 

@@ -20,6 +20,7 @@ LONG = 14
 VALUES = {
     **{str(number): number for number in range(100)},
     **{f"{number:02}": number for number in range(10)},
+    **{f"{number}.0": number for number in range(50)},  # as pandas writes a column with blanks
     **{letter: number for number, letter in enumerate(string.ascii_uppercase, 10)},
     **{letter: number for number, letter in enumerate(string.ascii_lowercase, 10)},
     **{blank * times: 0 for blank in BLANKS for times in (0, 1, 2)},

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 CURE = "format the column as Text and enter the puzzles again, or write blanks as dots"
-EXPONENT = re.compile(r"(?<![\w.])[1-9](?:[.,][0-9]{1,20})?[Ee]\+(?:0?[1-9][0-9]|[1-9][0-9]{2})\b")
+EXPONENT = re.compile(r"(?<![\w.])[1-9](?:[.,][0-9]{1,99})?[Ee]\+(?:0?[1-9][0-9]|[1-9][0-9]{2})\b")
 # A spreadsheet keeps 15 to 17 digits. In text, one row of givens is more likely to be meant.
 _ROUNDED_IN_TEXT = re.compile("[1-9][0-9]{8,15}[1-9]0{40,}")
 _ROUNDED_IN_A_CELL = re.compile("[1-9][0-9]{0,15}[1-9]0{40,}")

@@ -26,6 +26,7 @@ from ._symbols import Reading, key_digits, sudoku_from
 
 _COUNT = re.compile(r":([0-9]{1,12})(?=:?\s*$|:[0-9A-Za-z ]{16})")
 _MORE_CELLS = re.compile(r"[0-9A-P._*-]{16,}")
+_EMPTY_FIELD = re.compile(r'(?:^|[,;\t])[ "]*[,;\t][ "]*$')
 _LINK = re.compile(r'(?:https?://|www\.)[^\s"]+')
 USUAL_SIZES = (4, 6, 8, 9, 10, 12, 16, 25, 36, 49)
 
@@ -89,7 +90,7 @@ def _lines(text: str, reading: Reading, first_line: int = 1) -> Iterator[Line]:
     after_gap = False
     for number, line in enumerate(LINE_END.split(text), first_line):
         line = plain(line).strip()
-        skipped = not line or line.startswith("#")
+        skipped = not line or line.startswith("#") or (number == 1 and line[:-1] == "sep=")
         if not skipped:
             yield whole_line(number, line, reading, after_gap)
         after_gap = skipped
@@ -112,11 +113,12 @@ def _one_line(line: Line, source: str, reading: Reading) -> Entry:
     else:
         size = _size(line, box)
         puzzle, values = sudoku_from(line.spelled or line.cells, size, reading)
+        if all(puzzle._cells):
+            _refuse_a_lone_key(line)
     count = _COUNT.match(line.rest)
     solutions, name = _take_solutions(line.rest[count.end() if count else 0 :], size, values)
     if size == 8 and (zeros := lost_zeros(str(line.cells), 81)) and re.search("[1-9]{81}", name):
         raise ValueError(f"line {line.number} has 64 cells, but its solution has 81{zeros}")
-    lost_key = EXPONENT.search(name)
     # Neither a second puzzle nor the rest of a broken line may pass for a name.
     for more in _MORE_CELLS.findall("".join(name.split())):
         long_enough = size < 9 or (2 * len(more) > line.width and more.strip(BLANKS))
@@ -125,14 +127,34 @@ def _one_line(line: Line, source: str, reading: Reading) -> Entry:
                 f"line {line.number} breaks after {line.width} cells, and more follow; "
                 "write one puzzle a line"
             )
+    warning = _unread_key(name, size)
+    name = " ".join(filter(None, [line.before, name, line.comment]))
     return Entry(
         source=source,
         puzzle=puzzle,
-        name=" ".join(filter(None, [line.before, name, line.comment])),
+        name=name,
         known_solutions=solutions,
         known_count=int(count[1]) if count else None,
-        warning=as_a_number(lost_key[0], "the solution, which is not checked,") if lost_key else "",
+        warning=warning or caution_about(name),
     )
+
+
+def _refuse_a_lone_key(line: Line) -> None:
+    """A full grid would pass for a sound puzzle."""
+    if number := EXPONENT.search(line.rest):
+        raise ValueError(f"line {line.number}: {as_a_number(number[0])}")
+    if isinstance(line.cells, str) and _EMPTY_FIELD.search(line.text.partition(line.cells)[0]):
+        raise ValueError(f"line {line.number} has a solution, but an empty field for its puzzle")
+
+
+def _unread_key(name: str, size: int) -> str:
+    if number := EXPONENT.search(name):
+        return as_a_number(number[0], "the solution, which is not checked,")
+    if len(name) > 70 and sum(map(str.isdigit, name)) >= max(size * size - 9, 70):
+        return (
+            "the digits after the puzzle are not one grid, so they are not checked as its solution"
+        )
+    return ""
 
 
 def _size(line: Line, box: BoxChoice) -> int:

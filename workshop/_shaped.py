@@ -14,6 +14,7 @@ from ..solvers._fast._driver import Digits, Numbers
 
 _DIGITS = bytes.maketrans(b".0123456789", bytes([0, *range(10)]))
 _BETWEEN_CELLS = b"[], ;|\t"
+_ALIKE = str.maketrans("0123456789", "1" * 10)
 _NO_KEY = "0" * 81
 
 
@@ -40,11 +41,10 @@ def match_lines(text: str, shape: Shape) -> Shaped:
     fits = np.fromiter(map(bool, written), np.bool_, len(texts))
     for part, column in columns:
         if part.is_harmless:
-            values = {value for value in set(column) if value}
-            if part.is_about:  # a number states no rule
-                values = {value for value in values if not value.replace(".", "").isdigit()}
-            if suspects := {value for value in values if not part.is_harmless(value)}:
-                fits &= [value not in suspects for value in column]
+            # So that numbered names are a few values to be looked at, not thousands.
+            values = "\n".join(column).translate(_ALIKE).split("\n") if part.is_about else column
+            if suspects := {each for each in set(values) if each and not part.is_harmless(each)}:
+                fits &= [value not in suspects for value in values]
     puzzles = _digits(list(compress(written, fits.tolist())))
     # A nearly full grid may be a solution, and a nearly empty one may be a rounded number.
     is_usual = ((puzzles == 0).sum(axis=1) >= 4) & puzzles[:, 17:].any(axis=1)

@@ -23,6 +23,7 @@ from ._xml import is_xml, read_xml
 HEAD = 2**17
 """A text's format is settled by so many of its first characters."""
 _NO_PUZZLE = "holds no puzzle; write one a line, or as a grid of rows"
+_COMMENTS = re.compile(r"(?:\s*+(?:#|//)[^\r\n]*+)++")
 _BRACKETED_ROW = re.compile(r"\s*\[[^\[\]{}\"]{4,200}\],?\s*")
 
 
@@ -40,6 +41,10 @@ def read_bytes(data: bytes, origin: str, reading: Reading) -> list[Entry]:
 
 def read_any_text(text: str, origin: str, reading: Reading) -> list[Entry]:
     text = text.lstrip("\ufeff")
+    if text.lstrip().startswith("```"):  # pasted from Markdown
+        text = re.sub(r"(?m)^ *```\w*", "", text)
+    if (notes := _COMMENTS.match(text)) and is_json(text[notes.end() :][:HEAD]):
+        text = re.sub(r"[^\r\n]", "", notes[0]) + text[notes.end() :]
     lines = [line for line in LINE_END.split(text[:HEAD]) if line.strip()]
     if _are_bracketed_rows(lines):
         text = re.sub(r"\[|\],?", "", text)
@@ -63,7 +68,9 @@ def read_any_text(text: str, origin: str, reading: Reading) -> list[Entry]:
                 text = with_commas(rows, reading)
         if not has_cells(text, reading):
             raise InputError(f"{origin}: {_NO_PUZZLE}{_letters_hint(lines, reading)}")
-    return list(listing.read(text, 1))
+    if not (found := list(listing.read(text, 1))):
+        raise InputError(f"{origin}: {_NO_PUZZLE}")
+    return found
 
 
 def listing_of(text: str, origin: str, reading: Reading) -> Listing:

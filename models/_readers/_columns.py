@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from .._entry import Entry
+from .._foreign import is_foreign_text
 from .._hints import caution_about
 from .._layout import commonest
 from .._spoiled import is_spoiled, lost_zeros
@@ -19,6 +20,7 @@ from ._wide import cell_columns
 
 SAMPLE = 250
 """The first so many rows that are not empty settle the columns."""
+_RULER = re.compile(r"\|?(?::?-{3,}:?\|)+:?-{3,}:?\|?")  # under a Markdown header
 _COMMENT = re.compile(r"#(?![A-Z/0-9]*[!?]?$)")
 
 
@@ -52,6 +54,8 @@ class Columns:
         puzzles = [column for column in self.columns if column.role is Role.PUZZLE]
         for row in rows:
             if row.number in self.headings or not any(row.cells):
+                continue
+            if len(row.cells) > 1 and _RULER.fullmatch("|".join(row.cells)):
                 continue
             if is_comment(row) and not is_grid_like(puzzles[0].value(row), reading):
                 continue
@@ -118,6 +122,8 @@ def find_columns(sheet: Sheet, reading: Reading) -> Columns | None:
         blocks, data = wide.starts, wide.data
         grids = dict.fromkeys(blocks, 81)
         full = {start for start in blocks[1:] if all(data[0].at(start + n) for n in range(81))}
+        keys = [n for n in _grids_in(data[0], reading) if _is_mostly_full(n, data, reading)]
+        grids, full = grids | dict.fromkeys(keys, 1), full.union(keys)
     else:
         found = [(row, _grids_in(row, reading)) for row in rows]
         data = [row for row, some in found if some]
@@ -132,6 +138,9 @@ def find_columns(sheet: Sheet, reading: Reading) -> Columns | None:
         places = [column for _, some in found for column in some]
         most = max(map(places.count, set(places)))
         grids = {column: 1 for column in sorted(set(places)) if 4 * places.count(column) >= most}
+        links = [c for c in grids if all(is_foreign_text(r.at(c)) for r, s in found if c in s)]
+        if len(links) < len(grids):  # beside a grid, a link is the same puzzle with its rules
+            grids = {column: 1 for column in grids if column not in links}
         full = {column for column in grids if _is_mostly_full(column, data, reading)}
     above = [row for row in rows if row.number < data[0].number]
     header = wide.header if wide and wide.header else _header(above, data, grids)

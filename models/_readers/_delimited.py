@@ -111,5 +111,6 @@ def with_commas(rows: list[Row], reading: Reading) -> str:
     for number, cells in rows:
         words = [cell for cell in cells if cell and not is_symbol(cell, reading)]
         is_title = len(words) > sum(map(bool, cells)) / 2
-        lines[number - 1] = " ".join(filter(None, cells)) if is_title else ",".join(cells)
+        whole = [cell.removesuffix(".0") if cell in reading.values else cell for cell in cells]
+        lines[number - 1] = " ".join(filter(None, cells)) if is_title else ",".join(whole)
     return "\n".join(lines)

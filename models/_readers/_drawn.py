@@ -55,6 +55,7 @@ class Drawing:
         """Those of the workbook's grids whose size is plain."""
         self._left = 0
         self._drop_numbers_of_titles()
+        self._drop_serial_numbers()
 
     def _drop_numbers_of_titles(self) -> None:
         """As in `Puzzle | 7`. Beside a grid, such a number could be its first given."""
@@ -67,6 +68,23 @@ class Drawing:
                 for column in self.symbols[index]
             ) and not any(text.startswith("#") for text in texts.values()):
                 texts |= self.symbols.pop(index)
+
+    def _drop_serial_numbers(self) -> None:
+        """1, 2, 3… alone in their rows, at even steps of more than a grid, are titles."""
+        if not self.symbols:
+            return
+        first, last = min(self.symbols), max(self.symbols)
+        column = min(self.symbols[first])
+        size = max(self._digits(list(self.symbols)[1:9]), default=LARGEST)
+        for step in range(size + 1, size + 6):
+            rows = range(first, last, step)
+            numbered = all(
+                self.symbols.get(r) == {column: str(n)} for n, r in enumerate(rows[:99], 1)
+            )
+            if numbered and len(rows) > 1 and last - rows[-1] >= size:
+                for row in rows[:99]:
+                    self.texts[row] = self.texts.get(row, {}) | self.symbols.pop(row)
+                return
 
     def grids(self) -> Iterator[Drawn | Unread]:
         columns = {column for row in self.symbols.values() for column in row}

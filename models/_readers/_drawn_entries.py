@@ -87,7 +87,7 @@ class _Reader:
             reach = range(columns.start - 2, columns.stop if row < top else columns.start)
             own = [(c, text) for c, text in texts if c in columns and c in reach]
             own = own or [(c, text) for c, text in texts if c in reach]
-            if 0 < len(own) <= 3:  # more are the labels of columns
+            if 0 < len(own) <= max(3, len(columns) - 3):  # more are the labels of columns
                 self.titles |= {(row, column): text for column, text in own}
                 return " ".join(text for _, text in own)
         return ""
@@ -113,7 +113,7 @@ class _Reader:
         is_sound = (top, left) in grid.sound
         rows, columns = grid.rows.lines(top), grid.columns.lines(left)
         span = range(left, columns[-1] + 1)
-        name = self._title(grid.ceiling, top, span) if grid.is_first else ""
+        name = self._title(grid.ceiling if grid.is_first else top + 2, top, span)
         source, size, cells = self._source(top, left), len(rows), self.sheet.cells(rows, columns)
         area = f"{self._address(top, left)}:{self._address(rows[-1], columns[-1])}"
         try:

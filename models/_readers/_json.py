@@ -158,6 +158,9 @@ class _Walk:
             for field in fields
             if field.role in (Role.OTHER, Role.NAME) and self._holds_grid(field.value)
         ]
+        if len(holders) > 1:  # one of a series may be too damaged to look like a grid
+            series = {_stem(field.label) for field in holders}
+            holders = [field for field in fields if _stem(field.label) in series]
         others = [
             field._replace(role=Role.OTHER) if field.role is Role.PUZZLE else field
             for field in fields
@@ -222,6 +225,10 @@ class _Walk:
         one, other = (record_entry(source, each, [], self._reading).puzzle for each in value)
         is_full = isinstance(other, Sudoku) and all(other.givens)
         return is_full and not (isinstance(one, Sudoku) and all(one.givens))
+
+
+def _stem(label: str) -> str:
+    return re.sub("[0-9]+", "0", label)
 
 
 def _nth(keys: Field, n: int, total: int) -> Field:

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from .._entry import Entry
 from .._foreign import read_foreign_json
+from .._hints import rule_in
 from .._spelling import LINE_END, plain
 from .._sudoku import Sudoku
 from .._symbols import Reading
@@ -47,7 +48,7 @@ class Part(NamedTuple):
     """Its share of the puzzle's name."""
     is_harmless: Callable[[str], bool] | None = None
     is_about: bool = False
-    """Whether only words in it could matter."""
+    """Whether it is harmless or not, whichever digits it has."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,8 @@ def _shape(pattern: str, parts: Sequence[Part]) -> Shape:
 
 def text_listing(origin: str, reading: Reading) -> Listing:
     """A line with 81 cells in a row is never part of a grid, and takes no title."""
-    parts = [Part(Role.NAME, str), Part(Role.PUZZLE), Part(Role.KEY), Part(Role.NAME, str)]
+    name = Part(Role.NAME, str, lambda text: not rule_in(text), is_about=True)
+    parts = [name, Part(Role.PUZZLE), Part(Role.KEY), name]
     gap = r"(?:[,;] ?|[ \t])"
     pattern = (
         rf"(?:(?!{_PUZZLE})({_BEFORE}){gap})?({_PUZZLE})(?:{gap}({_KEY}))?(?:{gap}({_AFTER}))?"

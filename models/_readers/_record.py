@@ -130,6 +130,8 @@ def _puzzle(source: str, grid: Any, reading: Reading) -> tuple[Entry, Mapping[st
             raise ValueError("the text where the puzzle should be is not one grid")
         return replace(found[0], source=source), reading.values
     cells = cells_of(grid)
+    if isinstance(cells, str) and is_spoiled(cells):  # with marks between the thousands
+        raise ValueError(as_a_number(text))
     if isinstance(cells, str) and (size := string_size(cells, reading.box)):
         marks = from_string(split_line(1, cells), size, reading.box)
         return Entry(source=source, puzzle=marks), VALUES
@@ -159,6 +161,8 @@ def with_fields(entry: Entry, fields: Iterable[Field], values: Mapping[str, int]
             warnings.append(as_a_number(tidy(value), "the solution, which is not checked,"))
         elif role is Role.KEY and _may_be_a_key(value):
             keys += _keys(label, value, puzzle, values)
+        elif role is Role.KEY and not re.fullmatch("(?i)[0-9]+|true|yes", str(value)):
+            warnings.append(f"the solution {value!r:.30} is not a grid, so it is not checked")
         elif rule := stated_rule(label, role, value):
             unknown.append(UnknownRule(rule))
         elif is_suspect(label, role, value):

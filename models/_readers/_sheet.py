@@ -51,4 +51,8 @@ def address(number: int, column: int) -> str:
 
 def is_symbol(cell: str, reading: Reading) -> bool:
     """Whether it could fill one cell of a grid."""
-    return len(cell) == 1 or (len(cell) == 2 and (cell.isdigit() or cell in reading.values))
+    return (
+        len(cell) == 1
+        or (len(cell) == 2 and cell.isdigit())
+        or (cell != "" and cell in reading.values)
+    )

@@ -75,7 +75,7 @@ def _span(data: list[Row], width: int) -> tuple[int, int] | None:
     """The longest run of columns that hold hardly anything but single symbols."""
 
     def is_narrow(column: int) -> bool:
-        return sum(len(row.at(column)) > 1 for row in data) <= len(data) // 2
+        return sum(len(row.at(column).removesuffix(".0")) > 1 for row in data) <= len(data) // 2
 
     runs = [list(run) for narrow, run in groupby(range(width), is_narrow) if narrow]
     longest = max(runs, key=len, default=[])

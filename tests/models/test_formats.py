@@ -40,6 +40,8 @@ def fields(delimiter, blank=""):
         f"Monday,,,,,,,,\n{fields(',')}",
         f"0,1,2,3,4,5,6,7,8\n{fields(',', '0')}",
         ZEROS.translate(WIDE),
+        "\n".join(",".join(f"{digit}.0" if digit else "" for digit in row) for row in ROWS),
+        f"```json\n// mine\n{ROWS}\n```",
         f"puzzle\n{LINE}",
         f'id,puzzle\n1,="{ZEROS}"',
         f"id,puzzle\n1, {LINE[:40]} {LINE[40:]} ",
@@ -143,9 +145,26 @@ def test_a_bad_row_of_a_table(load, row, cause, place):
     assert cause in bad.error and bad.source.endswith(f":{place + 2}")
 
 
+@pytest.mark.parametrize("key", ["#REF!", f"{KEY}.0", f"8.{KEY[1:]}E+80", f'"{int(KEY):,}1"'])
+def test_a_solution_is_never_passed_over(load, key):
+    [entry] = load(f"puzzle,solution\n{LINE},{key}")
+    assert entry.warning or not entry.puzzle.check(entry.known_solutions[0])
+
+
 def test_a_spoiled_puzzle_is_no_name_for_its_solution(load):
     found = load(f"5.3E+80,{KEY}\n" * 9)
     assert len(found) == 9 and all("into the number" in e.error for e in found)
+    for line in f",{KEY}", f"2,,{KEY}", f"{KEY},5.3E+80":
+        assert [e.puzzle for e in load(f"{LINE},{KEY}\n{line}")] == [EASY.puzzle, None]
+
+
+@pytest.mark.parametrize(
+    "beside", ["killer", ".Cage~10~R1C1~R1C2", "https://f-puzzles.com/?load=N4Ig"]
+)
+@pytest.mark.parametrize("gap", " ,")
+def test_a_rule_beside_a_grid_is_not_dropped(load, beside, gap):
+    [entry] = load(gap.join([LINE, beside]))
+    assert entry.error or "further rule" in entry.warning
 
 
 @pytest.mark.parametrize(

@@ -135,6 +135,17 @@ def test_sheets_sizes_and_solutions(book):
     assert found[0].known_solutions == (key.givens,) and found[1].source.endswith("Two!B3")
 
 
+def test_titles_of_other_kinds(book):
+    one, two = drawn(WANTED[0], 1, 1), drawn(WANTED[1], 12, 1)
+    found = book(
+        Above=one | two | {(0, 1): 1, (11, 1): 2},
+        Beside=one | two | {(1, 0): "Monday", (12, 0): "Tuesday"},
+        Split=one | at([["Puzzle", 7]], 0, 1),
+    )
+    assert [e.name for e in found] == ["1", "2", "Monday", "Tuesday", "Puzzle 7"]
+    assert [e.puzzle for e in found] == [*WANTED[:2] * 2, WANTED[0]]
+
+
 def test_labels_and_gaps_between_boxes(book):
     labels = at([["", *"ABCDEFGHI"], *([n] for n in range(1, 10))])
     spaced = {(r + r // 3, c + c // 3): v for (r, c), v in drawn(WANTED[1]).items()}

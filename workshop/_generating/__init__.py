@@ -1,0 +1,1 @@
+"""Making puzzles. docs/generating.md says how."""

@@ -33,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"{', '.join(FORMATS)} (default: by the ending of --out)",
     )
     add("--out", type=Path, metavar="FILE", help="default: standard output")
+    add("--drop-warnings", action="store_true", help="print the puzzles' warnings, and keep none")
 
 
 def run(arguments: Namespace) -> int:
@@ -45,6 +46,7 @@ def run(arguments: Namespace) -> int:
         out=arguments.out or sys.stdout.buffer,
         box=arguments.box,
         symbols=arguments.symbols,
+        drop_warnings=arguments.drop_warnings,
         on_invalid=report,
     )
     for warning in done.warnings:

@@ -23,6 +23,7 @@ _COMMANDS = {
     "explain": "solve step by step, as a person would tell it",
     "rate": "say how hard each puzzle is",
     "duplicates": "find puzzles that repeat an earlier one, however disguised",
+    "generate": "make new puzzles that have exactly one solution",
     "convert": "write puzzles in another format: text, JSON, CSV or XLSX",
     "encode": "write a puzzle as DIMACS CNF, MiniZinc, LP or a graph",
     "solvers": "list the backends and their options",

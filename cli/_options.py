@@ -54,19 +54,23 @@ def add_inputs(parser: ArgumentParser, *, needed: bool = True) -> None:
         metavar="INPUT",
         help="a file, a folder, - for standard input, a bundled suite, or a puzzle typed in place",
     )
+    add_box(parser)
     add(
+        "--symbols",
+        metavar="DIGITS",
+        help="what stands for the digits, in order, as 0-F or A-P (default: as the file shows)",
+    )
+
+
+def add_box(parser: ArgumentParser) -> None:
+    parser.add_argument(
         "--box",
         type=_box,
         default="auto",
         metavar="RxC|none",
         help="rows and columns of a box, or none for Latin squares (default: as square as can be)",
     )
-    add(
-        "--symbols",
-        metavar="DIGITS",
-        help="what stands for the digits, in order, as 0-F or A-P (default: as the file shows)",
-    )
-    add("--family", choices=["sudoku"], help="the kind of puzzle")
+    parser.add_argument("--family", choices=["sudoku"], help="the kind of puzzle")
 
 
 def add_json(parser: ArgumentParser, thing: str) -> None:

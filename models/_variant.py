@@ -72,6 +72,7 @@ class Variant(Puzzle):
         shape, usual = self.shape, range(1, max(self.shape.rows, self.shape.columns) + 1)
         kinds = Counter(rule.kind for rule in self.rules if not isinstance(rule, UnknownRule))
         return [
+            *[f"a {shape.rows}×{shape.columns} grid"] * (shape.rows != shape.columns),
             *[f"digits {shape.digits[0]} to {shape.digits[-1]}"] * (shape.digits != usual),
             *["no boxes"] * (not shape.regions),
             *(f"{kind} ×{count}" if count > 1 else kind for kind, count in kinds.items()),

@@ -4,6 +4,8 @@ from ._answers import Answer
 from ._convert import Conversion, convert
 from ._duplicates import Likeness, duplicates
 from ._explain import Explanation, explain
+from ._generating._generate import Generated, generate
+from ._generating._study import MethodSummary, study_methods
 from ._many import Answers, count_many, verify_many
 from ._questions import count, solve, verify
 from ._rate import Rating, rate
@@ -13,15 +15,19 @@ __all__ = [
     "Answers",
     "Conversion",
     "Explanation",
+    "Generated",
     "Likeness",
+    "MethodSummary",
     "Rating",
     "convert",
     "count",
     "count_many",
     "duplicates",
     "explain",
+    "generate",
     "rate",
     "solve",
+    "study_methods",
     "verify",
     "verify_many",
 ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
@@ -34,6 +34,7 @@ def convert(
     out: str | os.PathLike[str] | IO[bytes] | None = None,
     box: BoxChoice = "auto",
     symbols: str | None = None,
+    drop_warnings: bool = False,
     on_invalid: Callable[[Entry], object] | None = None,
 ) -> Conversion:
     """Write the puzzles in a format, by default the one that the ending of `out` stands for.
@@ -41,7 +42,7 @@ def convert(
     What is written is read back and compared before it is kept. InputError is raised, and nothing
     written, if a rule, a warning, pencil marks, the shape of the boxes or a puzzle would be lost.
     `out` is a path, or a binary stream for text. `on_invalid` is called with each row that cannot
-    be read.
+    be read. With `drop_warnings`, the entries' warnings are given back instead of being written.
     """
     from ..models._writers._staging import spare_inputs
     from ..models._writers._streaming import entries_in
@@ -64,13 +65,22 @@ def convert(
                 on_invalid(entry)
         return bool(entry.puzzle)
 
+    dropped: dict[str, str] = {}
+
+    def unwarned(entry: Entry) -> Entry:
+        if not (drop_warnings and entry.warning):
+            return entry
+        dropped.setdefault(entry.warning, f"{entry.source}: {entry.warning}")
+        return replace(entry, warning="")
+
     names = [item for item in items if isinstance(item, str)]
     parts: list[Part] = (
         read_lazily(names, box, symbols)
         if len(names) == len(items)
         else [read(items, box=box, symbols=symbols)]  # pyright: ignore
     )
-    count, warnings = write(filter(is_valid, entries_in(parts)), chosen, target)
+    count, warnings = write(map(unwarned, filter(is_valid, entries_in(parts))), chosen, target)
+    warnings = [*dropped.values(), *warnings]
     text = kept.getvalue().decode()
     return Conversion(
         format=chosen.name, count=count, text=text, invalid=invalid, warnings=warnings

@@ -45,7 +45,7 @@ class Format:
             rules = [*oblong, *puzzle.rule_names(), *puzzle.unknown_rules]
             return f"would lose its rules ({', '.join(rules) or 'its boxes'})"
         if entry.warning:
-            return f"would lose its warning ({entry.warning})"
+            return f"would lose its warning ({entry.warning}), unless you say --drop-warnings"
         beside = entry.position and not self.position
         if (beside or isinstance(puzzle, PencilMarks)) and not self.marks:
             return "would lose its pencil marks"

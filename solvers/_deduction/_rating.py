@@ -18,6 +18,7 @@ from ._proof import Start, load_search, start_on
 
 _LEVELS = {"easy": 1.5, "medium": 2.5, "hard": 5.0, "expert": 7.5, "extreme": float("inf")}
 """Each level is for ratings below its number."""
+LEVELS = tuple(_LEVELS)
 _BEYOND = 9.5
 """What `effort` takes for the rating of a puzzle that no technique of ours cracks."""
 _LADDER = Ladder(EXPLAINER, unique=True)
@@ -90,7 +91,7 @@ def _add_rating(start: Start, stats: dict[str, float | str]) -> Stop:
         rating = max(rating, _BEYOND)
     else:
         stats.update(rating=rating, hardest=hardest)
-    stats["level"] = next(level for level, limit in _LEVELS.items() if rating < limit)
+    stats["level"] = _level(rating)
     board, layout = start.board, start.board.layout
     stats["effort"] = effort(
         [(h.kind, members(h.cells)) for h in layout.houses if not h.cells & ~board.decisions],
@@ -100,6 +101,18 @@ def _add_rating(start: Start, stats: dict[str, float | str]) -> Stop:
         rating,
     )
     return Stop.STUCK if stuck else Stop.COMPLETE
+
+
+def level_of(puzzle: Puzzle, budget: Budget) -> str:
+    """For a puzzle that is known to have one solution."""
+    board = Board(puzzle)
+    board.budget, board.tells = budget, False
+    rating, _ = _hardest_step(board)
+    return _level(_BEYOND if board.open & board.decisions else rating)
+
+
+def _level(rating: float) -> str:
+    return next(level for level, limit in _LEVELS.items() if rating < limit)
 
 
 def _hardest_step(board: Board) -> tuple[float, str]:

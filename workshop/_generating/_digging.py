@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...models import Literal, Solution
@@ -28,7 +27,6 @@ class Plan(NamedTuple):
     order: Sequence[Orbit]
     floor: int
     """No fewer givens than this are left."""
-    random: Random
 
 
 def dig(plan: Plan, target: Target, budget: Budget) -> dict[int, int] | None:
@@ -80,7 +78,7 @@ def _thin(givens: dict[int, int], plan: Plan, is_sound: Callable[[Givens], bool]
 def dig_together(
     plans: Sequence[Plan], target: Target, kernel: Kernel, budget: Budget
 ) -> list[dict[int, int] | None]:
-    """`dig` for classic 9×9 grids, with the same results. The kernel takes a turn of all at once."""
+    """`dig` for classic 9×9 grids, with the same results. The kernel takes all grids at once."""
     import numpy as np
 
     from ...solvers._fast._driver import Digits, search_all

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import multiprocessing
 import signal
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -93,6 +92,8 @@ def _generate(count: int, target: Target, limits: Limits) -> Iterator[Generated]
     with ExitStack() as stack:
         apply = itertools.starmap
         if limits.jobs > 1:
+            import multiprocessing
+
             ignore = signal.SIGINT, signal.SIG_IGN
             pool = multiprocessing.get_context("fork").Pool(limits.jobs, signal.signal, ignore)
             apply = stack.enter_context(pool).starmap

@@ -10,7 +10,7 @@ from ...models import Cell, Literal, Solution, Sudoku, Variant
 from ...models.rules import Cage, Diagonal, Jigsaw
 from ...solvers import Budget, Find, Stop, get_solver
 from .._givens import Gridded
-from ._target import Target
+from ._target import Target, houses_of
 
 _CAGE_SIZES = 2, 2, 2, 3, 3, 3, 4, 4, 5
 
@@ -32,15 +32,6 @@ def rules_and_grid(target: Target, random: Random, budget: Budget) -> tuple[Grid
     if target.variant == "killer":
         return Variant(blanks, _cages(grid, size, random), box=empty.box), grid
     return empty, grid
-
-
-@cache
-def houses_of(empty: Sudoku) -> list[tuple[int, int, int]]:
-    """For each cell, the numbers of its row, column and box. With no boxes, the row serves twice."""
-    size = empty.size
-    high, wide = empty.box or (1, size)
-    places = (divmod(cell, size) for cell in range(size**2))
-    return [(r, size + c, 2 * size + r // high * high + c // wide) for r, c in places]
 
 
 @cache

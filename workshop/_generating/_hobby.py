@@ -8,8 +8,7 @@ from typing import NamedTuple
 from ...models import Sudoku
 from ...solvers import Budget
 from ...solvers._deduction._rating import LEVELS
-from ._grids import houses_of
-from ._target import Target
+from ._target import Target, houses_of
 
 _MOST_FAILURES = 20
 _SCATTERED = 45

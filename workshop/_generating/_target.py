@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from ...models import InputError, Sudoku
 from ...models._sudoku import LARGEST, SMALLEST, BoxChoice
@@ -41,7 +41,8 @@ class Target:
                 raise InputError(f"{name} cannot be {value!r}; choose from {', '.join(offered)}")
         if not SMALLEST <= self.size <= (_LARGEST_VARIANT if self.variant else LARGEST):
             raise InputError(
-                f"the size must be from {SMALLEST} to {LARGEST}, or to {_LARGEST_VARIANT} for a variant"
+                f"the size must be from {SMALLEST} to {LARGEST}, "
+                f"or to {_LARGEST_VARIANT} for a variant"
             )
         if self.depth < 0:
             raise InputError(f"the depth must be at least 0, not {self.depth}")
@@ -115,3 +116,12 @@ class Target:
         if counts.isdisjoint(self.clues[: cells + 1]):
             return f"no {self} exists: the symmetry does not allow that many"
         return None
+
+
+@cache
+def houses_of(empty: Sudoku) -> list[tuple[int, int, int]]:
+    """For each cell, the numbers of its row, column and box. With no boxes, each row is one."""
+    size = empty.size
+    high, wide = empty.box or (1, size)
+    places = (divmod(cell, size) for cell in range(size**2))
+    return [(r, size + c, 2 * size + r // high * high + c // wide) for r, c in places]

@@ -1,0 +1,1 @@
+"""Certificates of uniqueness: a frozen encoding, a prover, and a checker that needs no engine."""

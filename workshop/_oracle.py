@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from functools import cache
 
 from ..models import Literal, Puzzle, Solution
-from ..solvers import Budget, Built, Find, Outcome, Solver, Stop, get_solver
-from ..solvers._attempt import refusal_of
+from ..solvers import Budget, Built, Find, Solver, Stop, get_solver
+from ..solvers._attempt import unknown_rules_in
 from ..solvers._fast import Fast, is_classic
+from ._session import Session
 
 
 class NoAnswer(Exception):
-    """A solver gave up, refused or was wrong. Its Outcome says which."""
+    """A solver gave up, refused or was wrong."""
 
     def __init__(self, stop: Stop, message: str) -> None:
         super().__init__(message)
-        self.outcome = Outcome(stop, message=message)
+        self.stop = stop
 
 
 @dataclass(frozen=True)
@@ -25,19 +26,25 @@ class Oracle:
     """Fewer solutions than were asked for are all that there are: a time-out is a TimeoutError."""
 
     budget: Budget
-    solver: Solver | None = None
-    """None leaves the choice to the puzzle."""
 
-    def solver_for(self, puzzle: Puzzle) -> Solver:
-        return self.solver or (is_classic(puzzle) and _fast()) or get_solver("sat")
+    def share(self, fraction: float) -> Oracle:
+        """One that has this much of the time that is left."""
+        return Oracle(Budget(self.budget.remaining() * fraction, seed=self.budget.seed))
 
     def build(self, puzzle: Puzzle) -> Built:
+        """For one question."""
+        self._admit(puzzle)
+        return (fast_for(puzzle) or get_solver("sat")).build(puzzle)
+
+    def session(self, puzzle: Puzzle) -> Built:
+        """For many."""
+        self._admit(puzzle)
+        return fast.build(puzzle) if (fast := fast_for(puzzle)) else Session(puzzle.model())
+
+    def _admit(self, puzzle: Puzzle) -> None:
         self.budget.check()
-        solver = self.solver_for(puzzle)
-        if reason := refusal_of(solver, puzzle, Find(2)):
-            whose = "" if puzzle.unknown_rules else f"{solver} refuses it: "
-            raise NoAnswer(Stop.UNSUPPORTED, whose + reason)
-        return solver.build(puzzle)
+        if reason := unknown_rules_in(puzzle):
+            raise NoAnswer(Stop.UNSUPPORTED, reason)
 
     def run(self, built: Built, limit: int, assume: Sequence[Literal] = ()) -> Sequence[Solution]:
         """The solutions are not checked."""
@@ -46,7 +53,7 @@ class Oracle:
             raise TimeoutError
         if not outcome.complete and len(outcome.solutions) < limit:
             stop = Stop.ERROR if outcome.stop is Stop.LIMIT else outcome.stop
-            raise NoAnswer(stop, outcome.message or "the solver gave up; try another --solver")
+            raise NoAnswer(stop, outcome.message or "the solver gave up")
         if len(outcome.solutions) < min(outcome.count, limit):
             raise NoAnswer(Stop.ERROR, "the solver counts solutions that it does not show")
         return outcome.solutions
@@ -64,6 +71,10 @@ def checked(puzzle: Puzzle, solution: Solution, assume: Sequence[Literal] = ()) 
     if fault or not all(literal.holds(solution) for literal in assume):
         raise NoAnswer(Stop.ERROR, f"a solution is wrong: {fault or 'it breaks an assumption'}")
     return solution
+
+
+def fast_for(puzzle: Puzzle | None) -> Solver | None:
+    return _fast() if is_classic(puzzle) else None
 
 
 @cache

@@ -8,32 +8,31 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Unpack
 
 from ..models import Entry, InputError, Inputs, read
-from ..models._sudoku import BoxChoice
+from ..models._reading import ReadOptions
 from ..solvers import Solvers
 from ..solvers._attempt import Limits
+from ..solvers._defaults import rivals
 from ..solvers._registry import resolve
 from ..solvers._schedule import run_tasks
 from ._folder import Folder
 from ._ledger import Ledger
 from ._machine import machine, versions
-from ._plan import input_hashes, puzzles_hash, query_for, rows_for
+from ._plan import input_hashes, puzzles_hash, query_for, rows_for, task_for
 from ._run import Record, Run
 from ._store import FORMAT
 from ._survey import Rate, Survey, check_rate
 
-DEFAULT_SOLVERS = "deduction,deduction:guess=true,backtrack,cpsat,sat,colouring"
 DEFAULT_TIME_LIMIT = 10.0
 
 
 def compare(
     inputs: Inputs,
-    solvers: Solvers = DEFAULT_SOLVERS,
+    solvers: Solvers | None = None,
     *,
-    box: BoxChoice = "auto",
-    symbols: str | None = None,
-    task: str = "solve",
+    task: str | None = None,
     limit: int | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     mem_limit: float | None = None,
@@ -48,27 +47,31 @@ def compare(
     cluster: str | None = None,
     on_puzzle: Callable[[Entry, Sequence[Record]], object] | None = None,
     on_rating: Callable[[int, int], object] | None = None,
+    **reading: Unpack[ReadOptions],
 ) -> Run:
     """Give every puzzle to every solver, each in a worker process, and judge the answers.
 
-    `task` is "solve", "unique" or "count" (up to `limit`). Each solver runs `warmup` unrecorded
-    and `runs` recorded times on each puzzle, or on each of `permute` isomorphic copies of it. The
-    run is saved as it goes in the folder `out`, if there is one; `resume` continues what is there.
+    `solvers` are by default those that suit the puzzles. `task` is "solve", "unique", "count" (up
+    to `limit`) or "optimise"; by default the last if any puzzle has a cost, and else the first.
+    Each solver runs `warmup` unrecorded and `runs` recorded times on each puzzle, or on each of
+    `permute` isomorphic copies of it. The run is saved as it goes in the folder `out`, if there is
+    one; `resume` continues what is there. Further keywords are those of `read`.
     `cluster` is the address of a Dask scheduler, or "local" to start one with `jobs` workers.
     `on_puzzle` is called with each entry and its records, in input order.
 
     After the timing, `rate` puzzles of each suite are rated: a number, "all", or "auto" for as many
     of 100 as a few seconds allow. `on_rating` is told how many are done, and of how many at most.
     """
-    query = query_for(task, limit)
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs, seed=seed)
     if runs < 1 or warmup < 0 or permute < 0:
         raise InputError("runs must be at least 1, and warmup and permute at least 0")
     check_rate(rate)
     if resume and out is None:
         raise InputError("to resume a run, name its folder with --out")
-    chosen = resolve(solvers)
-    entries = read(inputs, box=box, symbols=symbols)
+    entries = read(inputs, **reading)
+    chosen = resolve(rivals(e.puzzle for e in entries if e.puzzle) if solvers is None else solvers)
+    task = task_for(task, (entry.puzzle for entry in entries if entry.puzzle))
+    query = query_for(task, limit)
     rows = dict(enumerate(rows_for(entries, permute, seed)))
     puzzles = [line for _, line in rows.values() if line]
     options = {"task": task, "limit": query.limit, "runs": runs, "warmup": warmup}

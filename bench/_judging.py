@@ -31,6 +31,7 @@ def judged(
         [*(_recalled(puzzle, *each) for each in earlier), *attempts.values()],
         known_solutions=entry.known_solutions,
         known_count=entry.known_count,
+        known_cost=entry.known_cost,
     )
     old = [_revised(record, ruling) for (_, record), ruling in zip(earlier, rulings, strict=False)]
     new = [
@@ -57,6 +58,8 @@ def _record(
         message=sys.intern(ruling.reason or outcome.message),
         count=outcome.count,
         solutions=list(map(puzzle.format, outcome.solutions[:_STORED_SOLUTIONS])),
+        cost=outcome.cost,
+        bound=outcome.bound,
         build_s=round(attempt.build_s, 9),
         solve_s=round(attempt.solve_s, 9),
         cpu_s=round(attempt.cpu_s, 9),
@@ -76,7 +79,8 @@ def _recalled(puzzle: Puzzle, solver: Solver, record: Record) -> Attempt:
         # Its fault may lie in a solution that was not stored. It must stay no witness.
         solutions.append(())
     count = max(record.count, len(solutions))
-    return attempt_by(solver, Outcome(record.stop, solutions, count=count))
+    outcome = Outcome(record.stop, solutions, count=count, cost=record.cost, bound=record.bound)
+    return attempt_by(solver, outcome)
 
 
 def _revised(record: Record, ruling: Ruling) -> Record:

@@ -11,18 +11,23 @@ from random import Random
 from typing import Any
 
 from ..models import Entry, InputError, Puzzle, Variant
-from ..solvers import Find
+from ..solvers import Find, Optimise
+
+
+def task_for(task: str | None, puzzles: Iterable[Puzzle]) -> str:
+    costed = any(puzzle.has_cost for puzzle in puzzles)
+    if task == "optimise" and not costed:
+        raise InputError("these puzzles have no cost to optimise; try solve, unique or count")
+    return task if task is not None else "optimise" if costed else "solve"
 
 
 def query_for(task: str, limit: int | None) -> Find:
-    limits = {"solve": 1, "unique": 2, "count": limit}
-    if task == "optimise":
-        raise InputError("these puzzles have no cost to optimise; try solve, unique or count")
+    limits = {"solve": 1, "unique": 2, "count": limit, "optimise": 1}
     if task not in limits:
         raise InputError(f"the task cannot be {task!r}; choose from {', '.join(limits)}")
     if limit is not None and (task != "count" or limit < 1):
         raise InputError("a limit must be at least 1, and goes with the task count")
-    return Find(limits[task])
+    return Optimise() if task == "optimise" else Find(limits[task])
 
 
 def rows_for(
@@ -61,6 +66,7 @@ def puzzles_hash(lines: Iterable[dict[str, Any]]) -> str:
     digest = hashlib.sha256()
     for line in lines:
         facts = line["id"], line.get("known_count"), line.get("known_solutions")
+        facts += (line["known_cost"],) if "known_cost" in line else ()
         digest.update(json.dumps(facts).encode())
     return digest.hexdigest()
 
@@ -83,5 +89,6 @@ class _Ids:
             **content,
             "known_count": entry.known_count,
             "known_solutions": list(map(puzzle.format, entry.known_solutions)),
+            **({} if entry.known_cost is None else {"known_cost": entry.known_cost}),
             **({"warning": entry.warning} if entry.warning else {}),
         }

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from ..solvers._agenda import Agenda, Attempts
 from ..solvers._pool import Pool
+from ..solvers._schedule import stocked
 from ._machine import host, machine, versions
 
 SLICE_S = 2.0
@@ -41,7 +42,7 @@ def work(token: str, setup: bytes, batch: bytes, runs: int, warmup: int) -> Resu
     pool = _take(token) or _new_pool(setup)
     found: dict[int, Attempts] = {}
     try:
-        agenda = Agenda(pool, pickle.loads(batch), runs, warmup)
+        agenda = Agenda(pool, stocked(pool.solvers, list(pickle.loads(batch))), runs, warmup)
         for task, attempts in agenda.completed(
             stop=lambda: (
                 token in _released

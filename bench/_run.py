@@ -25,6 +25,7 @@ class Record:
     count: int
     solutions: Sequence[str]
     cost: int | None = None
+    bound: int | None = None
     build_s: float
     solve_s: float
     cpu_s: float

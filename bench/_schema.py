@@ -84,7 +84,8 @@ INFO = _object(
 )
 PUZZLE = _object(
     _texts("id", "suite", "source", "name", "family"),
-    {**_texts("puzzle", "warning"), "known_solutions": _list_of(_text)},
+    {**_texts("puzzle", "warning"), "known_solutions": _list_of(_text)}
+    | {"known_cost": _maybe(_whole(-math.inf))},
 )
 RECORD = _object(
     {
@@ -95,7 +96,12 @@ RECORD = _object(
         "solutions": _list_of(_text),
         "stats": lambda value: isinstance(value, dict),
     },
-    {**_texts("message", "host"), "disputed": lambda x: type(x) is bool, "pace_s": _maybe(_amount)},
+    {
+        **_texts("message", "host"),
+        **dict.fromkeys(["cost", "bound"], _maybe(_whole(-math.inf))),
+        "disputed": lambda value: type(value) is bool,
+        "pace_s": _maybe(_amount),
+    },
 )
 RATINGS = _object(
     {

@@ -15,7 +15,7 @@ from ..solvers._registry import resolve
 from ..workshop import Answer
 from ..workshop._answers import DEFAULT_TIME_LIMIT
 from ..workshop._questions import Question
-from ._options import add_common, run_options
+from ._options import add_common, read_options, run_options
 from ._output import Output
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Tally:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    solvers = "fast for much work on 9×9 puzzles, otherwise sat"
+    solvers = "the one that suits the puzzles"
     add_common(parser, solvers=solvers, time_limit=f"{DEFAULT_TIME_LIMIT:g}")
 
 
@@ -59,7 +59,7 @@ def answer_all(
     options: dict[str, Any] = {"time_limit": DEFAULT_TIME_LIMIT} | run_options(arguments)
     solvers = resolve(options.pop("solvers")) if arguments.solver else None
     question = Question(query, Limits(**options), arguments.box, solvers)
-    parts = read_lazily(arguments.inputs, arguments.box, arguments.symbols)
+    parts = read_lazily(arguments.inputs, **read_options(arguments))
     sizes = [len(part) if isinstance(part, list) else part.estimate for part in parts]
     tally = Tally()
 

@@ -13,15 +13,18 @@ from pathlib import Path
 from typing import Any
 
 from ..bench import Record, compare, table
-from ..bench._compare import DEFAULT_SOLVERS, DEFAULT_TIME_LIMIT
+from ..bench._compare import DEFAULT_TIME_LIMIT
 from ..bench._machine import usable_cores
 from ..bench._survey import SAMPLE
 from ..models import Entry, InputError
 from ..models._entry import printable
 from ..models._inputs import read, read_suite
+from ..models._reading import reading_of
+from ..models._suites import FAMILY_SUITES
 from ..solvers import External, Solver
+from ..solvers._defaults import GRID_RIVALS, favourite, rivals
 from ..solvers._registry import resolve
-from ._options import add_common, at_least, run_options
+from ._options import add_common, at_least, read_options, run_options
 from ._output import Output
 
 EXAMPLES = """\
@@ -36,14 +39,12 @@ It exits with 1 on a wrong answer, a disagreement or an invalid row."""
 _MIX = ("easy", "hard", "adversarial", "multiple", "unsolvable", "4x4", "16x16")
 _MIX_EACH = 5
 _MIX_TIME_LIMIT = 0.5
-# A yardstick for the user's program, and a check on its claims of no more solutions.
-_BESIDE_EXTERNAL = "sat"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_common(
         parser,
-        solvers=f"{DEFAULT_SOLVERS.replace(',', ', ')}; with --external, {_BESIDE_EXTERNAL}",
+        solvers=f"for Sudoku, {', '.join(GRID_RIVALS)}; with --external, one that suits",
         time_limit=f"{DEFAULT_TIME_LIMIT:g}, or {_MIX_TIME_LIMIT:g} with no INPUT",
         inputs_needed=False,
     )
@@ -61,7 +62,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--task",
         choices=["solve", "unique", "count", "optimise"],
         metavar="TASK",
-        help="solve, unique or count (default: solve)",
+        help="solve, unique, count or optimise (default: optimise if there are costs, or solve)",
     )
     add("--limit", type=at_least(1), metavar="N", help="with --task count: stop at N solutions")
     add("--runs", type=at_least(1), metavar="N", help="recorded runs (default: 1)")
@@ -85,15 +86,17 @@ def run(arguments: Namespace) -> int:
     if arguments.resume and not arguments.out:
         raise InputError("to resume a run, name its folder with --out")
     options = run_options(arguments)
-    options["solvers"] = _solvers(arguments)
     for key in "task", "limit", "runs", "warmup", "permute", "rate", "resume", "cluster":
         if getattr(arguments, key) is not None:
             options[key] = getattr(arguments, key)
     if arguments.inputs:
-        entries = read(arguments.inputs, box=arguments.box, symbols=arguments.symbols)
+        entries = read(arguments.inputs, **read_options(arguments))
     else:
-        entries = [entry for name in _MIX for entry in read_suite(name, arguments.box)[:_MIX_EACH]]
+        reading = reading_of(**read_options(arguments))
+        names = _MIX if reading.family in (None, "sudoku") else FAMILY_SUITES[reading.family]
+        entries = [entry for name in names for entry in read_suite(name, reading)[:_MIX_EACH]]
         options.setdefault("time_limit", _MIX_TIME_LIMIT)
+    options["solvers"] = _solvers(arguments, entries)
     if arguments.cluster == "local":
         options.setdefault("jobs", usable_cores())
     if arguments.cluster in (None, "local"):
@@ -157,9 +160,11 @@ def _apply_experiment(arguments: Namespace) -> None:
                 setattr(arguments, key, value)
 
 
-def _solvers(arguments: Namespace) -> list[Solver]:
-    externals = arguments.external or []
-    names = arguments.solver or [_BESIDE_EXTERNAL if externals else DEFAULT_SOLVERS]
+def _solvers(arguments: Namespace, entries: list[Entry]) -> list[Solver]:
+    externals, puzzles = arguments.external or [], [e.puzzle for e in entries if e.puzzle]
+    # A yardstick for the user's program, and a check on its claims.
+    beside = dict.fromkeys(map(favourite, puzzles or [None]))
+    names = arguments.solver or (beside if externals else rivals(puzzles))
     return resolve([*(name for name in names if name != "none"), *externals])
 
 

@@ -56,5 +56,6 @@ def _show(answer: Answer, output: Output) -> None:
     else:
         output.print(f"at least {answer.count}" if answer.count else answer.verdict)
     output.caution(answer.entry)
-    if answer.stop not in (Stop.COMPLETE, Stop.LIMIT):
+    is_special = answer.count and answer.entry.puzzle and answer.entry.puzzle.counted
+    if is_special or answer.stop not in (Stop.COMPLETE, Stop.LIMIT):
         output.warn(answer.entry, answer.message)

@@ -10,7 +10,7 @@ from ..models import InputError, read
 from ..models._entry import printable
 from ..solvers import encode
 from ..solvers._encode import ENDINGS
-from ._options import add_inputs
+from ._options import add_inputs, read_options
 from ._output import place, save
 
 EXAMPLES = """\
@@ -20,14 +20,14 @@ EXAMPLES = """\
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_inputs(parser)
+    add_inputs(parser, families=True)
     add = parser.add_argument
     add("--format", choices=list(ENDINGS), required=True)
     add("--out", type=Path, metavar="PATH", help="a file; for several puzzles, a new folder")
 
 
 def run(arguments: Namespace) -> int:
-    entries = read(arguments.inputs, box=arguments.box, symbols=arguments.symbols)
+    entries = read(arguments.inputs, **read_options(arguments))
     out, several = arguments.out, len(entries) > 1
     if several and not out:
         raise InputError(

@@ -15,9 +15,9 @@ from ..solvers._registry import resolve
 _FORMAT = 1
 _PLAIN = (
     *("task", "limit", "time_limit", "mem_limit", "runs", "warmup", "permute"),
-    *("seed", "jobs", "box", "symbols", "family", "cluster", "rate"),
+    *("seed", "jobs", "box", "symbols", "family", "goal", "colours", "cluster", "rate"),
 )
-_KEYS = ["format", "inputs", "solvers", "external", "out", *_PLAIN]
+_KEYS = ["format", "inputs", "solvers", "external", "out", "reconstruct", *_PLAIN]
 _SYNONYMS = {"solver": "solvers", "input": "inputs"}
 
 
@@ -57,6 +57,9 @@ def read_experiment(path: Path, parser: ArgumentParser) -> Namespace:
         return name if as_written and not os.path.exists(beside) else str(beside)
 
     words = [f"--{key.replace('_', '-')}={values[key]}" for key in _PLAIN if key in values]
+    if not isinstance(values.get("reconstruct", False), bool):
+        raise InputError(f"{path}: reconstruct must be true or false")
+    words += ["--reconstruct"] if values.get("reconstruct") else []
     try:
         arguments = parser.parse_args(words)
     except ArgumentError as error:

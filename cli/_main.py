@@ -22,8 +22,13 @@ _COMMANDS = {
     "count": "count the solutions of each puzzle",
     "explain": "solve step by step, as a person would tell it",
     "rate": "say how hard each puzzle is",
+    "why": "say why a puzzle is broken, or what a sound one could do without",
+    "repair": "find the fewest givens to add or remove for exactly one solution",
     "duplicates": "find puzzles that repeat an earlier one, however disguised",
+    "certify": "write a proof, which others can check, that a puzzle has one solution",
+    "check-proof": "check such a proof, with no SAT engine",
     "generate": "make new puzzles that have exactly one solution",
+    "print": "typeset puzzles as a PDF book, or one as SVG",
     "convert": "write puzzles in another format: text, JSON, CSV or XLSX",
     "encode": "write a puzzle as DIMACS CNF, MiniZinc, LP or a graph",
     "solvers": "list the backends and their options",
@@ -76,7 +81,7 @@ def _run(argv: list[str]) -> int:
     if not argv or argv[0] not in _COMMANDS:
         return _without_command(argv)
     name = argv[0]
-    command = importlib.import_module(f"._{name}", __package__)
+    command = importlib.import_module(f"._{name.replace('-', '_')}", __package__)
     parser = argparse.ArgumentParser(
         f"puzzlebench {name}",
         description=f"{_COMMANDS[name][0].upper()}{_COMMANDS[name][1:]}.",

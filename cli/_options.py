@@ -5,16 +5,17 @@ from __future__ import annotations
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
-from typing import Any
+from typing import Any, get_args
 
 from ..models._sudoku import BoxChoice
+from ..models._symbols import FamilyName, Goal
 
 
 def add_common(
     parser: ArgumentParser, *, solvers: str, time_limit: str, inputs_needed: bool = True
 ) -> None:
     add = parser.add_argument
-    add_inputs(parser, needed=inputs_needed)
+    add_inputs(parser, needed=inputs_needed, families=True)
     add(
         "--solver",
         action="append",
@@ -46,7 +47,7 @@ def add_limits(parser: ArgumentParser, *, each: str, time_limit: str) -> None:
     add("--jobs", type=at_least(1), metavar="N", help="attempts at a time (default: 1)")
 
 
-def add_inputs(parser: ArgumentParser, *, needed: bool = True) -> None:
+def add_inputs(parser: ArgumentParser, *, needed: bool = True, families: bool = False) -> None:
     add = parser.add_argument
     add(
         "inputs",
@@ -54,15 +55,36 @@ def add_inputs(parser: ArgumentParser, *, needed: bool = True) -> None:
         metavar="INPUT",
         help="a file, a folder, - for standard input, a bundled suite, or a puzzle typed in place",
     )
-    add_box(parser)
+    add_box(parser, families=families)
     add(
         "--symbols",
         metavar="DIGITS",
         help="what stands for the digits, in order, as 0-F or A-P (default: as the file shows)",
     )
+    if families:
+        add_goal(parser)
+        add(
+            "--colours",
+            "--colors",
+            type=at_least(1),
+            metavar="K",
+            help="colour a graph with K colours (default: with as few as can be)",
+        )
+        add(
+            "--reconstruct",
+            action="store_true",
+            default=None,
+            help="find the games that lead to an Othello position, not its endgame",
+        )
 
 
-def add_box(parser: ArgumentParser) -> None:
+def add_goal(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--goal", choices=get_args(Goal), help="of a sliding puzzle (default: blank-last)"
+    )
+
+
+def add_box(parser: ArgumentParser, *, families: bool = False) -> None:
     parser.add_argument(
         "--box",
         type=_box,
@@ -70,11 +92,19 @@ def add_box(parser: ArgumentParser) -> None:
         metavar="RxC|none",
         help="rows and columns of a box, or none for Latin squares (default: as square as can be)",
     )
-    parser.add_argument("--family", choices=["sudoku"], help="the kind of puzzle")
+    choices = get_args(FamilyName) if families else ["sudoku"]
+    parser.add_argument("--family", choices=choices, help="the kind of puzzle")
 
 
 def add_json(parser: ArgumentParser, thing: str) -> None:
     parser.add_argument("--json", action="store_true", help=f"print a JSON object for each {thing}")
+
+
+def read_options(arguments: Namespace) -> dict[str, Any]:
+    """Those of `add_inputs` with all the families, as keywords for `read`."""
+    keys = "box", "symbols", "family", "goal", "colours"
+    options = {key: getattr(arguments, key) for key in keys}
+    return options | {"reconstruct": bool(arguments.reconstruct)}
 
 
 def run_options(arguments: Namespace) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from ..models import suites
 from ..models._inputs import read_suite
 from ..models._suites import NAMES
+from ..models._symbols import Reading
 from ._options import add_json
 
 EXAMPLES = """\
@@ -31,7 +32,7 @@ def run(arguments: Namespace) -> int:
             print(f"Wrote {path}", file=sys.stderr)
         return 0
     for name, description in suites().items():
-        puzzles = len(read_suite(name, "auto"))
+        puzzles = len(read_suite(name, Reading()))
         if arguments.json:
             print(json.dumps({"name": name, "puzzles": puzzles, "description": description}))
         else:

@@ -11,6 +11,7 @@ from ._rule import Builder, Rule, UnknownRule
 from ._sudoku import Sudoku
 from ._suites import suites
 from ._variant import Variant
+from ._views import Game, Minimisation, PathPuzzle
 
 __all__ = [
     "AllDifferent",
@@ -20,12 +21,15 @@ __all__ = [
     "Clause",
     "Constraint",
     "Entry",
+    "Game",
     "Grid",
     "InputError",
     "Inputs",
     "Linear",
     "Literal",
+    "Minimisation",
     "Model",
+    "PathPuzzle",
     "PencilMarks",
     "Puzzle",
     "Rule",

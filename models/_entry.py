@@ -31,6 +31,8 @@ class Entry:
     """Solutions that the input gives. They count as evidence only once they are checked."""
     known_count: int | None = None
     """The exact number of solutions, if the input gives it."""
+    known_cost: int | None = None
+    """The cost of its best solution, if the input gives it."""
     warning: str = ""
     """What a verdict may not cover, such as drawings or text that could state a further rule."""
     sha256: str = field(default="", compare=False)

@@ -10,9 +10,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO, Unpack
 
 from ._entry import Entry, InputError
+from ._families import family_of
 from ._foreign import is_foreign_text
 from ._lines import BLANKS
 from ._long_list import BLOCK, LongList, long_listing
@@ -21,10 +22,11 @@ from ._puzzle import Puzzle
 from ._readers import read_any_text, read_bytes
 from ._readers._json import is_json
 from ._readers._xml import is_xml
-from ._spelling import plain
+from ._reading import ReadOptions, reading_of
+from ._spelling import decode, plain
 from ._sudoku import LARGEST, BoxChoice
 from ._suites import NAMES, suite_path
-from ._symbols import Reading, parse_symbols
+from ._symbols import Reading
 from ._text import has_cells, whole_line
 
 _Input = str | os.PathLike[str] | Puzzle | Entry
@@ -33,15 +35,17 @@ Inputs = _Input | Iterable[_Input]
 Part = list[Entry] | LongList
 
 
-def read(inputs: Inputs, *, box: BoxChoice = "auto", symbols: str | None = None) -> list[Entry]:
+def read(inputs: Inputs, **options: Unpack[ReadOptions]) -> list[Entry]:
     """Read files, folders, bundled suites, `-` (standard input) and puzzles written as text.
 
     A Puzzle or an Entry is passed through. A row that cannot be read becomes an Entry with an
     `error`. An input that cannot be opened, or holds no puzzle at all, raises InputError.
     `box` is (rows, columns), None for Latin squares, or "auto". `symbols` names the digits in
-    order, as "0-F" or "A-P", where a file does not show them.
+    order, as "0-F" or "A-P", where a file does not show them. `family` settles what cannot be
+    detected. `goal` is that of sliding puzzles, `colours` asks whether so many suffice for a
+    graph, and `reconstruct` asks for the games that lead to an Othello position.
     """
-    reading = _reading(box, symbols)
+    reading = reading_of(**options)
     several = isinstance(inputs, Iterable) and not isinstance(inputs, str | bytes)
     entries: list[Entry] = []
     suites: dict[str, str] = {}
@@ -65,17 +69,11 @@ def read(inputs: Inputs, *, box: BoxChoice = "auto", symbols: str | None = None)
     return entries
 
 
-def _reading(box: BoxChoice, symbols: str | None) -> Reading:
-    if not (box in ("auto", None) or (isinstance(box, tuple) and len(box) == 2)):
-        raise InputError(f'box must be (rows, columns), None or "auto", not {box!r}')
-    if not isinstance(symbols, str | None):
-        raise InputError(f'symbols must be a text such as "0-F", not {symbols!r}')
-    return Reading(box, None if symbols is None else parse_symbols(symbols))
-
-
-def read_lazily(names: Iterable[str], box: BoxChoice, symbols: str | None = None) -> list[Part]:
+def read_lazily(
+    names: Iterable[str], box: BoxChoice, symbols: str | None = None, **others: Any
+) -> list[Part]:
     """`read`, file by file, except that a long list of 9×9 puzzles is only opened."""
-    reading = _reading(box, symbols)
+    reading = reading_of(box, symbols, **others)
     opened = (_open(name, number, reading, lazy=True) for number, name in enumerate(names, 1))
     return [part for files in opened for _, _, part in files]
 
@@ -86,12 +84,14 @@ def entries_of(part: Part, box: BoxChoice) -> list[Entry]:
     return _parse(b"".join(part.blocks()), part.origin, Reading(box))
 
 
-def read_suite(name: str, box: BoxChoice) -> list[Entry]:
+def read_suite(name: str, reading: Reading) -> list[Entry]:
     """A bundled suite, even if a file has its name."""
-    entries = _parse(suite_path(name).read_bytes(), name, Reading(box))
+    text = suite_path(name).read_bytes()
+    entries = _parse(text, name, replace(reading, symbols=None, family=None))
     # The counts hold only for the boxes that the suite was made with.
+    is_as_made = reading.box == "auto"
     return [
-        replace(entry, suite=name, known_count=entry.known_count if box == "auto" else None)
+        replace(entry, suite=name, known_count=entry.known_count if is_as_made else None)
         for entry in entries
     ]
 
@@ -108,7 +108,7 @@ def _open(
     elif os.path.exists(name):
         yield Path(name).stem, name, _file(name, reading, lazy)
     elif item in NAMES:
-        yield name, name, read_suite(name, reading.box)
+        yield name, name, read_suite(name, reading)
     elif isinstance(item, str) and _is_typed(item, reading):
         yield "input", "input", read_any_text(item, f"<input {number}>", reading)
     else:
@@ -119,6 +119,8 @@ def _open(
 
 
 def _is_typed(text: str, reading: Reading) -> bool:
+    if family_of(text, reading):
+        return bool(re.search(r"\s", text.strip())) or not re.search(r"/|\.[A-Za-z]+$", text)
     if is_json(text) or is_xml(text) or is_foreign_text(text):
         return True
     if "\n" in text.strip():
@@ -182,10 +184,12 @@ def _file(path: str, reading: Reading, lazy: bool) -> Part:
 
 
 def _load(file: BinaryIO, origin: str, reading: Reading, lazy: bool) -> Part:
-    if not lazy or reading not in (Reading(), Reading((3, 3))):
+    is_plain = reading.box in ("auto", (3, 3)) and reading.family in (None, "sudoku")
+    if not lazy or not is_plain or reading.symbols:
         return _parse(file.read(), origin, reading)
     head = file.read(BLOCK)
-    if found := long_listing(head, origin, reading):
+    is_sudoku = not family_of(decode(head[:4096]), reading)
+    if is_sudoku and (found := long_listing(head, origin, reading)):
         return LongList(origin, *found, lambda: file, head)
     return _parse(head + file.read() if len(head) == BLOCK else head, origin, reading)
 

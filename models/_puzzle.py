@@ -19,6 +19,11 @@ class Puzzle(ABC):
     """A frozen value of one family."""
 
     family: ClassVar[str] = "custom"
+    views: ClassVar[tuple[str, ...]] = ("model",)
+    """The forms in which backends can take it: "model", "bounded", "path" or "game"."""
+    has_cost: ClassVar[bool] = False
+    counted: ClassVar[str] = ""
+    """What a count of its solutions is of, where that needs saying."""
 
     @abstractmethod
     def model(self) -> Model:
@@ -39,6 +44,18 @@ class Puzzle(ABC):
     def check(self, solution: Sequence[int]) -> bool:
         """Whether `solution` solves this puzzle."""
         return self.fault(solution) is None
+
+    def cost(self, solution: Sequence[int]) -> int | None:
+        """Of a checked solution, if the family has costs."""
+        return None
+
+    def canonical(self, solution: Solution) -> Solution:
+        """The same for checked solutions that count as one, and itself a solution."""
+        return solution
+
+    def obstacle(self) -> str | None:
+        """A reason why it has no solution that needs no search, in words, or None."""
+        return None
 
     def format(self, solution: Sequence[int]) -> str:
         """A solution as one line of text. It also takes a malformed one, to report it."""

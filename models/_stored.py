@@ -9,6 +9,7 @@ from math import isqrt
 from typing import Any, NamedTuple
 
 from ._entry import InputError
+from ._families import OTHERS
 from ._grid import Grid
 from ._outline import grid_of, region_numbers
 from ._pencil_marks import PencilMarks, candidates_in
@@ -40,7 +41,8 @@ def restore(stored: Mapping[str, Any]) -> Puzzle | None:
                 puzzle = from_json(stored)
                 return None if puzzle.unknown_rules else puzzle
             case _:
-                return None
+                found = (family.restore(stored) for family in OTHERS.values())
+                return next(filter(None, found), None)
     except (ValueError, TypeError, KeyError) as error:
         raise InputError(f"puzzles.jsonl: puzzle {stored['id']} is damaged ({error})") from None
 

@@ -4,10 +4,16 @@ from __future__ import annotations
 
 from pathlib import Path
 
-NAMES = (
-    *("easy", "hard", "adversarial", "multiple", "unsolvable"),
-    *("4x4", "6x6", "8x8", "12x12", "16x16"),
-)
+FAMILY_SUITES: dict[str | None, tuple[str, ...]] = {
+    "sudoku": (
+        *("easy", "hard", "adversarial", "multiple", "unsolvable"),
+        *("4x4", "6x6", "8x8", "12x12", "16x16"),
+    ),
+    "sliding": ("8-puzzle", "15-puzzle"),
+    "othello": ("endgames", "openings"),
+    "colouring": ("graphs",),
+}
+NAMES = tuple(name for names in FAMILY_SUITES.values() for name in names)
 
 
 def suites() -> dict[str, str]:
@@ -15,6 +21,7 @@ def suites() -> dict[str, str]:
     return {
         name: suite_path(name).read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
         for name in NAMES
+        if suite_path(name).exists()
     }
 
 

@@ -8,10 +8,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import Literal
 
 from ._entry import InputError
 from ._lines import BLANKS, VALUES
 from ._sudoku import LARGEST, SMALLEST, BoxChoice, Sudoku, cell_name
+
+FamilyName = Literal["sudoku", "sliding", "othello", "colouring"]
+Goal = Literal["blank-last", "blank-first"]
 
 _ORDER = string.digits + string.ascii_uppercase
 _RANGE = re.compile("([0-9A-Z])-([0-9A-Z])")
@@ -61,6 +65,10 @@ class Reading:
 
     box: BoxChoice = "auto"
     symbols: Symbols | None = None
+    family: FamilyName | None = None
+    goal: Goal | None = None
+    colours: int | None = None
+    reconstruct: bool = False
 
     @property
     def values(self) -> Mapping[str, int]:

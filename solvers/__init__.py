@@ -1,13 +1,14 @@
 """The Solver interface, the backends, running them under limits, and judging their answers."""
 
 from ._attempt import Attempt
+from ._claims import Judgement, Ruling
 from ._deduction._choice import Techniques, technique_names
 from ._deduction._position import Position, Technique
 from ._encode import encode
 from ._external import External
 from ._interface import Built, SimpleSolver, Solver
-from ._judge import Judgement, Ruling, judge
-from ._outcome import Budget, Find, Outcome, Step, Stop, Stuck, Verdict
+from ._judge import judge
+from ._outcome import Budget, Find, Optimise, Outcome, Step, Stop, Stuck, Verdict
 from ._registry import Solvers, get_solver, solver_names
 from ._schedule import ask
 
@@ -18,6 +19,7 @@ __all__ = [
     "External",
     "Find",
     "Judgement",
+    "Optimise",
     "Outcome",
     "Position",
     "Ruling",

@@ -9,9 +9,9 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ..models import InputError, Puzzle
+from ..models import Game, InputError, Puzzle
 from ._interface import Solver
-from ._outcome import Budget, Find, Outcome, Stop
+from ._outcome import Budget, Find, Optimise, Outcome, Stop, query_on
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,13 +90,36 @@ def prepare(solver: Solver) -> Outcome | None:
 
 def refusal_of(solver: Solver, puzzle: Puzzle, query: Find) -> str | None:
     """A puzzle with a rule that we cannot model is never put to a solver."""
-    return unknown_rules_in(puzzle) or solver.refuses(puzzle, query)
+    if reason := unknown_rules_in(puzzle):
+        return reason
+    if not any(view in solver.views for view in puzzle.views):
+        return f"it does not apply to this kind of puzzle ({puzzle.family})"
+    if isinstance(puzzle, Game) and query.limit != 1:
+        return "a game has a value to solve for, but no solutions to count"
+    if query.assume and ("model" not in puzzle.views or "model" not in solver.views):
+        return "assumptions need a Model"
+    return solver.refuses(puzzle, query)
 
 
 def unknown_rules_in(puzzle: Puzzle) -> str | None:
     if not (names := puzzle.unknown_rules):
         return None
     return f"it has {'rules' if names[1:] else 'a rule'} that we do not know: {', '.join(names)}"
+
+
+def costed(puzzle: Puzzle, query: Find, outcome: Outcome) -> Outcome:
+    """With a cost just where Optimise has a solution, so that no optimum passes for unique."""
+    if not isinstance(query, Optimise):
+        return outcome if outcome.cost is None else replace(outcome, cost=None, bound=None)
+    if not outcome.solutions:
+        stop = Stop.ERROR if outcome.count and outcome.complete else outcome.stop
+        return replace(outcome, stop=stop, cost=None, count=0)
+    cost = outcome.cost
+    if cost is None and puzzle.check(outcome.solutions[0]):
+        cost = puzzle.cost(outcome.solutions[0])
+    if cost is None:  # the judge will name the fault
+        return replace(outcome, stop=Stop.LIMIT, solutions=outcome.solutions[:1], count=1)
+    return replace(outcome, cost=cost, bound=cost if outcome.complete else outcome.bound)
 
 
 def measure(
@@ -107,6 +130,7 @@ def measure(
     on_built: Callable[[float], object] = lambda seconds: None,
 ) -> Attempt:
     """Build and run a prepared solver. The time limit holds only as far as the solver heeds it."""
+    query = query_on(puzzle, query)
     try:
         if reason := refusal_of(solver, puzzle, query):
             return attempt_by(solver, Outcome(Stop.UNSUPPORTED, message=reason))
@@ -125,6 +149,7 @@ def measure(
             costs[phase] = time.perf_counter() - start
         if not isinstance(outcome, Outcome):
             raise TypeError(f"run() must return an Outcome, not {type(outcome).__name__}")
+        outcome = costed(puzzle, query, outcome)
     except Exception as error:
         costs[phase] = time.perf_counter() - start
         outcome = failure(error)

@@ -6,10 +6,12 @@ import typing
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..models import AllDifferent, Constraint, Model, Puzzle
+from ..models import AllDifferent, Constraint, Minimisation, Model, PathPuzzle, Puzzle
+from ._bounding import Bounding
 from ._interface import Built, Solver
 from ._outcome import Budget, Find, Outcome
 from ._palette import Palette
+from ._paths import DepthFirst
 from ._simplify import apply_givens, restrict
 
 
@@ -19,7 +21,20 @@ class Backtrack(Solver):
 
     order: typing.Literal["first", "mrv"] = "first"
 
+    views = ("model", "bounded", "path")
+
+    def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
+        if isinstance(puzzle, PathPuzzle) and puzzle.has_cost:
+            return "a path here can go on for ever; idastar is backtracking with a bound"
+        if isinstance(puzzle, PathPuzzle) and query.assume:
+            return "it takes no assumptions on a path"
+        return None
+
     def build(self, puzzle: Puzzle) -> Built:
+        if isinstance(puzzle, Minimisation):
+            return Bounding(self, puzzle)
+        if isinstance(puzzle, PathPuzzle):
+            return DepthFirst(puzzle)
         return _Backtracker(puzzle.model(), mrv=self.order == "mrv")
 
 

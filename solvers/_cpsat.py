@@ -5,7 +5,8 @@ from __future__ import annotations
 import typing
 from dataclasses import dataclass
 
-from ..models import Model, Puzzle
+from ..models import Minimisation, Model, Puzzle
+from ._bounding import Bounding
 from ._interface import Built, Solver, missing
 from ._outcome import Budget, Find
 from ._simplify import Propagate
@@ -18,6 +19,8 @@ class CpSat(Solver):
     model: typing.Literal["bool", "int"] = "bool"
     threads: int = 1
     propagate: Propagate = "auto"
+
+    views = ("model", "bounded")
 
     def __post_init__(self) -> None:
         if self.threads < 1:
@@ -33,4 +36,6 @@ class CpSat(Solver):
     def build(self, puzzle: Puzzle) -> Built:
         from ._cpsat_search import Search
 
+        if isinstance(puzzle, Minimisation):
+            return Bounding(self, puzzle)
         return Search(puzzle.model(), self.model == "bool", self.threads, self.propagate)

@@ -16,4 +16,7 @@ def encode(puzzle: Puzzle, format: str) -> str:
         raise InputError(f"the format cannot be {format!r}; choose from {', '.join(ENDINGS)}")
     if reason := unknown_rules_in(puzzle):
         raise InputError(reason)
+    if "model" not in puzzle.views:
+        advice = "; --colours K gives it one" * (puzzle.family == "colouring")
+        raise InputError(f"this {puzzle.family} puzzle has no single Model to encode{advice}")
     return "".join(getattr(_writers, format)(puzzle))

@@ -6,7 +6,7 @@ import dataclasses
 import importlib.util
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Self
+from typing import ClassVar, Self
 
 from ..models import Puzzle
 from ._outcome import Budget, Find, Outcome
@@ -37,6 +37,8 @@ class Solver(ABC):
 
     name: str = ""
     """What tables call it; by default, the name of the class and any changed options."""
+    views: ClassVar[tuple[str, ...]] = ("model",)
+    """It is given only puzzles that offer one of these."""
     _spec = ""
     _runs_programs = False
 
@@ -66,6 +68,13 @@ class Solver(ABC):
 
     def _before_workers(self) -> None:  # noqa: B027
         """Fill any cache on disk, so that no worker has to under its limits."""
+
+    def _stock_up(self, puzzles: Iterable[Puzzle]) -> None:  # noqa: B027
+        """Likewise, with tables that only some puzzles need. It may not take all of these."""
+
+    def _load_for(self, puzzle: Puzzle) -> bool:
+        """Load such tables in a worker, before the clock starts. True if any was new."""
+        return False
 
     def _backend(self) -> str:
         """The same for solvers that could share a fault, and so are no check on each other."""

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import StrEnum
 
-from ..models import Literal, Solution
+from ..models import Literal, Puzzle, Solution
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,18 @@ class Find:
     def is_met(self, count: int) -> bool:
         """Whether `count` solutions are as many as were asked for."""
         return self.limit is not None and count >= self.limit
+
+
+@dataclass(frozen=True)
+class Optimise(Find):
+    """Find a best solution, and prove it so. Where there are no costs, any solution is best."""
+
+    limit: int | None = field(default=1, init=False)
+    assume: Sequence[Literal] = field(default=(), init=False)
+
+
+def query_on(puzzle: Puzzle, query: Find) -> Find:
+    return Find(1) if isinstance(query, Optimise) and not puzzle.has_cost else query
 
 
 class Budget:
@@ -69,6 +81,7 @@ class Verdict(StrEnum):
     UNIQUE = "unique"
     MULTIPLE = "multiple"
     NONE = "none"
+    OPTIMAL = "optimal"
     UNKNOWN = "unknown"
     INVALID = "invalid"
     """A row that could not be read. No Outcome has this verdict."""
@@ -105,6 +118,10 @@ class Outcome:
     _: KW_ONLY
     count: int = -1
     """How many solutions were found; by default, those in `solutions`."""
+    cost: int | None = None
+    """In answer to Optimise, that of the first solution. With `complete` it is claimed best."""
+    bound: int | None = None
+    """In answer to Optimise, a cost that no solution is under."""
     stats: Mapping[str, int | float | str] = field(default_factory=dict)
     steps: Sequence[Step] = ()
     message: str = ""
@@ -117,6 +134,8 @@ class Outcome:
         object.__setattr__(self, "solutions", solutions)
         object.__setattr__(self, "count", len(solutions) if count == -1 else count)
         object.__setattr__(self, "stats", {str(k): _plain(v) for k, v in self.stats.items()})
+        for name, value in ("cost", self.cost), ("bound", self.bound):
+            object.__setattr__(self, name, None if value is None else operator.index(value))
         object.__setattr__(self, "steps", tuple(self.steps))
         object.__setattr__(self, "message", str(self.message))
         if self.count < len(solutions):
@@ -156,11 +175,13 @@ class Outcome:
 
     @property
     def complete(self) -> bool:
-        """Whether `count` is claimed to be all the solutions."""
+        """Whether `count` is claimed to be all the solutions, or `cost` to be the best."""
         return self.stop is Stop.COMPLETE
 
     @property
     def verdict(self) -> Verdict:
+        if self.cost is not None:
+            return Verdict.OPTIMAL if self.complete and self.solutions else Verdict.UNKNOWN
         if self.count >= 2:
             return Verdict.MULTIPLE
         if not self.complete:

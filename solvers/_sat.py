@@ -11,7 +11,8 @@ from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass
 
-from ..models import Literal, Model, Puzzle, Solution
+from ..models import Literal, Minimisation, Model, Puzzle, Solution
+from ._bounding import Bounding
 from ._cnf import AtMostOne, Cnf, Encoding, to_cnf
 from ._interface import Built, Solver, missing
 from ._outcome import Budget, Find, Outcome
@@ -52,6 +53,8 @@ class Sat(Solver):
     propagate: Propagate = "auto"
     incremental: bool = False
 
+    views = ("model", "bounded")
+
     def __post_init__(self) -> None:
         if self.incremental and self.engine.startswith("kissat"):
             raise ValueError("Kissat solves only once, so it cannot be incremental")
@@ -73,6 +76,8 @@ class Sat(Solver):
             importlib.import_module("pysat.card")
 
     def build(self, puzzle: Puzzle) -> Built:
+        if isinstance(puzzle, Minimisation):
+            return Bounding(self, puzzle)
         return (_Assumed if self.incremental else _Formula)(puzzle.model(), self)
 
     def _encode(self, model: Model) -> Cnf:

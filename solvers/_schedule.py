@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, nullcontext
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -37,12 +37,15 @@ def ask(
     """
     solver = get_solver(solver) if isinstance(solver, str) else solver
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, seed=seed, steps=True)
-    if query.assume:
+    if query.assume and "model" in puzzle.views:
         variables = range(len(puzzle.model().domains))
         if strays := [literal for literal in query.assume if literal.variable not in variables]:
             raise InputError(f"{strays[0]} names a variable that the puzzle does not have")
     if time_limit is None and mem_limit is None and not isinstance(solver, BatchSolver):
         refusal = prepare(solver)
+        if not refusal:
+            solver._stock_up([puzzle])
+            solver._load_for(puzzle)
         return attempt_by(solver, refusal) if refusal else measure(solver, puzzle, query, limits)
     results: Attempts = {}
     entry = Entry(source="", puzzle=puzzle)
@@ -68,6 +71,7 @@ def run_tasks(
     """
     from ._pool import Pool  # not needed for work in this process
 
+    tasks = stocked(solvers, list(tasks))
     with deferred_interrupt() as interrupts:
         with nullcontext(pool) if pool else closing(Pool(solvers, query, limits)) as workers:
             agenda = Agenda(workers, tasks, runs, warmup)
@@ -75,6 +79,14 @@ def run_tasks(
                 deliver(task, attempts)
         for task, attempts in agenda.unfinished():
             deliver(task, attempts)
+
+
+def stocked(solvers: Sequence[Solver], tasks: list[Task]) -> Iterator[Task]:
+    """The tasks, once the tables that they need are on disk. It lets go of each in turn."""
+    for solver in solvers:
+        solver._stock_up(task.puzzle for task in tasks)
+    tasks.reverse()
+    return (tasks.pop() for _ in range(len(tasks)))
 
 
 def run_all(

@@ -17,6 +17,7 @@ import sys
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from multiprocessing.connection import Connection
 from typing import NamedTuple
@@ -124,6 +125,11 @@ class _Bench:
 
     def _attempt(self, seat: _Seat, puzzle: Puzzle, index: int) -> tuple[Attempt, bool]:
         """And whether this process is fit for another."""
+        if seat.solver.views != Solver.views:
+            self.progress[:] = PROGRESS.pack(0, 0, -1, index)
+            with suppress(Exception):  # building fails alike, and that is reported
+                if seat.solver._load_for(puzzle):
+                    self.settled_mb = self.memory.read()[0]
         self.memory.reset_peak()
         started = time.perf_counter(), cpu_clock()
 

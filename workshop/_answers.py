@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
-from ..models import Entry, Puzzle, Solution, Sudoku, Variant
-from ..solvers import Attempt, Find, Judgement, Outcome, Solver, Stop, Verdict, judge
+from ..models import Entry, Game, Puzzle, Solution, Sudoku, Variant
+from ..solvers import Attempt, Find, Judgement, Optimise, Outcome, Solver, Stop, Verdict, judge
 from ..solvers._agenda import Attempts
 from ..solvers._attempt import Limits, attempt_by, measure, prepare, unknown_rules_in
 from ..solvers._interrupt import deferred_interrupt
+from ..solvers._judge import distinct
+from ..solvers._outcome import query_on
 from ..solvers._schedule import run_all
 
 if TYPE_CHECKING:
@@ -29,6 +32,10 @@ class Answer:
     solutions: Sequence[Solution] = ()
     """Each has passed the puzzle's own check. A long count keeps the first 1,000."""
     count: int = 0
+    cost: int | None = None
+    """That of `solution`, if the family has costs. It is the best if the verdict is `optimal`."""
+    bound: int | None = None
+    """A cost that no solution is under, if one was proved."""
     message: str = ""
     disputed: bool = False
     """Whether a solver was wrong, or solvers disagreed."""
@@ -41,7 +48,7 @@ class Answer:
 
     @property
     def complete(self) -> bool:
-        """Whether `count` is all the solutions."""
+        """Whether `count` is all the solutions; after an optimisation, whether it was proved."""
         return self.stop is Stop.COMPLETE
 
     @property
@@ -93,7 +100,7 @@ def invalid(entry: Entry) -> Answer:
 
 
 def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) -> Answer:
-    keys = entry.known_solutions
+    keys, query = entry.known_solutions, query_on(puzzle, query)
     if reason := unknown_rules_in(puzzle):
         # Such a rule may replace one that we know, so not even a key that breaks ours is wrong.
         return Answer(
@@ -116,7 +123,8 @@ def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) 
             notes.append(ruling.reason)
             disputed = True
         elif ruling.judgement is Judgement.NO_ANSWER:
-            notes.append(f"{attempt.solver} {_why_no_answer(outcome)}")
+            if outcome.cost is None or outcome.stop not in (Stop.LIMIT, Stop.STUCK):
+                notes.append(f"{attempt.solver} {_why_no_answer(outcome)}")
         elif _is_bare_count(outcome):
             notes.append(f"{attempt.solver} counts solutions that it does not show")
         else:
@@ -127,8 +135,12 @@ def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) 
     elif disputed:
         # Nobody's word counts now: only solutions that pass the check.
         offered = [each for attempt in attempts for each in attempt.outcome.solutions]
-        solutions = filter(puzzle.check, dict.fromkeys([*offered, *keys]))
-        best = Outcome(Stop.ERROR, list(solutions)[: query.limit])
+        solutions = distinct(puzzle, query, filter(puzzle.check, [*offered, *keys]))
+        # A legal line says nothing of a game's value, nor two solutions of which are the best.
+        most = 0 if isinstance(puzzle, Game) else 1 if puzzle.has_cost else query.limit
+        best = Outcome(Stop.ERROR, solutions[:most])
+    elif isinstance(query, Optimise):
+        best = _cheapest(puzzle, [attempt.outcome for attempt in attempts])
     else:
         best = max((attempt.outcome for attempt in attempts), key=lambda outcome: outcome.count)
         if best.stop in (Stop.COMPLETE, Stop.LIMIT) or _is_bare_count(best):
@@ -136,16 +148,29 @@ def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) 
 
     key_faults = [fault for key in keys if (fault := puzzle.fault(key))]
     notes += [f"the solution given with it is wrong: {fault}" for fault in key_faults]
+    if best.verdict is Verdict.OPTIMAL and entry.known_cost not in (None, best.cost):
+        notes.append(f"the input gives a cost of {entry.known_cost}, not {best.cost}")
     return Answer(
         entry=entry,
         verdict=best.verdict,
         stop=best.stop,
         solutions=best.solutions,
         count=best.count,
+        cost=puzzle.cost(best.solutions[0]) if best.solutions else None,
+        bound=best.bound,
         message="; ".join(filter(None, [_finding(puzzle, query, best), *notes])),
         disputed=disputed,
         answer_key="wrong" if key_faults else "fits" if keys else None,
     )
+
+
+def _cheapest(puzzle: Puzzle, outcomes: list[Outcome]) -> Outcome:
+    """Of outcomes that prove no optimum. Their solutions have been checked."""
+    best = min(outcomes, key=lambda outcome: math.inf if outcome.cost is None else outcome.cost)
+    if isinstance(puzzle, Game):
+        return Outcome(best.stop)
+    bounds = [outcome.bound for outcome in outcomes if outcome.bound is not None]
+    return replace(best, bound=max(bounds, default=None))
 
 
 def _is_bare_count(outcome: Outcome) -> bool:
@@ -166,6 +191,11 @@ def _why_no_answer(outcome: Outcome) -> str:
 
 
 def _finding(puzzle: Puzzle, query: Find, outcome: Outcome) -> str:
+    if isinstance(query, Optimise) and outcome.cost is not None and not outcome.complete:
+        floor = "" if outcome.bound is None else f"; none costs less than {outcome.bound}"
+        return f"the cost of {outcome.cost} is not proved the best{floor}"
+    if query.limit != 1 and outcome.count and puzzle.counted:
+        return f"this counts {puzzle.counted}"
     if query.limit == 2 and len(outcome.solutions) >= 2:
         pairs = enumerate(zip(*outcome.solutions[:2], strict=True))
         cells = [puzzle.variable_name(cell) for cell, (one, other) in pairs if one != other]
@@ -181,4 +211,4 @@ def _finding(puzzle: Puzzle, query: Find, outcome: Outcome) -> str:
     if isinstance(puzzle, Variant):
         clash = puzzle.clash()
         return f"the givens clash: {clash}" if clash else "no solution fits the givens and rules"
-    return "there is no solution"
+    return puzzle.obstacle() or "there is no solution"

@@ -3,27 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import TYPE_CHECKING, Unpack
 
 from ..models import Entry, InputError, Inputs, Sudoku, read
 from ..models._inputs import Part, entries_of
 from ..models._long_list import MANY, LongList
+from ..models._reading import ReadOptions
 from ..models._sudoku import BoxChoice
-from ..solvers import Find, Solver, Solvers, get_solver
-from ..solvers._attempt import Limits
+from ..solvers import Find, Optimise, Outcome, Solver, Solvers, Stop, ask, get_solver
+from ..solvers._attempt import Limits, attempt_by
+from ..solvers._defaults import favourite, last_resort
 from ..solvers._fast import Fast, is_classic
 from ..solvers._registry import resolve
-from ._answers import DEFAULT_TIME_LIMIT, Answer, answer_here, answer_in_workers
+from ._answers import DEFAULT_TIME_LIMIT, Answer, answer_here, answer_in_workers, combine
 
 if TYPE_CHECKING:
     from ._bulk import Rows
 
 
-class _Options(TypedDict, total=False):
+class _Options(ReadOptions, total=False):
     solvers: Solvers | None
-    box: BoxChoice
-    symbols: str | None
     time_limit: float | None
     mem_limit: float | None
     jobs: int
@@ -32,8 +33,8 @@ class _Options(TypedDict, total=False):
 
 
 def solve(inputs: Inputs, **options: Unpack[_Options]) -> list[Answer]:
-    """Find one solution of each puzzle. The options are those of `verify`."""
-    return _answer_all(inputs, Find(1), **options)
+    """Find a solution of each puzzle: the best, if they have costs. Options as for `verify`."""
+    return _answer_all(inputs, Optimise(), **options)
 
 
 def count(inputs: Inputs, *, limit: int | None = None, **options: Unpack[_Options]) -> list[Answer]:
@@ -46,8 +47,8 @@ def verify(inputs: Inputs, **options: Unpack[_Options]) -> list[Answer]:
 
     Options: `solvers` (if several, they must agree; by default `fast` for many 9×9 puzzles, and
     otherwise `sat`), `time_limit` (seconds for each puzzle and solver; 60 by default, None for no
-    limit), `mem_limit` (MB), `jobs`, `seed`, `box` and `symbols` (as for `read`), and `on_answer`,
-    which is called with each Answer, in order, as soon as it is ready.
+    limit), `mem_limit` (MB), `jobs`, `seed`, those of `read`, and `on_answer`, which is called with
+    each Answer, in order, as soon as it is ready.
     """
     return _answer_all(inputs, Find(2), **options)
 
@@ -63,14 +64,14 @@ def _answer_all(
     query: Find,
     *,
     solvers: Solvers | None = None,
-    box: BoxChoice = "auto",
-    symbols: str | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     mem_limit: float | None = None,
     jobs: int = 1,
     seed: int = 0,
     on_answer: Callable[[Answer], object] | None = None,
+    **reading: Unpack[ReadOptions],
 ) -> list[Answer]:
+    box = reading.get("box", "auto")
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs, seed=seed)
     question = Question(query, limits, box, None if solvers is None else resolve(solvers))
     answers: list[Answer] = []
@@ -80,8 +81,13 @@ def _answer_all(
         if on_answer:
             on_answer(answer)
 
-    question.answer([read(inputs, box=box, symbols=symbols)], keep)
+    question.answer([read(inputs, **reading)], keep)
     return answers
+
+
+def _is_other(entry: Entry) -> bool:
+    """Whether it is of a family that one Model does not hold."""
+    return entry.puzzle is not None and entry.puzzle.views != ("model",)
 
 
 @dataclass(frozen=True)
@@ -99,15 +105,40 @@ class Question:
         on_rows: Callable[[Rows], object] | None = None,
     ) -> None:
         """In input order. `on_rows` takes the puzzles of a LongList that need no message."""
+        if any(_is_other(e) for part in parts if isinstance(part, list) for e in part):
+            entries = [first, ask(name, puzzle, self.query)]
+            return self._answer_families(entries, on_answer)
+        if isinstance(self.query, Optimise):
+            return replace(self, query=Find(1)).answer(parts, on_answer, on_rows)
         if fast := self._fast_for(parts):
             from ._bulk import answer_in_bulk  # it imports NumPy
 
             return answer_in_bulk(self, fast, parts, on_answer, on_rows)
-        entries = [entry for part in parts for entry in entries_of(part, self.box)]
+        entries = [first, ask(name, puzzle, self.query)]
         solvers = self.solvers or [get_solver("sat")]
         if self._is_slight(entries):
             return answer_here(entries, solvers[0], self.query, self.limits, on_answer)
         answer_in_workers(entries, solvers, self.query, self.limits, on_answer)
+
+    def _answer_families(self, entries: list[Entry], on_answer: Callable[[Answer], object]) -> None:
+        if self.solvers:
+            return answer_in_workers(entries, self.solvers, self.query, self.limits, on_answer)
+
+        def with_some_solution(answer: Answer) -> None:
+            puzzle, is_cut_off = answer.entry.puzzle, answer.stop is not Stop.COMPLETE
+            name = puzzle and is_cut_off and not answer.solutions and last_resort(puzzle)
+            if not puzzle or not name or self.query.limit != 1:
+                on_answer(answer)
+                return
+            first = attempt_by(
+                get_solver(favourite(puzzle)), Outcome(answer.stop, bound=answer.bound)
+            )
+            tries = [first, ask(name, puzzle, self.query)]
+            on_answer(combine(answer.entry, puzzle, self.query, tries))
+
+        for name, some in groupby(entries, lambda entry: favourite(entry.puzzle)):
+            solvers = [get_solver(name)]
+            answer_in_workers(list(some), solvers, self.query, self.limits, with_some_solution)
 
     def _is_slight(self, entries: Sequence[Entry]) -> bool:
         """Whether it is so little work for `sat` that starting a worker would be most of it."""

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 from .._entry import Entry, InputError
+from .._families import family_of
 from .._foreign import is_foreign_text, read_foreign_text
 from .._spelling import LINE_END, decode, plain
 from .._symbols import Reading
@@ -30,6 +31,8 @@ _BRACKETED_ROW = re.compile(r"\s*\[[^\[\]{}\"]{4,200}\],?\s*")
 def read_bytes(data: bytes, origin: str, reading: Reading) -> list[Entry]:
     """Raises InputError if it cannot be read, or holds no puzzle at all."""
     if is_workbook(data):
+        if reading.family not in (None, "sudoku"):
+            raise InputError(f"{origin}: a workbook can hold only Sudoku; save the sheet as CSV")
         return _workbook(data, origin, reading)
     text = decode(data)
     if text.count("\0", 0, 4096) > 3 or text.startswith("%PDF"):
@@ -43,6 +46,8 @@ def read_any_text(text: str, origin: str, reading: Reading) -> list[Entry]:
     text = text.lstrip("\ufeff")
     if text.lstrip().startswith("```"):  # pasted from Markdown
         text = re.sub(r"(?m)^ *```\w*", "", text)
+    if family := family_of(text, reading):
+        return family.read(text, origin, reading)
     if (notes := _COMMENTS.match(text)) and is_json(text[notes.end() :][:HEAD]):
         text = re.sub(r"[^\r\n]", "", notes[0]) + text[notes.end() :]
     lines = [line for line in LINE_END.split(text[:HEAD]) if line.strip()]

@@ -1,0 +1,35 @@
+"""The families besides Sudoku. Each is a package with `recognises`, `read` and `restore`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+from . import _graphs, _othello, _sliding
+from ._entry import Entry
+from ._puzzle import Puzzle
+from ._symbols import Reading
+
+
+class Family(Protocol):
+    def recognises(self, head: str, /) -> bool:
+        """Whether a text that starts so is surely of this family, and no Sudoku."""
+        ...
+
+    def read(self, text: str, origin: str, reading: Reading, /) -> list[Entry]: ...
+
+    def restore(self, stored: Mapping[str, Any], /) -> Puzzle | None:
+        """From `to_dict`; None if it is of another family."""
+        ...
+
+
+OTHERS: dict[str, Family] = {"colouring": _graphs, "othello": _othello, "sliding": _sliding}
+_HEAD = 2**17
+
+
+def family_of(text: str, reading: Reading) -> Family | None:
+    """None for Sudoku."""
+    if reading.family:
+        return OTHERS.get(reading.family)
+    head = text[:_HEAD]
+    return next((family for family in OTHERS.values() if family.recognises(head)), None)

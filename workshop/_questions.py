@@ -106,7 +106,7 @@ class Question:
     ) -> None:
         """In input order. `on_rows` takes the puzzles of a LongList that need no message."""
         if any(_is_other(e) for part in parts if isinstance(part, list) for e in part):
-            entries = [first, ask(name, puzzle, self.query)]
+            entries = [entry for part in parts for entry in entries_of(part, self.box)]
             return self._answer_families(entries, on_answer)
         if isinstance(self.query, Optimise):
             return replace(self, query=Find(1)).answer(parts, on_answer, on_rows)
@@ -114,7 +114,7 @@ class Question:
             from ._bulk import answer_in_bulk  # it imports NumPy
 
             return answer_in_bulk(self, fast, parts, on_answer, on_rows)
-        entries = [first, ask(name, puzzle, self.query)]
+        entries = [entry for part in parts for entry in entries_of(part, self.box)]
         solvers = self.solvers or [get_solver("sat")]
         if self._is_slight(entries):
             return answer_here(entries, solvers[0], self.query, self.limits, on_answer)

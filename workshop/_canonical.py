@@ -8,6 +8,7 @@ cannot join distinct puzzles. Users store these forms: a change of arithmetic ch
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
@@ -21,6 +22,8 @@ _ROW, _COLUMN, _DIGIT, _CHOSEN, _STIR = (pow(37, 1000 + 77 * n, _PRIME) for n in
 
 _Lines = tuple[int, ...]
 """The rows are numbered from 0, and the columns follow them."""
+_Given = tuple[int, int, int, int]
+"""The places of its row, column and digit among the colours; and a weight."""
 
 
 def canonical_form(puzzle: Sudoku, budget: Budget) -> Sudoku:
@@ -33,7 +36,7 @@ def canonical_form(puzzle: Sudoku, budget: Budget) -> Sudoku:
         columns = [cells[start::size] for start in range(size)]
         across, down = _blanks(rows, high), _blanks(columns, wide)
         views = [rows] * (across <= down) + [columns] * (down <= across)
-    return Sudoku(min(_Search(view, high, wide, budget).run() for view in views), puzzle.box)
+    return Sudoku(min(_GridSearch(view, high, wide, budget).run() for view in views), puzzle.box)
 
 
 def _blanks(rows: Sequence[bytes], high: int) -> list[list[int]]:
@@ -41,24 +44,19 @@ def _blanks(rows: Sequence[bytes], high: int) -> list[list[int]]:
     return sorted(sorted(counts[top : top + high]) for top in range(0, len(rows), high))
 
 
-class _Search:
+class Search(ABC):
     """The least grid that the colours lead to, without transposing."""
 
-    def __init__(self, rows: Sequence[bytes], high: int, wide: int, budget: Budget) -> None:
-        self._rows, self._budget = rows, budget
-        self._size = size = len(rows)
+    def __init__(
+        self, size: int, givens: list[_Given], high: int, wide: int, budget: Budget
+    ) -> None:
+        self._size, self._budget = size, budget
         self._chutes = [
             [slice(start, start + step) for start in range(first, first + size, step)]
             for first, step in ((0, high), (size, wide))
         ]
         """The bands, and the stacks."""
-        self._givens = [
-            (row, column, 2 * size + digit - 1, 1)
-            for row, digits in enumerate(rows)
-            for column, digit in enumerate(digits, size)
-            if digit
-        ]
-        """The places of its row, column and digit among the colours; and a weight."""
+        self._givens = givens
         # Empty lines of one band are alike, so their order need not be searched.
         self._used = list({line for given in self._givens for line in given[:2]})
         self._best: tuple[_Lines, bytes] | None = None
@@ -96,17 +94,8 @@ class _Search:
             if count <= before or len({colours[line] for line in self._used}) == len(self._used):
                 return colours
 
-    def _weigh(self) -> None:
-        """By the rectangles `ab/ba` that each given is in. In a full grid, nothing else splits."""
-        weights = Counter[tuple[int, int]]()
-        for (top, upper), (bottom, lower) in combinations(enumerate(self._rows), 2):
-            pairs = list(zip(upper, lower, strict=True))
-            counts = Counter(pairs)
-            for column, (a, b) in enumerate(pairs, self._size):
-                if a and b and (b, a) in counts:
-                    weights[top, column] += counts[b, a]
-                    weights[bottom, column] += counts[b, a]
-        self._givens = [(r, c, digit, 1 + weights[r, c]) for r, c, digit, _ in self._givens]
+    def _weigh(self) -> None:  # noqa: B027
+        """Tell the givens apart by something dearer, before any line is singled out."""
 
     def _alike(self, colours: list[int]) -> list[int]:
         """The most lines that share a colour, if any do.
@@ -169,6 +158,34 @@ class _Search:
             for chute in sorted(sorted(lines[each]) for each in chutes)
             for _, line in chute
         ]
+
+    @abstractmethod
+    def _arrange(self, order: list[int]) -> bytes:
+        """The grid with its lines in that order, the same however its digits are named."""
+
+
+class _GridSearch(Search):
+    def __init__(self, rows: Sequence[bytes], high: int, wide: int, budget: Budget) -> None:
+        self._rows, size = rows, len(rows)
+        givens = [
+            (row, column, 2 * size + digit - 1, 1)
+            for row, digits in enumerate(rows)
+            for column, digit in enumerate(digits, size)
+            if digit
+        ]
+        super().__init__(size, givens, high, wide, budget)
+
+    def _weigh(self) -> None:
+        """By the rectangles `ab/ba` that each given is in. In a full grid, nothing else splits."""
+        weights = Counter[tuple[int, int]]()
+        for (top, upper), (bottom, lower) in combinations(enumerate(self._rows), 2):
+            pairs = list(zip(upper, lower, strict=True))
+            counts = Counter(pairs)
+            for column, (a, b) in enumerate(pairs, self._size):
+                if a and b and (b, a) in counts:
+                    weights[top, column] += counts[b, a]
+                    weights[bottom, column] += counts[b, a]
+        self._givens = [(r, c, digit, 1 + weights[r, c]) for r, c, digit, _ in self._givens]
 
     def _arrange(self, order: list[int]) -> bytes:
         """The lines in that order, and the digits numbered as they first appear."""

@@ -13,6 +13,7 @@ from ..solvers import Budget, Stop
 from ..solvers._attempt import Limits, unknown_rules_in
 from ._answers import DEFAULT_TIME_LIMIT
 from ._canonical import canonical_form
+from ._canonical_marks import canonical_marks, without_rules
 
 _ONLY_COPIES = "only exact copies were sought"
 
@@ -25,7 +26,7 @@ class Likeness:
     stop: Stop
     """`complete`; or `timeout`, `unsupported` (an unknown rule) or `error` (an invalid row)."""
     canonical: str | None = None
-    """Puzzles with equal forms are the same. For a Sudoku, those with unequal forms are not."""
+    """Puzzles with equal forms are the same. Unless it is a variant, no others are."""
     same_as: str | None = None
     """The `source` of the first puzzle that this one repeats."""
     message: str = ""
@@ -69,16 +70,20 @@ def _describe(entry: Entry, budget: Budget) -> tuple[Likeness, Hashable]:
     if not puzzle:
         return Likeness(entry=entry, stop=Stop.ERROR, message=entry.error), None
     if isinstance(puzzle, PencilMarks | Variant):
-        puzzle = as_variant(puzzle).simplest()
+        puzzle = without_rules(as_variant(puzzle))
     # Only the name of an unknown rule is kept, so two puzzles that look equal may not be.
     refusal = unknown_rules_in(puzzle)
-    if refusal or not isinstance(puzzle, Sudoku | Variant):
+    if refusal or not isinstance(puzzle, Sudoku | PencilMarks | Variant):
         message = refusal or f"puzzles of the family {puzzle.family} cannot be compared"
         return Likeness(entry=entry, stop=Stop.UNSUPPORTED, message=message), None
     if isinstance(puzzle, Variant):
         return _describe_variant(entry, puzzle)
     try:
-        form = f"{canonical_form(puzzle, budget)}{_unusual_box(puzzle)}"
+        if isinstance(puzzle, PencilMarks):
+            # Without the word, a 4×4's marks could equal an 8×8's givens.
+            form = f"{canonical_marks(puzzle, budget)} marks{_unusual_box(puzzle.sudoku)}"
+        else:
+            form = f"{canonical_form(puzzle, budget)}{_unusual_box(puzzle)}"
     except TimeoutError:
         message = f"out of time, so {_ONLY_COPIES}; try a longer --time-limit"
         return Likeness(entry=entry, stop=Stop.TIMEOUT, message=message), puzzle

@@ -50,12 +50,14 @@ class _Clauses:
     """Between calls, `_true` is what unit propagation yields.
 
     Those literals stay, as if they were unit clauses, when a clause behind them is deleted. So it
-    is in drat-trim, and solvers rely on it. The first two literals of a clause are watched.
+    is in drat-trim, and solvers rely on it. A clause of two literals is kept as two implications;
+    in a longer one, the first two are watched.
     """
 
     def __init__(self) -> None:
         self.refuted = False
         self._true: set[int] = set()
+        self._implied: defaultdict[int, list[int]] = defaultdict(list)
         self._watches: defaultdict[int, list[list[int]]] = defaultdict(list)
         self._copies: defaultdict[frozenset[int], list[list[int]]] = defaultdict(list)
 
@@ -68,12 +70,18 @@ class _Clauses:
             self.refuted = not clause or self._conflicts(clause)
             return
         self._copies[frozenset(literals)].append(clause)
-        for literal in clause[:2]:
-            self._watches[literal].append(clause)
+        for one, other in clause[:2], clause[1::-1]:
+            if len(clause) == 2:
+                self._implied[-one].append(other)
+            else:
+                self._watches[one].append(clause)
 
     def delete(self, literals: Sequence[int]) -> None:
         if copies := self._copies.pop(key := frozenset(literals), None):
-            copies.pop().clear()  # its watches are dropped when they are next met
+            clause = copies.pop()
+            for one, other in (clause, clause[::-1]) if len(clause) == 2 else ():
+                self._implied[-one].remove(other)
+            clause.clear()  # its watches are dropped when they are next met
             if copies:
                 self._copies[key] = copies
 
@@ -102,8 +110,17 @@ class _Clauses:
 
     def _conflicts(self, trail: list[int]) -> bool:
         """Propagate these true literals, adding what follows to `trail` and to `_true`."""
-        true, watches = self._true, self._watches
+        true, implied, watches, done = self._true, self._implied, self._watches, 0
         for literal in trail:
+            # All the implications go first: they are far cheaper, and often enough.
+            while done < len(trail):
+                for other in implied[trail[done]]:
+                    if other not in true:
+                        if -other in true:
+                            return True
+                        true.add(other)
+                        trail.append(other)
+                done += 1
             false = -literal
             waiting, kept = iter(watches[false]), list[list[int]]()
             watches[false] = kept

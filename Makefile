@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: compare test lint peers bench suites reference install
+.PHONY: compare serve test lint peers bench suites reference install
 
 compare: $(READY)
 	$(BIN)/puzzlebench compare
+
+serve: $(READY)
+	$(BIN)/puzzlebench serve --open
 
 test: lint
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile
@@ -43,5 +46,5 @@ install: $(READY)
 $(READY): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("puzzlebench needs Python 3.11 or later: try make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev,cluster]'
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev,cluster,web]'
 	touch $@

@@ -31,6 +31,7 @@ _COMMANDS = {
     "print": "typeset puzzles as a PDF book, or one as SVG",
     "convert": "write puzzles in another format: text, JSON, CSV or XLSX",
     "encode": "write a puzzle as DIMACS CNF, MiniZinc, LP or a graph",
+    "serve": "a local page: watch the solvers think, race them, and play",
     "solvers": "list the backends and their options",
     "techniques": "list the techniques that explain can use",
     "suites": "list the bundled suites of puzzles",

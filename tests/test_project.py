@@ -16,7 +16,8 @@ MAY_IMPORT = {
     "solvers": {"models"},
     "bench": {"models", "solvers"},
     "workshop": {"models", "solvers"},
-    "cli": {"models", "solvers", "bench", "workshop"},
+    "web": {"models", "solvers", "bench", "workshop"},
+    "cli": {"models", "solvers", "bench", "workshop", "web"},
 }
 
 

@@ -1,0 +1,63 @@
+import os
+import shutil
+
+import pytest
+
+from serving import Server
+
+NO_BROWSER = (
+    "the page's tests need Chromium: `apt-get install chromium`, or "
+    "`.venv/bin/playwright install chromium`"
+)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    running = Server(tmp_path_factory.mktemp("served"))
+    yield running
+    running.stop()
+    assert "Traceback" not in running.log()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        found = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
+        path = next(filter(None, found), playwright.chromium.executable_path)
+        if not os.path.exists(path):
+            (pytest.fail if os.environ.get("PUZZLEBENCH_NEEDS_PROGRAMS") else pytest.skip)(
+                NO_BROWSER
+            )
+        chromium = playwright.chromium.launch(executable_path=path)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def visit(server, browser):
+    """Opens a path in a browser of its own. An error in any console fails the test."""
+    contexts, errors = [], []
+
+    def open_page(path, **options):
+        contexts.append(browser.new_context(base_url=server.url, **options))
+        contexts[-1].set_default_timeout(60_000)
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda said: said.type == "error" and errors.append(said.text))
+        page.on(
+            "request",
+            lambda asked: (
+                asked.url.startswith((server.url, "data:", "blob:"))
+                or errors.append(f"it loads {asked.url}")
+            ),
+        )
+        page.goto(path)
+        return page
+
+    open_page.errors = errors
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []

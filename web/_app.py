@@ -1,0 +1,64 @@
+"""The routes, put together."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncGenerator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from ..models import InputError
+from . import _othello, _race, _sliding, _sudoku
+from ._guard import Guard
+from ._requests import as_json
+from ._site import Site, site_of
+from ._workers import Unfinished
+
+_STATIC = Path(__file__).with_name("static")
+_PAGES = ("/", "/race", "/sliding", "/othello")
+_PARTS = {"sudoku": _sudoku, "race": _race, "sliding": _sliding, "othello": _othello}
+
+
+def application(site: Site) -> Starlette:
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncGenerator[None]:
+        yield
+        await site.close()
+
+    routes = [
+        *(Route(path, _page) for path in _PAGES),
+        Route("/api/site", _about),
+        *(Mount(f"/api/{name}", routes=part.routes(site)) for name, part in _PARTS.items()),
+        Mount("/static", StaticFiles(directory=_STATIC)),
+    ]
+    kinds = InputError, Unfinished, HTTPException, ClientDisconnect
+    app = Starlette(
+        routes=routes,
+        middleware=[Middleware(Guard, site)],
+        exception_handlers=dict.fromkeys(kinds, _error),
+        lifespan=lifespan,
+    )
+    app.state.site = site
+    return app
+
+
+async def _page(request: Request) -> Response:
+    return FileResponse(_STATIC / "index.html")
+
+
+async def _about(request: Request) -> Response:
+    """The token is for links to send to others. Whoever can ask has it already."""
+    return as_json({"token": site_of(request).token})
+
+
+async def _error(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return as_json({"error": error.detail}, error.status_code)
+    return as_json({"error": str(error)}, 503 if isinstance(error, Unfinished) else 400)

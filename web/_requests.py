@@ -1,0 +1,79 @@
+"""Reading a request within limits, and answering it with JSON."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, TypeVar
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+
+from ..models import InputError
+
+_T = TypeVar("_T")
+MOST_UPLOAD = 5 * 2**20
+_MOST_JSON = 2**20
+_NEEDED: Any = object()
+_KINDS = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
+
+
+def as_json(value: Any, status: int = 200) -> Response:
+    """In ASCII, since text from JSON may hold half a surrogate pair."""
+    return Response(json.dumps(value, allow_nan=False), status, media_type="application/json")
+
+
+async def body_of(request: Request, most: int = MOST_UPLOAD) -> bytes:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > most:
+            raise HTTPException(
+                413, f"that is over {most // 2**20} MB; use the command line for it"
+            )
+    return bytes(body)
+
+
+async def json_of(request: Request) -> dict[str, Any]:
+    return object_in(await body_of(request, _MOST_JSON))
+
+
+def object_in(text: str | bytes) -> dict[str, Any]:
+    try:
+        values = json.loads(text)
+    except (ValueError, RecursionError):
+        values = None
+    if not isinstance(values, dict):
+        raise InputError("the message is not a JSON object")
+    return values
+
+
+def field(values: Mapping[str, Any], name: str, kind: type[_T], default: _T = _NEEDED) -> _T:
+    value = values.get(name)
+    if value is None and default is not _NEEDED:
+        return default
+    if type(value) is kind or (kind is float and type(value) is int):
+        return value  # pyright: ignore[reportReturnType]
+    raise InputError(
+        f"{name} must be {_KINDS.get(kind, 'a list' if kind is list else 'an object')}"
+    )
+
+
+async def while_connected(request: Request, work: Awaitable[_T]) -> _T:
+    """The work's result. It is cancelled if the visitor leaves. Read the body first."""
+    task, leaving = asyncio.ensure_future(work), asyncio.ensure_future(_until_gone(request.receive))
+    try:
+        await asyncio.wait([task, leaving], return_when=asyncio.FIRST_COMPLETED)
+        if not task.done():
+            raise HTTPException(499, "the visitor left")
+        return task.result()
+    finally:
+        task.cancel()
+        leaving.cancel()
+
+
+async def _until_gone(receive: Callable[[], Awaitable[Mapping[str, Any]]]) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass

@@ -1,0 +1,35 @@
+"""What every route of one server shares."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ._workers import Workers
+
+if TYPE_CHECKING:
+    from starlette.requests import HTTPConnection
+
+
+@dataclass(frozen=True, kw_only=True)
+class Site:
+    host: str
+    token: str | None
+    """Needed of every visitor, unless the server is on loopback."""
+    results: Path
+    """The folder that holds run folders."""
+    data: Path
+    """The folder of the game database."""
+    # Apart, so that no kind of work can queue behind another.
+    puzzles: Workers = field(default_factory=lambda: Workers(4))
+    races: Workers = field(default_factory=lambda: Workers(1, most_waiting=0))
+    games: Workers = field(default_factory=lambda: Workers(2, most_waiting=200, niceness=5))
+
+    async def close(self) -> None:
+        for workers in self.puzzles, self.races, self.games:
+            await workers.close()
+
+
+def site_of(connection: HTTPConnection) -> Site:
+    return connection.app.state.site

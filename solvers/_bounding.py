@@ -2,19 +2,49 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from ..models import Minimisation
+from ..models import Minimisation, Puzzle, Solution
+from ..models._graphs._puzzles import Graph, GraphColouring
 from ._interface import Built, Solver
 from ._outcome import Budget, Find, Optimise, Outcome, Stop
 
 _SIZES = ("variables", "clauses", "constraints", "vertices", "edges")
+_RISING_SHARE = 0.8
+_MOST_CLAUSES = 4_000_000
+"""About 1 GB, by the time that an engine holds them too."""
+_CLAUSE_S = 5e-6
+"""Ample to encode a clause and load it, neither of which looks at the clock."""
+
+
+def too_large(puzzle: Puzzle) -> str | None:
+    """The refusal of a backend that needs a Boolean for each vertex and colour, or None."""
+    if (
+        isinstance(puzzle, GraphColouring)
+        and (bulk := puzzle._bulk(puzzle.colours)) > _MOST_CLAUSES
+    ):
+        return f"it would take about {bulk / 1e6:.0f} million clauses; try --solver colouring"
+    return None
+
+
+@dataclass
+class _Gap:
+    """No solution is cheaper than `low`, and `best` is the cheapest so far."""
+
+    low: int
+    best: Solution | None = None
+    high: float = math.inf
 
 
 @dataclass
 class Bounding(Built):
-    """The bound falls from the puzzle's first solution, or else grows from its lower bound."""
+    """The bound rises from the puzzle's lower bound, until there is a solution.
+
+    That asks least: a proof needs the last two bounds anyway, and the ones before are far easier.
+    If it stalls, the rest of the time goes to improving on the puzzle's first solution.
+    """
 
     solver: Solver
     puzzle: Minimisation
@@ -23,39 +53,67 @@ class Bounding(Built):
         puzzle, stats = self.puzzle, Counter[str](bounds=0)
         if puzzle.obstacle():
             return Outcome(Stop.COMPLETE)
-        optimising = isinstance(query, Optimise)
-        low, best = puzzle.lower_bound(), puzzle.first_solution()
-        stop = Stop.COMPLETE
-        while best is None or (low < puzzle.cost(best) and (optimising or query.limit != 1)):
-            bound = low if best is None else puzzle.cost(best) - puzzle.cost_step
-            outcome = self._ask(bound, Find(1), budget, stats)
-            if outcome.solutions:
-                best = outcome.solutions[0]
-                if puzzle.cost(best) > bound:
-                    raise RuntimeError(f"a solution breaks the bound of {bound}")
-            elif outcome.complete:
-                low = bound + puzzle.cost_step
-            else:
-                stop = outcome.stop
+        optimising, first = isinstance(query, Optimise), puzzle.first_solution()
+        if first is not None and not optimising and query.limit == 1:
+            return Outcome(Stop.LIMIT, [first], stats=stats)
+        gap = _Gap(puzzle.lower_bound(), first, math.inf if first is None else puzzle.cost(first))
+        rising, stop = _part(budget, budget.remaining() * _RISING_SHARE), None
+        while not stop and gap.low < gap.high:
+            may_fall = optimising and gap.low + puzzle.cost_step < gap.high < math.inf
+            stop = self._narrow(gap, gap.low, rising if may_fall else budget, stats)
+        stalled = gap.low
+        while optimising and stop and stalled + puzzle.cost_step < gap.high < math.inf:
+            if self._narrow(gap, int(gap.high) - puzzle.cost_step, budget, stats):
                 break
+            stop, stalled = stop if gap.low < gap.high else None, gap.low
+
         if optimising:
-            found, cost = ([], None) if best is None else ([best], puzzle.cost(best))
-            return Outcome(stop, found, cost=cost, bound=low, stats=stats)
-        if best is None or stop is not Stop.COMPLETE:
-            return Outcome(stop, stats=stats)
+            found, cost = ([], None) if gap.best is None else ([gap.best], int(gap.high))
+            return Outcome(stop or Stop.COMPLETE, found, cost=cost, bound=gap.low, stats=stats)
+        if stop or gap.best is None:
+            return Outcome(stop or Stop.ERROR, stats=stats)
         if query.limit == 1:
-            return Outcome(Stop.LIMIT, [best], stats=stats)
-        return replace(self._ask(puzzle.cost(best), query, budget, stats), stats=dict(stats))
+            return Outcome(Stop.LIMIT, [gap.best], stats=stats)
+        return replace(self._ask(gap.low, query, budget, stats), stats=dict(stats))
+
+    def _narrow(self, gap: _Gap, bound: int, budget: Budget, stats: Counter[str]) -> Stop | None:
+        """Settle whether a solution costs at most `bound`, or else say why not."""
+        outcome = self._ask(bound, Find(1), budget, stats)
+        if outcome.solutions:
+            gap.best = outcome.solutions[0]
+            gap.high = self.puzzle.cost(gap.best)
+            if not gap.low <= gap.high <= bound:
+                raise RuntimeError(f"a solution costs {gap.high}, not {gap.low} to {bound}")
+        elif outcome.complete:
+            gap.low = bound + self.puzzle.cost_step
+        else:
+            return outcome.stop
+        return None
 
     def _ask(self, bound: int, query: Find, budget: Budget, stats: Counter[str]) -> Outcome:
         try:
             budget.check()
-            with self.solver.build(self.puzzle.bounded(bound)) as built:
-                outcome = built.run(query, budget)
+            outcome = self._search(bound, query, budget)
         except TimeoutError:
             return Outcome(Stop.TIMEOUT)
-        stats["bounds"] += 1
+        stats["bounds"] += bool(outcome.stats)
         for name, value in outcome.stats.items():
             if isinstance(value, int):
                 stats[name] = max(stats[name], value) if name in _SIZES else stats[name] + value
         return outcome
+
+    def _search(self, bound: int, query: Find, budget: Budget) -> Outcome:
+        if isinstance(self.puzzle, Graph):
+            # A worker that overruns its limit is ended, and the bounds so far are lost with it.
+            clauses = self.puzzle._bulk(bound)
+            if clauses > _MOST_CLAUSES:
+                return Outcome(Stop.STUCK)
+            if clauses * _CLAUSE_S > budget.remaining():
+                return Outcome(Stop.TIMEOUT)
+            budget = _part(budget, budget.remaining() - clauses * _CLAUSE_S / 2)
+        with self.solver.build(self.puzzle.bounded(bound)) as built:
+            return built.run(query, budget)
+
+
+def _part(budget: Budget, seconds: float) -> Budget:
+    return Budget(seconds, seed=budget.seed)

@@ -10,13 +10,15 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from ..models import Model, Puzzle
+from ..models._graphs._puzzles import ChromaticNumber, Graph, GraphColouring
+from ._colouring_graphs import Exact, Fewest, Greedy, greedy_colours
 from ._interface import Built, Solver, missing
 from ._outcome import Budget, Find, Outcome, Stuck
 from ._palette import Palette, bits
 from ._simplify import beyond_all_different, domains_and_houses, restrict
 
 if TYPE_CHECKING:
-    from networkx import Graph
+    import networkx
 
 Strategy = typing.Literal[
     "off",
@@ -38,16 +40,28 @@ class Colouring(Solver):
 
     greedy: Strategy = "off"
 
+    views = ("model", "bounded")
+
     def unavailable(self) -> str | None:
         return missing("networkx", "networkx")
 
     def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
+        if isinstance(puzzle, Graph):
+            return "it takes no assumptions on a graph" if query.assume else None
+        if "model" not in puzzle.views:
+            return f"it does not apply to this kind of puzzle ({puzzle.family})"
         return beyond_all_different(puzzle.model())
 
     def load(self) -> None:
         importlib.import_module("networkx")
 
     def build(self, puzzle: Puzzle) -> Built:
+        if isinstance(puzzle, Graph) and self.greedy != "off":
+            return Greedy(puzzle, self.greedy)
+        if isinstance(puzzle, ChromaticNumber):
+            return Fewest(self, puzzle)
+        if isinstance(puzzle, GraphColouring):
+            return Exact(puzzle, puzzle.colours)
         return _ConflictGraph(puzzle.model(), self.greedy)
 
 
@@ -69,13 +83,13 @@ class _ConflictGraph(Built):
         if self.greedy == "off":
             colourings = _dsatur(self.graph, allowed, budget, stats)
         else:
-            colourings = _greedy(self.graph, allowed, self.greedy, budget.seed, stats)
+            colourings = _greedy(self.graph, allowed, self.greedy, budget, stats)
         solutions = (list(map(self.palette.value, colours)) for colours in colourings)
         return Outcome.collect(solutions, query, budget, stats)
 
 
 def _dsatur(
-    graph: Graph, allowed: list[int], budget: Budget, stats: dict[str, int]
+    graph: networkx.Graph, allowed: list[int], budget: Budget, stats: dict[str, int]
 ) -> Iterator[Sequence[int]]:
     """Every proper colouring that gives each vertex one of its `allowed` colours (bit masks).
 
@@ -120,7 +134,7 @@ def _dsatur(
 
 
 def _greedy(
-    graph: Graph, allowed: list[int], strategy: str, seed: int, stats: dict[str, int]
+    graph: networkx.Graph, allowed: list[int], strategy: str, budget: Budget, stats: dict[str, int]
 ) -> Iterator[Sequence[int]]:
     """The heuristic's colouring, if it fits. A heuristic proves nothing, so it ends as stuck."""
     import networkx
@@ -137,11 +151,7 @@ def _greedy(
     if networkx.number_of_selfloops(joined):
         raise Stuck
 
-    def seeded(graph: Graph, colours: dict[int, int]) -> list[int]:
-        return networkx.coloring.strategy_random_sequential(graph, colours, seed=seed)
-
-    order: typing.Any = seeded if strategy == "random_sequential" else strategy
-    found = networkx.greedy_color(joined, order)
+    found = greedy_colours(joined, strategy, budget)
     stats["colours"] = len(set(found.values()))
     if stats["colours"] == len(palette):
         colour_of = {found[-colour]: colour for colour in palette}

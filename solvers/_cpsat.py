@@ -6,7 +6,7 @@ import typing
 from dataclasses import dataclass
 
 from ..models import Minimisation, Model, Puzzle
-from ._bounding import Bounding
+from ._bounding import Bounding, too_large
 from ._interface import Built, Solver, missing
 from ._outcome import Budget, Find
 from ._simplify import Propagate
@@ -28,6 +28,9 @@ class CpSat(Solver):
 
     def unavailable(self) -> str | None:
         return missing("ortools", "ortools")
+
+    def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
+        return too_large(puzzle)
 
     def load(self) -> None:
         # The first solve in a process also sets the engine up; no puzzle should pay for that.

@@ -12,7 +12,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from ..models import Literal, Minimisation, Model, Puzzle, Solution
-from ._bounding import Bounding
+from ._bounding import Bounding, too_large
 from ._cnf import AtMostOne, Cnf, Encoding, to_cnf
 from ._interface import Built, Solver, missing
 from ._outcome import Budget, Find, Outcome
@@ -64,6 +64,9 @@ class Sat(Solver):
 
     def unavailable(self) -> str | None:
         return missing("pysat", "python-sat")
+
+    def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
+        return too_large(puzzle)
 
     def load(self) -> None:
         from pysat import solvers

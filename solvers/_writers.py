@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from ..models import InputError, Puzzle
+from ..models._graphs import GraphColouring
 from ._booleans import TRUE, Booleans
 from ._cnf import to_cnf
 from ._dimacs import clause_lines
@@ -76,6 +77,10 @@ def lp(puzzle: Puzzle) -> Iterator[str]:
 
 
 def col(puzzle: Puzzle) -> Iterator[str]:
+    if isinstance(puzzle, GraphColouring):
+        yield f"c Colourings with {puzzle.colours} colours are solutions.\n"
+        yield from (f"{line}\n" for line in puzzle._lines())
+        return
     model = puzzle.model()
     if reason := beyond_all_different(model):
         raise InputError(f"a graph cannot hold this puzzle: {reason}")

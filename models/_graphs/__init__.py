@@ -1,20 +1,22 @@
+"""Graph colouring: whether so many colours suffice, and how few do."""
+
 from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import Any
 
-from .._entry import Entry
 from .._puzzle import Puzzle
 from .._symbols import Reading
+from ._dimacs import read, recognises
+from ._puzzles import ChromaticNumber, GraphColouring
 
-
-def recognises(head: str) -> bool:
-    return False
-
-
-def read(text: str, origin: str, reading: Reading) -> list[Entry]:
-    raise NotImplementedError
+__all__ = ["ChromaticNumber", "GraphColouring", "read", "recognises", "restore"]
 
 
 def restore(stored: Mapping[str, Any]) -> Puzzle | None:
-    return None
+    if stored.get("family") != GraphColouring.family:
+        return None
+    [entry] = read(stored["puzzle"], "its graph", Reading())
+    if entry.puzzle is None:
+        raise ValueError(entry.error)
+    return entry.puzzle

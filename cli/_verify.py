@@ -25,9 +25,11 @@ EXAMPLES = """\
   puzzlebench verify book.txt
   puzzlebench verify book.txt --solver sat,cpsat --json
   puzzlebench verify book.xlsx --out audit.xlsx
+  puzzlebench verify book.xlsx --audit --out audit.html
 
 It shows each faulty puzzle, then a summary, and exits with 1 unless every puzzle
-is proved to have exactly one solution, and every answer key is right."""
+is proved to have exactly one solution, and every answer key is right.
+With --audit, a duplicate is a fault too; lacking symmetry or minimality is not."""
 
 _MOST_NAMED = 12
 _SUMMARY = {
@@ -42,14 +44,23 @@ _SUMMARY = {
 def add_arguments(parser: ArgumentParser) -> None:
     _answering.add_arguments(parser)
     parser.add_argument(
+        "--audit",
+        action="store_true",
+        help="also report clues, symmetry, minimality, rating and duplicates",
+    )
+    parser.add_argument(
         "--out",
         type=Path,
         metavar="FILE",
-        help="also write each row's verdict to this .xlsx, .csv or .tsv file",
+        help="write each row's verdict to this .xlsx, .csv or .tsv file; with --audit, also .html",
     )
 
 
 def run(arguments: Namespace) -> int:
+    if arguments.audit:
+        from ._auditing import run_audit
+
+        return run_audit(arguments, _as_json, _evidence)
     saving = nullcontext()
     if arguments.out:
         from ._audit import audit_in

@@ -1,6 +1,7 @@
 import csv
 import json
 from pathlib import Path
+from random import Random
 from zipfile import ZipFile
 
 import pytest
@@ -9,6 +10,8 @@ from python_calamine import CalamineWorkbook
 from puzzlebench.cli import _verify
 from puzzlebench.models import read
 from puzzlebench.models._writers import _spreadsheet
+from puzzlebench.workshop import generate
+from puzzlebench.workshop._audit import audit
 
 SMALL, SOLVED, WRONG = "12.4.4.221434321", "1234341221434321", "1244341221434321"
 BOOK = f"""\
@@ -111,3 +114,70 @@ def test_a_wrong_call_changes_nothing(cli, words, message):
     status, out, errors = cli("verify", *words.split())
     assert (status, out) == (2, "") and message in errors
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("book.csv", SMALL)]
+
+
+@pytest.fixture
+def planted(cli):
+    """A book in which each line's name is its faults."""
+    first, second, third = read("easy")[:3]
+    copy, _ = first.puzzle.isomorph(Random(1))
+    lines = [
+        f"{first.puzzle} {first.puzzle.format(first.known_solutions[0])} # <b>sound</b>",
+        f"{second.puzzle} {second.puzzle.format(third.known_solutions[0])} # wrong-key",
+        f"{copy} # duplicate",
+        f"{'.' * 81} # multiple",
+        f"{'11' + '.' * 79} # none",
+        f"{str(third.puzzle)[1:]} # invalid",
+    ]
+    Path("book.txt").write_text("\n".join(lines) + "\n")
+    return ["", "wrong-key", "duplicate", "multiple", "none", "invalid"]
+
+
+def test_an_audit_finds_each_fault_and_keeps_the_keys_of_verify(cli, planted):
+    status, out, _ = cli("verify", "book.txt", "--audit", "--json")
+    found = list(map(json.loads, out.splitlines()))
+    assert status == 1 and ["".join(each["faults"]) for each in found] == planted
+    assert found[2]["same_as"] == "book.txt:1" and found[2]["rating"] == found[0]["rating"]
+    assert [each["minimal"] is None for each in found] == [False] * 3 + [True] * 3
+    assert not any(each["unsettled"] for each in found)
+    plain = map(json.loads, cli("verify", "book.txt", "--json")[1].splitlines())
+    assert all(old.items() <= new.items() for old, new in zip(plain, found, strict=True))
+    out = cli("verify", "book.txt", "--audit")[1]
+    assert "the same as book.txt:1" in out and "6 puzzles: 1 sound, 5 faulty" in out
+
+
+def test_symmetry_and_minimality_are_no_faults(cli):
+    minimal = next(generate(size=4, minimal=True)).puzzle
+    full, bare = audit([SOLVED, minimal])
+    assert (full.clues, full.symmetry, full.minimal, bare.minimal) == (16, "full", False, True)
+    assert cli("verify", SMALL, minimal, "--audit")[0] == 0
+    assert cli("verify", SMALL, SMALL, "--audit")[0] == 1
+
+
+@pytest.mark.parametrize("path", ["audit.csv", "audit.xlsx"])
+def test_an_audit_in_a_spreadsheet(cli, planted, path):
+    assert cli("verify", "book.txt", "--audit", "--out", path)[0] == 1
+    found, clues = rows(path), 81 - str(read("easy")[0].puzzle).count(".")
+    assert [row["faults"] for row in found] == planted and found[2]["same as"] == "book.txt:1"
+    assert found[0]["clues"] == (clues if path.endswith("xlsx") else str(clues))
+
+
+def test_an_audit_as_a_page(cli, planted):
+    assert cli("verify", "book.txt", "--out", "audit.html")[0] == 2
+    assert cli("verify", "book.txt", "--audit", "--out", "audit.html")[0] == 1
+    page = Path("audit.html").read_text(encoding="utf-8")
+    assert (page.count("<article>"), page.count("<svg"), page.count("<tr id=")) == (5, 4, 6)
+    assert "&lt;b&gt;sound" in page and "<b>" not in page and "<script" not in page
+
+
+def test_a_check_that_runs_out_of_time_is_unknown(cli, monkeypatch):
+    def late(*arguments):
+        raise TimeoutError
+
+    monkeypatch.setattr("puzzlebench.workshop._redundant.spare_givens", late)
+    monkeypatch.setattr("puzzlebench.workshop._duplicates.canonical_form", late)
+    monkeypatch.setattr("puzzlebench.solvers._deduction._rating._add_rating", late)
+    status, out, _ = cli("verify", SMALL, "--audit", "--out", "audit.csv")
+    [row] = rows("audit.csv")
+    assert {row[key] for key in ("minimal", "rating", "level", "same as")} == {"unknown"}
+    assert status == 0 and "minimal for 1, rating for 1, duplicates for 1" in out

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
+from itertools import chain, combinations
 from random import Random
 
 from ..models import Literal, Solution
@@ -61,7 +61,7 @@ class Adder:
         """Fill the grid and thin it out, which has a repair to show at any time."""
         self._thin(self._key or self._known.solutions[0], self._groups)
 
-    def _thin(self, target: Sequence[int], groups: Sequence[Group]) -> None:
+    def _thin(self, target: Sequence[int], groups: Sequence[Group]) -> list[Literal]:
         kept, due = list(groups), time.perf_counter() + _CHECKPOINT_S
         for group in self._random.sample(kept, len(kept)):
             rest = [each for each in kept if each != group]
@@ -71,11 +71,13 @@ class Adder:
                 self._offer(self._givens(target, kept))
                 later = time.perf_counter()
                 due = later + max(_CHECKPOINT_S, 2 * (later - now))
-        self._offer(self._givens(target, kept))
+        self._offer(givens := self._givens(target, kept))
+        return givens
 
-    def guess(self) -> None:
+    def guess(self) -> list[list[Literal]]:
         """Add whatever leaves the fewest solutions, and again. It proves nothing."""
         self._survey()
+        repairs: list[list[Literal]] = []
         for attempt in range(_TRIES):
             chosen: list[Group] = []
             among, _ = self._known.look([], self._sample)
@@ -90,7 +92,21 @@ class Adder:
                 _, group, more = max(options)
                 chosen.append(group)
                 givens += more
-            self._thin(self._known.solutions[among.bit_length() - 1], chosen)
+            repairs.append(self._thin(self._known.solutions[among.bit_length() - 1], chosen))
+        return sorted(repairs, key=len)
+
+    def trade(self, givens: list[Literal]) -> None:
+        """Swap two groups of a repair for one, for as long as that gives another repair."""
+        if self._key or any(len(group) > 2 for group in self._groups):
+            return  # a swap may change the solution, and a large group has too many fillings
+        cells = {given.variable for given in givens}
+        for one, other in combinations([g for g in self._groups if g[0] in cells], 2):
+            rest = [given for given in givens if given.variable not in one + other]
+            room = max(len(one), len(other))
+            found = self._extend(rest, (), 0, room, *self._known.look(rest, self._sample))
+            if found is not None:
+                self._offer(fewer := list(dict.fromkeys(found)))
+                return self.trade(fewer)
 
     def _rarest(self, cells: Group, among: int) -> tuple[list[Literal], int]:
         givens: list[Literal] = []

@@ -60,8 +60,14 @@ class _Case(Puzzle):
     puzzle: Puzzle
     keys: Sequence[Solution]
 
+    @property
+    def is_mendable(self) -> bool:
+        # A subclass may have rules of its own, which a copy with other givens would lose.
+        return type(self.puzzle) in get_args(Mendable)
+
     def model(self) -> Model:
-        return self.puzzle.model()
+        """Only to tell its size. A puzzle of another family, which is refused, may have none."""
+        return self.puzzle.model() if self.is_mendable else Model([])
 
     def fault(self, solution: Sequence[int]) -> str | None:
         return self.puzzle.fault(solution)
@@ -95,8 +101,7 @@ class _Analyst(Solver):
             _fast()
 
     def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
-        # A subclass may have rules of its own, which a copy with other givens would lose.
-        if isinstance(puzzle, _Case) and type(puzzle.puzzle) in get_args(Mendable):
+        if isinstance(puzzle, _Case) and puzzle.is_mendable:
             return None
         return "it is not a Sudoku, a Latin square, a variant or a grid of pencil marks"
 

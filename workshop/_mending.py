@@ -167,11 +167,13 @@ class _Mender:
             adder = Adder(known, forced, groups, self._key, offer, oracle.budget, sample)
             if self._fewest == math.inf:
                 adder.start()
-            guessed = False
+            # Each costlier round of the exact search waits for a costlier way to guess.
+            guesses: list[list[Literal]] | None = None
             while least < self._fewest:
-                if least - len(forced) > 1 and not guessed:
-                    adder.guess()
-                    guessed = True
+                if least - len(forced) > 1 and guesses is None:
+                    guesses = adder.guess()
+                elif least - len(forced) > 2 and guesses and not known.complete:
+                    adder.trade(guesses.pop(0))
                 elif (addition := adder.within(least)) is not None:
                     offer(addition)
                 else:

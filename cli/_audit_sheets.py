@@ -40,9 +40,9 @@ _GRIDS = {"puzzle": 80, "solution": 80, "other": 80}
 PLAIN = {"name": 26, "verdict": 12, "key_check": 12, "message": 56}
 PLAIN |= {"rules": 28, "warning": 28, "source": 26, **_GRIDS}
 """The columns, with their widths. The grids come last."""
-FULL = {"name": 26, "verdict": 12, "key_check": 12, "faults": 20, "same_as": 26, "clues": 8}
-FULL |= {"symmetry": 14, "minimal": 11, "rating": 9, "level": 10, "hardest": 24, "effort": 9}
-FULL |= {"message": 56, "notes": 36, **PLAIN}
+FULL = {"name": 26, "verdict": 12, "key_check": 12, "faults": 20, "source": 26, "same_as": 26}
+FULL |= {"clues": 8, "symmetry": 14, "minimal": 11, "rating": 9, "level": 10, "hardest": 24}
+FULL |= {"effort": 9, "message": 56, "notes": 36, **PLAIN}
 _VERDICTS = "verdict", "key_check", "faults"
 _NUMBERS = {"clues": "0", "rating": "0.0", "effort": "0"}
 

@@ -38,7 +38,7 @@ def decoration(shape: Shape) -> dict[str, Any]:
     return {
         "marks": [_element(mark) for mark in markings.marks if mark.look not in _ONLY_ON_PAPER],
         "outside": markings.outside,
-        "padding": 36 if any(mark.look == "cage" for mark in markings.marks) else 8,
+        "padding": 28 if any(mark.look == "cage" for mark in markings.marks) else 8,
     }
 
 
@@ -50,4 +50,6 @@ def _element(mark: Mark) -> tuple[str, dict[str, Any], str]:
     x, y = mark.at
     if isinstance(mark, Disc):
         return "circle", look | {"cx": x, "cy": y, "r": mark.radius}, ""
+    if mark.look == "clue total":  # smaller than on paper, to clear the candidates
+        x, y, mark = x - 2.5 * len(mark.text), y - 6, mark._replace(size=18)
     return "text", look | {"x": x, "y": y, "font-size": mark.size}, mark.text

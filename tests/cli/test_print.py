@@ -61,6 +61,12 @@ def test_invalid_rows_are_left_out_only_by_force(tmp_path):
     assert "left out" in made.warnings[0]
 
 
+@needs_poppler
+def test_names_that_have_numbers_get_no_others(tmp_path):
+    print_book([f"{SMALL} # No. 7", f"{SMALL} # No. 9"], tmp_path / "b.pdf", levels=False)
+    assert "No. 7" in pages(tmp_path / "b.pdf")[0].splitlines()
+
+
 def test_a_failure_keeps_the_older_file(tmp_path, monkeypatch):
     monkeypatch.setattr(_pdf.Pdf, "output", lambda self: 1 / 0)
     (tmp_path / "b.pdf").write_text("old")
@@ -85,11 +91,12 @@ def test_a_character_that_the_font_lacks_is_named_or_taken_from_another(tmp_path
 def test_rules_that_need_room_get_it(tmp_path):
     cells = [(row, column) for row in range(1, 5) for column in range(1, 5)]
     solved = dict(zip(cells, map(int, SOLVED), strict=True))
-    sums = [Sum([a, b], solved[a] + solved[b]) for a in cells for b in cells if b[0] > a[0]]
+    apart = [(a, b) for a in cells for b in cells if b[0] > a[0] and b[1] != a[1]]
+    sums = [Sum([a, b], solved[a] + solved[b]) for a, b in apart]
     puzzle = Variant(map(int, SOLVED), sums)
     made = print_book(puzzle, tmp_path / "b.pdf", per_page=6, levels=False, answers=False)
     text = "".join(pages(made.path))
-    assert made.pages > 1 and "more room" in made.warnings[0]
+    assert made.pages > 1 and "more room" in made.warnings[0] and "overleaf" in text
     assert all(f"{each.cells[0]} {each.cells[1]}; total {each.total}." in text for each in sums)
 
 

@@ -135,7 +135,7 @@ class Book:
         setting = within(wide)
         if figure and setting.fits:
             narrow = within(max(figure.width * setting.scale, 0.45 * wide))
-            if narrow.fits and narrow.scale >= 0.97 * setting.scale:
+            if narrow.fits and narrow.scale >= 0.9 * setting.scale:
                 return narrow
         return setting
 
@@ -155,6 +155,7 @@ class Book:
             y += figure.height * scale + small / 2
         for line in setting.legend:
             if y + small > self._height - _BOTTOM + 1:
+                draw([Label("bold", (x, y + small / 2), "More rules overleaf.", small, "start")])
                 self._new_page("")
                 draw([Label("bold", (x, _TOP + small / 2), "Rules, continued", small, "start")])
                 y = _TOP + 2 * small

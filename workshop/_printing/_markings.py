@@ -160,7 +160,7 @@ def _cage(cells: Sequence[Cell], total: int | None, prefix: str) -> Iterator[Mar
         (x, y), text = middle(min(cells)), f"{prefix}{total}"
         wide = 16.5 * len(text) + 3
         yield boxes("backing", [(x - 46 + wide / 2, y - 33)], wide, 26)
-        yield Label("clue", (x - 45 + wide / 2, y - 33), text, 26)
+        yield Label("clue total", (x - 45 + wide / 2, y - 33), text, 26)
 
 
 def _arrow(bulb: Sequence[Cell], shaft: Sequence[Cell]) -> Iterator[Mark]:

@@ -15,7 +15,7 @@ from ...models import InputError
 from ._figure import look_of
 from ._marks import LOOKS, Disc, Label, Lines, Look, Mark, Point
 
-_WEIGHTS = {LOOKS["thin"]: (0.3, 0.6), LOOKS["thick"]: (1.2, 2.2)}
+_WEIGHTS = {LOOKS["thin"]: (0.3, 0.6), LOOKS["thick"]: (1.5, 2.4)}
 """The least and most widths, so that boxes stand out in cells of any size."""
 # Hebrew and Arabic to Tibetan and Myanmar; Khmer; and the presentation forms.
 _NEEDS_SHAPING = re.compile("[\u0590-\u109f\u1780-\u17ff\ufb1d-\ufdff\ufe70-\ufefc]")

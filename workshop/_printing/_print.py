@@ -116,8 +116,8 @@ def print_book(
         level_of = {id(entry): r.level or "" for entry, r in zip(sound, rated, strict=True)}
         marks = parse_symbols(symbols).marks if symbols else ()
         puzzles = [
-            _puzzle(each, _title(each.entry, number), level_of.get(id(each.entry), ""), marks)
-            for number, each in enumerate(kept, 1)
+            _puzzle(each, heading, level_of.get(id(each.entry), ""), marks)
+            for each, heading in zip(kept, _titles([each.entry for each in kept]), strict=True)
         ]
         if pdf:
             book = Book(pdf, paper, title)
@@ -173,9 +173,12 @@ def _cautions(answer: Answer) -> list[str]:
     return notes
 
 
-def _title(entry: Entry, number: int) -> str:
-    name = tidy(entry.name)
-    return f"{number}. {name}" if name else f"Puzzle {number}"
+def _titles(entries: Sequence[Entry]) -> list[str]:
+    """Numbered, unless the names already are: "3. No. 4" would only confuse."""
+    names = [tidy(entry.name) for entry in entries]
+    if len(set(names)) == len(names) and all(any(map(str.isdigit, name)) for name in names):
+        return names
+    return [f"{n}. {name}" if name else f"Puzzle {n}" for n, name in enumerate(names, 1)]
 
 
 def _puzzle(answer: Answer, title: str, level: str, symbols: Sequence[str]) -> Item:

@@ -1,6 +1,7 @@
 """The setter's tools: solve, count, verify, explain, rate and convert."""
 
 from ._answers import Answer
+from ._clues import Clue
 from ._convert import Conversion, convert
 from ._duplicates import Likeness, duplicates
 from ._explain import Explanation, explain
@@ -9,16 +10,22 @@ from ._generating._study import MethodSummary, study_methods
 from ._many import Answers, count_many, verify_many
 from ._questions import count, solve, verify
 from ._rate import Rating, rate
+from ._repair import Repair, Typo, repair
+from ._why import Diagnosis, why
 
 __all__ = [
     "Answer",
     "Answers",
+    "Clue",
     "Conversion",
+    "Diagnosis",
     "Explanation",
     "Generated",
     "Likeness",
     "MethodSummary",
     "Rating",
+    "Repair",
+    "Typo",
     "convert",
     "count",
     "count_many",
@@ -26,8 +33,10 @@ __all__ = [
     "explain",
     "generate",
     "rate",
+    "repair",
     "solve",
     "study_methods",
     "verify",
     "verify_many",
+    "why",
 ]

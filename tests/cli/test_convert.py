@@ -190,3 +190,12 @@ def test_wrong_calls(cli, words, message):
     assert (status, out) == (2, "") and message in errors
     assert sorted(map(str, Path().rglob("*"))) == ["in", "in/book.txt", "link.txt"]
     assert Path("in/book.txt").read_text() == SMALL
+
+
+def test_a_warning_is_lost_only_when_that_is_asked_for():
+    entry = Entry(source="book:1", puzzle=read(SMALL)[0].puzzle, warning="it has drawings")
+    with pytest.raises(InputError, match="--drop-warnings"):
+        convert([entry], "line")
+    done = convert([entry], "line", drop_warnings=True)
+    assert done.text.strip() == SMALL
+    assert "it has drawings" in str(done.warnings)

@@ -6,6 +6,11 @@ from typing import Any
 from .._entry import Entry
 from .._puzzle import Puzzle
 from .._symbols import Reading
+from ._endgame import OthelloEndgame
+from ._position import OthelloPosition
+from ._reconstruction import OthelloReconstruction
+
+__all__ = ["OthelloEndgame", "OthelloPosition", "OthelloReconstruction"]
 
 
 def recognises(head: str) -> bool:

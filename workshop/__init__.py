@@ -1,6 +1,7 @@
 """The setter's tools: solve, count, verify, explain, rate and convert."""
 
 from ._answers import Answer
+from ._audit import Audit, audit
 from ._clues import Clue
 from ._convert import Conversion, convert
 from ._duplicates import Likeness, duplicates
@@ -8,6 +9,8 @@ from ._explain import Explanation, explain
 from ._generating._generate import Generated, generate
 from ._generating._study import MethodSummary, study_methods
 from ._many import Answers, count_many, verify_many
+from ._printing._print import NotUniqueError, Printout, print_book
+from ._printing._svg import puzzle_svg
 from ._questions import count, solve, verify
 from ._rate import Rating, rate
 from ._repair import Repair, Typo, repair
@@ -16,6 +19,7 @@ from ._why import Diagnosis, why
 __all__ = [
     "Answer",
     "Answers",
+    "Audit",
     "Clue",
     "Conversion",
     "Diagnosis",
@@ -23,15 +27,20 @@ __all__ = [
     "Generated",
     "Likeness",
     "MethodSummary",
+    "NotUniqueError",
+    "Printout",
     "Rating",
     "Repair",
     "Typo",
+    "audit",
     "convert",
     "count",
     "count_many",
     "duplicates",
     "explain",
     "generate",
+    "print_book",
+    "puzzle_svg",
     "rate",
     "repair",
     "solve",

@@ -8,7 +8,7 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
 from dataclasses import asdict
-from typing import Any
+from typing import Any, get_args
 
 from ..models import InputError, Sudoku, Variant
 from ..models._variant_json import to_json
@@ -18,7 +18,9 @@ from ..workshop import Generated, MethodSummary, generate, study_methods
 from ..workshop._answers import DEFAULT_TIME_LIMIT
 from ..workshop._generating._target import METHODS, ORDERS, VARIANTS
 from ..workshop._givens import SYMMETRIES, givens_of
-from ._options import above_zero, add_box, add_json, at_least
+from ..workshop._shuffling import MOVES_A_CELL, Method
+from . import _generate_sliding
+from ._options import above_zero, add_box, add_goal, add_json, at_least
 from ._output import Output
 
 EXAMPLES = """\
@@ -26,32 +28,49 @@ EXAMPLES = """\
   puzzlebench generate --technique X-wing
   puzzlebench generate --variant killer
   puzzlebench generate --study
+  puzzlebench generate --family sliding --size 3x4 --moves 30 | puzzlebench solve -
+  puzzlebench generate --family sliding --size 3 --study
 
 It prints one puzzle a line; a variant, as JSON. The same call gives the same puzzles:
 change --seed for others. It exits with 1 if the time runs out."""
 
 _TARGETS = "size", "variant", "level", "clues", "symmetry", "minimal", "technique", "method"
 _OPTIONS = *_TARGETS, "order", "depth", "seed", "time_limit", "jobs"
+_SUDOKU_ONLY = {*_TARGETS, "order", "depth", "box"} - {"size", "method"}
 _STUDIED = 1000
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--count", type=at_least(1), metavar="N", help="how many puzzles (default: 1)")
-    add("--size", type=at_least(1), metavar="N", help="the side of the grid (default: 9)")
-    add_box(parser)
+    sizes = "the side of the grid (default: 9), or a sliding puzzle's size (default: 4)"
+    add("--size", type=_size, metavar="N|RxC", help=sizes)
+    add_box(parser, families=True)
     add("--variant", choices=VARIANTS)
     add("--level", choices=LEVELS, help="as `rate` gives it")
     add("--clues", type=_clues, metavar="N|A-B", help="default: as few as digging leaves")
     add("--symmetry", metavar="S", help=f"of the clues: {', '.join(SYMMETRIES)} (the default)")
     add("--minimal", action="store_true", default=None, help="no single clue can be taken away")
     add("--technique", metavar="NAME", help="one that the solve must need")
-    add("--method", choices=METHODS, help="only dig, the default, makes sure of one solution")
+    add(
+        "--method",
+        choices=[*METHODS, *get_args(Method)],
+        help="only dig, the default, makes sure of one solution; "
+        "sliding puzzles take shuffle, their default, or uniform",
+    )
     add("--order", choices=ORDERS, help="in which rollback fills the cells (default: box)")
     add(
         "--depth", type=at_least(0), metavar="D", help="choices that rollback may undo (default: 6)"
     )
-    add("--study", action="store_true", help=f"compare the methods, on {_STUDIED} puzzles each")
+    shuffle = f"that shuffle a sliding puzzle (default: {MOVES_A_CELL} for each cell)"
+    add("--moves", type=at_least(0), metavar="N", help=shuffle)
+    add_goal(parser)
+    add(
+        "--study",
+        action="store_true",
+        help=f"compare the methods, on {_STUDIED} puzzles each; "
+        "for sliding puzzles, report how far shuffles get from the goal",
+    )
     add("--seed", type=int, metavar="N", help="for all random choices (default: 0)")
     limit = f"for each puzzle; inf for none (default: {DEFAULT_TIME_LIMIT:g})"
     add("--time-limit", type=above_zero, metavar="SECONDS", help=limit)
@@ -65,7 +84,32 @@ def _clues(text: str) -> range:
     raise ArgumentTypeError(f"{text!r} is neither a number nor a range, as in 24-28")
 
 
+def _size(text: str) -> int | tuple[int, int]:
+    if match := re.fullmatch(r"([0-9]{1,5})[xX×]([0-9]{1,5})", text):
+        return int(match[1]) if int(match[1]) == int(match[2]) else (int(match[1]), int(match[2]))
+    return at_least(1)(text)
+
+
+def _check_family(arguments: Namespace) -> None:
+    given = {key for key, value in vars(arguments).items() if value not in (None, "auto")}
+    given |= {"box"} if arguments.box is None else set()
+    if arguments.family == "sliding":
+        if stray := given & _SUDOKU_ONLY:
+            raise InputError(f"--{min(stray)} is for Sudoku, not for sliding puzzles")
+    elif arguments.family not in (None, "sudoku"):
+        raise InputError(f"generate makes Sudoku and sliding puzzles, not {arguments.family}")
+    elif stray := given & {"moves", "goal"}:
+        raise InputError(f"--{min(stray)} is for --family sliding")
+    elif arguments.method in get_args(Method):
+        raise InputError(f"--method {arguments.method} is for --family sliding")
+    elif isinstance(arguments.size, tuple):
+        raise InputError("a Sudoku is square: give --size its side, and --box the boxes")
+
+
 def run(arguments: Namespace) -> int:
+    _check_family(arguments)
+    if arguments.family == "sliding":
+        return _generate_sliding.run(arguments)
     options = {key: value for key in _OPTIONS if (value := getattr(arguments, key)) is not None}
     if arguments.method != "rollback" and (stray := options.keys() & {"order", "depth"}):
         raise InputError(f"--{min(stray)} is for --method rollback")

@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...models import Puzzle
+from ...models._sliding import Sliding
 from .._interface import Built, Solver
 from .._outcome import Budget, Find, Outcome, Stuck
+from .._sliding._rows import RowByRow
 from ._board import Board, Move
 from ._catalogue import UNIQUENESS
 from ._choice import choose
@@ -25,6 +27,8 @@ class Deduction(Solver):
     techniques: str = "auto"
     """As `--techniques`. "auto" is all of them, or with `guess` the basic ones."""
 
+    views = ("model", "path")
+
     def __post_init__(self) -> None:
         if not self._ladder.rungs:
             raise ValueError(f"the {UNIQUENESS} techniques assume one solution, so cannot prove it")
@@ -34,6 +38,13 @@ class Deduction(Solver):
         default = "basic" if self.guess else "all"
         return Ladder(choose(default if self.techniques == "auto" else self.techniques))
 
+    def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
+        if not isinstance(puzzle, Sliding):
+            return None if "model" in puzzle.views else "it knows no method for this kind of puzzle"
+        if query.limit != 1 and not puzzle.obstacle():
+            return "it solves row by row, so it cannot count the shortest solutions"
+        return None
+
     def load(self) -> None:
         self._ladder.load()
 
@@ -41,6 +52,8 @@ class Deduction(Solver):
         self._ladder.load()
 
     def build(self, puzzle: Puzzle) -> Built:
+        if isinstance(puzzle, Sliding):
+            return RowByRow(puzzle)
         return _Deducer(Board(puzzle), self._ladder, self.guess)
 
 

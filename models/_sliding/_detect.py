@@ -1,0 +1,61 @@
+"""Telling boards from Sudoku. A board's numbers all differ, and a Sudoku's repeat."""
+
+from __future__ import annotations
+
+import re
+from math import isqrt
+
+from .._spelling import LINE_END
+from ._drafts import Draft, drafts_in, is_board, is_nearly_board, value_of
+from ._table import table_in
+
+_LINES = 130
+_GLANCE = 2048
+_COMMENT = re.compile(r"#[^\r\n]*")
+# A long run of cells, or four blanks close together.
+_SUDOKU = re.compile(r"[0-9.]{16}|(?:(?<![\w.])[0._](?![\w.])(?:[ ,|]+[1-9][0-9]?){0,2}[ ,|]+){4}")
+
+
+def recognises(head: str) -> bool:
+    glance = _COMMENT.sub("", head[:_GLANCE]).lstrip()
+    if glance.startswith(("{", "<")):
+        return '"family": "sliding"' in glance.partition("\n")[0]
+    if _SUDOKU.search(glance):
+        return False
+    text = "\n".join(LINE_END.split(head, _LINES)[:_LINES])
+    found = table_in(text) or list(drafts_in(text))
+    drafts = [each for each in found if isinstance(each, Draft)]
+    is_few = len(drafts) <= 2
+    likely = [draft for draft in drafts if _is_likely(draft, is_few)]
+    if 2 * len(likely) <= len(drafts) or len(found) > 4 * len(likely) + 8:
+        return False
+    if is_few or all(draft.shaped for draft in likely):
+        return True
+    return any(map(_is_sound, likely)) and not _are_rows_of_a_sudoku(drafts)
+
+
+def _is_sound(draft: Draft) -> bool:
+    count = len(draft.cells)
+    return is_board(draft.cells) and (draft.shaped or isqrt(count) ** 2 == count)
+
+
+def _is_likely(draft: Draft, is_few: bool) -> bool:
+    cells = draft.cells
+    if _is_sound(draft):
+        return draft.shaped or is_few or len(cells) > 4
+    if not draft.shaped:
+        # A row of a Sudoku may have no blank, or its highest digit.
+        has_blank = 0 in map(value_of, cells)
+        return len(cells) >= 6 and is_nearly_board(cells, spare=is_few and has_blank)
+    side = max(len(draft.rows), *map(len, draft.rows))
+    return is_nearly_board(cells, spare=side) and len(set(cells)) > side + 1
+
+
+def _are_rows_of_a_sudoku(drafts: list[Draft]) -> bool:
+    """One that lacks its highest digit has a board in each row, but its columns hardly repeat."""
+    side = len(drafts[0].cells)
+    if len(drafts) < side:
+        return False
+    columns = zip(*(map(value_of, draft.cells) for draft in drafts[:side]), strict=False)
+    digits = [list(filter(None, column)) for column in columns]
+    return sum(len(column) - len(set(column)) for column in digits) <= side // 2

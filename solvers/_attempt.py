@@ -110,16 +110,31 @@ def unknown_rules_in(puzzle: Puzzle) -> str | None:
 def costed(puzzle: Puzzle, query: Find, outcome: Outcome) -> Outcome:
     """With a cost just where Optimise has a solution, so that no optimum passes for unique."""
     if not isinstance(query, Optimise):
-        return outcome if outcome.cost is None else replace(outcome, cost=None, bound=None)
+        if puzzle.has_cost and query.limit == 1 and outcome.complete and outcome.count:
+            # It may mean that this one is the best, which does not say that it is the only one.
+            outcome = replace(outcome, stop=Stop.LIMIT)
+        is_plain = outcome.cost is None and outcome.bound is None
+        return outcome if is_plain else replace(outcome, cost=None, bound=None)
+    if isinstance(puzzle, Game):  # a line may score less than the best does
+        outcome = replace(outcome, bound=None)
     if not outcome.solutions:
-        stop = Stop.ERROR if outcome.count and outcome.complete else outcome.stop
-        return replace(outcome, stop=stop, cost=None, count=0)
+        if outcome.complete and (outcome.count or outcome.cost is not None):
+            return Outcome(Stop.ERROR, message="it claims a best solution, but does not show it")
+        return replace(outcome, cost=None, count=0)
     cost = outcome.cost
     if cost is None and puzzle.check(outcome.solutions[0]):
         cost = puzzle.cost(outcome.solutions[0])
     if cost is None:  # the judge will name the fault
         return replace(outcome, stop=Stop.LIMIT, solutions=outcome.solutions[:1], count=1)
-    return replace(outcome, cost=cost, bound=cost if outcome.complete else outcome.bound)
+    is_floor = outcome.complete and not isinstance(puzzle, Game)
+    return replace(outcome, cost=cost, bound=cost if is_floor else outcome.bound)
+
+
+def overdue(outcome: Outcome) -> Outcome:
+    """A solver that ignores its budget gains nothing by it, not even the proof of a bound."""
+    if outcome.stop not in (Stop.COMPLETE, Stop.LIMIT, Stop.STUCK):
+        return outcome
+    return replace(outcome, stop=Stop.TIMEOUT, bound=None)
 
 
 def measure(
@@ -153,8 +168,6 @@ def measure(
     except Exception as error:
         costs[phase] = time.perf_counter() - start
         outcome = failure(error)
-    # A solver that ignores its budget gains nothing by it.
-    late = limits.time_limit is not None and sum(costs.values()) > limits.time_limit
-    if late and outcome.stop in (Stop.COMPLETE, Stop.LIMIT, Stop.STUCK):
-        outcome = replace(outcome, stop=Stop.TIMEOUT)
+    if limits.time_limit is not None and sum(costs.values()) > limits.time_limit:
+        outcome = overdue(outcome)
     return attempt_by(solver, outcome, cpu_s=cpu_clock() - cpu, **costs)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -32,6 +33,8 @@ class Claim(NamedTuple):
     most: float
 
     def __str__(self) -> str:
+        if self.least == math.inf:  # the best cost of nothing
+            return f"{self.who} has no solution"
         return f"{self.who} has {'exactly' if self.least == self.most else 'at least'} {self.least}"
 
     def implies(self, other: Claim) -> bool:
@@ -62,7 +65,10 @@ def weigh(
     if is_seconded(claim) and not any(other is known or is_seconded(other) for other in against):
         return Ruling(Judgement.CORRECT)
     if against:
-        reason = f"the {about[1]} disagree: {claim}, {against[0]}"
-        return Ruling(Judgement.UNCONFIRMED, reason, disputed=True)
+        return dispute(about[1], claim, against[0])
     reason = f"no second backend or known answer confirms the {about[0]}"
     return Ruling(Judgement.UNCONFIRMED, reason)
+
+
+def dispute(about: str, claim: Claim, other: Claim) -> Ruling:
+    return Ruling(Judgement.UNCONFIRMED, f"the {about} disagree: {claim}, {other}", disputed=True)

@@ -7,13 +7,14 @@ import os
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from ..models import Puzzle
-from ._attempt import Attempt, Limits, attempt_by, refusal_of
+from ._attempt import Attempt, Limits, attempt_by, overdue, refusal_of
 from ._batches import Session
 from ._exchange import Command, Reply
-from ._external import External, read_answer
-from ._outcome import Find, Outcome, Stop
+from ._external import External, line_for, read_answer
+from ._outcome import Find, Outcome, Stop, query_on
 from ._usage import Memory
 
 _LARGEST_BATCH = 1000
@@ -41,17 +42,20 @@ class ExternalSession(Session):
         self._memory.close()
 
     def answer(self, puzzles: Sequence[Puzzle]) -> list[Attempt]:
-        if refusal := self._refusal(puzzles[0]):
+        # A batch ends where the puzzles that it takes give way to those that it refuses.
+        refusal = self._refusal(puzzles[0])
+        puzzles = list(takewhile(lambda puzzle: self._refusal(puzzle) == refusal, puzzles))
+        if refusal:
             return [attempt_by(self.solver, refusal)] * len(puzzles)
         first: list[Attempt] = []
         if not self._settled:
             self.size = 1
-            reply = self.command.once([str(puzzles[0])], self.time_limit)
+            reply = self.command.once([line_for(puzzles[0])], self.time_limit)
             first = self._attempts(puzzles[:1], reply)
             if reply.stop or not self.command.is_quick(reply):
                 return first
             self._settled = True
-            self._resize(self.command.choose_way(str(puzzles[0]), reply))
+            self._resize(self.command.choose_way(line_for(puzzles[0]), reply))
         attempts: list[Attempt] = []
         pieces, end = [puzzles[: self.size]], time.perf_counter() + _SLICE_S
         while pieces and (not attempts or time.perf_counter() < end):
@@ -67,7 +71,7 @@ class ExternalSession(Session):
         return attempts
 
     def _refusal(self, puzzle: Puzzle) -> Outcome | None:
-        if reason := refusal_of(self.solver, puzzle, self.query):
+        if reason := refusal_of(self.solver, puzzle, query_on(puzzle, self.query)):
             return Outcome(Stop.UNSUPPORTED, message=reason)
         reason = self.command.measure_start_up(self.time_limit)
         return Outcome(Stop.UNAVAILABLE, message=reason) if reason else None
@@ -77,7 +81,7 @@ class ExternalSession(Session):
         alone = len(piece) == 1
         # A batch that ends within the limit holds no puzzle that took longer.
         seconds = self.time_limit if alone else min(4 * self._batch_s(), self.time_limit)
-        lines, conversing = list(map(str, piece)), self.command.conversing
+        lines, conversing = list(map(line_for, piece)), self.command.conversing
         reply = self.command.ask(lines, seconds)
         if not reply.stop and self._is_too_big(reply):
             self.command.hang_up()
@@ -125,11 +129,11 @@ class ExternalSession(Session):
             self.command.conversing or reply.peak_mb > self._memory.read()[1] + 1
         )
 
-    def _standing(self, puzzle: Puzzle, attempt: Attempt) -> tuple[bool, float]:
+    def _standing(self, puzzle: Puzzle, attempt: Attempt) -> tuple[bool, float, float]:
         """Lower for the answer that is likelier to be refuted."""
         outcome = attempt.outcome
         count = outcome.count if outcome.complete else math.inf
-        return all(map(puzzle.check, outcome.solutions)), count
+        return all(map(puzzle.check, outcome.solutions)), count, -(outcome.cost or 0)
 
     def _is_sound(self, puzzle: Puzzle, line: str) -> bool:
         outcome = read_answer(puzzle, self.query, line)
@@ -145,8 +149,9 @@ class ExternalSession(Session):
                 outcome = Outcome(reply.stop, message=reply.message or never)
             else:
                 outcome = read_answer(puzzle, self.query, reply.lines[index])
-            late = seconds > self.time_limit and outcome.stop in (Stop.COMPLETE, Stop.LIMIT)
-            outcome = replace(outcome, stop=Stop.TIMEOUT if late else outcome.stop, stats=stats)
+            outcome = replace(
+                overdue(outcome) if seconds > self.time_limit else outcome, stats=stats
+            )
             costs = {"solve_s": seconds, "cpu_s": reply.cpu_s * seconds / sum(reply.seconds)}
             costs |= {"peak_mb": reply.peak_mb} if reply.peak_mb else {}
             attempts.append(attempt_by(self.solver, outcome, **costs))

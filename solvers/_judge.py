@@ -8,8 +8,8 @@ from functools import cache
 
 from ..models import Puzzle, Solution
 from ._attempt import Attempt
-from ._claims import Claim, Judgement, Ruling, weigh
-from ._judge_optimum import judge_optimum
+from ._claims import Claim, Judgement, Ruling, dispute, weigh
+from ._judge_optimum import judge_optimum, shown
 from ._outcome import Find, Optimise, Outcome, Stop, query_on
 
 
@@ -44,18 +44,21 @@ def judge(
     offered = [solution for attempt in attempts for solution in attempt.outcome.solutions]
     checked = distinct(puzzle, query, (s for s in [*offered, *known_solutions] if not fault(s)))
     counts_cheapest = puzzle.has_cost and query.limit != 1
+    least = puzzle.cost(checked[0]) if counts_cheapest and checked else None
 
     def error_in(outcome: Outcome) -> str | None:
+        # A lone solution from a search that gave up, such as a heuristic's, is not claimed best.
+        claims_best = counts_cheapest and (outcome.complete or outcome.count > 1)
         for solution in outcome.solutions:
             if reason := fault(solution):
-                return f"{puzzle.format(solution)} is not a solution: {reason}"
-            if counts_cheapest and puzzle.cost(solution) != (least := puzzle.cost(checked[0])):
+                return f"{shown(puzzle, solution)} is not a solution: {reason}"
+            if claims_best and puzzle.cost(solution) != least:
                 return f"{puzzle.format(solution)} is not among the best: one costs {least}"
         own = set(map(puzzle.canonical, outcome.solutions))
         if len(own) < len(outcome.solutions):
             return "it gives the same solution twice"
         if outcome.complete and outcome.count < len(checked):
-            missed = puzzle.format(next(each for each in checked if each not in own))
+            missed = shown(puzzle, next(each for each in checked if each not in own))
             claim = {0: "no solution", 1: "only one solution"}.get(
                 outcome.count, f"only {outcome.count} solutions"
             )
@@ -72,14 +75,23 @@ def judge(
     if known and known.most < len(checked):
         known = None
     # That solutions are the cheapest is a claim too, however many pass the check.
-    seen = Claim("", "", 0 if counts_cheapest else len(checked), math.inf)
+    seen = Claim("", "", 0 if counts_cheapest and least != known_cost else len(checked), math.inf)
     if not checked and puzzle.obstacle():
         seen = Claim("", "", 0, 0)
     about = "count", "counts of solutions"
-    return [
-        Ruling(Judgement.WRONG, error) if error else weigh(claim, seen, known, witnesses, about)
-        for claim, error in zip(claims, errors, strict=True)
-    ]
+    best = math.inf if least is None else least
+
+    def ruling(claim: Claim | None, error: str | None) -> Ruling:
+        if error:
+            return Ruling(Judgement.WRONG, error)
+        is_open = claim and (counts_cheapest or not checked) and not seen.implies(claim)
+        # It counts solutions that the input says are not the cheapest, or finds none at all.
+        if claim and is_open and known_cost is not None and known_cost < best:
+            given = Claim("the input", "", known_cost, known_cost)
+            return dispute("optima", Claim(claim.who, "", best, best), given)
+        return weigh(claim, seen, known, witnesses, about)
+
+    return list(map(ruling, claims, errors))
 
 
 def distinct(puzzle: Puzzle, query: Find, checked: Iterable[Solution]) -> list[Solution]:

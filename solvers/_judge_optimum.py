@@ -8,7 +8,7 @@ from functools import cache
 
 from ..models import Game, Puzzle, Solution
 from ._attempt import Attempt
-from ._claims import Claim, Judgement, Ruling, weigh
+from ._claims import Claim, Judgement, Ruling, dispute, weigh
 from ._outcome import Outcome
 
 
@@ -26,15 +26,16 @@ def judge_optimum(
     def error_in(outcome: Outcome) -> str | None:
         for solution in outcome.solutions:
             if reason := fault(solution):
-                return f"{puzzle.format(solution)} is not a solution: {reason}"
+                return f"{shown(puzzle, solution)} is not a solution: {reason}"
         if outcome.solutions and outcome.cost not in (None, actual := costs[outcome.solutions[0]]):
             return f"it claims a cost of {outcome.cost}, but its solution has {actual}"
         if outcome.complete and not outcome.count and (is_game or cheapest is not None):
-            return "it claims no solution, but there is one"
+            missed = "" if cheapest is None else f"; it missed {shown(puzzle, cheapest)}"
+            return f"it claims no solution, but there is one{missed}"
         floor = costs[outcome.solutions[0]] if _is_optimum(outcome) else outcome.bound
         if cheapest is None or floor is None or is_game or (costs[cheapest] or 0) >= floor:
             return None
-        found = f"{puzzle.format(cheapest)} passed the check, and costs {costs[cheapest]}"
+        found = f"{shown(puzzle, cheapest)} passed the check, and costs {costs[cheapest]}"
         return f"it claims that none costs less than {floor}, but {found}"
 
     def claim_of(attempt: Attempt) -> Claim | None:
@@ -48,15 +49,26 @@ def judge_optimum(
     wrong = {attempt.solver for attempt, error in zip(attempts, errors, strict=True) if error}
     witnesses = [claim for claim in claims if claim and claim.who not in wrong]
     ceiling = math.inf if is_game or cheapest is None else costs[cheapest] or 0
-    checked = Claim("", "", math.inf if puzzle.obstacle() else -math.inf, ceiling)
+    is_hopeless = cheapest is None and puzzle.obstacle()
+    checked = Claim("", "", math.inf if is_hopeless else -math.inf, ceiling)
     known = None
     if known_cost is not None and known_cost <= ceiling:
         known = Claim("the input", "", known_cost, known_cost)
     about = ("score", "scores") if is_game else ("optimum", "optima")
-    return [
-        Ruling(Judgement.WRONG, error) if error else weigh(claim, checked, known, witnesses, about)
-        for claim, error in zip(claims, errors, strict=True)
-    ]
+
+    def ruling(attempt: Attempt, claim: Claim | None, error: str | None) -> Ruling:
+        if error:
+            return Ruling(Judgement.WRONG, error)
+        bound = attempt.outcome.bound
+        if not (claim or is_game) and known and bound is not None and bound > known.most:
+            return dispute(about[1], Claim(attempt.solver, "", bound, math.inf), known)
+        return weigh(claim, checked, known, witnesses, about)
+
+    return list(map(ruling, attempts, claims, errors))
+
+
+def shown(puzzle: Puzzle, solution: Solution) -> str:
+    return puzzle.format(solution) or "the empty sequence"
 
 
 def _is_optimum(outcome: Outcome) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Literal
 
 from ..models import Entry, Game, Puzzle, Solution, Sudoku, Variant
@@ -125,6 +126,8 @@ def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) 
         elif ruling.judgement is Judgement.NO_ANSWER:
             if outcome.cost is None or outcome.stop not in (Stop.LIMIT, Stop.STUCK):
                 notes.append(f"{attempt.solver} {_why_no_answer(outcome)}")
+            elif isinstance(puzzle, Game):
+                notes.append(f"{attempt.solver} gives a line that is not proved the best")
         elif _is_bare_count(outcome):
             notes.append(f"{attempt.solver} counts solutions that it does not show")
         else:
@@ -170,7 +173,10 @@ def _cheapest(puzzle: Puzzle, outcomes: list[Outcome]) -> Outcome:
     if isinstance(puzzle, Game):
         return Outcome(best.stop)
     bounds = [outcome.bound for outcome in outcomes if outcome.bound is not None]
-    return replace(best, bound=max(bounds, default=None))
+    bound = max(bounds, default=None)
+    # One solver's solution may meet another's bound.
+    is_proved = bound is not None and bound == best.cost
+    return replace(best, bound=bound, stop=Stop.COMPLETE if is_proved else best.stop)
 
 
 def _is_bare_count(outcome: Outcome) -> bool:
@@ -197,7 +203,7 @@ def _finding(puzzle: Puzzle, query: Find, outcome: Outcome) -> str:
     if query.limit != 1 and outcome.count and puzzle.counted:
         return f"this counts {puzzle.counted}"
     if query.limit == 2 and len(outcome.solutions) >= 2:
-        pairs = enumerate(zip(*outcome.solutions[:2], strict=True))
+        pairs = enumerate(zip_longest(*outcome.solutions[:2]))
         cells = [puzzle.variable_name(cell) for cell, (one, other) in pairs if one != other]
         return f"two solutions differ at {' '.join(cells)}"
     if outcome.verdict is not Verdict.NONE:

@@ -127,7 +127,8 @@ class Question:
         def with_some_solution(answer: Answer) -> None:
             puzzle, is_cut_off = answer.entry.puzzle, answer.stop is not Stop.COMPLETE
             name = puzzle and is_cut_off and not answer.solutions and last_resort(puzzle)
-            if not puzzle or not name or self.query.limit != 1:
+            # A fault must not be hidden behind another solver's answer.
+            if not puzzle or not name or self.query.limit != 1 or answer.stop is Stop.ERROR:
                 on_answer(answer)
                 return
             first = attempt_by(

@@ -14,7 +14,7 @@ DEFAULT_TOLERANCE = 0.3
 @dataclass(frozen=True, kw_only=True)
 class Change:
     kind: str
-    """One of answer, lost, slower and missing, which are regressions; or fixed, faster or note."""
+    """The regressions answer, lost, worse, slower and missing; or fixed, better, faster or note."""
     solver: str = ""
     source: str = ""
     """The puzzle or suite, if it is about one."""
@@ -24,7 +24,7 @@ class Change:
 
     @property
     def regression(self) -> bool:
-        return self.kind in ("answer", "lost", "slower", "missing")
+        return self.kind in ("answer", "lost", "worse", "slower", "missing")
 
 
 @dataclass(frozen=True, kw_only=True)

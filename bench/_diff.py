@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from ..models import InputError
-from ..solvers import Judgement, Stop
+from ..solvers import Stop
 from ._changes import Change, Diff
+from ._diff_answers import changed_answer, changed_quality
+from ._optima import is_game
 from ._ratios import MOST_DRIFT, Bootstrap, Ratio, drifts, errors
-from ._reports._findings import label, limit_text
+from ._reports._findings import limit_text
 from ._run import Record, Run
-from ._times import Array, Times, is_solved, result_of
-from ._words import duration, figure, interval, listing, plural
+from ._times import Array, Times
+from ._words import duration, figure, interval, label, listing, plural
 
 # One puzzle's time is too noisy to count unless it grows by this factor and by this many seconds.
 _OUTLIER, _OUTLIER_S = 4, 0.25
@@ -24,7 +26,10 @@ _SMALLEST_SUITE = 10
 
 def compare_runs(old: Run, new: Run, tolerance: float) -> Diff:
     before, after = (run.info["options"] for run in (old, new))
-    if before.get("limit") != after.get("limit"):
+    costed = {p["id"] for p in old.puzzles if "optimum" in p} & {p["id"] for p in new.puzzles}
+    # Without costs, to optimise is to solve.
+    one_optimises = (before["task"] == "optimise") != (after["task"] == "optimise")
+    if before.get("limit") != after.get("limit") or (costed and one_optimises):
         tasks = [f"{o['task']} (up to {o.get('limit') or 'all'})" for o in (before, after)]
         raise InputError(f"the runs ask different questions: {' and '.join(tasks)}")
     was, now = _by_pair(old), _by_pair(new)
@@ -35,11 +40,12 @@ def compare_runs(old: Run, new: Run, tolerance: float) -> Diff:
         permuted = before.get("permute") or after.get("permute")
         raise InputError(f"the runs have no result in common{why if permuted else ''}")
     where = {puzzle["id"]: label(puzzle) for puzzle in new.puzzles}
+    games = {puzzle["id"] for puzzle in new.puzzles if is_game(puzzle)}
     changes = list(_coverage(old, new))
     for (puzzle, solver), records in now.items():
-        if found := _answer(
-            was.get((puzzle, solver), []), records, after.get("limit"), after["time_limit"]
-        ):
+        earlier = was.get((puzzle, solver), [])
+        found = changed_answer(earlier, records, after.get("limit"), after["time_limit"])
+        if found := found or (puzzle not in games and changed_quality(earlier, records)):
             changes.append(
                 Change(kind=found[0], solver=solver, source=where[puzzle], message=found[1])
             )
@@ -83,55 +89,6 @@ def _coverage(old: Run, new: Run) -> Iterator[Change]:
     for key, value in facts[1].items():
         if facts[0].get(key, value) != value:
             yield Change(kind="note", message=f"{key} was {facts[0][key]} and is now {value}")
-
-
-def _answer(
-    old: Sequence[Record], new: Sequence[Record], limit: int | None, time_limit: float | None
-) -> tuple[str, str] | None:
-    """The kind of change in one solver's answer to one puzzle, and a message."""
-
-    def faults(records: Sequence[Record]) -> list[Record]:
-        return [r for r in records if r.judgement is Judgement.WRONG or r.disputed]
-
-    def claims(records: Sequence[Record]) -> set[str]:
-        return {_claim(record, limit) for record in records}
-
-    if faulty := faults(new):
-        if claims(faulty) <= claims(faults(old)):
-            return "note", f"still {result_of(faulty[0])}"
-        then = f"was {result_of(old[0])}, " if old else ""
-        return "answer", f"{then}is now {result_of(faulty[0])}: {faulty[0].message}"
-    solved_then, solved_now = list(filter(is_solved, old)), list(filter(is_solved, new))
-    if solved_then and solved_now:
-        before, after = claims(solved_then), claims(solved_now)
-        if after - before:
-            return "answer", f"was {min(before)}, is now {min(after - before)}"
-    if not old:
-        return None
-    if solved_now and (faults(old) or not solved_then):
-        return "fixed", f"was {result_of((faults(old) or old)[0])}, is now solved"
-    lost = [record for record in new if not is_solved(record)]
-    # One that failed now and then may do so again, but not most of the time.
-    mostly_lost = 2 * len(solved_then) > len(old) and 2 * len(lost) >= len(new)
-    if mostly_lost or (lost and len(solved_then) == len(old)):
-        slowest = max(record.build_s + record.solve_s for record in solved_then)
-        message = f"was solved in {duration(slowest)}, is now {result_of(lost[0])}"
-        # What only just made the limit may miss it by chance.
-        if all(r.stop is Stop.TIMEOUT for r in lost) and slowest > (time_limit or 0) / 1.8:
-            return "note", f"{message}, but the limit left it little room"
-        return "lost", message + (f": {lost[0].message}" if lost[0].message else "")
-    return None
-
-
-def _claim(record: Record, limit: int | None) -> str:
-    """Where there are several solutions, which are shown is no part of the answer."""
-    if limit == 1 and record.count:
-        return "a solution"
-    if limit and record.count >= limit:
-        return f"{record.verdict} (at least {limit})"
-    count = f"{'exactly' if record.stop is Stop.COMPLETE else 'at least'} {record.count}"
-    is_whole = record.stop is Stop.COMPLETE and record.count == len(record.solutions) == 1
-    return f"{record.verdict} ({record.solutions[0] if is_whole else count})"
 
 
 def _speeds(old: Run, new: Run, tolerance: float) -> Iterator[Change]:

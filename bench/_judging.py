@@ -13,6 +13,7 @@ from ..solvers._attempt import attempt_by
 from ._run import Record
 
 _STORED_SOLUTIONS = 10
+_NO_SOLUTION = (-(2**31),)
 
 
 def judged(
@@ -77,7 +78,7 @@ def _recalled(puzzle: Puzzle, solver: Solver, record: Record) -> Attempt:
         solutions = []
     if record.judgement is Judgement.WRONG:
         # Its fault may lie in a solution that was not stored. It must stay no witness.
-        solutions.append(())
+        solutions.append(_NO_SOLUTION if puzzle.check(()) else ())
     count = max(record.count, len(solutions))
     outcome = Outcome(record.stop, solutions, count=count, cost=record.cost, bound=record.bound)
     return attempt_by(solver, outcome)

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ..models._stored import ENGINES
 from ..solvers import Solver
 
 
@@ -39,7 +40,7 @@ def versions(solvers: Iterable[Solver] = ()) -> dict[str, str]:
     from importlib import metadata  # slow to import, and `compare --help` comes this way
 
     found = {"python": platform.python_version()}
-    for package in "puzzlebench", "ortools", "python-sat", "networkx":
+    for package in "puzzlebench", *ENGINES:
         with suppress(metadata.PackageNotFoundError):
             found[package] = metadata.version(package)
     for solver in solvers:

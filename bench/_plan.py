@@ -10,7 +10,8 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from ..models import Entry, InputError, Puzzle, Variant
+from ..models import Entry, Game, InputError, Puzzle
+from ..models._stored import is_ours
 from ..solvers import Find, Optimise
 
 
@@ -44,7 +45,7 @@ def rows_for(
             yield entry, line
         for number in range(1, permute + 1):
             isomorph = entry.puzzle.isomorph(Random(f"{seed} {line['id']} {number}"))
-            same = isomorph is None and isinstance(entry.puzzle, Variant)
+            same = isomorph is None and is_ours(line)
             if same:  # it still runs as often as the others, so that it weighs the same
                 isomorph = entry.puzzle, tuple
             if isomorph is None:
@@ -81,6 +82,7 @@ class _Ids:
         content = puzzle.to_dict()
         digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
         self._seen[digest] += 1
+        optimum = "game" if isinstance(puzzle, Game) else "least"
         return {
             "id": digest if self._seen[digest] == 1 else f"{digest}-{self._seen[digest]}",
             "suite": entry.suite,
@@ -89,6 +91,7 @@ class _Ids:
             **content,
             "known_count": entry.known_count,
             "known_solutions": list(map(puzzle.format, entry.known_solutions)),
+            **({"optimum": optimum} if puzzle.has_cost else {}),
             **({} if entry.known_cost is None else {"known_cost": entry.known_cost}),
             **({"warning": entry.warning} if entry.warning else {}),
         }

@@ -84,7 +84,7 @@ INFO = _object(
 )
 PUZZLE = _object(
     _texts("id", "suite", "source", "name", "family"),
-    {**_texts("puzzle", "warning"), "known_solutions": _list_of(_text)}
+    {**_texts("puzzle", "warning", "optimum"), "known_solutions": _list_of(_text)}
     | {"known_cost": _maybe(_whole(-math.inf))},
 )
 RECORD = _object(

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..models._stored import family_of, title_of
 from ..solvers import Stop
 from ._correlation import Rated
+from ._optima import optima
 from ._ratios import Bootstrap, Ratio, drifts, errors
 from ._run import Run
 from ._times import Array, Times, result_of
@@ -46,24 +49,39 @@ class Pair(NamedTuple):
     """The puzzles on which either was charged twice the limit."""
 
 
-class Summary:
+class Tally:
+    """What can be added up across families."""
+
     def __init__(self, run: Run) -> None:
         self.run = run
         self.times = times = Times(run)
-        self.rated = Rated(run, times)
         self.results: dict[str, Counter[str]] = {name: Counter() for name in times.solvers}
         for record in run.records:
             self.results[record.solver][result_of(record)] += 1
         self.total: Counter[str] = sum(self.results.values(), Counter())
         self.planned = len(run.puzzles) * len(times.solvers) * run.info["options"]["runs"]
 
+
+class Summary(Tally):
+    """Of puzzles of one family. The `barred` solvers get no rank, having been wrong elsewhere."""
+
+    def __init__(self, run: Run, barred: Collection[str] = ()) -> None:
+        super().__init__(run)
+        times = self.times
+        self.family = family_of(run.puzzles[0]) if run.puzzles else ""
+        self.title = title_of(self.family)
+        self.heading = self.title[:1].upper() + self.title[1:]
+        self.kinds = list(self.total)
+        """The results that its tables have columns for."""
+        self.rated = Rated(run, times)
+        self.optima = optima(run)
+
+        wrong = {*barred, *(name for name, results in self.results.items() if results["wrong"])}
         solved = np.isfinite(times.seconds).sum(axis=0)
         # The mean of the attempts, not of each puzzle's median, so that no time-out drops out.
         par2 = times.penalised.mean(axis=2)
         order = sorted(range(len(solved)), key=lambda s: (-solved[s], par2[:, s].sum()))
-        self.ranked = [
-            s for s in order if solved[s] and not self.results[times.solvers[s]]["wrong"]
-        ]
+        self.ranked = [s for s in order if solved[s] and times.solvers[s] not in wrong]
         """Columns, best first."""
         ranked_seconds = times.seconds[:, self.ranked]
         self.best_s: Array = ranked_seconds.min(axis=1, initial=np.inf)

@@ -12,6 +12,7 @@ from heapq import nsmallest
 from typing import Any, Literal
 
 from ..models import Entry, InputError, Puzzle
+from ..models._stored import can_be_rated
 from ..solvers import Attempt, Find, Stop
 from ..solvers._agenda import Attempts, Task
 from ..solvers._attempt import Limits
@@ -65,9 +66,8 @@ class Survey:
         if not queues or left_s <= 0:
             return
 
-        from ..solvers._deduction._catalogue import SETS
-        from ..solvers._deduction._rating import Rater
         from ..solvers._pool import Pool
+        from ..solvers._rater import SETS, Rater
 
         run.info["ratings"] = {"format": RATINGS_FORMAT, "rate": self.rate, "sets": list(SETS)}
         if folder:
@@ -114,7 +114,7 @@ def _sample(
     suites: dict[str, list[tuple[_Line, Puzzle]]] = defaultdict(list)
     for entry, line in rows:
         # One isomorphic copy speaks for the rest.
-        if line and entry.puzzle is not None and line.get("copy", 1) == 1:
+        if line and entry.puzzle is not None and line.get("copy", 1) == 1 and can_be_rated(line):
             suites[line["suite"]].append((line, entry.puzzle))
     chosen: list[tuple[_Line, Puzzle]] = []
     for each in suites.values():

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..solvers import Judgement
+from ..solvers import Judgement, Stop
 from ._run import Record, Run
 
 Array = np.ndarray[Any, Any]
@@ -24,6 +24,9 @@ def result_of(record: Record) -> str:
     """The judgement; or, where there was no answer, why not."""
     if record.disputed:
         return "disputed"
+    gave_up = record.judgement is Judgement.NO_ANSWER and record.stop in (Stop.LIMIT, Stop.STUCK)
+    if gave_up and record.cost is not None:
+        return "unproved"
     return str(record.stop if record.judgement is Judgement.NO_ANSWER else record.judgement)
 
 

@@ -1,9 +1,10 @@
-"""Numbers as people read them."""
+"""Numbers and names as people read them."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 
 def figure(value: float) -> str:
@@ -26,6 +27,11 @@ def interval(low: float, high: float) -> str:
 
 def plural(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def label(puzzle: dict[str, Any]) -> str:
+    copy = f", copy {puzzle['copy']}" if "copy" in puzzle else ""
+    return f"{puzzle['source']}{copy}" + (f" ({puzzle['name']})" if puzzle["name"] else "")
 
 
 def listing(names: Sequence[str], most: int = 4) -> str:

@@ -30,6 +30,7 @@ from ._output import Output
 EXAMPLES = """\
   puzzlebench compare                 a mix of the bundled suites
   puzzlebench compare hard --task unique --time-limit 2
+  puzzlebench compare hard 8-puzzle endgames graphs --time-limit 1
   puzzlebench compare hard --solver 'sat:engine=glucose4|cadical195,cpsat' --runs 5
   puzzlebench compare hard --external mine=./solve --out results/mine
   puzzlebench compare study.toml --out results/study --resume
@@ -56,7 +57,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME=COMMAND",
         help="your own solver: a shell command that reads a puzzle a line (from standard input, or "
         "from {file}) and prints a solution or none for each; for --task unique, COUNT SOLUTION "
-        "or 0. --solver none runs it alone",
+        "or 0; for optimise, a best solution or unproved SOLUTION. --solver none runs it alone",
     )
     add(
         "--task",
@@ -72,7 +73,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--rate",
         type=_rate,
         metavar="N|all",
-        help="after the timing, rate N puzzles of each suite and see how far each set of "
+        help="after the timing, rate N Sudoku of each suite and see how far each set of "
         f"techniques gets; 0 for none (default: as many of {SAMPLE} as a few seconds allow)",
     )
     add("--experiment", type=Path, metavar="FILE.toml", help="take inputs and options from a file")

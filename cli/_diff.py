@@ -18,7 +18,7 @@ EXAMPLES = """\
   puzzlebench diff results/main results/branch
   puzzlebench diff results/main results/branch --tolerance 10 --json
 
-It exits with 1 on a changed or lost answer, a slowdown, or an unfinished new run."""
+It exits with 1 on a changed, lost or worse answer, a slowdown, or an unfinished new run."""
 
 _MOST_LISTED = 20
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from math import isqrt
 from typing import Any, NamedTuple
 
@@ -17,6 +17,21 @@ from ._puzzle import Puzzle, Solution
 from ._sudoku import Box, Sudoku
 from ._variant import Variant
 from ._variant_json import from_json, to_json
+from ._views import Game, Minimisation
+
+ENGINES = ("ortools", "python-sat", "networkx")
+"""The packages whose versions a run notes."""
+SEVERAL_SIZES = "4x4 easy 16x16"
+"""Suites that show growth with size."""
+
+_GRIDS = (Sudoku.family, Variant.family, PencilMarks.family)
+_TITLES = {
+    Sudoku.family: "Sudoku",
+    "sliding": "sliding puzzles",
+    "othello": "Othello endgames",
+    "othello-reconstruction": "Othello reconstruction",
+    "colouring": "graph colouring",
+}
 
 
 class Cell(NamedTuple):
@@ -25,6 +40,42 @@ class Cell(NamedTuple):
     faulty: bool
     box_ends_right: bool
     box_ends_below: bool
+
+
+def family_of(stored: Mapping[str, Any]) -> str:
+    """The family within which it is ranked. Variants and pencil marks go with Sudoku."""
+    return Sudoku.family if stored["family"] in _GRIDS else stored["family"]
+
+
+def title_of(family: str) -> str:
+    """As it stands inside a sentence."""
+    return _TITLES.get(family, family)
+
+
+def is_ours(stored: Mapping[str, Any]) -> bool:
+    return family_of(stored) in _TITLES
+
+
+def can_be_rated(stored: Mapping[str, Any]) -> bool:
+    return family_of(stored) == Sudoku.family
+
+
+def why_unmoved(stored: Sequence[Mapping[str, Any]]) -> tuple[str, str]:
+    """What to call these puzzles, which could not be permuted, and the reason."""
+    if all(each["family"] == Variant.family for each in stored):
+        return "variant", "the rules fix the cells and digits"
+    return "puzzle", "no symmetry is known"
+
+
+def witness_for(puzzle: Puzzle | None, suspects: Collection[str]) -> str:
+    """A backend that should find what a suspect has missed."""
+    if isinstance(puzzle, Game):
+        first, second = "alphabeta", "minimax"
+    elif isinstance(puzzle, Minimisation) and "path" in puzzle.views:
+        first, second = "idastar", "astar"
+    else:
+        first, second = "sat", "cpsat"
+    return second if first in suspects else first
 
 
 def restore(stored: Mapping[str, Any]) -> Puzzle | None:
@@ -61,12 +112,19 @@ def size_of(stored: Mapping[str, Any]) -> int | None:
     return isqrt(text.count(" ") + 1 if " " in text else len(text))
 
 
+def size_in_words(stored: Mapping[str, Any]) -> str | None:
+    """Of a puzzle that has no grid."""
+    describe = None if size_of(stored) else getattr(restore(stored), "_size", None)
+    return describe() if describe else None
+
+
 def arguments_for(puzzle: Puzzle | None) -> list[str] | None:
     """The words that put it on a command line, if any can."""
     if isinstance(puzzle, Variant):
         return [json.dumps(to_json(puzzle), separators=(",", ":"))]
     if not (grid := grid_of(puzzle)):
-        return None
+        words = getattr(puzzle, "_arguments", None)
+        return words() if words else None
     box = grid.shape.box
     return [str(puzzle), "--box", "x".join(map(str, box)) if box else "none"]
 

@@ -17,17 +17,20 @@ ENDINGS = {
     "csv": ".csv",
     "json": ".json",
 }
-TABLES = ("ranking", "ratios", "suites", "costs", "encodings", "reach", "correlation", "levels")
+TABLES = (
+    *("ranking", "ratios", "suites", "costs", "encodings", "reach", "correlation", "levels"),
+    *("winners", "families", "quality", "optima"),
+)
 
 
 def report(run: Run, format: str = "text", *, table: str | None = None) -> str:
     """The report as "text", "html", "md", "latex", "csv" or "json".
 
     `table` picks one of "ranking", "ratios", "suites", "costs", "encodings", "reach",
-    "correlation" and "levels". In LaTeX that is a bare tabular, to input in a paper. A CSV file
-    holds one table, by default that of the records.
+    "correlation", "levels", "winners", "families", "quality" and "optima". In LaTeX that is a bare
+    tabular, to input in a paper. A CSV file holds one table, by default that of the records.
     """
-    from .._statistics import Summary
+    from .._families import Families
 
     if format not in ENDINGS:
         raise InputError(f"the format cannot be {format!r}; choose from {', '.join(ENDINGS)}")
@@ -35,7 +38,7 @@ def report(run: Run, format: str = "text", *, table: str | None = None) -> str:
         raise InputError(f"the table cannot be {table!r}; choose from {', '.join(TABLES)}")
     if table and format == "html":
         raise InputError("the HTML report is one page; a single table needs another format")
-    return importlib.import_module(f"._{format}", __name__).render(Summary(run), table)
+    return importlib.import_module(f"._{format}", __name__).render(Families(run), table)
 
 
 def table(run: Run) -> str:
@@ -45,14 +48,15 @@ def table(run: Run) -> str:
 
 def save_plots(run: Run, folder: str | os.PathLike[str]) -> list[Path]:
     """Write each plot of the HTML report to the folder, as SVG and as PDF."""
-    from .._statistics import Summary
+    from .._families import Families
     from .._store import naming
     from ._plots import plots
 
     paths: list[Path] = []
     with naming(Path(folder)):
         Path(folder).mkdir(parents=True, exist_ok=True)
-        for plot in plots(Summary(run)):
+        families = Families(run)
+        for plot in (each for part in families.parts for each in plots(families, part).values()):
             for kind in "svg", "pdf":
                 paths.append(Path(folder, f"{plot.name}.{kind}"))
                 paths[-1].write_bytes(plot.rendered(kind))

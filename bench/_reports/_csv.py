@@ -6,10 +6,11 @@ import csv
 import io
 from collections.abc import Iterator
 
+from ...models._stored import family_of
 from ...models._writers._spreadsheet import inert
-from .._statistics import Summary
+from .._families import Families
+from ._contents import single
 from ._table import Values
-from ._tables import BUILDERS
 
 _OF_PUZZLE = ("suite", "source", "name", "copy")
 _OF_RECORD = (
@@ -18,12 +19,12 @@ _OF_RECORD = (
 )
 
 
-def render(summary: Summary, table: str | None) -> str:
-    rows = iter(BUILDERS[table](summary).values) if table else _records(summary)
+def render(families: Families, table: str | None) -> str:
+    rows = iter(single(families, table).values) if table else _records(families)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     if not table:
-        writer.writerow(["puzzle", *_OF_PUZZLE, *_OF_RECORD, "startup_s", *_of_rating(summary)])
+        writer.writerow(["puzzle", *_OF_PUZZLE, *_OF_RECORD, "startup_s", *_optional(families)])
     for number, row in enumerate(rows):
         if table and not number:
             writer.writerow(row)
@@ -31,23 +32,32 @@ def render(summary: Summary, table: str | None) -> str:
     return text.getvalue()
 
 
-def _records(summary: Summary) -> Iterator[Values]:
-    puzzles = {puzzle["id"]: puzzle for puzzle in summary.run.puzzles}
+def _records(families: Families) -> Iterator[Values]:
+    run, optional = families.run, _optional(families)
+    puzzles = {puzzle["id"]: puzzle for puzzle in run.puzzles}
     original = {key: puzzle.get("original", key) for key, puzzle in puzzles.items()}
-    ratings = {original[key]: rating for key, rating in summary.run.ratings.items()}
-    for record in summary.run.records:
-        rating = ratings.get(original[record.puzzle], {})
+    ratings = {original[key]: rating for key, rating in run.ratings.items()}
+    best = {key: each.best for part in families.parts for key, each in part.optima.items()}
+    for record in run.records:
+        puzzle = puzzles[record.puzzle]
+        more = ratings.get(original[record.puzzle], {}) | {"family": family_of(puzzle)}
+        more |= {"bound": record.bound, "best": best.get(record.puzzle)}
         yield (
             {"puzzle": record.puzzle}
-            | {key: puzzles[record.puzzle].get(key) for key in _OF_PUZZLE}
+            | {key: puzzle.get(key) for key in _OF_PUZZLE}
             | {key: getattr(record, key) for key in _OF_RECORD}
             | {"startup_s": record.stats.get("startup_s")}
-            | {key: rating.get(key) for key in _of_rating(summary)}
+            | {key: more.get(key) for key in optional}
         )
 
 
-def _of_rating(summary: Summary) -> tuple[str, ...]:
-    return ("rating", "level") if summary.run.ratings else ()
+def _optional(families: Families) -> list[str]:
+    """The columns that only some runs have."""
+    return [
+        *["rating", "level"] * bool(families.run.ratings),
+        *["bound", "best"] * any(part.optima for part in families.parts),
+        *["family"] * families.several,
+    ]
 
 
 def _cell(value: object) -> object:

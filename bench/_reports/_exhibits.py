@@ -9,10 +9,10 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from ...models import Puzzle, Solution
-from ...models._stored import Cell, arguments_for, draw, restore
+from ...models._stored import Cell, arguments_for, draw, restore, witness_for
 from ...solvers import Judgement
 from .._run import Record, Run
-from ._findings import label
+from .._words import label
 
 
 class Exhibit(NamedTuple):
@@ -37,13 +37,17 @@ def wrong_records(run: Run) -> list[Record]:
 def exhibits(run: Run, wrong: Sequence[Record]) -> Iterator[Exhibit]:
     stored = {puzzle["id"]: puzzle for puzzle in run.puzzles}
     offered = {r.puzzle: list(stored[r.puzzle].get("known_solutions", [])) for r in wrong}
+    costed: dict[str, list[Record]] = defaultdict(list)
     for record in run.records:
         offered.get(record.puzzle, []).extend(record.solutions)
+        if record.cost is not None and record.judgement is not Judgement.WRONG:
+            costed[record.puzzle].append(record)
     for record in wrong:
         puzzle = restore(stored[record.puzzle])
         shown, is_own = _telling(puzzle, record, offered[record.puzzle]) if puzzle else (None, True)
-        reason = record.message
-        if puzzle and shown is not None:
+        reason, grid = record.message, None if shown is None else draw(puzzle, shown)
+        witness = None if is_own else _witness(run.info, record, puzzle, costed[record.puzzle])
+        if puzzle and shown is not None and grid:
             # The grid shows it better than the line does.
             line = puzzle.format(shown)
             reason = reason.removeprefix(f"{line} is not a solution: ").partition("; it missed ")[0]
@@ -54,8 +58,8 @@ def exhibits(run: Run, wrong: Sequence[Record]) -> Iterator[Exhibit]:
             caption="Its answer; faulty cells are marked"
             if is_own
             else "A solution that it missed",
-            grid=None if shown is None else draw(puzzle, shown),
-            command=_command(run.info, record, puzzle, needs_witness=not is_own),
+            grid=grid,
+            command=_command(run.info, record, puzzle, witness),
         )
 
 
@@ -78,19 +82,34 @@ def _telling(puzzle: Puzzle, record: Record, offered: list[str]) -> tuple[Soluti
     return next((s for s in parsed(offered) if s not in own and puzzle.check(s)), None), False
 
 
+def _witness(
+    info: dict[str, Any], record: Record, puzzle: Puzzle | None, others: Sequence[Record]
+) -> str:
+    """A claim that there are no more solutions, or none cheaper, falls to one who finds one."""
+    suspects = record.solver, _definition(info, record).get("solver", "")
+    # One that did so in this run will do it again in time.
+    for other in sorted(others, key=lambda each: (each.cost, each.build_s + each.solve_s))[:1]:
+        if (name := _definition(info, other).get("solver")) and name not in suspects:
+            return name
+    return witness_for(puzzle, suspects)
+
+
+def _definition(info: dict[str, Any], record: Record) -> dict[str, str]:
+    return info.get("definitions", {}).get(record.solver, {"solver": record.solver})
+
+
 def _command(
-    info: dict[str, Any], record: Record, puzzle: Puzzle | None, needs_witness: bool
+    info: dict[str, Any], record: Record, puzzle: Puzzle | None, witness: str | None
 ) -> str | None:
     """None for a Python class or a family of the user's own, which no command line can name."""
     typed, options = arguments_for(puzzle), info["options"]
-    definition = info.get("definitions", {}).get(record.solver, {"solver": record.solver})
-    if typed is None or "class" in definition:
+    definition = _definition(info, record)
+    if puzzle is None or typed is None or "class" in definition:
         return None
     solvers = [definition["solver"]] if "solver" in definition else []
-    # A claim that there are no more solutions is refuted only by someone who finds one.
-    if needs_witness:
-        solvers.append("cpsat" if "sat" in (record.solver, *solvers) else "sat")
-    words = ["puzzlebench", "compare", *typed, "--task", options["task"]]
+    solvers += [witness] if witness else []
+    task = "solve" if options["task"] == "optimise" and not puzzle.has_cost else options["task"]
+    words = ["puzzlebench", "compare", *typed, "--task", task]
     words += ["--solver", ",".join(solvers) or "none"]
     if "external" in definition:
         # Only a plain name is sure to pass for one.

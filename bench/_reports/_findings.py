@@ -6,76 +6,47 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from ...models._stored import why_unmoved
 from ...solvers import Judgement, Stop
-from .._statistics import NOT_RUN, Summary
-from .._words import duration, figure, interval, listing, plural
+from .._families import Families
+from .._statistics import NOT_RUN, Tally
+from .._words import duration, figure, label, listing, plural
 from ._tables import start_up_s
 
 _MOST_LISTED = 10
-_TASKS = {"solve": "find a solution", "unique": "check uniqueness", "count": "count solutions"}
+_TASKS = {
+    "solve": "find a solution",
+    "unique": "check uniqueness",
+    "count": "count solutions",
+    "optimise": "find a best solution, and prove it so",
+}
 
 
-def headline(summary: Summary) -> str:
-    """Who won."""
-    puzzles, ranked = len(summary.times.puzzles), summary.standings[: len(summary.ranked)]
-    if not puzzles:
-        return "No puzzle was tried by every solver, so none is ranked."
-    if summary.total["disputed"] and (not ranked or ranked[0].results["disputed"]):
-        return "No winner is named, as answers are in dispute; another backend may settle that."
-    if not ranked:
-        if not summary.total["wrong"]:
-            return "No solver solved any puzzle."
-        return "No solver is ranked: each was wrong or solved nothing."
-    best, *rest = ranked
-    noun = "permuted puzzle" if summary.run.info["options"].get("permute") else "puzzle"
-    solved = f"{best.solved} of {plural(puzzles, noun)}"
-    doubt = best.results["unconfirmed"]
-    end = f", if {plural(doubt, 'unconfirmed answer')} can be trusted." if doubt else "."
-    if not rest:
-        alone = "" if len(summary.standings) == 1 else ", the only solver that is ranked,"
-        return f"{best.solver}{alone} solved {solved}{end}"
-    level = {each.solver for each in rest if each.solved == best.solved}
-    if not level:
-        return f"{best.solver} wins: it solved {solved}, and {rest[0].solver} {rest[0].solved}{end}"
-    speeds = {
-        p.second: p.speed for p in summary.pairs if p.first == best.solver and p.second in level
-    }
-    rival = min(speeds, key=lambda name: speeds[name].value)
-    if speeds[rival].high < 1:
-        return (
-            f"{best.solver} takes the least time in all, but {rival} is "
-            f"{figure(1 / speeds[rival].value)}× as fast on a typical puzzle; "
-            f"both solved {solved}{end}"
-        )
-    if tied := [name for name, speed in speeds.items() if speed.low <= 1]:
-        return (
-            f"{best.solver} ranks first, but with no clear difference from {listing(tied)}; "
-            f"each solved {solved}{end}"
-        )
-    speed = speeds[rival]
-    return (
-        f"{best.solver} is fastest: it solved {solved}, {figure(speed.value)}× as fast as {rival} "
-        f"(95% interval {interval(speed.low, speed.high)}){end}"
-    )
-
-
-def correctness(summary: Summary) -> str:
+def correctness(families: Families) -> str:
     """Whether anyone was wrong."""
-    total, attempts = summary.total, plural(len(summary.run.records), "attempt")
+    summary, made = families.whole, sum(len(part.run.records) for part in families.parts)
+    total, attempts = summary.total, plural(made, "attempt")
     text = "" if total["disputed"] else f"No wrong answer in {attempts}."
     if wrong := [name for name, results in summary.results.items() if results["wrong"]]:
         verb = "is" if len(wrong) == 1 else "are"
         text = f"{plural(total['wrong'], 'wrong answer')} in {attempts}: "
-        text += f"{listing(wrong)} {verb} not ranked."
+        where = [part.title for part in families.parts if part.total["wrong"]]
+        scope = f" on {where[0]}" if len(where) == 1 else " where wrong"
+        text += f"{listing(wrong)} {verb} not ranked{scope * families.several}."
     if disputing := [name for name, results in summary.results.items() if results["disputed"]]:
+        claim = "count or a best cost" if _has_costs(summary) else "count of solutions"
         text += (
-            f" {plural(total['disputed'], 'answer')} in dispute, by {listing(disputing)}: a count "
-            "of solutions is wrong, but no solution shows whose. They count as unsolved."
+            f" {plural(total['disputed'], 'answer')} in dispute, by {listing(disputing)}: a "
+            f"{claim} is wrong, but no solution shows whose. They count as unsolved."
         )
     return text.lstrip()
 
 
-def cautions(summary: Summary) -> Iterator[str]:
+def _has_costs(summary: Tally) -> bool:
+    return any("optimum" in puzzle for puzzle in summary.run.puzzles)
+
+
+def cautions(summary: Tally) -> Iterator[str]:
     """What a reader should know before quoting the figures."""
     run, info = summary.run, summary.run.info
     if len(run.records) < summary.planned:
@@ -91,15 +62,19 @@ def cautions(summary: Summary) -> Iterator[str]:
             f"{plural(len(warned), 'puzzle')} came with a warning, such as {label(warned[0])}: "
             f"{warned[0]['warning'].rstrip('.')}."
         )
-    if count := sum("unmoved" in each for each in originals):
+    if unmoved := [each for each in originals if "unmoved" in each]:
+        noun, reason = why_unmoved(unmoved)
         yield (
-            f"{plural(count, 'variant')} could not be permuted, as the rules fix the cells and "
-            "digits: each copy is the puzzle itself."
+            f"{plural(len(unmoved), noun)} could not be permuted, as {reason}: each copy is the "
+            "puzzle itself."
         )
     if count := summary.total["unconfirmed"]:
+        claim = "there are no more solutions, or that more exist than were shown"
+        if info["options"]["task"] == "optimise":
+            claim = "a solution is the best, or that there is none"
         yield (
-            f"Unconfirmed: {plural(count, 'claim')} that there are no more solutions, or that more "
-            "exist than were shown. Each needs a known answer or another backend to agree; other "
+            f"Unconfirmed: {plural(count, 'claim')} that {claim}. "
+            "Each needs a known answer or another backend to agree; other "
             "options of the same one, or another external program, do not count. Add one with "
             "--solver."
         )
@@ -124,13 +99,13 @@ def cautions(summary: Summary) -> Iterator[str]:
             yield f"{name} used more than one core: {figure(cpu / wall)} on average."
 
 
-def problems(summary: Summary) -> dict[str, list[str]]:
-    """The first few of each kind."""
-    run = summary.run
+def problems(families: Families) -> dict[str, list[str]]:
+    """The first few of each kind. That a solver does not apply to a whole family is no problem."""
+    run = families.run
     place = {puzzle["id"]: puzzle for puzzle in run.puzzles}
     kinds = ["Wrong answers", "Disagreements", "Failures", "Not run", "Invalid rows, left out"]
     found: dict[str, dict[str, dict[str, None]]] = {kind: defaultdict(dict) for kind in kinds}
-    for record in run.records:
+    for record in (record for part in families.parts for record in part.run.records):
         if record.stop in NOT_RUN:
             found["Not run"][record.solver][f"{record.solver}: {record.message}"] = None
             continue
@@ -150,12 +125,7 @@ def problems(summary: Summary) -> dict[str, list[str]]:
     return shown
 
 
-def label(puzzle: dict[str, Any]) -> str:
-    copy = f", copy {puzzle['copy']}" if "copy" in puzzle else ""
-    return f"{puzzle['source']}{copy}" + (f" ({puzzle['name']})" if puzzle["name"] else "")
-
-
-def question(summary: Summary) -> str:
+def question(summary: Tally) -> str:
     run, options = summary.run, summary.run.info["options"]
     text = f"Task: {_TASKS.get(options['task'], options['task'])}, on "
     if copies := options.get("permute"):
@@ -169,7 +139,7 @@ def limit_text(seconds: float | None) -> str:
     return f"{seconds:g} s" if seconds else "none"
 
 
-def start_ups(summary: Summary) -> str:
+def start_ups(summary: Tally) -> str:
     seconds = {
         name: start_up_s(summary, column) for column, name in enumerate(summary.times.solvers)
     }
@@ -177,7 +147,7 @@ def start_ups(summary: Summary) -> str:
     return f"Start-up, which is in none of these times: {', '.join(parts)}." if parts else ""
 
 
-def set_up(summary: Summary) -> Iterator[tuple[str, str]]:
+def set_up(summary: Tally) -> Iterator[tuple[str, str]]:
     """What is needed to repeat the run."""
     info, options = summary.run.info, summary.run.info["options"]
     yield "Started", str(info.get("started", ""))

@@ -6,7 +6,7 @@ import base64
 import hashlib
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.resources import files
 from typing import Any
 
@@ -15,11 +15,17 @@ import numpy as np
 from markupsafe import Markup
 
 from ...models._entry import printable
+from ...models._stored import SEVERAL_SIZES, size_of
+from .._families import Families
+from .._optima import Optimum
+from .._run import Record
 from .._statistics import Summary
-from .._words import duration
-from . import _findings, _tables
+from .._words import duration, label
+from . import _findings
+from ._contents import WITHIN, overview
 from ._drawing import MOST_SOLVERS, Plot
 from ._exhibits import Exhibit, exhibits, wrong_records
+from ._headlines import finding, headline
 from ._plots import plots
 
 # These keep the page to a few megabytes, however long the run.
@@ -28,40 +34,59 @@ _MOST_CELLS = 15_000
 _MOST_ROWS = 2000
 
 
-def render(summary: Summary, table: None) -> str:
+def render(families: Families, table: None) -> str:
     def source(name: str) -> str:
         return files(__name__.rpartition(".")[0]).joinpath(name).read_text(encoding="utf-8")
 
     environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=jinja2.FunctionLoader(source),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     environment.finalize = lambda value: printable(value) if type(value) is str else value
     script = source("page.js")
-    drawn = [plot._asdict() | {"svg": _inline(plot)} for plot in plots(summary)]
+    summary, problems = families.whole, _findings.problems(families)
     wrong = wrong_records(summary.run)
-    return environment.from_string(source("page.html")).render(
+    return environment.get_template("page.html").render(
         style=Markup(source("page.css")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        headline=_findings.headline(summary),
-        correctness=_findings.correctness(summary),
+        headline=finding(families),
+        correctness=_findings.correctness(families),
         is_sound=not (summary.total["wrong"] or summary.total["disputed"]),
         question=_findings.question(summary),
         cautions=list(_findings.cautions(summary)),
-        problems={k: v for k, v in _findings.problems(summary).items() if k != "Wrong answers"},
+        problems={k: v for k, v in problems.items() if k != "Wrong answers"},
         exhibits=list(_within_budget(exhibits(summary.run, wrong))),
         wrong=len(wrong),
-        tables={name: build(summary) for name, build in _tables.BUILDERS.items()},
+        overview=overview(families),
+        parts=[_part(families, part) for part in families.parts],
+        has_costs=any(part.optima for part in families.parts),
         most_rows=_MOST_ROWS,
-        plots={plot["name"]: plot for plot in drawn},
-        scatters=[plot for plot in drawn if plot["name"].startswith("scatter")],
-        plotted=min(len(summary.ranked), MOST_SOLVERS),
-        ranked=len(summary.ranked),
-        solvers=[each.solver for each in summary.standings],
-        puzzles=list(_puzzle_rows(summary)),
-        puzzle_count=len(summary.times.puzzles),
+        several_sizes=SEVERAL_SIZES,
         set_up=list(_findings.set_up(summary)),
     )
+
+
+def _part(families: Families, summary: Summary) -> dict[str, Any]:
+    """What the page shows of one family."""
+    drawn = {k: p._asdict() | {"svg": _inline(p)} for k, p in plots(families, summary).items()}
+    return {
+        "heading": summary.heading,
+        "headline": headline(summary),
+        "tables": {name: build(summary) for name, build in WITHIN.items()},
+        "plots": drawn,
+        "scatters": [plot for name, plot in drawn.items() if name.startswith("scatter")],
+        "plotted": min(len(summary.ranked), MOST_SOLVERS),
+        "ranked": len(summary.ranked),
+        "solvers": [each.solver for each in summary.standings],
+        "puzzles": list(_puzzle_rows(summary, shared_by=len(families.parts))),
+        "puzzle_count": len(summary.times.puzzles),
+        "has_costs": bool(summary.optima),
+        "has_grids": any(map(size_of, summary.run.puzzles)),
+    }
 
 
 def _inline(plot: Plot) -> Markup:
@@ -83,12 +108,12 @@ def _within_budget(all_of_them: Iterator[Exhibit]) -> Iterator[Exhibit]:
         yield each
 
 
-def _puzzle_rows(summary: Summary) -> Iterator[dict[str, Any]]:
+def _puzzle_rows(summary: Summary, shared_by: int) -> Iterator[dict[str, Any]]:
     """In input order. Of too many, those with a wrong answer and then the slowest."""
     times = summary.times
     columns = [times.solvers.index(each.solver) for each in summary.standings]
     wrong = times.of(lambda record: record.judgement == "wrong").sum(axis=2) > 0
-    most = min(_MOST_CELLS // (len(columns) + 2), _MOST_ROWS)
+    most = min(_MOST_CELLS // (len(columns) + 2), _MOST_ROWS) // shared_by
     order = np.lexsort((-times.penalised.sum(axis=(1, 2)), ~wrong.any(axis=1)))
     for row in sorted(order[:most]):
         cells: list[tuple[str, str, str]] = []
@@ -100,6 +125,28 @@ def _puzzle_rows(summary: Summary) -> Iterator[dict[str, Any]]:
                 is_best = seconds == summary.best_s[row] and len(summary.ranked) > 1
                 cells.append((duration(seconds), "best" * bool(is_best), f"{seconds:.4g}"))
             else:
-                cells.append((times.why_unsolved(row, column), "unsolved", ""))
+                text = times.why_unsolved(row, column) + _progress(times.records[row, column])
+                cells.append((text, "unsolved", ""))
         puzzle = times.puzzles[row]
-        yield {"label": _findings.label(puzzle), "suite": puzzle["suite"], "cells": cells}
+        yield {
+            "label": label(puzzle),
+            "suite": puzzle["suite"],
+            "cells": cells,
+            "best": _best(summary.optima.get(puzzle["id"])),
+        }
+
+
+def _progress(records: Iterable[Record]) -> str:
+    """The best that the repeats of an unsolved attempt came to."""
+    cost = min((r.cost for r in records if r.cost is not None), default=None)
+    bound = max((r.bound for r in records if r.bound is not None), default=None)
+    parts = [f"{word} {n}" for word, n in [("cost", cost), ("bound", bound)] if n is not None]
+    return f" ({', '.join(parts)})" if parts else ""
+
+
+def _best(optimum: Optimum | None) -> str:
+    if optimum is None or optimum.status == "none":
+        return "none" if optimum else ""
+    if optimum.best is None:
+        return "none (unconfirmed)" if optimum.status == "unconfirmed" else optimum.status
+    return str(optimum.best) + (f" ({optimum.status})" if optimum.status != "proved" else "")

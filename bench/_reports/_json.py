@@ -5,27 +5,30 @@ from __future__ import annotations
 import json
 
 from ...solvers import Judgement
-from .._statistics import Summary
+from .._families import Families
 from . import _findings
-from ._tables import BUILDERS
+from ._contents import names_in, single
+from ._headlines import finding, headline
 
 _FORMAT = 1
 
 
-def render(summary: Summary, table: str | None) -> str:
+def render(families: Families, table: str | None) -> str:
     if table:
-        return json.dumps(BUILDERS[table](summary).values, indent=2) + "\n"
-    run = summary.run
+        return json.dumps(single(families, table).values, indent=2) + "\n"
+    run, summary = families.run, families.whole
+    findings = {part.family: headline(part) for part in families.parts}
     puzzles = {puzzle["id"]: puzzle for puzzle in run.puzzles}
     report = {
         "format": _FORMAT,
-        "finding": _findings.headline(summary),
-        "correctness": _findings.correctness(summary),
+        "finding": finding(families),
+        **({"findings": findings} if families.several else {}),
+        "correctness": _findings.correctness(families),
         "cautions": list(_findings.cautions(summary)),
         "ok": run.ok,
         "finished": len(run.records) == summary.planned,
         "puzzles": len(summary.times.puzzles),
-        **{name: build(summary).values for name, build in BUILDERS.items()},
+        **{name: single(families, name).values for name in names_in(families)},
         "wrong": [
             {key: puzzles[record.puzzle][key] for key in ("source", "name")} | record.to_dict()
             for record in run.records

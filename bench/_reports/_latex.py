@@ -8,8 +8,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...models._entry import printable
-from .._statistics import Summary
-from . import _findings, _tables
+from .._families import Families
+from . import _findings
+from ._contents import overview, single, tables_of
+from ._headlines import finding, headline
 from ._table import Table
 
 _PREAMBLE = r"""\documentclass{article}
@@ -48,19 +50,24 @@ _SYMBOLS = {
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
 
 
-def render(summary: Summary, table: str | None) -> str:
+def render(families: Families, table: str | None) -> str:
     if table:
-        return _tabular(_tables.BUILDERS[table](summary)) + "\n"
+        return _tabular(single(families, table)) + "\n"
+    summary = families.whole
     parts = [
         _PREAMBLE,
-        rf"\textbf{{{escape(_findings.headline(summary))}}}",
-        *map(escape, [_findings.correctness(summary), _findings.question(summary)]),
+        rf"\textbf{{{escape(finding(families))}}}",
+        *map(escape, [_findings.correctness(families), _findings.question(summary)]),
         *map(escape, _findings.cautions(summary)),
     ]
-    for title, lines in _findings.problems(summary).items():
+    for each in overview(families):
+        parts += _pages(each)
+    for title, lines in _findings.problems(families).items():
         parts += [rf"\subsection*{{{title}}}", *map(_breakable, lines)]
-    for build in _tables.BUILDERS.values():
-        if (each := build(summary)).rows:
+    for part in families.parts:
+        if families.several:
+            parts += [rf"\clearpage\section*{{{escape(part.heading)}}}", escape(headline(part))]
+        for each in tables_of(part):
             parts += _pages(each)
     facts = (f"{name}: {_breakable(text)}" for name, text in _findings.set_up(summary))
     return (

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 
 from ...models._entry import printable
-from .._statistics import Summary
-from . import _findings, _tables
+from .._families import Families
+from . import _findings
+from ._contents import overview, single, tables_of
+from ._headlines import finding, headline
 from ._table import Table
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
@@ -14,19 +16,25 @@ _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _SPECIAL = re.compile(r"[&<>\\`*_\[\]|~$#@]|:(?=//)|(?<=www)\.|^[-+=](?=.)")
 
 
-def render(summary: Summary, table: str | None) -> str:
+def render(families: Families, table: str | None) -> str:
     if table:
-        return _grid(_tables.BUILDERS[table](summary)) + "\n"
+        return _grid(single(families, table)) + "\n"
+    summary = families.whole
     parts = [
         "# Solver comparison",
-        f"**{escape(_findings.headline(summary))}** {escape(_findings.correctness(summary))}",
+        f"**{escape(finding(families))}** {escape(_findings.correctness(families))}",
         *map(escape, [_findings.question(summary), *_findings.cautions(summary)]),
     ]
-    for title, lines in _findings.problems(summary).items():
+    for each in overview(families):
+        parts += [f"## {each.title}", _grid(each), escape(each.note)]
+    for title, lines in _findings.problems(families).items():
         parts += [f"## {title}", "\n".join(f"- {escape(line)}" for line in lines)]
-    for build in _tables.BUILDERS.values():
-        if (each := build(summary)).rows:
-            parts += [f"## {each.title}", _grid(each), escape(each.note)]
+    level = "###" if families.several else "##"
+    for part in families.parts:
+        if families.several:
+            parts += [f"## {escape(part.heading)}", f"**{escape(headline(part))}**"]
+        for each in tables_of(part):
+            parts += [f"{level} {each.title}", _grid(each), escape(each.note)]
     facts = (f"- {name}: {escape(text)}" for name, text in _findings.set_up(summary))
     return "\n\n".join(filter(None, [*parts, "## Set-up", "\n".join(facts)])) + "\n"
 

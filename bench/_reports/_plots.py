@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
@@ -14,6 +15,7 @@ from matplotlib.ticker import (
 )
 
 from ...models._stored import size_of
+from .._families import Families
 from .._statistics import NOT_RUN, Summary
 from .._times import Array
 from . import _rating_plot
@@ -35,7 +37,17 @@ from ._drawing import (
 )
 
 
-def plots(summary: Summary) -> Iterator[Plot]:
+def plots(families: Families, part: Summary) -> dict[str, Plot]:
+    """By their plain names. With several families, a plot's own name starts with its family's."""
+    if not families.several:
+        return {plot.name: plot for plot in _plots(part, most_pairs=None)}
+    slugs = [re.sub(r"[^a-z0-9]+", "-", each.family.lower()).strip("-") for each in families.parts]
+    slug = slugs[place := families.parts.index(part)]
+    prefix = slug if slug and slugs.count(slug) == 1 else f"family{place + 1}"
+    return {p.name: p._replace(name=f"{prefix}-{p.name}") for p in _plots(part, most_pairs=3)}
+
+
+def _plots(summary: Summary, most_pairs: int | None) -> Iterator[Plot]:
     shown = summary.ranked[:MOST_SOLVERS]
     if not shown:
         return
@@ -49,7 +61,7 @@ def plots(summary: Summary) -> Iterator[Plot]:
         yield Plot("profile", "Performance profile", caption, partial(_profile, summary), tall)
     # All pairs of the best four, and the best against each of the rest.
     pairs = [*combinations(range(len(shown[:4])), 2), *((0, n) for n in range(4, len(shown[:10])))]
-    for a, b in pairs:
+    for a, b in pairs[:most_pairs]:
         names = [summary.times.solvers[shown[place]] for place in (a, b)]
         draw = partial(_scatter, summary, shown[a], shown[b])
         yield Plot(f"scatter-{a + 1}-{b + 1}", " against ".join(names), "", draw, (3.6, 3.8))

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from statistics import median, median_low
 from typing import Any
 
-from ...models._stored import size_of
+from ...models._stored import size_in_words, size_of
 from .._ratios import BIAS
 from .._run import Record
-from .._statistics import NOT_RUN, Pair, Standing, Summary
+from .._statistics import NOT_RUN, Pair, Standing, Summary, Tally
 from .._times import result_of, stat
 from .._words import duration, figure, interval
-from ._rating_tables import correlation, levels, reach
 from ._table import Table, Values, finite
 
 _ALWAYS = ("wrong", "stuck", "timeout")
@@ -23,7 +23,7 @@ _ALL_PAIRS_UP_TO = 5
 
 
 def ranking(summary: Summary) -> Table:
-    results = [r for r in dict.fromkeys([*_ALWAYS, *summary.total]) if r != "correct"]
+    results = [r for r in dict.fromkeys([*_ALWAYS, *summary.kinds]) if r != "correct"]
     standings = list(summary.standings)
     if summary.virtual_best:
         standings.insert(len(summary.ranked), summary.virtual_best)
@@ -116,7 +116,7 @@ def suites(summary: Summary) -> Table:
     run = summary.run
     suite_of = {puzzle["id"]: puzzle["suite"] for puzzle in run.puzzles}
     groups = _grouped(summary, run.records, lambda record: suite_of[record.puzzle])
-    results = list(dict.fromkeys(["correct", *_ALWAYS, *summary.total]))
+    results = list(dict.fromkeys(["correct", *_ALWAYS, *summary.kinds]))
     values: list[Values] = []
     for (suite, solver), records in groups.items():
         counts = Counter(map(result_of, records))
@@ -172,9 +172,11 @@ def costs(summary: Summary) -> Table:
 
 
 def encodings(summary: Summary) -> Table:
-    size = {puzzle["id"]: size_of(puzzle) for puzzle in summary.run.puzzles}
     sized = [r for r in summary.run.records if not r.stats.keys().isdisjoint(_SIZES)]
-    sized.sort(key=lambda record: size[record.puzzle] or 0)
+    stored = {puzzle["id"]: puzzle for puzzle in summary.run.puzzles}
+    size = {k: size_of(stored[k]) or size_in_words(stored[k]) for k in {r.puzzle for r in sized}}
+    numbers = {each: list(map(int, re.findall(r"\d+", str(each)))) for each in set(size.values())}
+    sized.sort(key=lambda record: numbers[size[record.puzzle]])
     values = [
         {"size": side, "solver": solver}
         | {
@@ -186,24 +188,19 @@ def encodings(summary: Summary) -> Table:
 
     def row(each: Values) -> list[str]:
         counts = ", ".join(f"{each[key]:,.0f} {key}" for key in _SIZES if each[key])
-        return [f"{each['size']}×{each['size']}" if each["size"] else "-", each["solver"], counts]
+        side = each["size"]
+        return [f"{side}×{side}" if isinstance(side, int) else side or "-", each["solver"], counts]
 
     return Table(
         title="Encoding sizes",
-        header=["grid", "solver", "median size"],
+        header=["puzzle" if str in map(type, numbers) else "grid", "solver", "median size"],
         align="lll",
         rows=list(map(row, values)),
         values=values,
     )
 
 
-BUILDERS: dict[str, Callable[[Summary], Table]] = {
-    each.__name__: each
-    for each in (ranking, ratios, suites, costs, encodings, reach, correlation, levels)
-}
-
-
-def start_up_s(summary: Summary, column: int) -> float | None:
+def start_up_s(summary: Tally, column: int) -> float | None:
     measured = [s for r in summary.times.records[:, column].flat if (s := stat(r, "startup_s"))]
     return median(measured) if measured else None
 

@@ -9,28 +9,40 @@ from dataclasses import replace
 from itertools import groupby
 
 from ...models._entry import printable
+from .._families import Families
 from .._statistics import Summary
-from . import _findings, _rating_tables, _tables
+from . import _cost_tables, _findings, _rating_tables, _tables
+from ._contents import overview, single
+from ._headlines import by_family, finding
 from ._table import Table
 
 _WIDTH = 80
 
 
-def render(summary: Summary, table: str | None) -> str:
+def render(families: Families, table: str | None) -> str:
     if table:
-        return _titled(_tables.BUILDERS[table](summary)) + "\n"
-    tables = [_by_suite(_tables.suites(summary)), *_of_ratings(summary)]
-    tables += [_tables.ranking(summary), _tables.ratios(summary)]
-    parts = [
-        _wrap(_findings.question(summary)),
-        *(_titled(each) for each in tables if each.rows),
+        return _titled(single(families, table), fold=table == "families") + "\n"
+    summary = families.whole
+    parts = [_wrap(_findings.question(summary))]
+    for part in families.parts:
+        if families.several:
+            parts.append(f"== {printable(part.heading)} ".ljust(_WIDTH, "="))
+        tables = [_by_suite(_tables.suites(part)), *_of_ratings(part), _tables.ranking(part)]
+        tables += [_tables.ratios(part), _cost_tables.quality(part)]
+        parts += (_titled(each) for each in tables if each.rows)
+    if families.several:
+        winners, matrix = overview(families)
+        parts += ["== All families ".ljust(_WIDTH, "="), _titled(matrix, fold=True)]
+        parts.append(_titled(winners))
+    closing = [_findings.correctness(families), *(by_family(families) or [finding(families)])]
+    parts += [
         _wrap(_findings.start_ups(summary)),
         *(
             "\n  ".join([f"{title}:", *map(printable, lines)])
-            for title, lines in _findings.problems(summary).items()
+            for title, lines in _findings.problems(families).items()
         ),
         *map(_wrap, _findings.cautions(summary)),
-        "\n".join(map(_wrap, [_findings.correctness(summary), _findings.headline(summary)])),
+        "\n".join(map(_wrap, closing)),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
 
@@ -53,8 +65,24 @@ def _by_suite(table: Table) -> Table:
     return replace(table, header=["", *table.header[2:]], align=table.align[1:], rows=rows)
 
 
-def _titled(table: Table) -> str:
-    return "\n".join(filter(None, [table.title, *_lines(table), _wrap(table.note)]))
+def _titled(table: Table, fold: bool = False) -> str:
+    grid = "\n\n".join("\n".join(_lines(each)) for each in (_folded(table) if fold else [table]))
+    return "\n".join(filter(None, [table.title, grid, _wrap(table.note)]))
+
+
+def _folded(table: Table) -> Iterator[Table]:
+    """In pieces that fit the width, each with the first column."""
+    widths = [2 + max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
+    pieces = [[0]]
+    for column in range(1, len(widths)):
+        if pieces[-1][1:] and sum(widths[n] for n in [*pieces[-1], column]) > _WIDTH + 2:
+            pieces.append([0])
+        pieces[-1].append(column)
+    for piece in pieces:
+        header, align, *rows = (
+            [r[n] for n in piece] for r in [table.header, table.align, *table.rows]
+        )
+        yield replace(table, header=header, align="".join(align), rows=rows)
 
 
 def _lines(table: Table) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The setter's tools: solve, count, verify, explain, rate and convert."""
+"""The setter's tools: verify, explain, rate, repair, certify, generate, convert and print."""
 
 from ._answers import Answer
 from ._audit import Audit, audit
@@ -11,6 +11,8 @@ from ._generating._study import MethodSummary, study_methods
 from ._many import Answers, count_many, verify_many
 from ._printing._print import NotUniqueError, Printout, print_book
 from ._printing._svg import puzzle_svg
+from ._proofs._certify import Certification, certify
+from ._proofs._check import ProofCheck, check_proof
 from ._questions import count, solve, verify
 from ._rate import Rating, rate
 from ._repair import Repair, Typo, repair
@@ -20,6 +22,7 @@ __all__ = [
     "Answer",
     "Answers",
     "Audit",
+    "Certification",
     "Clue",
     "Conversion",
     "Diagnosis",
@@ -29,10 +32,13 @@ __all__ = [
     "MethodSummary",
     "NotUniqueError",
     "Printout",
+    "ProofCheck",
     "Rating",
     "Repair",
     "Typo",
     "audit",
+    "certify",
+    "check_proof",
     "convert",
     "count",
     "count_many",

@@ -25,6 +25,15 @@ class Family(Protocol):
 
 OTHERS: dict[str, Family] = {"colouring": _graphs, "othello": _othello, "sliding": _sliding}
 _HEAD = 2**17
+_KINDS = {"sliding": "a sliding puzzle", "othello": "an Othello position", "colouring": "a graph"}
+
+
+def as_sudoku(entry: Entry) -> Entry:
+    """For the tools that take nothing else, a puzzle of another family is an invalid row."""
+    if not entry.puzzle or not (kind := _KINDS.get(entry.puzzle.family.partition("-")[0])):
+        return entry
+    error = f"this is {kind}, not a Sudoku; solve, count, verify and compare take it"
+    return Entry(source=entry.source, name=entry.name, suite=entry.suite, error=error)
 
 
 def family_of(text: str, reading: Reading) -> Family | None:

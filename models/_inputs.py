@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, Unpack
 
 from ._entry import Entry, InputError
-from ._families import family_of
+from ._families import as_sudoku, family_of
 from ._foreign import is_foreign_text
 from ._lines import BLANKS
 from ._long_list import BLOCK, LongList, long_listing
@@ -67,6 +67,10 @@ def read(inputs: Inputs, **options: Unpack[ReadOptions]) -> list[Entry]:
                     object.__setattr__(entry, "suite", name)
                 entries += found
     return entries
+
+
+def read_sudoku(inputs: Inputs, box: BoxChoice, symbols: str | None) -> list[Entry]:
+    return list(map(as_sudoku, read(inputs, box=box, symbols=symbols)))
 
 
 def read_lazily(

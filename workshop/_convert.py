@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from ..models import Entry, Inputs, read
+from ..models._families import as_sudoku
 from ..models._inputs import Part, read_lazily
 from ..models._sudoku import BoxChoice
 
@@ -79,7 +80,8 @@ def convert(
         if len(names) == len(items)
         else [read(items, box=box, symbols=symbols)]  # pyright: ignore
     )
-    count, warnings = write(map(unwarned, filter(is_valid, entries_in(parts))), chosen, target)
+    entries = filter(is_valid, map(as_sudoku, entries_in(parts)))
+    count, warnings = write(map(unwarned, entries), chosen, target)
     warnings = [*dropped.values(), *warnings]
     text = kept.getvalue().decode()
     return Conversion(

@@ -6,7 +6,8 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ..models import Entry, Inputs, PencilMarks, Sudoku, Variant, read
+from ..models import Entry, Inputs, PencilMarks, Sudoku, Variant
+from ..models._inputs import read_sudoku
 from ..models._sudoku import BoxChoice, _settle_box
 from ..models._variant_json import as_variant
 from ..solvers import Budget, Stop
@@ -52,7 +53,7 @@ def duplicates(
     limits = Limits(time_limit=time_limit)
     firsts: dict[Hashable, str] = {}
     results: list[Likeness] = []
-    for entry in read(inputs, box=box, symbols=symbols):
+    for entry in read_sudoku(inputs, box, symbols):
         likeness, copy = _describe(entry, Budget(limits.time_limit))
         keys = [key for key in (likeness.canonical, copy) if key is not None]
         first = next((firsts[key] for key in keys if key in firsts), None)

@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from ..models import Entry, InputError, Inputs, PencilMarks, Puzzle, Solution, read
+from ..models import Entry, InputError, Inputs, PencilMarks, Puzzle, Solution
+from ..models._inputs import read_sudoku
 from ..models._sudoku import BoxChoice
 from ..solvers import Outcome, Position, Step, Stop, Techniques, Verdict
 from ..solvers._attempt import Limits
@@ -80,7 +81,7 @@ def explain(
         return _explanation(entry, outcome, explainer)
 
     return for_each(
-        read(inputs, box=box, symbols=symbols), _subject, explainer, limits, tell, on_explanation
+        read_sudoku(inputs, box, symbols), _subject, explainer, limits, tell, on_explanation
     )
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from operator import attrgetter
 
-from ..models import Entry, Inputs, Variant, read
+from ..models import Entry, Inputs, Variant
+from ..models._inputs import read_sudoku
 from ..models._sudoku import BoxChoice
 from ..solvers import Outcome, Stop, Verdict
 from ..solvers._attempt import Limits
@@ -52,7 +53,7 @@ def rate(
     The other options are as for `verify`.
     """
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs)
-    entries = read(inputs, box=box, symbols=symbols)
+    entries = read_sudoku(inputs, box, symbols)
     return for_each(entries, attrgetter("puzzle"), Rater(), limits, _rating, on_rating)
 
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, cast
 
-from ..models import Cell, Entry, InputError, Inputs, Puzzle, Solution, read
+from ..models import Cell, Entry, InputError, Inputs, Puzzle, Solution
+from ..models._inputs import read_sudoku
 from ..models._sudoku import BoxChoice
 from ..solvers import Stop, Verdict
 from ..solvers._attempt import Limits
@@ -104,7 +105,7 @@ def repair(
         raise InputError(f'symmetry must be a name, or "keep", not {symmetry!r}')
     symmetry = "keep" if symmetry.lower() == "keep" else symmetry_named(symmetry)
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs)
-    entries = read(inputs, box=box, symbols=symbols)
+    entries = read_sudoku(inputs, box, symbols)
     return analyse_each(entries, partial(mend, symmetry, use_key), limits, _repair, on_repair)
 
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any
 
-from ..models import Cell, Entry, Inputs, Literal, Solution, Variant, read
+from ..models import Cell, Entry, Inputs, Literal, Solution, Variant
+from ..models._inputs import read_sudoku
 from ..models._sudoku import BoxChoice
 from ..solvers import Stop, Verdict
 from ..solvers._attempt import Limits
@@ -80,7 +81,7 @@ def why(
     options are as for `verify`.
     """
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs)
-    entries = read(inputs, box=box, symbols=symbols)
+    entries = read_sudoku(inputs, box, symbols)
     return analyse_each(entries, _diagnose, limits, _diagnosis, on_diagnosis)
 
 

@@ -8,7 +8,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...models import Entry, InputError, Inputs, read
+from ...models import Entry, InputError, Inputs
+from ...models._inputs import read_sudoku
 from ...models._sudoku import BoxChoice
 from ...models._symbols import parse_symbols
 from ...models._writers._staging import Staged, naming, spare_inputs
@@ -80,7 +81,7 @@ def print_book(
         list(inputs) if isinstance(inputs, Iterable) and not isinstance(inputs, str) else [inputs]
     )
     spare_inputs(path, given)
-    entries = read(given, box=box, symbols=symbols)
+    entries = read_sudoku(given, box, symbols)
     if not entries or (is_svg and len(entries) > 1):
         cure = "; an SVG file holds one, and a .pdf any number" * bool(entries)
         raise InputError(f"{path}: there are {len(entries)} puzzles{cure}")

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
 
-from ...models import Entry, Inputs, Solution, read
+from ...models import Entry, Inputs, Solution
+from ...models._inputs import read_sudoku
 from ...models._sudoku import BoxChoice
 from ...solvers import Outcome, Stop, Verdict
 from ...solvers._attempt import Limits
@@ -55,7 +56,7 @@ def certify(
     other options are as for `verify`.
     """
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs)
-    entries, top = read(inputs, box=box, symbols=symbols), Path(out)
+    entries, top = read_sudoku(inputs, box, symbols), Path(out)
     folders = [top / f"{n:04}" for n in range(1, len(entries) + 1)] if entries[1:] else [top]
     plan = {folder: entry.puzzle for folder, entry in zip(folders, entries, strict=False)}
     _folder.make_room(top, plan, replace)

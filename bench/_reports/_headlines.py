@@ -85,7 +85,7 @@ def finding(families: Families) -> str:
     undecided: list[str] = []
     for part in families.parts:
         if found := lead(part):
-            doubt = " (not clearly)" if found.kind in ("tied", "in all") else ""
+            doubt = " (with no clear lead)" if found.kind in ("tied", "in all") else ""
             wins[found.best.solver].append(part.title + doubt)
         else:
             undecided.append(part.title)

@@ -8,7 +8,7 @@ from ...models._stored import family_of
 from .._families import Families, refusers
 from .._run import Record
 from .._statistics import Summary
-from .._words import duration, figure, listing
+from .._words import duration, figure
 from ._headlines import Lead, lead
 from ._table import Table, Values, finite
 
@@ -23,11 +23,12 @@ def winners(run: Families) -> Table:
             found, puzzles = lead(summary), len(summary.times.puzzles)
             best, speed = (found.best, found.speed) if found else (None, None)
             median_s = finite(best.median_s) if best else None
+            doubts = best.results["unconfirmed"] if best else 0
             rows.append(
                 [
                     part.heading if suite is None else f"– {suite}",
                     best.solver if best else "-",
-                    f"{best.solved if best else '-'}/{puzzles}",
+                    f"{'*' * bool(doubts)}{best.solved if best else '-'}/{puzzles}",
                     duration(median_s) if median_s else "-",
                     _lead_text(found) if found else _why_nobody(summary),
                 ]
@@ -37,7 +38,7 @@ def winners(run: Families) -> Table:
                 | {"winner": best and best.solver, "solved": best and best.solved}
                 | {"median_s": median_s, "lead": found and found.kind}
                 | {"rival": found.rivals[0].solver if found and found.rivals else None}
-                | {"speed": speed and speed.value}
+                | {"speed": speed and speed.value, "unconfirmed": doubts}
             )
     return Table(
         title="Which approach wins where",
@@ -46,7 +47,9 @@ def winners(run: Families) -> Table:
         rows=rows,
         values=values,
         note="First by puzzles solved, then PAR-2. A ratio is against the nearest solver that "
-        "solved as many. There is no ranking across families.",
+        "solved as many. There is no ranking across families."
+        + " * Some of these answers are unconfirmed."
+        * any(each["unconfirmed"] for each in values),
     )
 
 
@@ -58,7 +61,9 @@ def _lead_text(found: Lead) -> str:
     if not speed:
         return f"{best.solved - rival.solved} more than {rival.solver}"
     if kind == "tied":
-        return f"level with {listing([each.solver for each in rivals], 2)}"
+        return f"no clear lead on {rival.solver}" + (
+            f" and {len(rivals) - 1} more" if rivals[1:] else ""
+        )
     if kind == "in all":
         return f"typically slower than {rival.solver}"
     return f"{figure(speed.value)}× as fast as {rival.solver}"

@@ -54,7 +54,7 @@ def test_the_sample_is_of_each_suite_and_is_stored(whole):
 
 def test_the_sample_follows_the_seed_and_grows_from_a_smaller_one():
     [entry] = read("4x4")[:1]
-    rows = [(entry, {"id": str(n), "suite": "s"}) for n in range(1000)]
+    rows = [(entry, {"id": str(n), "suite": "s", "family": "sudoku"}) for n in range(1000)]
 
     def sample(rate, seed=0):
         survey = _survey.Survey(rows, rate, Limits(seed=seed))

@@ -6,27 +6,18 @@ import math
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from ..models import Minimisation, Puzzle, Solution
-from ..models._graphs._puzzles import Graph, GraphColouring
+from ..models import Minimisation, Solution
+from ..models._graphs._puzzles import CoreFirst, GraphColouring
 from ._interface import Built, Solver
 from ._outcome import Budget, Find, Optimise, Outcome, Stop
+from ._sparing import MOST_CLAUSES
 
 _SIZES = ("variables", "clauses", "constraints", "vertices", "edges")
-_RISING_SHARE = 0.8
-_MOST_CLAUSES = 4_000_000
-"""About 1 GB, by the time that an engine holds them too."""
+_RISING_SHARE = 0.85
+_SAFE_SHARE = 0.95
+"""A worker that overruns its limit is ended, and its bounds are lost with it."""
 _CLAUSE_S = 5e-6
 """Ample to encode a clause and load it, neither of which looks at the clock."""
-
-
-def too_large(puzzle: Puzzle) -> str | None:
-    """The refusal of a backend that needs a Boolean for each vertex and colour, or None."""
-    if (
-        isinstance(puzzle, GraphColouring)
-        and (bulk := puzzle._bulk(puzzle.colours)) > _MOST_CLAUSES
-    ):
-        return f"it would take about {bulk / 1e6:.0f} million clauses; try --solver colouring"
-    return None
 
 
 @dataclass
@@ -48,6 +39,8 @@ class Bounding(Built):
 
     solver: Solver
     puzzle: Minimisation
+    learns: bool = False
+    """Whether the solver learns clauses, and so is tied to no order of the variables."""
 
     def run(self, query: Find, budget: Budget) -> Outcome:
         puzzle, stats = self.puzzle, Counter[str](bounds=0)
@@ -57,19 +50,19 @@ class Bounding(Built):
         if first is not None and not optimising and query.limit == 1:
             return Outcome(Stop.LIMIT, [first], stats=stats)
         gap = _Gap(puzzle.lower_bound(), first, math.inf if first is None else puzzle.cost(first))
+        if optimising and first is not None:
+            budget = _part(budget, budget.remaining() * _SAFE_SHARE)
         rising, stop = _part(budget, budget.remaining() * _RISING_SHARE), None
         while not stop and gap.low < gap.high:
             may_fall = optimising and gap.low + puzzle.cost_step < gap.high < math.inf
             stop = self._narrow(gap, gap.low, rising if may_fall else budget, stats)
-        stalled = gap.low
-        while optimising and stop and stalled + puzzle.cost_step < gap.high < math.inf:
-            if self._narrow(gap, int(gap.high) - puzzle.cost_step, budget, stats):
-                break
-            stop, stalled = stop if gap.low < gap.high else None, gap.low
-
         if optimising:
+            while gap.low < gap.high < math.inf:
+                if self._narrow(gap, int(gap.high) - puzzle.cost_step, budget, stats):
+                    break
             found, cost = ([], None) if gap.best is None else ([gap.best], int(gap.high))
-            return Outcome(stop or Stop.COMPLETE, found, cost=cost, bound=gap.low, stats=stats)
+            stop = stop if stop and gap.low < gap.high else Stop.COMPLETE
+            return Outcome(stop, found, cost=cost, bound=gap.low, stats=stats)
         if stop or gap.best is None:
             return Outcome(stop or Stop.ERROR, stats=stats)
         if query.limit == 1:
@@ -103,15 +96,15 @@ class Bounding(Built):
         return outcome
 
     def _search(self, bound: int, query: Find, budget: Budget) -> Outcome:
-        if isinstance(self.puzzle, Graph):
-            # A worker that overruns its limit is ended, and the bounds so far are lost with it.
-            clauses = self.puzzle._bulk(bound)
-            if clauses > _MOST_CLAUSES:
+        puzzle = self.puzzle.bounded(bound)
+        if isinstance(puzzle, GraphColouring):
+            puzzle, clauses = CoreFirst(puzzle) if self.learns else puzzle, puzzle._bulk(bound)
+            if clauses > MOST_CLAUSES:
                 return Outcome(Stop.STUCK)
             if clauses * _CLAUSE_S > budget.remaining():
                 return Outcome(Stop.TIMEOUT)
             budget = _part(budget, budget.remaining() - clauses * _CLAUSE_S / 2)
-        with self.solver.build(self.puzzle.bounded(bound)) as built:
+        with self.solver.build(puzzle) as built:
             return built.run(query, budget)
 
 

@@ -6,10 +6,11 @@ import typing
 from dataclasses import dataclass
 
 from ..models import Minimisation, Model, Puzzle
-from ._bounding import Bounding, too_large
+from ._bounding import Bounding
 from ._interface import Built, Solver, missing
 from ._outcome import Budget, Find
 from ._simplify import Propagate
+from ._sparing import sparingly
 
 
 @dataclass(frozen=True)
@@ -29,16 +30,16 @@ class CpSat(Solver):
     def unavailable(self) -> str | None:
         return missing("ortools", "ortools")
 
-    def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
-        return too_large(puzzle)
-
     def load(self) -> None:
         # The first solve in a process also sets the engine up; no puzzle should pay for that.
         self.build(Model([[0, 1]])).run(Find(2), Budget())
 
     def build(self, puzzle: Puzzle) -> Built:
+        if isinstance(puzzle, Minimisation):
+            return Bounding(self, puzzle, learns=True)
+        return sparingly(self._build, puzzle)
+
+    def _build(self, puzzle: Puzzle) -> Built:
         from ._cpsat_search import Search
 
-        if isinstance(puzzle, Minimisation):
-            return Bounding(self, puzzle)
         return Search(puzzle.model(), self.model == "bool", self.threads, self.propagate)

@@ -9,15 +9,17 @@ import weakref
 from collections import Counter
 from collections.abc import Generator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..models import Literal, Minimisation, Model, Puzzle, Solution
-from ._bounding import Bounding, too_large
+from ..models._graphs import GraphColouring
+from ._bounding import Bounding
 from ._cnf import AtMostOne, Cnf, Encoding, to_cnf
 from ._interface import Built, Solver, missing
 from ._outcome import Budget, Find, Outcome
 from ._sat_engine import COUNTING, SatEngine
 from ._simplify import Propagate, split_givens
+from ._sparing import sparingly
 
 Engine = typing.Literal[
     "auto",
@@ -65,9 +67,6 @@ class Sat(Solver):
     def unavailable(self) -> str | None:
         return missing("pysat", "python-sat")
 
-    def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
-        return too_large(puzzle)
-
     def load(self) -> None:
         from pysat import solvers
 
@@ -80,8 +79,14 @@ class Sat(Solver):
 
     def build(self, puzzle: Puzzle) -> Built:
         if isinstance(puzzle, Minimisation):
-            return Bounding(self, puzzle)
-        return (_Assumed if self.incremental else _Formula)(puzzle.model(), self)
+            return Bounding(self, puzzle, learns=True)
+        return sparingly(self._build, puzzle)
+
+    def _build(self, puzzle: Puzzle) -> Built:
+        # Gluecard heeds its budget only when it restarts, and on a graph it may never.
+        is_graph = self.engine == "auto" and isinstance(puzzle, GraphColouring)
+        options = replace(self, engine="cadical195") if is_graph else self
+        return (_Assumed if self.incremental else _Formula)(puzzle.model(), options)
 
     def _encode(self, model: Model) -> Cnf:
         simplest = "native" if self.engine in COUNTING else "pairwise"

@@ -12,14 +12,17 @@ _COVER_STEPS = 300_000
 
 
 def large_clique(adjacent: Sequence[int]) -> list[int]:
-    """The largest, unless the steps run out first."""
+    """The largest, unless the steps run out first. The vertices come by falling degree."""
     # A step on longer masks takes longer.
     steps = _SEARCH_STEPS // (1 + len(adjacent) // 2000)
     best: list[int] = []
     # Greedy starts first: on a large graph the exact search never leaves its first branch.
-    for vertex, neighbours in enumerate(adjacent[:20]):
-        clique, spent = _grown(adjacent, [vertex], neighbours, steps // 2)
-        best, steps = max(best, clique, key=len), steps - min(spent, steps // 4)
+    left = steps
+    for vertex, neighbours in enumerate(adjacent):
+        if left <= 0 or neighbours.bit_count() < len(best):
+            break
+        clique, spent = _grown(adjacent, [vertex], neighbours, left - steps * 4 // 5)
+        best, left = max(best, clique, key=len), left - spent - len(clique)
     best = _improved(adjacent, best, steps)
     if not all(adjacent[one] >> other & 1 for one, other in combinations(best, 2)):
         raise RuntimeError(f"{best} is no clique")  # a lower bound rests on it

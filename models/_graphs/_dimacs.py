@@ -1,4 +1,4 @@
-"""Graphs in the DIMACS format. A graph with any fault is an invalid entry, never a smaller graph."""
+"""Graphs in the DIMACS format. One with any fault is an invalid entry, never a smaller graph."""
 
 from __future__ import annotations
 
@@ -13,22 +13,20 @@ from ._puzzles import ChromaticNumber, GraphColouring, check_vertices, edge_betw
 
 _FORMATS = ("edge", "edges", "col")
 _HEADER = "`p edge VERTICES EDGES`"
-# An edge has exactly two numbers, which no row of a Sudoku with e for a blank has.
-_SIGN = re.compile(
-    r"(?:^|\r)[^\S\r\n]*+(?:p[^\S\r\n]++(?:edges?|col)\b(?![./])"
-    r"|e[^\S\r\n]++[0-9]++[^\S\r\n]++[0-9]++[^\S\r\n]*+(?:\r|$|;\s*+e\b))",
-    re.MULTILINE | re.IGNORECASE,
+_P_LINE = re.compile(r"[\r\n][ \t]*+p[ \t]++(?:edges?|col)(?![^\s;])", re.IGNORECASE)
+# With no sound p line, only an edge at the very start tells: a Sudoku's row may be labelled E.
+_FIRST_EDGE = re.compile(
+    r"(?:\s*+(?:[cp]\b|[#%])[^\r\n]*+)*+\s*+e(?:[ \t]++[0-9]{1,5}){2}[ \t]*+(?:[;\r\n]|$)"
 )
 _NOTE = re.compile(r"[c#]\s+(name|chromatic number)\s*[:=]\s*(\S.*)", re.IGNORECASE)
 _COMMENT = re.compile(r"c(?![a-z])|[#%]", re.IGNORECASE)
 
 
 def recognises(head: str) -> bool:
-    head = head.lstrip("\ufeff")
+    head = head.lstrip("\ufeff").replace("\xa0", " ")
     # Most lists of Sudoku have no letters at all, and this is far quicker than the search.
-    if not any(letter in head for letter in "eEpP"):
-        return False
-    return bool(_SIGN.search(head))
+    has_header = ("p" in head or "P" in head) and _P_LINE.search(f"\n{head}")
+    return bool(has_header or _FIRST_EDGE.match(head))
 
 
 @dataclass

@@ -15,13 +15,19 @@ from ._masks import Ranked
 _IN_ORDER = "the order of the colours"
 _MOST_LITERALS = 400_000
 _SHORT_RUN = 8
+_CORE = 50
 
 
-def colouring_model(graph: Ranked, colours: int) -> Model:
+def colouring_model(graph: Ranked, colours: int, *, core_first: bool = False) -> Model:
+    """The colours appear in the order of the vertices' numbers, which naive backtracking follows.
+
+    `core_first` starts beside the clique instead, where it shortens an engine's proofs.
+    """
     vertices = len(graph.variables)
     colours = min(colours, vertices)
     # If the clique is too large, its last vertex is given a colour that does not exist.
-    clique = [graph.variables[rank] for rank in large_clique(graph.adjacent)][: colours + 1]
+    core = large_clique(graph.adjacent)[: colours + 1]
+    clique = [graph.variables[rank] for rank in core]
     constraints: list[Constraint] = [
         Clause([Literal(variable, colour)], label=f"vertex {variable + 1} of the first clique")
         for colour, variable in enumerate(clique, 1)
@@ -34,6 +40,8 @@ def colouring_model(graph: Ranked, colours: int) -> Model:
         )
 
     others = sorted(set(range(vertices)).difference(clique))
+    if core_first:
+        others = [graph.variables[rank] for rank in _outwards(graph.adjacent, core)]
     domains: list[Sequence[int]] = [range(1, colours + 1)] * vertices
     for highest, variable in enumerate(others, len(clique) + 1):
         domains[variable] = range(1, min(highest, colours) + 1)
@@ -43,6 +51,17 @@ def colouring_model(graph: Ranked, colours: int) -> Model:
         run = vertices if is_small else _SHORT_RUN
         constraints += _precedence(others[skipped:], colour, run, domains)
     return Model(domains, constraints, decisions=vertices)
+
+
+def _outwards(adjacent: Sequence[int], clique: list[int]) -> list[int]:
+    """The other vertices. Each of the first has the most neighbours among those before it."""
+    others = sorted(set(range(len(adjacent))).difference(clique))
+    before = sum(1 << vertex for vertex in clique)
+    for place in range(min(_CORE, len(others))):
+        counts = [(adjacent[vertex] & before).bit_count() for vertex in others[place:]]
+        others.insert(place, others.pop(place + counts.index(max(counts))))
+        before |= 1 << others[place]
+    return others
 
 
 def _precedence(

@@ -110,7 +110,8 @@ class Graph(Puzzle):
 
     def _bulk(self, colours: int) -> int:
         """About how many clauses its Model for so many colours makes."""
-        return (len(self.edges) + 4 * self.vertices) * min(colours, self.vertices)
+        colours = min(colours, self.vertices)
+        return (len(self.edges) + self.vertices * (2 + colours // 2)) * colours
 
 
 @dataclass(frozen=True, init=False)
@@ -151,6 +152,16 @@ class GraphColouring(Graph):
     def __str__(self) -> str:
         header, *edges = self._lines()
         return "; ".join([header, f"k {self.colours}", *edges])
+
+
+class CoreFirst(GraphColouring):
+    """Its Model names the colours of a solution otherwise, so assumptions do not carry over."""
+
+    def __init__(self, puzzle: GraphColouring) -> None:
+        vars(self).update(vars(puzzle))
+
+    def model(self) -> Model:
+        return colouring_model(self._ranked(), self.colours, core_first=True)
 
 
 @dataclass(frozen=True, init=False)

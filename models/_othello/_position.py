@@ -33,7 +33,9 @@ class OthelloPosition:
 
     def __post_init__(self) -> None:
         if not all(isinstance(x, int) and 0 <= x <= _rules.BOARD for x in (self.black, self.white)):
-            raise ValueError("black and white must be whole numbers of 64 bits, one for each square")
+            raise ValueError(
+                "black and white must be whole numbers of 64 bits, one for each square"
+            )
         if both := self.black & self.white:
             raise ValueError(f"{move_name(both.bit_length() - 1)} has a disc of each colour")
         if self.to_move not in ("black", "white"):

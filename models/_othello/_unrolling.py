@@ -191,7 +191,10 @@ class _Unrolling(_Formula):
         gate = Literal(self.new((0, 1)), 1)
         self.require(~gate, _not(self.equals(disc, _EMPTY)))
         for colour, rival in _RIVALS:
-            moves, holds = self.equals(mover, colour), self.equals(disc, colour if is_own else rival)
+            moves, holds = (
+                self.equals(mover, colour),
+                self.equals(disc, colour if is_own else rival),
+            )
             self.require(_not(moves), _not(holds), gate)
             self.require(_not(moves), holds, ~gate)
         return gate

@@ -114,14 +114,17 @@ class Sliding(Minimisation, PathPuzzle):
         return len(solution)
 
     def obstacle(self) -> str | None:
-        if not (reason := self._barrier(self.goal)):
+        count = inversions(self.tiles)
+        if not (reason := self._barrier(self.goal, count)):
             return None
         other = "blank-first" if self.goal == "blank-last" else "blank-last"
-        hint = "" if self._barrier(other) else f"; it can reach the other goal (--goal {other})"
+        hint = (
+            "" if self._barrier(other, count) else f"; it can reach the other goal (--goal {other})"
+        )
         return reason + hint
 
-    def _barrier(self, goal: Goal) -> str | None:
-        count = inversions(self.tiles)
+    def _barrier(self, goal: Goal, count: int) -> str | None:
+        """`count` is that of the inversions."""
         if 1 in (self.rows, self.columns):
             return (
                 "tiles in a single line cannot pass, and these are out of order" if count else None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from math import isqrt
 
 from .._spelling import LINE_END
@@ -10,18 +9,9 @@ from ._drafts import Draft, drafts_in, is_board, is_nearly_board, value_of
 from ._table import table_in
 
 _LINES = 130
-_GLANCE = 2048
-_COMMENT = re.compile(r"#[^\r\n]*")
-# A long run of cells, or four blanks close together.
-_SUDOKU = re.compile(r"[0-9.]{16}|(?:(?<![\w.])[0._](?![\w.])(?:[ ,|]+[1-9][0-9]?){0,2}[ ,|]+){4}")
 
 
-def recognises(head: str) -> bool:
-    glance = _COMMENT.sub("", head[:_GLANCE]).lstrip()
-    if glance.startswith(("{", "<")):
-        return '"family": "sliding"' in glance.partition("\n")[0]
-    if _SUDOKU.search(glance):
-        return False
+def has_boards(head: str) -> bool:
     text = "\n".join(LINE_END.split(head, _LINES)[:_LINES])
     found = table_in(text) or list(drafts_in(text))
     drafts = [each for each in found if isinstance(each, Draft)]
@@ -31,7 +21,7 @@ def recognises(head: str) -> bool:
         return False
     if is_few or all(draft.shaped for draft in likely):
         return True
-    return any(map(_is_sound, likely)) and not _are_rows_of_a_sudoku(drafts)
+    return any(map(_is_sound, likely)) and not _are_sudoku_rows(drafts, len(likely[0].cells))
 
 
 def _is_sound(draft: Draft) -> bool:
@@ -51,9 +41,9 @@ def _is_likely(draft: Draft, is_few: bool) -> bool:
     return is_nearly_board(cells, spare=side) and len(set(cells)) > side + 1
 
 
-def _are_rows_of_a_sudoku(drafts: list[Draft]) -> bool:
+def _are_sudoku_rows(drafts: list[Draft], side: int) -> bool:
     """One that lacks its highest digit has a board in each row, but its columns hardly repeat."""
-    side = len(drafts[0].cells)
+    drafts = [draft for draft in drafts if len(draft.cells) == side]
     if len(drafts) < side:
         return False
     columns = zip(*(map(value_of, draft.cells) for draft in drafts[:side]), strict=False)

@@ -90,26 +90,41 @@ def one_line(number: int, text: str) -> Draft:
 def drafts_in(text: str) -> Iterator[Draft | str]:
     """The boards, and each line of words. Such a line names the grid that follows it."""
     block: list[Draft] = []
-    title = ""
-    for number, raw in enumerate([*LINE_END.split(text), ""], 1):
+    title, after_gap = "", False
+    for number, raw in enumerate(LINE_END.split(text), 1):
         written = plain(raw)
-        if _BORDER.fullmatch(written.strip()) or (block and written.lstrip().startswith("#")):
+        if _BORDER.fullmatch(written.strip()):
             continue
         line = _stored(number, written) or one_line(number, written.partition("//")[0])
-        cells = line.cells
+        if not (cells := line.cells):
+            after_gap = True
+            continue
         is_words = 2 * sum(value_of(cell) is not None for cell in cells) <= len(cells)
         is_words = is_words and not (len(cells) == 1 and re.fullmatch("[0-9_.]+", cells[0]))
-        if not (is_words or line.shaped):
-            block.append(line)
-            continue
-        if block:
-            found = list(_boards(block))
-            yield from found if found[1:] else [replace(found[0], name=found[0].name or title)]
+        if block and (is_words or line.shaped or (after_gap and not _goes_on(block, cells))):
+            yield from _titled(block, title)
             block, title = [], ""
-        if not is_words:
-            yield line
-        elif cells:
+        after_gap = False
+        if is_words:
             yield (title := written.strip(" \t,;:\"'"))
+        elif line.shaped:
+            yield line
+        else:
+            block.append(line)
+    if block:
+        yield from _titled(block, title)
+
+
+def _goes_on(block: list[Draft], cells: list[str]) -> bool:
+    """Whether a row belongs to the grid above the gap. Two boards would have tiles in common."""
+    if len(cells) == 1 or len(cells) != len(block[-1].cells):
+        return False
+    return set(cells).isdisjoint(cell for line in block for cell in line.cells)
+
+
+def _titled(block: list[Draft], title: str) -> list[Draft]:
+    found = list(_boards(block))
+    return found if found[1:] else [replace(found[0], name=found[0].name or title)]
 
 
 def _stored(number: int, text: str) -> Draft | None:

@@ -15,7 +15,7 @@ from ._table import table_in
 _UNSOLVABLE = "none", "unsolvable"
 
 
-def read(text: str, origin: str, reading: Reading) -> list[Entry]:
+def entries_in(text: str, origin: str, reading: Reading) -> list[Entry]:
     drafts = table_in(text) or [each for each in drafts_in(text) if isinstance(each, Draft)]
     if not drafts:
         raise InputError(

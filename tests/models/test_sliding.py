@@ -98,6 +98,8 @@ def test_a_board_reads_back_is_restored_and_is_transposed(size, goal):
         "1 2 3/5 . 6/4 7 8",
         "# easy\r\n1\t2\t3\r\n5\t\t6\r\n4\t7\t8\r\n",
         "Puzzle 1\n,1,2,3\n,5,,6\n,4,7,8\n,,,\n",
+        "1 2 3\n\n5 0 6\n# and\n4 7 8",
+        "Puzzle, easy\n1,2,3\n5,0,6\n4,7,8",
         "3\n1 2 3\n5 0 6\n4 7 8",
         "+---+---+---+\n| 1 | 2 | 3 |\n+---+---+---+\n| 5 |   | 6 |\n| 4 | 7 | 8 |",
         "id;tiles\na;1 2 3 5 0 6 4 7 8",

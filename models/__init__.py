@@ -2,12 +2,15 @@
 
 from ._constraints import AllDifferent, Clause, Constraint, Linear, Literal, Table
 from ._entry import Entry, InputError
+from ._graphs import ChromaticNumber, GraphColouring
 from ._grid import Cell, Cells, Grid, Shape
 from ._inputs import Inputs, read
 from ._model import Model
+from ._othello import OthelloEndgame, OthelloPosition, OthelloReconstruction
 from ._pencil_marks import PencilMarks
 from ._puzzle import Puzzle, Solution
 from ._rule import Builder, Rule, UnknownRule
+from ._sliding import Sliding
 from ._sudoku import Sudoku
 from ._suites import suites
 from ._variant import Variant
@@ -18,10 +21,12 @@ __all__ = [
     "Builder",
     "Cell",
     "Cells",
+    "ChromaticNumber",
     "Clause",
     "Constraint",
     "Entry",
     "Game",
+    "GraphColouring",
     "Grid",
     "InputError",
     "Inputs",
@@ -29,11 +34,15 @@ __all__ = [
     "Literal",
     "Minimisation",
     "Model",
+    "OthelloEndgame",
+    "OthelloPosition",
+    "OthelloReconstruction",
     "PathPuzzle",
     "PencilMarks",
     "Puzzle",
     "Rule",
     "Shape",
+    "Sliding",
     "Solution",
     "Sudoku",
     "Table",

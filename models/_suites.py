@@ -21,7 +21,6 @@ def suites() -> dict[str, str]:
     return {
         name: suite_path(name).read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
         for name in NAMES
-        if suite_path(name).exists()
     }
 
 

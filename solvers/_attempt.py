@@ -13,6 +13,8 @@ from ..models import Game, InputError, Puzzle
 from ._interface import Solver
 from ._outcome import Budget, Find, Optimise, Outcome, Stop, query_on
 
+OTHER_FAMILY = "it does not apply to this kind of puzzle"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
@@ -93,7 +95,7 @@ def refusal_of(solver: Solver, puzzle: Puzzle, query: Find) -> str | None:
     if reason := unknown_rules_in(puzzle):
         return reason
     if not any(view in solver.views for view in puzzle.views):
-        return f"it does not apply to this kind of puzzle ({puzzle.family})"
+        return f"{OTHER_FAMILY} ({puzzle.family})"
     if isinstance(puzzle, Game) and query.limit != 1:
         return "a game has a value to solve for, but no solutions to count"
     if query.assume and ("model" not in puzzle.views or "model" not in solver.views):

@@ -16,6 +16,7 @@ from ._proofs._check import ProofCheck, check_proof
 from ._questions import count, solve, verify
 from ._rate import Rating, rate
 from ._repair import Repair, Typo, repair
+from ._shuffling import ShuffleSummary, generate_sliding, study_shuffles
 from ._why import Diagnosis, why
 
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "ProofCheck",
     "Rating",
     "Repair",
+    "ShuffleSummary",
     "Typo",
     "audit",
     "certify",
@@ -45,12 +47,14 @@ __all__ = [
     "duplicates",
     "explain",
     "generate",
+    "generate_sliding",
     "print_book",
     "puzzle_svg",
     "rate",
     "repair",
     "solve",
     "study_methods",
+    "study_shuffles",
     "verify",
     "verify_many",
     "why",

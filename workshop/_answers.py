@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal
 from ..models import Entry, Game, Puzzle, Solution, Sudoku, Variant
 from ..solvers import Attempt, Find, Judgement, Optimise, Outcome, Solver, Stop, Verdict, judge
 from ..solvers._agenda import Attempts
-from ..solvers._attempt import Limits, attempt_by, measure, prepare, unknown_rules_in
+from ..solvers._attempt import OTHER_FAMILY, Limits, attempt_by, measure, prepare, unknown_rules_in
 from ..solvers._interrupt import deferred_interrupt
 from ..solvers._judge import distinct
 from ..solvers._outcome import query_on
@@ -111,6 +111,8 @@ def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) 
             message=reason,
             answer_key="unchecked" if keys else None,
         )
+    # Solvers that were named for the other puzzles of a mixed input need no mention.
+    attempts = [a for a in attempts if not a.outcome.message.startswith(OTHER_FAMILY)] or attempts
     rulings = judge(puzzle, query, attempts, known_solutions=keys)
     notes: list[str] = []
     answered: list[Outcome] = []

@@ -15,22 +15,30 @@ from random import Random
 
 from ..models import Literal, Solution, Sudoku
 from ..solvers import Budget, Find, Outcome, Stop, ask, get_solver
+from . import _graph_suites, _othello_suites, _sliding_suites
 from ._rate import rate
 
 _SYMBOLS = "." + string.digits[1:] + string.ascii_uppercase
 _MOST_SOLUTIONS = 50
+_OTHER_FAMILIES = _sliding_suites.SUITES | _othello_suites.SUITES | _graph_suites.SUITES
 
 
 def write_suites(folder: Path, names: Sequence[str]) -> Iterator[Path]:
-    """Write each named suite as lines of `puzzle:count:solution`, and yield its path."""
+    """Write each named suite, and yield its path."""
     folder.mkdir(parents=True, exist_ok=True)
     for name in names:
-        description, number, recipe = _RECIPES[name]
-        lines = [f"# {description}", "# Made by `puzzlebench suites --generate DIR`."]
-        lines += map(_line, islice(_puzzles(recipe, Random(name)), number))
+        text = _sudoku_suite(name) if name in _RECIPES else _OTHER_FAMILIES[name]()
         path = folder / f"{name}.txt"
-        path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+        path.write_text(text, encoding="utf-8")
         yield path
+
+
+def _sudoku_suite(name: str) -> str:
+    """Lines of `puzzle:count:solution`."""
+    description, number, recipe = _RECIPES[name]
+    lines = [f"# {description}", "# Made by `puzzlebench suites --generate DIR`."]
+    lines += map(_line, islice(_puzzles(recipe, Random(name)), number))
+    return "\n".join(lines) + "\n"
 
 
 def _puzzles(recipe: Callable[[Random], Sudoku | None], random: Random) -> Iterator[Sudoku]:

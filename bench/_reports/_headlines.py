@@ -49,6 +49,8 @@ def headline(summary: Summary) -> str:
             return "No winner is named, as answers are in dispute; another backend may settle that."
         if summary.total["wrong"]:
             return "No solver is ranked: each was wrong or solved nothing."
+        if set(summary.total) == {"unsupported"}:
+            return "No solver applies."
         return "No solver solved any puzzle."
     best, kind, rivals, speed = found
     noun = "permuted puzzle" if summary.run.info["options"].get("permute") else "puzzle"

@@ -10,7 +10,7 @@ from ._position import MARKS, OthelloPosition
 
 _MARK = f"[{re.escape(''.join(MARKS))}]"
 _COMMENT = re.compile(r"(?:^|\s)(?:[#%]|//).*")
-_FIELD_MARKS = str.maketrans(dict.fromkeys('",\t|', " ") | dict.fromkeys("–—−", "-"))
+_FIELD_MARKS = str.maketrans(dict.fromkeys('",\t|', " ") | dict.fromkeys("–—\u2212", "-"))
 
 BOARD = re.compile(rf"{_MARK}{{20}}|(?:{_MARK}{{8}}[ /]+){{3}}|(?:{_MARK} +){{20}}")
 ROW = re.compile(rf"(?:[1-8][ :;]*)?((?:{_MARK}[ ;]*){{5,12}})[1-8]?")

@@ -15,9 +15,12 @@ from numba.extending import intrinsic
 
 # Code that is loaded without Numba can keep no call of one function by another.
 # Numba fails to type `:=` in a condition, so the kernel does without it.
-inlined: Callable[[Callable[..., Any]], Callable[..., Any]] = njit(
-    error_model="numpy", forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
-)
+_OPTIONS: dict[str, Any] = {
+    "forceinline": True,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}
+inlined: Callable[[Callable[..., Any]], Callable[..., Any]] = njit(error_model="numpy", **_OPTIONS)
 
 _WORD: Any = ir.IntType(64)
 _INDEX: Any = ir.IntType(32)
@@ -142,14 +145,15 @@ def flips(code: Any, own: Any, other: Any, square: Any) -> Any:
 
 
 def _rays(code: Any, square: Any) -> list[_Lanes]:
-    if (table := code.module.globals.get("othello_rays")) is None:
+    table: Any = code.module.globals.get("othello_rays")
+    if table is None:
         rays = [
             _Lanes(code, [_ray(n, sign * down, sign * right) for down, right in _AXES]).value
             for n in range(64)
             for sign in (1, -1)
         ]
         table = ir.GlobalVariable(code.module, ir.ArrayType(_LANES, len(rays)), "othello_rays")
-        table.linkage, table.global_constant, table.align = "linkonce_odr", True, 64
+        table.linkage, table.global_constant = "linkonce_odr", True
         table.initializer = ir.Constant(table.value_type, rays)  # pyright: ignore
     places = [code.add(code.add(square, square), _WORD(n)) for n in (0, 1)]
     return [_Lanes(code, code.load(code.gep(table, [_WORD(0), place]))) for place in places]

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ...models import Game
+from ...models._othello import OthelloEndgame
 from .._native import MachineCode
 from .._outcome import Budget
 from ._memory import (
@@ -51,10 +51,10 @@ def load_kernel() -> Kernel:
 class Search:
     """One attempt at an Othello endgame, with a table of its own."""
 
-    def __init__(self, game: Game, budget: Budget) -> None:
+    def __init__(self, game: OthelloEndgame, budget: Budget) -> None:
         self.stats = {"nodes": 0, "searches": 0}
         self._game, self._budget = game, budget
-        self._start: tuple[int, int] = game.start()  # pyright: ignore[reportAttributeAccessIssue]
+        self._start = game.start()
         self._search = load_kernel().search
         self._state = (ctypes.c_int64 * STATE_SIZE)()
         empties = 64 - sum(discs.bit_count() for discs in self._start)

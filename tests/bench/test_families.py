@@ -2,8 +2,10 @@ import csv
 import io
 import json
 import re
+import shlex
 import shutil
 from dataclasses import replace
+from html import unescape
 
 import pytest
 from toys import Climber, Pick, Player, Stairs, by_ones, entries, picks_most
@@ -143,6 +145,15 @@ def test_a_program_gets_only_what_it_takes_and_no_toy_is_rated():
     ]
     assert "line protocol" in run.records[1].message
     assert not compare(entries(Stairs(4)), mine, rate="all", permute=2).ratings
+
+
+def test_a_wrong_answer_in_any_family_has_a_command_that_reproduces_it(cli):
+    puzzles = ["1 2 3 4 0 5 7 8 6", "p edge 2 1; e 1 2"]
+    run = compare([e for text in puzzles for e in read(text)], External("no", "sed s/.*/empty/"))
+    commands = re.findall(r"<pre[^>]*>(.*)</pre>", report(run, "html"))
+    typed = [shlex.split(unescape(command)) for command in commands]
+    assert [words[2] for words in typed] == puzzles
+    assert cli(*typed[0][1:])[0] == 1
 
 
 def test_bench_names_no_family_and_no_backend():

@@ -118,7 +118,7 @@ def test_a_rater_that_fails_changes_no_judgement(monkeypatch):
     def broken(puzzle, query):
         raise RuntimeError("no rating")
 
-    rater = "puzzlebench.solvers._deduction._rating.Rater"
+    rater = "puzzlebench.solvers._rater.Rater"
     monkeypatch.setattr(rater, lambda reach: Scripted("rate", broken))
     run = compare(read("4x4")[:2], Scripted("s", honest))
     assert run.ok and {each["stop"] for each in run.ratings.values()} == {"error"}

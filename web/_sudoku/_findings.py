@@ -1,0 +1,79 @@
+"""What the workshop finds out about a whole puzzle, as JSON. Cells are counted from 0."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from ...models._variant_json import as_variant
+from ...solvers import Stop
+from ...workshop import Clue, count, rate, repair, verify, why
+from ._texts import entry_in, for_the_page, puzzle_in, text_of
+
+
+def verdict(text: str, seconds: float) -> dict[str, Any]:
+    [answer] = verify(entry_in(text), time_limit=seconds)
+    return {
+        "verdict": answer.verdict.value,
+        "stop": answer.stop.value,
+        "answer_key": answer.answer_key,
+        "message": for_the_page(answer.message),
+    }
+
+
+def solution_count(text: str, seconds: float) -> dict[str, Any]:
+    [answer] = count(entry_in(text), time_limit=seconds)
+    found = f"{answer.count:,} solution{'s' * (answer.count != 1)}"
+    is_late = answer.stop is Stop.TIMEOUT
+    cause = f"the count was cut off after {seconds:g} s" if is_late else answer.message
+    if answer.complete:
+        message = f"exactly {found}" if answer.count else "no solution"
+    else:
+        message = f"at least {found}; {cause}" if answer.count else f"unknown: {cause}"
+    return {"count": answer.count, "complete": answer.complete, "message": for_the_page(message)}
+
+
+def rating(text: str, seconds: float) -> dict[str, Any]:
+    [rated] = rate(entry_in(text), time_limit=seconds)
+    return {
+        "level": rated.level,
+        "rating": rated.rating,
+        "hardest": rated.hardest,
+        "message": for_the_page(rated.message),
+    }
+
+
+def diagnosis(text: str, seconds: float) -> dict[str, Any]:
+    [found] = why(entry_in(text), time_limit=seconds)
+    shape = as_variant(puzzle_in(text)).shape
+    return {
+        "verdict": found.verdict.value,
+        "complete": found.stop is Stop.COMPLETE,
+        "conflict": _clues(text, found.conflict),
+        "varying": [(shape.index(cell), digits) for cell, digits in found.cells.items()],
+        "message": for_the_page(found.message),
+    }
+
+
+def mending(text: str, seconds: float) -> dict[str, Any]:
+    [found] = repair(entry_in(text), time_limit=seconds)
+    shape = as_variant(puzzle_in(text)).shape
+    return {
+        "text": found.puzzle and text_of(found.puzzle),
+        "minimum": found.minimum,
+        "remove": _clues(text, found.remove),
+        "add": _clues(text, found.add),
+        "typos": [
+            {"label": str(typo), "cell": shape.index(typo.cell), "meant": typo.meant}
+            for typo in found.typos
+        ],
+        "message": for_the_page(found.message),
+    }
+
+
+def _clues(text: str, clues: Iterable[Clue]) -> list[dict[str, Any]]:
+    index = as_variant(puzzle_in(text)).shape.index
+    return [
+        {"label": c.label, "kind": c.kind, "cells": list(map(index, c.cells)), "digit": c.digit}
+        for c in clues
+    ]

@@ -1,0 +1,164 @@
+"""Judging a player's entries, and hints. An entry that some solution has is never called wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from functools import cache
+from typing import Any, NamedTuple
+
+from ...models import AllDifferent, InputError, Literal, Solution
+from ...models._variant_json import as_variant
+from ...solvers import Budget, Built
+from ...workshop import explain
+from ...workshop._clues import Mendable, facts_of, with_facts
+from ...workshop._oracle import NoAnswer, Oracle, checked
+from ...workshop._session import Session
+from ._drawing import Pairs, digits_by_cell
+from ._steps import position_json, step_json
+from ._texts import entry_in, for_the_page, puzzle_in
+
+_MISTAKES = "breaks", "dead-end", "apart"
+_WORDS = {
+    "right": "is right",
+    "possible": "is still possible: the puzzle has several solutions, and one has it",
+    "apart": "is in a solution, but in none that has your earlier entries",
+    "dead-end": "breaks no rule yet, but leads to no solution",
+}
+_latest: dict[str, Sequence[Solution]] = {}
+"""Up to two solutions of the puzzle last played here, since every entry asks for them again."""
+
+
+class _Ruling(NamedTuple):
+    cell: int
+    status: str
+    message: str
+    cells: Sequence[int] = ()
+    """Those with which it breaks a rule."""
+
+
+def check(text: str, entries: Pairs, seconds: float) -> dict[str, Any]:
+    """`entries` are in the order in which they were made."""
+    puzzle = puzzle_in(text)
+    entered = _entered(puzzle, entries)
+    grid = _givens(puzzle) | entered
+    is_full = len(grid) == len(as_variant(puzzle).givens)
+    fault, solved = None, False
+    if is_full and not puzzle.unknown_rules:
+        fault = puzzle.fault([grid[cell] for cell in range(len(grid))])
+        solved = not fault
+    rulings = [each._asdict() for each in _rulings(text, entered, seconds)]
+    return {"entries": rulings, "full": is_full, "solved": solved, "fault": fault}
+
+
+def hint(text: str, entries: Pairs, marks: Pairs, seconds: float) -> dict[str, Any]:
+    """The first mistake; or else the first deduction that the player has not made yet."""
+    puzzle = puzzle_in(text)
+    entered, cells = _entered(puzzle, entries), range(len(as_variant(puzzle).givens))
+    for ruling in _rulings(text, entered, seconds / 2):
+        if ruling.status in _MISTAKES:
+            return {"mistake": ruling.cell, "message": ruling.message}
+    # Marks may be partial notes. So they only tell which steps to skip, and nothing rests on them.
+    noted, marked = set(marks), {cell for cell, _ in marks}
+    facts = [fact for fact in facts_of(puzzle) if fact.variable not in entered]
+    state = with_facts(puzzle, [*facts, *map(Literal, entered, entered.values())])
+    message, filled = "", _givens(puzzle) | entered
+    for extent in "hint", "solve":
+        [told] = explain(state, extent=extent, guess=True, time_limit=seconds / 2)
+        message, positions = told.message, told.positions()
+        # A cell that its rules alone settle is filled before the first step.
+        for cell in cells if positions and not told.contradiction else ():
+            if (digit := positions[0].value(cell)) is not None and cell not in filled:
+                reason = f"The rules leave only {digit} for {puzzle.variable_name(cell)}."
+                return {"place": (cell, digit), "message": reason}
+        for step, before in zip(told.steps, positions, strict=False):
+            shown = step_json(step, before, cells)
+            if shown["placed"] or any(p in noted or p[0] not in marked for p in shown["struck"]):
+                return {"step": shown, "start": position_json(before, cells), "message": step.text}
+        if not told.steps:
+            break
+    return {"message": for_the_page(message)}
+
+
+def _givens(puzzle: Mendable) -> dict[int, int]:
+    return {cell: n for cell, n in enumerate(as_variant(puzzle).givens) if n is not None}
+
+
+def _entered(puzzle: Mendable, entries: Pairs) -> dict[int, int]:
+    entered = digits_by_cell(puzzle, entries)
+    if entered.keys() & _givens(puzzle).keys():
+        raise InputError("an entry is in the cell of a given")
+    return entered
+
+
+def _rulings(text: str, entered: Mapping[int, int], seconds: float) -> list[_Ruling]:
+    puzzle, statuses = puzzle_in(text), dict[int, str]()
+    doubt = "could not be checked in time"
+    if puzzle.unknown_rules:
+        # Such a rule may replace one that we know, so not even a repeat is sure to be wrong.
+        doubt = "cannot be checked, since the puzzle has an unknown rule"
+    elif entered:
+        try:
+            _search(text, entered, Oracle(Budget(seconds)), statuses)
+        except TimeoutError:
+            pass
+        except NoAnswer as error:
+            doubt = f"could not be checked: {error}"
+    broken = {} if puzzle.unknown_rules else _broken_rules(puzzle, _givens(puzzle) | dict(entered))
+    rulings: list[_Ruling] = []
+    for cell, digit in entered.items():
+        name, status = f"{puzzle.variable_name(cell)}={digit}", statuses.get(cell, "unknown")
+        if cell in broken and status not in ("right", "possible"):
+            rule, cells = broken[cell]
+            rulings.append(_Ruling(cell, "breaks", f"{name} breaks a rule: {rule}", cells))
+        else:
+            rulings.append(_Ruling(cell, status, f"{name} {_WORDS.get(status, doubt)}"))
+    return rulings
+
+
+def _search(
+    text: str, entered: Mapping[int, int], oracle: Oracle, statuses: dict[int, str]
+) -> None:
+    """It fills `statuses` as it goes, so that a time-out leaves only the rest unknown."""
+    puzzle, opened = puzzle_in(text), ExitStack()
+
+    @cache
+    def session() -> Built:
+        return opened.enter_context(Session(puzzle.model()))
+
+    def find(limit: int, facts: Sequence[Literal] = ()) -> list[Solution]:
+        return [checked(puzzle, each, facts) for each in oracle.run(session(), limit, facts)]
+
+    with opened:
+        if text not in _latest:
+            _latest.clear()
+            _latest[text] = find(2)
+        solutions, kept = _latest[text], list[Literal]()
+        keys = [key for key in entry_in(text).known_solutions if puzzle.check(key)]
+        usual = witness = next(iter([*keys, *solutions]), None)
+        for fact in map(Literal, entered, entered.values()):
+            if solutions[1:] and witness and not fact.holds(witness):
+                witness = next(iter(find(1, [*kept, fact])), witness)
+            if usual and witness and fact.holds(witness):
+                kept.append(fact)
+                statuses[fact.variable] = "right" if fact.holds(usual) else "possible"
+            else:
+                is_apart = solutions[1:] and kept and find(1, [fact])
+                statuses[fact.variable] = "apart" if is_apart else "dead-end"
+
+
+def _broken_rules(puzzle: Mendable, grid: Mapping[int, int]) -> dict[int, tuple[str, list[int]]]:
+    """For each cell that is in one, a constraint that the filled cells break, and its cells."""
+    broken: dict[int, tuple[str, list[int]]] = {}
+    model = puzzle.model()
+    values = [grid.get(variable, -1) for variable in range(len(model.domains))]
+    for rule in model.constraints:
+        filled = [cell for cell in rule.scope if cell in grid]
+        if isinstance(rule, AllDifferent):
+            for cell in filled:
+                if (same := [other for other in filled if grid[other] == grid[cell]])[1:]:
+                    broken.setdefault(cell, (f"{rule.label} has another {grid[cell]}", same))
+        elif len(filled) == len(rule.scope) and not rule.holds(values):
+            for cell in filled:
+                broken.setdefault(cell, (rule.label, filled))
+    return broken

@@ -1,0 +1,106 @@
+"""Puzzles to and from the text that the page holds them as. No text is ever taken for a path."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, cast
+
+from ...models import Entry, InputError, Puzzle, Solution, Variant
+from ...models._families import as_sudoku
+from ...models._readers import read_bytes
+from ...models._reading import reading_of
+from ...models._sudoku import BoxChoice
+from ...models._variant_json import to_json
+from ...models._writers._forms import allow_the_same, plainest
+from ...workshop import generate
+from ...workshop._clues import Mendable
+
+_ROWS_AT_ONCE = 200
+_MOST_TEXT = 400_000
+_ADVICE = {
+    r"[;,] (or )?try (a longer|a larger|another) --[a-z-]+": "",
+    r"; `puzzlebench why` names them": "",
+    r"; solve, count, verify and compare take it": "",
+    r"say --box none": "set Boxes to none",
+    r"--box\b": "Boxes",
+    r"--symbols\b": "Symbols",
+}
+
+
+def for_the_page(message: str) -> str:
+    """Without advice that only the command line can follow."""
+    for pattern, instead in _ADVICE.items():
+        message = re.sub(pattern, instead, message)
+    return message
+
+
+def rows_in(
+    data: bytes, name: str, box: BoxChoice, symbols: str | None, start: int
+) -> dict[str, Any]:
+    entries = read_bytes(data, name, reading_of(box, symbols))
+    rows = [_row(as_sudoku(entry)) for entry in entries[start : start + _ROWS_AT_ONCE]]
+    return {"total": len(entries), "start": start, "rows": rows}
+
+
+def _row(entry: Entry) -> dict[str, Any]:
+    row = {"source": entry.source, "name": entry.name[:200], "warning": for_the_page(entry.warning)}
+    if not entry.puzzle:
+        return row | {"invalid": for_the_page(entry.error)}
+    try:
+        row["text"] = text_of(entry.puzzle, entry.known_solutions)
+        if entry.position:
+            row["position"] = text_of(entry.position)
+    except InputError as error:
+        return row | {"text": None, "invalid": str(error)}
+    return row
+
+
+def text_of(puzzle: Puzzle, keys: Sequence[Solution] = ()) -> str:
+    """A form that is seen to read back as the same puzzle, with its answer key if it can."""
+    for text in _forms(puzzle, keys):
+        if len(text) <= _MOST_TEXT and _reads_as(text, puzzle):
+            return text
+    raise InputError("the page cannot hold this puzzle; use the command line for it")
+
+
+def _forms(puzzle: Puzzle, keys: Sequence[Solution]) -> Iterator[str]:
+    if keys:
+        yield json.dumps(to_json(puzzle) | {"solution": puzzle.format(keys[0])})
+    if not isinstance(puzzle, Variant):
+        yield str(puzzle)
+    yield json.dumps(to_json(puzzle))
+
+
+def _reads_as(text: str, puzzle: Puzzle) -> bool:
+    with suppress(InputError):
+        return allow_the_same(puzzle_in(text), puzzle)
+    return False
+
+
+@lru_cache(maxsize=4)
+def entry_in(text: str) -> Entry:
+    entries = read_bytes(text.encode(errors="replace"), "text", reading_of())
+    if len(entries) != 1:
+        raise InputError(f"the text holds {len(entries)} puzzles, not one")
+    entry = as_sudoku(entries[0])
+    if not entry.puzzle:
+        raise InputError(entry.error)
+    return replace(entry, puzzle=plainest(entry.puzzle))
+
+
+def puzzle_in(text: str) -> Mendable:
+    return cast(Mendable, entry_in(text).puzzle)
+
+
+def generated(wishes: Mapping[str, Any], seconds: float) -> dict[str, Any]:
+    symmetry = "none" if wishes["variant"] else "rotational"
+    try:
+        [made] = generate(**wishes, symmetry=symmetry, time_limit=seconds)
+    except TimeoutError as error:
+        raise InputError(str(error)) from None
+    return {"text": text_of(made.puzzle)}

@@ -1,9 +1,60 @@
+"""Othello between two browsers, or against the computer. docs/page.md lists the messages."""
+
 from __future__ import annotations
 
-from starlette.routing import BaseRoute
+import secrets
+from dataclasses import asdict
 
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.websockets import WebSocket
+
+from ...models import InputError
+from ...solvers._games._player import LEVELS
+from .._requests import as_json, field, json_of
 from .._site import Site
+from ._archive import Archive, ArchiveError
+from ._engine import Engine
+from ._game import COLOURS, Player, opposite
+from ._lobby import Lobby
+from ._visitor import attend
 
 
 def routes(site: Site) -> list[BaseRoute]:
-    return []
+    archive = Archive(site.data / "othello.sqlite3")
+    lobby = Lobby(Engine(site.games), archive)
+
+    async def open_room(request: Request) -> Response:
+        values = await json_of(request)
+        name, level = field(values, "name", str), field(values, "level", str, None)
+        colour = field(values, "colour", str, "black")
+        if colour not in (*COLOURS, "random"):
+            raise InputError("colour must be black, white or random")
+        if level is not None and level not in LEVELS:
+            raise InputError(f"level must be one of {', '.join(LEVELS)}")
+        side = colour if colour in COLOURS else secrets.choice(COLOURS)
+        try:
+            player = Player.person(name)
+            room_id, room = lobby.open()
+        except InputError as error:
+            return as_json({"error": str(error)})
+        if level:
+            room.seat(opposite(side), Player.computer(level))
+        return as_json({"room": room_id, "key": room.seat(side, player), "name": player.name})
+
+    async def enter_room(websocket: WebSocket) -> None:
+        await attend(websocket, lobby.find(websocket.path_params["room"]))
+
+    async def ranking(request: Request) -> Response:
+        try:
+            standings = await archive.ranking()
+        except ArchiveError as error:
+            return as_json({"error": str(error)})
+        return as_json({"ranking": [asdict(standing) for standing in standings]})
+
+    return [
+        Route("/rooms", open_room, methods=["POST"]),
+        WebSocketRoute("/rooms/{room}", enter_room),
+        Route("/ranking", ranking),
+    ]

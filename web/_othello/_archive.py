@@ -1,0 +1,148 @@
+"""Finished games in SQLite, and the ranking that follows from them."""
+
+from __future__ import annotations
+
+import asyncio
+import sqlite3
+from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ._game import COLOURS, Game
+
+_T = TypeVar("_T")
+VERSION = 1
+MOST_STANDINGS = 500
+_SCHEMA = """
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY,
+    black_name TEXT NOT NULL,
+    black_level TEXT,  -- the computer's; NULL for a person
+    black_discs INTEGER NOT NULL,
+    black_consulted INTEGER NOT NULL,  -- 1 if shown exact scores
+    white_name TEXT NOT NULL,
+    white_level TEXT,
+    white_discs INTEGER NOT NULL,
+    white_consulted INTEGER NOT NULL,
+    moves TEXT NOT NULL,  -- such as 'f5 d6 pass c3'
+    result TEXT NOT NULL CHECK (result IN ('black', 'white', 'draw')),
+    ending TEXT NOT NULL,  -- 'played out' or 'resigned'
+    started TEXT NOT NULL,  -- ISO 8601, in UTC
+    ended TEXT NOT NULL
+)
+"""
+_RANKING = """
+SELECT CAST(name AS TEXT), CAST(level AS TEXT), count(*) AS played, sum(won), sum(drawn),
+    sum(NOT won AND NOT drawn), avg(won + drawn / 2.0) AS rate
+FROM (
+    SELECT black_name AS name, black_level AS level, result = 'black' AS won,
+        result = 'draw' AS drawn FROM games
+    UNION ALL
+    SELECT white_name, white_level, result = 'white', result = 'draw' FROM games
+)
+GROUP BY name, level
+ORDER BY rate DESC, played DESC, name, level
+LIMIT ?
+"""
+
+
+class ArchiveError(Exception):
+    """The file cannot be used, and has been left as it was."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    name: str
+    level: str | None
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    win_rate: float
+    """A draw counts as half a win."""
+
+
+class Archive:
+    """The file is opened anew each time, so one that is mended or moved away needs no restart."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._thread = ThreadPoolExecutor(1, "archive")
+
+    def save(self, game: Game) -> asyncio.Future[None]:
+        """The work is queued at once, and is done even if the server then stops."""
+        assert game.started and game.ended
+        row: dict[str, Any] = {
+            "moves": " ".join(game.moves),
+            "result": game.winner or "draw",
+            "ending": game.ending,
+            "started": game.started.isoformat(timespec="seconds"),
+            "ended": game.ended.isoformat(timespec="seconds"),
+        }
+        for colour, discs in zip(COLOURS, game.position.counts, strict=True):
+            row[f"{colour}_name"] = game.players[colour].name
+            row[f"{colour}_level"] = game.players[colour].level
+            row[f"{colour}_discs"] = discs
+            row[f"{colour}_consulted"] = colour in game.consulted
+        return asyncio.shield(self._queue(lambda: self._insert(row)))
+
+    async def ranking(self) -> list[Standing]:
+        return await self._queue(self._standings)
+
+    def _queue(self, work: Callable[[], _T]) -> asyncio.Future[_T]:
+        def guarded() -> _T:
+            try:
+                return work()
+            except (sqlite3.Error, OSError) as error:
+                if type(error) is sqlite3.DatabaseError:
+                    raise self._unusable(f"is damaged ({error})") from None
+                cause = getattr(error, "strerror", error)
+                raise ArchiveError(f"the game database {self.path} failed: {cause}") from None
+
+        return asyncio.wrap_future(self._thread.submit(guarded))
+
+    def _insert(self, row: dict[str, Any]) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self._transaction("IMMEDIATE") as database:
+            if self._is_new(database):
+                database.execute(_SCHEMA)
+                database.execute(f"PRAGMA user_version = {VERSION}")
+            columns, places = ", ".join(row), ", ".join(f":{column}" for column in row)
+            database.execute(f"INSERT INTO games ({columns}) VALUES ({places})", row)
+
+    def _standings(self) -> list[Standing]:
+        if not self.path.exists():
+            return []
+        with self._transaction("DEFERRED") as database:
+            if self._is_new(database):
+                return []
+            return [Standing(*row) for row in database.execute(_RANKING, [MOST_STANDINGS])]
+
+    @contextmanager
+    def _transaction(self, kind: str) -> Generator[sqlite3.Connection]:
+        with closing(sqlite3.connect(self.path, isolation_level=None)) as database, database:
+            database.execute(f"BEGIN {kind}")
+            yield database
+
+    def _is_new(self, database: sqlite3.Connection) -> bool:
+        """Whether it is empty. One that is neither empty nor sound and ours is an ArchiveError."""
+        [version] = database.execute("PRAGMA user_version").fetchone()
+        if version > VERSION:
+            raise ArchiveError(
+                f"the game database {self.path} has version {version}, and this puzzlebench knows "
+                f"only up to {VERSION}; upgrade it, or choose another folder with --data"
+            )
+        if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise self._unusable("is damaged")
+        tables = {name for [name] in database.execute("SELECT name FROM sqlite_master")}
+        if version == 0 and not tables:
+            return True
+        if version != VERSION or "games" not in tables:
+            raise self._unusable("was not made by puzzlebench")
+        return False
+
+    def _unusable(self, fault: str) -> ArchiveError:
+        return ArchiveError(f"the game database {self.path} {fault}; move it away to start anew")

@@ -1,0 +1,122 @@
+"""One socket: its limits, and its messages in both directions."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from ...models import InputError
+from .._requests import field, object_in
+
+if TYPE_CHECKING:
+    from ._room import Room
+
+LONGEST_MESSAGE = 1024
+BURST, PER_SECOND = 100, 20
+MOST_UNSENT = 64
+_JOINING_S, _PARTING_S = 10, 2
+GONE = (
+    "this game is no longer here: the server was restarted, or the room stood idle too long. "
+    "Finished games stay in the ranking"
+)
+
+
+class Visitor:
+    """Sending only queues, so that a slow socket holds up nobody else."""
+
+    def __init__(self) -> None:
+        self.key: str | None = None
+        """That of its seat. A watcher has none."""
+        self.wants_scores = False
+        self.unsent: asyncio.Queue[str | None] = asyncio.Queue()
+        self.dismissed = asyncio.Event()
+        self._allowance, self._heard = float(BURST), time.monotonic()
+
+    def send(self, kind: str, **values: Any) -> None:
+        if self.unsent.qsize() >= MOST_UNSENT:
+            self.dismiss("slow", "this connection has fallen too far behind")
+        if not self.dismissed.is_set():
+            self.unsent.put_nowait(json.dumps({"type": kind, **values}))
+
+    def dismiss(self, reason: str, message: str) -> None:
+        if not self.dismissed.is_set():
+            self.dismissed.set()
+            farewell = {"type": "closed", "reason": reason, "message": message}
+            self.unsent.put_nowait(json.dumps(farewell))
+            self.unsent.put_nowait(None)
+
+    def may_speak(self) -> bool:
+        now = time.monotonic()
+        self._allowance = min(self._allowance + (now - self._heard) * PER_SECOND, BURST) - 1
+        self._heard = now
+        return self._allowance >= 0
+
+
+async def attend(websocket: WebSocket, room: Room | None) -> None:
+    """Until either end closes the socket."""
+    await websocket.accept()
+    visitor = Visitor()
+    writing = asyncio.create_task(_write(websocket, visitor))
+    tasks = [writing, asyncio.create_task(visitor.dismissed.wait())]
+    try:
+        if room:
+            room.arrive(visitor)
+            tasks.append(asyncio.create_task(_read(websocket, visitor, room)))
+        else:
+            visitor.dismiss("gone", GONE)
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            if room:
+                room.leave(visitor)
+        for task in done:
+            task.result()
+        if visitor.dismissed.is_set():
+            await asyncio.wait([writing], timeout=_PARTING_S)
+    finally:
+        for task in tasks:
+            task.cancel()
+
+
+async def _write(websocket: WebSocket, visitor: Visitor) -> None:
+    # Sending on a socket that has just closed is a RuntimeError.
+    with suppress(WebSocketDisconnect, RuntimeError):
+        while text := await visitor.unsent.get():
+            await websocket.send_text(text)
+        await websocket.close()
+
+
+async def _read(websocket: WebSocket, visitor: Visitor, room: Room) -> None:
+    def dismiss_if_silent() -> None:
+        if not room.has(visitor):
+            visitor.dismiss("silent", "the first message must be a join")
+
+    timer = asyncio.get_running_loop().call_later(_JOINING_S, dismiss_if_silent)
+    try:
+        while not visitor.dismissed.is_set():
+            received = await websocket.receive()
+            if received["type"] == "websocket.disconnect":
+                return
+            if not visitor.may_speak():
+                visitor.dismiss("flood", f"that is more than {PER_SECOND} messages a second")
+            elif not visitor.dismissed.is_set():
+                _hear(received.get("text"), visitor, room)
+            # Messages that have piled up would be read without a turn for anyone else.
+            await asyncio.sleep(0)
+    finally:
+        timer.cancel()
+
+
+def _hear(text: str | None, visitor: Visitor, room: Room) -> None:
+    try:
+        if text is None or len(text) > LONGEST_MESSAGE:
+            raise InputError(f"a message must be text of at most {LONGEST_MESSAGE} characters")
+        message = object_in(text)
+        room.hear(visitor, field(message, "type", str), message)
+    except InputError as error:
+        visitor.send("error", message=str(error))

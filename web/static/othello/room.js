@@ -1,0 +1,169 @@
+// A room. The server judges everything; this shows its states and sends it our wishes.
+
+import { element, recall, remember, sentence } from "../common.js";
+import { Board, isCalm } from "./board.js";
+import { Line } from "./line.js";
+import { invitation, moveList, playerCard } from "./panel.js";
+import { fill, nameField, say } from "./parts.js";
+import { keepSeat, keptSeats, keyOfTab } from "./seats.js";
+import { aboutScores, consultations, headline, lastEvent, other } from "./words.js";
+
+// The computer's reply is held back until the last flips have been seen.
+const PACE_MS = 750;
+
+export function showRoom(main, room) {
+  let key = keyOfTab(room);
+  let state = null;
+  let isOnline = false;
+  let movedAt = 0;
+  let inbox = Promise.resolve();
+
+  const button = (label, onclick, kind) => element("button", { type: "button", class: kind, onclick }, label);
+  const send = (type, values = {}) => {
+    say(problem, "");
+    line.send({ type, ...values });
+  };
+
+  const board = new Board((square) => state?.you && state.to_move && send("move", { colour: state.you, square }));
+  const players = element("div", { class: "players" });
+  const title = element("h2", { id: "headline" }, "Connecting…");
+  const event = element("p", { id: "event" });
+  const problem = element("p", { id: "problem", class: "notice bad", role: "alert" });
+  const warning = element("p", { id: "warning", class: "notice warn", role: "status" });
+  const consulted = element("p", { id: "consulted", class: "notice", role: "status" });
+
+  const name = nameField();
+  const sit = element("form", { class: "stack", hidden: true, onsubmit: takeSeat }, name.label, element("button", { class: "primary" }, "Take the seat"));
+  const reclaim = button("", () => returnTo(emptySeat()), "primary");
+  const rematch = button("Rematch", () => send("rematch"), "primary");
+  const resign = button("Resign", () => confirmation.showModal());
+  const leave = element("a", { class: "button", href: "/othello" }, "New game");
+  const confirmation = element("dialog", { "aria-labelledby": "resigning" },
+    element("form", { method: "dialog", class: "stack" },
+      element("h2", { id: "resigning" }, "Resign this game?"),
+      element("p", {}, "It counts as a loss in the ranking."),
+      element("div", { class: "row" },
+        element("button", {}, "Keep playing"),
+        element("button", { class: "primary", onclick: () => send("resign") }, "Yes, resign"))));
+  reclaim.hidden = rematch.hidden = resign.hidden = true;
+
+  const scoresKey = `othello.scores.${room}`;
+  const scoreSwitch = element("input", { type: "checkbox", role: "switch", "aria-describedby": "about-scores", checked: recall(scoresKey, false, "sessionStorage"), onchange: switchScores });
+  const scoreNote = element("p", { id: "about-scores", class: "muted" });
+  const scoring = element("div", { class: "scoring", hidden: true }, element("label", { class: "row" }, scoreSwitch, "Show exact scores"), scoreNote);
+
+  const moves = moveList();
+  const invite = invitation(room);
+  moves.node.hidden = invite.node.hidden = true;
+  const table = element("div", { class: "split room" },
+    element("h1", { class: "unseen" }, "Othello"),
+    element("div", { class: "stack table" }, players, board.node),
+    element("div", { class: "stack" },
+      element("section", { class: "card stack" },
+        element("div", { class: "news", role: "status" }, title, event),
+        problem, warning, consulted, sit,
+        element("div", { class: "row" }, reclaim, rematch, resign, leave),
+        scoring),
+      moves.node,
+      invite.node,
+      element("p", { id: "keys", class: "muted" }, "On the board, choose a square with the arrow keys or by typing its name, such as d3. N finds the next legal move, and Enter plays.")),
+    confirmation);
+  main.append(table);
+
+  const greeting = () => [{ type: "join", key }, ...(scoreSwitch.checked ? [{ type: "scores", show: true }] : [])];
+  const inOrder = (step) => (inbox = inbox.then(step).catch(reportError));
+  const line = new Line(room, greeting, (message) => inOrder(() => hear(message)), () => inOrder(drop));
+
+  async function hear(message) {
+    if (message.type === "error") say(problem, sentence(message.message));
+    else if (message.type === "seat") keepSeat(room, (key = message.key), message.name);
+    else if (message.type === "closed") close(message);
+    else if (message.type === "state") {
+      const isNew = state !== null && message.moves.length > state.moves.length;
+      const wait = movedAt + PACE_MS - performance.now();
+      if (isNew && state.players[state.to_move]?.level && !isCalm()) await new Promise((resolve) => setTimeout(resolve, wait));
+      if (isNew) movedAt = performance.now();
+      if (isNew || !isOnline) say(problem, "");
+      const before = state;
+      [state, isOnline] = [message, true];
+      show(isNew);
+      if (state.you && state.phase !== before?.phase) moveFocus();
+    }
+  }
+
+  function show(isNew) {
+    const { you, phase, to_move: turn } = state;
+    const offers = Object.values(state.players).filter((player) => player.rematch).length;
+    table.classList.toggle("offline", !isOnline);
+    board.show(state, isOnline && (!you || you === turn) ? state.legal : [], isNew);
+    fill(players, playerCard(state, "black"), playerCard(state, "white"));
+    say(title, headline(state));
+    say(event, lastEvent(state));
+    say(warning, isOnline ? sentence(state.warning) : "The connection is lost. Trying again…");
+    say(consulted, consultations(state));
+    say(scoreNote, aboutScores(state, scoreSwitch.checked));
+    document.title = `${you && you === turn ? "Your move · " : ""}Othello · puzzlebench`;
+    sit.hidden = phase !== "waiting" || Boolean(you);
+    reclaim.hidden = Boolean(you) || !emptySeat();
+    if (!reclaim.hidden) say(reclaim, `Go on as ${emptySeat().name}`);
+    resign.hidden = !you || !turn;
+    scoring.hidden = !turn;
+    rematch.hidden = !you || phase !== "over";
+    rematch.disabled = !isOnline || Boolean(you && state.players[you].rematch);
+    resign.disabled = !isOnline;
+    say(rematch, offers && state.players[other(you)].rematch ? "Accept the rematch" : "Rematch");
+    say(leave, phase === "over" ? "New game or ranking" : "Leave");
+    if (!turn) confirmation.close();
+    moves.show(state);
+    invite.show(state);
+  }
+
+  /** The control that had the focus may just have gone. */
+  function moveFocus() {
+    const focused = document.activeElement;
+    if (state.to_move && (focused === document.body || focused.disabled || !focused.checkVisibility())) board.focus();
+  }
+
+  function drop() {
+    isOnline = false;
+    if (state) show(false);
+    else say(warning, "The server does not answer. Trying again…");
+  }
+
+  function close({ reason, message }) {
+    const again = () => {
+      fill(main, table);
+      line.dial();
+    };
+    const titles = { gone: "This game is gone", replaced: "Playing elsewhere", full: "The room is full" };
+    document.title = "Othello · puzzlebench";
+    fill(main, element("section", { class: "card stack farewell", role: "alert" },
+      element("h1", {}, titles[reason]),
+      element("p", {}, sentence(message)),
+      element("div", { class: "row" },
+        reason !== "gone" && button(reason === "replaced" ? "Play here" : "Try again", again, "primary"),
+        element("a", { class: "button", href: "/othello" }, "Start a new game"))));
+  }
+
+  function takeSeat(submission) {
+    submission.preventDefault();
+    send("sit", { name: name.input.value });
+  }
+
+  /** One of this browser's that nobody is sitting in. */
+  function emptySeat() {
+    const away = Object.values(state.players).filter((player) => !player.present);
+    return keptSeats(room).find((seat) => away.some((player) => player.name === seat.name));
+  }
+
+  function returnTo(seat) {
+    keepSeat(room, (key = seat.key), seat.name);
+    line.dial();
+    board.focus();
+  }
+
+  function switchScores() {
+    remember(scoresKey, scoreSwitch.checked, "sessionStorage");
+    send("scores", { show: scoreSwitch.checked });
+  }
+}

@@ -1,9 +1,76 @@
+"""The routes of the sliding puzzle. They keep nothing: each request brings its board."""
+
 from __future__ import annotations
 
-from starlette.routing import BaseRoute
+from collections.abc import Callable, Mapping
+from typing import Any
 
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route
+
+from ...models import InputError
+from ...models._sliding import Sliding
+from .._requests import as_json, field, json_of, while_connected
 from .._site import Site
+from .._workers import Unfinished
+from . import _play
+
+_SIDES = range(2, 9)
+_MOST_MOVES = 100_000
+# Long enough to compile the search, which a machine does once.
+_MOST_S = 120
 
 
 def routes(site: Site) -> list[BaseRoute]:
-    return []
+    async def worked(request: Request, function: Callable[..., Any], *arguments: Any) -> Response:
+        work = site.puzzles.call(function, *arguments, seconds=_MOST_S)
+        try:
+            return as_json(await while_connected(request, work))
+        except Unfinished as error:
+            return as_json({"error": str(error)})
+
+    async def board(request: Request) -> Response:
+        return as_json(_play.layout(_goal(await json_of(request))))
+
+    async def shuffle(request: Request) -> Response:
+        values = await json_of(request)
+        difficulty = field(values, "difficulty", str)
+        if difficulty not in _play.MOVES_A_CELL:
+            raise InputError(f"difficulty must be one of {', '.join(_play.MOVES_A_CELL)}")
+        return await worked(request, _play.shuffle, _goal(values), difficulty)
+
+    async def check(request: Request) -> Response:
+        values = await json_of(request)
+        moves = _numbers(values, "moves", _MOST_MOVES)
+        return await worked(request, _play.check, _position(values), moves)
+
+    async def solve(request: Request) -> Response:
+        return await worked(request, _play.solve, _position(await json_of(request)))
+
+    return [
+        Route(f"/{each.__name__}", each, methods=["POST"])
+        for each in (board, shuffle, check, solve)
+    ]
+
+
+def _goal(values: Mapping[str, Any]) -> Sliding:
+    rows, columns = field(values, "rows", int), field(values, "columns", int)
+    if rows not in _SIDES or columns not in _SIDES:
+        raise InputError(f"rows and columns must be from {_SIDES[0]} to {_SIDES[-1]}")
+    return Sliding.solved(rows, columns)
+
+
+def _position(values: Mapping[str, Any]) -> Sliding:
+    goal = _goal(values)
+    tiles = _numbers(values, "tiles", len(goal.tiles))
+    if sorted(tiles) != sorted(goal.tiles):
+        raise InputError(f"tiles must be 0 to {len(goal.tiles) - 1}, each once")
+    return Sliding(tiles, columns=goal.columns)
+
+
+def _numbers(values: Mapping[str, Any], name: str, most: int) -> list[int]:
+    numbers: list[Any] = field(values, name, list)
+    if len(numbers) > most or not set(map(type, numbers)) <= {int}:
+        raise InputError(f"{name} must be at most {most:,} whole numbers")
+    return numbers

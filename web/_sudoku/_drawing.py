@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -35,6 +36,7 @@ def draw(text: str, givens: Pairs | None) -> dict[str, Any]:
     figure = figure_of(
         Variant(grid.givens, rules, box=shape.box, digits=shape.digits, columns=shape.columns)
     )
+    dots = [mark for mark in figure.marks if isinstance(mark, Disc) and mark.look == "white"]
     marked = ["Candidates: a cell with small digits holds one of them."] * bool(allowed)
     return {
         "text": text,
@@ -43,7 +45,7 @@ def draw(text: str, givens: Pairs | None) -> dict[str, Any]:
         "digits": list(shape.digits),
         "givens": grid.givens,
         "allowed": [allowed.get(cell) for cell in range(len(grid.givens))],
-        "marks": [_element(mark) for mark in figure.marks if mark.look != "given"],
+        "marks": [_element(mark, dots) for mark in figure.marks if mark.look != "given"],
         "margin": figure.margin,
         "crowded": any(rule.kind in ("cage", "sum", "quadruple") for rule in rules),
         "rules": [*figure.legend, *marked],
@@ -68,9 +70,9 @@ def _with_givens(puzzle: Mendable, givens: Pairs) -> Mendable:
     return with_facts(puzzle, facts)
 
 
-def _element(mark: Mark) -> dict[str, Any]:
+def _element(mark: Mark, white_dots: Sequence[Disc]) -> dict[str, Any]:
     """The style sheet gives it its colours, by its look."""
-    text = None
+    text, look = None, mark.look
     if isinstance(mark, Lines):
         tag, place = "path", {"d": path_data(mark)}
     elif isinstance(mark, Disc):
@@ -79,5 +81,7 @@ def _element(mark: Mark) -> dict[str, Any]:
         tag, text = "text", mark.text
         place = {"x": mark.at[0], "y": mark.at[1], "font-size": mark.size}
         place |= {"text-anchor": mark.anchor}
-    attributes = {"class": mark.look, **place}
+        if look == "clue" and any(math.dist(mark.at, dot.at) < dot.radius for dot in white_dots):
+            look += " on-white"
+    attributes = {"class": look, **place}
     return {"tag": tag, "attributes": attributes, "text": text, "layer": look_of(mark).layer}

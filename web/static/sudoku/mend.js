@@ -1,0 +1,151 @@
+// Typing givens into the grid; and, for a broken puzzle, why it is broken and its repair.
+
+import { element, sentence } from "../common.js";
+import { button, digitReader, enable, fill, fillPad, keyHelp } from "./controls.js";
+
+const PAUSE_MS = 400;
+
+/** `open` is as in main.js. */
+export function mendPanel(board, open) {
+  let puzzle, givens, found, pause;
+  let earlier = [];
+  const readDigit = digitReader();
+
+  const pad = element("div", { class: "pad", role: "group", "aria-label": "Givens" });
+  const findings = element("div", { id: "findings", class: "stack", "aria-live": "polite" });
+  const undo = button("Undo", takeBack);
+  const node = element(
+    "div",
+    { class: "stack" },
+    findings,
+    element("h3", {}, "Change the givens"),
+    pad,
+    element("div", { class: "tools" }, undo, button("Clear the grid", () => edit(givens.map(() => null), 0))),
+    keyHelp(["← ↑ ↓ →", "move"], ["Space", "blank"], ["U", "undo"]),
+  );
+
+  const isEdited = () => givens !== puzzle.givens;
+
+  function replaceBy(changes) {
+    const { text, name, warning } = puzzle;
+    earlier.push({ text, name, warning });
+    return open({ text, name: `${name.replace(/ \(changed\)$/, "")} (changed)`, warning, ...changes, isRevision: true });
+  }
+
+  function takeBack() {
+    clearTimeout(pause);
+    if (isEdited()) return open({ ...puzzle, givens: undefined, isRevision: true });
+    if (earlier.length) open({ ...earlier.pop(), isRevision: true });
+  }
+
+  // The digit shows at once; the server hears of it when the typing pauses.
+  function edit(next, delay = PAUSE_MS, typed = true) {
+    givens = next;
+    render();
+    clearTimeout(pause);
+    const pairs = givens.flatMap((digit, cell) => (digit === null ? [] : [[cell, digit]]));
+    pause = setTimeout(() => replaceBy({ givens: pairs, typed, isStale: () => givens !== next && earlier.pop() }), delay);
+  }
+
+  function put(digit) {
+    if (givens[board.selected] !== digit) edit(givens.with(board.selected, digit));
+  }
+
+  async function investigate() {
+    const mine = (found = {});
+    const ask = async (route) => {
+      mine.awaited = route;
+      render();
+      mine[route] = await puzzle.find(route).catch(({ message }) => ({ message }));
+      mine.awaited = null;
+      render();
+    };
+    mine.seekRepair = () => ask("repair");
+    await ask("verify");
+    const { verdict } = mine.verify;
+    if (verdict !== "none" && verdict !== "multiple") return;
+    await ask("why");
+    // A grid that is being typed in has many solutions, and its repair would be slow and unwanted.
+    if (verdict === "none" || !puzzle.typed) await ask("repair");
+  }
+
+  function scene() {
+    const cells = puzzle.bareCells().map((each, cell) => ({ ...each, value: givens[cell] }));
+    const tints = new Map();
+    const { why: { conflict = [], varying = [] } = {}, repair: { add = [], remove = [] } = {} } = isEdited() ? {} : found;
+    for (const { kind, cells: within } of conflict) {
+      for (const cell of within) if (kind !== "rule" || !tints.has(cell)) tints.set(cell, kind === "rule" ? "involved" : "alarm");
+      if (kind === "given") Object.assign(cells[within[0]], { look: "wrong", ringed: true, note: "in the conflict" });
+    }
+    for (const [cell, marks] of varying) {
+      tints.set(cell, "involved");
+      Object.assign(cells[cell], { marks, note: "differs between solutions" });
+    }
+    for (const { kind, cells: [cell], digit } of remove) {
+      const change = kind === "given" ? { look: "wrong", struck: true, flag: "−" } : { marks: [...cells[cell].marks, digit], won: digit };
+      Object.assign(cells[cell], change, { note: `the repair ${kind === "given" ? "removes" : "restores"} ${digit}` });
+    }
+    for (const { cells: [cell], digit } of add) {
+      Object.assign(cells[cell], { value: digit, look: "added", ringed: true, struck: false, flag: "+", note: "the repair adds it" });
+    }
+    return { cells, tints: [...tints], editable: true };
+  }
+
+  function words() {
+    const { verify, why, repair, awaited, seekRepair } = found;
+    if (isEdited() || !verify) return [element("p", { class: "notice busy" }, "Checking…")];
+    if (verify.verdict === "unique") return [element("p", { class: "notice good" }, "It has exactly one solution: nothing to repair.")];
+    if (!why && !awaited) return [element("p", { class: "notice warn" }, "With no verdict, there is no repair.")];
+    const section = (title, id, ...rest) => element("section", { id, class: "finding" }, element("h3", {}, title), rest);
+    const line = (text, look) => element("p", { class: look }, text);
+    if (!why) return [section("Why", "why", line("Looking for the cause…", "busy"))];
+    const key = why.conflict?.length ? "The clues in conflict are ringed, and their rules shaded." : "The shaded cells show the digits that they have in some solution.";
+    const apply = (act) => () => (board.focus(), act());
+    const typo = ({ label, cell, meant }) => button(label, apply(() => edit(givens.with(cell, meant), 0, false)));
+    const mending = repair
+      ? [
+          line(sentence(repair.message.replace(/^(no solution|several solutions)(: |, and )/, ""))),
+          repair.text && button("Apply the repair", apply(() => replaceBy({ text: repair.text })), { class: "primary" }),
+          repair.typos?.length > 0 && line("Or it is a typing error. Any one of these changes mends it:", "muted"),
+          repair.typos?.length > 0 && element("div", { class: "row" }, repair.typos.slice(0, 8).map(typo)),
+        ]
+      : [awaited ? line("Looking for the smallest repair…", "busy") : button("Find a repair", apply(seekRepair))];
+    return [section("Why", "why", line(sentence(why.message)), why.verdict === verify.verdict && line(key, "muted")), section("Repair", "repair", mending)];
+  }
+
+  function render() {
+    if (node.closest("[hidden]")) return;
+    board.paint(scene());
+    enable(undo, isEdited() || earlier.length > 0);
+    fill(findings, words());
+  }
+
+  function key(event) {
+    if (event.key.toLowerCase() === (event.ctrlKey || event.metaKey ? "z" : "u")) return takeBack(), true;
+    if (event.ctrlKey || event.metaKey) return false;
+    if (board.move(event.key)) return true;
+    const typed = readDigit(event, puzzle, board.selected);
+    if (!typed) return false;
+    put(typed.digit);
+    // On to the next cell, so that a puzzle can be typed straight through.
+    const isWhole = typed.digit === null ? event.key.length === 1 : puzzle.digits.at(-1) <= 9 || typed.amends || 10 * typed.digit > puzzle.digits.at(-1);
+    if (isWhole) board.select((board.selected + 1) % givens.length);
+    return true;
+  }
+
+  return {
+    node,
+    reset(next, isRevision) {
+      clearTimeout(pause);
+      [puzzle, givens, found] = [next, next.givens, null];
+      if (!isRevision) earlier = [];
+    },
+    show() {
+      if (pad.dataset.digits !== String(puzzle.digits)) fillPad(pad, puzzle, put);
+      pad.dataset.digits = puzzle.digits;
+      if (found) render();
+      else investigate();
+    },
+    key,
+  };
+}

@@ -123,6 +123,9 @@ class Archive:
 
     @contextmanager
     def _transaction(self, kind: str) -> Generator[sqlite3.Connection]:
+        # SQLite would take a file of one byte for an empty one, and write over it.
+        if self.path.exists() and self.path.stat().st_size == 1:
+            raise self._unusable("is damaged")
         with closing(sqlite3.connect(self.path, isolation_level=None)) as database, database:
             database.execute(f"BEGIN {kind}")
             yield database

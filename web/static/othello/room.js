@@ -57,7 +57,8 @@ export function showRoom(main, room) {
   moves.node.hidden = invite.node.hidden = true;
   const table = element("div", { class: "split room" },
     element("h1", { class: "unseen" }, "Othello"),
-    element("div", { class: "stack table" }, players, board.node),
+    element("div", { class: "stack table" }, players, board.node,
+      element("p", { id: "keys", class: "muted" }, "Keys: arrows or a name such as d3 choose a square, N finds a legal move, Enter plays.")),
     element("div", { class: "stack" },
       element("section", { class: "card stack" },
         element("div", { class: "news", role: "status" }, title, event),
@@ -65,8 +66,7 @@ export function showRoom(main, room) {
         element("div", { class: "row" }, reclaim, rematch, resign, leave),
         scoring),
       moves.node,
-      invite.node,
-      element("p", { id: "keys", class: "muted" }, "On the board, choose a square with the arrow keys or by typing its name, such as d3. N finds the next legal move, and Enter plays.")),
+      invite.node),
     confirmation);
   main.append(table);
 
@@ -93,8 +93,8 @@ export function showRoom(main, room) {
 
   function show(isNew) {
     const { you, phase, to_move: turn } = state;
-    const offers = Object.values(state.players).filter((player) => player.rematch).length;
     table.classList.toggle("offline", !isOnline);
+    table.classList.toggle("waiting", phase === "waiting");
     board.show(state, isOnline && (!you || you === turn) ? state.legal : [], isNew);
     fill(players, playerCard(state, "black"), playerCard(state, "white"));
     say(title, headline(state));
@@ -111,8 +111,8 @@ export function showRoom(main, room) {
     rematch.hidden = !you || phase !== "over";
     rematch.disabled = !isOnline || Boolean(you && state.players[you].rematch);
     resign.disabled = !isOnline;
-    say(rematch, offers && state.players[other(you)].rematch ? "Accept the rematch" : "Rematch");
-    say(leave, phase === "over" ? "New game or ranking" : "Leave");
+    say(rematch, state.players[other(you)]?.rematch ? "Accept the rematch" : "Rematch");
+    say(leave, phase === "over" ? "New game" : "Leave");
     if (!turn) confirmation.close();
     moves.show(state);
     invite.show(state);
@@ -121,7 +121,8 @@ export function showRoom(main, room) {
   /** The control that had the focus may just have gone. */
   function moveFocus() {
     const focused = document.activeElement;
-    if (state.to_move && (focused === document.body || focused.disabled || !focused.checkVisibility())) board.focus();
+    const isLost = focused === document.body || focused.disabled || !focused.checkVisibility();
+    if (isLost && state.phase !== "waiting") board.focus();
   }
 
   function drop() {

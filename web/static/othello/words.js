@@ -40,6 +40,10 @@ export function lastEvent(state) {
   }
   if (!moves.length) return you ? `You play ${you}.` : state.phase === "playing" ? "You are watching." : "";
   const waiting = other(state.to_move);
+  // It is said again, as the computer moves on at once after our pass.
+  if (moves.at(-2) === "pass") {
+    return `${who(state, state.to_move)} had to pass. ${who(state, waiting)} played ${moves.at(-1)}.`;
+  }
   if (moves.at(-1) !== "pass") return `${who(state, waiting)} played ${moves.at(-1)}.`;
   const passes = waiting === you ? "have no legal move, and pass" : "has no legal move, and passes";
   return `${who(state, state.to_move)} played ${moves.at(-2)}. ${who(state, waiting)} ${passes}.`;

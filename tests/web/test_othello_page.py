@@ -1,0 +1,144 @@
+"""Othello in real browsers."""
+
+from playwright.sync_api import expect
+
+from puzzlebench.models._othello import OthelloPosition
+
+# Black has no move after b8, and then wipes white out.
+WITH_A_PASS = "e6 d6 c6 f6 c4 c5 g7 c7 c8 d7 e8 b7 a8 d8 e7 b8 pass f8 g8"
+MARKUP, SQL = "<img src=x onerror=alert(1)>", "'; DROP TABLE games; --"
+CALM = {"reduced_motion": "reduce"}
+# Truthy once the page waits for a move of ours, or the game is over.
+TURN = """() => {
+    const has = (selector) => document.querySelector(selector);
+    if (has("#event").textContent.includes("Neither")) return "over";
+    if (document.querySelectorAll("#moves li").length <= (window.played ?? 0)) return false;
+    if (!has(".legal") || has("#about-scores").textContent === "Solving…") return false;
+    return has(".legal .mark:not(:empty)") ? "scored" : "plain";
+}"""
+
+
+def sees(page, selector, text):
+    page.locator(selector, has_text=text).wait_for()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def play(page, square):
+    page.click(f".legal[data-square={square}]")
+
+
+def start(page, name, *choices):
+    page.get_by_label("Your name").fill(name)
+    for choice in choices:
+        page.get_by_label(choice).check()
+    page.get_by_label("Your name").press("Enter")
+
+
+def invitation(host, name):
+    start(host, name, "A friend")
+    sees(host, "#headline", "Waiting for an opponent")
+    sees(host, "p", "any tab or browser")
+    return host.input_value("#link")
+
+
+def test_two_browsers_play_a_game_with_a_pass_and_the_ranking_outlives_the_server(visit, server):
+    black = visit("/othello")
+    link = invitation(black, MARKUP)
+    white = visit(link, viewport={"width": 360, "height": 740})
+    start(white, SQL)
+    sees(black, "#headline", "Your move")
+    expect(black.locator(".legal")).to_have_count(4)
+    expect(white.locator(".legal")).to_have_count(0)
+    white.click("[data-square=e6]")
+    sees(white, "#problem", "It is black's turn.")
+    black.click("[data-square=a1]")
+    sees(black, "#problem", "illegal: black would flip no disc")
+
+    for ply, move in enumerate(WITH_A_PASS.split()):
+        if move == "pass":
+            sees(black, "#event", "You have no legal move, and pass.")
+            sees(white, "#event", f"{MARKUP} has no legal move, and passes.")
+        else:
+            play(white if ply % 2 else black, move)
+    sees(black, "#headline", "You win 22–0")
+    sees(white, "#headline", f"{MARKUP} wins 22–0")
+    sees(white, "#event", "The game is in the ranking.")
+    for page in black, white:
+        expect(page.locator("[data-disc=black]")).to_have_count(22)
+        expect(page.locator("#moves li")).to_have_count(19)
+        expect(page.locator(".player bdi")).to_have_text([MARKUP, SQL])
+        expect(page.locator("main img")).to_have_count(0)
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        page.get_by_role("link", name="New game").click()
+        page.wait_for_selector("#ranking table")
+
+    server.restart()
+    black.reload()
+    for name, figures in (MARKUP, ["1", "1", "0", "0", "100%"]), (SQL, ["1", "0", "0", "1", "0%"]):
+        row = black.locator("#ranking tr", has_text=name)
+        expect(row.locator(".name")).to_have_text(name)
+        expect(row.locator(".number")).to_have_text(figures)
+    expect(black.locator("main img")).to_have_count(0)
+    white.goto(link)
+    sees(white, ".farewell", "the server was restarted")
+
+
+def test_two_tabs_keep_their_seats_through_a_reload_a_drop_and_a_closed_tab(visit):
+    black = visit("/othello", **CALM)
+    link = invitation(black, "Ada")
+    white = black.context.new_page()
+    white.on("pageerror", lambda error: visit.errors.append(str(error)))
+    white.add_init_script(
+        "WebSocket = class extends WebSocket { constructor(to) { window.line = super(to) } }"
+    )
+    white.goto(link)
+    start(white, "Grace")
+    play(black, "f5")
+    black.reload()
+    sees(black, "[data-colour=black]", "you")
+
+    white.evaluate("(window.dropped = line).close()")
+    white.wait_for_function("() => line !== dropped && !document.querySelector('.offline')")
+    play(white, "d6")
+    play(black, "c3")
+    white.close()
+    sees(black, "[data-colour=white]", "away")
+
+    again = black.context.new_page()
+    again.goto(link)
+    sees(again, "#headline", "Grace to move")
+    press(again, "Go on as Grace")
+    sees(again, "#headline", "Your move")
+    press(again, "Resign")
+    press(again, "Yes, resign")
+    sees(black, "#event", "Grace resigned.")
+    press(black, "Rematch")
+    press(again, "Accept the rematch")
+    sees(black, "#event", "You play white.")
+
+
+def test_a_game_against_the_computer_by_keyboard_with_exact_scores(visit):
+    page = visit("/othello", **CALM)
+    start(page, "computer", "Easy", "White")
+    sees(page, "[role=alert]", "That is the computer's name")
+    start(page, "Alan")
+    sees(page, "#headline", "Your move")
+    after = OthelloPosition.start().play(page.get_attribute(".last", "data-square"))
+    reply = after.move_name(after.legal_moves()[-1])
+    page.keyboard.type(reply + " ")
+    sees(page, "#moves", reply)
+    page.get_by_role("switch").check()
+    page.locator("[role=gridcell][tabindex='0']").focus()
+
+    scored = 0
+    while (turn := page.wait_for_function(TURN).json_value()) != "over":
+        scored += turn == "scored"
+        page.evaluate("window.played = document.querySelectorAll('#moves li').length")
+        page.keyboard.type("n\n")
+    assert ("You consulted" in page.text_content("#consulted")) == bool(scored)
+    sees(page, "#event", "The game is in the ranking.")
+    page.get_by_role("link", name="New game").click()
+    sees(page, "#ranking tr:has(.level)", "Computer easy")

@@ -1,9 +1,78 @@
+"""The routes of races and of saved runs."""
+
 from __future__ import annotations
 
-from starlette.routing import BaseRoute
+from collections.abc import Awaitable
+from typing import Any
 
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.websockets import WebSocket
+
+from ...models import InputError, suites
+from ...models._stored import title_of
+from ...models._suites import FAMILY_SUITES
+from .._requests import as_json, json_of, while_connected
 from .._site import Site
+from .._workers import Unfinished
+from . import _entrants, _saved
+from ._live import LiveRace
+from ._order import question_in
+
+_READING_S = 30
+_REPORT_S = 180
 
 
 def routes(site: Site) -> list[BaseRoute]:
-    return []
+    async def entrants(request: Request) -> Response:
+        question = question_in(await json_of(request))
+        work = site.puzzles.call(_entrants.entrants, question, seconds=_READING_S)
+        return await _kindly(request, work)
+
+    async def live(socket: WebSocket) -> None:
+        await LiveRace(site, socket).serve()
+
+    async def runs(request: Request) -> Response:
+        work = site.puzzles.call(_saved.listing, site.results, seconds=_READING_S)
+        return await _kindly(request, work)
+
+    async def report(request: Request) -> Response:
+        arguments = site.results, request.path_params["run"]
+        work = site.puzzles.call(_saved.report_of, *arguments, seconds=_REPORT_S)
+        try:
+            page = await while_connected(request, work)
+        except (InputError, Unfinished) as error:
+            text = f"This run cannot be opened: {error}".encode(errors="replace")
+            return PlainTextResponse(text, 400 if isinstance(error, InputError) else 503)
+        if page is None:
+            return PlainTextResponse("No saved run has that id.", 404)
+        policy = {"content-security-policy": page.policy}
+        return Response(page.html, media_type="text/html", headers=policy)
+
+    return [
+        Route("/suites", _suites),
+        Route("/entrants", entrants, methods=["POST"]),
+        WebSocketRoute("/live", live),
+        Route("/runs", runs),
+        Route("/runs/{run}/report", report),
+    ]
+
+
+async def _suites(request: Request) -> Response:
+    descriptions = suites()
+    found = [
+        {"name": name, "family": title_of(family or ""), "description": descriptions[name]}
+        for family, names in FAMILY_SUITES.items()
+        for name in names
+        if name in descriptions
+    ]
+    return as_json({"suites": found})
+
+
+async def _kindly(request: Request, work: Awaitable[Any]) -> Response:
+    """What goes wrong in the work is no fault of the call."""
+    try:
+        return as_json(await while_connected(request, work))
+    except (InputError, Unfinished) as error:
+        return as_json({"error": str(error)})

@@ -1,0 +1,69 @@
+"""The puzzles of a race, and the backends that can take them. This runs in a worker."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from ...models import Entry, Game, InputError, Puzzle
+from ...models._inputs import read_suite
+from ...models._readers import read_bytes
+from ...models._reading import reading_of
+from ...solvers import Find, get_solver
+from ...solvers._attempt import refusal_of
+from ...solvers._defaults import rivals
+from ...solvers._outcome import query_on
+from ._order import BACKENDS, Question
+
+_MOST_PUZZLES = 100
+_PASTED = "pasted"
+
+
+def entries_for(question: Question) -> list[Entry]:
+    """Each has a puzzle."""
+    if question.suite:
+        return read_suite(question.suite, reading_of())
+    entries = read_bytes(question.text.encode(errors="replace"), _PASTED, reading_of())
+    if len(entries) > _MOST_PUZZLES:
+        raise InputError(
+            f"a race takes {_MOST_PUZZLES} puzzles at most; `puzzlebench compare` takes more"
+        )
+    if invalid := next((entry for entry in entries if entry.puzzle is None), None):
+        raise InputError(f"{invalid.source}: {invalid.error}")
+    label = question.label if len(entries) == 1 else ""
+    return [replace(entry, suite=_PASTED, name=entry.name or label) for entry in entries]
+
+
+def entrants(question: Question) -> dict[str, Any]:
+    """A task that does not suit the puzzles gives way to the first that does."""
+    from ...bench._plan import query_for
+
+    entries = entries_for(question)
+    puzzles = [entry.puzzle for entry in entries if entry.puzzle]
+    tasks = _tasks_for(puzzles)
+    task = question.task if question.task and question.task in tasks else tasks[0]
+    query, usual = query_for(task, None), rivals(puzzles)
+    backends = [
+        {"name": name, "description": description, "usual": name in usual}
+        | {"refusal": _refusal(name, puzzles, query)}
+        for name, description in BACKENDS.items()
+    ]
+    return {"puzzles": len(puzzles), "tasks": tasks, "task": task, "backends": backends}
+
+
+def _tasks_for(puzzles: Sequence[Puzzle]) -> list[str]:
+    if any(isinstance(puzzle, Game) for puzzle in puzzles):
+        return ["optimise"]
+    if any(puzzle.has_cost for puzzle in puzzles):
+        return ["optimise", "solve", "count"]
+    return ["solve", "unique", "count"]
+
+
+def _refusal(name: str, puzzles: Sequence[Puzzle], query: Find) -> str | None:
+    """None if it takes any of the puzzles."""
+    solver, reason = get_solver(name), None
+    for puzzle in puzzles:
+        if not (reason := refusal_of(solver, puzzle, query_on(puzzle, query))):
+            return solver.unavailable()
+    return reason

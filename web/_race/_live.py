@@ -1,0 +1,83 @@
+"""One race, over a WebSocket. The first message orders it; any other, or leaving, cancels it."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import os
+import signal
+import time
+from collections.abc import Callable
+from contextlib import aclosing, suppress
+from pathlib import Path
+from typing import Any
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from ...models import InputError
+from .._requests import object_in
+from .._site import Site
+from .._workers import Unfinished
+from ._order import Order, order_in
+from ._saved import id_of
+
+_MOST_S = 1800
+_WIND_UP_S = 10
+
+
+class LiveRace:
+    def __init__(self, site: Site, socket: WebSocket) -> None:
+        self.site, self.socket = site, socket
+        self.folder = site.results / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}"
+        self.process: int | None = None
+        """The worker's id, once it has work that is worth saving."""
+        self.ending: dict[str, Any] = {"event": "ended", "finished": False}
+
+    async def serve(self) -> None:
+        await self.socket.accept()
+        try:
+            await self._run(order_in(object_in((await self.socket.receive()).get("text") or "")))
+        except (InputError, Unfinished) as error:
+            self.ending["error"] = str(error)
+        is_saved = os.path.exists(self.folder / "records.jsonl")
+        await self._send(self.ending | {"run": id_of(self.folder) if is_saved else None})
+        with suppress(WebSocketDisconnect, RuntimeError):
+            await self.socket.close()
+
+    async def _run(self, order: Order) -> None:
+        racing = asyncio.ensure_future(self._relay(order))
+        cancelling = asyncio.ensure_future(self.socket.receive())
+        try:
+            await asyncio.wait([racing, cancelling], return_when=asyncio.FIRST_COMPLETED)
+            if not racing.done() and self.process:
+                # Gently first, so that the attempts on a half-done puzzle are judged and saved.
+                with suppress(ProcessLookupError):
+                    os.kill(self.process, signal.SIGINT)
+                await asyncio.wait([racing], timeout=_WIND_UP_S)
+        finally:
+            racing.cancel()
+            cancelling.cancel()
+        await asyncio.wait([racing])
+        if not racing.cancelled():
+            racing.result()
+
+    async def _relay(self, order: Order) -> None:
+        events = self.site.races.stream(_race, order, self.folder, seconds=_MOST_S)
+        async with aclosing(events):
+            async for event in events:
+                if event["event"] == "interruptible":
+                    self.process = event["process"]
+                elif event["event"] == "ended":
+                    self.ending = event
+                else:
+                    await self._send(event)
+
+    async def _send(self, event: dict[str, Any]) -> None:
+        with suppress(WebSocketDisconnect, RuntimeError):  # the visitor has left
+            await self.socket.send_text(json.dumps(event))
+
+
+def _race(emit: Callable[[Any], object], order: Order, folder: Path) -> dict[str, Any]:
+    from ._racing import race  # only the worker should pay for the statistics' imports
+
+    return race(emit, order, folder)

@@ -1,0 +1,110 @@
+"""The run folders in the results folder. A request names one by an id, never by a path."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import os
+from collections.abc import Generator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ... import bench
+from ...bench._store import FILES, naming, read_info
+from ...models import InputError
+
+_MOST_LISTED = 100
+_MOST_READ_BYTES = 2**20
+"""A longer run is listed by its `run.json` alone."""
+
+
+class Report(NamedTuple):
+    html: bytes
+    policy: str
+
+
+def id_of(folder: Path) -> str:
+    return hashlib.sha256(os.fsencode(folder.name)).hexdigest()[:16]
+
+
+def listing(results: Path) -> dict[str, Any]:
+    """The newest first."""
+    folders = _folders(results)
+    return {"runs": list(map(_described, folders[:_MOST_LISTED])), "total": len(folders)}
+
+
+def report_of(results: Path, run: str) -> Report | None:
+    folder = next((each for each in _folders(results) if id_of(each) == run), None)
+    if folder is None:
+        return None
+    with _reading(folder):
+        html = bench.report(bench.load_run(folder), "html")
+    script = files(f"{bench.__name__}._reports").joinpath("page.js").read_text(encoding="utf-8")
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    # The sandbox gives it an origin of its own, to which this server answers nothing.
+    policy = (
+        "sandbox allow-scripts; default-src 'none'; style-src 'unsafe-inline'; "
+        f"script-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    )
+    return Report(html.encode(errors="replace"), policy)
+
+
+def _folders(results: Path) -> list[Path]:
+    with naming(results):
+        if not results.exists():
+            return []
+        with os.scandir(results) as entries:
+            found = [
+                (entry.stat(follow_symlinks=False).st_mtime, Path(entry.path))
+                for entry in entries
+                if entry.is_dir(follow_symlinks=False) and os.path.lexists(Path(entry, "run.json"))
+            ]
+    return [folder for _, folder in sorted(found, reverse=True)]
+
+
+def _described(folder: Path) -> dict[str, Any]:
+    known = {"id": id_of(folder), "name": folder.name}
+    try:
+        with _reading(folder):
+            return known | _facts(folder)
+    except InputError as error:
+        return known | {"error": str(error)}
+
+
+def _facts(folder: Path) -> dict[str, Any]:
+    info = read_info(folder)
+    options = info["options"]
+    facts = {
+        "started": str(info.get("started", "")),
+        "task": options["task"],
+        "solvers": options["solvers"],
+    }
+    paths = filter(Path.exists, (folder / name for name in FILES))
+    if sum(path.stat().st_size for path in paths) > _MOST_READ_BYTES:
+        return facts
+    run = bench.load_run(folder)
+    planned = len(run.puzzles) * len(options["solvers"]) * options["runs"]
+    return facts | {
+        "suites": list(dict.fromkeys(puzzle["suite"] for puzzle in run.puzzles)),
+        "puzzles": len(run.puzzles),
+        "finished": len(run.records) == planned,
+        "ok": run.ok,
+    }
+
+
+@contextmanager
+def _reading(folder: Path) -> Generator[None]:
+    """Whatever is wrong with the folder becomes an InputError that names no path outside it."""
+    try:
+        with naming(folder):
+            for path in (folder / name for name in FILES):
+                # A link could lead out of the results, and a pipe would block for ever.
+                if path.is_symlink() or (path.exists() and not path.is_file()):
+                    raise InputError(f"{path}: not a regular file; links are not followed")
+            yield
+    except InputError as error:
+        raise InputError(str(error).replace(str(folder), folder.name)) from None
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        raise InputError(f"{folder.name}: damaged ({type(error).__name__}: {error})") from None

@@ -10,6 +10,7 @@ from ...models import InputError, Literal, PencilMarks, Variant
 from ...models._variant_json import as_variant
 from ...workshop._clues import Mendable, facts_of, with_facts
 from ...workshop._printing._figure import figure_of, look_of
+from ...workshop._printing._legend import preamble
 from ...workshop._printing._marks import Disc, Lines, Mark
 from ...workshop._printing._svg import path_data
 from ._texts import puzzle_in, text_of
@@ -37,6 +38,8 @@ def draw(text: str, givens: Pairs | None) -> dict[str, Any]:
         Variant(grid.givens, rules, box=shape.box, digits=shape.digits, columns=shape.columns)
     )
     dots = [mark for mark in figure.marks if isinstance(mark, Disc) and mark.look == "white"]
+    houses = f"row, column and {'box' if shape.box else 'region'}"
+    usual = [] if preamble(shape) else [f"Each {houses} holds 1 to {shape.rows}."]
     marked = ["Candidates: a cell with small digits holds one of them."] * bool(allowed)
     return {
         "text": text,
@@ -48,7 +51,7 @@ def draw(text: str, givens: Pairs | None) -> dict[str, Any]:
         "marks": [_element(mark, dots) for mark in figure.marks if mark.look != "given"],
         "margin": figure.margin,
         "crowded": any(rule.kind in ("cage", "sum", "quadruple") for rule in rules),
-        "rules": [*figure.legend, *marked],
+        "rules": [*usual, *figure.legend, *marked],
         "unknown_rules": grid.unknown_rules,
     }
 

@@ -6,13 +6,19 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...models._variant_json import as_variant
-from ...solvers import Stop
-from ...workshop import Clue, count, rate, repair, verify, why
+from ...solvers import Find, Stop, get_solver
+from ...solvers._attempt import Limits
+from ...workshop import Answer, Clue, count, rate, repair, why
+from ...workshop._answers import answer_here
 from ._texts import entry_in, for_the_page, puzzle_in, text_of
 
 
 def verdict(text: str, seconds: float) -> dict[str, Any]:
-    [answer] = verify(entry_in(text), time_limit=seconds)
+    # Not `verify`, which would start a worker of its own for all but the plainest grids.
+    answers: list[Answer] = []
+    limits = Limits(time_limit=seconds)
+    answer_here([entry_in(text)], get_solver("sat"), Find(2), limits, answers.append)
+    [answer] = answers
     return {
         "verdict": answer.verdict.value,
         "stop": answer.stop.value,

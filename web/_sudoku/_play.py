@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ...models import AllDifferent, InputError, Literal, Solution
 from ...models._variant_json import as_variant
-from ...solvers import Budget, Built
+from ...solvers import Budget, Built, Verdict
 from ...workshop import explain
 from ...workshop._clues import Mendable, facts_of, with_facts
 from ...workshop._oracle import NoAnswer, Oracle, checked
@@ -23,7 +23,7 @@ _WORDS = {
     "right": "is right",
     "possible": "is still possible: the puzzle has several solutions, and one has it",
     "apart": "is in a solution, but in none that has your earlier entries",
-    "dead-end": "breaks no rule yet, but leads to no solution",
+    "dead-end": "leads to no solution",
 }
 _latest: dict[str, Sequence[Solution]] = {}
 """Up to two solutions of the puzzle last played here, since every entry asks for them again."""
@@ -66,14 +66,18 @@ def hint(text: str, entries: Pairs, marks: Pairs, seconds: float) -> dict[str, A
     for extent in "hint", "solve":
         [told] = explain(state, extent=extent, guess=True, time_limit=seconds / 2)
         message, positions = told.message, told.positions()
+        if told.verdict is Verdict.NONE:
+            return {"message": "No solution fits the grid as it stands, so there is no hint."}
         # A cell that its rules alone settle is filled before the first step.
-        for cell in cells if positions and not told.contradiction else ():
+        for cell in cells if positions else ():
             if (digit := positions[0].value(cell)) is not None and cell not in filled:
                 reason = f"The rules leave only {digit} for {puzzle.variable_name(cell)}."
                 return {"place": (cell, digit), "message": reason}
         for step, before in zip(told.steps, positions, strict=False):
             shown = step_json(step, before, cells)
-            if shown["placed"] or any(p in noted or p[0] not in marked for p in shown["struck"]):
+            if shown["placed"] or any(
+                p in noted or p[0] not in marked for p in shown["eliminated"]
+            ):
                 return {"step": shown, "start": position_json(before, cells), "message": step.text}
         if not told.steps:
             break

@@ -26,6 +26,7 @@ _ADVICE = {
     r"[;,] (or )?try (a longer|a larger|another) --[a-z-]+": "",
     r"; `puzzlebench why` names them": "",
     r"; solve, count, verify and compare take it": "",
+    r"\bsat ran out": "the search ran out",
     r"say --box none": "set Boxes to none",
     r"--box\b": "Boxes",
     r"--symbols\b": "Symbols",

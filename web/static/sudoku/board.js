@@ -37,6 +37,8 @@ export class Board {
     const before = margin + 16 + Math.max(rows, columns) * 1.6;
     const [width, height] = [columns, rows].map((count) => count * CELL + before + margin + 2);
     this.#svg.setAttribute("viewBox", [-before, -before, width, height].join(" "));
+    this.#svg.style.setProperty("--most-width", `${1.1 * width}px`);
+    this.#svg.style.setProperty("--aspect", width / height);
     this.#cells = givens.map((_, cell) =>
       this.#square(cell, { id: `cell-${cell}`, role: "gridcell", "data-cell": cell }),
     );
@@ -167,7 +169,9 @@ export class Board {
   }
 
   get #pitch() {
-    return (this.#puzzle.crowded ? 63 : 88) / Math.max(this.#across, 2.6);
+    // Every grid has two marks: its thin lines and its thick ones.
+    const [crowded, hasRules] = [this.#puzzle.crowded, this.#puzzle.marks.length > 2];
+    return (crowded ? 63 : hasRules ? 75 : 88) / Math.max(this.#across, 2.6);
   }
 
   // In a crowded cell, the candidates keep clear of a cage's total.

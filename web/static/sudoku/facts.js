@@ -48,10 +48,8 @@ export function facts() {
     rating.hidden = true;
     notes.replaceChildren();
     if (puzzle.warning) note(`Warning: ${puzzle.warning}.`);
-    const { digits, unknown_rules: unknown } = puzzle;
-    const usual = !puzzle.rules.some((rule) => rule.startsWith("Use the digits"));
-    const basic = usual && `Each row, column and region holds the digits ${digits[0]} to ${digits.at(-1)} once.`;
-    fill(rules, [basic, ...puzzle.rules].filter(Boolean).map((rule) => element("li", {}, rule)));
+    const unknown = puzzle.unknown_rules;
+    fill(rules, puzzle.rules.map((rule) => element("li", {}, rule)));
     tellCount("");
     badge("busy", "Checking…");
     const found = await puzzle.find("verify").catch(({ message }) => ({ verdict: "unknown", message }));
@@ -64,7 +62,7 @@ export function facts() {
   }
 
   function showRating({ level, rating: figure, hardest, message }) {
-    const parts = [level && sentence(level).slice(0, -1), figure?.toFixed(1), hardest].filter(Boolean);
+    const parts = [level && sentence(level).slice(0, -1), figure?.toFixed(1), figure === null ? level && "beyond our techniques" : hardest].filter(Boolean);
     rating.textContent = parts.join(" · ") || "Not rated";
     rating.title = sentence(message) || "Its level, its rating, and the hardest technique that it needs";
     rating.hidden = false;

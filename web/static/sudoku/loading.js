@@ -59,7 +59,7 @@ export function loader(open, complain) {
     enable(next, index < page.total - 1);
     [pager.hidden, position.hidden] = [page.total < 2, !row.position];
     picker.hidden = pager.hidden && position.hidden;
-    if (row.invalid) complain(`Invalid: ${row.source}: ${row.invalid}. The grid still shows the last puzzle.`);
+    if (row.invalid) complain(`Invalid: ${row.source}: ${row.invalid}.`, true);
     else await open({ text: row.text, name: nameOf(row), warning: row.warning });
   }
 

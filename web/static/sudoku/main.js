@@ -24,7 +24,7 @@ export async function start(main) {
   const panels = { steps: stepsPanel(board), play: playPanel(board), mend: mendPanel(board, open) };
   const names = Object.keys(panels);
   const tabs = names.map((name) =>
-    button(TITLES[name], () => turnTo(name, true), { role: "tab", id: `tab-${name}`, "aria-controls": `panel-${name}` }),
+    button(TITLES[name], (event) => chooseTab(name, event), { role: "tab", id: `tab-${name}`, "aria-controls": `panel-${name}` }),
   );
   const sheets = names.map((name) =>
     element("div", { role: "tabpanel", id: `panel-${name}`, "aria-labelledby": `tab-${name}`, hidden: true }, panels[name].node),
@@ -40,30 +40,36 @@ export async function start(main) {
   main.append(element("div", { class: "stack sudoku" }, loader(open, complain), trouble, split));
   board.onselect = () => panels[current].onselect?.();
 
-  function complain(message) {
+  /** For an invalid row the last puzzle goes, so that its verdict is not taken for that row's. */
+  function complain(message = "", isRow = false) {
+    if (isRow) [split.hidden, asked] = [true, asked + 1];
     Object.assign(trouble, { textContent: message, hidden: !message });
   }
 
-  /** `givens` replace those of `text`. A revision comes from editing, and may have gone stale. */
-  async function open({ text, givens, isRevision = false, isStale, isRecalled = false, ...details }) {
+  /** `givens` replace those of `text`. A `revision`, "change" or "undo", comes from editing. */
+  async function open({ text, givens, revision, isStale, isRecalled = false, ...details }) {
     const turn = ++asked;
-    const drawing = await api("sudoku/draw", { text, givens }).catch((error) => complain(error.message));
-    if (!drawing || turn !== asked || isStale?.()) return;
-    complain("");
+    split.setAttribute("aria-busy", !revision);
+    const drawing = await api("sudoku/draw", { text, givens }).catch(({ message }) => ({ error: message }));
+    if (turn !== asked) return;
+    split.removeAttribute("aria-busy");
+    if (isStale?.()) return;
+    complain(drawing.error);
+    if (drawing.error) return;
     puzzle?.close();
     puzzle = new Puzzle(drawing, details);
     remember("sudoku.puzzle", { text: puzzle.text, name: puzzle.name, warning: puzzle.warning });
     split.hidden = false;
-    if (!isRevision) board.selected = 0;
+    if (!revision) board.selected = 0;
     board.show(puzzle);
-    for (const panel of Object.values(panels)) panel.reset(puzzle, isRevision);
+    for (const panel of Object.values(panels)) panel.reset(puzzle, revision);
     const verdict = about.show(puzzle);
     const chosen = recall("sudoku.panel", "steps");
-    turnTo(isRevision ? current : names.includes(chosen) ? chosen : "steps");
+    turnTo(revision ? current : names.includes(chosen) ? chosen : "steps");
     const shown = current;
     const isBroken = (found) => found === "none" || found === "multiple";
     // A game that was under way goes on, whatever the verdict.
-    const stays = isRevision || (isRecalled && shown === "play");
+    const stays = revision || (isRecalled && shown === "play");
     verdict.then((found) => isBroken(found) && !stays && current === shown && turnTo("mend"));
   }
 
@@ -78,22 +84,24 @@ export async function start(main) {
     panels[name].show();
   }
 
+  function chooseTab(name, event) {
+    turnTo(name, true);
+    // After a click, the arrow keys are for the grid and not for the tabs.
+    if (event.detail) board.focus();
+  }
+
   function alongTabs(event) {
     const by = { ArrowLeft: names.length - 1, ArrowRight: 1 }[event.key];
-    // After a click, the arrows are for the grid.
-    if (!by || !isTabbing) return;
+    if (!by) return;
     event.stopPropagation();
     const next = (names.indexOf(current) + by) % names.length;
     turnTo(names[next], true);
     tabs[next].focus();
   }
 
-  let isTabbing = false;
-  document.addEventListener("pointerdown", () => (isTabbing = false));
   document.addEventListener("keydown", (event) => {
-    isTabbing ||= event.key === "Tab";
     const isTaken = event.target.closest("dialog, select") || (event.key === " " && event.target.closest("button, input"));
-    if (puzzle && !isTaken && !event.altKey && panels[current].key(event)) event.preventDefault();
+    if (!split.hidden && !isTaken && !event.altKey && panels[current].key(event)) event.preventDefault();
   });
 
   const stored = recall("sudoku.puzzle", null);

@@ -28,14 +28,14 @@ export function mendPanel(board, open) {
 
   function replaceBy(changes) {
     const { text, name, warning } = puzzle;
-    earlier.push({ text, name, warning });
-    return open({ text, name: `${name.replace(/ \(changed\)$/, "")} (changed)`, warning, ...changes, isRevision: true });
+    open({ text, name: `${name.replace(/ \(changed\)$/, "")} (changed)`, warning, revision: "change", ...changes });
   }
 
   function takeBack() {
     clearTimeout(pause);
-    if (isEdited()) return open({ ...puzzle, givens: undefined, isRevision: true });
-    if (earlier.length) open({ ...earlier.pop(), isRevision: true });
+    if (!isEdited() && earlier.length) open({ ...earlier.at(-1), revision: "undo" });
+    givens = puzzle.givens;
+    render();
   }
 
   // The digit shows at once; the server hears of it when the typing pauses.
@@ -44,7 +44,7 @@ export function mendPanel(board, open) {
     render();
     clearTimeout(pause);
     const pairs = givens.flatMap((digit, cell) => (digit === null ? [] : [[cell, digit]]));
-    pause = setTimeout(() => replaceBy({ givens: pairs, typed, isStale: () => givens !== next && earlier.pop() }), delay);
+    pause = setTimeout(() => replaceBy({ givens: pairs, typed, isStale: () => givens !== next }), delay);
   }
 
   function put(digit) {
@@ -135,10 +135,11 @@ export function mendPanel(board, open) {
 
   return {
     node,
-    reset(next, isRevision) {
+    reset(next, revision) {
       clearTimeout(pause);
+      if (revision === "change") earlier.push({ text: puzzle.text, name: puzzle.name, warning: puzzle.warning, typed: puzzle.typed });
+      else earlier = revision === "undo" ? earlier.slice(0, -1) : [];
       [puzzle, givens, found] = [next, next.givens, null];
-      if (!isRevision) earlier = [];
     },
     show() {
       if (pad.dataset.digits !== String(puzzle.digits)) fillPad(pad, puzzle, put);

@@ -100,8 +100,7 @@ export function stepsPanel(board) {
     const steps = all.slice(since, done);
     if (solve?.start) {
       const position = positionAfter(solve.start, all.slice(0, since));
-      const isMarked = !done && puzzle.allowed.some(Boolean);
-      board.paint(sceneOf(puzzle, position, steps, withCandidates || isMarked || (isLast && done > 0 && !solve.solved)));
+      board.paint(sceneOf(puzzle, position, steps, withCandidates || (isLast && done > 0 && !solve.solved)));
     } else board.paint({ cells: puzzle.bareCells() });
     Object.values(buttons).forEach((each, n) => enable(each, n < 3 ? done > 0 : done < all.length));
     views.forEach((each, n) => each.setAttribute("aria-pressed", withCandidates === (n === 1)));
@@ -128,12 +127,14 @@ export function stepsPanel(board) {
     node,
     reset(next) {
       [puzzle, solve, waiting, since, done] = [next, null, "", 0, 0];
+      withCandidates ||= puzzle.allowed.some(Boolean);
     },
     show: () => (solve || waiting ? render() : load(false)),
     key(event) {
-      if (!Object.hasOwn(KEYS, event.key) || event.ctrlKey || event.metaKey) return false;
+      const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
+      if (!action || event.ctrlKey || event.metaKey) return false;
       if ((event.target === slider || event.target === reason) && /^Arrow(Up|Down)/.test(event.key)) return false;
-      act(KEYS[event.key]);
+      act(action);
       return true;
     },
   };

@@ -41,7 +41,7 @@ def entrants(question: Question) -> dict[str, Any]:
 
     entries = entries_for(question)
     puzzles = [entry.puzzle for entry in entries if entry.puzzle]
-    tasks = _tasks_for(puzzles)
+    tasks = tasks_for(puzzles)
     task = question.task if question.task and question.task in tasks else tasks[0]
     query, usual = query_for(task, None), rivals(puzzles)
     backends = [
@@ -52,7 +52,7 @@ def entrants(question: Question) -> dict[str, Any]:
     return {"puzzles": len(puzzles), "tasks": tasks, "task": task, "backends": backends}
 
 
-def _tasks_for(puzzles: Sequence[Puzzle]) -> list[str]:
+def tasks_for(puzzles: Sequence[Puzzle]) -> list[str]:
     if any(isinstance(puzzle, Game) for puzzle in puzzles):
         return ["optimise"]
     if any(puzzle.has_cost for puzzle in puzzles):

@@ -4,25 +4,24 @@ from __future__ import annotations
 
 import os
 import signal
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from ...bench import Record, _compare, load_run
 from ...bench._families import Families
-from ...bench._plan import task_for
 from ...bench._reports._findings import correctness
 from ...bench._reports._headlines import finding
 from ...bench._times import is_solved, result_of
-from ...models import Entry, Puzzle
+from ...models import Entry, InputError, Puzzle
 from ...solvers import Find, Solver
 from ...solvers._agenda import Task
 from ...solvers._attempt import Limits
 from ...solvers._pool import Pool
 from ...solvers._schedule import run_tasks
 from ...solvers._worker import Done
-from ._entrants import entries_for
+from ._entrants import entries_for, tasks_for
 from ._order import Order
 from ._verdicts import verdict_of
 
@@ -34,7 +33,9 @@ _MEMORY_MB = 1000
 def race(emit: Emit, order: Order, folder: Path) -> Event:
     """After the event "interruptible", SIGINT ends it as Ctrl-C ends `compare`."""
     entries = entries_for(order.question)
-    task = task_for(order.question.task, (entry.puzzle for entry in entries if entry.puzzle))
+    tasks = tasks_for([entry.puzzle for entry in entries if entry.puzzle])
+    if (task := order.question.task or tasks[0]) not in tasks:
+        raise InputError(f"for these puzzles, task must be one of {', '.join(tasks)}")
     numbers = {id(entry): number for number, entry in enumerate(entries)}
     puzzles = [{"source": e.source, "name": e.name, "warning": e.warning} for e in entries]
     emit({"event": "planned", "solvers": order.solvers, "puzzles": puzzles})
@@ -84,7 +85,7 @@ def _ending(families: Families) -> Event:
 
 
 @contextmanager
-def _interruptible() -> Iterator[None]:
+def _interruptible() -> Generator[None]:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         yield
@@ -94,7 +95,7 @@ def _interruptible() -> Iterator[None]:
 
 
 @contextmanager
-def _watched(emit: Emit) -> Iterator[None]:
+def _watched(emit: Emit) -> Generator[None]:
     """`compare` tells only of whole puzzles, so it is lent a pool that tells of each attempt."""
 
     def run_watched(
@@ -109,11 +110,11 @@ def _watched(emit: Emit) -> Iterator[None]:
         with closing(_WatchedPool(solvers, query, limits, tasks, emit)) as pool:
             run_tasks(tasks, solvers, query, limits, *others, **options, pool=pool)
 
-    vars(_compare).update(run_tasks=run_watched)
+    _compare.run_tasks = run_watched  # pyright: ignore[reportPrivateImportUsage]
     try:
         yield
     finally:
-        vars(_compare).update(run_tasks=run_tasks)
+        _compare.run_tasks = run_tasks  # pyright: ignore[reportPrivateImportUsage]
 
 
 class _WatchedPool(Pool):

@@ -1,0 +1,200 @@
+import json
+import os
+import shutil
+import time
+from contextlib import contextmanager
+from dataclasses import replace
+
+import psutil
+import pytest
+from websockets.sync.client import connect
+
+from puzzlebench.bench import compare, load_run
+from puzzlebench.models import read
+from puzzlebench.solvers import Judgement, Stop, Verdict
+from puzzlebench.web._race._saved import id_of
+from puzzlebench.web._race._verdicts import verdict_of
+
+SMALL = "12343.1.2..34.21"
+# Its last cell has no candidate, which backtracking in reading order would take years to see.
+ENDLESS = "." * 71 + "912345678."
+# The seeded order gives the second solver the first turn.
+ORDER = {"text": SMALL, "solvers": ["backtrack", "dlx"], "task": "unique", "time_limit": 60}
+
+
+@contextmanager
+def racing(server, **changes):
+    with connect(f"ws://127.0.0.1:{server.port}/api/race/live", proxy=None) as socket:
+        socket.send(json.dumps(ORDER | changes))
+        yield socket
+
+
+def until(socket, **wanted):
+    """The events up to the first with these values."""
+    events = [json.loads(socket.recv(120))]
+    while not wanted.items() <= events[-1].items():
+        events.append(json.loads(socket.recv(120)))
+    return events
+
+
+def raced(server, **changes):
+    with racing(server, **changes) as socket:
+        return until(socket, event="ended")
+
+
+def folder_of(server, run):
+    [folder] = [each for each in server.results.iterdir() if id_of(each) == run]
+    return folder
+
+
+def listed(server):
+    return {run["name"]: run for run in server.request("/api/race/runs")[1]["runs"]}
+
+
+def solver_processes(server):
+    return [each for w in psutil.Process(server.process.pid).children() for each in w.children()]
+
+
+@pytest.fixture(scope="module")
+def saved(server):
+    return compare(SMALL, "dlx", task="unique", rate=0, out=server.results / "by-hand")
+
+
+@pytest.mark.parametrize(
+    "suite, task, takers, refuser",
+    [
+        ("4x4", "solve", {"dlx", "sat"}, "fast"),
+        ("8-puzzle", "optimise", {"idastar", "sat"}, "dlx"),
+        ("endgames", "optimise", {"minimax", "alphabeta"}, "sat"),
+        ("graphs", "optimise", {"colouring", "cpsat"}, "idastar"),
+    ],
+)
+def test_each_family_is_told_which_backends_apply(server, suite, task, takers, refuser):
+    assert suite in [each["name"] for each in server.request("/api/race/suites")[1]["suites"]]
+    _, answer = server.request("/api/race/entrants", {"suite": suite})
+    refusals = {each["name"]: each["refusal"] for each in answer["backends"]}
+    assert answer["task"] == task and refusals[refuser]
+    assert {refusals[name] for name in takers} == {None}
+
+
+def test_a_race_tells_of_each_attempt_and_saves_a_run(server):
+    *events, judged, ended = raced(server)
+    assert [each["event"] for each in events] == ["planned", *["started", "stopped"] * 2]
+    assert (judged["verdict"], judged["standing"]) == ("unique", "confirmed")
+    assert ended["finished"] and ended["correctness"] == "No wrong answer in 2 attempts."
+    records = load_run(folder_of(server, ended["run"])).records
+    assert [each.judgement for each in records] == ["correct", "correct"]
+
+
+def test_a_time_out_is_unknown(server):
+    *_, judged, ended = raced(server, text=ENDLESS, solvers=["backtrack"], time_limit=0.05)
+    assert (judged["verdict"], judged["attempts"][0]["result"]) == ("unknown", "timeout")
+    assert ended["ranking"] == [{"solver": "backtrack", "rank": None}]
+
+
+def test_cancelling_ends_the_work_and_keeps_what_was_finished(server):
+    with racing(server, text=ENDLESS) as socket:
+        until(socket, event="started", solver="backtrack")
+        assert "busy" in raced(server)[-1]["error"]
+        assert solver_processes(server)
+        socket.send("cancel")
+        *_, judged, ended = until(socket, event="ended")
+    assert solver_processes(server) == []
+    assert (judged["verdict"], ended["finished"]) == ("no solution (unconfirmed)", False)
+    folder = folder_of(server, ended["run"])
+    assert [each.solver for each in load_run(folder).records] == ["dlx"]
+    assert listed(server)[folder.name]["finished"] is False
+    assert "The run is unfinished" in server.request(f"/api/race/runs/{ended['run']}/report")[1]
+
+
+def test_leaving_ends_the_work_and_frees_the_server(server):
+    with racing(server, text=ENDLESS) as socket:
+        until(socket, event="started", solver="backtrack")
+    for _ in range(300):  # the endless attempt itself would hold the server for longer
+        if "busy" not in (ended := raced(server, solvers=["dlx"])[-1]).get("error", ""):
+            break
+        time.sleep(0.1)
+    assert ended["finished"] and solver_processes(server) == []
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        *({"solvers": [name]} for name in ["os:system", "dimacs:program=true", "minizinc"]),
+        *({"solvers": each} for each in [["sat:threads=9"], ["dlx,sat"], [["dlx"]], [], "dlx"]),
+        *({"time_limit": each} for each in [0, 61, float("nan"), None]),
+        *({"task": each} for each in ["optimise", "rate", []]),
+        {"suite": "../results", "text": None},
+        {"suite": "4x4"},
+    ],
+)
+def test_an_order_outside_the_lists_is_refused(server, change):
+    [ended] = raced(server, **change)
+    assert next(iter(change)) in ended["error"] and ended["run"] is None
+
+
+def test_text_is_never_taken_for_a_path_or_a_suite(server):
+    (server.folder / "book.txt").write_text(SMALL)
+    for text in str(server.folder / "book.txt"), "book.txt", "easy", "-":
+        status, answer = server.request("/api/race/entrants", {"text": text})
+        assert status == 200 and answer["error"].startswith("pasted")
+        assert raced(server, text=text)[-1]["error"] == answer["error"]
+
+
+def test_too_many_puzzles_are_refused(server):
+    assert "100 puzzles at most" in raced(server, text=f"{SMALL}\n" * 101)[-1]["error"]
+
+
+def test_a_verdict_claims_only_what_was_judged(saved):
+    [entry], [record] = read(SMALL), saved.records
+    right = replace(record, judgement=Judgement.CORRECT)
+    wrong = replace(record, judgement=Judgement.WRONG, count=0, verdict=Verdict.NONE)
+    late = replace(wrong, judgement=Judgement.NO_ANSWER, stop=Stop.TIMEOUT)
+    for task, records, verdict in [
+        ("solve", [right], "solved"),
+        ("count", [right], "solutions: 1"),
+        ("unique", [record], "unique (unconfirmed)"),
+        ("unique", [wrong, late, right], "unique"),
+        ("unique", [wrong, late], "unknown"),
+        ("unique", [right, replace(record, disputed=True)], "disputed"),
+    ]:
+        assert verdict_of(entry.puzzle, task, records)["verdict"] == verdict
+
+
+def test_only_an_id_from_the_listing_opens_a_run(server, saved):
+    assert listed(server)["by-hand"]["puzzles"] == 1
+    outside = shutil.copytree(saved.folder, server.folder / "outside")
+    (server.results / "link").symlink_to(outside)
+    assert "link" not in listed(server)
+    for run in "by-hand", "..", "../outside", "..%2Foutside", id_of(server.results / "link"):
+        assert server.request(f"/api/race/runs/{run}/report")[0] == 404
+
+
+@pytest.mark.parametrize(
+    "name, spoil, error",
+    [
+        ("torn", lambda path, _: path.write_text("[]\n"), "torn/records.jsonl:1: damaged"),
+        ("linked", lambda path, other: path.symlink_to(other), "links are not followed"),
+        ("piped", lambda path, _: os.mkfifo(path), "not a regular file"),
+    ],
+)
+def test_a_damaged_run_is_listed_and_refused_with_its_error(server, saved, name, spoil, error):
+    records = shutil.copytree(saved.folder, server.results / name) / "records.jsonl"
+    spoil(records, records.rename(server.folder / f"{name}.jsonl"))
+    run = listed(server)[name]
+    status, text = server.request(f"/api/race/runs/{run['id']}/report")
+    assert status == 400 and error in text and error in run["error"]
+
+
+def test_opening_a_run_runs_nothing_that_it_names(server, saved):
+    folder, trace = shutil.copytree(saved.folder, server.results / "sly"), server.folder / "ran"
+    (server.folder / "planted.py").write_text(f"open({str(trace)!r}, 'w')")
+    named = {"class": "planted:Solver", "external": f"touch {trace}", "solver": "planted"}
+    (folder / "run.json").write_text(json.dumps(saved.info | {"definitions": {"dlx": named}}))
+    (folder / "puzzles.jsonl").write_text(json.dumps(saved.puzzles[0] | {"family": "planted"}))
+    record = saved.records[0].to_dict() | {"judgement": "wrong"}
+    (folder / "records.jsonl").write_text(json.dumps(record))
+    run = listed(server)["sly"]
+    status, text = server.request(f"/api/race/runs/{run['id']}/report")
+    assert (run["ok"], status, trace.exists()) == (False, 200, False)
+    assert "1 wrong answer" in text

@@ -73,7 +73,7 @@ async def open_game(stack, server, number, level):
 
 async def play(socket, random, pause, times):
     """Random moves, and a rematch after each game."""
-    sent = None
+    sent = answered = None
     async for text in socket:
         state = json.loads(text)
         if state["type"] == "seat":
@@ -82,7 +82,11 @@ async def play(socket, random, pause, times):
             raise RuntimeError(state["message"])
         if sent and len(state["moves"]) > sent[1]:
             times["move"].append(time.perf_counter() - sent[0])
-            sent = None
+            is_asked = state["to_move"] and state["players"][state["to_move"]]["level"]
+            sent, answered = None, time.perf_counter() if is_asked else None
+        elif answered:
+            times["reply"].append(time.perf_counter() - answered)
+            answered = None
         if state["warning"]:
             times["warnings"].append(state["warning"])
         if state["phase"] == "over" and state["result"]["saved"] is not None:
@@ -99,7 +103,7 @@ async def play(socket, random, pause, times):
 
 
 async def measure(server, options):
-    counting, times = Counting(server), {"move": [], "warnings": []}
+    counting, times = Counting(server), {"move": [], "reply": [], "warnings": []}
     async with asyncio.TaskGroup() as tasks, AsyncExitStack() as stack:
         tasks.create_task(counting.run())
         while not (worker := counting.worker()) or counting.processor_seconds(worker) < 2:
@@ -147,6 +151,9 @@ def main():
         *sorted(set(times["warnings"])),
         sep="\n",
     )
+    if replies := times["reply"]:
+        median, most = statistics.median(replies), max(replies)
+        print(f"the computer's own move followed after: median {median:.2f} s, max {most:.2f} s")
     if used < options.seconds / 20:
         sys.exit("the grid was hardly being counted, so these times prove nothing")
     sys.exit(max(milliseconds) >= TARGET_MS)

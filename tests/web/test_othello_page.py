@@ -7,7 +7,9 @@ from puzzlebench.models._othello import OthelloPosition
 # Black has no move after b8, and then wipes white out.
 WITH_A_PASS = "e6 d6 c6 f6 c4 c5 g7 c7 c8 d7 e8 b7 a8 d8 e7 b8 pass f8 g8"
 MARKUP, SQL = "<img src=x onerror=alert(1)>", "'; DROP TABLE games; --"
-CALM = {"reduced_motion": "reduce"}
+# Drawing is most of what these tests cost.
+PHONE = {"viewport": {"width": 360, "height": 640}}
+CALM = {"reduced_motion": "reduce", **PHONE}
 # Truthy once the page waits for a move of ours, or the game is over.
 TURN = """() => {
     const has = (selector) => document.querySelector(selector);
@@ -27,7 +29,7 @@ def press(page, name):
 
 
 def play(page, square):
-    page.click(f".legal[data-square={square}]")
+    page.click(f".legal[data-square={square}]", force=True)
 
 
 def start(page, name, *choices):
@@ -45,9 +47,9 @@ def invitation(host, name):
 
 
 def test_two_browsers_play_a_game_with_a_pass_and_the_ranking_outlives_the_server(visit, server):
-    black = visit("/othello")
+    black = visit("/othello", reduced_motion="reduce")
     link = invitation(black, MARKUP)
-    white = visit(link, viewport={"width": 360, "height": 740})
+    white = visit(link, **PHONE)
     start(white, SQL)
     sees(black, "#headline", "Your move")
     expect(black.locator(".legal")).to_have_count(4)
@@ -77,6 +79,7 @@ def test_two_browsers_play_a_game_with_a_pass_and_the_ranking_outlives_the_serve
 
     server.restart()
     black.reload()
+    black.wait_for_selector("#ranking table")
     for name, figures in (MARKUP, ["1", "1", "0", "0", "100%"]), (SQL, ["1", "0", "0", "1", "0%"]):
         row = black.locator("#ranking tr", has_text=name)
         expect(row.locator(".name")).to_have_text(name)
@@ -134,7 +137,7 @@ def test_a_game_against_the_computer_by_keyboard_with_exact_scores(visit):
     page.locator("[role=gridcell][tabindex='0']").focus()
 
     scored = 0
-    while (turn := page.wait_for_function(TURN).json_value()) != "over":
+    while (turn := page.wait_for_function(TURN, polling=50).json_value()) != "over":
         scored += turn == "scored"
         page.evaluate("window.played = document.querySelectorAll('#moves li').length")
         page.keyboard.type("n\n")

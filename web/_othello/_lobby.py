@@ -19,6 +19,7 @@ class Lobby:
     def __init__(self, engine: Engine, archive: Archive) -> None:
         self._engine, self._archive = engine, archive
         self._rooms: dict[str, Room] = {}
+        self._timers: dict[str, asyncio.TimerHandle] = {}
 
     def find(self, room_id: str) -> Room | None:
         return self._rooms.get(room_id)
@@ -28,16 +29,22 @@ class Lobby:
             spare = [room_id for room_id, room in self._rooms.items() if room.is_spare]
             if not spare:
                 raise InputError(f"all {MOST_ROOMS} rooms are in use; try again later")
-            self._rooms.pop(min(spare, key=lambda each: self._rooms[each].last_active)).close()
+            self._close(min(spare, key=lambda each: self._rooms[each].last_active))
         self._engine.warm()
         room_id = secrets.token_urlsafe(12)
         self._rooms[room_id] = room = Room(self._engine, self._archive)
-        asyncio.get_running_loop().call_later(IDLE_S, self._expire, room_id)
+        self._check_in(IDLE_S, room_id)
         return room_id, room
 
-    def _expire(self, room_id: str) -> None:
-        if room := self._rooms.get(room_id):
-            if (left := room.last_active + IDLE_S - time.monotonic()) > 0:
-                asyncio.get_running_loop().call_later(left, self._expire, room_id)
+    def _check_in(self, seconds: float, room_id: str) -> None:
+        def check() -> None:
+            if (left := self._rooms[room_id].last_active + IDLE_S - time.monotonic()) > 0:
+                self._check_in(left, room_id)
             else:
-                self._rooms.pop(room_id).close()
+                self._close(room_id)
+
+        self._timers[room_id] = asyncio.get_running_loop().call_later(seconds, check)
+
+    def _close(self, room_id: str) -> None:
+        self._timers.pop(room_id).cancel()
+        self._rooms.pop(room_id).close()

@@ -20,10 +20,7 @@ LONGEST_MESSAGE = 1024
 BURST, PER_SECOND = 100, 20
 MOST_UNSENT = 64
 _JOINING_S, _PARTING_S = 10, 2
-GONE = (
-    "this game is no longer here: the server was restarted, or the room stood idle too long. "
-    "Finished games stay in the ranking"
-)
+GONE = "the server was restarted, or the room stood idle too long; finished games are kept"
 
 
 class Visitor:

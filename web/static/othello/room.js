@@ -86,6 +86,8 @@ export function showRoom(main, room) {
       if (isNew || !isOnline) say(problem, "");
       const before = state;
       [state, isOnline] = [message, true];
+      // A second tab recalls the name of the first.
+      if (!before && Object.values(state.players).some((player) => player.name === name.input.value)) name.input.value = "";
       show(isNew);
       if (state.you && state.phase !== before?.phase) moveFocus();
     }
@@ -136,7 +138,7 @@ export function showRoom(main, room) {
       fill(main, table);
       line.dial();
     };
-    const titles = { gone: "This game is gone", replaced: "Playing elsewhere", full: "The room is full" };
+    const titles = { gone: "This game is no longer here", replaced: "Playing elsewhere", full: "The room is full" };
     document.title = "Othello · puzzlebench";
     fill(main, element("section", { class: "card stack farewell", role: "alert" },
       element("h1", {}, titles[reason]),

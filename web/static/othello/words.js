@@ -38,7 +38,8 @@ export function lastEvent(state) {
       offer && `${who(state, offer)} offered a rematch.`,
     ].filter(Boolean).join(" ");
   }
-  if (!moves.length) return you ? `You play ${you}.` : state.phase === "playing" ? "You are watching." : "";
+  if (state.phase === "waiting" && !you) return `${who(state, Object.keys(state.players)[0])} is waiting for an opponent.`;
+  if (!moves.length) return you ? `You play ${you}.` : "You are watching.";
   const waiting = other(state.to_move);
   // It is said again, as the computer moves on at once after our pass.
   if (moves.at(-2) === "pass") {

@@ -1,4 +1,4 @@
-"""The Sudoku page, in Chromium."""
+"""The Sudoku page, in Chromium; and what its routes refuse."""
 
 import json
 import re
@@ -235,3 +235,29 @@ def test_text_generating_and_a_cancelled_count(starting_with):
     press(page, "Count solutions")
     press(page, "Cancel the count")
     expect(page.locator("#counted")).to_have_text("The count was cancelled.")
+
+
+def test_text_is_never_a_path_or_a_suite(server, tmp_path):
+    (tmp_path / "book.txt").write_text(TWO)
+    for text in str(tmp_path / "book.txt"), str(tmp_path), "easy", "-":
+        for route, body in ("read", text.encode()), ("count", {"text": text}):
+            status, answer = server.request(f"/api/sudoku/{route}", body)
+            assert status == 200
+            assert "error" in answer or all("invalid" in row for row in answer["rows"])
+
+
+@pytest.mark.parametrize(
+    ("route", "body"),
+    [
+        ("count", b"[]"),
+        ("count", {"text": 1}),
+        ("count", {"text": TWO, "seconds": 61}),
+        ("count", b'{"text": "", "seconds": NaN}'),
+        ("check", {"text": TWO, "entries": [[1, "2"]]}),
+        ("generate", {"size": "9"}),
+        ("read?start=-1", b""),
+        ("read?box=big", b""),
+    ],
+)
+def test_malformed_calls_are_refused(server, route, body):
+    assert server.request(f"/api/sudoku/{route}", body)[0] == 400

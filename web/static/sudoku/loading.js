@@ -21,11 +21,18 @@ export function loader(open, complain) {
   const total = element("span", { class: "muted" });
   const position = button("Open its pencil marks", () => {
     const row = page.rows[index - page.start];
-    open({ text: row.position, name: `${nameOf(row)}, pencil marks`, warning: row.warning });
+    open({ text: row.position, name: `${nameOf(row)}, pencil marks`, warning: warningOf(row) });
   });
   const pager = element("div", { class: "pager" }, previous, rows, next, total);
   const picker = element("div", { class: "picker row", hidden: true }, pager, position);
   const nameOf = (row) => row.name || (source.name ? row.source : "Your puzzle");
+
+  // These settings outlast the text that they were made for, and they change the verdict.
+  function warningOf(row) {
+    const settings = [source.box !== "auto" && `Boxes: ${source.box}`, source.symbols && `Symbols: ${source.symbols}`].filter(Boolean);
+    const note = settings.length && `it was read with ${settings.join(" and ")}, as set under “Paste or type”`;
+    return [row.warning, note].filter(Boolean).join("; ");
+  }
 
   async function fetchRows(from, start) {
     if (from.blob.size > MOST_MB * 2 ** 20) throw new Error(`That is over ${MOST_MB} MB; use the command line for it.`);
@@ -60,7 +67,7 @@ export function loader(open, complain) {
     [pager.hidden, position.hidden] = [page.total < 2, !row.position];
     picker.hidden = pager.hidden && position.hidden;
     if (row.invalid) complain(`Invalid: ${row.source}: ${row.invalid}.`, true);
-    else await open({ text: row.text, name: nameOf(row), warning: row.warning });
+    else await open({ text: row.text, name: nameOf(row), warning: warningOf(row) });
   }
 
   async function read(blob, name = "") {

@@ -4,6 +4,7 @@ import { element, sentence } from "../common.js";
 import { button, digitReader, enable, fill, fillPad, keyHelp } from "./controls.js";
 
 const PAUSE_MS = 400;
+const REPAIR_SECONDS = 10;
 
 /** `open` is as in main.js. */
 export function mendPanel(board, open) {
@@ -56,7 +57,9 @@ export function mendPanel(board, open) {
     const ask = async (route) => {
       mine.awaited = route;
       render();
-      mine[route] = await puzzle.find(route).catch(({ message }) => ({ message }));
+      // The proof that a repair is the smallest may take all its time, so nothing queues behind it.
+      const answer = route === "repair" ? puzzle.ask(route, { seconds: REPAIR_SECONDS }) : puzzle.find(route);
+      mine[route] = await answer.catch(({ message }) => ({ message }));
       mine.awaited = null;
       render();
     };

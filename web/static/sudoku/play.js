@@ -128,7 +128,7 @@ export function playPanel(board) {
 
   function words() {
     const notice = (mood, text) => element("p", { class: `notice ${mood}` }, text);
-    if (isChecked() && report.solved) return notice("good solved", "Solved! The grid keeps every rule.");
+    if (isChecked() && report.solved) return notice("good solved", "Solved! Every rule holds.");
     if (hint?.mistake !== undefined) return notice("bad", `First, a mistake: ${hint.message}.`);
     if (hint) {
       const canFollow = hint.step || hint.place;

@@ -1,4 +1,4 @@
-"""The work behind the Sudoku page, called directly; and what its routes refuse."""
+"""The work behind the Sudoku page, called directly."""
 
 import json
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from puzzlebench.cli._story import Story
-from puzzlebench.models import InputError, Sudoku, read
+from puzzlebench.models import InputError, read
 from puzzlebench.solvers import Stop, Verdict
 from puzzlebench.web._sudoku import _drawing, _findings, _play, _steps, _texts
 from puzzlebench.workshop import count, explain
@@ -125,29 +125,3 @@ def test_entries_outside_the_grid_or_on_givens_are_refused():
     for entry in (16, 1), (-1, 1), (2, 5), (0, 1):
         with pytest.raises(InputError):
             _play.check(ONE, [entry], 20)
-
-
-def test_text_is_never_a_path_or_a_suite(server, tmp_path):
-    (tmp_path / "book.txt").write_text(str(Sudoku([0] * 16)))
-    for text in str(tmp_path / "book.txt"), str(tmp_path), "easy", "-":
-        for route, body in ("read", text.encode()), ("count", {"text": text}):
-            status, answer = server.request(f"/api/sudoku/{route}", body)
-            assert status == 200
-            assert "error" in answer or all("invalid" in row for row in answer["rows"])
-
-
-@pytest.mark.parametrize(
-    ("route", "body"),
-    [
-        ("count", b"[]"),
-        ("count", {"text": 1}),
-        ("count", {"text": ONE, "seconds": 61}),
-        ("count", b'{"text": "", "seconds": NaN}'),
-        ("check", {"text": ONE, "entries": [[1, "2"]]}),
-        ("generate", {"size": "9"}),
-        ("read?start=-1", b""),
-        ("read?box=big", b""),
-    ],
-)
-def test_malformed_calls_are_refused(server, route, body):
-    assert server.request(f"/api/sudoku/{route}", body)[0] == 400

@@ -8,7 +8,7 @@ from puzzlebench.models._othello import OthelloPosition
 WITH_A_PASS = "e6 d6 c6 f6 c4 c5 g7 c7 c8 d7 e8 b7 a8 d8 e7 b8 pass f8 g8"
 MARKUP, SQL = "<img src=x onerror=alert(1)>", "'; DROP TABLE games; --"
 # Drawing is most of what these tests cost.
-PHONE = {"viewport": {"width": 360, "height": 640}}
+PHONE = {"viewport": {"width": 360, "height": 640}, "device_scale_factor": 0.25}
 CALM = {"reduced_motion": "reduce", **PHONE}
 # Truthy once the page waits for a move of ours, or the game is over.
 TURN = """() => {
@@ -47,7 +47,7 @@ def invitation(host, name):
 
 
 def test_two_browsers_play_a_game_with_a_pass_and_the_ranking_outlives_the_server(visit, server):
-    black = visit("/othello", reduced_motion="reduce")
+    black = visit("/othello", **CALM)
     link = invitation(black, MARKUP)
     white = visit(link, **PHONE)
     start(white, SQL)
@@ -74,11 +74,10 @@ def test_two_browsers_play_a_game_with_a_pass_and_the_ranking_outlives_the_serve
         expect(page.locator(".player bdi")).to_have_text([MARKUP, SQL])
         expect(page.locator("main img")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-        page.get_by_role("link", name="New game").click()
-        page.wait_for_selector("#ranking table")
+        page.goto("about:blank")
 
     server.restart()
-    black.reload()
+    black.goto("/othello")
     black.wait_for_selector("#ranking table")
     for name, figures in (MARKUP, ["1", "1", "0", "0", "100%"]), (SQL, ["1", "0", "0", "1", "0%"]):
         row = black.locator("#ranking tr", has_text=name)

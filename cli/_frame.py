@@ -6,10 +6,10 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..workshop._story import Story
 from ._grid import bands, column_widths, draw
 from ._output import is_screen, place, small_print, width_of, wrap
 from ._scene import cell_texts
-from ._story import Story
 from ._telling import step_lines
 
 _KEYS = "space next, b back, p pass, v view, e end, q quit, ? help"

@@ -17,9 +17,9 @@ from ..models._entry import printable
 from ..models._outline import region_numbers, rule_names
 from ..solvers import Step
 from ..solvers._deduction._catalogue import LADDER
+from ..workshop._story import Story, branches
 from ._decoration import borders, decoration, rule_lines
 from ._output import place
-from ._story import Story, branches
 from ._telling import ending
 
 _FAMILIES = {rung.name: rung.family for rung in LADDER}

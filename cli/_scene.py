@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from ..workshop._story import Story
 from ._output import highlight, styled
-from ._story import Story
 
 
 def cell_texts(story: Story, done: int, candidates: bool, since: int | None = None) -> list[str]:

@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ..models import Entry
+from ..workshop._story import Story
 from ._frame import Frame
 from ._keys import ESCAPE, Keys
 from ._output import is_screen, width_of, wrap
-from ._story import Story
 from ._telling import end_lines, refusal
 
 _HELP = {

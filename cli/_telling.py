@@ -7,10 +7,10 @@ from typing import Any
 
 from ..models import Literal
 from ..solvers import Step
+from ..workshop._story import Story, branches
 from ._grid import draw
 from ._output import highlight, place, readable, small_print, wrap
 from ._scene import cell_texts
-from ._story import Story, branches
 
 
 def as_json(story: Story) -> dict[str, Any]:

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 _GRACE_S = 0.25
 # Starting Python and loading an engine are not timed, but may not hang for ever.
 _LOADING_S = 120.0
+# On a busy machine, a channel closes well before its process has a status.
+_EXITING_S = 3.0
 _MEMORY_POLL_S = 0.02
 # Finding descendants means reading every process on the machine, so it is done less often.
 _CENSUS_S = 0.2
@@ -141,9 +143,11 @@ class Worker:
         return self._end(Stop.MEMOUT, message) if self._peak_mb > limit else None
 
     def _crashed(self) -> Done:
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(0.1)
-        return self._end(Stop.ERROR, how_it_ended(self._process.returncode or 0))
+        try:
+            cause = how_it_ended(self._process.wait(_EXITING_S))
+        except subprocess.TimeoutExpired:
+            cause = "its process closed the channel that it answers on"
+        return self._end(Stop.ERROR, cause)
 
     def _end(self, stop: Stop, message: str = "") -> Done:
         costs: dict[str, float] = {}

@@ -30,7 +30,8 @@ from puzzlebench.solvers import (
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "puzzlebench.cli"]
 FIVE = ["deduction", "backtrack", "cpsat", "sat", "colouring"]
-BACKENDS = [*FIVE, "fast", "dlx", "mip", "dimacs", "minizinc"]
+SEARCHES = ["bfs", "astar", "idastar", "minimax", "alphabeta"]
+BACKENDS = [*FIVE, "fast", *SEARCHES, "dlx", "mip", "dimacs", "minizinc"]
 COMPLETE = ["deduction:guess=true", "backtrack", "cpsat", "sat", "colouring", "dlx", "mip"]
 
 

@@ -13,9 +13,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from puzzlebench.cli._story import Story
 from puzzlebench.models import Sudoku
 from puzzlebench.workshop import explain
+from puzzlebench.workshop._story import Story
 from support import COMMAND, command, puzzles
 
 EASY, HARD = str(puzzles("easy")[0]), str(puzzles("hard")[18])

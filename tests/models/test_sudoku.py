@@ -11,8 +11,8 @@ from puzzlebench.models import (
     Sudoku,
     Table,
     read,
-    suites,
 )
+from puzzlebench.models._suites import FAMILY_SUITES
 from support import all_4x4, empty, satisfies
 
 
@@ -97,7 +97,7 @@ def test_grids_print_in_the_contract_form():
     assert str(Sudoku([12] + [0] * 143)) == "12" + " 0" * 143
 
 
-@pytest.mark.parametrize("name", suites())
+@pytest.mark.parametrize("name", FAMILY_SUITES["sudoku"])
 def test_bundled_suites_carry_sound_answers(name):
     entries = read(name)
     assert len({entry.puzzle for entry in entries}) == len(entries) >= 10

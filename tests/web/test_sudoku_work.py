@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from puzzlebench.cli._story import Story
 from puzzlebench.models import InputError, read
 from puzzlebench.solvers import Stop, Verdict
 from puzzlebench.web._sudoku import _drawing, _findings, _play, _steps, _texts
 from puzzlebench.workshop import count, explain
+from puzzlebench.workshop._story import Story
 
 HARD = ".7..621...125...3.....4..9.89.2.........8.........9.41.5..2.....6...547...971..2."
 TWO = ".2.4.4.221434321"  # r1c1, r1c3, r2c1 and r2c3 are 1 3 3 1, or 3 1 1 3
@@ -66,8 +66,13 @@ def test_a_long_file_comes_a_part_at_a_time():
 def test_passes_and_changes_are_those_of_the_command_line():
     story, solve = Story(explain(HARD)[0], "solve"), _steps.solve(HARD, False, 20)
     assert solve["pass_ends"] == story.pass_ends
-    for index, step in enumerate(solve["steps"]):
-        assert step["struck"] == [each[:2] for each in story.struck(index)]
+    candidates = list(map(set, solve["start"]["candidates"]))
+    for step, after in zip(solve["steps"], story.positions[1:], strict=True):
+        for cell, digit in step["struck"]:
+            candidates[cell].remove(digit)
+        for cell, digit in step["placed"]:
+            candidates[cell] = {digit}
+        assert candidates == [set(after.candidates(cell)) for cell in range(81)]
 
 
 def test_no_entry_of_any_solution_is_called_wrong():

@@ -14,6 +14,7 @@ from ...workshop import explain
 from ...workshop._clues import Mendable, facts_of, with_facts
 from ...workshop._oracle import NoAnswer, Oracle, checked
 from ...workshop._session import Session
+from ...workshop._story import Story
 from ._drawing import Pairs, digits_by_cell
 from ._steps import position_json, step_json
 from ._texts import entry_in, for_the_page, puzzle_in
@@ -65,7 +66,8 @@ def hint(text: str, entries: Pairs, marks: Pairs, seconds: float) -> dict[str, A
     message, filled = "", _givens(puzzle) | entered
     for extent in "hint", "solve":
         [told] = explain(state, extent=extent, guess=True, time_limit=seconds / 2)
-        message, positions = told.message, told.positions()
+        story = Story(told, extent)
+        message, positions = told.message, story.positions
         if told.verdict is Verdict.NONE:
             return {"message": "No solution fits the grid as it stands, so there is no hint."}
         # A cell that its rules alone settle is filled before the first step.
@@ -73,12 +75,12 @@ def hint(text: str, entries: Pairs, marks: Pairs, seconds: float) -> dict[str, A
             if (digit := positions[0].value(cell)) is not None and cell not in filled:
                 reason = f"The rules leave only {digit} for {puzzle.variable_name(cell)}."
                 return {"place": (cell, digit), "message": reason}
-        for step, before in zip(told.steps, positions, strict=False):
-            shown = step_json(step, before, cells)
+        for index, step in enumerate(story.steps):
+            shown = step_json(story, index)
             if shown["placed"] or any(
                 p in noted or p[0] not in marked for p in shown["eliminated"]
             ):
-                return {"step": shown, "start": position_json(before, cells), "message": step.text}
+                return {"step": shown, "start": position_json(story, index), "message": step.text}
         if not told.steps:
             break
     return {"message": for_the_page(message)}

@@ -10,7 +10,7 @@ from ..models import Literal, PencilMarks, Shape, Sudoku, Variant
 from ..models._outline import grid_of
 from ..solvers import Position, Step, Stop
 from ..solvers._deduction._explainer import Extent
-from ..workshop import Explanation
+from ._explain import Explanation
 
 _NOTATION = {
     "": "r2c8 is the cell in row 2, column 8.",

@@ -112,6 +112,7 @@ export class Game {
 
   async #withPlan(use) {
     if (this.phase !== "playing") return;
+    if (this.board.looksSolved) return this.#confirm(); // the last check did not get through
     await this.#during("thinking", "playing", async (signal) => {
       if (!this.#plan?.moves.length) {
         this.view.say("The solver is thinking…");

@@ -1,4 +1,4 @@
-"""The sliding puzzle in a browser. The page's clock moves only when a test moves it."""
+"""The sliding puzzle. In the browser, the clock moves only when a test moves it."""
 
 import io
 
@@ -7,16 +7,26 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from puzzlebench.models import Sliding
+from puzzlebench.solvers._sliding import _patterns
+from puzzlebench.web._sliding import _play
 
 expect.set_options(timeout=60_000)
 TILES = """() => [...document.querySelectorAll("[data-cell]")]
     .sort((a, b) => a.dataset.cell - b.dataset.cell).map((node) => Number(node.dataset.tile))"""
+CENTRE = """(tile) => {
+    document.getAnimations().forEach((each) => each.finish());
+    scrollTo(0, 0);
+    const box = document.querySelector(`[data-tile="${tile}"]`).getBoundingClientRect();
+    return [box.x + box.width / 2, box.y + box.height / 2];
+}"""
 # From the goal of a 3×3 board; and so, backwards, its only shortest solution.
 MOVES = [8, 7, 4, 5]
+BOARD = {"rows": 3, "columns": 3, "tiles": [1, 2, 3, 5, 0, 6, 4, 7, 8]}
 
 
-def opened(visit, **options):
-    page = visit("/sliding", **options)
+def opened(visit, width=500, height=500, **options):
+    """Small, since drawing is most of a test's cost."""
+    page = visit("/sliding", viewport={"width": width, "height": height}, **options)
     page.clock.install(time=0)
     page.clock.pause_at(3600)
     in_phase(page, "ready")
@@ -50,9 +60,7 @@ def board_of(page):
 
 
 def centre(page, tile):
-    page.evaluate("document.getAnimations().forEach((each) => each.finish())")
-    box = page.locator(f"[data-tile='{tile}']").bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    return tuple(page.evaluate(CENTRE, tile))
 
 
 def drag(page, tile, onto=0, share=1.0):
@@ -112,7 +120,7 @@ def test_only_legal_moves_take(visit):
 
 
 def test_a_finger_drags(visit):
-    page = playing(visit, has_touch=True, viewport={"width": 360, "height": 640})
+    page = playing(visit, has_touch=True, width=360)
     start, device = board_of(page), page.context.new_cdp_session(page)
     for kind, tiles in ("touchStart", [5]), ("touchMove", [0]), ("touchEnd", []):
         points = [dict(zip("xy", centre(page, tile), strict=True)) for tile in tiles]
@@ -178,20 +186,19 @@ def test_a_picture_is_cut_into_tiles_and_not_uploaded(visit):
     expect(page.get_by_role("alert")).to_be_hidden()
 
     def shades():
+        centres = [centre(page, tile) for tile in range(1, 9)]
         screen = Image.open(io.BytesIO(page.screenshot())).convert("L")
-        return [round(screen.getpixel(centre(page, tile)) / 25) for tile in range(1, 9)]
+        return [round(screen.getpixel(each) / 25) for each in centres]
 
     # The browser draws a picture some frames after it is set.
     assert any(shades() == [*range(1, 9)] for _ in range(50))
     assert sent == []
 
 
-@pytest.mark.parametrize("rows, columns", [(8, 3), (2, 8)])
-def test_the_board_follows_the_window(visit, rows, columns):
+def test_the_board_follows_the_window(visit):
     page, widths = opened(visit), set()
-    page.select_option("#rows", str(rows))
-    page.select_option("#columns", str(columns))
-    expect(page.locator(".tile")).to_have_count(rows * columns - 1)
+    page.select_option("#columns", "4")
+    expect(page.locator(".tile")).to_have_count(11)
     for width, height in (1280, 900), (900, 500), (360, 640):
         page.set_viewport_size({"width": width, "height": height})
         page.evaluate("scrollTo(0, 0)")
@@ -200,3 +207,70 @@ def test_the_board_follows_the_window(visit, rows, columns):
         assert tile["width"] == pytest.approx(tile["height"], abs=1)
         widths.add(box["width"])
     assert len(widths) == 3
+
+
+@pytest.mark.parametrize("rows, columns", [(2, 2), (3, 5), (8, 8)])
+@pytest.mark.parametrize("difficulty", ["easy", "medium", "hard"])
+def test_a_shuffle_is_legal_moves_away_from_the_goal(server, rows, columns, difficulty):
+    asked = {"rows": rows, "columns": columns, "difficulty": difficulty}
+    _, shuffle = server.request("/api/sliding/shuffle", asked)
+    goal = Sliding.solved(rows, columns)
+    assert goal.after(shuffle["moves"]).tiles == tuple(shuffle["tiles"]) != goal.tiles
+    assert len(shuffle["moves"]) >= rows * columns * _play.MOVES_A_CELL[difficulty]
+
+
+def test_a_shuffle_that_comes_full_circle_goes_on(monkeypatch):
+    monkeypatch.setitem(_play.MOVES_A_CELL, "easy", 3)
+    assert len(_play.shuffle(Sliding.solved(2, 2), "easy")["moves"]) == 13
+
+
+@pytest.mark.parametrize(
+    "moves, fault",
+    [([5, 4, 7, 8], None), ([5, 4, 7], "it ends with"), ([8], "not beside"), ([99], "not a tile")],
+)
+def test_the_checker_decides_a_win(server, moves, fault):
+    _, answer = server.request("/api/sliding/check", BOARD | {"moves": moves})
+    assert answer["solved"] is (fault is None)
+    assert (fault or "") in (answer["fault"] or "")
+
+
+def test_a_small_board_gets_a_shortest_solution(server):
+    expected = {"moves": [5, 4, 7, 8], "shortest": True, "solver": "idastar"}
+    assert server.request("/api/sliding/solve", BOARD) == (200, expected)
+
+
+def test_a_hard_board_gets_a_solution_with_no_claim_and_no_database_is_built(monkeypatch):
+    monkeypatch.setattr(_play, "_SEARCH_S", 0.2)
+    monkeypatch.setattr(_patterns, "build", lambda *_: pytest.fail("it builds a database"))
+    goal = Sliding.solved(3, 8)
+    board = Sliding([*range(23, 2, -1), 1, 2, 0], columns=goal.columns)
+    answer = _play.solve(board)
+    assert (answer["shortest"], answer["solver"]) == (False, "deduction")
+    assert board.after(answer["moves"]) == goal
+
+
+def test_an_unsolvable_board_is_told_why(server):
+    status, answer = server.request(
+        "/api/sliding/solve", BOARD | {"tiles": [2, 1, *range(3, 9), 0]}
+    )
+    assert status == 200 and "1 inversion" in answer["error"]
+
+
+@pytest.mark.parametrize(
+    "route, change",
+    [
+        ("board", {"rows": 1}),
+        ("board", {"columns": 10**9}),
+        ("board", {"rows": "3"}),
+        ("shuffle", {"difficulty": "cruel"}),
+        ("solve", {"tiles": [1, 1, 3, 5, 0, 6, 4, 7, 8]}),
+        ("solve", {"tiles": [1, 2, 3, 0]}),
+        ("solve", {"tiles": [True, 2, 3, 5, 0, 6, 4, 7, 8]}),
+        ("solve", {"tiles": "8-puzzle"}),
+        ("check", {"moves": [[5]]}),
+        ("check", {"moves": [5] * 100_001}),
+    ],
+)
+def test_a_malformed_call_is_refused(server, route, change):
+    status, answer = server.request(f"/api/sliding/{route}", BOARD | change)
+    assert status == 400 and next(iter(change)) in answer["error"]

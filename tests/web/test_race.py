@@ -7,14 +7,17 @@ from dataclasses import replace
 
 import psutil
 import pytest
+from playwright.sync_api import expect
 from websockets.sync.client import connect
 
-from puzzlebench.bench import compare, load_run
+from puzzlebench.bench import compare, load_run, report
 from puzzlebench.models import read
 from puzzlebench.solvers import Judgement, Stop, Verdict
 from puzzlebench.web._race._saved import id_of
 from puzzlebench.web._race._verdicts import verdict_of
 
+expect.set_options(timeout=60_000)
+HOSTILE = "<img src=x onerror=alert(1)>"
 SMALL = "12343.1.2..34.21"
 # Its last cell has no candidate, which backtracking in reading order would take years to see.
 ENDLESS = "." * 71 + "912345678."
@@ -104,7 +107,8 @@ def test_cancelling_ends_the_work_and_keeps_what_was_finished(server):
     folder = folder_of(server, ended["run"])
     assert [each.solver for each in load_run(folder).records] == ["dlx"]
     assert listed(server)[folder.name]["finished"] is False
-    assert "The run is unfinished" in server.request(f"/api/race/runs/{ended['run']}/report")[1]
+    _, html = server.request(f"/api/race/runs/{ended['run']}/report")
+    assert "The run is unfinished" in html and html == report(load_run(folder), "html")
 
 
 def test_leaving_ends_the_work_and_frees_the_server(server):
@@ -198,3 +202,61 @@ def test_opening_a_run_runs_nothing_that_it_names(server, saved):
     status, text = server.request(f"/api/race/runs/{run['id']}/report")
     assert (run["ok"], status, trace.exists()) == (False, 200, False)
     assert "1 wrong answer" in text
+
+
+def start(page, *solvers):
+    go = page.get_by_role("button", name="Start the race")
+    expect(go).to_be_enabled()
+    page.select_option("#limit", "60")
+    page.get_by_role("checkbox").evaluate_all(
+        "(boxes, names) => boxes.forEach((b) => b.checked != names.includes(b.value) && b.click())",
+        list(solvers),
+    )
+    go.click()
+
+
+def test_this_puzzle_is_raced_and_its_report_opens_in_a_sandbox(visit):
+    page = visit("/race")
+    handed = {"format": 1, "value": {"text": SMALL, "label": HOSTILE}}
+    page.evaluate(
+        "(text) => localStorage.setItem('puzzlebench.race.puzzle', text)", json.dumps(handed)
+    )
+    page.goto("/race?puzzle=1")
+    start(page, "dlx")
+    expect(page.get_by_role("status")).to_contain_text("No wrong answer in 1 attempt.")
+    expect(page.locator("tbody tr")).to_contain_text(f"{HOSTILE}solved")
+    expect(page.locator(".lane [data-look=correct]")).to_have_count(1)
+    expect(page.locator("main img")).to_have_count(0)
+
+    address = page.get_by_role("link", name="Open the report").get_attribute("href")
+    expect(page.locator(".runs a").first).to_have_attribute("href", address)
+    page.goto(address)
+    expect(page.locator("table.sortable")).to_contain_text(HOSTILE)
+    heading = page.locator("table.sortable th").first
+    heading.click()
+    expect(heading).to_have_attribute("aria-sort", "ascending")
+    assert page.evaluate("origin") == "null"
+
+
+def test_an_answer_looks_right_only_once_judged_and_cancel_keeps_it(visit):
+    page = visit("/race", viewport={"width": 360, "height": 640})
+    page.select_option("#source", "endgames")
+    expect(page.get_by_role("checkbox")).to_have_count(2)
+    page.select_option("#source", "")
+    page.fill("#text", "results/run.json")
+    expect(page.get_by_role("alert")).to_contain_text("holds no puzzle")
+    expect(page.get_by_role("button", name="Start the race")).to_be_disabled()
+    page.fill("#text", ENDLESS)
+    start(page, "backtrack", "dlx")  # the seeded order gives the second the first turn
+
+    quick, slow = (page.locator(f"[data-solver={name}] .lap") for name in ("dlx", "backtrack"))
+    expect(slow).to_have_attribute("data-look", "running")
+    expect(quick).to_have_attribute("data-look", "unjudged")
+    expect(page.locator(".verdict")).to_have_text("…")
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_role("status")).to_contain_text("saved as an unfinished run")
+    expect(quick).to_have_attribute("data-look", "unconfirmed")
+    expect(slow).to_have_attribute("data-look", "waiting")
+    expect(page.locator(".verdict")).to_have_text("no solution (unconfirmed)")
+    expect(page.locator(".runs li").first).to_contain_text("unfinished")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360

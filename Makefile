@@ -4,31 +4,31 @@ READY := .venv/.ready
 
 .PHONY: compare serve test lint peers bench suites reference install
 
-compare: $(READY)
+compare: install
 	$(BIN)/puzzlebench compare
 
-serve: $(READY)
+serve: install
 	$(BIN)/puzzlebench serve --open
 
 test: lint
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile
 
-lint: $(READY)
+lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PYRIGHT_PYTHON_IGNORE_WARNINGS=1 $(BIN)/pyright --pythonpath $(BIN)/python
 
-peers: $(READY)
+peers: install
 	$(BIN)/python tests/benchmarks/peers.py $(LISTS) $${EXTERNAL:+--external "$$EXTERNAL"}
 
 bench: peers
 	$(BIN)/pytest tests/benchmarks --benchmark-only --benchmark-columns=median,iqr,rounds \
 		--benchmark-sort=mean --benchmark-time-unit=ms
 
-suites: $(READY)
+suites: install
 	$(BIN)/puzzlebench suites --generate models/suites
 
-reference: $(READY)
+reference: install
 	rm -rf results/reference
 	PUZZLEBENCH_HOST=reference $(BIN)/puzzlebench compare results/reference.toml
 	$(BIN)/puzzlebench report results/reference --out results/reference/report.html
@@ -41,7 +41,9 @@ reference: $(READY)
 		sed -n '/^<!-- end of ranking -->/,$$p' README.md; } > results/README.md
 	mv results/README.md README.md
 
+# Where Python may not write bytecode itself, every worker would compile the source again.
 install: $(READY)
+	@$(BIN)/python -m compileall -q models solvers bench workshop web cli
 
 $(READY): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("puzzlebench needs Python 3.11 or later: try make PYTHON=python3.11")'

@@ -24,6 +24,7 @@ from ._plan import input_hashes, puzzles_hash, query_for, rows_for, task_for
 from ._run import Record, Run
 from ._store import FORMAT
 from ._survey import Rate, Survey, check_rate
+from ._watching import WatchedPool
 
 DEFAULT_TIME_LIMIT = 10.0
 
@@ -47,6 +48,7 @@ def compare(
     cluster: str | None = None,
     on_puzzle: Callable[[Entry, Sequence[Record]], object] | None = None,
     on_rating: Callable[[int, int], object] | None = None,
+    _on_attempt: Callable[[int, str, float | None], object] | None = None,
     **reading: Unpack[ReadOptions],
 ) -> Run:
     """Give every puzzle to every solver, each in a worker process, and judge the answers.
@@ -105,7 +107,13 @@ def compare(
         if remote:
             remote.run(tasks, ledger.deliver, runs=runs, warmup=warmup)
         else:
-            run_tasks(tasks, chosen, query, limits, ledger.deliver, runs=runs, warmup=warmup)
+            pool = None
+            if _on_attempt:  # for the page: a row, a solver, and its seconds or None at the start
+                tasks = list(tasks)
+                pool = WatchedPool(chosen, query, limits, tasks, _on_attempt)
+                stack.callback(pool.close)
+            deliver = ledger.deliver
+            run_tasks(tasks, chosen, query, limits, deliver, runs=runs, warmup=warmup, pool=pool)
         ledger.put_in_order()
         if remote:
             remote.close()

@@ -1,9 +1,10 @@
 """The Solver interface, the backends, running them under limits, and judging their answers."""
 
+import typing as _typing
+
+from ..models._lazy import lazy_names as _lazy_names
 from ._attempt import Attempt
 from ._claims import Judgement, Ruling
-from ._deduction._choice import Techniques, technique_names
-from ._deduction._position import Position, Technique
 from ._encode import encode
 from ._external import External
 from ._interface import Built, SimpleSolver, Solver
@@ -11,6 +12,18 @@ from ._judge import judge
 from ._outcome import Budget, Find, Optimise, Outcome, Step, Stop, Stuck, Verdict
 from ._registry import Solvers, get_solver, solver_names
 from ._schedule import ask
+
+if _typing.TYPE_CHECKING:
+    from ._deduction._choice import Techniques, technique_names
+    from ._deduction._position import Position, Technique
+else:
+    __getattr__, __dir__ = _lazy_names(
+        __name__,
+        {
+            "_deduction._choice": ["Techniques", "technique_names"],
+            "_deduction._position": ["Position", "Technique"],
+        },
+    )
 
 __all__ = [
     "Attempt",

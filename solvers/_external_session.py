@@ -57,7 +57,8 @@ class ExternalSession(Session):
             self._settled = True
             self._resize(self.command.choose_way(line_for(puzzles[0]), reply))
         attempts: list[Attempt] = []
-        pieces, end = [puzzles[: self.size]], time.perf_counter() + _SLICE_S
+        pieces: list[Sequence[Puzzle]] = [puzzles[: self.size]]
+        end = time.perf_counter() + _SLICE_S
         while pieces and (not attempts or time.perf_counter() < end):
             attempts += self._try(pieces.pop(), pieces)
         # The first time was mostly noise from start-up. But a fault that it showed must not vanish.

@@ -50,8 +50,9 @@ def search(state: Numbers, table: Numbers, buckets: int, most_nodes: int) -> int
 @inlined
 def _open(state: Numbers, table: Numbers, buckets: int, at: int) -> int:
     """A bound that needs no more frames; or UNFINISHED, with the frame's moves listed."""
-    own, other, bar = state[at + OWN], state[at + OTHER], state[at + BAR]
-    empty: int = ~(own | other)
+    own: int = state[at + OWN]
+    other, bar = state[at + OTHER], state[at + BAR]
+    empty = ~(own | other)
     empties, odd, favourite = count(empty), odd_quadrants(empty), NO_MOVE
     # The root takes no short cut, as it must name a move.
     if at != ROOT and empties == FEW:

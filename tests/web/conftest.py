@@ -21,8 +21,9 @@ def server(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         found = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
         path = next(filter(None, found), playwright.chromium.executable_path)

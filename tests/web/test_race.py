@@ -16,7 +16,6 @@ from puzzlebench.solvers import Judgement, Stop, Verdict
 from puzzlebench.web._race._saved import id_of
 from puzzlebench.web._race._verdicts import verdict_of
 
-expect.set_options(timeout=60_000)
 HOSTILE = "<img src=x onerror=alert(1)>"
 SMALL = "12343.1.2..34.21"
 # Its last cell has no candidate, which backtracking in reading order would take years to see.

@@ -10,7 +10,6 @@ from puzzlebench.models import Sliding
 from puzzlebench.solvers._sliding import _patterns
 from puzzlebench.web._sliding import _play
 
-expect.set_options(timeout=60_000)
 TILES = """() => [...document.querySelectorAll("[data-cell]")]
     .sort((a, b) => a.dataset.cell - b.dataset.cell).map((node) => Number(node.dataset.tile))"""
 CENTRE = """(tile) => {

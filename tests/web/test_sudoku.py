@@ -16,11 +16,6 @@ MARKUP = "<img src=x onerror=alert(1)>"
 RED = "rgb(209, 15, 36)"
 
 
-@pytest.fixture(autouse=True)
-def patience():
-    expect.set_options(timeout=60_000)
-
-
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 

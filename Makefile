@@ -10,8 +10,9 @@ compare: install
 serve: install
 	$(BIN)/puzzlebench serve --open
 
+# Three processes for two cores, as many tests wait on a time limit.
 test: lint
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile
+	$(BIN)/pytest --numprocesses=3 --dist=loadfile
 
 lint: install
 	$(BIN)/ruff check .

@@ -146,8 +146,9 @@ def test_a_damaged_grid_is_one_invalid_entry(style):
         for change in [[], [line, line], *([typo] for typo in typos)]:
             middle = "\n".join(lines[:at] + change + lines[at + 1 :])
             text = f"{grid(MARKS, style)}\n\nNext\n{middle}\n\nNext\n{grid(MARKS, style)}"
-            assert candidates(text) == [MARKS.candidates, None, MARKS.candidates]
-            assert read(text)[1].error.startswith("line")
+            before, damaged, after = read(text)
+            assert before.puzzle.candidates == after.puzzle.candidates == MARKS.candidates
+            assert damaged.puzzle is None and damaged.error.startswith("line")
 
 
 def test_a_damaged_string_is_never_a_plain_puzzle():

@@ -35,7 +35,8 @@ def test_a_right_program_is_correct_however_it_reads_and_prints(tmp_path, style)
 
 @pytest.mark.parametrize("task", ["solve", "unique"])
 def test_cat_is_wrong_and_not_ranked(cli, task):
-    status, out, _ = cli("compare", "4x4", "easy", "16x16", "--external", "cat=cat", "--task", task)
+    options = "--external", "cat=cat", "--task", task, "--rate=0"
+    status, out, _ = cli("compare", "4x4", "easy", "16x16", *options)
     assert status == 1 and re.search(r"^- +cat +0 +40 ", out, re.MULTILINE)
     assert "40 wrong answers in 80 attempts: cat is not ranked." in out
 
@@ -49,7 +50,8 @@ def test_start_up_is_paid_a_few_times_and_charged_to_no_puzzle(tmp_path, style):
         lookup_program(tmp_path, entries, first=first, style=style), entries, time_limit=0.6
     )
     assert {record.judgement for record in records} == {"correct"}
-    assert len(starts.read_text()) <= 10 and records[0].stats["startup_s"] >= 0.7
+    assert len(starts.read_text()) <= len(entries) / 10
+    assert records[0].stats["startup_s"] >= 0.7
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -249,7 +251,7 @@ def test_qqwing_is_correct_by_the_commands_in_the_docs(cli):
     assert len(commands) == 2
     solved = read("easy")[0].puzzle.format(read("easy")[0].known_solutions[0])
     for line in commands:
-        more = ["multiple", "unsolvable", "11" + "." * 79, solved, "--json"]
+        more = ["multiple", "unsolvable", "11" + "." * 79, solved, "--json", "--rate=0"]
         status, out, _ = cli(*shlex.split(line), *more)
         records = [record for row in json_lines(out) for record in row["records"]]
         assert status == 0 and {record["judgement"] for record in records} == {"correct"}

@@ -140,7 +140,7 @@ def test_the_compiled_check_agrees_with_the_puzzles_own():
 
 def test_the_first_compile_is_announced_cached_and_not_timed(tmp_path):
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
-    words = "compare", "easy", "--solver=fast", "--time-limit=1", "--jobs=2", "--json"
+    words = "compare", "easy", "--solver=fast", "--time-limit=1", "--jobs=2", "--rate=0", "--json"
     first, second = (command(*words, cwd=tmp_path, env=environment) for _ in range(2))
     assert (first.stderr.count("compiling"), second.stderr.count("compiling")) == (1, 0)
     assert {row["records"][0]["judgement"] for row in json_lines(first.stdout)} == {"correct"}

@@ -35,11 +35,11 @@ reference: install
 	$(BIN)/puzzlebench report results/reference --out results/reference/report.html
 	$(BIN)/puzzlebench report results/reference --out results/reference/report.md \
 		--plots results/plots
-	mv results/plots/cactus.svg results/reference/
+	mv results/plots/sudoku-cactus.svg results/reference/cactus.svg
 	rm -r results/plots
-	{ sed '/^<!-- ranking -->/q' README.md && echo && \
-		$(BIN)/puzzlebench report results/reference --format md --table ranking && echo && \
-		sed -n '/^<!-- end of ranking -->/,$$p' README.md; } > results/README.md
+	{ sed '/^<!-- winners -->/q' README.md && echo && \
+		$(BIN)/puzzlebench report results/reference --format md --table winners && echo && \
+		sed -n '/^<!-- end of winners -->/,$$p' README.md; } > results/README.md
 	mv results/README.md README.md
 
 # Where Python may not write bytecode itself, every worker would compile the source again.

@@ -87,7 +87,7 @@ def test_examples_print_what_they_say(code, tmp_path):
 
 
 def test_the_readme_shows_the_reference_runs_table():
-    table = report(load_run(ROOT / "results/reference"), "md", table="ranking")
+    table = report(load_run(ROOT / "results/reference"), "md", table="winners")
     assert table in (ROOT / "README.md").read_text(encoding="utf-8")
 
 

@@ -105,9 +105,12 @@ def problems(families: Families) -> dict[str, list[str]]:
     place = {puzzle["id"]: puzzle for puzzle in run.puzzles}
     kinds = ["Wrong answers", "Disagreements", "Failures", "Not run", "Invalid rows, left out"]
     found: dict[str, dict[str, dict[str, None]]] = {kind: defaultdict(dict) for kind in kinds}
-    for record in (record for part in families.parts for record in part.run.records):
+    records = [record for part in families.parts for record in part.run.records]
+    has_run = {record.solver for record in records if record.stop not in NOT_RUN}
+    for record in records:
         if record.stop in NOT_RUN:
-            found["Not run"][record.solver][f"{record.solver}: {record.message}"] = None
+            who = record.solver + ", on some puzzles" * (record.solver in has_run)
+            found["Not run"][record.solver][f"{who}: {record.message}"] = None
             continue
         failed = record.stop is Stop.ERROR or (record.stop is Stop.TIMEOUT and record.message != "")
         flags = record.judgement is Judgement.WRONG, record.disputed, failed

@@ -83,17 +83,17 @@ def finding(families: Families) -> str:
     """Of the whole run."""
     if not families.several:
         return headline(families.parts[0])
-    wins: dict[str, list[str]] = defaultdict(list)
+    wins: dict[tuple[str, str], list[str]] = defaultdict(list)
     undecided: list[str] = []
     for part in families.parts:
         if found := lead(part):
             doubt = " (with no clear lead)" if found.kind in ("tied", "in all") else ""
-            wins[found.best.solver].append(part.title + doubt)
+            wins[found.best.solver, doubt].append(part.title)
         else:
             undecided.append(part.title)
     firsts = [
-        f"{name} {'on' if place else 'ranks first on'} {listing(titles, 10)}"
-        for place, (name, titles) in enumerate(wins.items())
+        f"{name} {'on' if place else 'ranks first on'} {listing(titles, 10)}{doubt}"
+        for place, ((name, doubt), titles) in enumerate(wins.items())
     ]
     nobody = [f"{'no' if wins else 'No'} winner is named for {listing(undecided, 10)}"]
     return "; ".join(firsts + nobody * bool(undecided)) + "."

@@ -7,7 +7,7 @@ from statistics import fmean
 from puzzlebench.bench import compare
 from puzzlebench.models import Variant, read
 
-SOLVERS = ["sat", "cpsat", "deduction:guess=true", "backtrack:order=mrv", "colouring"]
+SOLVERS = ["sat", "cpsat", "deduction:guess=true", "backtrack:order=mrv"]
 
 
 def main():

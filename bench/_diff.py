@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..models import InputError
+from ..models._wording import plural
 from ..solvers import Stop
 from ._changes import Change, Diff
 from ._diff_answers import changed_answer, changed_quality
@@ -17,7 +18,7 @@ from ._ratios import MOST_DRIFT, Bootstrap, Ratio, drifts, errors
 from ._reports._findings import limit_text
 from ._run import Record, Run
 from ._times import Array, Times
-from ._words import duration, figure, interval, label, listing, plural
+from ._words import duration, figure, interval, label, listing
 
 # One puzzle's time is too noisy to count unless it grows by this factor and by this many seconds.
 _OUTLIER, _OUTLIER_S = 4, 0.25
@@ -63,9 +64,7 @@ def _by_pair(run: Run) -> dict[tuple[str, str], list[Record]]:
 
 
 def _coverage(old: Run, new: Run) -> Iterator[Change]:
-    after = new.info["options"]
-    planned = len(new.puzzles) * len(after["solvers"]) * after["runs"]
-    if len(new.records) < planned:
+    if len(new.records) < (planned := new._planned):
         message = f"the new run is unfinished: it has {len(new.records)} of {planned} records"
         yield Change(kind="missing", message=message)
     if (rows := len(new.info["invalid"]) - len(old.info["invalid"])) > 0:

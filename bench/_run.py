@@ -52,6 +52,12 @@ class Run:
     folder: Path | None = None
 
     @property
+    def _planned(self) -> int:
+        """How many records it has once it is finished."""
+        options = self.info["options"]
+        return len(self.puzzles) * len(options["solvers"]) * options["runs"]
+
+    @property
     def ok(self) -> bool:
         """Whether there is no invalid row, no wrong answer and no disagreement."""
         return not self.info["invalid"] and not any(

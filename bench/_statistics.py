@@ -59,7 +59,7 @@ class Tally:
         for record in run.records:
             self.results[record.solver][result_of(record)] += 1
         self.total: Counter[str] = sum(self.results.values(), Counter())
-        self.planned = len(run.puzzles) * len(times.solvers) * run.info["options"]["runs"]
+        self.planned = run._planned
 
 
 class Summary(Tally):

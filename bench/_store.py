@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from operator import attrgetter
@@ -20,6 +21,11 @@ FORMAT = 1
 RATINGS_FORMAT = 1
 FILES = ("run.json", "puzzles.jsonl", "records.jsonl", "ratings.jsonl")
 _T = TypeVar("_T")
+
+
+def new_run_name() -> str:
+    # The random part keeps apart runs that start in the same second.
+    return f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}"
 
 
 def load_run(folder: str | os.PathLike[str]) -> Run:

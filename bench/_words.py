@@ -25,10 +25,6 @@ def interval(low: float, high: float) -> str:
     return f"{figure(low)} to {figure(high)}" if high < math.inf else "unknown from one attempt"
 
 
-def plural(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
 def label(puzzle: dict[str, Any]) -> str:
     copy = f", copy {puzzle['copy']}" if "copy" in puzzle else ""
     return f"{puzzle['source']}{copy}" + (f" ({puzzle['name']})" if puzzle["name"] else "")

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
 import shlex
 import sys
-import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
@@ -15,6 +13,7 @@ from typing import Any
 from ..bench import Record, compare, table
 from ..bench._compare import DEFAULT_TIME_LIMIT
 from ..bench._machine import usable_cores
+from ..bench._store import new_run_name
 from ..bench._survey import SAMPLE
 from ..models import Entry, InputError
 from ..models._entry import printable
@@ -102,7 +101,7 @@ def run(arguments: Namespace) -> int:
         options.setdefault("jobs", usable_cores())
     if arguments.cluster in (None, "local"):
         _warn_of_crowding(options)
-    folder = arguments.out or _new_folder()
+    folder = arguments.out or Path("results", new_run_name())
     shown = printable(shlex.quote(str(folder)))
 
     def show(entry: Entry, records: Sequence[Record]) -> None:
@@ -195,8 +194,3 @@ def _warn_of_crowding(options: dict[str, Any]) -> None:
             "wait for each other and their times will be too long",
             file=sys.stderr,
         )
-
-
-def _new_folder() -> Path:
-    # The random part keeps apart runs that start in the same second.
-    return Path("results", f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}")

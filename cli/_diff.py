@@ -10,8 +10,8 @@ from pathlib import Path
 
 from ..bench import diff, load_run
 from ..bench._changes import DEFAULT_TOLERANCE
-from ..bench._words import plural
 from ..models._entry import printable
+from ..models._wording import plural
 from ._options import above_zero, add_json
 
 EXAMPLES = """\

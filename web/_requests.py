@@ -12,6 +12,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from ..models import InputError
+from ._workers import Unfinished
 
 _T = TypeVar("_T")
 MOST_UPLOAD = 5 * 2**20
@@ -59,6 +60,16 @@ def field(values: Mapping[str, Any], name: str, kind: type[_T], default: _T = _N
     raise InputError(
         f"{name} must be {_KINDS.get(kind, 'a list' if kind is list else 'an object')}"
     )
+
+
+async def answer_with(
+    request: Request, work: Awaitable[Any], reword: Callable[[str], str] = str
+) -> Response:
+    """What goes wrong in the work is no fault of the call, so its `error` has the status 200."""
+    try:
+        return as_json(await while_connected(request, work))
+    except (InputError, Unfinished) as error:
+        return as_json({"error": reword(str(error))})
 
 
 async def while_connected(request: Request, work: Awaitable[_T]) -> _T:

@@ -85,7 +85,3 @@ def rule_labels(puzzle: Variant) -> list[str]:
     labels = [rule.label for rule in puzzle.rules]
     earlier = [labels[:index].count(label) for index, label in enumerate(labels)]
     return [f"{label} ({n + 1})" if n else label for label, n in zip(labels, earlier, strict=True)]
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'s' * (count != 1)}"

@@ -10,11 +10,12 @@ from typing import Any
 from ..models import Cell, Entry, Inputs, Literal, Solution, Variant
 from ..models._inputs import read_sudoku
 from ..models._sudoku import BoxChoice
+from ..models._wording import plural
 from ..solvers import Stop, Verdict
 from ..solvers._attempt import Limits
 from ._analysis import Findings, analyse_each, verdict_of
 from ._answers import DEFAULT_TIME_LIMIT
-from ._clues import Clue, Mendable, cell_of, clue_of, counted
+from ._clues import Clue, Mendable, cell_of, clue_of
 from ._conflict import Conflict
 from ._oracle import Oracle, checked
 from ._redundant import spare_givens, spare_rules
@@ -136,7 +137,7 @@ def _words(each: Diagnosis) -> str:
         doubt = "fewer may do"
     elif each.verdict is Verdict.MULTIPLE:
         verb = "varies" if len(each.cells) == 1 else "vary"
-        words = f"several solutions: {counted(len(each.cells), 'cell')} {verb}"
+        words = f"several solutions: {plural(len(each.cells), 'cell')} {verb}"
         doubt = "there may be more cells and digits"
     elif each.verdict is Verdict.UNIQUE:
         words = "one solution" + ", and every clue is needed" * (whole and not each.redundant)

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...models._stored import why_unmoved
+from ...models._wording import plural
 from ...solvers import Judgement, Stop
 from .._families import Families
 from .._statistics import NOT_RUN, Tally
-from .._words import duration, figure, label, listing, plural
+from .._words import duration, figure, label, listing
 from ._tables import start_up_s
 
 _MOST_LISTED = 10

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import Literal, NamedTuple
 
+from ...models._wording import plural
 from .._families import Families
 from .._ratios import Ratio
 from .._statistics import Standing, Summary
-from .._words import figure, interval, listing, plural
+from .._words import figure, interval, listing
 
 
 class Lead(NamedTuple):

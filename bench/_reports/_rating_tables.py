@@ -10,12 +10,13 @@ from itertools import groupby
 import numpy as np
 
 from ...models._stored import size_of
+from ...models._wording import plural
 from ...solvers import Verdict
 from .._correlation import FEWEST, spearman
 from .._reach import Reach, reaches, share_of
 from .._run import Run
 from .._statistics import Summary
-from .._words import duration, plural
+from .._words import duration
 from ._table import Table, Values, finite
 
 _UNRATED = "No puzzle of this run was assessed: repeat compare with --resume --rate all."

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from .._entry import Entry, InputError
 from .._spelling import LINE_END, plain
 from .._symbols import Reading
-from ._puzzles import ChromaticNumber, GraphColouring, check_vertices, edge_between, plural
+from .._wording import plural
+from ._puzzles import ChromaticNumber, GraphColouring, check_vertices, edge_between
 
 _FORMATS = ("edge", "edges", "col")
 _HEADER = "`p edge VERTICES EDGES`"

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Self
 from .._model import Model
 from .._puzzle import Puzzle, Solution
 from .._views import Minimisation
+from .._wording import plural
 from ._cliques import large_clique
 from ._encoding import colouring_model
 from ._masks import Ranked, quick_colouring
@@ -36,10 +37,6 @@ def edge_between(one: int, other: int, vertices: int) -> tuple[int, int]:
 def check_vertices(vertices: int) -> None:
     if not 0 <= vertices <= MOST_VERTICES:
         raise ValueError(f"a graph can have 0 to {MOST_VERTICES:,} vertices, not {vertices:,}")
-
-
-def plural(count: int, one: str, several: str = "") -> str:
-    return f"{count} {one if count == 1 else several or one + 's'}"
 
 
 @dataclass(frozen=True, init=False)

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable
-from typing import Any
-
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
@@ -13,7 +10,7 @@ from starlette.websockets import WebSocket
 from ...models import InputError, suites
 from ...models._stored import title_of
 from ...models._suites import FAMILY_SUITES
-from .._requests import as_json, json_of, while_connected
+from .._requests import answer_with, as_json, json_of, while_connected
 from .._site import Site
 from .._workers import Unfinished
 from . import _entrants, _saved
@@ -28,14 +25,14 @@ def routes(site: Site) -> list[BaseRoute]:
     async def entrants(request: Request) -> Response:
         question = question_in(await json_of(request))
         work = site.puzzles.call(_entrants.entrants, question, seconds=_READING_S)
-        return await _kindly(request, work)
+        return await answer_with(request, work)
 
     async def live(socket: WebSocket) -> None:
         await LiveRace(site, socket).serve()
 
     async def runs(request: Request) -> Response:
         work = site.puzzles.call(_saved.listing, site.results, seconds=_READING_S)
-        return await _kindly(request, work)
+        return await answer_with(request, work)
 
     async def report(request: Request) -> Response:
         arguments = site.results, request.path_params["run"]
@@ -65,14 +62,5 @@ async def _suites(request: Request) -> Response:
         {"name": name, "family": title_of(family or ""), "description": descriptions[name]}
         for family, names in FAMILY_SUITES.items()
         for name in names
-        if name in descriptions
     ]
     return as_json({"suites": found})
-
-
-async def _kindly(request: Request, work: Awaitable[Any]) -> Response:
-    """What goes wrong in the work is no fault of the call."""
-    try:
-        return as_json(await while_connected(request, work))
-    except (InputError, Unfinished) as error:
-        return as_json({"error": str(error)})

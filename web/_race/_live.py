@@ -6,7 +6,6 @@ import asyncio
 import json
 import os
 import signal
-import time
 from collections.abc import Callable
 from contextlib import aclosing, suppress
 from pathlib import Path
@@ -14,6 +13,7 @@ from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from ...bench._store import new_run_name
 from ...models import InputError
 from .._requests import object_in
 from .._site import Site
@@ -28,7 +28,7 @@ _WIND_UP_S = 10
 class LiveRace:
     def __init__(self, site: Site, socket: WebSocket) -> None:
         self.site, self.socket = site, socket
-        self.folder = site.results / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}"
+        self.folder = site.results / new_run_name()
         self.process: int | None = None
         """The worker's id, once it has work that is worth saving."""
         self.ending: dict[str, Any] = {"event": "ended", "finished": False}

@@ -85,11 +85,10 @@ def _facts(folder: Path) -> dict[str, Any]:
     if sum(path.stat().st_size for path in paths) > _MOST_READ_BYTES:
         return facts
     run = bench.load_run(folder)
-    planned = len(run.puzzles) * len(options["solvers"]) * options["runs"]
     return facts | {
         "suites": list(dict.fromkeys(puzzle["suite"] for puzzle in run.puzzles)),
         "puzzles": len(run.puzzles),
-        "finished": len(run.records) == planned,
+        "finished": len(run.records) == run._planned,
         "ok": run.ok,
     }
 

@@ -11,9 +11,8 @@ from starlette.routing import BaseRoute, Route
 
 from ...models import InputError
 from ...models._sliding import Sliding
-from .._requests import as_json, field, json_of, while_connected
+from .._requests import answer_with, as_json, field, json_of
 from .._site import Site
-from .._workers import Unfinished
 from . import _play
 
 _SIDES = range(2, 9)
@@ -24,11 +23,7 @@ _MOST_S = 120
 
 def routes(site: Site) -> list[BaseRoute]:
     async def worked(request: Request, function: Callable[..., Any], *arguments: Any) -> Response:
-        work = site.puzzles.call(function, *arguments, seconds=_MOST_S)
-        try:
-            return as_json(await while_connected(request, work))
-        except Unfinished as error:
-            return as_json({"error": str(error)})
+        return await answer_with(request, site.puzzles.call(function, *arguments, seconds=_MOST_S))
 
     async def board(request: Request) -> Response:
         return as_json(_play.layout(_goal(await json_of(request))))

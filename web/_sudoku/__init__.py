@@ -12,9 +12,8 @@ from starlette.routing import BaseRoute, Route
 
 from ...models import InputError
 from ...models._sudoku import LARGEST, BoxChoice
-from .._requests import as_json, body_of, field, json_of, while_connected
+from .._requests import answer_with, body_of, field, json_of
 from .._site import Site
-from .._workers import Unfinished
 from . import _drawing, _findings, _play, _steps, _texts
 
 _Values = Mapping[str, Any]
@@ -26,10 +25,7 @@ _SPARE_SECONDS = 60
 def routes(site: Site) -> list[BaseRoute]:
     async def answer(request: Request, seconds: float, *call: Any) -> Response:
         work = site.puzzles.call(*call, seconds=seconds + _SPARE_SECONDS)
-        try:
-            return as_json(await while_connected(request, work))
-        except (InputError, Unfinished) as error:
-            return as_json({"error": _texts.for_the_page(str(error))})
+        return await answer_with(request, work, _texts.for_the_page)
 
     async def read(request: Request) -> Response:
         query, data = request.query_params, await body_of(request)

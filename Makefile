@@ -27,7 +27,8 @@ bench: peers
 		--benchmark-sort=mean --benchmark-time-unit=ms
 
 suites: install
-	$(BIN)/puzzlebench suites --generate models/suites
+	$(BIN)/puzzlebench suites --generate build/suites
+	for suite in models/families/*/suites/*.txt; do cp build/suites/$${suite##*/} $$suite; done
 
 reference: install
 	rm -rf results/reference

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Unpack
 
 from ..models import Entry, InputError, Inputs, read
-from ..models._reading import ReadOptions
+from ..models.core.read_options import ReadOptions
 from ..solvers import Solvers
 from ..solvers._attempt import Limits
 from ..solvers._defaults import rivals

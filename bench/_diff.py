@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..models import InputError
-from ..models._wording import plural
+from ..models.core.wording import plural
 from ..solvers import Stop
 from ._changes import Change, Diff
 from ._diff_answers import changed_answer, changed_quality

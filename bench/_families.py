@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from ..models._stored import family_of
+from ..models.core.stored import family_of
 from ..solvers import Stop
 from ._run import Record, Run
 from ._statistics import Summary, Tally

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..models._stored import ENGINES
+from ..models.core.stored import ENGINES
 from ..solvers import Solver
 
 

@@ -11,7 +11,7 @@ from random import Random
 from typing import Any
 
 from ..models import Entry, Game, InputError, Puzzle
-from ..models._stored import is_ours
+from ..models.core.stored import is_ours
 from ..solvers import Find, Optimise
 
 

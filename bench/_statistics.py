@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..models._stored import family_of, title_of
+from ..models.core.stored import family_of, title_of
 from ..solvers import Stop
 from ._correlation import Rated
 from ._optima import optima

@@ -12,7 +12,7 @@ from heapq import nsmallest
 from typing import Any, Literal
 
 from ..models import Entry, InputError, Puzzle
-from ..models._stored import can_be_rated
+from ..models.core.stored import can_be_rated
 from ..solvers import Attempt, Find, Stop
 from ..solvers._agenda import Attempts, Task
 from ..solvers._attempt import Limits

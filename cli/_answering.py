@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..models._inputs import read_lazily
+from ..models.formats.inputs import read_lazily
 from ..solvers import Find, Verdict
 from ..solvers._attempt import Limits
 from ..solvers._registry import resolve

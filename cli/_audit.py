@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..models import InputError, Variant
-from ..models._outline import rule_names
-from ..models._writers._staging import Staged, naming, spare_inputs
+from ..models.families.sudoku.outline import rule_names
+from ..models.formats.atomic import Staged, naming, spare_inputs
 from ..solvers._interrupt import deferred_interrupt
 from ..workshop import Answer
 from ..workshop._audit import Audit as Findings

@@ -9,7 +9,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..models._writers._spreadsheet import Table, Workbook, inert, no_number
+from ..models.formats.spreadsheet import Table, Workbook, inert, no_number
 from ..solvers import Verdict
 
 

@@ -16,10 +16,10 @@ from ..bench._machine import usable_cores
 from ..bench._store import new_run_name
 from ..bench._survey import SAMPLE
 from ..models import Entry, InputError
-from ..models._entry import printable
-from ..models._inputs import read, read_suite
-from ..models._reading import reading_of
-from ..models._suites import FAMILY_SUITES
+from ..models.core.entry import printable
+from ..models.core.read_options import reading_of
+from ..models.formats.inputs import read, read_suite
+from ..models.formats.suites import FAMILY_SUITES
 from ..solvers import External, Solver
 from ..solvers._defaults import GRID_RIVALS, favourite, rivals
 from ..solvers._registry import resolve

@@ -7,8 +7,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..models import Entry
-from ..models._entry import printable
-from ..models._writers._catalogue import FORMATS
+from ..models.core.entry import printable
+from ..models.families.sudoku.writers.formats import FORMATS
 from ..workshop import convert
 from ._options import add_inputs
 from ._output import place

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from ..bench import diff, load_run
 from ..bench._changes import DEFAULT_TOLERANCE
-from ..models._entry import printable
-from ..models._wording import plural
+from ..models.core.entry import printable
+from ..models.core.wording import plural
 from ._options import above_zero, add_json
 
 EXAMPLES = """\

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..models import InputError, read
-from ..models._entry import printable
+from ..models.core.entry import printable
 from ..solvers import encode
 from ..solvers._encode import ENDINGS
 from ._options import add_inputs, read_options

@@ -11,7 +11,7 @@ from dataclasses import asdict
 from typing import Any, get_args
 
 from ..models import InputError, Sudoku, Variant
-from ..models._variant_json import to_json
+from ..models.families.sudoku.puzzle_json import to_json
 from ..solvers import Verdict
 from ..solvers._deduction._rating import LEVELS
 from ..workshop import Generated, MethodSummary, generate, study_methods

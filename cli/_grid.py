@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..models import Shape, Solution, Variant
-from ..models._outline import region_numbers
+from ..models.families.sudoku.outline import region_numbers
 from ._output import highlight, pad, width_of
 
 

@@ -7,8 +7,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from typing import Any, get_args
 
-from ..models._sudoku import BoxChoice
-from ..models._symbols import FamilyName, Goal
+from ..models.families.sudoku.classic import BoxChoice
+from ..models.families.sudoku.readers.symbols import FamilyName, Goal
 
 
 def add_common(

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any, Self
 from unicodedata import combining, east_asian_width
 
 from ..models import Entry, InputError
-from ..models._entry import printable
-from ..models._outline import rule_names
+from ..models.core.entry import printable
+from ..models.families.sudoku.outline import rule_names
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID

@@ -13,8 +13,8 @@ import jinja2
 from markupsafe import Markup
 
 from ..models import Literal
-from ..models._entry import printable
-from ..models._outline import region_numbers, rule_names
+from ..models.core.entry import printable
+from ..models.families.sudoku.outline import region_numbers, rule_names
 from ..solvers import Step
 from ..solvers._deduction._catalogue import LADDER
 from ..workshop._story import Story, branches

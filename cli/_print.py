@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..models._entry import printable
+from ..models.core.entry import printable
 from ..workshop._answers import DEFAULT_TIME_LIMIT
 from ..workshop._printing._book import PAPERS
 from ..workshop._printing._print import PER_PAGE, NotUniqueError, print_book

@@ -10,7 +10,7 @@ from ..bench import load_run, report, save_plots
 from ..bench._reports import ENDINGS, TABLES
 from ..bench._store import FILES
 from ..models import InputError
-from ..models._entry import printable
+from ..models.core.entry import printable
 from ._output import save
 
 EXAMPLES = """\

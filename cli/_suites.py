@@ -8,9 +8,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..models import suites
-from ..models._inputs import read_suite
-from ..models._suites import NAMES
-from ..models._symbols import Reading
+from ..models.families.sudoku.readers.symbols import Reading
+from ..models.formats.inputs import read_suite
+from ..models.formats.suites import NAMES
 from ._options import add_json
 
 EXAMPLES = """\

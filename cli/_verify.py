@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..models import Puzzle, Solution
-from ..models._entry import printable
-from ..models._outline import grid_of
+from ..models.core.entry import printable
+from ..models.families.sudoku.outline import grid_of
 from ..solvers import Find, Verdict
 from ..workshop import Answer
 from . import _answering

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 
 from ..models import Cell, Entry, Puzzle, read
-from ..models._outline import grid_of
+from ..models.families.sudoku.outline import grid_of
 from ..solvers import Stop, Verdict
 from ..workshop._answers import DEFAULT_TIME_LIMIT
 from ..workshop._why import Diagnosis, why

@@ -1,20 +1,20 @@
 """Puzzles, their rules, the shared constraint Model, and reading them from files."""
 
-from ._constraints import AllDifferent, Clause, Constraint, Linear, Literal, Table
-from ._entry import Entry, InputError
-from ._graphs import ChromaticNumber, GraphColouring
-from ._grid import Cell, Cells, Grid, Shape
-from ._inputs import Inputs, read
-from ._model import Model
-from ._othello import OthelloEndgame, OthelloPosition, OthelloReconstruction
-from ._pencil_marks import PencilMarks
-from ._puzzle import Puzzle, Solution
-from ._rule import Builder, Rule, UnknownRule
-from ._sliding import Sliding
-from ._sudoku import Sudoku
-from ._suites import suites
-from ._variant import Variant
-from ._views import Game, Minimisation, PathPuzzle
+from .core.constraints import AllDifferent, Clause, Constraint, Linear, Literal, Table
+from .core.entry import Entry, InputError
+from .core.model import Model
+from .core.puzzle import Puzzle, Solution
+from .core.views import Game, Minimisation, PathPuzzle
+from .families.colouring import ChromaticNumber, GraphColouring
+from .families.othello import OthelloEndgame, OthelloPosition, OthelloReconstruction
+from .families.sliding import Sliding
+from .families.sudoku.classic import Sudoku
+from .families.sudoku.grid import Cell, Cells, Grid, Shape
+from .families.sudoku.pencil_marks import PencilMarks
+from .families.sudoku.rule import Builder, Rule, UnknownRule
+from .families.sudoku.variant import Variant
+from .formats.inputs import Inputs, read
+from .formats.suites import suites
 
 __all__ = [
     "AllDifferent",

@@ -2,7 +2,7 @@
 
 import typing as _typing
 
-from ..models._lazy import lazy_names as _lazy_names
+from ..models.core.lazy import lazy_names as _lazy_names
 from ._attempt import Attempt
 from ._claims import Judgement, Ruling
 from ._encode import encode

@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from ..models import Minimisation, Solution
-from ..models._graphs._puzzles import CoreFirst, GraphColouring
+from ..models.families.colouring.puzzles import CoreFirst, GraphColouring
 from ._interface import Built, Solver
 from ._outcome import Budget, Find, Optimise, Outcome, Stop
 from ._sparing import MOST_CLAUSES

@@ -10,7 +10,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from ..models import Model, Puzzle
-from ..models._graphs._puzzles import ChromaticNumber, Graph, GraphColouring
+from ..models.families.colouring.puzzles import ChromaticNumber, Graph, GraphColouring
 from ._colouring_graphs import Exact, Fewest, Greedy, greedy_colours
 from ._interface import Built, Solver, missing
 from ._outcome import Budget, Find, Outcome, Stuck

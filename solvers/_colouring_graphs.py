@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..models import Solution
-from ..models._graphs._cliques import large_clique
-from ..models._graphs._masks import Saturation
-from ..models._graphs._puzzles import ChromaticNumber, Graph, GraphColouring
+from ..models.families.colouring.bitmasks import Saturation
+from ..models.families.colouring.cliques import large_clique
+from ..models.families.colouring.puzzles import ChromaticNumber, Graph, GraphColouring
 from ._bounding import Bounding
 from ._interface import Built, Solver
 from ._outcome import Budget, Find, Optimise, Outcome, Stuck

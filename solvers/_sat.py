@@ -12,7 +12,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from ..models import Literal, Minimisation, Model, Puzzle, Solution
-from ..models._graphs import GraphColouring
+from ..models.families.colouring import GraphColouring
 from ._bounding import Bounding
 from ._cnf import AtMostOne, Cnf, Encoding, to_cnf
 from ._interface import Built, Solver, missing

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..models import Puzzle
-from ..models._graphs import ChromaticNumber, GraphColouring
+from ..models.families.colouring import ChromaticNumber, GraphColouring
 from ._interface import Built
 from ._outcome import Budget, Find, Outcome, Stop
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from ..models import InputError, Puzzle
-from ..models._graphs import GraphColouring
+from ..models.families.colouring import GraphColouring
 from ._booleans import TRUE, Booleans
 from ._cnf import to_cnf
 from ._dimacs import clause_lines

@@ -2,7 +2,7 @@
 
 import typing as _typing
 
-from ..models._lazy import lazy_names as _lazy_names
+from ..models.core.lazy import lazy_names as _lazy_names
 from ._answers import Answer
 from ._questions import count, solve, verify
 

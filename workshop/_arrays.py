@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from ..models import Entry, InputError, Puzzle, Sudoku
-from ..models._spelling import decode_lines
-from ..models._symbols import Reading
-from ..models._text import read_text
+from ..models.families.sudoku.readers.plain_text.reader import read_text
+from ..models.families.sudoku.readers.symbols import Reading
+from ..models.formats.text import decode_lines
 from ..solvers import Stop, Verdict, get_solver
 from ..solvers._fast import Fast, is_classic
 from ..solvers._fast._driver import Digits, scan

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Unpack
 
 from ..models import Entry, Inputs, PencilMarks, Puzzle, Solution, Sudoku, Variant, read
-from ..models._reading import ReadOptions
-from ..models._variant_json import as_variant
+from ..models.core.read_options import ReadOptions
+from ..models.families.sudoku.puzzle_json import as_variant
 from ..solvers import Budget, Built, Find, Outcome, Solver, Solvers, Stop, Verdict
 from ..solvers._attempt import Limits, measure
 from ..solvers._deduction._rating import Rater

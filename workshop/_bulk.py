@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..models import Entry, Sudoku
-from ..models._inputs import Part
-from ..models._long_list import BLOCK, LongList
-from ..models._spelling import decode_lines
+from ..models.families.sudoku.readers.long_list import BLOCK, LongList
+from ..models.formats.inputs import Part
+from ..models.formats.text import decode_lines
 from ..solvers._fast import Fast, is_classic
 from ..solvers._fast._driver import Digits, Numbers, Searched, scan
 from ._answers import Answer, invalid

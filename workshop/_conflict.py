@@ -12,7 +12,7 @@ from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from ..models import AllDifferent, Builder, Clause, Constraint, Literal, Model, Variant
-from ..models._outline import grid_of
+from ..models.families.sudoku.outline import grid_of
 from ._clues import Clue, Mendable, cell_of, clue_of, facts_of, rule_labels
 from ._oracle import Oracle
 from ._session import Session

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import IO
 
 from ..models import Entry, Inputs, read
-from ..models._families import as_sudoku
-from ..models._inputs import Part, read_lazily
-from ..models._sudoku import BoxChoice
+from ..models.core.family import as_sudoku
+from ..models.families.sudoku.classic import BoxChoice
+from ..models.formats.inputs import Part, read_lazily
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,9 +45,9 @@ def convert(
     `out` is a path, or a binary stream for text. `on_invalid` is called with each row that cannot
     be read. With `drop_warnings`, the entries' warnings are given back instead of being written.
     """
-    from ..models._writers._staging import spare_inputs
-    from ..models._writers._streaming import entries_in
-    from ..models._writers._write import choose, write
+    from ..models.families.sudoku.writers.streaming import entries_in
+    from ..models.families.sudoku.writers.write import choose, write
+    from ..models.formats.atomic import spare_inputs
 
     kept = io.BytesIO()
     target = Path(out) if isinstance(out, str | os.PathLike) else out or kept

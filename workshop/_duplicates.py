@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ..models import Entry, Inputs, PencilMarks, Sudoku, Variant
-from ..models._inputs import read_sudoku
-from ..models._sudoku import BoxChoice, _settle_box
-from ..models._variant_json import as_variant
+from ..models.families.sudoku.classic import BoxChoice, _settle_box
+from ..models.families.sudoku.puzzle_json import as_variant
+from ..models.formats.inputs import read_sudoku
 from ..solvers import Budget, Stop
 from ..solvers._attempt import Limits, unknown_rules_in
 from ._answers import DEFAULT_TIME_LIMIT

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from ..models import Entry, InputError, Inputs, PencilMarks, Puzzle, Solution
-from ..models._inputs import read_sudoku
-from ..models._sudoku import BoxChoice
+from ..models.families.sudoku.classic import BoxChoice
+from ..models.formats.inputs import read_sudoku
 from ..solvers import Outcome, Position, Step, Stop, Techniques, Verdict
 from ..solvers._attempt import Limits
 from ..solvers._deduction._choice import choose

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import combinations
 from random import Random
 
-from ..models._graphs import ChromaticNumber
+from ..models.families.colouring import ChromaticNumber
 from ..solvers import Budget, Optimise, get_solver
 
 _DESCRIPTION = "Graphs of 23 to 200 vertices, from easy to hard, with their chromatic numbers"

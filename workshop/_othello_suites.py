@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from random import Random
 
-from ..models._othello import OthelloEndgame, OthelloPosition
+from ..models.families.othello import OthelloEndgame, OthelloPosition
 from ..solvers import Budget, Optimise, get_solver
 
 _MADE_BY = "# Made by `puzzlebench suites --generate DIR`."

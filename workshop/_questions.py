@@ -8,10 +8,10 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Unpack
 
 from ..models import Entry, InputError, Inputs, Sudoku, read
-from ..models._inputs import Part, entries_of
-from ..models._long_list import MANY, LongList
-from ..models._reading import ReadOptions
-from ..models._sudoku import BoxChoice
+from ..models.core.read_options import ReadOptions
+from ..models.families.sudoku.classic import BoxChoice
+from ..models.families.sudoku.readers.long_list import MANY, LongList
+from ..models.formats.inputs import Part, entries_of
 from ..solvers import Find, Optimise, Outcome, Solver, Solvers, Stop, ask, get_solver
 from ..solvers._attempt import Limits, attempt_by
 from ..solvers._defaults import favourite, last_resort

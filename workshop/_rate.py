@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from ..models import Entry, Inputs, Variant
-from ..models._inputs import read_sudoku
-from ..models._sudoku import BoxChoice
+from ..models.families.sudoku.classic import BoxChoice
+from ..models.formats.inputs import read_sudoku
 from ..solvers import Outcome, Stop, Verdict
 from ..solvers._attempt import Limits
 from ..solvers._deduction._rating import Rater

@@ -8,8 +8,8 @@ from functools import partial
 from typing import Any, cast
 
 from ..models import Cell, Entry, InputError, Inputs, Puzzle, Solution
-from ..models._inputs import read_sudoku
-from ..models._sudoku import BoxChoice
+from ..models.families.sudoku.classic import BoxChoice
+from ..models.formats.inputs import read_sudoku
 from ..solvers import Stop, Verdict
 from ..solvers._attempt import Limits
 from ._analysis import Findings, analyse_each

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..models._readers._fields import Role
-from ..models._readers._listing import Shape
+from ..models.families.sudoku.readers.fields import Role
+from ..models.families.sudoku.readers.listing import Shape
 from ..solvers._fast._driver import Digits, Numbers
 
 _DIGITS = bytes.maketrans(b".0123456789", bytes([0, *range(10)]))

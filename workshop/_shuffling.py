@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from random import Random
 
 from ..models import InputError
-from ..models._sliding import Sliding
-from ..models._symbols import Goal
+from ..models.families.sliding import Sliding
+from ..models.families.sudoku.readers.symbols import Goal
 from ..solvers import Optimise, Stop, get_solver
 from ..solvers._attempt import Limits, measure, prepare
 from ._answers import DEFAULT_TIME_LIMIT

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random
 
-from ..models._sliding import Sliding
+from ..models.families.sliding import Sliding
 from ..solvers import Optimise, ask
 
 

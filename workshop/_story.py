@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..models import Literal, PencilMarks, Shape, Sudoku, Variant
-from ..models._outline import grid_of
+from ..models.families.sudoku.outline import grid_of
 from ..solvers import Position, Step, Stop
 from ..solvers._deduction._explainer import Extent
 from ._explain import Explanation

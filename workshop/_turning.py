@@ -9,7 +9,7 @@ from itertools import product
 from typing import Any
 
 from ..models import Cell, Rule, Shape, Variant, rules
-from ..models._rule import _plain
+from ..models.families.sudoku.rule import _plain
 
 _Move = Callable[[Cell], Cell]
 

@@ -8,9 +8,9 @@ from itertools import groupby
 from typing import Any
 
 from ..models import Cell, Entry, Inputs, Literal, Solution, Variant
-from ..models._inputs import read_sudoku
-from ..models._sudoku import BoxChoice
-from ..models._wording import plural
+from ..models.core.wording import plural
+from ..models.families.sudoku.classic import BoxChoice
+from ..models.formats.inputs import read_sudoku
 from ..solvers import Stop, Verdict
 from ..solvers._attempt import Limits
 from ._analysis import Findings, analyse_each, verdict_of

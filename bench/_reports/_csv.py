@@ -6,8 +6,8 @@ import csv
 import io
 from collections.abc import Iterator
 
-from ...models._stored import family_of
-from ...models._writers._spreadsheet import inert
+from ...models.core.stored import family_of
+from ...models.formats.spreadsheet import inert
 from .._families import Families
 from ._contents import single
 from ._table import Values

@@ -19,7 +19,7 @@ from matplotlib.ticker import (
     NullLocator,
 )
 
-from ...models._entry import printable
+from ...models.core.entry import printable
 from .._statistics import Summary
 from .._times import Array
 

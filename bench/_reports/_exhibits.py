@@ -9,7 +9,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from ...models import Puzzle, Solution
-from ...models._stored import Cell, arguments_for, draw, restore, witness_for
+from ...models.core.stored import Cell, arguments_for, draw, restore, witness_for
 from ...solvers import Judgement
 from .._run import Record, Run
 from .._words import label

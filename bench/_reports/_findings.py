@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ...models._stored import why_unmoved
-from ...models._wording import plural
+from ...models.core.stored import why_unmoved
+from ...models.core.wording import plural
 from ...solvers import Judgement, Stop
 from .._families import Families
 from .._statistics import NOT_RUN, Tally

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import Literal, NamedTuple
 
-from ...models._wording import plural
+from ...models.core.wording import plural
 from .._families import Families
 from .._ratios import Ratio
 from .._statistics import Standing, Summary

@@ -14,8 +14,8 @@ import jinja2
 import numpy as np
 from markupsafe import Markup
 
-from ...models._entry import printable
-from ...models._stored import SEVERAL_SIZES, size_of
+from ...models.core.entry import printable
+from ...models.core.stored import SEVERAL_SIZES, size_of
 from .._families import Families
 from .._optima import Optimum
 from .._run import Record

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...models._entry import printable
+from ...models.core.entry import printable
 from .._families import Families
 from . import _findings
 from ._contents import overview, single, tables_of

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ...models._entry import printable
+from ...models.core.entry import printable
 from .._families import Families
 from . import _findings
 from ._contents import overview, single, tables_of

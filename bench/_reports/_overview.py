@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from ...models._stored import family_of
+from ...models.core.stored import family_of
 from .._families import Families, refusers
 from .._run import Record
 from .._statistics import Summary

@@ -14,7 +14,7 @@ from matplotlib.ticker import (
     PercentFormatter,
 )
 
-from ...models._stored import size_of
+from ...models.core.stored import size_of
 from .._families import Families
 from .._statistics import NOT_RUN, Summary
 from .._times import Array

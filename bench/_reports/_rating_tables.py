@@ -9,8 +9,8 @@ from itertools import groupby
 
 import numpy as np
 
-from ...models._stored import size_of
-from ...models._wording import plural
+from ...models.core.stored import size_of
+from ...models.core.wording import plural
 from ...solvers import Verdict
 from .._correlation import FEWEST, spearman
 from .._reach import Reach, reaches, share_of

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from statistics import median, median_low
 from typing import Any
 
-from ...models._stored import size_in_words, size_of
+from ...models.core.stored import size_in_words, size_of
 from .._ratios import BIAS
 from .._run import Record
 from .._statistics import NOT_RUN, Pair, Standing, Summary, Tally

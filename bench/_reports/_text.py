@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from ...models._entry import printable
+from ...models.core.entry import printable
 from .._families import Families
 from .._statistics import Summary
 from . import _cost_tables, _findings, _rating_tables, _tables

@@ -1,9 +1,9 @@
 """The built-in rules of variant Sudoku. docs/variants.md lists them."""
 
-from ._cells import Candidates, Even, Odd, Quadruple
-from ._chess import AntiKing, AntiKnight
-from ._copies import Clone, Indexer
-from ._lines import (
+from .cells import Candidates, Even, Odd, Quadruple
+from .chess import AntiKing, AntiKnight
+from .copies import Clone, Indexer
+from .lines import (
     BetweenLine,
     EntropicLine,
     Palindrome,
@@ -14,8 +14,8 @@ from ._lines import (
     Whisper,
     ZipperLine,
 )
-from ._outside import Sandwich, Skyscraper, XSum
-from ._pairs import (
+from .outside import Sandwich, Skyscraper, XSum
+from .pairs import (
     XV,
     Difference,
     GreaterThan,
@@ -26,8 +26,8 @@ from ._pairs import (
     NonConsecutive,
     Ratio,
 )
-from ._regions import Diagonal, DisjointGroups, ExtraRegion, Jigsaw, Windoku
-from ._sums import Arrow, Cage, LittleKiller, Sum
+from .regions import Diagonal, DisjointGroups, ExtraRegion, Jigsaw, Windoku
+from .sums import Arrow, Cage, LittleKiller, Sum
 
 __all__ = [
     "XV",

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...models import Puzzle
-from ...models._sliding import Sliding
+from ...models.families.sliding import Sliding
 from .._interface import Built, Solver
 from .._outcome import Budget, Find, Outcome, Stuck
 from .._sliding._rows import RowByRow

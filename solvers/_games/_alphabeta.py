@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 
 from ...models import Puzzle
-from ...models._othello import OthelloEndgame
+from ...models.families.othello import OthelloEndgame
 from .._interface import Built, Solver, missing
 from .._native import compiling_is_off
 from .._outcome import Budget, Find, Outcome

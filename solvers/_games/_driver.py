@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ...models._othello import OthelloEndgame
+from ...models.families.othello import OthelloEndgame
 from .._native import MachineCode
 from .._outcome import Budget
 from ._memory import (

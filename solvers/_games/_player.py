@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from random import Random
 
-from ...models._othello import OthelloEndgame, OthelloPosition
+from ...models.families.othello import OthelloEndgame, OthelloPosition
 from .._outcome import Budget
 from ._alphabeta import AlphaBeta
 from ._driver import Search

@@ -10,8 +10,8 @@ from functools import partial
 from typing import Any
 
 from ...models import Puzzle
-from ...models._sliding import Sliding
-from ...models._sliding._geometry import manhattan
+from ...models.families.sliding import Sliding
+from ...models.families.sliding.geometry import manhattan
 from .._interface import Built, Solver
 from .._outcome import Budget, Find
 from ._patterns import Heuristic, databases, load_stored, solvable_boards, unfit

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ...models import Puzzle, Solution
-from ...models._sliding import Sliding
-from ...models._sliding._geometry import manhattan, neighbours
+from ...models.families.sliding import Sliding
+from ...models.families.sliding.geometry import manhattan, neighbours
 from .._interface import Built, Solver, missing
 from .._outcome import Budget, Find
 from . import _loops as loops

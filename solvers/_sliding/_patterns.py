@@ -14,8 +14,8 @@ from contextlib import suppress
 from itertools import accumulate
 
 from ...models import Puzzle
-from ...models._sliding import Sliding
-from ...models._symbols import Goal
+from ...models.families.sliding import Sliding
+from ...models.families.sudoku.readers.symbols import Goal
 from .._cache import cached
 from ._kernel import Kernel, load_kernel
 from ._loops import UNREACHED

@@ -10,8 +10,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from ...models import Literal
-from ...models._sliding import Sliding
-from ...models._sliding._geometry import cell_name, distance, neighbours
+from ...models.families.sliding import Sliding
+from ...models.families.sliding.geometry import cell_name, distance, neighbours
 from .._interface import Built
 from .._outcome import Budget, Find, Outcome, Step, Stop
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from puzzlebench.models import PencilMarks, Sudoku, UnknownRule, Variant, read, rules
-from puzzlebench.models._variant_json import as_variant
+from puzzlebench.models.families.sudoku.puzzle_json import as_variant
 from puzzlebench.workshop._proofs._certify import certify
 from puzzlebench.workshop._proofs._check import check_proof
 from puzzlebench.workshop._proofs._dimacs import cnf_text

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from puzzlebench.models import Entry, InputError, PencilMarks, Sudoku, UnknownRule, Variant, read
-from puzzlebench.models._writers import _catalogue
-from puzzlebench.models._writers._catalogue import FORMATS
-from puzzlebench.models._writers._forms import marked, plainest
+from puzzlebench.models.families.sudoku.writers import formats
+from puzzlebench.models.families.sudoku.writers.formats import FORMATS
+from puzzlebench.models.families.sudoku.writers.forms import marked, plainest
 from puzzlebench.models.rules import AntiKnight, Cage
 from puzzlebench.workshop import convert
 
@@ -154,7 +154,7 @@ def test_a_late_refusal_leaves_the_older_file(tmp_path):
 
 def test_a_file_that_reads_back_differently_is_not_kept(tmp_path, monkeypatch):
     faulty = replace(FORMATS["line"], write=lambda e, path: list(e) and path.write_text(SOLVED))
-    monkeypatch.setitem(_catalogue.FORMATS, "line", faulty)
+    monkeypatch.setitem(formats.FORMATS, "line", faulty)
     with pytest.raises(InputError, match="read back as another puzzle"):
         convert(SMALL, "line", out=tmp_path / "out.txt")
     assert not list(tmp_path.iterdir())

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from puzzlebench.models._suites import suite_path
+from puzzlebench.models.formats.suites import suite_path
 from puzzlebench.workshop._shuffling import generate_sliding, study_shuffles
 from puzzlebench.workshop._sliding_suites import SUITES
 from support import json_lines

@@ -8,7 +8,7 @@ import pytest
 
 from puzzlebench.bench import compare, report
 from puzzlebench.models import Variant, read
-from puzzlebench.models._stored import arguments_for, draw, restore, size_of
+from puzzlebench.models.core.stored import arguments_for, draw, restore, size_of
 from puzzlebench.solvers import SimpleSolver
 
 REGIONS = [

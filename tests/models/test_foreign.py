@@ -10,7 +10,11 @@ import pytest
 
 from puzzlebench.models import Sudoku
 from puzzlebench.models import rules as r
-from puzzlebench.models._foreign import is_foreign_text, read_foreign_json, read_foreign_text
+from puzzlebench.models.families.sudoku.readers.links import (
+    is_foreign_text,
+    read_foreign_json,
+    read_foreign_text,
+)
 from support import json_lines, shared
 
 ALPHABET = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
@@ -161,8 +165,8 @@ def test_other_records_are_left_alone(record):
 
 
 def test_recognising_loads_no_rule():
-    code = "import sys, puzzlebench.models._foreign as f; f.read_foreign_json({}, '')\n"
-    code += "sys.exit('puzzlebench.models._foreign._draft' in sys.modules)"
+    code = "import sys, puzzlebench.models.families.sudoku.readers.links as f; f.read_foreign_json({}, '')\n"
+    code += "sys.exit('puzzlebench.models.families.sudoku.readers.links.draft' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from puzzlebench.models import Sudoku
 from puzzlebench.models import rules as r
-from puzzlebench.models._foreign import read_foreign_json
+from puzzlebench.models.families.sudoku.readers.links import read_foreign_json
 
 PAIR, LINE, CELLS = ["R1C1", "R1C2"], ["R1C1", "R1C2", "R1C3"], "r1c1 r1c2 r1c3"
 LINES, DOT = [{"lines": [LINE]}], [{"cells": PAIR}]

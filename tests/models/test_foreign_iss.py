@@ -2,7 +2,7 @@ import pytest
 
 from puzzlebench.models import Sudoku
 from puzzlebench.models import rules as r
-from puzzlebench.models._foreign import read_foreign_text
+from puzzlebench.models.families.sudoku.readers.links import read_foreign_text
 
 ROW = "r2c1 r2c2 r2c3 r2c4"
 JIGSAW = "0001011122332233"

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from puzzlebench.models import InputError, read
-from puzzlebench.models._inputs import read_lazily
+from puzzlebench.models.formats.inputs import read_lazily
 from support import puzzles, shared
 
 EASY = read("easy")[0]

@@ -7,14 +7,14 @@ from random import Random
 import pytest
 
 from puzzlebench.models import InputError, read
-from puzzlebench.models._othello import (
+from puzzlebench.models.families.othello import (
     OthelloEndgame,
     OthelloPosition,
     OthelloReconstruction,
     recognises,
     restore,
 )
-from puzzlebench.models._suites import FAMILY_SUITES, suite_path
+from puzzlebench.models.formats.suites import FAMILY_SUITES, suite_path
 from support import shared
 
 START = OthelloPosition.start()

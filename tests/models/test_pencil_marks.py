@@ -5,7 +5,7 @@ import random
 import pytest
 
 from puzzlebench.models import InputError, PencilMarks, Sudoku
-from puzzlebench.models._stored import draw, restore, size_of
+from puzzlebench.models.core.stored import draw, restore, size_of
 from support import all_4x4, empty, satisfies
 
 ALL = (1, 2, 3, 4)

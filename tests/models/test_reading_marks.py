@@ -3,7 +3,7 @@ import random
 import pytest
 
 from puzzlebench.models import PencilMarks, Sudoku, read
-from puzzlebench.models._stored import arguments_for
+from puzzlebench.models.core.stored import arguments_for
 from support import empty, puzzles, shared
 
 EASY = read("easy")[0]

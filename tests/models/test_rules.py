@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 from puzzlebench.models import Cell, UnknownRule, Variant, rules
-from puzzlebench.models._rule import KINDS
-from puzzlebench.models._variant_json import from_json, to_json
+from puzzlebench.models.families.sudoku.puzzle_json import from_json, to_json
+from puzzlebench.models.families.sudoku.rule import KINDS
 from puzzlebench.solvers import Find, ask
 from support import outcome_of
 

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 from puzzlebench.models import InputError, Sudoku, read
-from puzzlebench.models._sliding import Sliding, recognises, restore
-from puzzlebench.models._suites import FAMILY_SUITES, suite_path
+from puzzlebench.models.families.sliding import Sliding, recognises, restore
+from puzzlebench.models.formats.suites import FAMILY_SUITES, suite_path
 from support import shared
 
 BOARD = Sliding([1, 2, 3, 5, 0, 6, 4, 7, 8])

@@ -12,7 +12,7 @@ from puzzlebench.models import (
     Table,
     read,
 )
-from puzzlebench.models._suites import FAMILY_SUITES
+from puzzlebench.models.formats.suites import FAMILY_SUITES
 from support import all_4x4, empty, satisfies
 
 

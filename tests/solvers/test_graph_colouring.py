@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from puzzlebench.models import Literal, Sudoku, read
-from puzzlebench.models._graphs import ChromaticNumber, GraphColouring, _encoding
+from puzzlebench.models.families.colouring import ChromaticNumber, GraphColouring, encoding
 from puzzlebench.solvers import Budget, Find, Optimise, Outcome, Stop, _sparing, encode, get_solver
 from puzzlebench.solvers._attempt import Limits, measure
 from puzzlebench.solvers._bounding import Bounding
@@ -78,8 +78,8 @@ def test_other_backends_are_right_or_refuse(name):
 
 
 def test_the_encodings_of_large_graphs_count_alike(monkeypatch):
-    monkeypatch.setattr(_encoding, "_MOST_LITERALS", 0)
-    monkeypatch.setattr(_encoding, "_SHORT_RUN", 1)
+    monkeypatch.setattr(encoding, "_MOST_LITERALS", 0)
+    monkeypatch.setattr(encoding, "_SHORT_RUN", 1)
     monkeypatch.setattr(_sparing, "_FEW_CLAUSES", 0)
     for graph in ChromaticNumber(5, []), *small_graphs(3):
         for name in "sat", "cpsat":

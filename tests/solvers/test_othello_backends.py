@@ -10,8 +10,12 @@ from random import Random
 import pytest
 
 from puzzlebench.models import read
-from puzzlebench.models._othello import OthelloEndgame, OthelloPosition, OthelloReconstruction
-from puzzlebench.models._suites import suite_path
+from puzzlebench.models.families.othello import (
+    OthelloEndgame,
+    OthelloPosition,
+    OthelloReconstruction,
+)
+from puzzlebench.models.formats.suites import suite_path
 from puzzlebench.solvers import Budget, Find, Optimise, get_solver
 from puzzlebench.solvers._games._driver import load_kernel
 from puzzlebench.workshop._othello_suites import SUITES

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from puzzlebench.models import read
-from puzzlebench.models._sliding import Sliding
+from puzzlebench.models.families.sliding import Sliding
 from puzzlebench.solvers import Budget, Find, Optimise, Stop, ask, get_solver
 from puzzlebench.solvers._sliding import _idastar, _patterns
 from puzzlebench.solvers._sliding._kernel import load_kernel

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from puzzlebench.models._othello import OthelloPosition
+from puzzlebench.models.families.othello import OthelloPosition
 
 # Black has no move after b8, and then wipes white out.
 WITH_A_PASS = "e6 d6 c6 f6 c4 c5 g7 c7 c8 d7 e8 b7 a8 d8 e7 b8 pass f8 g8"

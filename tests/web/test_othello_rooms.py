@@ -10,7 +10,7 @@ from random import Random
 import pytest
 
 from puzzlebench.models import InputError
-from puzzlebench.models._othello import OthelloEndgame, OthelloPosition
+from puzzlebench.models.families.othello import OthelloEndgame, OthelloPosition
 from puzzlebench.solvers import Optimise, ask
 from puzzlebench.solvers._games._player import LEVELS, choose_move, move_scores
 from puzzlebench.web._othello import _lobby

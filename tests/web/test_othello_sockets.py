@@ -8,7 +8,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from puzzlebench.models._othello import OthelloEndgame, OthelloPosition
+from puzzlebench.models.families.othello import OthelloEndgame, OthelloPosition
 from puzzlebench.solvers import Optimise, ask
 from puzzlebench.solvers._games._player import EXACT_FROM
 from puzzlebench.web._othello._room import MOST_WATCHERS

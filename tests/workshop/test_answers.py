@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 
 from puzzlebench.models import InputError, Linear, Model, Sudoku, read
+from puzzlebench.models.formats.suites import suite_path
 from puzzlebench.solvers import Outcome
 from puzzlebench.workshop import count, solve, verify
 from puzzlebench.workshop._bundle import write_suites
 from support import (
-    ROOT,
     Scripted,
     always_impossible,
     always_unique,
@@ -91,7 +91,7 @@ def test_a_wrong_key_is_reported_and_never_given_as_the_solution():
 
 def test_the_small_suites_are_what_the_generator_makes(tmp_path):
     for path in write_suites(tmp_path, ["4x4", "6x6", "easy"]):
-        assert path.read_bytes() == (ROOT / "models/suites" / path.name).read_bytes()
+        assert path.read_bytes() == suite_path(path.stem).read_bytes()
 
 
 def test_published_counts():

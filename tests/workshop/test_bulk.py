@@ -10,7 +10,7 @@ import pytest
 
 from cases import mutations
 from puzzlebench.models import InputError, Sudoku, read
-from puzzlebench.models._inputs import read_lazily
+from puzzlebench.models.formats.inputs import read_lazily
 from puzzlebench.solvers import Find
 from puzzlebench.solvers._fast._kernel import load_kernel
 from puzzlebench.workshop import count, count_many, verify, verify_many

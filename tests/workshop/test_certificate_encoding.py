@@ -9,7 +9,7 @@ from drawn_rules import KINDS, cases, fillings
 from pysat.solvers import Solver
 
 from puzzlebench.models import Variant
-from puzzlebench.models._variant_json import as_variant, from_json
+from puzzlebench.models.families.sudoku.puzzle_json import as_variant, from_json
 from puzzlebench.workshop._proofs import _formula_1
 from puzzlebench.workshop._proofs._check import check_proof
 from puzzlebench.workshop._proofs._dimacs import cnf_text

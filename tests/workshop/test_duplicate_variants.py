@@ -9,7 +9,7 @@ import pytest
 from drawn_rules import KINDS, drawn, fillings
 
 from puzzlebench.models import Cell, Rule, Variant, rules
-from puzzlebench.models._variant_json import from_json, to_json
+from puzzlebench.models.families.sudoku.puzzle_json import from_json, to_json
 from puzzlebench.workshop import duplicates
 
 EMPTY = [None] * 16

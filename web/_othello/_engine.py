@@ -6,7 +6,7 @@ import asyncio
 import secrets
 from contextlib import suppress
 
-from ...models._othello import OthelloPosition
+from ...models.families.othello import OthelloPosition
 from ...solvers._games._player import EXACT_FROM, LEVELS, choose_move, move_scores, prepare
 from .._workers import Unfinished, Workers
 

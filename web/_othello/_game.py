@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from ...models import InputError
-from ...models._othello import OthelloPosition
-from ...models._othello._position import Side
+from ...models.families.othello import OthelloPosition
+from ...models.families.othello.position import Side
 
 COLOURS: tuple[Side, Side] = "black", "white"
 LONGEST_NAME = 40

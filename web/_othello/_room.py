@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...models import InputError
-from ...models._othello import OthelloPosition
-from ...models._othello._position import Side
+from ...models.families.othello import OthelloPosition
+from ...models.families.othello.position import Side
 from ...solvers._games._player import EXACT_FROM
 from .._requests import field
 from ._archive import Archive

@@ -8,8 +8,8 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from ...models import InputError, suites
-from ...models._stored import title_of
-from ...models._suites import FAMILY_SUITES
+from ...models.core.stored import title_of
+from ...models.formats.suites import FAMILY_SUITES
 from .._requests import answer_with, as_json, json_of, while_connected
 from .._site import Site
 from .._workers import Unfinished

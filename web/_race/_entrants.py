@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from ...models import Entry, Game, InputError, Puzzle
-from ...models._inputs import read_suite
-from ...models._readers import read_bytes
-from ...models._reading import reading_of
+from ...models.core.read_options import reading_of
+from ...models.families.sudoku.readers import read_bytes
+from ...models.formats.inputs import read_suite
 from ...solvers import Find, get_solver
 from ...solvers._attempt import refusal_of
 from ...solvers._defaults import rivals

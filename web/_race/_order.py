@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...models import InputError
-from ...models._suites import NAMES
+from ...models.formats.suites import NAMES
 from .._requests import field
 
 # Not the registry, which also has plug-ins, options, and backends that start other programs.

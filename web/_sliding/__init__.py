@@ -10,7 +10,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
 from ...models import InputError
-from ...models._sliding import Sliding
+from ...models.families.sliding import Sliding
 from .._requests import answer_with, as_json, field, json_of
 from .._site import Site
 from . import _play

@@ -6,8 +6,8 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-from ...models._sliding import Sliding
-from ...models._sliding._geometry import neighbours
+from ...models.families.sliding import Sliding
+from ...models.families.sliding.geometry import neighbours
 from ...solvers import Find, Optimise, Outcome, get_solver
 from ...solvers._attempt import Limits, measure, prepare
 from ...workshop import _shuffling

@@ -11,7 +11,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
 from ...models import InputError
-from ...models._sudoku import LARGEST, BoxChoice
+from ...models.families.sudoku.classic import LARGEST, BoxChoice
 from .._requests import answer_with, body_of, field, json_of
 from .._site import Site
 from . import _drawing, _findings, _play, _steps, _texts

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...models import InputError, Literal, PencilMarks, Variant
-from ...models._variant_json import as_variant
+from ...models.families.sudoku.puzzle_json import as_variant
 from ...workshop._clues import Mendable, facts_of, with_facts
 from ...workshop._printing._figure import figure_of, look_of
 from ...workshop._printing._legend import preamble

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from ...models._variant_json import as_variant
+from ...models.families.sudoku.puzzle_json import as_variant
 from ...solvers import Find, Stop, get_solver
 from ...solvers._attempt import Limits
 from ...workshop import Answer, Clue, count, rate, repair, why

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from ...models import AllDifferent, InputError, Literal, Solution
-from ...models._variant_json import as_variant
+from ...models.families.sudoku.puzzle_json import as_variant
 from ...solvers import Budget, Built, Verdict
 from ...workshop import explain
 from ...workshop._clues import Mendable, facts_of, with_facts

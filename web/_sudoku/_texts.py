@@ -11,12 +11,12 @@ from functools import lru_cache
 from typing import Any, cast
 
 from ...models import Entry, InputError, Puzzle, Solution, Variant
-from ...models._families import as_sudoku
-from ...models._readers import read_bytes
-from ...models._reading import reading_of
-from ...models._sudoku import BoxChoice
-from ...models._variant_json import to_json
-from ...models._writers._forms import allow_the_same, plainest
+from ...models.core.family import as_sudoku
+from ...models.core.read_options import reading_of
+from ...models.families.sudoku.classic import BoxChoice
+from ...models.families.sudoku.puzzle_json import to_json
+from ...models.families.sudoku.readers import read_bytes
+from ...models.families.sudoku.writers.forms import allow_the_same, plainest
 from ...workshop import generate
 from ...workshop._clues import Mendable
 

@@ -11,7 +11,7 @@ from functools import partial
 from random import Random
 
 from ...models import InputError, Solution, Sudoku, Variant
-from ...models._sudoku import BoxChoice
+from ...models.families.sudoku.classic import BoxChoice
 from ...solvers import Budget, Find, Verdict, get_solver
 from ...solvers._attempt import Limits
 from ...solvers._deduction._network import load_kernel

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from ...models import InputError, Sudoku
-from ...models._sudoku import LARGEST, SMALLEST, BoxChoice
+from ...models.families.sudoku.classic import LARGEST, SMALLEST, BoxChoice
 from ...solvers import technique_names
 from ...solvers._deduction._rating import LEVELS
 from .._givens import orbits

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ...models import InputError, PencilMarks, Puzzle, Shape, Solution, Sudoku, Variant
-from ...models._variant_json import as_variant
+from ...models.families.sudoku.puzzle_json import as_variant
 from ._markings import Markings
 from ._marks import LOOKS, Label, Lines, Look, Mark, boxes, middle, outline
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...models import Entry, InputError, Inputs
-from ...models._inputs import read_sudoku
-from ...models._sudoku import BoxChoice
-from ...models._symbols import parse_symbols
-from ...models._writers._staging import Staged, naming, spare_inputs
+from ...models.families.sudoku.classic import BoxChoice
+from ...models.families.sudoku.readers.symbols import parse_symbols
+from ...models.formats.atomic import Staged, naming, spare_inputs
+from ...models.formats.inputs import read_sudoku
 from ...solvers import Solvers, Verdict
 from .._answers import DEFAULT_TIME_LIMIT, Answer
 from .._questions import verify

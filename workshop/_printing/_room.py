@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
-from ...models import Cell, Rule, Variant
+from ...models import Cell, Rule, Variant, rules
 from ._marks import centre, is_connected, middle
 
 LINES = (
@@ -18,7 +18,6 @@ _ANYWHERE = (
     *("diagonal", "windoku", "disjoint-groups", "anti-knight", "anti-king", "non-consecutive"),
     *("negative-kropki", "negative-xv", "extra-region", "indexer", "minimum", "maximum"),
 )
-_BUILT_IN = f"{Rule.__module__.rpartition('.')[0]}.rules."
 
 Claims = dict[Hashable, Hashable]
 """Spots on the grid, each with what is drawn there. Equal things can share a spot."""
@@ -26,7 +25,7 @@ Claims = dict[Hashable, Hashable]
 
 def is_built_in(rule: Rule) -> bool:
     """A user's subclass may mean something else than the rule that it inherits its kind from."""
-    return type(rule).__module__.startswith(_BUILT_IN)
+    return getattr(rules, type(rule).__name__, None) is type(rule)
 
 
 def claims_of(rule: Rule, grid: Variant) -> Claims | None:

@@ -9,8 +9,8 @@ from operator import attrgetter
 from pathlib import Path
 
 from ...models import Entry, Inputs, Solution
-from ...models._inputs import read_sudoku
-from ...models._sudoku import BoxChoice
+from ...models.families.sudoku.classic import BoxChoice
+from ...models.formats.inputs import read_sudoku
 from ...solvers import Outcome, Stop, Verdict
 from ...solvers._attempt import Limits
 from .._answers import DEFAULT_TIME_LIMIT

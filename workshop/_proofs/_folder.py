@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ...models import Entry, InputError, Puzzle, Variant
-from ...models._variant_json import as_variant, from_json, to_json
+from ...models.families.sudoku.puzzle_json import as_variant, from_json, to_json
 from ._drat import Flaw
 
 FORMAT, VERSION = "puzzlebench-certificate", 1

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...models import PencilMarks, Puzzle, Sudoku, Variant
-from ...models._variant_json import as_variant
+from ...models.families.sudoku.puzzle_json import as_variant
 from ...solvers import Budget, Built, Find, Outcome, Solver, Stop, Verdict, get_solver
 from . import _dimacs, _drat, _encoding_1
 from ._check import unencoded_rules_in

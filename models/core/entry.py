@@ -1,0 +1,46 @@
+"""What reading yields: puzzles with their places, and the ways in which reading fails."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from ..families.sudoku.pencil_marks import PencilMarks
+from .puzzle import Puzzle, Solution
+
+
+class InputError(ValueError):
+    """A wrong call, or a file that cannot be used. The message is fit to show to the user."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """One row of an input: a puzzle, or the reason why it could not be read."""
+
+    source: str
+    """The file and line, as `book.txt:12`."""
+    puzzle: Puzzle | None = None
+    """None for an invalid row."""
+    position: PencilMarks | None = None
+    """How far someone has got with `puzzle`, if the input gives that beside it."""
+    error: str = ""
+    text: str = ""
+    """An invalid row as it was written."""
+    name: str = ""
+    suite: str = ""
+    known_solutions: tuple[Solution, ...] = ()
+    """Solutions that the input gives. They count as evidence only once they are checked."""
+    known_count: int | None = None
+    """The exact number of solutions, if the input gives it."""
+    known_cost: int | None = None
+    """The cost of its best solution, if the input gives it."""
+    warning: str = ""
+    """What a verdict may not cover, such as drawings or text that could state a further rule."""
+    sha256: str = field(default="", compare=False)
+    """The hash of the file that it was read from."""
+
+
+def printable(text: str) -> str:
+    """Users' text with its control characters spelled out, so that it cannot drive a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

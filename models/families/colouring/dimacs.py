@@ -1,0 +1,153 @@
+"""Graphs in the DIMACS format. One with any fault is an invalid entry, never a smaller graph."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ...core.entry import Entry, InputError
+from ...core.wording import plural
+from ...formats.text import LINE_END, plain
+from ..sudoku.readers.symbols import Reading
+from .puzzles import ChromaticNumber, GraphColouring, check_vertices, edge_between
+
+_FORMATS = ("edge", "edges", "col")
+_HEADER = "`p edge VERTICES EDGES`"
+_P_LINE = re.compile(r"[\r\n][ \t]*+p[ \t]++(?:edges?|col)(?![^\s;])", re.IGNORECASE)
+# With no sound p line, only an edge at the very start tells: a Sudoku's row may be labelled E.
+_FIRST_EDGE = re.compile(
+    r"(?:\s*+(?:[cp]\b|[#%])[^\r\n]*+)*+\s*+e(?:[ \t]++[0-9]{1,5}){2}[ \t]*+(?:[;\r\n]|$)"
+)
+_NOTE = re.compile(r"[c#]\s+(name|chromatic number)\s*[:=]\s*(\S.*)", re.IGNORECASE)
+_COMMENT = re.compile(r"c(?![a-z])|[#%]", re.IGNORECASE)
+
+
+def recognises(head: str) -> bool:
+    head = head.lstrip("\ufeff").replace("\xa0", " ")
+    # Most lists of Sudoku have no letters at all, and this is far quicker than the search.
+    has_header = ("p" in head or "P" in head) and _P_LINE.search(f"\n{head}")
+    return bool(has_header or _FIRST_EDGE.match(head))
+
+
+@dataclass
+class _Draft:
+    """One graph, from its p line on."""
+
+    line: int
+    notes: dict[str, str]
+    vertices: int = 0
+    promised: int = 0
+    colours: int | None = None
+    edges: list[tuple[int, int]] = field(default_factory=list)
+    error: str = ""
+    text: str = ""
+    warning: str = ""
+
+    def start(self, words: list[str]) -> None:
+        if len(words) != 4 or words[1].lower() not in _FORMATS:
+            raise ValueError(f"a graph starts with {_HEADER}")
+        self.vertices, self.promised = map(_number, words[2:])
+        check_vertices(self.vertices)
+
+    def take(self, words: list[str]) -> None:
+        match words:
+            case ["e" | "E", one, other]:
+                self.edges.append(edge_between(_number(one), _number(other), self.vertices))
+            case ["e" | "E", *_]:
+                raise ValueError("an edge is `e VERTEX VERTEX`")
+            case ["n" | "N", _, _]:
+                pass  # a weight, which means nothing to a colouring
+            case ["k" | "K", colours] if self.colours is None:
+                self.colours = _number(colours)
+            case _:
+                raise ValueError("it is no edge; start it with c if it is a comment")
+
+    def entry(self, origin: str, reading: Reading) -> Entry:
+        source, name = f"{origin}:{self.line}", self.notes.get("name", "")
+        if error := self.error or self._miscount():
+            return Entry(source=source, error=error, text=self.text, name=name)
+        known = self.notes.get("chromatic number", "")
+        fewest = int(known) if re.fullmatch("[0-9]{1,9}", known) else None
+        colours = reading.colours or self.colours
+        if colours is None:
+            puzzle, count = ChromaticNumber(self.vertices, self.edges), None
+        else:
+            puzzle = GraphColouring(self.vertices, self.edges, colours)
+            count, fewest = 0 if colours < (fewest or 0) else None, None
+        return Entry(
+            source=source,
+            puzzle=puzzle,
+            name=name,
+            known_cost=fewest,
+            known_count=count,
+            warning=self.warning,
+        )
+
+    def _miscount(self) -> str:
+        """Some files list each edge both ways, and the p line counts the lines or the edges."""
+        lines = len(self.edges)
+        if self.promised == lines or self.promised == (distinct := len(set(self.edges))):
+            return ""
+        found = f"{lines} ({distinct} different)" if distinct < lines else str(lines)
+        fault = (
+            f"line {self.line} promises {plural(self.promised, 'edge')}, but the graph has {found}"
+        )
+        if distinct > self.promised:
+            return f"{fault}; correct that line if they all belong"
+        if self.promised == 2 * distinct == 2 * lines:
+            return f"{fault}: the file is cut short, or counts each twice and should say {lines}"
+        return f"{fault}: the file seems cut short"
+
+
+def _number(word: str) -> int:
+    if not (word.isascii() and word.isdigit()):
+        raise ValueError(f"{word[:20]!r} is not a whole number from 0 up")
+    if len(word) > 18:
+        raise ValueError(f"a number of {len(word)} digits is too large")
+    return int(word)
+
+
+def _statements(text: str) -> Iterator[tuple[int, str]]:
+    """Each line and its number. Outside comments, a semicolon also ends a line."""
+    for number, line in enumerate(LINE_END.split(plain(text).rstrip("\x1a")), 1):
+        line = line.strip()
+        if ";" in line and not _COMMENT.match(line):
+            yield from ((number, part) for part in map(str.strip, line.split(";")) if part)
+        elif line:
+            yield number, line
+
+
+def read(text: str, origin: str, reading: Reading) -> list[Entry]:
+    drafts: list[_Draft] = []
+    notes: dict[str, str] = {}
+    number, line = 0, ""
+    for number, line in _statements(text):
+        if line[0] != "e" and _COMMENT.match(line):
+            if note := _NOTE.fullmatch(line):
+                # It is about the next graph, unless it stands between a p line and its edges.
+                is_inside = drafts and drafts[-1].promised and not drafts[-1].edges
+                (drafts[-1].notes if is_inside else notes)[note[1].lower()] = note[2]
+            continue
+        words = line.split()
+        is_header, is_first = words[0] in ("p", "P"), not drafts
+        if is_header or is_first:
+            drafts.append(_Draft(number, notes, text=line))
+            notes = {}
+        draft = drafts[-1]
+        try:
+            if is_header:
+                draft.start(words)
+            elif is_first:
+                raise ValueError(f"{_HEADER} must come first, or c if it is a comment")
+            elif not draft.error:
+                draft.take(words)
+        except ValueError as error:
+            draft.error, draft.text = f"line {number}, {line[:40]!r}: {error}", line
+    if not drafts:
+        raise InputError(f"{origin}: holds no graph; one starts with {_HEADER}")
+    last = drafts[-1]
+    is_open = not text[-1].isspace() and number > last.line and line[0] in "eE"
+    if is_open and not last.error and 10 * int(line.split()[-1]) <= last.vertices:
+        last.warning = f"line {number} has no line end, so its last number may be cut short"
+    return [draft.entry(origin, reading) for draft in drafts]

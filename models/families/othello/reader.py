@@ -1,0 +1,171 @@
+"""Positions and transcripts, from text."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from ...core.entry import Entry, InputError
+from ...formats.text import LINE_END
+from ..sudoku.readers.symbols import Reading
+from .detect import BOARD, FRAME, ROW, SIDE, SQUARE, tidy, with_short_side
+from .endgame import OthelloEndgame
+from .notation import moves_in, words_in
+from .position import OthelloPosition
+from .reconstruction import OthelloReconstruction
+from .rules import PASS
+
+_ASKS_TO_RECONSTRUCT = re.compile(r"(?im)^\W?[#%] *ask: *reconstruct\W*$")
+_SCORE = r"(?i)\b([a-h][1-8]|pass|pa|ps) *: *([-+]?\d{1,3})\b"
+_CONTINUES = re.compile(r"(?:[2-9]|\d\d)[.)]")
+
+
+class _Item(NamedTuple):
+    """The text of one puzzle."""
+
+    line: int
+    form: Literal["board", "rows", "transcript", "json", "side", "words"]
+    text: str
+
+
+def read(text: str, origin: str, reading: Reading) -> list[Entry]:
+    reconstruct = reading.reconstruct or bool(_ASKS_TO_RECONSTRUCT.search(text))
+    items, entries = list(_items(text)), list[Entry]()
+    for index, item in enumerate(items):
+        heads_a_board = [each.form for each in items[index + 1 : index + 2]] == ["rows"]
+        if item.form == "words" and (not entries or heads_a_board):
+            continue  # a title
+        source = f"{origin}:{item.line}"
+        try:
+            entries.append(_entry(item, source, reconstruct))
+        except ValueError as error:
+            entries.append(Entry(source=source, error=str(error), text=item.text))
+    if not entries:
+        raise InputError(f"{origin}: it holds no Othello position or transcript")
+    return entries
+
+
+def _items(text: str) -> Iterator[_Item]:
+    if records := _json_document(text):
+        yield from records
+        return
+    lines = list(_lines(text))
+    index = 0
+    while index < len(lines):
+        first, end = lines[index], index + 1
+        if first.form in ("rows", "side"):
+            end = _end_of_board(lines, index)
+            yield _Item(first.line, "rows", "\n".join(each.text for each in lines[index:end]))
+        elif first.form == "transcript":
+            while end < len(lines) and _continues(lines[end].text):
+                end += 1
+            yield first._replace(text=" ".join(each.text for each in lines[index:end]))
+        else:
+            yield first
+        index = end
+
+
+def _continues(line: str) -> bool:
+    """A numbered game may run over several lines; but the lines of a list are numbered too."""
+    numbers = len(re.findall(r"\d[.)]", line))
+    return bool(_CONTINUES.match(line)) and len(SQUARE.findall(line)) <= 2 * numbers
+
+
+def _end_of_board(lines: list[_Item], start: int) -> int:
+    """Its side to move stands before its rows, or after them."""
+    end = first_row = start + (lines[start].form == "side")
+    while end < len(lines) and lines[end].form == "rows" and end - first_row < 8:
+        end += 1
+        if SIDE.fullmatch(_split_row(lines[end - 1].text)[1]):
+            return end
+    return end + (first_row == start and end < len(lines) and lines[end].form == "side")
+
+
+def _split_row(line: str) -> tuple[str, str]:
+    """The row's squares, and any side to move beside them."""
+    if (beside := re.fullmatch(r"(\S{8}) +(\S+)", line)) and SIDE.fullmatch(beside[2]):
+        return beside[1], beside[2]
+    row = ROW.fullmatch(line)
+    return re.sub("[ ;]", "", row[1] if row else line), ""
+
+
+def _lines(text: str) -> Iterator[_Item]:
+    for number, raw in enumerate(LINE_END.split(text), 1):
+        if raw.lstrip().startswith("{"):
+            yield _Item(number, "json", raw)
+        elif not (line := tidy(raw)) or FRAME.fullmatch(line):
+            continue
+        elif BOARD.search(line):
+            yield _Item(number, "board", line)
+        elif SIDE.fullmatch(line):
+            yield _Item(number, "side", line)
+        elif ROW.fullmatch(line) or re.fullmatch(r"(?=.*[-XO]{2})[-A-Z.?]{8}", line):
+            yield _Item(number, "rows", line)
+        else:
+            is_game = SQUARE.fullmatch("".join(words_in(line)[:1])) or len(SQUARE.findall(line)) > 1
+            yield _Item(number, "transcript" if is_game else "words", line)
+
+
+def _json_document(text: str) -> list[_Item]:
+    """The games of a text that is one JSON value, numbered from 1."""
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return []
+    records = value if isinstance(value, list) else [value] if isinstance(value, dict) else []
+    return [_Item(number, "json", json.dumps(each)) for number, each in enumerate(records, 1)]
+
+
+def _entry(item: _Item, source: str, reconstruct: bool) -> Entry:
+    name, score, games = "", None, ()
+    if item.form == "board":
+        board, score = _board_and_score(item.text)
+        position = OthelloPosition.parse(board)
+    elif item.form == "rows":
+        position = _drawn(item.text.split("\n"))
+    else:
+        transcript, name = _recorded(item.text) if item.form == "json" else (item.text, "")
+        position = OthelloPosition.start().replay(words_in(transcript))
+        games = (tuple(move for move in moves_in(transcript) if move != PASS),)
+    if reconstruct:
+        puzzle = OthelloReconstruction(position)
+        return Entry(source=source, puzzle=puzzle, name=name, known_solutions=games)
+    return Entry(source=source, puzzle=OthelloEndgame(position), name=name, known_cost=score)
+
+
+def _board_and_score(line: str) -> tuple[str, int | None]:
+    scores = [int(score) for _, score in re.findall(_SCORE, line)]
+    if any(abs(score) > 64 for score in scores):
+        raise ValueError("a score must be from -64 to +64")
+    board, _, rest = re.split(_SCORE, line)[0].replace("/", " ").partition(";")
+    if SIDE.fullmatch(side := rest.partition(";")[0].strip()):
+        board += f" {side}"
+    return with_short_side(board), max(scores, default=None)
+
+
+def _drawn(lines: list[str]) -> OthelloPosition:
+    sides = [side[1] for line in lines if (side := SIDE.fullmatch(line))]
+    rows = [_split_row(line) for line in lines if not SIDE.fullmatch(line)]
+    if len(rows) != 8:
+        raise ValueError(f"the board has {len(rows)} row{'s' * (len(rows) != 1)}, not 8")
+    for number, (row, _) in enumerate(rows, 1):
+        if len(row) != 8:
+            raise ValueError(f"row {number} has {len(row)} squares, not 8")
+    side = (sides[0] if sides else rows[-1][1])[:1]
+    return OthelloPosition.parse("".join(row for row, _ in rows) + f" {side}")
+
+
+def _recorded(text: str) -> tuple[str, str]:
+    """The transcript and the name in a JSON object."""
+    try:
+        record = json.loads(text.strip().rstrip(","))
+    except (ValueError, RecursionError):
+        raise ValueError("the line is not valid JSON") from None
+    moves = record.get("moves") if isinstance(record, dict) else None
+    if isinstance(moves, list) and all(isinstance(move, str) for move in moves):
+        moves = " ".join(moves)
+    if not isinstance(moves, str):
+        raise ValueError('it needs a key "moves" with a transcript, such as "f5d6c3"')
+    return moves, str(record.get("name") or "")

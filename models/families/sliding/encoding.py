@@ -1,0 +1,125 @@
+"""A board as a Model of a fixed number of moves.
+
+The decisions are the tiles moved. Behind them, each cell has a variable for each moment. Two facts
+keep it tight. The blank alternates between the colours of a chessboard. And every move takes a tile
+one step towards its home or away from it, so the length fixes how many moves go away.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ...core.constraints import Clause, Constraint, Linear, Literal
+from ...core.model import Model
+from .geometry import distance, manhattan, neighbours
+
+if TYPE_CHECKING:
+    from .board import Sliding
+
+_Facts = list[tuple[int, int]]
+"""Each is a variable and its value."""
+
+
+def unrolled(board: Sliding, moves: int) -> Model:
+    """Its solutions take exactly so many moves, none of which undoes the last."""
+    detours, odd = divmod(moves - manhattan(board.tiles, board.columns, board._first), 2)
+    if odd or detours < 0:
+        return Model([[0]], [Clause([], label="the number of moves")])
+    return _Unrolling(board, moves, detours).model()
+
+
+class _Unrolling:
+    def __init__(self, board: Sliding, moves: int, detours: int) -> None:
+        self.board, self.moves, self.detours = board, moves, detours
+        self.cells = range(len(board.tiles))
+        self.near = neighbours(board.rows, board.columns)
+        self.homes = [(tile - board._first) % len(self.cells) for tile in self.cells]
+        self.domains: list[set[int]] = [set() for _ in range(self._cell(moves + 1, 0))]
+        for start, tile in enumerate(board.tiles):
+            for cell in self.cells:
+                for moment in self._moments(tile, start, cell):
+                    self.domains[self._cell(moment, cell)].add(tile)
+        for move in range(moves):
+            self.domains[move] = {
+                tile
+                for cell in self._blanks(move + 1)
+                for tile in self.domains[self._cell(move, cell)]
+                if tile
+            }
+            self.domains[self._detour(move)] = {0, 1}
+
+    def _detour(self, move: int) -> int:
+        return self.moves + move
+
+    def _cell(self, moment: int, cell: int) -> int:
+        return 2 * self.moves + moment * len(self.cells) + cell
+
+    def _blanks(self, moment: int) -> list[int]:
+        return [cell for cell in self.cells if 0 in self.domains[self._cell(moment, cell)]]
+
+    def _moments(self, tile: int, start: int, cell: int) -> range:
+        """When the tile could be in this cell, and still get home."""
+        columns, home = self.board.columns, self.homes[tile]
+        out, back = distance(start, cell, columns), distance(cell, home, columns)
+        if not tile:
+            return range(out, self.moves - back + 1, 2)
+        if out + back > distance(start, home, columns) + 2 * self.detours:
+            return range(0)
+        # The blank must first come to the tile, and at the end get from it to its own home.
+        wait = out and distance(self.board.tiles.index(0), start, columns) - 1
+        rest = back and distance(home, self.homes[0], columns) - 1
+        return range(wait + out, self.moves - back - rest + 1)
+
+    def model(self) -> Model:
+        if not all(self.domains):
+            return Model([[0]], [Clause([], label="the number of moves")])
+        constraints: list[Constraint] = []
+        for move in range(self.moves):
+            label = f"move {move + 1}"
+            for causes, effects in self._rules(move):
+                if (literals := self._implication(causes, effects)) is not None:
+                    constraints.append(Clause(literals, label=label))
+        if detours := [self._detour(move) for move in range(self.moves)]:
+            constraints.append(
+                Linear.sum(detours, equals=self.detours, label="the number of moves")
+            )
+        return Model(self.domains, constraints, decisions=self.moves)
+
+    def _implication(self, causes: _Facts, effects: _Facts) -> list[Literal] | None:
+        """That all the causes bring one of the effects. None if the domains already say so."""
+        literals: list[Literal] = []
+        for variable, value in causes:
+            if value not in self.domains[variable]:
+                return None
+            if len(self.domains[variable]) > 1:
+                literals.append(Literal(variable, value, False))
+        for variable, value in effects:
+            if value in self.domains[variable]:
+                if len(self.domains[variable]) == 1:
+                    return None
+                literals.append(Literal(variable, value))
+        return literals
+
+    def _rules(self, move: int) -> Iterator[tuple[_Facts, _Facts]]:
+        now, then = self._cell(move, 0), self._cell(move + 1, 0)
+        # A move can be played backwards, and saying each rule both ways helps the engines.
+        for before, after in (now, then), (then, now):
+            for cell in self.cells:
+                yield [(before + cell, 0)], [(after + other, 0) for other in self.near[cell]]
+                for tile in sorted(self.domains[before + cell] - {0}):
+                    here, vacated = (before + cell, tile), (after + cell, 0)
+                    yield [here], [vacated, (after + cell, tile)]
+                    yield [here, vacated], [(move, tile)]
+                for tile in sorted(self.domains[move]):
+                    yield [(move, tile), (after + cell, 0)], [(before + cell, tile)]
+        columns = self.board.columns
+        for target in self._blanks(move):
+            if move + 1 < self.moves:
+                yield [(now + target, 0), (self._cell(move + 2, target), 0)], []
+            for source in self.near[target]:
+                step = [(now + target, 0), (then + source, 0)]
+                for tile in sorted(self.domains[now + source] - {0}):
+                    home = self.homes[tile]
+                    away = distance(target, home, columns) > distance(source, home, columns)
+                    yield [*step, (now + source, tile)], [(self._detour(move), int(away))]

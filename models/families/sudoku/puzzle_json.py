@@ -1,0 +1,122 @@
+"""Our own JSON form of a puzzle. docs/variants.md describes it."""
+
+from __future__ import annotations
+
+import dataclasses
+import importlib
+from collections.abc import Mapping
+from math import isqrt
+from typing import Any
+
+from ...core.puzzle import Puzzle
+from .classic import LARGEST, BoxChoice, Sudoku
+from .pencil_marks import PencilMarks
+from .rule import KINDS, Rule, UnknownRule
+from .variant import Variant
+
+FORMAT, VERSION = "puzzlebench", 1
+KEYS = {"format", "version", "puzzle", "size", "digits", "box", "rules"}
+"""Those that make up the puzzle. A reader deals with any others, such as `name` and `solution`."""
+
+
+def to_json(puzzle: Puzzle) -> dict[str, Any]:
+    stored = as_variant(puzzle).to_dict()
+    return {"format": FORMAT, "version": VERSION} | {k: v for k, v in stored.items() if k in KEYS}
+
+
+def as_variant(puzzle: Puzzle) -> Variant:
+    from ...rules import Candidates
+
+    if isinstance(puzzle, Variant):
+        return puzzle
+    if isinstance(puzzle, Sudoku):
+        return Variant(puzzle.givens, box=puzzle.box)
+    if not isinstance(puzzle, PencilMarks):
+        raise ValueError(f"a puzzle of the family {puzzle.family} has no JSON form")
+    plain = as_variant(puzzle.sudoku)
+    cells = zip(plain.shape.cells(), plain.givens, puzzle.candidates, strict=True)
+    marks = [
+        Candidates(c, each)
+        for c, given, each in cells
+        if not given and len(each) < plain.shape.rows
+    ]
+    return Variant(plain.givens, marks, box=plain.shape.box)
+
+
+def from_json(data: Mapping[str, Any], box: BoxChoice = "auto") -> Sudoku | Variant:
+    """`box` is for data that has none. Raises ValueError, with the place and the cause."""
+    if data.get("version", VERSION) != VERSION:
+        raise ValueError(
+            f"version is {data['version']!r:.20}, and this puzzlebench reads {VERSION}"
+        )
+    low, high = _two(data, "digits") or (1, 0)
+    givens = _givens(data.get("puzzle"))
+    rows, columns = _two(data, "size") or (isqrt(len(givens)),) * 2
+    if not 1 <= min(rows, columns) <= max(rows, columns) <= LARGEST:
+        raise ValueError(f"it needs a puzzle or a size, of up to {LARGEST}×{LARGEST}")
+    if givens and len(givens) != rows * columns:
+        raise ValueError(f"puzzle has {len(givens)} cells, not {rows * columns}")
+    if not isinstance(rules := data.get("rules", []), list):
+        raise ValueError("rules must be a list")
+    return Variant(
+        givens or [None] * (rows * columns),
+        [_rule(each, number) for number, each in enumerate(rules, 1)],
+        box=_two(data, "box") if "box" in data else box,
+        digits=range(low, high + 1) if data.get("digits") is not None else None,
+        columns=columns,
+    ).simplest()
+
+
+def _two(data: Mapping[str, Any], key: str) -> tuple[int, int] | None:
+    value = data.get(key)
+    pair = [value, value] if key == "size" and type(value) is int else value
+    if pair is None:
+        return None
+    if not isinstance(pair, list) or list(map(type, pair)) != [int, int]:
+        raise ValueError(f"{key} must be a list of two whole numbers, not {value!r:.30}")
+    return pair[0], pair[1]
+
+
+def _givens(written: object) -> list[int | None]:
+    """From one line, a list of cells, or a list of rows that are either."""
+    if written is None:
+        return []
+    cells: list[object] = []
+    for part in written if isinstance(written, list) else [written]:
+        if isinstance(part, str):
+            cells += part.split() if " " in part.strip() else part.strip()
+        else:
+            cells += part if isinstance(part, list) else [part]
+    givens: list[int | None] = []
+    for cell in cells:
+        if cell in (None, ".", ""):
+            givens.append(None)
+        elif type(cell) is int or (isinstance(cell, str) and cell.isdecimal() and len(cell) <= 2):
+            givens.append(int(cell))
+        else:
+            raise ValueError(
+                f"cell {len(givens) + 1} of puzzle is {cell!r:.20}, not a digit or a dot"
+            )
+    return givens
+
+
+def _rule(data: object, number: int) -> Rule:
+    importlib.import_module("...rules", __package__)  # defining them makes them known
+    if not isinstance(data, dict) or not isinstance(name := data.get("rule"), str):
+        raise ValueError(f'rule {number} must be an object with a "rule", such as "cage"')
+    if name not in KINDS:
+        return UnknownRule(name)
+    kind: Any = KINDS[name]
+    fields = {field.name: field for field in dataclasses.fields(kind)}
+    given = {key: value for key, value in data.items() if key != "rule"}
+    if strays := [key for key in given if key not in fields]:
+        known = ", ".join(fields) or "no keys"
+        raise ValueError(f"rule {number} ({name}) has {strays[0]!r:.30}, but takes {known}")
+    if lacking := [
+        n for n, f in fields.items() if f.default is dataclasses.MISSING and n not in given
+    ]:
+        raise ValueError(f"rule {number} ({name}) lacks {lacking[0]}")
+    try:
+        return kind(**given)
+    except ValueError as error:
+        raise ValueError(f"rule {number}: {error}") from None

@@ -1,0 +1,109 @@
+"""What a labelled value beside a puzzle is, and whether it states a rule."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from ....formats.text import plain
+from .rule_words import rule_in, words_of
+
+
+class Role(Enum):
+    PUZZLE = auto()
+    KEY = auto()
+    NAME = auto()
+    SHAPE = auto()
+    RULE = auto()
+    KIND = auto()
+    """It may name a variant, or only a level."""
+    ABOUT = auto()
+    """As OTHER, but it goes into the name, for want of a better one."""
+    OTHER = auto()
+
+
+class Field(NamedTuple):
+    label: str
+    role: Role
+    value: Any
+
+
+_KEY = re.compile(r"sol(?:ution|ved|n|uci[oó]n|uzione)?s?|answers?|l(?:ö|oe)sung(?:en)?|result")
+_NAME = {"name", "id", "title", "no", "nr", "num", "number", "#", "label", "uid", "uuid", "titel"}
+_PUZZLE = {
+    *("puzzle", "puzzles", "quiz", "quizzes", "grid", "grids", "givens", "question", "board"),
+    *("sudoku", "sudokus", "clues", "mission", "data", "problem", "table", "rows", "cells"),
+    *("unsolved", "initial", "start", "task", "value", "rätsel", "grille", "link", "matrix"),
+}
+_SHAPE = re.compile(r"box(?:es)?(?: (?:size|shape|rows|cols|columns|height|width))?|n|size")
+_KINDS = {"type", "kind", "mode", "style", "family", "genre", "variation", "variety"}
+_COUNTS = {"count", "origin", "num", "number", "time", "unique", "steps", "n"}
+_NOTHING = {"", "0", "false", "no", "n", "none", "null", "-", "n/a", "[]", "{}", "off"}
+_PLAIN = {"classic", "standard", "normal", "regular", "plain", "vanilla", "default", "sudoku", "x"}
+_LEVELS = {"very", "easy", "medium", "hard", "expert", "evil", "diabolical", "simple", "rows"}
+_FLAGS = {"unique", "valid", "solved", "complete", "minimal", "symmetric", "solvable", "published"}
+_CELL = re.compile(r"(?i)r[0-9]+c[0-9]+")
+
+
+@lru_cache(1024)
+def role_of(label: str) -> Role:
+    """By the label alone. Which value is the puzzle is for the caller to confirm."""
+    words = words_of(plain(label))
+    if _SHAPE.fullmatch(" ".join(words)):
+        return Role.SHAPE
+    if any(map(_KEY.fullmatch, words)) or words == ["key"]:
+        return Role.OTHER if _COUNTS.intersection(words) else Role.KEY
+    if rule_in(label) or {"boxes", "blocks", "areas", "groups", "sums"}.intersection(words):
+        return Role.RULE
+    if _KINDS.intersection(words):
+        return Role.KIND
+    if words and words[-1] in _NAME and _PUZZLE.union(_NAME, ["game"]).issuperset(words):
+        return Role.NAME
+    return Role.PUZZLE if _PUZZLE.intersection(words) else Role.OTHER
+
+
+def is_nothing(value: Any) -> bool:
+    return not value or (isinstance(value, str) and value.strip().lower() in _NOTHING)
+
+
+def stated_rule(label: str, role: Role, value: Any) -> str:
+    """The name of the rule that a field states, if it does."""
+    if role not in (Role.RULE, Role.KIND):
+        return ""
+    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+        value = ", ".join(value)
+    if isinstance(value, str):
+        words = words_of(value)
+        is_size = bool(re.search("[0-9] ?x ?[0-9]", value))
+        if words and _PLAIN.issuperset(words) and ("x" not in words or is_size):
+            return ""
+        if role is Role.KIND and not (rule_in(value) or "x" in words):
+            return ""
+        return f"{label} {value[:40]}" if words else label
+    return label if role is Role.RULE else ""
+
+
+def is_suspect(label: str, role: Role, value: Any) -> bool:
+    """Whether a field that states no rule that we can name may yet state one."""
+    if isinstance(value, list | dict):
+        items = value.items() if isinstance(value, dict) else ((label, each) for each in value)
+        return any(
+            not is_nothing(each)
+            and (
+                isinstance(each, list | dict)
+                or (isinstance(value, list) and not isinstance(each, str))
+                or role_of(key) is Role.RULE
+                or is_suspect(key, role_of(key), each)
+            )
+            for key, each in items
+        )
+    if value is True or (isinstance(value, str) and value.lower() in ("true", "yes")):
+        return role is not Role.KEY and not _FLAGS.intersection(words_of(label))
+    if role in (Role.KIND, Role.RULE):
+        words = words_of(str(value))
+        return not words or not (_PLAIN | _LEVELS).issuperset(words)
+    if not isinstance(value, str):
+        return False
+    return bool(rule_in(value) or _CELL.search(value) or re.search("[0-9.]{36}", value))

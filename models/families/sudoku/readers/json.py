@@ -1,0 +1,266 @@
+"""JSON and JSON Lines: our own form, other programs' forms, and any object that holds a grid."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from math import isqrt
+from typing import Any
+
+from ....core.entry import Entry, InputError
+from ....formats.text import LINE_END
+from ..classic import LARGEST, Sudoku
+from ..puzzle_json import FORMAT, KEYS, from_json
+from .fields import Field, Role, role_of
+from .links import read_foreign_json
+from .record import is_grid_like, record_entry
+from .rule_words import caution_about
+from .symbols import Reading
+
+DEEPEST = 32
+_TOO_DEEP = f"the JSON is nested more than {DEEPEST} deep"
+_NO_PUZZLE = 'it holds no puzzle; put the grid under a key such as "puzzle"'
+_START = re.compile(r'\s*(?:\{\s*["}\']|\[\s*(?:[\[{"\]]|(?:-?[0-9]+|null)\s*,))')
+_BESIDE_OUR_OWN = {"name", "solution", "solutions", "warning"}
+_SPACE = re.compile(r"\s*")
+
+
+def is_json(text: str) -> bool:
+    return bool(_START.match(text))
+
+
+def is_json_lines(head: str) -> bool:
+    """Whether most lines are whole values. A list with an item a line has commas between them."""
+    lines = [line for line in LINE_END.split(head) if line.strip()][:200]
+    whole = sum(line.strip()[0] + line.strip()[-1] in ("{}", "[]") for line in lines)
+    opens = bool(lines) and lines[0].strip()[-1] in "[{,"
+    return len(lines) > 1 and 2 * whole >= len(lines) and not (opens and lines[0].strip() in "[{")
+
+
+def parse(text: str) -> Any:
+    """Raises ValueError."""
+    try:
+        return _DECODER.decode(text)
+    except RecursionError:
+        raise ValueError(_TOO_DEEP) from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(data := dict(pairs)) < len(pairs):
+        seen: set[str] = set()
+        again = next(key for key, _ in pairs if key in seen or seen.add(key))
+        raise ValueError(f"an object has the key {again!r:.40} twice")
+    return data
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
+
+
+def read_json_lines(text: str, origin: str, reading: Reading, first_line: int) -> Iterator[Entry]:
+    for number, line in enumerate(LINE_END.split(text), first_line):
+        line, source = line.lstrip("\ufeff").strip(), f"{origin}:{number}"
+        if not line or line.startswith("#"):
+            continue
+        try:
+            value = parse(line)
+            _check_depth(value)
+        except ValueError as error:
+            yield Entry(source=source, error=_why(error, number), text=line[:8000])
+        else:
+            yield from _Walk(source, f"{source}:", reading).entries(value, "", [])
+
+
+def read_json(text: str, origin: str, reading: Reading) -> list[Entry]:
+    """One value, or several in a row."""
+    values: list[tuple[int, Any]] = []
+    at, line, counted = 0, 1, 0
+    try:
+        while (at := _SPACE.match(text, at).end()) < len(text):  # pyright: ignore
+            line, counted = line + text.count("\n", counted, at), at
+            value, at = _DECODER.raw_decode(text, at)
+            _check_depth(value)
+            values.append((line, value))
+    except RecursionError:
+        raise InputError(f"{origin}: {_TOO_DEEP}") from None
+    except ValueError as error:
+        raise InputError(f"{origin}: {_why(error)}") from None
+    entries: list[Entry] = []
+    for line, value in values:
+        source = f"{origin}:{line}"
+        walk = _Walk(source, f"{source}:" if len(values) > 1 else f"{origin}:", reading)
+        entries += walk.entries(value, "", [])
+    if all(entry.error == _NO_PUZZLE for entry in entries):
+        raise InputError(f"{origin}: {_NO_PUZZLE.removeprefix('it ')}")
+    return entries
+
+
+def _why(error: ValueError, line: int | None = None) -> str:
+    if not isinstance(error, json.JSONDecodeError):
+        return str(error).partition(";")[0]
+    return f"line {line or error.lineno}, column {error.colno} is not JSON: {error.msg.lower()}"
+
+
+def _check_depth(value: Any) -> None:
+    level = [value]
+    for _ in range(DEEPEST + 1):
+        inner = (each.values() if type(each) is dict else each for each in level if _nests(each))
+        if not (level := [each for some in inner for each in some if _nests(each)]):
+            return
+    raise ValueError(_TOO_DEEP)
+
+
+def _nests(value: Any) -> bool:
+    return type(value) is list or type(value) is dict
+
+
+def is_our_own(data: Mapping[str, Any]) -> bool:
+    rules = data.get("rules")
+    has_rules = isinstance(rules, list) and any(isinstance(rule, dict) for rule in rules)
+    return data.get("format") == FORMAT or has_rules
+
+
+class _Walk:
+    def __init__(self, source: str, prefix: str, reading: Reading) -> None:
+        self._source, self._prefix, self._reading = source, prefix, reading
+
+    def entries(self, value: Any, path: str, outer: Sequence[Field]) -> Iterator[Entry]:
+        """`outer` are the fields of the objects around it, which may bear on it too."""
+        source = self._prefix + path if path else self._source
+        if isinstance(value, dict):
+            yield from self._object(value, source, path, outer)
+        elif self._is_grid(value):
+            yield record_entry(source, value, outer, self._reading)
+        elif self._is_pair(value, source):
+            key = Field("solution", Role.KEY, value[1])
+            yield record_entry(source, value[0], [*outer, key], self._reading)
+        elif isinstance(value, list) and self._holds_grid(value):
+            shared = [field for field in outer if len(value) == 1 or field.role is not Role.KEY]
+            keys = [field for field in outer if field not in shared]
+            for n, item in enumerate(value):
+                own = [_nth(key, n, len(value)) for key in keys]
+                yield from self.entries(item, f"{path}[{n}]", shared + own)
+        else:
+            yield Entry(source=source, error=_NO_PUZZLE, text=json.dumps(value)[:8000])
+
+    def _object(
+        self, data: dict[str, Any], source: str, path: str, outer: Sequence[Field]
+    ) -> Iterator[Entry]:
+        if entry := self._known_form(data, source):
+            stated = [f.label for f in outer if f.role is Role.RULE and f.value]
+            yield replace(entry, warning=entry.warning or caution_about(*stated))
+            return
+        fields = [Field(key, role_of(key), value) for key, value in data.items()]
+        named = [field for field in fields if field.role is Role.PUZZLE]
+        holders = [field for field in named if self._holds_grid(field.value)] or [
+            field
+            for field in fields
+            if field.role in (Role.OTHER, Role.NAME) and self._holds_grid(field.value)
+        ]
+        if len(holders) > 1:  # one of a series may be too damaged to look like a grid
+            series = {_stem(field.label) for field in holders}
+            holders = [field for field in fields if _stem(field.label) in series]
+        others = [
+            field._replace(role=Role.OTHER) if field.role is Role.PUZZLE else field
+            for field in fields
+            if not any(field is holder for holder in holders)
+        ]
+        if not holders:
+            if not named:
+                yield Entry(source=source, error=_NO_PUZZLE, text=json.dumps(data)[:8000])
+            else:
+                yield record_entry(source, named[0].value, [*outer, *others], self._reading)
+        for label, _, value in holders:
+            alone = len(holders) == 1 and self._is_grid(value)
+            beside = [*outer, *others, *[Field("name", Role.NAME, label)] * (len(holders) > 1)]
+            if isinstance(value, list) and not self._is_grid(value):  # its name is the collection's
+                beside = [
+                    f._replace(role=Role.OTHER) if f.role is Role.NAME and f.label in data else f
+                    for f in beside
+                ]
+            inner = path if alone else f"{path}.{label}".removeprefix(".")
+            yield from self.entries(value, inner, beside)
+
+    def _known_form(self, data: dict[str, Any], source: str) -> Entry | None:
+        if data.get("format") != FORMAT and (entry := read_foreign_json(data, source)):
+            return entry
+        return _our_own(data, source, self._reading) if is_our_own(data) else None
+
+    def _holds_grid(self, value: Any) -> bool:
+        if isinstance(value, dict):
+            return self._known_form(value, "") is not None or any(
+                map(self._holds_grid, value.values())
+            )
+        return self._is_grid(value) or (
+            isinstance(value, list) and any(map(self._holds_grid, value))
+        )
+
+    def _is_grid(self, value: Any) -> bool:
+        """Whether it is meant as one grid, and not as a list of them."""
+        if not isinstance(value, list):
+            return is_grid_like(value, self._reading)
+        if not value or any(isinstance(item, dict) for item in value):
+            return False
+        parts = [item for item in value if isinstance(item, list | str) and len(item) > 2]
+        if any(_nests(cell) for part in parts if isinstance(part, list) for cell in part):
+            return False
+        if 2 * sum(map(self._is_whole, parts)) > len(parts):
+            return False
+        return is_grid_like(value, self._reading)
+
+    def _is_whole(self, part: list[Any] | str) -> bool:
+        """Whether it is a whole puzzle, and no row: that has high digits, and repeats none."""
+        cells = part.split() if isinstance(part, str) and " " in part else list(map(str, part))
+        size, values = isqrt(len(cells)), self._reading.values
+        if len(cells) > LARGEST or self._reading.size:
+            return len(cells) > (self._reading.size or LARGEST) + 2
+        digits = [digit for cell in cells if (digit := values.get(cell))]
+        return size >= 4 and bool(digits) and max(digits) <= size and len(digits) >= size
+
+    def _is_pair(self, value: Any, source: str) -> bool:
+        """Whether it is [puzzle, solution]."""
+        if not (isinstance(value, list) and len(value) == 2 and all(map(self._is_grid, value))):
+            return False
+        one, other = (record_entry(source, each, [], self._reading).puzzle for each in value)
+        is_full = isinstance(other, Sudoku) and all(other.givens)
+        return is_full and not (isinstance(one, Sudoku) and all(one.givens))
+
+
+def _stem(label: str) -> str:
+    return re.sub("[0-9]+", "0", label)
+
+
+def _nth(keys: Field, n: int, total: int) -> Field:
+    """From a list of solutions beside a list of puzzles."""
+    if isinstance(keys.value, list) and len(keys.value) == total:
+        return keys._replace(value=keys.value[n])
+    return keys._replace(role=Role.OTHER)
+
+
+def _our_own(data: dict[str, Any], source: str, reading: Reading) -> Entry:
+    name = "" if data.get("name") is None else str(data["name"])
+    try:
+        if strays := [key for key in data if key not in KEYS and key not in _BESIDE_OUR_OWN]:
+            known = ", ".join(sorted(KEYS | _BESIDE_OUR_OWN))
+            raise ValueError(f"the key {strays[0]!r:.40} is not known; the keys: {known}")
+        if data.get("format", FORMAT) != FORMAT:
+            raise ValueError(f"format is {data['format']!r:.40}, not {FORMAT!r}")
+        puzzle = from_json(data, reading.box)
+        if not isinstance(several := data.get("solutions") or [], list):
+            raise ValueError("solutions must be a list")
+        keys = [_as_text(key) for key in [data.get("solution"), *several] if key]
+        try:
+            solutions = tuple(map(puzzle.parse, keys))
+        except ValueError:
+            raise ValueError("its solution holds something other than digits") from None
+    except ValueError as error:
+        return Entry(source=source, error=str(error), text=json.dumps(data)[:8000], name=name)
+    warning = str(data.get("warning") or "")
+    return Entry(
+        source=source, puzzle=puzzle, name=name, known_solutions=solutions, warning=warning
+    )
+
+
+def _as_text(key: Any) -> str:
+    return " ".join(map(_as_text, key)) if isinstance(key, list) else str(key)

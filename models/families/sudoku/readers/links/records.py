@@ -1,0 +1,105 @@
+"""Records that wrap a foreign puzzle, or list plain cages or regions."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from math import isqrt
+from typing import Any
+
+from ..... import rules
+from ...classic import LARGEST, _settle_box
+from ...grid import Cell
+from ...puzzle_json import _givens
+from .detect import is_fpuzzles, wrapped
+from .draft import Draft, Unmatched, is_blank, listed, number, title
+from .fpuzzles import read_fpuzzles
+from .rule_text import note_rule_text
+from .urls import CURE, read_text
+
+_GRID_KEYS = "givens", "puzzle", "grid"
+_KNOWN = {
+    *("n", "size", "box_rows", "box_cols", "cages", "regions", "solution"),
+    *("name", "title", "id", "author", "url", "link", "source", "date", "difficulty", "rating"),
+    *_GRID_KEYS,
+}
+
+
+def name_of(data: Mapping[str, Any]) -> str:
+    return title(data.get("name")) or title(data.get("title")) or title(data.get("id"))
+
+
+def read_record(data: Mapping[str, Any]) -> Draft:
+    if is_fpuzzles(data):
+        return read_fpuzzles(data)
+    if (inner := wrapped(data)) is None:
+        draft = _read_plain(data)
+    else:
+        draft = read_text(inner) if isinstance(inner, str) else read_fpuzzles(inner)
+        for key in "cages", "regions":
+            if not is_blank(data.get(key)):
+                draft.refuse(key, "beside a whole puzzle")
+        note_rule_text(draft, data.get("rules"))
+    draft.add_solution(data.get("solution"))
+    return draft
+
+
+def _read_plain(data: Mapping[str, Any]) -> Draft:
+    if is_fpuzzles({"grid": data.get("cells")}):
+        raise ValueError(f"it is in SudokuPad's own format, with drawings but no rules; {CURE}")
+    givens = _givens(next((data[key] for key in _GRID_KEYS if data.get(key)), None))
+    regions = _flat(data.get("regions") or [])
+    size = number(data.get("n") or data.get("size") or isqrt(len(givens or regions)))
+    if not 1 <= size <= LARGEST:
+        raise ValueError(f"it needs givens or a size, n, of up to {LARGEST}")
+    for key, values in ("givens", givens), ("regions", regions):
+        if values and len(values) != size**2:
+            raise ValueError(f"{key} has {len(values)} cells, not {size**2}")
+    draft = Draft(size, size)
+    cells = draft.cells()
+    draft.givens = {cell: given for cell, given in zip(cells, givens, strict=False) if given}
+    if data.get("box_rows") or data.get("box_cols"):
+        with draft.part("box_rows and box_cols"):
+            box = number(data.get("box_rows")), number(data.get("box_cols"))
+            draft.box = _settle_box(size, box)
+    elif not regions:
+        draft.box = _settle_box(size, "auto")
+    if regions:
+        groups: dict[object, list[Cell]] = {}
+        for cell, region in zip(cells, regions, strict=True):
+            groups.setdefault(region, []).append(cell)
+        for region, group in groups.items():
+            if len(group) != size:
+                raise ValueError(f"region {region!r:.20} has {len(group)} cells, not {size}")
+        draft.add("regions", [rules.Jigsaw(tuple(map(tuple, groups.values())))])
+    for place, cage in enumerate(listed(data.get("cages") or [], "cages"), 1):
+        with draft.part("cage", f"cage {place}"):
+            draft.add("cage", [_cage(draft, cage)])
+    for key, value in data.items():
+        if key not in _KNOWN and not is_blank(value):
+            draft.refuse(key)
+    return draft
+
+
+def _flat(written: object) -> list[object]:
+    if isinstance(written, str):
+        return list("".join(written.split()))
+    rows = listed(written, "regions")
+    regions = [cell for row in rows for cell in (row if isinstance(row, list) else [row])]
+    if any(type(region) not in (int, str) for region in regions):
+        raise ValueError("regions must have a number or a letter for each cell")
+    return regions
+
+
+def _cage(draft: Draft, written: object) -> rules.Cage:
+    if not isinstance(written, Mapping):
+        raise ValueError(f"it must be an object with cells and a sum, not {written!r:.20}")
+    if strays := set(written) - {"cells", "sum", "id"}:
+        raise Unmatched(f"with {min(strays):.20}")
+    cells = []
+    for cell in listed(written.get("cells"), "cells"):
+        if isinstance(cell, str):
+            cells.append(Cell.parse(cell))
+        else:
+            row, column = divmod(number(cell), draft.columns)
+            cells.append(Cell(row + 1, column + 1))
+    return rules.Cage(draft.inside(cells), number(written.get("sum") or 0) or None)

@@ -1,0 +1,163 @@
+"""One line of text: its cells, and what follows them."""
+
+from __future__ import annotations
+
+import re
+import string
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from math import isqrt
+from typing import Literal
+
+from ...classic import LARGEST
+
+BLANKS = ".0-_*"
+SEPARATORS = ',;:|"#\u00a0' + string.whitespace
+LONG = 14
+"""An unbroken run of this many cells is never just one box of a row."""
+
+VALUES = {
+    **{str(number): number for number in range(100)},
+    **{f"{number:02}": number for number in range(10)},
+    **{f"{number}.0": number for number in range(50)},  # as pandas writes a column with blanks
+    **{letter: number for number, letter in enumerate(string.ascii_uppercase, 10)},
+    **{letter: number for number, letter in enumerate(string.ascii_lowercase, 10)},
+    **{blank * times: 0 for blank in BLANKS for times in (0, 1, 2)},
+}
+"""The digit that each symbol stands for; 0 is a blank."""
+
+FIELD = re.compile(f"[^{re.escape(SEPARATORS)}]+")
+_COMMENT = re.compile(r"\s#")
+_RULE = re.compile(r"[-+=*_|\s]+")
+_GRID = re.compile(r"(?=[0._*-]*[1-9A-P])(?:[0-9._*-]{16}|[0-9A-P._*-]{81})")
+_WORD = re.compile(r"[^\W\d_]{3}")
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    text: str
+    cells: Sequence[str]
+    rest: str
+    """What follows the cells, up to a comment."""
+    comment: str
+    after_gap: bool
+    """Whether an empty line or a comment comes just before."""
+    before: str = ""
+    """A name that comes before the cells."""
+    form: Literal["cells", "groups", "library", "foreign", "spoiled"] = "cells"
+    spelled: Sequence[str] | None = None
+    """The cells as they are written, if that is in the user's own symbols."""
+
+    @property
+    def body(self) -> str:
+        """The text without its comment."""
+        return _COMMENT.split(self.text, maxsplit=1)[0] if "#" in self.text else self.text
+
+    @property
+    def width(self) -> int:
+        return len(self.cells)
+
+    def digits(self) -> list[int]:
+        """The digits that can be read, blanks left out."""
+        return [digit for cell in self.cells if (digit := VALUES.get(cell))]
+
+    def stands_alone(self) -> bool:
+        """Whether this has a form that only a whole puzzle has."""
+        return bool(self.before) or self.form != "cells"
+
+    def is_words(self) -> bool:
+        """Whether this is a title or other prose, not an attempt at cells."""
+        if self.stands_alone() or self.spelled:
+            return False
+        if self.width > LARGEST and sum(map(VALUES.__contains__, self.cells)) > self.width / 2:
+            return False
+        start = self.text.lstrip(string.punctuation + " ")
+        marks = sum(mark in string.digits or mark in BLANKS for mark in self.text)
+        if not _WORD.match(start) and 2 * marks >= sum(map(str.isalpha, self.text)):
+            return False
+        letters = {cell for cell in self.cells if VALUES.get(cell, 99) > 9}
+        if self.width >= 4 and len(letters) == 1 and not self.rest.strip(SEPARATORS):
+            return False  # the letter may be its blank
+        # Above 9×9 letters are digits, so a word may yet be a row.
+        from_a = 9 if self.blanks() and not self.rest.strip(SEPARATORS) else 0
+        letters_fit = all(VALUES.get(cell, 99) <= self.width + from_a for cell in self.cells)
+        return not (self.width > 9 and letters_fit)
+
+    def is_title(self) -> bool:
+        """Whether this is words that could not be hiding a puzzle."""
+        if not self.is_words():
+            return False
+        digits = sum(mark in string.digits for mark in self.text)
+        blanks = sum(mark in BLANKS and mark != "0" for mark in self.text)
+        unbroken = max(map(len, FIELD.findall(self.text)), default=0)
+        return not (digits >= 3 and max(digits + blanks, unbroken) >= 16)
+
+    def has_late_grid(self) -> bool:
+        """Whether a grid follows something that could not be set apart as its name."""
+        return self.width < 16 and any(map(_GRID.match, FIELD.findall(self.rest)))
+
+    def is_drawn(self) -> bool:
+        """Whether this could be a border. One of dashes alone could also be a row of blanks."""
+        return bool(_RULE.fullmatch(self.text))
+
+    def is_border(self) -> bool:
+        """Whether this is drawn with a mark that no row of blanks has."""
+        return self.is_drawn() and ("+" in self.text or "=" in self.text)
+
+    def blanks(self) -> set[str]:
+        """The marks that it uses for blanks."""
+        return {cell[:1] for cell in self.cells if VALUES.get(cell) == 0}
+
+
+def split_line(number: int, text: str, after_gap: bool = False) -> Line:
+    text = text.strip()
+    body, *comment = _COMMENT.split(text, maxsplit=1)
+    cells, rest = _split_cells(body)
+    return Line(number, text, cells, rest, "".join(comment).strip(), after_gap)
+
+
+def _split_cells(body: str) -> tuple[Sequence[str], str]:
+    first = FIELD.search(body)
+    if first and len(first[0]) >= LONG:
+        return first[0], body[first.end() :]
+    if "," in body:
+        # Between commas an empty field is a blank, so it must keep its place.
+        cells = [cell.strip() for cell in body.split(",")]
+        if all(len(cell) <= 2 for cell in cells):
+            return cells, ""
+    fields = list(FIELD.finditer(body))
+    if not first:
+        return "", ""
+    # Two to four pairs are the boxes of a small row ("1. .4"), not two-digit numbers.
+    pairs = len(fields) <= 4 and all(len(field[0]) == 2 for field in fields)
+    if len(first[0]) <= 2 and not pairs:
+        fields = list(takewhile(lambda field: len(field[0]) <= 2, fields))
+        fields = _without_solution(_without_name(fields, body))
+        return [field[0] for field in fields], body[fields[-1].end() :]
+    fields = list(takewhile(lambda field: len(field[0]) == len(first[0]), fields))
+    return "".join(field[0] for field in fields), body[fields[-1].end() :]
+
+
+def _without_name(fields: list[re.Match[str]], body: str) -> list[re.Match[str]]:
+    """Drop the start of a name ("by Bob", "- Monday") from the end of spaced cells."""
+    *others, last = (field[0] for field in fields)
+    if len(others) < LONG:
+        return fields
+    if last not in VALUES:
+        is_name = len(last) == 2 and last[0].isalpha()
+    else:
+        alike = any(map(str.isalpha, others)) if last.isalpha() else last in others
+        is_name = not (last.isdigit() or alike) and bool(FIELD.search(body, fields[-1].end()))
+    return fields[:-1] if is_name else fields
+
+
+def _without_solution(fields: list[re.Match[str]]) -> list[re.Match[str]]:
+    """Cut spaced numbers in two if they are a puzzle and then a full grid."""
+    half = len(fields) // 2
+    size = isqrt(half)
+    if size < 4 or len(fields) != 2 * size * size:
+        return fields
+    full = all(1 <= VALUES.get(field[0], 0) <= size for field in fields[half:])
+    return fields[:half] if full else fields

@@ -1,0 +1,219 @@
+"""Sudoku and pencil marks from plain text: one puzzle a line, or grids of rows."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from math import isqrt
+
+from .....core.entry import Entry
+from .....core.puzzle import Solution
+from .....formats.text import LINE_END, plain
+from ...classic import SMALLEST, BoxChoice, Sudoku
+from ..links import is_foreign_text, read_foreign_text
+from ..rule_words import caution_about
+from ..spreadsheet_damage import EXPONENT, as_a_number, is_rounded, lost_zeros
+from ..symbols import Reading, key_digits, sudoku_from
+from .clipboard import join_clipboards
+from .custom_symbols import in_symbols
+from .hodoku import from_library, is_library_line
+from .layout import Group, commonest, group_lines
+from .lines import BLANKS, FIELD, LONG, SEPARATORS, VALUES, Line, split_line
+from .mark_layout import find_mark_grids
+from .marks import as_groups, from_groups, from_rows, from_string, string_size
+from .names import with_name_before, without_header
+
+_COUNT = re.compile(r":([0-9]{1,12})(?=:?\s*$|:[0-9A-Za-z ]{16})")
+_MORE_CELLS = re.compile(r"[0-9A-P._*-]{16,}")
+_EMPTY_FIELD = re.compile(r'(?:^|[,;\t])[ "]*[,;\t][ "]*$')
+_LINK = re.compile(r'(?:https?://|www\.)[^\s"]+')
+USUAL_SIZES = (4, 6, 8, 9, 10, 12, 16, 25, 36, 49)
+
+
+def read_text(text: str, origin: str, reading: Reading, first_line: int = 1) -> Iterator[Entry]:
+    """Every puzzle and invalid row. Empty lines, comments, borders and a header are skipped."""
+    lines = _lines(text, reading, first_line)
+    found = find_mark_grids(without_header(lines) if first_line == 1 else lines)
+    # The layout asks of the boxes only what size they make.
+    groups = group_lines(found, (1, reading.size) if reading.size else reading.box)
+    return join_clipboards((group, _entry(group, origin, reading)) for group in groups)
+
+
+def _entry(group: Group, origin: str, reading: Reading) -> Entry:
+    source = f"{origin}:{group.lines[0].number}"
+    try:
+        if len(group.lines) == 1 and not group.marks:
+            return _one_line(group.lines[0], source, reading)
+        puzzle = from_rows(group.lines, reading.box) if group.marks else _grid(group, reading)
+        warning = caution_about(group.title)
+        return Entry(source=source, puzzle=puzzle, name=group.title, warning=warning)
+    except ValueError as error:
+        written = "\n".join(line.text for line in group.lines)
+        return Entry(source=source, error=str(error), text=written, name=group.title)
+
+
+def has_cells(text: str, reading: Reading) -> bool:
+    """Whether any line is an attempt at a puzzle or at a row of one."""
+    return any(
+        isinstance(line, Group)
+        or line.stands_alone()
+        or line.has_late_grid()
+        or (not line.is_words() and sum(cell in VALUES for cell in line.cells) >= SMALLEST)
+        for line in find_mark_grids(_lines(text, Reading(symbols=reading.symbols)))
+    )
+
+
+def whole_line(number: int, text: str, reading: Reading, after_gap: bool = False) -> Line:
+    """A line, split as its form requires."""
+    line = split_line(number, text, after_gap)
+    if line.width >= 81 and text.startswith(str(line.cells[:81])) and "~" not in text:
+        return in_symbols(line, reading.symbols) if reading.symbols else line
+    if is_foreign_text(text):
+        return replace(line, cells=text, rest="", comment="", form="foreign")
+    if (link := _LINK.search(text)) and is_foreign_text(link[0]):
+        name = f"{text[: link.start()].strip(SEPARATORS)} {text[link.end() :].strip(SEPARATORS)}"
+        return replace(line, cells=link[0], before=name.strip(), form="foreign")
+    spoiled = EXPONENT.search(text)
+    if spoiled and all(len(field) < LONG for field in FIELD.findall(text[: spoiled.start()])):
+        return replace(line, cells=spoiled[0], form="spoiled")
+    if reading.symbols and (spelled := in_symbols(line, reading.symbols)).spelled:
+        return spelled
+    if len(text) <= 16:
+        return line
+    if is_library_line(line):
+        return replace(line, form="library")
+    return as_groups(line) or with_name_before(line, reading.box) or line
+
+
+def _lines(text: str, reading: Reading, first_line: int = 1) -> Iterator[Line]:
+    after_gap = False
+    for number, line in enumerate(LINE_END.split(text), first_line):
+        line = plain(line).strip()
+        skipped = not line or line.startswith("#") or (number == 1 and line[:-1] == "sep=")
+        if not skipped:
+            yield whole_line(number, line, reading, after_gap)
+        after_gap = skipped
+
+
+def _one_line(line: Line, source: str, reading: Reading) -> Entry:
+    box, values = reading.box, VALUES
+    if line.form == "foreign":
+        entry = read_foreign_text(str(line.cells), source)
+        return replace(entry, name=line.before or entry.name)
+    if line.form == "spoiled" or (isinstance(line.cells, str) and is_rounded(line.cells)):
+        raise ValueError(f"line {line.number}: {as_a_number(str(line.cells))}")
+    if line.form == "library":
+        position, code = from_library(line, box)
+        return Entry(source=source, puzzle=position, name=f"{code} {line.comment}".strip())
+    if line.form == "groups":
+        puzzle, size = from_groups(line, box), 9
+    elif size := string_size(line.cells, box):
+        puzzle = from_string(line, size, box)
+    else:
+        size = _size(line, box)
+        puzzle, values = sudoku_from(line.spelled or line.cells, size, reading)
+        if all(puzzle._cells):
+            _refuse_a_lone_key(line)
+    count = _COUNT.match(line.rest)
+    solutions, name = _take_solutions(line.rest[count.end() if count else 0 :], size, values)
+    if size == 8 and (zeros := lost_zeros(str(line.cells), 81)) and re.search("[1-9]{81}", name):
+        raise ValueError(f"line {line.number} has 64 cells, but its solution has 81{zeros}")
+    # Neither a second puzzle nor the rest of a broken line may pass for a name.
+    for more in _MORE_CELLS.findall("".join(name.split())):
+        long_enough = size < 9 or (2 * len(more) > line.width and more.strip(BLANKS))
+        if long_enough and sum(mark in BLANKS for mark in more) >= 4:
+            raise ValueError(
+                f"line {line.number} breaks after {line.width} cells, and more follow; "
+                "write one puzzle a line"
+            )
+    warning = _unread_key(name, size)
+    name = " ".join(filter(None, [line.before, name, line.comment]))
+    return Entry(
+        source=source,
+        puzzle=puzzle,
+        name=name,
+        known_solutions=solutions,
+        known_count=int(count[1]) if count else None,
+        warning=warning or caution_about(name),
+    )
+
+
+def _refuse_a_lone_key(line: Line) -> None:
+    """A full grid would pass for a sound puzzle."""
+    if number := EXPONENT.search(line.rest):
+        raise ValueError(f"line {line.number}: {as_a_number(number[0])}")
+    if isinstance(line.cells, str) and _EMPTY_FIELD.search(line.text.partition(line.cells)[0]):
+        raise ValueError(f"line {line.number} has a solution, but an empty field for its puzzle")
+
+
+def _unread_key(name: str, size: int) -> str:
+    if number := EXPONENT.search(name):
+        return as_a_number(number[0], "the solution, which is not checked,")
+    if len(name) > 70 and sum(map(str.isdigit, name)) >= max(size * size - 9, 70):
+        return (
+            "the digits after the puzzle are not one grid, so they are not checked as its solution"
+        )
+    return ""
+
+
+def _size(line: Line, box: BoxChoice) -> int:
+    if line.has_late_grid() and not line.before:
+        raise ValueError(
+            f"line {line.number} has text before the grid, and it is not plain where the puzzle "
+            "starts; put a name after the grid"
+        )
+    size = isqrt(line.width)
+    fits = size * size == line.width and size >= (SMALLEST if box is None else 4)
+    if line.is_words() or (line.width < LONG and not fits):
+        raise ValueError(
+            f"line {line.number} is not a puzzle, nor a row of a whole grid; "
+            "start it with # if it is a comment"
+        )
+    if not fits:
+        sizes = [box[0] * box[1]] if isinstance(box, tuple) else USUAL_SIZES
+        size = min(sizes, key=lambda size: abs(size * size - line.width))
+        raise ValueError(
+            f"line {line.number} has {line.width} cells, "
+            f"but a {size}×{size} puzzle has {size * size}{lost_zeros(str(line.cells), size**2)}"
+        )
+    return size
+
+
+def _take_solutions(
+    rest: str, size: int, values: Mapping[str, int]
+) -> tuple[tuple[Solution, ...], str]:
+    """The full grids among what follows a puzzle, and the text that is left."""
+    solutions: list[Solution] = []
+    spaced = rf"[0-9]{{1,2}}(?: +[0-9]{{1,2}}){{{size * size - 1}}}(?![0-9])"
+
+    def take(match: re.Match[str]) -> str:
+        digits = key_digits(split_line(0, match[0]).cells, size, values)
+        # A slip or two still makes it a solution, a wrong one, which the check will report.
+        slips = abs(len(digits) - size * size) + sum(not 1 <= digit <= size for digit in digits)
+        if slips > 2:
+            return match[0]
+        solutions.append(digits)
+        return ""
+
+    left = re.sub(f"{spaced}|{FIELD.pattern}", take, rest) if len(rest) >= size * size - 2 else rest
+    return tuple(solutions), left.strip(SEPARATORS)
+
+
+def _grid(group: Group, reading: Reading) -> Sudoku:
+    rows = group.lines
+    width = commonest(row.width for row in rows)
+    for row in rows:
+        if rest := row.rest.strip(SEPARATORS):
+            raise ValueError(f"line {row.number} has {rest[:20]!r} after {row.width} cells")
+        if row.width != width:
+            raise ValueError(
+                f"line {row.number} has {row.width} cells, but the grid's other rows have {width}"
+            )
+    if len(rows) != width:
+        raise ValueError(
+            f"lines {rows[0].number} to {rows[-1].number} hold {len(rows)} rows of {width} cells, "
+            f"but a grid has as many rows as columns"
+        )
+    cells = [cell for row in rows for cell in row.spelled or row.cells]
+    return sudoku_from(cells, width, reading)[0]

@@ -1,0 +1,155 @@
+"""From the symbols in a grid's cells to its digits."""
+
+from __future__ import annotations
+
+import re
+import string
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Literal
+
+from ....core.entry import InputError
+from ..classic import LARGEST, SMALLEST, BoxChoice, Sudoku, cell_name
+from .plain_text.lines import BLANKS, VALUES
+
+FamilyName = Literal["sudoku", "sliding", "othello", "colouring"]
+Goal = Literal["blank-last", "blank-first"]
+
+_ORDER = string.digits + string.ascii_uppercase
+_RANGE = re.compile("([0-9A-Z])-([0-9A-Z])")
+
+
+@dataclass(frozen=True)
+class Symbols:
+    """What stands for the digits 1, 2, 3 and so on."""
+
+    marks: tuple[str, ...]
+
+    @cached_property
+    def values(self) -> Mapping[str, int]:
+        """As VALUES."""
+        values = {mark: 0 for mark, value in VALUES.items() if value == 0}
+        for digit, mark in enumerate(self.marks, 1):
+            padded = [mark.zfill(2)] if mark.isdigit() else []
+            values |= dict.fromkeys([mark, mark.lower(), *padded], digit)
+        return values
+
+    def __len__(self) -> int:
+        return len(self.marks)
+
+
+@cache
+def parse_symbols(text: str) -> Symbols:
+    """From `0-F`, `1-9A-G`, `A-P`, `0-15`, or each symbol in turn."""
+    if numbers := re.fullmatch("([01])-([1-9][0-9])", text):
+        marks = tuple(map(str, range(int(numbers[1]), int(numbers[2]) + 1)))
+    else:
+        spelled = "".join(text.upper().replace(",", " ").split())
+        marks = tuple(
+            _RANGE.sub(lambda m: _ORDER[_ORDER.index(m[1]) : _ORDER.index(m[2]) + 1], spelled)
+        )
+    distinct = len(set(marks)) == len(marks) and all(map(str.isalnum, marks))
+    if not distinct or not SMALLEST <= len(marks) <= LARGEST:
+        raise InputError(
+            f"symbols must be {SMALLEST} to {LARGEST} different letters or digits, "
+            f"such as 1-9A-G, 0-F or A-P, not {text!r}"
+        )
+    return Symbols(marks)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the user says of a file, where the file itself cannot."""
+
+    box: BoxChoice = "auto"
+    symbols: Symbols | None = None
+    family: FamilyName | None = None
+    goal: Goal | None = None
+    colours: int | None = None
+    reconstruct: bool = False
+
+    @property
+    def values(self) -> Mapping[str, int]:
+        return self.symbols.values if self.symbols else VALUES
+
+    @property
+    def size(self) -> int | None:
+        if self.symbols:
+            return len(self.symbols)
+        return self.box[0] * self.box[1] if isinstance(self.box, tuple) else None
+
+
+def sudoku_from(
+    cells: Sequence[str], size: int, reading: Reading
+) -> tuple[Sudoku, Mapping[str, int]]:
+    """The puzzle, and the value of each symbol, by which to read its solution."""
+    symbols = reading.symbols
+    if symbols and len(symbols) != size:
+        raise ValueError(f"the grid is {size}×{size}, but --symbols gives {len(symbols)} symbols")
+    values = symbols.values if symbols else _values_in(cells, size)
+    digits = [values.get(cell, size + 1) for cell in cells]
+    if max(digits) > size:
+        strays = [cell for cell, digit in enumerate(digits) if digit > size]
+        blanks = "".join(mark for mark in BLANKS if values[mark] == 0)
+        digit = "one of --symbols" if symbols else f"a digit of a {size}×{size} grid"
+        cure = "; --symbols names other digits" if len(strays) > 3 and not symbols else ""
+        raise ValueError(
+            f"{cell_name(strays[0], size)} is {cells[strays[0]][:20]!r}, "
+            f"which is neither a blank ({blanks}) nor {digit}{cure}"
+        )
+    return Sudoku(digits, reading.box), values
+
+
+def from_zero(size: int, numbers: bool) -> Symbols:
+    return Symbols(tuple(map(str, range(size))) if numbers else tuple(_ORDER[:size]))
+
+
+def _values_in(cells: Sequence[str], size: int) -> Mapping[str, int]:
+    used = set(cells)
+    strays = {mark for mark in used if VALUES.get(mark, 99) > size}
+    blanks = {mark for mark in used if VALUES.get(mark) == 0}
+    if not strays:
+        zeros = blanks & {"0", "00"}
+        if zeros and zeros != blanks and all(VALUES[mark] < size for mark in used):
+            return _with_zero(cells, size)
+        return VALUES
+    if len({mark.lower() for mark in strays}) == 1 and not blanks - {""}:
+        # One that is too common to be a digit, in a grid with no other blank.
+        mark = min(strays)
+        is_common = size < sum(map(cells.count, strays)) < len(cells)
+        if len(mark) == 1 and not mark.isdigit() and is_common:
+            return {**VALUES, **dict.fromkeys(strays, 0)}
+    letters = used - blanks
+    if 9 < size <= 26 and all(mark.isalpha() for mark in letters):
+        return Symbols(tuple(string.ascii_uppercase[:size])).values
+    return VALUES
+
+
+def _with_zero(cells: Sequence[str], size: int) -> Mapping[str, int]:
+    """For a grid that has 0, another blank, and not its highest digit."""
+    zeros = [n for n, cell in enumerate(cells) if cell in ("0", "00")]
+    lines = Counter(line for n in zeros for line in (("r", n // size), ("c", n % size)))
+    like_a_digit = len(zeros) >= 2 and max(lines.values()) == 1
+    if size <= 9 and not (like_a_digit and size == 9 and len(zeros) > 2):
+        return VALUES
+    symbols = from_zero(size, numbers=size > 36 or any(len(cell) > 1 for cell in cells))
+    if size > 9 and like_a_digit:
+        return symbols.values
+    raise ValueError(
+        f"both 0 and another blank appear, and {size} does not, so the digits seem to start at 0; "
+        f"say --symbols 0-{symbols.marks[-1]} if they do, or write every blank alike"
+    )
+
+
+def key_digits(cells: Sequence[str], size: int, values: Mapping[str, int]) -> tuple[int, ...]:
+    """A solution's digits, with 0 for what is none."""
+    if values is VALUES and size > 9 and len(cells) == size * size:
+        if cells.count("0") == size:  # the puzzle happens to have no 0
+            raise ValueError(
+                "the solution's digits start at 0, and the puzzle's may; say which with --symbols"
+            )
+        if all(map(str.isalpha, cells)):
+            raise ValueError("the solution is all letters; say which they are with --symbols")
+    return tuple([values.get(cell, 0) for cell in cells])

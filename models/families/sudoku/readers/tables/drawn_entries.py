@@ -1,0 +1,172 @@
+"""From the grids that are drawn on a workbook's sheets to entries."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise, product
+
+from .....core.entry import Entry
+from .....formats.sheet import Sheet, address
+from ...classic import Sudoku, cell_name
+from ..fields import Role, role_of
+from ..record import is_grid_like, record_entry
+from ..rule_words import caution_about
+from ..symbols import Reading, sudoku_from
+from .drawn_grids import Drawing, Drawn, Unread
+from .edge_inference import Habits, Trust
+
+_CURE = "put 0 in its empty corners"
+
+
+def read_drawings(sheets: Sequence[Sheet], reading: Reading) -> list[list[Entry]]:
+    """Each sheet's entries."""
+    drawings = [Drawing(sheet, reading) for sheet in sheets]
+    found = [list(drawing.grids()) for drawing in drawings]
+    grids = [each for some in found for each in some if isinstance(each, Drawn)]
+    if not all(grid.is_size_plain for grid in grids):
+        for drawing in drawings:
+            drawing.usual_sizes = {
+                len(g.rows.offsets) for g in grids if g.is_size_plain and g.sound
+            }
+        found = [list(drawing.grids()) for drawing in drawings]
+    habits = Habits([each for some in found for each in some if isinstance(each, Drawn)])
+    return [
+        _with_keys(list(_Reader(drawing, some, habits).entries()))
+        for drawing, some in zip(drawings, found, strict=True)
+    ]
+
+
+class _Reader:
+    def __init__(self, drawing: Drawing, found: list[Drawn | Unread], habits: Habits) -> None:
+        self.sheet, self.reading, self.texts = drawing.sheet, drawing.reading, drawing.texts
+        self.found, self.habits = found, habits
+        self.grids = [each for each in found if isinstance(each, Drawn)]
+        self.titles: dict[tuple[int, int], str] = {}
+
+    def entries(self) -> Iterator[Entry]:
+        notes = [text for row in self.texts.values() for text in row.values()]
+        about_all = caution_about(self.sheet.name or "")
+        entries = [
+            self._grid(each) if isinstance(each, Drawn) else self._unread(each)
+            for each in self.found
+        ]
+        titles = set(self.titles.values())
+        about_all = about_all or caution_about(*(note for note in notes if note not in titles))
+        for entry in entries:
+            warnings = [entry.warning, caution_about(entry.name) or about_all]
+            yield (
+                replace(entry, warning="; ".join(filter(None, warnings))) if entry.puzzle else entry
+            )
+        series = {re.sub("[0-9]+", "0", title) for title in titles if re.search("[0-9]", title)}
+        for row, texts in self.texts.items():
+            for column, text in texts.items():
+                if len(text) >= 64 and is_grid_like(text, self.reading):
+                    yield record_entry(self._source(row, column), text, [], self.reading)
+                elif text not in titles and re.sub("[0-9]+", "0", text) in series:
+                    error = "no grid was found under this title"
+                    yield Entry(source=self._source(row, column), error=error, name=text)
+
+    def _source(self, row: int, column: int) -> str:
+        if self.sheet.name is None and column >= 4:  # grids side by side share their lines
+            return f"{self.sheet.origin}:{self._address(row, column)}"
+        return self.sheet.source(self._number(row), column)
+
+    def _number(self, row: int) -> int:
+        rows = self.sheet.rows
+        return rows[row].number if row < len(rows) else rows[-1].number + row + 1 - len(rows)
+
+    def _address(self, row: int, column: int) -> str:
+        return address(self._number(row), column)
+
+    def _title(self, ceiling: int, top: int, columns: range) -> str:
+        """The nearest text above it, or else beside its first row."""
+        for row in (*range(top - 1, max(ceiling - 3, -1), -1), top):
+            texts = sorted(self.texts.get(row, {}).items())
+            reach = range(columns.start - 2, columns.stop if row < top else columns.start)
+            own = [(c, text) for c, text in texts if c in columns and c in reach]
+            own = own or [(c, text) for c, text in texts if c in reach]
+            if 0 < len(own) <= max(3, len(columns) - 3):  # more are the labels of columns
+                self.titles |= {(row, column): text for column, text in own}
+                return " ".join(text for _, text in own)
+        return ""
+
+    def _unread(self, unread: Unread) -> Entry:
+        rows, columns = unread
+        span = range(columns[0], columns[-1] + 1)
+        height = rows[-1] - rows[0] + 1
+        return Entry(
+            source=self._source(rows[0], columns[0]),
+            name=self._title(rows[0], rows[0], span),
+            error=(
+                f"{self._address(rows[0], span[0])}:{self._address(rows[-1], span[-1])} is "
+                f"{height} by {len(span)} cells, which cannot be cut into whole grids; look for a "
+                "missing row or a stray cell, and put a title above each grid"
+            ),
+            text="\n".join(",".join(self.sheet.cells([row], span[:99])) for row in rows[:99]),
+        )
+
+    def _grid(self, grid: Drawn) -> Entry:
+        under = self.texts.get(grid.ceiling - 1, {})
+        top, left, trust = self.habits.place(grid, self.grids, list(under))
+        is_sound = (top, left) in grid.sound
+        rows, columns = grid.rows.lines(top), grid.columns.lines(left)
+        span = range(left, columns[-1] + 1)
+        name = self._title(grid.ceiling if grid.is_first else top + 2, top, span)
+        source, size, cells = self._source(top, left), len(rows), self.sheet.cells(rows, columns)
+        area = f"{self._address(top, left)}:{self._address(rows[-1], columns[-1])}"
+        try:
+            self._check_whole(rows, columns, cells)
+            puzzle = sudoku_from(cells, size, self.reading)[0]
+            if trust is Trust.NONE:
+                raise ValueError(
+                    f"a first or last row or column is empty, so it is not plain that the grid "
+                    f"is {area}; {_CURE}"
+                )
+        except ValueError as error:
+            message = str(error)
+            for n, (row, column) in enumerate(product(rows, columns)):
+                if message.startswith(f"{cell_name(n, size)} "):
+                    message = message.replace(" ", f" ({self._address(row, column)}) ", 1)
+            text = "\n".join(",".join(cells[n : n + size]) for n in range(0, len(cells), size))
+            return Entry(source=source, error=message, name=name, text=text)
+        is_cut = grid.rows.missing + grid.columns.missing > 0 and not is_sound
+        warning = f"the grid was taken to be {area}; if it is not, {_CURE}"
+        is_sure = trust is Trust.SURE and grid.is_size_plain and not is_cut
+        return Entry(source=source, puzzle=puzzle, name=name, warning="" if is_sure else warning)
+
+    def _check_whole(self, rows: list[int], columns: list[int], cells: list[str]) -> None:
+        size, values = len(rows), self.reading.values
+        if self.sheet.name is None:
+            if rows[-1] >= len(self.sheet.rows):
+                raise ValueError(
+                    f"the file ends before the grid's last row; if it is empty, {_CURE}"
+                )
+            for row in (self.sheet.rows[index] for index in rows):
+                if len(row.cells) <= columns[-1]:
+                    raise ValueError(f"line {row.number} ends before the grid's last column")
+        if sum(values.get(cell) == 0 for cell in cells if cell) > max(cells.count(""), 4):
+            # Where blanks are written out, an empty line is no part of the grid.
+            for n in range(size):
+                if not any(cells[n * size : (n + 1) * size]) or not any(cells[n::size]):
+                    raise ValueError("the grid lacks a row or a column")
+
+
+def _with_keys(entries: list[Entry]) -> list[Entry]:
+    """Join to each puzzle a lone grid that follows it, if that is titled as its solution."""
+
+    def is_key(entry: Entry | None) -> bool:
+        return bool(entry and isinstance(entry.puzzle, Sudoku) and role_of(entry.name) is Role.KEY)
+
+    joined: list[Entry] = []
+    for (before, entry), after in zip(
+        pairwise([None, *entries]), [*entries[1:], None], strict=False
+    ):
+        assert entry
+        is_lone = before and before.puzzle and not is_key(before) and not is_key(after)
+        if is_lone and is_key(entry) and isinstance(entry.puzzle, Sudoku):
+            joined[-1] = replace(joined[-1], known_solutions=(entry.puzzle.givens,))
+        else:
+            joined.append(entry)
+    return joined

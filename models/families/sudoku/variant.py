@@ -1,0 +1,214 @@
+"""Sudoku with further rules, other digits, or an oblong grid."""
+
+from __future__ import annotations
+
+import operator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import isqrt
+from typing import Any
+
+from ...core.constraints import AllDifferent, Clause, Constraint
+from ...core.model import Model
+from ...core.puzzle import Puzzle, Solution
+from .classic import LARGEST, Box, BoxChoice, Sudoku, _settle_box
+from .grid import Cell, Cells, Grid, Shape
+from .rule import Builder, Rule, UnknownRule
+
+
+@dataclass(frozen=True, init=False)
+class Variant(Puzzle):
+    """A grid in which no row, column or box repeats a digit, and each of `rules` holds.
+
+    `givens` runs row by row, with None for a blank; 0 is one too, unless it is a digit. The grid is
+    square unless `columns` is given. `digits` are by default from 1 up to its longer side. `box` is
+    as for Sudoku, but "auto" means none with a jigsaw. Variable `i` of the Model is cell `i`.
+
+    It is no subclass of Sudoku, so that code which knows only givens cannot drop the rules.
+    """
+
+    family = "variant"
+
+    givens: tuple[int | None, ...]
+    shape: Shape
+
+    def __init__(
+        self,
+        givens: Iterable[int | None],
+        rules: Iterable[Rule] = (),
+        *,
+        box: BoxChoice = "auto",
+        digits: range | None = None,
+        columns: int | None = None,
+    ) -> None:
+        written = [None if given is None else operator.index(given) for given in givens]
+        shape = _shape(len(written), columns, digits, box, tuple(rules))
+        blanks = (None,) if 0 in shape.digits else (None, 0)
+        object.__setattr__(self, "shape", shape)
+        object.__setattr__(self, "givens", tuple(None if g in blanks else g for g in written))
+        for cell, given in zip(shape.cells(), self.givens, strict=True):
+            if given is not None and given not in shape.digits:
+                low, high = shape.digits[0], shape.digits[-1]
+                raise ValueError(f"{cell} is {given}, but the digits run from {low} to {high}")
+        for rule in shape.rules:
+            if outside := [cell for cell in rule._cells() if cell not in shape]:
+                size = f"{shape.rows}×{shape.columns}"
+                raise ValueError(f"{rule.label}: {outside[0]} is outside the {size} grid")
+            if misfit := rule.misfit(shape):
+                raise ValueError(f"{rule.label}: {misfit}")
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        return self.shape.rules
+
+    @property
+    def unknown_rules(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(r.name for r in self.rules if isinstance(r, UnknownRule)))
+
+    def rule_names(self) -> list[str]:
+        """The kinds of rule that it has, as "cage ×12", beyond rows, columns and usual boxes."""
+        shape, usual = self.shape, range(1, max(self.shape.rows, self.shape.columns) + 1)
+        kinds = Counter(rule.kind for rule in self.rules if not isinstance(rule, UnknownRule))
+        return [
+            *[f"a {shape.rows}×{shape.columns} grid"] * (shape.rows != shape.columns),
+            *[f"digits {shape.digits[0]} to {shape.digits[-1]}"] * (shape.digits != usual),
+            *["no boxes"] * (not shape.regions),
+            *(f"{kind} ×{count}" if count > 1 else kind for kind, count in kinds.items()),
+        ]
+
+    def simplest(self) -> Sudoku | Variant:
+        """The same puzzle as a Sudoku, if it is no more than that."""
+        shape = self.shape
+        plain = shape.rows == shape.columns >= 3 and shape.digits == range(1, shape.rows + 1)
+        if self.rules or not plain or (shape.box and shape.box[0] * shape.box[1] != shape.rows):
+            return self
+        return Sudoku([given or 0 for given in self.givens], shape.box)
+
+    def __str__(self) -> str:
+        """The givens alone. `to_dict` has the rules too."""
+        return self._line(self.givens)
+
+    def format(self, solution: Sequence[int]) -> str:
+        return self._line(solution)
+
+    def _line(self, values: Sequence[int | None]) -> str:
+        digits = self.shape.digits
+        if digits[-1] <= 9 and all(value is None or 0 <= value <= 9 for value in values):
+            return "".join("." if value is None else str(value) for value in values)
+        blank = "." if 0 in digits else "0"
+        return " ".join(blank if value is None else str(value) for value in values)
+
+    def parse(self, text: str) -> Solution:
+        cells = text.split()
+        if len(cells) < len(self.givens) and self.shape.digits[-1] <= 9:
+            cells = "".join(cells)
+        return tuple(map(int, cells))
+
+    def variable_name(self, variable: int) -> str:
+        if variable < len(self.givens):
+            row, column = divmod(variable, self.shape.columns)
+            return str(Cell(row + 1, column + 1))
+        return self._built[1][variable]
+
+    def to_dict(self) -> dict[str, Any]:
+        shape = self.shape
+        return super().to_dict() | {
+            "size": [shape.rows, shape.columns],
+            "digits": [shape.digits[0], shape.digits[-1]],
+            "box": list(shape.box) if shape.box else None,
+            "rules": [rule.to_dict() for rule in self.rules],
+        }
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"givens": self.givens, "shape": self.shape}  # the Model is far larger
+
+    def model(self) -> Model:
+        return self._built[0]
+
+    @cached_property
+    def _built(self) -> tuple[Model, list[str]]:
+        builder = Builder(self.shape)
+        constraints = list(self._constraints(builder))
+        return Model(builder._domains, constraints, decisions=len(self.givens)), builder._names
+
+    def _constraints(self, builder: Builder) -> Iterator[Constraint]:
+        shape, cells = self.shape, range(len(self.givens))
+        for row in range(shape.rows):
+            yield AllDifferent(
+                cells[row * shape.columns :][: shape.columns], label=f"row {row + 1}"
+            )
+        for column in range(shape.columns):
+            yield AllDifferent(cells[column :: shape.columns], label=f"column {column + 1}")
+        for number, box in enumerate(shape.regions if shape.box else (), 1):
+            yield AllDifferent(builder.variables(box), label=f"box {number}")
+        for rule in self.rules:
+            yield from rule.constraints(builder)
+        for cell, given in zip(shape.cells(), self.givens, strict=True):
+            if given is not None:
+                yield Clause([builder.literal(cell, given)], label=f"{cell}={given}")
+
+    def fault(self, solution: Sequence[int]) -> str | None:
+        """An unknown rule cannot be checked, so it is never the fault."""
+        shape = self.shape
+        if len(solution) != len(self.givens):
+            return f"it has {len(solution)} cells, not {len(self.givens)}"
+        for cell, given, digit in zip(shape.cells(), self.givens, solution, strict=True):
+            if digit not in shape.digits:
+                return f"{cell} holds {digit!r}, not a digit of this grid"
+            if given not in (None, digit):
+                return f"it changes the given {cell}={given} to {digit}"
+        grid = Grid(shape, solution)
+        broken = (f"it breaks {rule.label}" for rule in self.rules if not rule.holds(grid))
+        return self._repeat(solution) or next(broken, None)
+
+    def clash(self) -> str | None:
+        """A row, column or box in which a given is repeated, in words, or None."""
+        return self._repeat(self.givens)
+
+    def _repeat(self, values: Sequence[int | None]) -> str | None:
+        seen: set[tuple[str, int]] = set()
+        for (row, column), digit in zip(self.shape.cells(), values, strict=True):
+            houses = [f"row {row}", f"column {column}"]
+            if box := self.shape.box:
+                band, stack = (row - 1) // box[0], (column - 1) // box[1]
+                houses.append(f"box {band * (self.shape.columns // box[1]) + stack + 1}")
+            for house in houses if digit is not None else ():
+                if (house, digit) in seen:
+                    return f"{house} has more than one {digit}"
+                seen.add((house, digit or 0))
+        return None
+
+
+def _shape(
+    count: int, columns: int | None, digits: range | None, box: BoxChoice, rules: tuple[Rule, ...]
+) -> Shape:
+    columns = isqrt(count) if columns is None else columns
+    rows = count // max(columns, 1)
+    if rows * columns != count or not 1 <= min(rows, columns) <= max(rows, columns) <= LARGEST:
+        raise ValueError(f"{count} cells do not make a grid of up to {LARGEST}×{LARGEST}")
+    digits = range(1, max(rows, columns) + 1) if digits is None else digits
+    if not digits or digits.step != 1 or digits[0] < 0 or digits[-1] > 2 * LARGEST:
+        raise ValueError(f"the digits must run in steps of 1, within 0 to {2 * LARGEST}")
+    if strays := [rule for rule in rules if not isinstance(rule, Rule)]:
+        raise TypeError(f"{strays[0]!r} is not a Rule")
+    jigsaw: list[Cells] = [
+        each for rule in rules if rule.kind == "jigsaw" for each in vars(rule)["regions"]
+    ]
+    settled: Box = None if box == "auto" else box and (box[0], box[1])
+    if box == "auto" and not jigsaw:
+        if rows != columns:
+            raise ValueError("an oblong grid needs its box, or none, to be given")
+        settled = _settle_box(rows, box)
+    if settled is None:
+        return Shape(rows, columns, digits, None, tuple(tuple(sorted(c)) for c in jigsaw), rules)
+    high, wide = settled
+    if min(settled) < 1 or rows % high or columns % wide:
+        raise ValueError(f"boxes of {high}×{wide} do not fit a {rows}×{columns} grid")
+    boxes = tuple(
+        tuple(Cell(top + r, left + c) for r in range(high) for c in range(wide))
+        for top in range(1, rows + 1, high)
+        for left in range(1, columns + 1, wide)
+    )
+    return Shape(rows, columns, digits, settled, boxes, rules)

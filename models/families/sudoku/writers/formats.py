@@ -1,0 +1,110 @@
+"""The formats that can be written, and what each can hold."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Iterable, Iterator
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from ....core.entry import Entry
+from ..classic import LARGEST, Box, Sudoku, _settle_box
+from ..pencil_marks import PencilMarks
+from ..variant import Variant
+from . import markup, plain_text, tables
+from .forms import marked, plainest, sudoku_in
+
+_Write = Callable[[Iterable[Entry], Path], None]
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    ending: str
+    write: _Write
+    _: KW_ONLY
+    sizes: Container[int] = range(LARGEST + 1)
+    several: bool = True
+    marks: bool = False
+    """Whether every puzzle is written as its candidates."""
+    position: bool = False
+    """Whether pencil marks can stand beside the givens."""
+    everything: bool = False
+
+    def loss(self, entry: Entry) -> str | None:
+        """Why the entry cannot be written, in words that follow the format's name."""
+        assert entry.puzzle
+        puzzle = entry.puzzle if self.everything else plainest(entry.puzzle)
+        if not isinstance(puzzle, Sudoku | PencilMarks | Variant):
+            return f"cannot hold a puzzle of the family {puzzle.family}"
+        if self.everything:
+            return None
+        if isinstance(puzzle, Variant):
+            shape = puzzle.shape
+            oblong = [f"a {shape.rows}×{shape.columns} grid"] * (shape.rows != shape.columns)
+            rules = [*oblong, *puzzle.rule_names(), *puzzle.unknown_rules]
+            return f"would lose its rules ({', '.join(rules) or 'its boxes'})"
+        if entry.warning:
+            return f"would lose its warning ({entry.warning}), unless you say --drop-warnings"
+        beside = entry.position and not self.position
+        if (beside or isinstance(puzzle, PencilMarks)) and not self.marks:
+            return "would lose its pencil marks"
+        size, box = sudoku_in(puzzle).size, sudoku_in(puzzle).box
+        if box is None:
+            return "would not say that it has no boxes"
+        if box != _usual_box(size):
+            return f"would lose its boxes of {box[0]}×{box[1]}"
+        if size not in self.sizes:
+            return f"cannot hold a {size}×{size} grid"
+        if self.marks and self.name != "candidates":
+            marks = marked(entry.position or puzzle)
+            if () in marks.candidates:
+                cell = marks.variable_name(marks.candidates.index(()))
+                return f"cannot show that {cell} has no candidate"
+        return None
+
+    def fit(self, entry: Entry) -> Entry:
+        """The entry as it is written. It must have no `loss`."""
+        assert entry.puzzle
+        puzzle = entry.puzzle if self.position else entry.position or entry.puzzle
+        puzzle = puzzle if self.everything else plainest(puzzle)
+        puzzle = marked(puzzle) if self.marks else puzzle
+        return entry if puzzle is entry.puzzle else replace(entry, puzzle=puzzle)
+
+
+def _usual_box(size: int) -> Box:
+    try:
+        return _settle_box(size, "auto")
+    except ValueError:
+        return None
+
+
+def _text(lines: Callable[[Iterable[Entry]], Iterator[str]]) -> _Write:
+    def write(entries: Iterable[Entry], path: Path) -> None:
+        with path.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(f"{line}\n" for line in lines(entries))
+
+    return write
+
+
+# Of those with one ending, the first is the one that the ending stands for.
+_ALL = (
+    Format("line", ".txt", _text(plain_text.lines)),
+    Format("grid", ".txt", _text(plain_text.grids)),
+    Format("rows", ".txt", _text(plain_text.rows)),
+    Format("candidates", ".txt", _text(plain_text.lines), marks=True, sizes=range(26)),
+    Format("marks", ".txt", _text(plain_text.marks), marks=True, sizes=range(10)),
+    Format("sdk", ".sdk", _text(plain_text.sdk), sizes=[9], several=False),
+    Format("sdm", ".sdm", _text(plain_text.sdm), sizes=[9]),
+    Format("ss", ".ss", _text(plain_text.ss), sizes=[9], several=False, position=True),
+    Format("sdx", ".sdx", _text(plain_text.sdx), sizes=[9], several=False, marks=True),
+    Format("opensudoku", ".opensudoku", _text(markup.opensudoku), sizes=[9]),
+    Format("csv", ".csv", partial(tables.separated, delimiter=",")),
+    Format("tsv", ".tsv", partial(tables.separated, delimiter="\t")),
+    Format("xlsx", ".xlsx", tables.xlsx),
+    Format("xlsx-grids", ".xlsx", tables.xlsx_grids),
+    Format("json", ".json", _text(markup.json_file), everything=True),
+    Format("jsonl", ".jsonl", _text(markup.json_lines), everything=True),
+)
+FORMATS = {each.name: each for each in _ALL}
+ENDINGS = {each.ending: each for each in reversed(_ALL)} | {".xml": FORMATS["opensudoku"]}

@@ -1,0 +1,81 @@
+"""The same puzzle as a Sudoku, as pencil marks or as a variant."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from ....core.puzzle import Puzzle
+from ..classic import Box, Sudoku
+from ..pencil_marks import PencilMarks
+from ..variant import Variant
+
+
+def plainest(puzzle: Puzzle) -> Puzzle:
+    """A variant as a Sudoku, or as pencil marks, if it is no more than that."""
+    if not isinstance(puzzle, Variant):
+        return puzzle
+    shape = puzzle.shape
+    if any(rule.kind != "candidates" for rule in puzzle.rules):
+        return puzzle
+    bare = Variant(puzzle.givens, box=shape.box, digits=shape.digits, columns=shape.columns)
+    sudoku = bare.simplest()
+    if not isinstance(sudoku, Sudoku):
+        return puzzle
+    marks = [{given} if given else set(shape.digits) for given in sudoku.givens]
+    for rule in puzzle.rules:
+        marks[shape.index(vars(rule)["cell"])].intersection_update(vars(rule)["digits"])
+    if any(given and not each for given, each in zip(sudoku.givens, marks, strict=True)):
+        return puzzle
+    return PencilMarks(sudoku, marks) if puzzle.rules else sudoku
+
+
+def sudoku_in(puzzle: Puzzle | None) -> Sudoku:
+    sudoku = puzzle.sudoku if isinstance(puzzle, PencilMarks) else puzzle
+    assert isinstance(sudoku, Sudoku)
+    return sudoku
+
+
+def marked(puzzle: Puzzle | None) -> PencilMarks:
+    """A Sudoku gets the candidates that its givens allow."""
+    if isinstance(puzzle, PencilMarks):
+        return puzzle
+    sudoku = sudoku_in(puzzle)
+    givens, digits = sudoku.givens, set(range(1, sudoku.size + 1))
+    marks = [
+        {given} if given else digits.difference([givens[peer] for peer in peers])
+        for given, peers in zip(givens, _peers(sudoku.size, sudoku.box), strict=True)
+    ]
+    return PencilMarks(sudoku, marks)
+
+
+def allow_the_same(one: Puzzle, other: Puzzle) -> bool:
+    """Whether they differ at most in which of the settled cells count as given."""
+    one, other = plainest(one), plainest(other)
+    if one == other:
+        return True
+    if not (isinstance(one, Sudoku | PencilMarks) and isinstance(other, Sudoku | PencilMarks)):
+        return False
+    if sudoku_in(one).box != sudoku_in(other).box:
+        return False
+    return _allowed(one) == _allowed(other)
+
+
+def _allowed(puzzle: Sudoku | PencilMarks) -> tuple[tuple[int, ...], ...]:
+    if isinstance(puzzle, PencilMarks):
+        return puzzle.candidates
+    digits = tuple(range(1, puzzle.size + 1))
+    return tuple((given,) if given else digits for given in puzzle.givens)
+
+
+@cache
+def _peers(size: int, box: Box) -> list[list[int]]:
+    high, wide = box or (1, 1)
+    places = [divmod(cell, size) for cell in range(size**2)]
+    return [
+        [
+            peer
+            for peer, (r, c) in enumerate(places)
+            if r == row or c == column or (r // high, c // wide) == (row // high, column // wide)
+        ]
+        for row, column in places
+    ]

@@ -15,11 +15,11 @@ from typing import Any
 
 from ..models import InputError
 from ..solvers import Find, Solver
-from ..solvers._agenda import Attempts, Task
-from ..solvers._attempt import Limits
-from ..solvers._interrupt import deferred_interrupt
-from ..solvers._pickling import dumps
-from ..solvers._pool import pickled
+from ..solvers.runner.attempt import Limits
+from ..solvers.runner.interrupt import deferred_interrupt
+from ..solvers.runner.pickling import dumps
+from ..solvers.runner.pool import pickled
+from ..solvers.runner.task_queue import Attempts, Task
 from . import _remote
 from ._local_cluster import LocalWorkers
 from ._machine import versions

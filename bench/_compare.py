@@ -13,10 +13,10 @@ from typing import Unpack
 from ..models import Entry, InputError, Inputs, read
 from ..models.core.read_options import ReadOptions
 from ..solvers import Solvers
-from ..solvers._attempt import Limits
-from ..solvers._defaults import rivals
-from ..solvers._registry import resolve
-from ..solvers._schedule import run_tasks
+from ..solvers.defaults import rivals
+from ..solvers.registry import resolve
+from ..solvers.runner.attempt import Limits
+from ..solvers.runner.scheduler import run_tasks
 from ._folder import Folder
 from ._ledger import Ledger
 from ._machine import machine, versions

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from ..models import Entry, Puzzle
 from ..solvers import Attempt, Find, Judgement, Outcome, Ruling, Solver, judge
-from ..solvers._agenda import Attempts
-from ..solvers._attempt import attempt_by
+from ..solvers.runner.attempt import attempt_by
+from ..solvers.runner.task_queue import Attempts
 from ._run import Record
 
 _STORED_SOLUTIONS = 10

@@ -8,8 +8,8 @@ from typing import Any
 
 from ..models import Entry
 from ..solvers import Find, Solver
-from ..solvers._agenda import Attempts, Task
-from ..solvers._schedule import InOrder
+from ..solvers.runner.scheduler import InOrder
+from ..solvers.runner.task_queue import Attempts, Task
 from ._folder import Folder
 from ._judging import judged
 from ._machine import host

@@ -66,7 +66,7 @@ class LocalWorkers:
 
 
 def serve(address: str, scratch: str, lifeline: str) -> None:
-    from ..solvers._worker import die_with_parent
+    from ..solvers.runner.worker import die_with_parent
 
     die_with_parent(int(lifeline))
     import asyncio

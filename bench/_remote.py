@@ -9,9 +9,9 @@ from collections import deque
 from functools import cache
 from typing import Any, NamedTuple
 
-from ..solvers._agenda import Agenda, Attempts
-from ..solvers._pool import Pool
-from ..solvers._schedule import stocked
+from ..solvers.runner.pool import Pool
+from ..solvers.runner.scheduler import stocked
+from ..solvers.runner.task_queue import Agenda, Attempts
 from ._machine import host, machine, versions
 
 SLICE_S = 2.0

@@ -14,9 +14,9 @@ from typing import Any, Literal
 from ..models import Entry, InputError, Puzzle
 from ..models.core.stored import can_be_rated
 from ..solvers import Attempt, Find, Stop
-from ..solvers._agenda import Attempts, Task
-from ..solvers._attempt import Limits
-from ..solvers._schedule import run_tasks
+from ..solvers.runner.attempt import Limits
+from ..solvers.runner.scheduler import run_tasks
+from ..solvers.runner.task_queue import Attempts, Task
 from ._folder import Folder
 from ._run import Run
 from ._store import RATINGS_FORMAT
@@ -66,8 +66,8 @@ class Survey:
         if not queues or left_s <= 0:
             return
 
-        from ..solvers._pool import Pool
-        from ..solvers._rater import SETS, Rater
+        from ..solvers.backends.deduction.difficulty.rater import SETS, Rater
+        from ..solvers.runner.pool import Pool
 
         run.info["ratings"] = {"format": RATINGS_FORMAT, "rate": self.rate, "sets": list(SETS)}
         if folder:

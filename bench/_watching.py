@@ -7,10 +7,10 @@ from typing import Any
 
 from ..models import Puzzle
 from ..solvers import Find, Solver
-from ..solvers._agenda import Task
-from ..solvers._attempt import Limits
-from ..solvers._pool import Pool
-from ..solvers._worker import Done
+from ..solvers.runner.attempt import Limits
+from ..solvers.runner.pool import Pool
+from ..solvers.runner.task_queue import Task
+from ..solvers.runner.worker import Done
 
 
 class WatchedPool(Pool):

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..models.formats.inputs import read_lazily
 from ..solvers import Find, Verdict
-from ..solvers._attempt import Limits
-from ..solvers._registry import resolve
+from ..solvers.registry import resolve
+from ..solvers.runner.attempt import Limits
 from ..workshop import Answer
 from ..workshop._answers import DEFAULT_TIME_LIMIT
 from ..workshop._questions import Question

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from ..models import InputError, Variant
 from ..models.families.sudoku.outline import rule_names
 from ..models.formats.atomic import Staged, naming, spare_inputs
-from ..solvers._interrupt import deferred_interrupt
+from ..solvers.runner.interrupt import deferred_interrupt
 from ..workshop import Answer
 from ..workshop._audit import Audit as Findings
 from ._answering import solution_text

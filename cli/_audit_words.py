@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from ..solvers._deduction._rating import LEVELS
+from ..solvers.backends.deduction.difficulty.rating import LEVELS
 from ..workshop._audit import Audit
 
 _FAULTS = {

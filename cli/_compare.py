@@ -21,8 +21,8 @@ from ..models.core.read_options import reading_of
 from ..models.formats.inputs import read, read_suite
 from ..models.formats.suites import FAMILY_SUITES
 from ..solvers import External, Solver
-from ..solvers._defaults import GRID_RIVALS, favourite, rivals
-from ..solvers._registry import resolve
+from ..solvers.defaults import GRID_RIVALS, favourite, rivals
+from ..solvers.registry import resolve
 from ._options import add_common, at_least, read_options, run_options
 from ._output import Output
 

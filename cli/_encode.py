@@ -9,7 +9,7 @@ from pathlib import Path
 from ..models import InputError, read
 from ..models.core.entry import printable
 from ..solvers import encode
-from ..solvers._encode import ENDINGS
+from ..solvers.encodings.export import ENDINGS
 from ._options import add_inputs, read_options
 from ._output import place, save
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..models import InputError, suites
 from ..solvers import External
-from ..solvers._registry import resolve
+from ..solvers.registry import resolve
 
 _FORMAT = 1
 _PLAIN = (

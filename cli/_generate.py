@@ -13,7 +13,7 @@ from typing import Any, get_args
 from ..models import InputError, Sudoku, Variant
 from ..models.families.sudoku.puzzle_json import to_json
 from ..solvers import Verdict
-from ..solvers._deduction._rating import LEVELS
+from ..solvers.backends.deduction.difficulty.rating import LEVELS
 from ..workshop import Generated, MethodSummary, generate, study_methods
 from ..workshop._answers import DEFAULT_TIME_LIMIT
 from ..workshop._generating._target import METHODS, ORDERS, VARIANTS

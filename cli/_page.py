@@ -16,7 +16,7 @@ from ..models import Literal
 from ..models.core.entry import printable
 from ..models.families.sudoku.outline import region_numbers, rule_names
 from ..solvers import Step
-from ..solvers._deduction._catalogue import LADDER
+from ..solvers.backends.deduction.catalogue import LADDER
 from ..workshop._story import Story, branches
 from ._decoration import borders, decoration, rule_lines
 from ._output import place

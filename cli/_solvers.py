@@ -9,8 +9,8 @@ from typing import Any
 
 from ..models import InputError
 from ..solvers import get_solver, solver_names
-from ..solvers._interface import option_text
-from ..solvers._registry import choices_of, options_of
+from ..solvers.interface import option_text
+from ..solvers.registry import choices_of, options_of
 from ._options import add_json
 
 EXAMPLES = """\

@@ -6,8 +6,8 @@ import json
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from ..solvers._deduction._catalogue import LADDER, SETS, UNIQUENESS, Rung
-from ..solvers._deduction._choice import choose
+from ..solvers.backends.deduction.catalogue import LADDER, SETS, UNIQUENESS, Rung
+from ..solvers.backends.deduction.selection import choose
 from ._options import add_json
 from ._output import pad, readable, width_of
 

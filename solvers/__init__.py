@@ -3,25 +3,25 @@
 import typing as _typing
 
 from ..models.core.lazy import lazy_names as _lazy_names
-from ._attempt import Attempt
-from ._claims import Judgement, Ruling
-from ._encode import encode
-from ._external import External
-from ._interface import Built, SimpleSolver, Solver
-from ._judge import judge
-from ._outcome import Budget, Find, Optimise, Outcome, Step, Stop, Stuck, Verdict
-from ._registry import Solvers, get_solver, solver_names
-from ._schedule import ask
+from .backends.external import External
+from .encodings.export import encode
+from .interface import Built, SimpleSolver, Solver
+from .judging.claims import Judgement, Ruling
+from .judging.judge import judge
+from .outcome import Budget, Find, Optimise, Outcome, Step, Stop, Stuck, Verdict
+from .registry import Solvers, get_solver, solver_names
+from .runner.attempt import Attempt
+from .runner.scheduler import ask
 
 if _typing.TYPE_CHECKING:
-    from ._deduction._choice import Techniques, technique_names
-    from ._deduction._position import Position, Technique
+    from .backends.deduction.position import Position, Technique
+    from .backends.deduction.selection import Techniques, technique_names
 else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
         {
-            "_deduction._choice": ["Techniques", "technique_names"],
-            "_deduction._position": ["Position", "Technique"],
+            "backends.deduction.selection": ["Techniques", "technique_names"],
+            "backends.deduction.position": ["Position", "Technique"],
         },
     )
 

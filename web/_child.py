@@ -9,7 +9,7 @@ import traceback
 from typing import Any, Literal
 
 from ..models import InputError
-from ..solvers._worker import die_with_parent
+from ..solvers.runner.worker import die_with_parent
 
 LENGTH = struct.Struct("!I")
 Kind = Literal["event", "result", "refusal", "failure"]

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..models import InputError
-from ..solvers._interface import missing
+from ..solvers.interface import missing
 
 DEFAULT_PORT = 8765
 _LIBRARIES = ("starlette", "uvicorn", "websockets", "platformdirs")

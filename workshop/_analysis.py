@@ -8,8 +8,8 @@ from typing import Any, TypeVar, get_args
 
 from ..models import Entry, Model, Puzzle, Solution
 from ..solvers import Budget, Built, Find, Outcome, Solver, Stop, Verdict, get_solver
-from ..solvers._attempt import Limits
-from ..solvers._fast import is_classic
+from ..solvers.backends.fast import is_classic
+from ..solvers.runner.attempt import Limits
 from ._clues import Mendable
 from ._each import for_each, why_it_stopped
 from ._oracle import NoAnswer, Oracle, _fast

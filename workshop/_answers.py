@@ -10,15 +10,22 @@ from typing import TYPE_CHECKING, Literal
 
 from ..models import Entry, Game, Puzzle, Solution, Sudoku, Variant
 from ..solvers import Attempt, Find, Judgement, Optimise, Outcome, Solver, Stop, Verdict, judge
-from ..solvers._agenda import Attempts
-from ..solvers._attempt import OTHER_FAMILY, Limits, attempt_by, measure, prepare, unknown_rules_in
-from ..solvers._interrupt import deferred_interrupt
-from ..solvers._judge import distinct
-from ..solvers._outcome import query_on
-from ..solvers._schedule import run_all
+from ..solvers.judging.judge import distinct
+from ..solvers.outcome import query_on
+from ..solvers.runner.attempt import (
+    OTHER_FAMILY,
+    Limits,
+    attempt_by,
+    measure,
+    prepare,
+    unknown_rules_in,
+)
+from ..solvers.runner.interrupt import deferred_interrupt
+from ..solvers.runner.scheduler import run_all
+from ..solvers.runner.task_queue import Attempts
 
 if TYPE_CHECKING:
-    from ..solvers._pool import Pool
+    from ..solvers.runner.pool import Pool
 
 DEFAULT_TIME_LIMIT = 60.0
 

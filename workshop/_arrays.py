@@ -13,8 +13,8 @@ from ..models.families.sudoku.readers.plain_text.reader import read_text
 from ..models.families.sudoku.readers.symbols import Reading
 from ..models.formats.text import decode_lines
 from ..solvers import Stop, Verdict, get_solver
-from ..solvers._fast import Fast, is_classic
-from ..solvers._fast._driver import Digits, scan
+from ..solvers.backends.fast import Fast, is_classic
+from ..solvers.backends.fast.driver import Digits, scan
 from ._answers import Answer
 from ._kernel_work import KernelWork, kernel_work
 from ._many import Answers

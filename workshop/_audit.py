@@ -10,9 +10,9 @@ from ..models import Entry, Inputs, PencilMarks, Puzzle, Solution, Sudoku, Varia
 from ..models.core.read_options import ReadOptions
 from ..models.families.sudoku.puzzle_json import as_variant
 from ..solvers import Budget, Built, Find, Outcome, Solver, Solvers, Stop, Verdict
-from ..solvers._attempt import Limits, measure
-from ..solvers._deduction._rating import Rater
-from ..solvers._fast import is_classic
+from ..solvers.backends.deduction.difficulty.rating import Rater
+from ..solvers.backends.fast import is_classic
+from ..solvers.runner.attempt import Limits, measure
 from ._answers import DEFAULT_TIME_LIMIT, Answer
 from ._duplicates import Likeness, duplicates
 from ._each import for_each, why_it_stopped

@@ -14,8 +14,8 @@ from ..models import Entry, Sudoku
 from ..models.families.sudoku.readers.long_list import BLOCK, LongList
 from ..models.formats.inputs import Part
 from ..models.formats.text import decode_lines
-from ..solvers._fast import Fast, is_classic
-from ..solvers._fast._driver import Digits, Numbers, Searched, scan
+from ..solvers.backends.fast import Fast, is_classic
+from ..solvers.backends.fast.driver import Digits, Numbers, Searched, scan
 from ._answers import Answer, invalid
 from ._kernel_work import KernelWork, kernel_work
 from ._shaped import Shaped, match_lines

@@ -11,7 +11,7 @@ from ..models.families.sudoku.classic import BoxChoice, _settle_box
 from ..models.families.sudoku.puzzle_json import as_variant
 from ..models.formats.inputs import read_sudoku
 from ..solvers import Budget, Stop
-from ..solvers._attempt import Limits, unknown_rules_in
+from ..solvers.runner.attempt import Limits, unknown_rules_in
 from ._answers import DEFAULT_TIME_LIMIT
 from ._canonical import canonical_form
 from ._canonical_marks import canonical_marks, without_rules

@@ -8,10 +8,10 @@ from typing import TypeVar
 
 from ..models import Entry, Puzzle, Sudoku
 from ..solvers import Find, Outcome, Solver, Stop
-from ..solvers._agenda import Attempts
-from ..solvers._attempt import Limits, measure, prepare
-from ..solvers._interrupt import deferred_interrupt
-from ..solvers._schedule import run_all
+from ..solvers.runner.attempt import Limits, measure, prepare
+from ..solvers.runner.interrupt import deferred_interrupt
+from ..solvers.runner.scheduler import run_all
+from ..solvers.runner.task_queue import Attempts
 
 _T = TypeVar("_T")
 _MOST_VARIABLES_HERE = 16 * 16

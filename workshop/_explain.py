@@ -11,9 +11,9 @@ from ..models import Entry, InputError, Inputs, PencilMarks, Puzzle, Solution
 from ..models.families.sudoku.classic import BoxChoice
 from ..models.formats.inputs import read_sudoku
 from ..solvers import Outcome, Position, Step, Stop, Techniques, Verdict
-from ..solvers._attempt import Limits
-from ..solvers._deduction._choice import choose
-from ..solvers._deduction._explainer import Explainer, Extent
+from ..solvers.backends.deduction.explainer import Explainer, Extent
+from ..solvers.backends.deduction.selection import choose
+from ..solvers.runner.attempt import Limits
 from ._answers import DEFAULT_TIME_LIMIT
 from ._each import for_each, why_it_stopped
 

@@ -13,14 +13,14 @@ from typing import TYPE_CHECKING, TypeVar
 
 from ..models import Entry
 from ..solvers import Outcome, Solver, Stop, get_solver
-from ..solvers._attempt import attempt_by
-from ..solvers._fast import Fast, is_classic
-from ..solvers._fast._driver import Digits, Searched, search_all
-from ..solvers._interrupt import deferred_interrupt
+from ..solvers.backends.fast import Fast, is_classic
+from ..solvers.backends.fast.driver import Digits, Searched, search_all
+from ..solvers.runner.attempt import attempt_by
+from ..solvers.runner.interrupt import deferred_interrupt
 from ._answers import Answer, answer_in_workers, combine
 
 if TYPE_CHECKING:
-    from ..solvers._pool import Pool
+    from ..solvers.runner.pool import Pool
     from ._questions import Question
 
 _In = TypeVar("_In")
@@ -86,7 +86,7 @@ class KernelWork:
     def hand_over(self, entries: Sequence[Entry], on_answer: Callable[[Answer], object]) -> None:
         """Answer in workers, which stay warm for the next time."""
         for solver, group in groupby(entries, self._solver_for):
-            from ..solvers._pool import Pool
+            from ..solvers.runner.pool import Pool
 
             setting = [solver], self.query if solver is self.fast else self.question.query
             if solver not in self._pools:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ..solvers import Find
-from ..solvers._attempt import Limits
+from ..solvers.runner.attempt import Limits
 from ._answers import DEFAULT_TIME_LIMIT
 from ._questions import Question, counting
 

@@ -8,7 +8,7 @@ from functools import partial
 
 from ..models import Literal, Solution, Variant
 from ..solvers import Stop, Verdict
-from ..solvers._fast import is_classic
+from ..solvers.backends.fast import is_classic
 from ._adding import Adder, Group
 from ._analysis import Findings, verdict_of
 from ._clues import Mendable, facts_of, sides, with_facts

@@ -8,8 +8,8 @@ from functools import cache
 
 from ..models import Literal, Puzzle, Solution
 from ..solvers import Budget, Built, Find, Solver, Stop, get_solver
-from ..solvers._attempt import unknown_rules_in
-from ..solvers._fast import Fast, is_classic
+from ..solvers.backends.fast import Fast, is_classic
+from ..solvers.runner.attempt import unknown_rules_in
 from ._session import Session
 
 

@@ -13,10 +13,10 @@ from ..models.families.sudoku.classic import BoxChoice
 from ..models.families.sudoku.readers.long_list import MANY, LongList
 from ..models.formats.inputs import Part, entries_of
 from ..solvers import Find, Optimise, Outcome, Solver, Solvers, Stop, ask, get_solver
-from ..solvers._attempt import Limits, attempt_by
-from ..solvers._defaults import favourite, last_resort
-from ..solvers._fast import Fast, is_classic
-from ..solvers._registry import resolve
+from ..solvers.backends.fast import Fast, is_classic
+from ..solvers.defaults import favourite, last_resort
+from ..solvers.registry import resolve
+from ..solvers.runner.attempt import Limits, attempt_by
 from ._answers import DEFAULT_TIME_LIMIT, Answer, answer_here, answer_in_workers, combine
 
 if TYPE_CHECKING:

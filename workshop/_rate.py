@@ -10,8 +10,8 @@ from ..models import Entry, Inputs, Variant
 from ..models.families.sudoku.classic import BoxChoice
 from ..models.formats.inputs import read_sudoku
 from ..solvers import Outcome, Stop, Verdict
-from ..solvers._attempt import Limits
-from ..solvers._deduction._rating import Rater
+from ..solvers.backends.deduction.difficulty.rating import Rater
+from ..solvers.runner.attempt import Limits
 from ._answers import DEFAULT_TIME_LIMIT
 from ._each import for_each, why_it_stopped
 

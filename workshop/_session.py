@@ -7,8 +7,8 @@ from contextlib import closing
 
 from ..models import Literal, Model, Solution
 from ..solvers import Budget, Built, Find, Outcome
-from ..solvers._cnf import to_cnf
-from ..solvers._sat_engine import SatEngine
+from ..solvers.backends.sat.engine import SatEngine
+from ..solvers.encodings.cnf import to_cnf
 
 # The clauses that served earlier questions slow an engine down.
 _MOST_RUNS = 1000

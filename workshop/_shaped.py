@@ -10,7 +10,7 @@ import numpy as np
 
 from ..models.families.sudoku.readers.fields import Role
 from ..models.families.sudoku.readers.listing import Shape
-from ..solvers._fast._driver import Digits, Numbers
+from ..solvers.backends.fast.driver import Digits, Numbers
 
 _DIGITS = bytes.maketrans(b".0123456789", bytes([0, *range(10)]))
 _BETWEEN_CELLS = b"[], ;|\t"

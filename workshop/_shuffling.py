@@ -11,7 +11,7 @@ from ..models import InputError
 from ..models.families.sliding import Sliding
 from ..models.families.sudoku.readers.symbols import Goal
 from ..solvers import Optimise, Stop, get_solver
-from ..solvers._attempt import Limits, measure, prepare
+from ..solvers.runner.attempt import Limits, measure, prepare
 from ._answers import DEFAULT_TIME_LIMIT
 
 Method = typing.Literal["shuffle", "uniform"]

@@ -9,7 +9,7 @@ from functools import cached_property
 from ..models import Literal, PencilMarks, Shape, Sudoku, Variant
 from ..models.families.sudoku.outline import grid_of
 from ..solvers import Position, Step, Stop
-from ..solvers._deduction._explainer import Extent
+from ..solvers.backends.deduction.explainer import Extent
 from ._explain import Explanation
 
 _NOTATION = {

@@ -12,7 +12,7 @@ from ..models.core.wording import plural
 from ..models.families.sudoku.classic import BoxChoice
 from ..models.formats.inputs import read_sudoku
 from ..solvers import Stop, Verdict
-from ..solvers._attempt import Limits
+from ..solvers.runner.attempt import Limits
 from ._analysis import Findings, analyse_each, verdict_of
 from ._answers import DEFAULT_TIME_LIMIT
 from ._clues import Clue, Mendable, cell_of, clue_of

@@ -11,7 +11,7 @@ import pytest
 
 from puzzlebench.bench import _survey, compare, diff, load_run, report
 from puzzlebench.models import InputError, read
-from puzzlebench.solvers._attempt import Limits
+from puzzlebench.solvers.runner.attempt import Limits
 from support import Scripted, honest
 
 SMALL = ["4x4", "6x6"]
@@ -118,7 +118,7 @@ def test_a_rater_that_fails_changes_no_judgement(monkeypatch):
     def broken(puzzle, query):
         raise RuntimeError("no rating")
 
-    rater = "puzzlebench.solvers._rater.Rater"
+    rater = "puzzlebench.solvers.backends.deduction.difficulty.rater.Rater"
     monkeypatch.setattr(rater, lambda reach: Scripted("rate", broken))
     run = compare(read("4x4")[:2], Scripted("s", honest))
     assert run.ok and {each["stop"] for each in run.ratings.values()} == {"error"}

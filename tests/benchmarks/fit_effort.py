@@ -20,9 +20,9 @@ from scipy.stats import spearmanr
 
 from puzzlebench.models import Sudoku
 from puzzlebench.solvers import Budget, Find, get_solver
-from puzzlebench.solvers._deduction import _crowd
-from puzzlebench.solvers._deduction._crowd import Glance, glances
-from puzzlebench.solvers._deduction._effort import Weights, seconds
+from puzzlebench.solvers.backends.deduction.difficulty import simulated_players
+from puzzlebench.solvers.backends.deduction.difficulty.effort import Weights, seconds
+from puzzlebench.solvers.backends.deduction.difficulty.simulated_players import Glance, glances
 from puzzlebench.workshop import rate
 
 FOLDS, REPEATS = 10, 5
@@ -121,7 +121,7 @@ def fit(table, predict, seen=slice(None)):
 
 
 def simulate_with(table, constants):
-    with patch.multiple(_crowd, **dict(zip(CROWD, constants, strict=True))):
+    with patch.multiple(simulated_players, **dict(zip(CROWD, constants, strict=True))):
         return simulate(table)
 
 

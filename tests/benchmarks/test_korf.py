@@ -4,8 +4,8 @@ import pytest
 
 from puzzlebench.models import read
 from puzzlebench.solvers import Optimise, ask, get_solver
-from puzzlebench.solvers._sliding._kernel import load_kernel
-from puzzlebench.solvers._sliding._patterns import build, groups_for
+from puzzlebench.solvers.backends.sliding.kernel import load_kernel
+from puzzlebench.solvers.backends.sliding.patterns import build, groups_for
 from support import shared
 
 pytestmark = pytest.mark.benchmark(group="15-puzzle")

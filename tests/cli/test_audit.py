@@ -176,7 +176,9 @@ def test_a_check_that_runs_out_of_time_is_unknown(cli, monkeypatch):
 
     monkeypatch.setattr("puzzlebench.workshop._redundant.spare_givens", late)
     monkeypatch.setattr("puzzlebench.workshop._duplicates.canonical_form", late)
-    monkeypatch.setattr("puzzlebench.solvers._deduction._rating._add_rating", late)
+    monkeypatch.setattr(
+        "puzzlebench.solvers.backends.deduction.difficulty.rating._add_rating", late
+    )
     status, out, _ = cli("verify", SMALL, "--audit", "--out", "audit.csv")
     [row] = rows("audit.csv")
     assert {row[key] for key in ("minimal", "rating", "level", "same as")} == {"unknown"}

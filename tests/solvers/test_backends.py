@@ -19,9 +19,9 @@ from puzzlebench.solvers import (
     get_solver,
     solver_names,
 )
-from puzzlebench.solvers._colouring import Strategy
-from puzzlebench.solvers._registry import resolve
-from puzzlebench.solvers._sat_engine import SatEngine
+from puzzlebench.solvers.backends.colouring import Strategy
+from puzzlebench.solvers.backends.sat.engine import SatEngine
+from puzzlebench.solvers.registry import resolve
 from support import (
     BACKENDS,
     COMPLETE,

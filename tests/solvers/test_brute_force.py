@@ -9,9 +9,9 @@ from hypothesis import example, given, settings
 from cases import small_model, small_sudoku
 from puzzlebench.models import AllDifferent, Linear, Model
 from puzzlebench.solvers import Budget, Find, get_solver
-from puzzlebench.solvers._cnf import AtMostOne
-from puzzlebench.solvers._colouring import Strategy
-from puzzlebench.solvers._sat import Engine
+from puzzlebench.solvers.backends.colouring import Strategy
+from puzzlebench.solvers.backends.sat import Engine
+from puzzlebench.solvers.encodings.cnf import AtMostOne
 from support import all_4x4, brute_force, empty, outcome_of, program
 
 GENERAL = [

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 from benchmarks.fit_effort import HOUSES, cross_validate, fit, load, position, simulate, solved
 
-from puzzlebench.solvers._deduction._crowd import _Crowd, glances
-from puzzlebench.solvers._deduction._effort import WEIGHTS, effort
+from puzzlebench.solvers.backends.deduction.difficulty.effort import WEIGHTS, effort
+from puzzlebench.solvers.backends.deduction.difficulty.simulated_players import _Crowd, glances
 from support import puzzles, shared
 
 

@@ -11,8 +11,8 @@ import pytest
 from puzzlebench.bench import compare, table
 from puzzlebench.models import read
 from puzzlebench.solvers import External, Find, ask
-from puzzlebench.solvers._attempt import Limits
-from puzzlebench.solvers._external_session import ExternalSession
+from puzzlebench.solvers.backends.external.session import ExternalSession
+from puzzlebench.solvers.runner.attempt import Limits
 from support import ROOT, all_4x4, is_running, json_lines, lookup_program, program, puzzles
 
 pytestmark = pytest.mark.usefixtures("no_process_is_left")
@@ -155,8 +155,8 @@ def test_the_worker_is_not_charged_to_a_small_program():
 @pytest.mark.parametrize("style", STYLES)
 def test_a_quick_program_gets_many_puzzles_at_a_time(tmp_path, style, monkeypatch):
     # On a busy machine no program is quick, so here any counts as that.
-    monkeypatch.setattr("puzzlebench.solvers._exchange._QUICK_S", 60)
-    monkeypatch.setattr("puzzlebench.solvers._external_session._ALONE_S", 60)
+    monkeypatch.setattr("puzzlebench.solvers.backends.external.command._QUICK_S", 60)
+    monkeypatch.setattr("puzzlebench.solvers.backends.external.session._ALONE_S", 60)
     monkeypatch.setattr(ExternalSession, "_batch_s", lambda _: 600)
     solver = External("mine", lookup_program(tmp_path, ENTRIES, style=style))
     with closing(ExternalSession(solver, Find(1), Limits())) as session:

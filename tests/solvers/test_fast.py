@@ -13,9 +13,9 @@ import pytest
 from cases import mutations
 from puzzlebench.models import Literal, Model, Sudoku, read
 from puzzlebench.solvers import Budget, Find, ask, get_solver
-from puzzlebench.solvers._cache import cached
-from puzzlebench.solvers._fast._driver import scan, search_all
-from puzzlebench.solvers._fast._kernel import load_kernel
+from puzzlebench.solvers.backends.fast.driver import scan, search_all
+from puzzlebench.solvers.backends.fast.kernel import load_kernel
+from puzzlebench.solvers.native.cache import cached
 from support import command, empty, json_lines, outcome_of, puzzles, shared
 
 

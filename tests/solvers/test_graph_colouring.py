@@ -10,10 +10,11 @@ import pytest
 
 from puzzlebench.models import Literal, Sudoku, read
 from puzzlebench.models.families.colouring import ChromaticNumber, GraphColouring, encoding
-from puzzlebench.solvers import Budget, Find, Optimise, Outcome, Stop, _sparing, encode, get_solver
-from puzzlebench.solvers._attempt import Limits, measure
-from puzzlebench.solvers._bounding import Bounding
-from puzzlebench.solvers._colouring import Strategy
+from puzzlebench.solvers import Budget, Find, Optimise, Outcome, Stop, encode, get_solver
+from puzzlebench.solvers.backends.colouring import Strategy
+from puzzlebench.solvers.encodings import size_guard
+from puzzlebench.solvers.encodings.bounding import Bounding
+from puzzlebench.solvers.runner.attempt import Limits, measure
 from puzzlebench.workshop._graph_suites import mycielski, queens
 from support import json_lines, shared
 
@@ -80,7 +81,7 @@ def test_other_backends_are_right_or_refuse(name):
 def test_the_encodings_of_large_graphs_count_alike(monkeypatch):
     monkeypatch.setattr(encoding, "_MOST_LITERALS", 0)
     monkeypatch.setattr(encoding, "_SHORT_RUN", 1)
-    monkeypatch.setattr(_sparing, "_FEW_CLAUSES", 0)
+    monkeypatch.setattr(size_guard, "_FEW_CLAUSES", 0)
     for graph in ChromaticNumber(5, []), *small_graphs(3):
         for name in "sat", "cpsat":
             assert_counts(name, graph.bounded(9), partitions(graph))

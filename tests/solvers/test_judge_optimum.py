@@ -4,8 +4,8 @@ import pytest
 from toys import Pick, Stairs, attempts, entries, rulings
 
 from puzzlebench.solvers import External, Find, Optimise, Outcome, ask, judge
-from puzzlebench.solvers._attempt import costed, overdue, refusal_of
-from puzzlebench.solvers._external import read_answer
+from puzzlebench.solvers.backends.external import read_answer
+from puzzlebench.solvers.runner.attempt import costed, overdue, refusal_of
 from puzzlebench.workshop._answers import combine
 from support import empty
 

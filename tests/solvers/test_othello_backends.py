@@ -17,7 +17,7 @@ from puzzlebench.models.families.othello import (
 )
 from puzzlebench.models.formats.suites import suite_path
 from puzzlebench.solvers import Budget, Find, Optimise, get_solver
-from puzzlebench.solvers._games._driver import load_kernel
+from puzzlebench.solvers.backends.alphabeta.driver import load_kernel
 from puzzlebench.workshop._othello_suites import SUITES
 from support import shared
 

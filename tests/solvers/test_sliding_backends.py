@@ -8,8 +8,8 @@ import pytest
 from puzzlebench.models import read
 from puzzlebench.models.families.sliding import Sliding
 from puzzlebench.solvers import Budget, Find, Optimise, Stop, ask, get_solver
-from puzzlebench.solvers._sliding import _idastar, _patterns
-from puzzlebench.solvers._sliding._kernel import load_kernel
+from puzzlebench.solvers.backends.sliding import idastar, patterns
+from puzzlebench.solvers.backends.sliding.kernel import load_kernel
 from puzzlebench.workshop._shuffling import generate_sliding
 from support import shared
 
@@ -28,7 +28,7 @@ def answer(name, board, query=None):
 def empty_cache(tmp_path, monkeypatch):
     load_kernel()
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(_patterns, "_loaded", {})
+    monkeypatch.setattr(patterns, "_loaded", {})
     return lambda: list(tmp_path.glob("*/patterns*"))
 
 
@@ -72,24 +72,24 @@ def test_the_heuristics_agree_on_far_boards_and_on_large_ones():
 def test_the_loops_do_the_same_uncompiled(heuristic):
     [board] = generate_sliding(size=3, moves=20)
     plain, compiled = (
-        _idastar.Deepening(board, load_kernel(each), heuristic, False).run(Find(None), Budget())
+        idastar.Deepening(board, load_kernel(each), heuristic, False).run(Find(None), Budget())
         for each in (False, True)
     )
     assert plain == compiled
-    tables = (_patterns.build(2, 3, [1, 2, 4], load_kernel(each)) for each in (False, True))
+    tables = (patterns.build(2, 3, [1, 2, 4], load_kernel(each)) for each in (False, True))
     assert next(tables) == next(tables)
 
 
 def test_a_database_of_all_the_tiles_has_the_true_distances():
-    table = _patterns.build(3, 2, range(1, 6), load_kernel())
-    found = _patterns.Databases(3, 2, [range(1, 6)], table)
+    table = patterns.build(3, 2, range(1, 6), load_kernel())
+    found = patterns.Databases(3, 2, [range(1, 6)], table)
     for board in generate_sliding(30, size=(3, 2), method="uniform"):
         assert found.estimate(board.tiles, board.goal) == answer("bfs", board).cost
 
 
 @pytest.mark.parametrize("size", [(4, 4), (5, 5), (3, 4), (8, 2), (4, 6), (1, 2)])
 def test_each_tile_is_in_one_group(size):
-    tiles = [tile for group in _patterns.groups_for(*size) for tile in group]
+    tiles = [tile for group in patterns.groups_for(*size) for tile in group]
     assert sorted(tiles) == list(range(1, size[0] * size[1]))
 
 
@@ -98,13 +98,13 @@ def test_a_damaged_database_is_built_again(empty_cache):
     [file] = empty_cache()
     whole = file.read_bytes()
     file.write_bytes(whole[:-999] + bytes(999))
-    _patterns._loaded.clear()
-    assert not _patterns.load_stored(FARTHEST)
+    patterns._loaded.clear()
+    assert not patterns.load_stored(FARTHEST)
     assert answer(IDASTARS[2], FARTHEST).cost == 31 and file.read_bytes() == whole
 
 
 def test_auto_builds_databases_only_for_a_hard_board(empty_cache, monkeypatch):
-    monkeypatch.setattr(_idastar, "_EASY_NODES", 5000)
+    monkeypatch.setattr(idastar, "_EASY_NODES", 5000)
     easy, hard = Sliding.solved(2, 5).after([5, 4]), Sliding(range(9, -1, -1), columns=5)
     assert answer("idastar", easy).cost == 2 and not empty_cache()
     get_solver("idastar")._stock_up([easy, hard])

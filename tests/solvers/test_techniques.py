@@ -20,10 +20,10 @@ from puzzlebench.models import (
     read,
 )
 from puzzlebench.solvers import Find, technique_names
-from puzzlebench.solvers._deduction import _network
-from puzzlebench.solvers._deduction._board import Board
-from puzzlebench.solvers._deduction._catalogue import EXPLAINER, LADDER
-from puzzlebench.solvers._deduction._ladder import Ladder, step_of
+from puzzlebench.solvers.backends.deduction.board import Board
+from puzzlebench.solvers.backends.deduction.catalogue import EXPLAINER, LADDER
+from puzzlebench.solvers.backends.deduction.ladder import Ladder, step_of
+from puzzlebench.solvers.backends.deduction.techniques import network
 from puzzlebench.workshop import explain
 from support import ROOT, outcome_of, puzzles, shared
 
@@ -94,12 +94,12 @@ def test_a_rectangle_that_marks_alone_have_broken_is_no_threat():
 
 
 def test_the_plain_chain_search_finds_what_the_compiled_one_does(monkeypatch):
-    assert _network.load_kernel() is not _network.PLAIN
+    assert network.load_kernel() is not network.PLAIN
     puzzle = puzzles("hard")[1]
     position = explain(puzzle, techniques="advanced")[0].positions()[30]
     marked = PencilMarks(puzzle, map(position.candidates, range(81)))
     [compiled] = explain(marked, techniques="forcing", extent="all")
-    monkeypatch.setattr(_network, "load_kernel", lambda: _network.PLAIN)
+    monkeypatch.setattr(network, "load_kernel", lambda: network.PLAIN)
     [plain] = explain(marked, techniques="forcing", extent="all")
     assert len(plain.steps) > 20 and plain.steps == compiled.steps
 

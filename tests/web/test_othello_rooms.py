@@ -12,7 +12,7 @@ import pytest
 from puzzlebench.models import InputError
 from puzzlebench.models.families.othello import OthelloEndgame, OthelloPosition
 from puzzlebench.solvers import Optimise, ask
-from puzzlebench.solvers._games._player import LEVELS, choose_move, move_scores
+from puzzlebench.solvers.backends.alphabeta.player import LEVELS, choose_move, move_scores
 from puzzlebench.web._othello import _lobby
 from puzzlebench.web._othello._archive import Archive, ArchiveError
 from puzzlebench.web._othello._engine import Engine

@@ -10,7 +10,7 @@ from websockets.sync.client import connect
 
 from puzzlebench.models.families.othello import OthelloEndgame, OthelloPosition
 from puzzlebench.solvers import Optimise, ask
-from puzzlebench.solvers._games._player import EXACT_FROM
+from puzzlebench.solvers.backends.alphabeta.player import EXACT_FROM
 from puzzlebench.web._othello._room import MOST_WATCHERS
 from puzzlebench.web._othello._visitor import BURST
 

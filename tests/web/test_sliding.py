@@ -7,7 +7,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from puzzlebench.models import Sliding
-from puzzlebench.solvers._sliding import _patterns
+from puzzlebench.solvers.backends.sliding import patterns
 from puzzlebench.web._sliding import _play
 
 TILES = """() => [...document.querySelectorAll("[data-cell]")]
@@ -240,7 +240,7 @@ def test_a_small_board_gets_a_shortest_solution(server):
 
 def test_a_hard_board_gets_a_solution_with_no_claim_and_no_database_is_built(monkeypatch):
     monkeypatch.setattr(_play, "_SEARCH_S", 0.2)
-    monkeypatch.setattr(_patterns, "build", lambda *_: pytest.fail("it builds a database"))
+    monkeypatch.setattr(patterns, "build", lambda *_: pytest.fail("it builds a database"))
     goal = Sliding.solved(3, 8)
     board = Sliding([*range(23, 2, -1), 1, 2, 0], columns=goal.columns)
     answer = _play.solve(board)

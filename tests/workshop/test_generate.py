@@ -4,7 +4,7 @@ import pytest
 
 from puzzlebench.models import InputError, Sudoku, read
 from puzzlebench.solvers import Find
-from puzzlebench.solvers._fast import Fast
+from puzzlebench.solvers.backends.fast import Fast
 from puzzlebench.workshop import explain, generate, rate, study_methods
 from puzzlebench.workshop._givens import givens_of, with_givens
 from support import json_lines, outcome_of

@@ -28,7 +28,8 @@ from puzzlebench.models.rules import (
     Ratio,
     Thermometer,
 )
-from puzzlebench.solvers import Budget, Find, _sat_engine
+from puzzlebench.solvers import Budget, Find
+from puzzlebench.solvers.backends.sat import engine
 from puzzlebench.workshop import _adding, _mending
 from puzzlebench.workshop._redundant import redundant_givens
 from puzzlebench.workshop._repair import repair
@@ -128,7 +129,7 @@ def test_why_equals_brute_force(seed):
 
 @pytest.mark.parametrize("conflicts", [2000, 1], ids=["one engine", "a change of engine"])
 def test_a_9x9_conflict_is_minimal(conflicts, monkeypatch):
-    monkeypatch.setattr(_sat_engine, "_FIRST_CONFLICTS", conflicts)
+    monkeypatch.setattr(engine, "_FIRST_CONFLICTS", conflicts)
     puzzle = puzzles("unsolvable")[0]
     [found] = why(puzzle)
     assert_minimal(puzzle, found.conflict)

@@ -11,7 +11,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from ...models import InputError
-from ...solvers._games._player import LEVELS
+from ...solvers.backends.alphabeta.player import LEVELS
 from .._requests import as_json, field, json_of
 from .._site import Site
 from ._archive import Archive, ArchiveError

@@ -7,7 +7,13 @@ import secrets
 from contextlib import suppress
 
 from ...models.families.othello import OthelloPosition
-from ...solvers._games._player import EXACT_FROM, LEVELS, choose_move, move_scores, prepare
+from ...solvers.backends.alphabeta.player import (
+    EXACT_FROM,
+    LEVELS,
+    choose_move,
+    move_scores,
+    prepare,
+)
 from .._workers import Unfinished, Workers
 
 _THINKING_S, _SOLVING_S, _COMPILING_S = 0.7, 3, 180

@@ -11,7 +11,7 @@ from typing import Any
 from ...models import InputError
 from ...models.families.othello import OthelloPosition
 from ...models.families.othello.position import Side
-from ...solvers._games._player import EXACT_FROM
+from ...solvers.backends.alphabeta.player import EXACT_FROM
 from .._requests import field
 from ._archive import Archive
 from ._engine import Engine

@@ -11,9 +11,9 @@ from ...models.core.read_options import reading_of
 from ...models.families.sudoku.readers import read_bytes
 from ...models.formats.inputs import read_suite
 from ...solvers import Find, get_solver
-from ...solvers._attempt import refusal_of
-from ...solvers._defaults import rivals
-from ...solvers._outcome import query_on
+from ...solvers.defaults import rivals
+from ...solvers.outcome import query_on
+from ...solvers.runner.attempt import refusal_of
 from ._order import BACKENDS, Question
 
 _MOST_PUZZLES = 100

@@ -9,7 +9,7 @@ from typing import Any
 from ...models.families.sliding import Sliding
 from ...models.families.sliding.geometry import neighbours
 from ...solvers import Find, Optimise, Outcome, get_solver
-from ...solvers._attempt import Limits, measure, prepare
+from ...solvers.runner.attempt import Limits, measure, prepare
 from ...workshop import _shuffling
 
 MOVES_A_CELL = {"easy": 1, "medium": 4, "hard": _shuffling.MOVES_A_CELL}
@@ -52,7 +52,7 @@ def solve(board: Sliding) -> dict[str, Any]:
 
 def _heuristic(board: Sliding) -> str:
     """Pattern databases only if they are there already: nobody should wait for their build."""
-    from ...solvers._sliding._patterns import MOST_CELLS, is_loaded, load_stored
+    from ...solvers.backends.sliding.patterns import MOST_CELLS, is_loaded, load_stored
 
     is_stored = len(board.tiles) <= MOST_CELLS and (is_loaded(board) or load_stored(board))
     return "patterns" if is_stored else "linear-conflict"

@@ -5,10 +5,10 @@ from __future__ import annotations
 from bisect import bisect_left
 
 from ...solvers import Budget
-from ...solvers._deduction._board import Board
-from ...solvers._deduction._catalogue import LADDER
-from ...solvers._deduction._ladder import Ladder
-from ...solvers._deduction._rating import LEVELS, level_of
+from ...solvers.backends.deduction.board import Board
+from ...solvers.backends.deduction.catalogue import LADDER
+from ...solvers.backends.deduction.difficulty.rating import LEVELS, level_of
+from ...solvers.backends.deduction.ladder import Ladder
 from .._givens import Givens, Gridded, with_givens
 from ._digging import Plan
 from ._target import Target

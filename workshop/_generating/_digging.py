@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...models import Literal, Solution
 from ...solvers import Budget, Find, Stop, get_solver
-from ...solvers._simplify import leave_out_givens
+from ...solvers.encodings.simplify import leave_out_givens
 from .._givens import Givens, Gridded, with_givens
 from ._target import Target
 
 if TYPE_CHECKING:
-    from ...solvers._fast._kernel import Kernel
+    from ...solvers.backends.fast.kernel import Kernel
 
 Orbit = tuple[int, ...]
 _LARGEST_SEARCHED = 12
@@ -81,7 +81,7 @@ def dig_together(
     """`dig` for classic 9×9 grids, with the same results. The kernel takes all grids at once."""
     import numpy as np
 
-    from ...solvers._fast._driver import Digits, search_all
+    from ...solvers.backends.fast.driver import Digits, search_all
 
     def are_unique(puzzles: Digits) -> np.ndarray:
         budget.check()

@@ -13,9 +13,9 @@ from random import Random
 from ...models import InputError, Solution, Sudoku, Variant
 from ...models.families.sudoku.classic import BoxChoice
 from ...solvers import Budget, Find, Verdict, get_solver
-from ...solvers._attempt import Limits
-from ...solvers._deduction._network import load_kernel
-from ...solvers._fast import Fast, is_classic
+from ...solvers.backends.deduction.techniques.network import load_kernel
+from ...solvers.backends.fast import Fast, is_classic
+from ...solvers.runner.attempt import Limits
 from .._answers import DEFAULT_TIME_LIMIT
 from .._givens import symmetry_named
 from . import _hobby

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...models import Sudoku
 from ...solvers import Budget
-from ...solvers._deduction._rating import LEVELS
+from ...solvers.backends.deduction.difficulty.rating import LEVELS
 from ._target import Target, houses_of
 
 _MOST_FAILURES = 20

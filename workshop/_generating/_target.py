@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from ...models import InputError, Sudoku
 from ...models.families.sudoku.classic import LARGEST, SMALLEST, BoxChoice
 from ...solvers import technique_names
-from ...solvers._deduction._rating import LEVELS
+from ...solvers.backends.deduction.difficulty.rating import LEVELS
 from .._givens import orbits
 
 METHODS = "dig", "rollback", "scatter"

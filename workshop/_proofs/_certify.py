@@ -12,7 +12,7 @@ from ...models import Entry, Inputs, Solution
 from ...models.families.sudoku.classic import BoxChoice
 from ...models.formats.inputs import read_sudoku
 from ...solvers import Outcome, Stop, Verdict
-from ...solvers._attempt import Limits
+from ...solvers.runner.attempt import Limits
 from .._answers import DEFAULT_TIME_LIMIT
 from .._each import for_each, why_it_stopped
 from . import _folder

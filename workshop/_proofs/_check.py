@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...models import InputError, Puzzle, Solution, Variant
 from ...solvers import Budget, Stop
-from ...solvers._attempt import Limits, unknown_rules_in
+from ...solvers.runner.attempt import Limits, unknown_rules_in
 from . import _dimacs, _drat, _encoding_1, _folder
 from ._drat import Flaw
 

@@ -1,0 +1,191 @@
+"""The built-in techniques in the order in which they are tried, and the named sets of them."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import NamedTuple
+
+from ....models import Clause, Linear, Table
+from .board import Find
+from .techniques import als, chains, colouring, fish, forcing, subsets, turbots, uniqueness, wings
+from .techniques.constraints import unsupported
+from .techniques.intersections import locked, locked_into_single
+from .techniques.link_graph import Use
+from .techniques.singles import hidden_single, naked_single
+from .techniques.sue_de_coq import sue_de_coq
+
+SINGLES, UNIQUENESS, FORCING = "singles", "uniqueness", "forcing"
+
+
+class Rung(NamedTuple):
+    """A technique at its place in a ladder."""
+
+    name: str
+    family: str
+    find: Find
+    rating: float = 0.0
+    vies: bool = False
+    """Whether its best move is set against that of the rung before, not tried only after it."""
+
+
+def _rectangle(escape: uniqueness.Escape) -> Find:
+    return partial(uniqueness.rectangle, escape=escape)
+
+
+def _finned(size: int, sashimi: bool) -> Find:
+    return partial(fish.finned_fish, size=size, sashimi=sashimi)
+
+
+LINKS = Use.HOUSES | Use.CELLS
+_GROUPED = LINKS | Use.GROUPS
+
+LADDER = (
+    Rung("hidden single", SINGLES, hidden_single),
+    Rung("naked single", SINGLES, naked_single),
+    Rung("sum", "constraints", partial(unsupported, kind=Linear)),
+    Rung("table", "constraints", partial(unsupported, kind=Table)),
+    Rung("clause", "constraints", partial(unsupported, kind=Clause)),
+    Rung("pointing", "intersections", partial(locked, from_box=True)),
+    Rung("claiming", "intersections", partial(locked, from_box=False)),
+    Rung("naked pair", "subsets", partial(subsets.naked_subset, size=2)),
+    Rung("hidden pair", "subsets", partial(subsets.hidden_subset, size=2)),
+    Rung("naked triple", "subsets", partial(subsets.naked_subset, size=3)),
+    Rung("hidden triple", "subsets", partial(subsets.hidden_subset, size=3)),
+    Rung("naked quad", "subsets", partial(subsets.naked_subset, size=4)),
+    Rung("hidden quad", "subsets", partial(subsets.hidden_subset, size=4)),
+    Rung("X-wing", "fish", partial(fish.fish, size=2)),
+    Rung("swordfish", "fish", partial(fish.fish, size=3)),
+    Rung("skyscraper", "turbots", turbots.skyscraper),
+    Rung("two-string kite", "turbots", turbots.two_string_kite),
+    Rung("turbot fish", "turbots", turbots.turbot_fish),
+    Rung("XY-wing", "wings", partial(wings.wing, pivot_size=2)),
+    Rung("XYZ-wing", "wings", partial(wings.wing, pivot_size=3)),
+    Rung("remote pair", "wings", wings.remote_pair),
+    Rung("BUG+1", UNIQUENESS, uniqueness.bug_plus_one),
+    Rung("unique rectangle type 1", UNIQUENESS, _rectangle(uniqueness.one_cell)),
+    Rung("unique rectangle type 2", UNIQUENESS, _rectangle(uniqueness.one_digit_on_a_side)),
+    Rung("W-wing", "wings", wings.w_wing),
+    Rung("empty rectangle", "turbots", turbots.empty_rectangle),
+    Rung("finned X-wing", "fish", _finned(2, sashimi=False)),
+    Rung("sashimi X-wing", "fish", _finned(2, sashimi=True)),
+    Rung("unique rectangle type 4", UNIQUENESS, _rectangle(uniqueness.locked_digit)),
+    Rung("unique rectangle type 3", UNIQUENESS, _rectangle(uniqueness.subset)),
+    Rung("unique rectangle type 5", UNIQUENESS, _rectangle(uniqueness.one_digit_across)),
+    Rung("unique rectangle type 6", UNIQUENESS, _rectangle(uniqueness.crossed_digit)),
+    Rung("hidden rectangle", UNIQUENESS, _rectangle(uniqueness.hidden_corner)),
+    Rung("avoidable rectangle", UNIQUENESS, uniqueness.avoidable_rectangle),
+    Rung("unique loop", UNIQUENESS, uniqueness.unique_loop),
+    Rung("jellyfish", "fish", partial(fish.fish, size=4)),
+    Rung("simple colouring", "colouring", colouring.simple_colouring),
+    Rung("multi-colouring", "colouring", colouring.multi_colouring),
+    Rung("finned swordfish", "fish", _finned(3, sashimi=False)),
+    Rung("sashimi swordfish", "fish", _finned(3, sashimi=True)),
+    Rung("finned jellyfish", "fish", _finned(4, sashimi=False)),
+    Rung("sashimi jellyfish", "fish", _finned(4, sashimi=True)),
+    Rung("Siamese fish", "fish", fish.siamese_fish),
+    Rung("BUG+n", UNIQUENESS, uniqueness.bug_plus_more),
+    Rung("X-chain", "chains", partial(chains.chain, use=Use.HOUSES)),
+    Rung("XY-chain", "chains", partial(chains.chain, use=Use.CELLS), vies=True),
+    Rung("continuous loop", "chains", partial(chains.continuous_loop, use=LINKS), vies=True),
+    Rung("AIC", "chains", partial(chains.chain, use=LINKS), vies=True),
+    Rung("discontinuous loop", "chains", chains.discontinuous_loop, vies=True),
+    Rung("WXYZ-wing", "ALS", partial(als.large_wing, size=3)),
+    Rung("VWXYZ-wing", "ALS", partial(als.large_wing, size=4)),
+    Rung("Sue de Coq", "ALS", sue_de_coq),
+    Rung("grouped X-chain", "chains", partial(chains.chain, use=Use.HOUSES | Use.GROUPS)),
+    Rung("grouped loop", "chains", partial(chains.continuous_loop, use=_GROUPED), vies=True),
+    Rung("grouped AIC", "chains", partial(chains.chain, use=_GROUPED), vies=True),
+    Rung("ALS-XZ", "ALS", als.als_xz),
+    Rung("ALS-XY-wing", "ALS", als.als_xy_wing),
+    Rung("Nishio", FORCING, forcing.nishio),
+    Rung("cell forcing chain", FORCING, partial(forcing.static_forcing, from_cell=True)),
+    Rung(
+        "region forcing chain",
+        FORCING,
+        partial(forcing.static_forcing, from_cell=False),
+        vies=True,
+    ),
+    Rung("dynamic forcing chain", FORCING, forcing.dynamic_forcing),
+)
+
+_BASIC = SINGLES, "constraints", "intersections", "subsets"
+_PATTERNS = *_BASIC, "fish", "turbots", "wings", "colouring", UNIQUENESS
+SETS = {
+    "singles": (SINGLES,),
+    "basic": _BASIC,
+    "intermediate": _PATTERNS,
+    "advanced": (*_PATTERNS, "chains", "ALS"),
+    "all": (*_PATTERNS, "chains", "ALS", FORCING),
+}
+"""The families of each set. Each set holds the one before it."""
+
+_BY_NAME = {rung.name: rung for rung in LADDER}
+
+
+def _rated(name: str, rating: float, find: Find | None = None, vies: bool = False) -> Rung:
+    rung = _BY_NAME[name]
+    return Rung(name, rung.family, find or rung.find, rating, vies)
+
+
+def _whole(number: int, escape: uniqueness.Escape) -> Rung:
+    find = partial(uniqueness.whole_rectangle, escape=escape)
+    return _rated(f"unique rectangle type {number}", 4.5, find, vies=number > 1)
+
+
+def _x_chain(rating: float, links: int, use: Use = Use.HOUSES) -> Rung:
+    """One of just so many strong links, whose length is already in its rating."""
+    find = partial(chains.chain, use=use, links=range(links, links + 1))
+    name = "grouped X-chain" if Use.GROUPS in use else "X-chain"
+    return _rated(name, rating - chains.surcharge_for(2 * links + 2), find)
+
+
+EXPLAINER = (
+    _rated("hidden single", 1.0),
+    Rung("direct pointing", "intersections", partial(locked_into_single, from_box=True), 1.7),
+    Rung("direct claiming", "intersections", partial(locked_into_single, from_box=False), 1.9),
+    Rung("direct hidden pair", "subsets", partial(subsets.hidden_subset_into_single, size=2), 2.0),
+    _rated("naked single", 2.3),
+    Rung(
+        "direct hidden triple", "subsets", partial(subsets.hidden_subset_into_single, size=3), 2.5
+    ),
+    _rated("table", 2.5),
+    _rated("clause", 2.5),
+    _rated("sum", 2.5),
+    _rated("pointing", 2.6),
+    _rated("claiming", 2.8),
+    _rated("naked pair", 3.0),
+    _rated("X-wing", 3.2),
+    _rated("hidden pair", 3.4),
+    _rated("naked triple", 3.6),
+    _rated("swordfish", 3.8),
+    _rated("hidden triple", 4.0),
+    _rated("skyscraper", 4.0),
+    _rated("two-string kite", 4.1),
+    _rated("turbot fish", 4.1),
+    _x_chain(4.3, 2, Use.HOUSES | Use.GROUPS),
+    _rated("XY-wing", 4.2),
+    _rated("XYZ-wing", 4.4),
+    _whole(1, uniqueness.one_cell),
+    _whole(2, uniqueness.one_digit),
+    _whole(4, uniqueness.locked_digit),
+    _whole(3, uniqueness.subset),
+    _rated("unique loop", 4.5, vies=True),
+    _rated("naked quad", 5.0),
+    _rated("jellyfish", 5.2),
+    _rated("hidden quad", 5.4),
+    _x_chain(5.4, 3),
+    _x_chain(5.7, 3, Use.HOUSES | Use.GROUPS),
+    _rated("WXYZ-wing", 5.5),
+    _rated("BUG+1", 5.6),
+    _rated("BUG+n", 5.6),
+    _rated("VWXYZ-wing", 6.2),
+    _rated("X-chain", 6.6),
+    _rated("continuous loop", 6.5, partial(chains.continuous_loop, use=Use.CELLS), vies=True),
+    _rated("continuous loop", 7.0, partial(chains.continuous_loop, use=LINKS, by_sight=True), True),
+    _rated("AIC", 7.0, vies=True),
+    _rated("Nishio", 7.5),
+    _rated("cell forcing chain", 8.0),
+    _rated("region forcing chain", 8.0, vies=True),
+    _rated("dynamic forcing chain", 8.5),
+)
+"""Sudoku Explainer's techniques, in its order and with its ratings. Others would lower a rating."""

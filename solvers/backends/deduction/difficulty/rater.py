@@ -1,0 +1,6 @@
+"""What a comparison needs to rate its puzzles, without knowing how that is done."""
+
+from ..catalogue import SETS
+from .rating import Rater
+
+__all__ = ["SETS", "Rater"]

@@ -1,0 +1,146 @@
+"""Calling the kernel from Python. Every array that it sees is made here, at the size it needs."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....models import Literal
+from ...outcome import Budget, Find, Outcome, Stop
+from .kernel import Kernel
+from .memory import ALL_DIGITS, BOARD_SIZE, CELLS, LANES, PLACE_SIZE, STACK_SIZE
+
+Digits = NDArray[np.uint8]
+Numbers = NDArray[np.int64]
+
+_ENDLESS = 2**62
+_CACHE_LINE = 64
+
+
+class Scanned(NamedTuple):
+    """The plain lines of a text."""
+
+    puzzles: Digits
+    lines: Numbers
+    """Each one's line, from 0; and last, how many lines the text has."""
+    odd: list[tuple[int, int, int]]
+    """Each stretch of other lines: the plain lines before it, and its start and end in the text."""
+
+
+class Searched(NamedTuple):
+    counts: Numbers
+    solutions: Digits
+    """The first two of each puzzle; zeros where it has fewer."""
+    finished: NDArray[np.bool_]
+    """Whether the search ended before patience did."""
+    passed: NDArray[np.bool_]
+    """Whether the solutions passed the check."""
+
+
+def scan(kernel: Kernel, data: bytes) -> Scanned:
+    text, room = np.frombuffer(data, np.uint8), len(data) // CELLS + 1
+    puzzles = np.empty((room, CELLS), np.uint8)
+    lines, starts, ends = np.zeros((3, room + 1), np.int64)
+    found = kernel.scan(*map(kernel.pointer, (text, puzzles, lines, starts, ends[1:])), len(text))
+    rows = np.flatnonzero(starts[: found + 1] != ends[: found + 1])
+    odd = zip(rows.tolist(), ends[rows].tolist(), starts[rows].tolist(), strict=True)
+    return Scanned(puzzles[:found], lines[: found + 1], list(odd))
+
+
+def search_all(
+    kernel: Kernel, puzzles: Digits, limit: int | None, patience: int, pause: Callable[[], object]
+) -> Searched:
+    """Each puzzle has one lane, so that its result depends on no other. `pause` may raise."""
+    puzzles, total = np.ascontiguousarray(puzzles, np.uint8).reshape(-1, CELLS), len(puzzles)
+    if len(puzzles) != total or puzzles.max(initial=0) > 9:
+        raise ValueError("the kernel takes rows of 81 digits from 0 to 9")
+    counts, guesses = np.zeros((2, total), np.int64)
+    solutions, passed = np.zeros((total, 2, CELLS), np.uint8), np.zeros(total, np.uint8)
+    space = _Workspace(kernel)
+    givens, found, grids = map(kernel.pointer, (puzzles, counts, solutions))
+    arrays = *space.own, givens, space.to_allowed, found, kernel.pointer(guesses), grids
+    while kernel.search(*arrays, total, _bounded(limit), 2, patience, False, kernel.rounds):
+        pause()
+    kernel.check(givens, found, grids, kernel.pointer(passed), total)
+    return Searched(counts, solutions, guesses <= patience, passed.view(np.bool_))
+
+
+def search_one(kernel: Kernel, givens: bytes, query: Find, budget: Budget) -> Outcome:
+    """All lanes work on one puzzle, whose digits must be from 0 to 9."""
+    space = _spaces.of(kernel)
+    space.reset(givens, query.assume)
+    limit, count, stop = _bounded(query.limit), 0, Stop.TIMEOUT
+    while budget.remaining():
+        keep = space.make_room(min(query.keep, limit, count + kernel.rounds * LANES))
+        going = kernel.search(*space.alone, 1, limit, keep, _ENDLESS, True, kernel.rounds)
+        count = space.tally[0]
+        if not going:
+            stop = Stop.LIMIT if count == limit else Stop.COMPLETE
+            break
+    kept = space.solutions[: min(count, query.keep)].tolist()
+    return Outcome(stop, kept, count=count, stats={"guesses": space.tally[1]})
+
+
+def _bounded(limit: int | None) -> int:
+    return min(limit or _ENDLESS, _ENDLESS)
+
+
+class _Workspace:
+    def __init__(self, kernel: Kernel) -> None:
+        self.kernel = kernel
+        # A load that straddles two cache lines costs double.
+        padded = np.zeros(BOARD_SIZE + _CACHE_LINE, np.uint16)
+        self.board = padded[-padded.ctypes.data % _CACHE_LINE // 2 :][:BOARD_SIZE]
+        self.stack = np.empty(STACK_SIZE, np.uint16)
+        self.place = np.zeros(PLACE_SIZE, np.int64)
+        self.allowed = np.full(CELLS, ALL_DIGITS, np.uint16)
+        *self.own, self.to_allowed = map(
+            kernel.pointer, (self.board, self.stack, self.place, self.allowed)
+        )
+
+
+class _ForOne(_Workspace):
+    """Kept from one puzzle to the next, since making it takes longer than most searches."""
+
+    def __init__(self, kernel: Kernel) -> None:
+        super().__init__(kernel)
+        givens, tally = np.zeros(CELLS, np.uint8), np.zeros(2, np.int64)
+        self.givens, self.tally = givens.data, tally.data
+        self.solutions = np.zeros((0, CELLS), np.uint8)
+        self.alone: list[Any] = [*self.own, kernel.pointer(givens), self.to_allowed]
+        self.alone += [kernel.pointer(tally), kernel.pointer(tally[1:]), None]
+        self._assumed = False
+
+    def reset(self, givens: bytes, assume: Sequence[Literal]) -> None:
+        self.givens[:] = givens
+        self.tally[0] = self.tally[1] = 0
+        self.place.fill(0)
+        if self._assumed:
+            self.allowed.fill(ALL_DIGITS)
+        self._assumed = bool(assume)
+        for cell, digit, equal in assume:
+            bit = 1 << (digit - 1) if 1 <= digit <= 9 else 0
+            self.allowed[cell] &= bit if equal else ALL_DIGITS ^ bit
+
+    def make_room(self, keep: int) -> int:
+        if keep > len(self.solutions):
+            more = np.zeros((max(keep, len(self.solutions)), CELLS), np.uint8)
+            self.solutions = np.concatenate([self.solutions, more])
+            self.alone[-1] = self.kernel.pointer(self.solutions)
+        return keep
+
+
+class _Spaces(threading.local):
+    space: _ForOne | None = None
+
+    def of(self, kernel: Kernel) -> _ForOne:
+        if self.space is None or self.space.kernel is not kernel:
+            self.space = _ForOne(kernel)
+        return self.space
+
+
+_spaces = _Spaces()

@@ -1,0 +1,97 @@
+"""One of python-sat's engines, made to heed a Budget."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter, deque
+from collections.abc import Sequence
+from itertools import repeat
+from typing import Any
+
+from ...encodings.cnf import Cnf, pairs
+from ...outcome import Budget
+
+COUNTING = ("auto", "gluecard4")
+"""The engines that take an at-most-one whole."""
+
+_FIRST_CONFLICTS, _FEWEST_CONFLICTS = 2000, 100
+# To exhaust a large grid, CaDiCaL does best as version 1.5.3 in its stable mode: never restarting,
+# always placing a digit when it decides, and keeping few of the long clauses that it learns.
+_EXHAUSTIVE = {
+    **dict.fromkeys(["stabilizeonly", "forcephase", "shrink"], 1),
+    **dict.fromkeys(["reluctant", "rephase", "walk", "target"], 0),
+    **dict.fromkeys(["vivify", "chrono", "eagersubsume"], 0),
+    **{"reduceint": 10, "reducetarget": 95, "reducetier2glue": 2},
+}
+_EXHAUSTIBLE = 5000
+"""With more Booleans the hope is to come upon a solution, for which the defaults are better."""
+
+
+class SatEngine:
+    """The engine "auto" is Gluecard, which starts soonest, until a search proves long."""
+
+    def __init__(self, name: str, cnf: Cnf) -> None:
+        self._cnf, self._added = cnf, list[Sequence[int]]()
+        self._may_change = name == "auto"
+        self._solves_once = name.startswith("kissat")
+        self._earlier = Counter[str]()
+        self._name = "gluecard4" if name == "auto" else name
+        self._engine: Any = self._load()
+
+    def _load(self, options: dict[str, int] | None = None) -> Any:
+        from pysat import solvers
+
+        engine: Any = solvers.Solver(name=self._name)
+        if options:
+            engine.configure(options)
+        if self._name in COUNTING:
+            # Through the Python wrapper, loading takes longer than the search of a 9×9.
+            native, handle = solvers.pysolvers, repeat(engine.solver.gluecard)
+            deque(map(native.gluecard41_add_cl, handle, self._cnf.clauses), 0)
+            deque(map(native.gluecard41_add_am, handle, self._cnf.at_most_ones, repeat(1)), 0)
+        else:
+            engine.append_formula(self._cnf.clauses)
+            engine.append_formula(dict.fromkeys(pairs(self._cnf.at_most_ones)))
+        engine.append_formula(self._added)
+        return engine
+
+    def add(self, clause: Sequence[int]) -> None:
+        if self._may_change or self._solves_once:
+            self._added.append(clause)
+        if self._engine:
+            self._engine.add_clause(clause)
+
+    def solve(self, budget: Budget, assumed: Sequence[int] = ()) -> list[int] | None:
+        """An assignment, or None if there is none. Raises TimeoutError."""
+        if self._solves_once:
+            engine, self._engine = self._engine or self._load(), None
+            with engine:
+                return engine.get_model() if engine.solve() else None
+        found = self._engine.solve(assumed) if self._name == "lingeling" else None
+        conflicts = _FIRST_CONFLICTS
+        while found is None:
+            budget.check()
+            start = time.perf_counter()
+            self._engine.conf_budget(conflicts)
+            found = self._engine.solve_limited(assumed, expect_interrupt=True)
+            # The clock shortens only the last slices, so a search with time to spare is repeatable.
+            affordable = conflicts * budget.remaining() / (time.perf_counter() - start) / 3
+            conflicts = max(int(min(4 * conflicts, affordable, 10**8)), _FEWEST_CONFLICTS)
+            if found is None and self._may_change:
+                self._change_to_cadical()
+        return self._engine.get_model() if found else None
+
+    def _change_to_cadical(self) -> None:
+        self._earlier.update(self._engine.accum_stats())
+        self.close()
+        exhaustive = self._cnf.booleans.count < _EXHAUSTIBLE
+        self._name, self._may_change = "cadical153" if exhaustive else "cadical195", False
+        self._engine = self._load(_EXHAUSTIVE if exhaustive else None)
+
+    def counters(self) -> dict[str, int]:
+        now = {} if self._solves_once else self._engine.accum_stats()
+        return {name: count + self._earlier[name] for name, count in now.items()}
+
+    def close(self) -> None:
+        if self._engine:
+            self._engine.delete()

@@ -1,0 +1,191 @@
+"""IDA* on sliding puzzles."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ....models import Puzzle, Solution
+from ....models.families.sliding import Sliding
+from ....models.families.sliding.geometry import manhattan, neighbours
+from ...interface import Built, Solver, missing
+from ...outcome import Budget, Find
+from ..paths.shortest import Shortest
+from . import loops
+from .kernel import Kernel, load_kernel
+from .patterns import (
+    MOST_CELLS,
+    Heuristic,
+    blank_first,
+    databases,
+    is_loaded,
+    load_stored,
+    solvable_boards,
+    unfit,
+)
+
+_EASY_NODES = 1_000_000
+_EASY_CELLS = 9
+"""No board of so few cells needs that many nodes."""
+_CODES = {
+    "manhattan": loops.MANHATTAN,
+    "linear-conflict": loops.CONFLICT,
+    "patterns": loops.PATTERNS,
+}
+
+
+@dataclass(frozen=True)
+class IdaStar(Solver):
+    """IDA* on sliding puzzles, compiled: depth-first searches to a growing bound."""
+
+    heuristic: Heuristic = "auto"
+    """With "auto", linear conflict, and pattern databases if a million nodes do not suffice."""
+
+    views = ("path",)
+
+    def unavailable(self) -> str | None:
+        return missing("numba", "numba")
+
+    def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
+        if not isinstance(puzzle, Sliding):
+            return "it takes only sliding puzzles"
+        return unfit(self.heuristic, puzzle)
+
+    def load(self) -> None:
+        load_kernel()
+
+    def _before_workers(self) -> None:
+        with suppress(ImportError):  # the workers will report it
+            self.load()
+
+    def _may_use_patterns(self, board: Sliding) -> bool:
+        is_large = _EASY_CELLS < len(board.tiles) <= MOST_CELLS
+        return self.heuristic == "patterns" or (self.heuristic == "auto" and is_large)
+
+    def _stock_up(self, puzzles: Iterable[Puzzle]) -> None:
+        absent: set[str] = set()
+        with suppress(ImportError):
+            for board in filter(self._may_use_patterns, solvable_boards(puzzles)):
+                if is_loaded(board) or (board._size() not in absent and load_stored(board)):
+                    continue
+                absent.add(board._size())
+                # Nothing is kept from this trial: the timed search does it all again.
+                if self.heuristic == "patterns" or not _is_easy(board):
+                    databases(board)
+
+    def _load_for(self, puzzle: Puzzle) -> bool:
+        return any(map(load_stored, filter(self._may_use_patterns, solvable_boards([puzzle]))))
+
+    def build(self, puzzle: Puzzle) -> Built:
+        assert isinstance(puzzle, Sliding)
+        first = "linear-conflict" if self.heuristic == "auto" else self.heuristic
+        may_switch = self.heuristic == "auto" and self._may_use_patterns(puzzle)
+        return Deepening(puzzle, load_kernel(), first, may_switch)
+
+
+def _is_easy(board: Sliding) -> bool:
+    search = Deepening(board, load_kernel(), "linear-conflict", may_switch=False)
+    for path in search.steps():
+        if path is not None or search.nodes >= _EASY_NODES:
+            return path is not None
+    return True
+
+
+class Deepening(Shortest):
+    def __init__(self, board: Sliding, kernel: Kernel, heuristic: str, may_switch: bool) -> None:
+        super().__init__(board)
+        self.board, self.kernel = board, kernel
+        self.heuristic, self.may_switch = heuristic, may_switch
+        self.nodes = 0
+
+    def paths(self, query: Find, budget: Budget) -> Iterator[Sequence[int]]:
+        for path in self.steps():
+            if path is None:
+                budget.check()
+            else:
+                yield path
+
+    def steps(self) -> Iterator[Solution | None]:
+        """Each shortest solution, and None every few milliseconds. The board must be solvable."""
+        self.nodes, self.stats["heuristic"] = 0, self.heuristic
+        search, may_switch = _Search(self.board, self.kernel, self.heuristic), self.may_switch
+        self.bound, is_found = max(search.estimates), False
+        if self.bound == 0:
+            yield ()
+            return
+        while not is_found:
+            for status, nodes in search.within(self.bound):
+                self.stats["nodes"] = self.nodes = self.nodes + nodes
+                is_found |= status == loops.FOUND
+                yield search.path() if status == loops.FOUND else None
+                if may_switch and not is_found and self.nodes >= _EASY_NODES:
+                    search, may_switch = _Search(self.board, self.kernel, "patterns"), False
+                    self.bound = max(self.bound, *search.estimates)
+                    self.stats["heuristic"] = "patterns"
+                    break
+            else:
+                self.bound += 0 if is_found else self.board.cost_step
+
+
+class _Search:
+    """The arrays that the kernel works on."""
+
+    def __init__(self, board: Sliding, kernel: Kernel, heuristic: str) -> None:
+        self.board, self.kernel, self.code = board, kernel, _CODES[heuristic]
+        self.tiles = array("q", blank_first(board.tiles, board.goal))
+        self.facts = array("q", [-1]) * (loops.FACTS * len(self.tiles))
+        for cell, near in enumerate(neighbours(board.rows, board.columns)):
+            self._note(cell, loops.ROW, divmod(cell, board.columns))
+            self._note(cell, loops.NEAR, near)
+        self.stack, self.place = array("q"), array("q", [0, 0])
+        self.entries, self.tables = array("q", [0]), b""
+        self.estimates = self._use_patterns() if heuristic == "patterns" else [self._estimate(), 0]
+
+    def _note(self, cell: int, first: int, values: Sequence[int]) -> None:
+        start = loops.FACTS * cell + first
+        self.facts[start : start + len(values)] = array("q", values)
+
+    def _estimate(self) -> int:
+        size = self.board.rows, self.board.columns
+        lines = [(axis, line) for axis in (loops.ROW, loops.COLUMN) for line in range(size[axis])]
+        extra = (loops.conflicts(self.tiles, self.facts, *line, *size) for line in lines)
+        return manhattan(self.tiles, size[1], 0) + (
+            sum(extra) if self.code == loops.CONFLICT else 0
+        )
+
+    def _use_patterns(self) -> list[int]:
+        found = databases(self.board)
+        own, mirrored = (found.entries(self.tiles, each) for each in (False, True))
+        self.entries, self.tables = array("q", own + mirrored), found.tables
+        for cell, image in enumerate(found.mirror):
+            self._note(cell, loops.MIRROR_CELL, [image])
+            if cell:
+                group, shift = found.slots[image]
+                self._note(cell, loops.GROUP, [*found.slots[cell], len(own) + group, shift])
+        return [found.total(own), found.total(mirrored)]
+
+    def within(self, bound: int) -> Iterator[tuple[int, int]]:
+        """The status and the nodes of each call. Once they end, the board is as it was."""
+        self.stack = array("q", [self.tiles.index(0), 0, *self.estimates])
+        self.stack += array("q", [0]) * (loops.FRAME * bound)
+        arrays = self.tiles, self.facts, self.stack, self.place, self.entries, self.tables
+        numbers = self.code, self.board.rows, self.board.columns, bound, self.kernel.quota
+        arguments, status = [*map(self.kernel.pointer, arrays), *numbers], loops.PAUSED
+        while status != loops.EXHAUSTED:
+            self.place[loops.NODES] = 0
+            status = self.kernel.search(*arguments)
+            yield status, self.place[loops.NODES]
+
+    def path(self) -> Solution:
+        blanks = self.stack[: loops.FRAME * (self.place[loops.DEPTH] + 1) : loops.FRAME]
+        tiles = list(self.board.tiles)
+        if self.board.goal == "blank-last":
+            tiles.reverse()
+        moves: list[int] = []
+        for blank, cell in pairwise(blanks):
+            moves.append(tiles[cell])
+            tiles[blank] = tiles[cell]
+        return tuple(moves)

@@ -1,0 +1,135 @@
+"""The interface that every backend implements."""
+
+from __future__ import annotations
+
+import dataclasses
+import importlib.util
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, Self
+
+from ..models import Puzzle
+from .outcome import Budget, Find, Outcome
+
+
+class Built(ABC):
+    """A puzzle in one backend's encoding. It may be run many times, with any queries."""
+
+    @abstractmethod
+    def run(self, query: Find, budget: Budget) -> Outcome:
+        """Search. A spent budget is `Stop.TIMEOUT`, never `Stop.COMPLETE`."""
+
+    def close(self) -> None:  # noqa: B027
+        """Free what the engine holds."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+class Solver(ABC):
+    """One way of solving puzzles. If it is a dataclass, its fields are its options.
+
+    A Solver is copied to a worker process, so it should hold its options and little else.
+    """
+
+    name: str = ""
+    """What tables call it; by default, the name of the class and any changed options."""
+    views: ClassVar[tuple[str, ...]] = ("model",)
+    """It is given only puzzles that offer one of these."""
+    _spec = ""
+    _runs_programs = False
+
+    def __str__(self) -> str:
+        options = dataclasses.fields(self) if dataclasses.is_dataclass(self) else ()
+        changed = [
+            f"{option.name}={option_text(getattr(self, option.name))}"
+            for option in options
+            if getattr(self, option.name) != option.default
+        ]
+        return self.name or ":".join([type(self).__name__, *changed])
+
+    def unavailable(self) -> str | None:
+        """Why it cannot run on this machine, and what to install; or None."""
+        return None
+
+    def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
+        """Why it cannot take this puzzle or query, or None."""
+        return None
+
+    def load(self) -> None:  # noqa: B027
+        """Import or compile the engine. A worker calls this once, before any clock starts."""
+
+    @abstractmethod
+    def build(self, puzzle: Puzzle) -> Built:
+        """Encode the puzzle. This is timed apart from the search."""
+
+    def _before_workers(self) -> None:  # noqa: B027
+        """Fill any cache on disk, so that no worker has to under its limits."""
+
+    def _stock_up(self, puzzles: Iterable[Puzzle]) -> None:  # noqa: B027
+        """Likewise, with tables that only some puzzles need. It may not take all of these."""
+
+    def _load_for(self, puzzle: Puzzle) -> bool:
+        """Load such tables in a worker, before the clock starts. True if any was new."""
+        return False
+
+    def _backend(self) -> str:
+        """The same for solvers that could share a fault, and so are no check on each other."""
+        return f"{type(self).__module__}.{type(self).__qualname__}"
+
+    def _versions(self) -> dict[str, str]:
+        """The versions of the programs that it runs."""
+        return {}
+
+    def _definition(self) -> dict[str, str]:
+        """How a command line asks for it, or else its class."""
+        return {"solver": self._spec} if self._spec else {"class": type(self).__qualname__}
+
+
+class SimpleSolver(Solver):
+    """A Solver written as one generator, with no separate encoding step."""
+
+    @abstractmethod
+    def solutions(self, puzzle: Puzzle, budget: Budget) -> Iterable[Sequence[int]]:
+        """Yield each solution once. To end is to claim that there are no more; Stuck gives up.
+
+        Calling `budget.check()` now and then is optional: it saves restarting the worker.
+        """
+
+    def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
+        if query.assume and max(x.variable for x in query.assume) >= puzzle.model().decisions:
+            return "it takes assumptions on decision variables only"
+        return None
+
+    def build(self, puzzle: Puzzle) -> Built:
+        return _Enumeration(self, puzzle)
+
+
+@dataclasses.dataclass
+class _Enumeration(Built):
+    solver: SimpleSolver
+    puzzle: Puzzle
+
+    def run(self, query: Find, budget: Budget) -> Outcome:
+        def assumed() -> Iterable[Sequence[int]]:
+            for solution in self.solver.solutions(self.puzzle, budget):
+                if all(literal.holds(solution) for literal in query.assume):
+                    yield solution
+                else:
+                    budget.check()
+
+        return Outcome.collect(assumed(), query, budget)
+
+
+def option_text(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def missing(module: str, package: str) -> str | None:
+    """The reason for `Solver.unavailable` if `module` is absent. It imports nothing."""
+    if importlib.util.find_spec(module) is None:
+        return f"{package} is not installed: pip install {package}"
+    return None

@@ -1,0 +1,115 @@
+"""Judging answers. Solutions are checked; claims that there are no more can only be compared."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from ...models import Puzzle, Solution
+from ..outcome import Find, Optimise, Outcome, Stop, query_on
+from ..runner.attempt import Attempt
+from .claims import Claim, Judgement, Ruling, dispute, weigh
+from .optimum import judge_optimum, shown
+
+
+def judge(
+    puzzle: Puzzle,
+    query: Find,
+    attempts: Sequence[Attempt],
+    *,
+    known_solutions: Iterable[Solution] = (),
+    known_count: int | None = None,
+    known_cost: int | None = None,
+) -> list[Ruling]:
+    """A Ruling for each of the attempts at one puzzle and query.
+
+    `known_count` is the exact number of solutions under the query's assumptions. It confirms or
+    disputes a claim; only a checked solution, from anyone, refutes one. `known_cost` is the same
+    for the best cost.
+    """
+    query = query_on(puzzle, query)
+    if isinstance(query, Optimise):
+        return judge_optimum(puzzle, attempts, known_solutions, known_cost)
+
+    @cache
+    def fault(solution: Solution) -> str | None:
+        if reason := puzzle.fault(solution):
+            return reason
+        for literal in query.assume:
+            if literal.variable < len(solution) and not literal.holds(solution):
+                return f"it breaks the assumption on {puzzle.variable_name(literal.variable)}"
+        return None
+
+    offered = [solution for attempt in attempts for solution in attempt.outcome.solutions]
+    checked = distinct(puzzle, query, (s for s in [*offered, *known_solutions] if not fault(s)))
+    counts_cheapest = puzzle.has_cost and query.limit != 1
+    least = puzzle.cost(checked[0]) if counts_cheapest and checked else None
+
+    def error_in(outcome: Outcome) -> str | None:
+        # A lone solution from a search that gave up, such as a heuristic's, is not claimed best.
+        claims_best = counts_cheapest and (outcome.complete or outcome.count > 1)
+        for solution in outcome.solutions:
+            if reason := fault(solution):
+                return f"{shown(puzzle, solution)} is not a solution: {reason}"
+            if claims_best and puzzle.cost(solution) != least:
+                return f"{puzzle.format(solution)} is not among the best: one costs {least}"
+        own = set(map(puzzle.canonical, outcome.solutions))
+        if len(own) < len(outcome.solutions):
+            return "it gives the same solution twice"
+        if outcome.complete and outcome.count < len(checked):
+            missed = shown(puzzle, next(each for each in checked if each not in own))
+            claim = {0: "no solution", 1: "only one solution"}.get(
+                outcome.count, f"only {outcome.count} solutions"
+            )
+            found = "a solution" if len(checked) == 1 else f"{len(checked)} solutions"
+            return f"it claims {claim}, but {found} passed the check; it missed {missed}"
+        return None
+
+    errors = [error_in(attempt.outcome) for attempt in attempts]
+    claims = [_claim(attempt, query) for attempt in attempts]
+    # A solver that is wrong here in one repeat is no witness in another.
+    wrong = {attempt.solver for attempt, error in zip(attempts, errors, strict=True) if error}
+    witnesses = [claim for claim in claims if claim and claim.who not in wrong]
+    known = None if known_count is None else Claim("the input", "", known_count, known_count)
+    if known and known.most < len(checked):
+        known = None
+    # That solutions are the cheapest is a claim too, however many pass the check.
+    seen = Claim("", "", 0 if counts_cheapest and least != known_cost else len(checked), math.inf)
+    if not checked and puzzle.obstacle():
+        seen = Claim("", "", 0, 0)
+    about = "count", "counts of solutions"
+    best = math.inf if least is None else least
+
+    def ruling(claim: Claim | None, error: str | None) -> Ruling:
+        if error:
+            return Ruling(Judgement.WRONG, error)
+        is_open = claim and (counts_cheapest or not checked) and not seen.implies(claim)
+        # It counts solutions that the input says are not the cheapest, or finds none at all.
+        if claim and is_open and known_cost is not None and known_cost < best:
+            given = Claim("the input", "", known_cost, known_cost)
+            return dispute("optima", Claim(claim.who, "", best, best), given)
+        return weigh(claim, seen, known, witnesses, about)
+
+    return list(map(ruling, claims, errors))
+
+
+def distinct(puzzle: Puzzle, query: Find, checked: Iterable[Solution]) -> list[Solution]:
+    """Those of the checked solutions that count, each once."""
+    found = list(dict.fromkeys(map(puzzle.canonical, checked)))
+    if not puzzle.has_cost or (type(query) is Find and query.limit == 1):
+        return found
+    least = min((puzzle.cost(each) or 0 for each in found), default=0)
+    return [each for each in found if puzzle.cost(each) == least]
+
+
+def _claim(attempt: Attempt, query: Find) -> Claim | None:
+    """What the attempt says in answer to the query, or None if that is no answer."""
+    outcome, who = attempt.outcome, (attempt.solver, attempt.backend)
+    if outcome.stop not in (Stop.COMPLETE, Stop.LIMIT):
+        return None
+    if query.limit == 1 and outcome.count and not outcome.solutions:
+        return None
+    if query.limit is not None and query.is_met(outcome.count):
+        return Claim(*who, query.limit, math.inf)
+    return Claim(*who, outcome.count, outcome.count) if outcome.complete else None

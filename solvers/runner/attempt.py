@@ -1,0 +1,175 @@
+"""One solver on one puzzle, measured, in this process."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from ...models import Game, InputError, Puzzle
+from ..interface import Solver
+from ..outcome import Budget, Find, Optimise, Outcome, Stop, query_on
+
+OTHER_FAMILY = "it does not apply to this kind of puzzle"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    time_limit: float | None = None
+    mem_limit: float | None = None
+    jobs: int = 1
+    seed: int = 0
+    steps: bool = False
+    """Whether a worker sends back `Outcome.steps`, which can take longer than finding them."""
+
+    def __post_init__(self) -> None:
+        for name, limit in ("time", self.time_limit), ("memory", self.mem_limit):
+            if limit is not None and not limit > 0:
+                raise InputError(f"the {name} limit must be above 0, not {limit:g}")
+        if self.jobs < 1:
+            raise InputError(f"jobs must be at least 1, not {self.jobs}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attempt:
+    """An Outcome, with who gave it and what it cost. Times are in seconds."""
+
+    solver: str
+    backend: str
+    """What it is built on. Two settings of one backend are no check on each other."""
+    outcome: Outcome
+    build_s: float = 0.0
+    solve_s: float = 0.0
+    cpu_s: float = 0.0
+    peak_mb: float | None = None
+    """The worker's peak resident memory, where that was measured."""
+    pace_s: float | None = None
+    """How long a fixed loop took in the worker just then, which shows the machine's own speed."""
+
+
+def attempt_by(solver: Solver, outcome: Outcome, **costs: float) -> Attempt:
+    return Attempt(solver=str(solver), backend=solver._backend(), outcome=outcome, **costs)
+
+
+def cpu_clock() -> float:
+    """The processor time of this process, and of the children that it has waited for."""
+    if sys.platform == "win32":
+        return time.process_time()
+    import resource
+
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def failure(error: Exception) -> Outcome:
+    if isinstance(error, TimeoutError):
+        return Outcome(Stop.TIMEOUT)
+    if isinstance(error, MemoryError):
+        return Outcome(Stop.MEMOUT)
+    ours = os.path.dirname(os.path.dirname(__file__)) + os.sep
+    frames = [
+        f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(ours)
+    ]
+    where = f" (in {frames[-1].name}, line {frames[-1].lineno})" if frames else ""
+    return Outcome(Stop.ERROR, message=f"{type(error).__name__}: {error}{where}")
+
+
+def prepare(solver: Solver) -> Outcome | None:
+    """Load the solver's engine. If it cannot run, the Outcome that says why."""
+    try:
+        if reason := solver.unavailable():
+            return Outcome(Stop.UNAVAILABLE, message=reason)
+        solver.load()
+    except ImportError as error:
+        return Outcome(Stop.UNAVAILABLE, message=str(error))
+    except Exception as error:
+        return failure(error)
+    return None
+
+
+def refusal_of(solver: Solver, puzzle: Puzzle, query: Find) -> str | None:
+    """A puzzle with a rule that we cannot model is never put to a solver."""
+    if reason := unknown_rules_in(puzzle):
+        return reason
+    if not any(view in solver.views for view in puzzle.views):
+        return f"{OTHER_FAMILY} ({puzzle.family})"
+    if isinstance(puzzle, Game) and query.limit != 1:
+        return "a game has a value to solve for, but no solutions to count"
+    if query.assume and ("model" not in puzzle.views or "model" not in solver.views):
+        return "assumptions need a Model"
+    return solver.refuses(puzzle, query)
+
+
+def unknown_rules_in(puzzle: Puzzle) -> str | None:
+    if not (names := puzzle.unknown_rules):
+        return None
+    return f"it has {'rules' if names[1:] else 'a rule'} that we do not know: {', '.join(names)}"
+
+
+def costed(puzzle: Puzzle, query: Find, outcome: Outcome) -> Outcome:
+    """With a cost just where Optimise has a solution, so that no optimum passes for unique."""
+    if not isinstance(query, Optimise):
+        if puzzle.has_cost and query.limit == 1 and outcome.complete and outcome.count:
+            # It may mean that this one is the best, which does not say that it is the only one.
+            outcome = replace(outcome, stop=Stop.LIMIT)
+        is_plain = outcome.cost is None and outcome.bound is None
+        return outcome if is_plain else replace(outcome, cost=None, bound=None)
+    if isinstance(puzzle, Game):  # a line may score less than the best does
+        outcome = replace(outcome, bound=None)
+    if not outcome.solutions:
+        if outcome.complete and (outcome.count or outcome.cost is not None):
+            return Outcome(Stop.ERROR, message="it claims a best solution, but does not show it")
+        return replace(outcome, cost=None, count=0)
+    cost = outcome.cost
+    if cost is None and puzzle.check(outcome.solutions[0]):
+        cost = puzzle.cost(outcome.solutions[0])
+    if cost is None:  # the judge will name the fault
+        return replace(outcome, stop=Stop.LIMIT, solutions=outcome.solutions[:1], count=1)
+    is_floor = outcome.complete and not isinstance(puzzle, Game)
+    return replace(outcome, cost=cost, bound=cost if is_floor else outcome.bound)
+
+
+def overdue(outcome: Outcome) -> Outcome:
+    """A solver that ignores its budget gains nothing by it, not even the proof of a bound."""
+    if outcome.stop not in (Stop.COMPLETE, Stop.LIMIT, Stop.STUCK):
+        return outcome
+    return replace(outcome, stop=Stop.TIMEOUT, bound=None)
+
+
+def measure(
+    solver: Solver,
+    puzzle: Puzzle,
+    query: Find,
+    limits: Limits,
+    on_built: Callable[[float], object] = lambda seconds: None,
+) -> Attempt:
+    """Build and run a prepared solver. The time limit holds only as far as the solver heeds it."""
+    query = query_on(puzzle, query)
+    try:
+        if reason := refusal_of(solver, puzzle, query):
+            return attempt_by(solver, Outcome(Stop.UNSUPPORTED, message=reason))
+    except Exception as error:
+        return attempt_by(solver, failure(error))
+
+    costs = {"build_s": 0.0, "solve_s": 0.0}
+    budget = Budget(limits.time_limit, seed=limits.seed)
+    cpu, phase, start = cpu_clock(), "build_s", time.perf_counter()
+    try:
+        with solver.build(puzzle) as built:
+            costs[phase] = time.perf_counter() - start
+            on_built(costs[phase])
+            phase, start = "solve_s", time.perf_counter()
+            outcome = built.run(query, budget)
+            costs[phase] = time.perf_counter() - start
+        if not isinstance(outcome, Outcome):
+            raise TypeError(f"run() must return an Outcome, not {type(outcome).__name__}")
+        outcome = costed(puzzle, query, outcome)
+    except Exception as error:
+        costs[phase] = time.perf_counter() - start
+        outcome = failure(error)
+    if limits.time_limit is not None and sum(costs.values()) > limits.time_limit:
+        outcome = overdue(outcome)
+    return attempt_by(solver, outcome, cpu_s=cpu_clock() - cpu, **costs)

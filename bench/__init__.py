@@ -1,10 +1,10 @@
 """The comparison: run solvers on puzzles, judge every answer, store and report the records."""
 
-from ._changes import Change, Diff, diff
-from ._compare import compare
-from ._reports import report, save_plots, table
-from ._run import Record, Run
-from ._store import load_run
+from .regressions.changes import Change, Diff, diff
+from .reports import report, save_plots, table
+from .running.compare import compare
+from .storage.reader import load_run
+from .storage.run import Record, Run
 
 __all__ = [
     "Change",

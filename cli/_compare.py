@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from ..bench import Record, compare, table
-from ..bench._compare import DEFAULT_TIME_LIMIT
-from ..bench._machine import usable_cores
-from ..bench._store import new_run_name
-from ..bench._survey import SAMPLE
+from ..bench.running.compare import DEFAULT_TIME_LIMIT
+from ..bench.running.machine import usable_cores
+from ..bench.running.rating_sample import SAMPLE
+from ..bench.storage.reader import new_run_name
 from ..models import Entry, InputError
 from ..models.core.entry import printable
 from ..models.core.read_options import reading_of

@@ -7,8 +7,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..bench import load_run, report, save_plots
-from ..bench._reports import ENDINGS, TABLES
-from ..bench._store import FILES
+from ..bench.reports import ENDINGS, TABLES
+from ..bench.storage.reader import FILES
 from ..models import InputError
 from ..models.core.entry import printable
 from ._output import save

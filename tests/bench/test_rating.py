@@ -9,7 +9,8 @@ from dataclasses import replace
 
 import pytest
 
-from puzzlebench.bench import _survey, compare, diff, load_run, report
+from puzzlebench.bench import compare, diff, load_run, report
+from puzzlebench.bench.running import rating_sample
 from puzzlebench.models import InputError, read
 from puzzlebench.solvers.runner.attempt import Limits
 from support import Scripted, honest
@@ -57,7 +58,7 @@ def test_the_sample_follows_the_seed_and_grows_from_a_smaller_one():
     rows = [(entry, {"id": str(n), "suite": "s", "family": "sudoku"}) for n in range(1000)]
 
     def sample(rate, seed=0):
-        survey = _survey.Survey(rows, rate, Limits(seed=seed))
+        survey = rating_sample.Survey(rows, rate, Limits(seed=seed))
         return [int(line["id"]) for line, _ in survey.sample]
 
     assert sample(10) == sample("auto")[:10] == sample("all")[:10] != sample(10, seed=1)
@@ -74,13 +75,13 @@ def test_one_copy_of_a_puzzle_is_rated():
 
 
 def test_the_limit_on_the_whole_is_shared_and_holds_on_resuming(monkeypatch, tmp_path):
-    real = _survey._rating
+    real = rating_sample._rating
 
     def costed(puzzle, attempt, *rest):
         is_large = len(attempt.outcome.solutions[0]) == 36
         return real(puzzle, attempt, *rest) | {"seconds": 4.0 if is_large else 0.1}
 
-    monkeypatch.setattr(_survey, "_rating", costed)
+    monkeypatch.setattr(rating_sample, "_rating", costed)
     for _ in range(2):
         run = compare(SMALL, "dlx", out=tmp_path, resume=True)
         assert suites_rated(run) == {"4x4": 10, "6x6": 3}

@@ -37,7 +37,7 @@ def entries_for(question: Question) -> list[Entry]:
 
 def entrants(question: Question) -> dict[str, Any]:
     """A task that does not suit the puzzles gives way to the first that does."""
-    from ...bench._plan import query_for
+    from ...bench.running.plan import query_for
 
     entries = entries_for(question)
     puzzles = [entry.puzzle for entry in entries if entry.puzzle]

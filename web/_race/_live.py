@@ -13,7 +13,7 @@ from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from ...bench._store import new_run_name
+from ...bench.storage.reader import new_run_name
 from ...models import InputError
 from .._requests import object_in
 from .._site import Site

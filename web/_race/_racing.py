@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from ...bench import Record, compare, load_run
-from ...bench._families import Families
-from ...bench._reports._findings import correctness
-from ...bench._reports._headlines import finding
-from ...bench._times import is_solved, result_of
+from ...bench.reports.findings import correctness
+from ...bench.reports.headlines import finding
+from ...bench.stats.by_family import Families
+from ...bench.stats.times import is_solved, result_of
 from ...models import Entry, InputError
 from ._entrants import entries_for, tasks_for
 from ._order import Order

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ... import bench
-from ...bench._store import FILES, naming, read_info
+from ...bench.storage.reader import FILES, naming, read_info
 from ...models import InputError
 
 _MOST_LISTED = 100
@@ -41,7 +41,9 @@ def report_of(results: Path, run: str) -> Report | None:
         return None
     with _reading(folder):
         html = bench.report(bench.load_run(folder), "html")
-    script = files(f"{bench.__name__}._reports").joinpath("page.js").read_text(encoding="utf-8")
+    script = (
+        files(f"{bench.__name__}.reports").joinpath("templates/page.js").read_text(encoding="utf-8")
+    )
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     # The sandbox gives it an origin of its own, to which this server answers nothing.
     policy = (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...bench import Record
-from ...bench._times import is_solved
+from ...bench.stats.times import is_solved
 from ...models import Game, Puzzle
 from ...solvers import Judgement
 

@@ -1,0 +1,123 @@
+"""Wrong answers as evidence: each on its grid, with a command that shows it again."""
+
+from __future__ import annotations
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from ...models import Puzzle, Solution
+from ...models.core.stored import Cell, arguments_for, draw, restore, witness_for
+from ...solvers import Judgement
+from ..storage.run import Record, Run
+from .formatting import label
+
+
+class Exhibit(NamedTuple):
+    solver: str
+    place: str
+    reason: str
+    caption: str
+    grid: list[list[Cell]] | None
+    command: str | None
+
+
+def wrong_records(run: Run) -> list[Record]:
+    """One for each puzzle and solver, with the solvers taking turns."""
+    found: dict[str, dict[str, Record]] = defaultdict(dict)
+    for record in run.records:
+        if record.judgement is Judgement.WRONG:
+            found[record.solver].setdefault(record.puzzle, record)
+    turns = zip_longest(*(each.values() for each in found.values()))
+    return [record for turn in turns for record in turn if record]
+
+
+def exhibits(run: Run, wrong: Sequence[Record]) -> Iterator[Exhibit]:
+    stored = {puzzle["id"]: puzzle for puzzle in run.puzzles}
+    offered = {r.puzzle: list(stored[r.puzzle].get("known_solutions", [])) for r in wrong}
+    costed: dict[str, list[Record]] = defaultdict(list)
+    for record in run.records:
+        offered.get(record.puzzle, []).extend(record.solutions)
+        if record.cost is not None and record.judgement is not Judgement.WRONG:
+            costed[record.puzzle].append(record)
+    for record in wrong:
+        puzzle = restore(stored[record.puzzle])
+        shown, is_own = _telling(puzzle, record, offered[record.puzzle]) if puzzle else (None, True)
+        reason, grid = record.message, None if shown is None else draw(puzzle, shown)
+        witness = None if is_own else _witness(run.info, record, puzzle, costed[record.puzzle])
+        if puzzle and shown is not None and grid:
+            # The grid shows it better than the line does.
+            line = puzzle.format(shown)
+            reason = reason.removeprefix(f"{line} is not a solution: ").partition("; it missed ")[0]
+        yield Exhibit(
+            solver=record.solver,
+            place=label(stored[record.puzzle]),
+            reason=reason,
+            caption="Its answer; faulty cells are marked"
+            if is_own
+            else "A solution that it missed",
+            grid=grid,
+            command=_command(run.info, record, puzzle, witness),
+        )
+
+
+def _telling(puzzle: Puzzle, record: Record, offered: list[str]) -> tuple[Solution | None, bool]:
+    """The grid that shows the fault, and whether it is the solver's own."""
+
+    def parsed(texts: Sequence[str]) -> Iterator[Solution]:
+        for text in texts:
+            try:
+                yield puzzle.parse(text)
+            except ValueError:
+                continue
+
+    own = list(parsed(record.solutions))
+    for solution in own:
+        if not puzzle.check(solution) or own.count(solution) > 1:
+            return solution, True
+    if record.count > len(own) > 1:  # the fault may lie in one that was not stored
+        return None, False
+    return next((s for s in parsed(offered) if s not in own and puzzle.check(s)), None), False
+
+
+def _witness(
+    info: dict[str, Any], record: Record, puzzle: Puzzle | None, others: Sequence[Record]
+) -> str:
+    """A claim that there are no more solutions, or none cheaper, falls to one who finds one."""
+    suspects = record.solver, _definition(info, record).get("solver", "")
+    # One that did so in this run will do it again in time.
+    for other in sorted(others, key=lambda each: (each.cost, each.build_s + each.solve_s))[:1]:
+        if (name := _definition(info, other).get("solver")) and name not in suspects:
+            return name
+    return witness_for(puzzle, suspects)
+
+
+def _definition(info: dict[str, Any], record: Record) -> dict[str, str]:
+    return info.get("definitions", {}).get(record.solver, {"solver": record.solver})
+
+
+def _command(
+    info: dict[str, Any], record: Record, puzzle: Puzzle | None, witness: str | None
+) -> str | None:
+    """None for a Python class or a family of the user's own, which no command line can name."""
+    typed, options = arguments_for(puzzle), info["options"]
+    definition = _definition(info, record)
+    if puzzle is None or typed is None or "class" in definition:
+        return None
+    solvers = [definition["solver"]] if "solver" in definition else []
+    solvers += [witness] if witness else []
+    task = "solve" if options["task"] == "optimise" and not puzzle.has_cost else options["task"]
+    words = ["puzzlebench", "compare", *typed, "--task", task]
+    words += ["--solver", ",".join(solvers) or "none"]
+    if "external" in definition:
+        # Only a plain name is sure to pass for one.
+        name = record.solver if record.solver.isidentifier() and not solvers else "suspect"
+        words += ["--external", f"{name}={definition['external']}"]
+    if options["task"] == "count" and options.get("limit"):
+        words += ["--limit", options["limit"]]
+    words += ["--time-limit", f"{options['time_limit'] or float('inf'):g}"]
+    words += ["--seed", options["seed"]] if options.get("seed") else []
+    there = f"cd {shlex.quote(definition['folder'])} && " if "folder" in definition else ""
+    return there + shlex.join(map(str, words))

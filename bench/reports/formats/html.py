@@ -1,0 +1,156 @@
+"""The report as one page that needs no network."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import math
+import re
+from collections.abc import Iterable, Iterator
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+import numpy as np
+from markupsafe import Markup
+
+from ....models.core.entry import printable
+from ....models.core.stored import SEVERAL_SIZES, size_of
+from ...stats.by_family import Families
+from ...stats.optima import Optimum
+from ...stats.summary import Summary
+from ...storage.run import Record
+from .. import findings
+from ..contents import WITHIN, overview
+from ..exhibits import Exhibit, exhibits, wrong_records
+from ..formatting import duration, label
+from ..headlines import finding, headline
+from ..plots.style import MOST_SOLVERS, Plot
+from ..plots.timing import plots
+
+# These keep the page to a few megabytes, however long the run.
+_EXHIBIT_BYTES = 1_500_000
+_MOST_CELLS = 15_000
+_MOST_ROWS = 2000
+
+
+def render(families: Families, table: None) -> str:
+    def source(name: str) -> str:
+        return (
+            files(__name__.rsplit(".", 2)[0])
+            .joinpath("templates", name)
+            .read_text(encoding="utf-8")
+        )
+
+    environment = jinja2.Environment(
+        loader=jinja2.FunctionLoader(source),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.finalize = lambda value: printable(value) if type(value) is str else value
+    script = source("page.js")
+    summary, problems = families.whole, findings.problems(families)
+    wrong = wrong_records(summary.run)
+    return environment.get_template("page.html").render(
+        style=Markup(source("page.css")),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        headline=finding(families),
+        correctness=findings.correctness(families),
+        is_sound=not (summary.total["wrong"] or summary.total["disputed"]),
+        question=findings.question(summary),
+        cautions=list(findings.cautions(summary)),
+        problems={k: v for k, v in problems.items() if k != "Wrong answers"},
+        exhibits=list(_within_budget(exhibits(summary.run, wrong))),
+        wrong=len(wrong),
+        overview=overview(families),
+        parts=[_part(families, part) for part in families.parts],
+        has_costs=any(part.optima for part in families.parts),
+        most_rows=_MOST_ROWS,
+        several_sizes=SEVERAL_SIZES,
+        set_up=list(findings.set_up(summary)),
+    )
+
+
+def _part(families: Families, summary: Summary) -> dict[str, Any]:
+    """What the page shows of one family."""
+    drawn = {k: p._asdict() | {"svg": _inline(p)} for k, p in plots(families, summary).items()}
+    return {
+        "heading": summary.heading,
+        "headline": headline(summary),
+        "tables": {name: build(summary) for name, build in WITHIN.items()},
+        "plots": drawn,
+        "scatters": [plot for name, plot in drawn.items() if name.startswith("scatter")],
+        "plotted": min(len(summary.ranked), MOST_SOLVERS),
+        "ranked": len(summary.ranked),
+        "solvers": [each.solver for each in summary.standings],
+        "puzzles": list(_puzzle_rows(summary, shared_by=len(families.parts))),
+        "puzzle_count": len(summary.times.puzzles),
+        "has_costs": bool(summary.optima),
+        "has_grids": any(map(size_of, summary.run.puzzles)),
+    }
+
+
+def _inline(plot: Plot) -> Markup:
+    """Matplotlib has escaped its text. Ids must be unique in the page, and links stay inside it."""
+    svg = plot.rendered("svg").decode()
+    svg = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
+    svg = re.sub(r'^<svg [^>]*(viewBox="[^"]*")[^>]*>', r"<svg \1>", svg)
+    svg = re.sub(r"<use xlink:href=", "<use href=", re.sub(r"\n\s*", " ", svg))
+    return Markup(svg)
+
+
+def _within_budget(all_of_them: Iterator[Exhibit]) -> Iterator[Exhibit]:
+    left = _EXHIBIT_BYTES
+    for each in all_of_them:
+        texts = each.solver, each.place, each.reason, each.command or ""
+        left -= 400 + 2 * sum(map(len, texts)) + 20 * len(each.grid or ()) ** 2
+        if left < 0:
+            return
+        yield each
+
+
+def _puzzle_rows(summary: Summary, shared_by: int) -> Iterator[dict[str, Any]]:
+    """In input order. Of too many, those with a wrong answer and then the slowest."""
+    times = summary.times
+    columns = [times.solvers.index(each.solver) for each in summary.standings]
+    wrong = times.of(lambda record: record.judgement == "wrong").sum(axis=2) > 0
+    most = min(_MOST_CELLS // (len(columns) + 2), _MOST_ROWS) // shared_by
+    order = np.lexsort((-times.penalised.sum(axis=(1, 2)), ~wrong.any(axis=1)))
+    for row in sorted(order[:most]):
+        cells: list[tuple[str, str, str]] = []
+        for column in columns:
+            seconds = times.seconds[row, column]
+            if wrong[row, column]:
+                cells.append(("wrong", "wrong", ""))
+            elif seconds < math.inf:
+                is_best = seconds == summary.best_s[row] and len(summary.ranked) > 1
+                cells.append((duration(seconds), "best" * bool(is_best), f"{seconds:.4g}"))
+            else:
+                text = times.why_unsolved(row, column) + _progress(times.records[row, column])
+                cells.append((text, "unsolved", ""))
+        puzzle = times.puzzles[row]
+        yield {
+            "label": label(puzzle),
+            "suite": puzzle["suite"],
+            "cells": cells,
+            "best": _best(summary.optima.get(puzzle["id"])),
+        }
+
+
+def _progress(records: Iterable[Record]) -> str:
+    """The best that the repeats of an unsolved attempt came to."""
+    cost = min((r.cost for r in records if r.cost is not None), default=None)
+    bound = max((r.bound for r in records if r.bound is not None), default=None)
+    parts = [f"{word} {n}" for word, n in [("cost", cost), ("bound", bound)] if n is not None]
+    return f" ({', '.join(parts)})" if parts else ""
+
+
+def _best(optimum: Optimum | None) -> str:
+    if optimum is None or optimum.status == "none":
+        return "none" if optimum else ""
+    if optimum.best is None:
+        return "none (unconfirmed)" if optimum.status == "unconfirmed" else optimum.status
+    return str(optimum.best) + (f" ({optimum.status})" if optimum.status != "proved" else "")

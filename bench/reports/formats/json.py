@@ -1,0 +1,39 @@
+"""The report for programs: one JSON object, with times in seconds."""
+
+from __future__ import annotations
+
+import json
+
+from ....solvers import Judgement
+from ...stats.by_family import Families
+from .. import findings as _findings
+from ..contents import names_in, single
+from ..headlines import finding, headline
+
+_FORMAT = 1
+
+
+def render(families: Families, table: str | None) -> str:
+    if table:
+        return json.dumps(single(families, table).values, indent=2) + "\n"
+    run, summary = families.run, families.whole
+    findings = {part.family: headline(part) for part in families.parts}
+    puzzles = {puzzle["id"]: puzzle for puzzle in run.puzzles}
+    report = {
+        "format": _FORMAT,
+        "finding": finding(families),
+        **({"findings": findings} if families.several else {}),
+        "correctness": _findings.correctness(families),
+        "cautions": list(_findings.cautions(summary)),
+        "ok": run.ok,
+        "finished": len(run.records) == summary.planned,
+        "puzzles": len(summary.times.puzzles),
+        **{name: single(families, name).values for name in names_in(families)},
+        "wrong": [
+            {key: puzzles[record.puzzle][key] for key in ("source", "name")} | record.to_dict()
+            for record in run.records
+            if record.judgement is Judgement.WRONG or record.disputed
+        ],
+        "run": run.info,
+    }
+    return json.dumps(report, indent=2) + "\n"

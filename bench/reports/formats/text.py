@@ -1,0 +1,105 @@
+"""The report for a terminal. It ends with the finding, since the end is what stays on screen."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from ....models.core.entry import printable
+from ...stats.by_family import Families
+from ...stats.summary import Summary
+from .. import findings
+from ..contents import overview, single
+from ..headlines import by_family, finding
+from ..tables import optimisation, ratings, timing
+from ..tables.table import Table
+
+_WIDTH = 80
+
+
+def render(families: Families, table: str | None) -> str:
+    if table:
+        return _titled(single(families, table), fold=table == "families") + "\n"
+    summary = families.whole
+    parts = [_wrap(findings.question(summary))]
+    for part in families.parts:
+        if families.several:
+            parts.append(f"== {printable(part.heading)} ".ljust(_WIDTH, "="))
+        tables = [_by_suite(timing.suites(part)), *_of_ratings(part), timing.ranking(part)]
+        tables += [timing.ratios(part), optimisation.quality(part)]
+        parts += (_titled(each) for each in tables if each.rows)
+    if families.several:
+        winners, matrix = overview(families)
+        parts += ["== All families ".ljust(_WIDTH, "="), _titled(matrix, fold=True)]
+        parts.append(_titled(winners))
+    closing = [findings.correctness(families), *(by_family(families) or [finding(families)])]
+    parts += [
+        _wrap(findings.start_ups(summary)),
+        *(
+            "\n  ".join([f"{title}:", *map(printable, lines)])
+            for title, lines in findings.problems(families).items()
+        ),
+        *map(_wrap, findings.cautions(summary)),
+        "\n".join(map(_wrap, closing)),
+    ]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _of_ratings(summary: Summary) -> Iterator[Table]:
+    """Those that have something to say."""
+    yield ratings.reach(summary)
+    correlation = ratings.correlation(summary)
+    if any(each["spearman"] is not None for each in correlation.values):
+        yield correlation
+    if len(summary.rated.levels) > 1:
+        yield ratings.levels(summary)
+
+
+def _by_suite(table: Table) -> Table:
+    """Each suite as a heading, which saves a column."""
+    rows: list[Sequence[str]] = []
+    for suite, group in groupby(table.rows, key=lambda row: row[0]):
+        rows += [[suite], *([f"  {row[1]}", *row[2:]] for row in group)]
+    return replace(table, header=["", *table.header[2:]], align=table.align[1:], rows=rows)
+
+
+def _titled(table: Table, fold: bool = False) -> str:
+    grid = "\n\n".join("\n".join(_lines(each)) for each in (_folded(table) if fold else [table]))
+    return "\n".join(filter(None, [table.title, grid, _wrap(table.note)]))
+
+
+def _folded(table: Table) -> Iterator[Table]:
+    """In pieces that fit the width, each with the first column."""
+    widths = [2 + max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
+    pieces = [[0]]
+    for column in range(1, len(widths)):
+        if pieces[-1][1:] and sum(widths[n] for n in [*pieces[-1], column]) > _WIDTH + 2:
+            pieces.append([0])
+        pieces[-1].append(column)
+    for piece in pieces:
+        header, align, *rows = (
+            [r[n] for n in piece] for r in [table.header, table.align, *table.rows]
+        )
+        yield replace(table, header=header, align="".join(align), rows=rows)
+
+
+def _lines(table: Table) -> Iterator[str]:
+    rows = [list(map(printable, row)) for row in [table.header, *table.rows]]
+    widths = [max(map(len, column)) for column in zip(*(r for r in rows if r[1:]), strict=True)]
+    gap = "  " if sum(widths) + 2 * len(widths) - 2 <= _WIDTH else " "
+    for row in rows:
+        cells = zip(row, widths, table.align, strict=False)
+        yield gap.join(c.ljust(w) if side == "l" else c.rjust(w) for c, w, side in cells).rstrip()
+
+
+def _wrap(text: str) -> str:
+    # Scripts look for this phrase, and a number should stay with its unit.
+    whole = re.sub(
+        r"no clear difference|\d [mµ]?s\b", lambda m: m[0].replace(" ", "\0"), printable(text)
+    )
+    return textwrap.fill(whole, _WIDTH, break_long_words=False, break_on_hyphens=False).replace(
+        "\0", " "
+    )

@@ -1,0 +1,164 @@
+"""The plots. Only ranked solvers are in them: a wrong solver's speed is no result."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import (
+    MaxNLocator,
+    PercentFormatter,
+)
+
+from ....models.core.stored import size_of
+from ...stats.by_family import Families
+from ...stats.summary import NOT_RUN, Summary
+from ...stats.times import Array
+from . import ratings
+from .style import (
+    COLOURS,
+    GREY,
+    MOST_SOLVERS,
+    Plot,
+    figure_of,
+    legend,
+    legend_columns,
+    log_ticks,
+    marks,
+    series,
+    short_name,
+    spaced,
+    thinned,
+    time_axis,
+)
+
+
+def plots(families: Families, part: Summary) -> dict[str, Plot]:
+    """By their plain names. With several families, a plot's own name starts with its family's."""
+    if not families.several:
+        return {plot.name: plot for plot in _plots(part, most_pairs=None)}
+    slugs = [re.sub(r"[^a-z0-9]+", "-", each.family.lower()).strip("-") for each in families.parts]
+    slug = slugs[place := families.parts.index(part)]
+    prefix = slug if slug and slugs.count(slug) == 1 else f"family{place + 1}"
+    return {p.name: p._replace(name=f"{prefix}-{p.name}") for p in _plots(part, most_pairs=3)}
+
+
+def _plots(summary: Summary, most_pairs: int | None) -> Iterator[Plot]:
+    shown = summary.ranked[:MOST_SOLVERS]
+    if not shown:
+        return
+    tall = (5.0, 3.2 + 0.2 * (len(shown) + 1) / legend_columns(summary))
+    caption = "Each solver's solved puzzles, quickest first. Lower and further right is better."
+    yield Plot("cactus", "Cactus plot", caption, partial(_cactus, summary), tall)
+    if len(shown) > 1:
+        caption = (
+            "The share of puzzles solved within a factor of the fastest time. Higher is better."
+        )
+        yield Plot("profile", "Performance profile", caption, partial(_profile, summary), tall)
+    # All pairs of the best four, and the best against each of the rest.
+    pairs = [*combinations(range(len(shown[:4])), 2), *((0, n) for n in range(4, len(shown[:10])))]
+    for a, b in pairs[:most_pairs]:
+        names = [summary.times.solvers[shown[place]] for place in (a, b)]
+        draw = partial(_scatter, summary, shown[a], shown[b])
+        yield Plot(f"scatter-{a + 1}-{b + 1}", " against ".join(names), "", draw, (3.6, 3.8))
+    caption = "The median time to encode a puzzle and to search, time-outs included."
+    rows = (5.0, 1.2 + 0.3 * len(shown))
+    yield Plot("build-solve", "Build against solve time", caption, partial(_phases, summary), rows)
+    sizes = np.array([size_of(puzzle) or 0 for puzzle in summary.times.puzzles])
+    if len(set(sizes) - {0}) > 1:
+        caption = (
+            "The median time at each size. A solver has no point where it solved only half or less."
+        )
+        yield Plot(
+            "growth", "Growth with grid size", caption, partial(_growth, summary, sizes), tall
+        )
+    if ratings.can_draw(summary):
+        draw = partial(ratings.draw, summary)
+        yield Plot("rating", "Time against rating", ratings.CAPTION, draw, tall)
+
+
+def _cactus(summary: Summary, axes: Axes) -> None:
+    for seconds, style in series(summary, with_best=True):
+        solved = np.sort(seconds[np.isfinite(seconds)])
+        kept = spaced(len(solved))
+        axes.plot(kept + 1, solved[kept], markevery=marks(len(kept)), **style)
+    axes.set(xlabel="puzzles solved", ylabel="time for a puzzle")
+    axes.set_xlim(0, len(summary.times.puzzles) * 1.03)
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    time_axis(axes, "y")
+    legend(summary, axes)
+
+
+def _profile(summary: Summary, axes: Axes) -> None:
+    curves = [
+        (np.sort(seconds[np.isfinite(seconds)] / summary.best_s[np.isfinite(seconds)]), style)
+        for seconds, style in series(summary)
+    ]
+    end = max(factors[-1] for factors, _ in curves) * 1.5
+    for factors, style in curves:
+        kept = spaced(len(factors))
+        shares = (kept + 1) / len(summary.best_s)
+        x, y = [1, *factors[kept], end], [0, *shares, shares[-1]]
+        axes.step(x, y, where="post", markevery=[n + 1 for n in marks(len(kept))], **style)
+    axes.set(xlabel="times the fastest solver's time", ylabel="puzzles solved", xscale="log")
+    axes.set(xlim=(0.95, end), ylim=(0, 1.03))
+    log_ticks(axes.xaxis, lambda value: f"{value:g}×" if value < 1e6 else f"{value:.0e}×")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    legend(summary, axes)
+
+
+def _scatter(summary: Summary, first: int, second: int, axes: Axes) -> None:
+    times = summary.times
+    points = times.seconds[:, [first, second]]
+    solved = np.isfinite(points)
+    low, high = points[solved].min() / 1.5, points[solved].max() * 1.5
+    step = max((high / low) ** 0.06, 1.1)
+    kinds = np.full(len(points), "both solved", dtype=object)
+    for puzzle, side in zip(*np.nonzero(~solved), strict=True):
+        why = times.why_unsolved(puzzle, (first, second)[side])
+        kinds[puzzle] = why if why in ("timeout", "stuck") else "unsolved"
+    kinds[~solved.any(axis=1)] = "neither"
+    points = np.where(solved, points, high * step)
+    looks = {"both solved": "o", "timeout": "^", "stuck": "s", "unsolved": "X", "neither": "D"}
+    for (kind, marker), colour in zip(looks.items(), COLOURS, strict=False):
+        if len(chosen := thinned(points[kinds == kind])):
+            axes.plot(*chosen.T, marker, color=colour, ms=4, mew=0, alpha=0.75, label=kind)
+    axes.plot([low, high], [low, high], color=GREY, lw=0.8)
+    top = high if solved.all() else high * step**2
+    if not solved.all():
+        axes.plot([low, high, high], [high, high, low], ":", color=GREY, lw=0.8)
+    axes.set(xlabel=short_name(summary, first, 40), ylabel=short_name(summary, second, 40))
+    for direction, axis in ("x", axes.xaxis), ("y", axes.yaxis):
+        time_axis(axes, direction)
+        # The margin for unsolved puzzles stands for no time.
+        axis.set_ticks([tick for tick in axis.get_majorticklocs() if low <= tick <= high])
+    axes.set(xlim=(low, top), ylim=(low, top))
+    figure_of(axes).legend(loc="outside lower center", ncols=3, handletextpad=0, columnspacing=0.6)
+
+
+def _phases(summary: Summary, axes: Axes) -> None:
+    times, shown = summary.times, summary.ranked[:MOST_SOLVERS]
+    ran = times.of(lambda record: record.stop not in NOT_RUN) > 0
+    for phase, marker, colour in ("build", "s", COLOURS[1]), ("solve", "o", COLOURS[0]):
+        seconds = times.of(lambda record, key=f"{phase}_s": getattr(record, key))
+        medians = [np.median(seconds[:, s][ran[:, s]]) or np.nan for s in shown]
+        axes.plot(medians, range(len(shown)), marker, color=colour, label=phase)
+    axes.set_yticks(range(len(shown)), [short_name(summary, column, 28) for column in shown])
+    axes.set_ylim(len(shown) - 0.5, -0.5)
+    time_axis(axes, "x")
+    figure_of(axes).legend(loc="outside lower center", ncols=2)
+
+
+def _growth(summary: Summary, sizes: Array, axes: Axes) -> None:
+    sides = sorted(set(sizes) - {0})
+    for seconds, style in series(summary):
+        medians = np.array([np.median(seconds[sizes == side]) for side in sides])
+        axes.plot(sides, np.where(np.isfinite(medians), medians, np.nan), **style)
+    axes.set_xticks(sides, map(str, sides))
+    axes.set(xlabel="cells in a row", ylabel="median time")
+    time_axis(axes, "y")
+    legend(summary, axes)

@@ -1,0 +1,223 @@
+"""The tables that every format shares."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from statistics import median, median_low
+from typing import Any
+
+from ....models.core.stored import size_in_words, size_of
+from ...stats.ratios import BIAS
+from ...stats.summary import NOT_RUN, Pair, Standing, Summary, Tally
+from ...stats.times import result_of, stat
+from ...storage.run import Record
+from ..formatting import duration, figure, interval
+from .table import Table, Values, finite
+
+_ALWAYS = ("wrong", "stuck", "timeout")
+_SIZES = ("variables", "clauses", "constraints", "vertices", "edges", "items", "options")
+_ALL_PAIRS_UP_TO = 5
+
+
+def ranking(summary: Summary) -> Table:
+    results = [r for r in dict.fromkeys([*_ALWAYS, *summary.kinds]) if r != "correct"]
+    standings = list(summary.standings)
+    if summary.virtual_best:
+        standings.insert(len(summary.ranked), summary.virtual_best)
+
+    def row(each: Standing) -> list[str]:
+        virtual = each is summary.virtual_best
+        times = [duration(t) if t < math.inf else each.mostly for t in (each.median_s, each.p95_s)]
+        return [
+            str(each.rank or ("" if virtual else "-")),
+            each.solver,
+            str(each.solved),
+            *("" if virtual else str(each.results[result]) for result in results),
+            # A wrong solver's speed is no result.
+            *([*times, duration(each.par2_s)] if each.rank or virtual else ["-"] * 3),
+            "" if virtual else "-" if each.borda is None else f"{each.borda:.1f}",
+        ]
+
+    def values(each: Standing) -> Values:
+        virtual = each is summary.virtual_best
+        times = {key: getattr(each, key) for key in ("median_s", "p95_s", "par2_s")}
+        return {
+            "rank": each.rank,
+            "solver": each.solver,
+            "virtual": virtual,
+            "solved": each.solved,
+            **{result: None if virtual else each.results[result] for result in results},
+            **{k: finite(v) if each.rank or virtual else None for k, v in times.items()},
+            "borda": each.borda,
+            "fastest_on": each.fastest_on,
+        }
+
+    limited = summary.run.info["options"]["time_limit"]
+    repeats = summary.run.info["options"]["runs"] > 1
+    return Table(
+        title="Ranking",
+        header=["", "solver", "solved", *results, "median", "95th pct", "PAR-2", "Borda"],
+        align="rl" + "r" * (len(results) + 5),
+        rows=list(map(row, standings)),
+        values=list(map(values, standings)),
+        note="By puzzles solved, then PAR-2: the mean time, with each unsolved attempt charged "
+        f"twice the {'limit' if limited else 'longest attempt'}. A percentile that falls on "
+        "unsolved puzzles shows their usual cause."
+        + " Solved counts puzzles; the other counts are of attempts."
+        * repeats,
+    )
+
+
+def ratios(summary: Summary) -> Table:
+    rank = {each.solver: each.rank or 0 for each in summary.standings}
+    # Of many solvers, each is shown against the best and against the one just above it.
+    few = len(summary.ranked) <= _ALL_PAIRS_UP_TO
+    shown = [p for p in summary.pairs if few or rank[p.first] in (1, rank[p.second] - 1)]
+
+    def reading(pair: Pair) -> str:
+        if not pair.speed.is_clear:
+            return "no clear difference"
+        return "faster" if pair.speed.value > 1 else "slower"
+
+    def row(pair: Pair) -> list[str]:
+        value, low, high = pair.speed
+        mark = "*" if pair.unsolved else ""
+        return [
+            pair.first,
+            pair.second,
+            f"{mark}{figure(value)}×",
+            interval(low, high),
+            reading(pair),
+        ]
+
+    def values(pair: Pair) -> Values:
+        speed = dict(zip(["speed", "low", "high"], map(finite, pair.speed), strict=True))
+        rest = {"reading": reading(pair), "unsolved": pair.unsolved}
+        return {"solver": pair.first, "against": pair.second} | speed | rest
+
+    starred = " * An unsolved attempt, whatever its cause, is charged as in PAR-2."
+    return Table(
+        title="Speed ratios",
+        header=["solver", "against", "speed", "95% interval", "reading"],
+        align="llrrl",
+        rows=list(map(row, shown)),
+        values=list(map(values, summary.pairs)),
+        note="The geometric mean of the ratios on each puzzle. The interval is a bootstrap over "
+        f"the puzzles, widened by {BIAS:.0%} for bias that repeats cannot show."
+        + starred
+        * any(pair.unsolved for pair in shown),
+    )
+
+
+def suites(summary: Summary) -> Table:
+    run = summary.run
+    suite_of = {puzzle["id"]: puzzle["suite"] for puzzle in run.puzzles}
+    groups = _grouped(summary, run.records, lambda record: suite_of[record.puzzle])
+    results = list(dict.fromkeys(["correct", *_ALWAYS, *summary.kinds]))
+    values: list[Values] = []
+    for (suite, solver), records in groups.items():
+        counts = Counter(map(result_of, records))
+        ran = [record for record in records if record.stop not in NOT_RUN]
+        values.append(
+            {"suite": suite, "solver": solver}
+            | {result: counts[result] for result in results}
+            | {
+                f"{phase}_{name}_s": statistic(getattr(r, f"{phase}_s") for r in ran)
+                if ran
+                else None
+                for phase in ("build", "solve")
+                for name, statistic in (("median", median), ("worst", max))
+            }
+        )
+    return Table(
+        title="By suite",
+        header=["suite", "solver", *results, "build", "worst", "solve", "worst"],
+        align="ll" + "r" * (len(results) + 4),
+        rows=list(map(_texts, values)),
+        values=values,
+        note="Counts of attempts. Build and solve are medians, each with its worst. They cover all "
+        "attempts that ran, so a time-out counts for as long as it ran, and so does a stuck.",
+    )
+
+
+def costs(summary: Summary) -> Table:
+    times = summary.times
+    values: list[Values] = []
+    for each in summary.standings:
+        column = times.solvers.index(each.solver)
+        if ran := [r for r in times.records[:, column].flat if r.stop not in NOT_RUN]:
+            values.append(
+                {
+                    "solver": each.solver,
+                    "build_median_s": median(r.build_s for r in ran),
+                    "solve_median_s": median(r.solve_s for r in ran),
+                    "wall_total_s": sum(r.build_s + r.solve_s for r in ran),
+                    "cpu_total_s": sum(r.cpu_s for r in ran),
+                    "startup_s": start_up_s(summary, column),
+                    "peak_mb": round(max(r.peak_mb or 0 for r in ran)) or None,
+                }
+            )
+    return Table(
+        title="Time and memory",
+        header=["solver", "build", "solve", "all wall", "all CPU", "start-up", "peak MB"],
+        align="l" + "r" * 6,
+        rows=list(map(_texts, values)),
+        values=values,
+        note="Build and solve are medians over all attempts that ran. An external program's "
+        "start-up is in no other time. Peak memory includes Python, for a built-in backend.",
+    )
+
+
+def encodings(summary: Summary) -> Table:
+    sized = [r for r in summary.run.records if not r.stats.keys().isdisjoint(_SIZES)]
+    stored = {puzzle["id"]: puzzle for puzzle in summary.run.puzzles}
+    size = {k: size_of(stored[k]) or size_in_words(stored[k]) for k in {r.puzzle for r in sized}}
+    numbers = {each: list(map(int, re.findall(r"\d+", str(each)))) for each in set(size.values())}
+    sized.sort(key=lambda record: numbers[size[record.puzzle]])
+    values = [
+        {"size": side, "solver": solver}
+        | {
+            k: median_low([r.stats[k] for r in records if stat(r, k)] or [0]) or None
+            for k in _SIZES
+        }
+        for (side, solver), records in _grouped(summary, sized, lambda r: size[r.puzzle]).items()
+    ]
+
+    def row(each: Values) -> list[str]:
+        counts = ", ".join(f"{each[key]:,.0f} {key}" for key in _SIZES if each[key])
+        side = each["size"]
+        return [f"{side}×{side}" if isinstance(side, int) else side or "-", each["solver"], counts]
+
+    return Table(
+        title="Encoding sizes",
+        header=["puzzle" if str in map(type, numbers) else "grid", "solver", "median size"],
+        align="lll",
+        rows=list(map(row, values)),
+        values=values,
+    )
+
+
+def start_up_s(summary: Tally, column: int) -> float | None:
+    measured = [s for r in summary.times.records[:, column].flat if (s := stat(r, "startup_s"))]
+    return median(measured) if measured else None
+
+
+def _grouped(
+    summary: Summary, records: Sequence[Record], key: Callable[[Record], Any]
+) -> dict[tuple[Any, str], list[Record]]:
+    """By key, in order of first appearance; then by solver, in the run's order."""
+    found: dict[Any, dict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
+    for record in records:
+        found[key(record)][record.solver].append(record)
+    names = summary.times.solvers
+    return {(k, name): group[name] for k, group in found.items() for name in names if name in group}
+
+
+def _texts(values: Values) -> list[str]:
+    return [
+        "-" if value is None else duration(value) if key.endswith("_s") else str(value)
+        for key, value in values.items()
+    ]

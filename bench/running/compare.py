@@ -1,0 +1,121 @@
+"""Running a comparison."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Unpack
+
+from ...models import Entry, InputError, Inputs, read
+from ...models.core.read_options import ReadOptions
+from ...solvers import Solvers
+from ...solvers.defaults import rivals
+from ...solvers.registry import resolve
+from ...solvers.runner.attempt import Limits
+from ...solvers.runner.scheduler import run_tasks
+from ..storage.reader import FORMAT
+from ..storage.run import Record, Run
+from ..storage.writer import Folder
+from .machine import machine, versions
+from .plan import input_hashes, puzzles_hash, query_for, rows_for, task_for
+from .progress import WatchedPool
+from .rating_sample import Rate, Survey, check_rate
+from .recorder import Ledger
+
+DEFAULT_TIME_LIMIT = 10.0
+
+
+def compare(
+    inputs: Inputs,
+    solvers: Solvers | None = None,
+    *,
+    task: str | None = None,
+    limit: int | None = None,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    mem_limit: float | None = None,
+    jobs: int = 1,
+    seed: int = 0,
+    runs: int = 1,
+    warmup: int = 0,
+    permute: int = 0,
+    rate: Rate = "auto",
+    out: str | os.PathLike[str] | None = None,
+    resume: bool = False,
+    cluster: str | None = None,
+    on_puzzle: Callable[[Entry, Sequence[Record]], object] | None = None,
+    on_rating: Callable[[int, int], object] | None = None,
+    _on_attempt: Callable[[int, str, float | None], object] | None = None,
+    **reading: Unpack[ReadOptions],
+) -> Run:
+    """Give every puzzle to every solver, each in a worker process, and judge the answers.
+
+    `solvers` are by default those that suit the puzzles. `task` is "solve", "unique", "count" (up
+    to `limit`) or "optimise"; by default the last if any puzzle has a cost, and else the first.
+    Each solver runs `warmup` unrecorded and `runs` recorded times on each puzzle, or on each of
+    `permute` isomorphic copies of it. The run is saved as it goes in the folder `out`, if there is
+    one; `resume` continues what is there. Further keywords are those of `read`.
+    `cluster` is the address of a Dask scheduler, or "local" to start one with `jobs` workers.
+    `on_puzzle` is called with each entry and its records, in input order.
+
+    After the timing, `rate` puzzles of each suite are rated: a number, "all", or "auto" for as many
+    of 100 as a few seconds allow. `on_rating` is told how many are done, and of how many at most.
+    """
+    limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs, seed=seed)
+    if runs < 1 or warmup < 0 or permute < 0:
+        raise InputError("runs must be at least 1, and warmup and permute at least 0")
+    check_rate(rate)
+    if resume and out is None:
+        raise InputError("to resume a run, name its folder with --out")
+    entries = read(inputs, **reading)
+    chosen = resolve(rivals(e.puzzle for e in entries if e.puzzle) if solvers is None else solvers)
+    task = task_for(task, (entry.puzzle for entry in entries if entry.puzzle))
+    query = query_for(task, limit)
+    rows = dict(enumerate(rows_for(entries, permute, seed)))
+    puzzles = [line for _, line in rows.values() if line]
+    options = {"task": task, "limit": query.limit, "runs": runs, "warmup": warmup}
+    # JSON has no infinity.
+    bounds = {"time_limit": time_limit, "mem_limit": mem_limit, "jobs": jobs, "seed": seed}
+    options |= {key: None if value == math.inf else value for key, value in bounds.items()}
+    info = {
+        "format": FORMAT,
+        "started": datetime.now(UTC).isoformat(timespec="seconds"),
+        "options": {"solvers": list(map(str, chosen)), **options, "permute": permute},
+        "definitions": {str(solver): solver._definition() for solver in chosen},
+        "machine": machine(),
+        "versions": versions(chosen),
+        "inputs": input_hashes(entries),
+        "puzzles_sha256": puzzles_hash(puzzles),
+        "invalid": [{"source": e.source, "message": e.error} for e in entries if e.puzzle is None],
+    }
+    del entries  # the ledger lets each go when it is done
+    run = Run(info=info, puzzles=puzzles, folder=None if out is None else Path(out))
+    with ExitStack() as stack:
+        remote = None
+        if cluster is not None:
+            from ..cluster.client import Cluster
+
+            remote = stack.enter_context(closing(Cluster(cluster, chosen, query, limits)))
+            info["cluster"] = remote.machines()
+        folder = run.folder and stack.enter_context(closing(Folder(run.folder, run, resume)))
+        survey = Survey(rows.values(), rate, limits)
+        ledger = Ledger(run, folder, rows, chosen, query, on_puzzle)
+        tasks = stack.enter_context(closing(ledger)).open_tasks()
+        if remote:
+            remote.run(tasks, ledger.deliver, runs=runs, warmup=warmup)
+        else:
+            pool = None
+            if _on_attempt:  # for the page: a row, a solver, and its seconds or None at the start
+                tasks = list(tasks)
+                pool = WatchedPool(chosen, query, limits, tasks, _on_attempt)
+                stack.callback(pool.close)
+            deliver = ledger.deliver
+            run_tasks(tasks, chosen, query, limits, deliver, runs=runs, warmup=warmup, pool=pool)
+        ledger.put_in_order()
+        if remote:
+            remote.close()
+        survey.run(run, folder, on_rating)
+    return run

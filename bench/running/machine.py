@@ -1,0 +1,56 @@
+"""What a reader needs to know about where a run was made."""
+
+from __future__ import annotations
+
+import os
+import platform
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ...models.core.stored import ENGINES
+from ...solvers import Solver
+
+
+def machine() -> dict[str, Any]:
+    import psutil
+
+    return {
+        "host": host(),
+        "processor": _processor(),
+        "cores": os.cpu_count(),
+        "memory_mb": psutil.virtual_memory().total // 2**20,
+        "system": f"{platform.system()} {platform.machine()}",
+    }
+
+
+def host() -> str:
+    return os.environ.get("PUZZLEBENCH_HOST") or platform.node()
+
+
+def usable_cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def versions(solvers: Iterable[Solver] = ()) -> dict[str, str]:
+    from importlib import metadata  # slow to import, and `compare --help` comes this way
+
+    found = {"python": platform.python_version()}
+    for package in "puzzlebench", *ENGINES:
+        with suppress(metadata.PackageNotFoundError):
+            found[package] = metadata.version(package)
+    for solver in solvers:
+        found |= solver._versions()
+    return found
+
+
+def _processor() -> str:
+    with suppress(OSError):
+        for line in Path("/proc/cpuinfo").read_text().splitlines():
+            if line.startswith("model name"):
+                return line.partition(":")[2].strip()
+    return platform.processor()

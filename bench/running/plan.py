@@ -1,0 +1,97 @@
+"""What a comparison is to do: its question, and its puzzles with their ids."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from ...models import Entry, Game, InputError, Puzzle
+from ...models.core.stored import is_ours
+from ...solvers import Find, Optimise
+
+
+def task_for(task: str | None, puzzles: Iterable[Puzzle]) -> str:
+    costed = any(puzzle.has_cost for puzzle in puzzles)
+    if task == "optimise" and not costed:
+        raise InputError("these puzzles have no cost to optimise; try solve, unique or count")
+    return task if task is not None else "optimise" if costed else "solve"
+
+
+def query_for(task: str, limit: int | None) -> Find:
+    limits = {"solve": 1, "unique": 2, "count": limit, "optimise": 1}
+    if task not in limits:
+        raise InputError(f"the task cannot be {task!r}; choose from {', '.join(limits)}")
+    if limit is not None and (task != "count" or limit < 1):
+        raise InputError("a limit must be at least 1, and goes with the task count")
+    return Optimise() if task == "optimise" else Find(limits[task])
+
+
+def rows_for(
+    entries: Sequence[Entry], permute: int, seed: int
+) -> Iterator[tuple[Entry, dict[str, Any] | None]]:
+    """Each entry, or each copy of it, and its line of `puzzles.jsonl`. An invalid row has none."""
+    originals, copies = _Ids(), _Ids()
+    for entry in entries:
+        if entry.puzzle is None:
+            yield entry, None
+            continue
+        line = originals.describe(entry, entry.puzzle)
+        if not permute:
+            yield entry, line
+        for number in range(1, permute + 1):
+            isomorph = entry.puzzle.isomorph(Random(f"{seed} {line['id']} {number}"))
+            same = isomorph is None and is_ours(line)
+            if same:  # it still runs as often as the others, so that it weighs the same
+                isomorph = entry.puzzle, tuple
+            if isomorph is None:
+                raise InputError(f"{entry.source}: no symmetries are known by which to permute it")
+            puzzle, move = isomorph
+            known = tuple(map(move, entry.known_solutions))
+            copy = replace(entry, puzzle=puzzle, known_solutions=known)
+            origin = {"original": line["id"], "copy": number} | ({"unmoved": True} if same else {})
+            yield copy, copies.describe(copy, puzzle) | origin
+
+
+def input_hashes(entries: Sequence[Entry]) -> list[dict[str, str]]:
+    files = {(e.source.rpartition(":")[0], e.sha256): None for e in entries if e.sha256}
+    return [{"name": name, "sha256": digest} for name, digest in files]
+
+
+def puzzles_hash(lines: Iterable[dict[str, Any]]) -> str:
+    """Of the puzzles in order and what is known of them, wherever they were read from."""
+    digest = hashlib.sha256()
+    for line in lines:
+        facts = line["id"], line.get("known_count"), line.get("known_solutions")
+        facts += (line["known_cost"],) if "known_cost" in line else ()
+        digest.update(json.dumps(facts).encode())
+    return digest.hexdigest()
+
+
+class _Ids:
+    """An id depends on the puzzle alone, and on how often it has come before."""
+
+    def __init__(self) -> None:
+        self._seen: Counter[str] = Counter()
+
+    def describe(self, entry: Entry, puzzle: Puzzle) -> dict[str, Any]:
+        content = puzzle.to_dict()
+        digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
+        self._seen[digest] += 1
+        optimum = "game" if isinstance(puzzle, Game) else "least"
+        return {
+            "id": digest if self._seen[digest] == 1 else f"{digest}-{self._seen[digest]}",
+            "suite": entry.suite,
+            "source": entry.source,
+            "name": entry.name,
+            **content,
+            "known_count": entry.known_count,
+            "known_solutions": list(map(puzzle.format, entry.known_solutions)),
+            **({"optimum": optimum} if puzzle.has_cost else {}),
+            **({} if entry.known_cost is None else {"known_cost": entry.known_cost}),
+            **({"warning": entry.warning} if entry.warning else {}),
+        }

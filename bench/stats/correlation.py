@@ -1,0 +1,90 @@
+"""How each solver's time goes with the puzzles' ratings."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from statistics import median
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..storage.run import Record, Run
+from .times import Array, Times, is_solved, result_of
+
+FEWEST = 5
+
+
+class Correlation(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+class Rated:
+    """The puzzles that have a level, with each one's copies and repeats taken together."""
+
+    def __init__(self, run: Run, times: Times) -> None:
+        found: dict[int, dict[str, Any]] = {}
+        rows: dict[int, list[int]] = defaultdict(list)
+        for row, line in enumerate(times.puzzles if run.ratings else ()):
+            if (rating := run.ratings.get(line["id"])) and rating["level"]:
+                found.setdefault(times.groups[row], rating)
+        for row in np.flatnonzero(np.isin(times.groups, list(found))):
+            rows[times.groups[row]].append(int(row))
+        self.puzzles = [times.puzzles[rows[group][0]] for group in found]
+        self.ratings: Array = np.array(
+            [math.inf if each["rating"] is None else each["rating"] for each in found.values()]
+        )
+        """Infinite for a puzzle that is beyond every technique."""
+        level: Array = np.array([each["level"] for each in found.values()], dtype=object)
+        self.levels: dict[str, Array] = {
+            name: level == name for name in dict.fromkeys(level[np.argsort(self.ratings)])
+        }
+        """Easiest first, each with a mask of its puzzles."""
+        self.seconds: Array = np.empty((len(found), len(times.solvers)))
+        """By puzzle and solver. Infinite for a time-out, and NaN where there is no time to use."""
+        self.causes: Array = np.empty(self.seconds.shape, dtype=object)
+        """Why there is none."""
+        for puzzle, group in enumerate(found):
+            for column in range(len(times.solvers)):
+                attempts = list(times.records[rows[group], column].flat)
+                self.seconds[puzzle, column], self.causes[puzzle, column] = _time(attempts)
+
+
+def _time(attempts: list[Record]) -> tuple[float, str]:
+    """A time-out is known to be slower than any answer. Other failures say nothing about time."""
+    usable: list[float] = []
+    others: Counter[str] = Counter()
+    for each in attempts:
+        if is_solved(each):
+            usable.append(max(each.build_s + each.solve_s, 1e-9))
+        elif result_of(each) == "timeout":
+            usable.append(math.inf)
+        else:
+            others[result_of(each)] += 1
+    if "wrong" in others:
+        return math.nan, "wrong"
+    if len(usable) <= others.total():
+        return math.nan, others.most_common(1)[0][0]
+    return median(usable), ""
+
+
+def spearman(first: Array, second: Array) -> Correlation | None:
+    """With Bonett and Wright's 95% interval. None for too few pairs, or if one side is constant."""
+    count = len(first)
+    if count < FEWEST or any(each.min() == each.max() for each in (first, second)):
+        return None
+    value = float(np.corrcoef(_ranks(first), _ranks(second))[0, 1])
+    # A perfect order would have an interval of no width: use that of an order one swap short.
+    most = 1 - max(12 / (count**3 - count), 1e-12)
+    centre = min(max(value, -most), most)
+    margin = 1.96 * math.sqrt((1 + centre**2 / 2) / (count - 3))
+    low, high = (math.tanh(math.atanh(centre) + side * margin) for side in (-1, 1))
+    return Correlation(value, min(low, value), max(high, value))
+
+
+def _ranks(values: Array) -> Array:
+    """Ties share the mean of their ranks. scipy.stats would take a second to import."""
+    _, index, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(counts) - (counts - 1) / 2)[index]

@@ -1,0 +1,52 @@
+"""What a run has found out about each puzzle's best cost."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ...solvers import Judgement
+from ..storage.run import Record, Run
+from .times import is_solved
+
+
+class Optimum(NamedTuple):
+    puzzle: dict[str, Any]
+    best: int | None
+    """The least cost from the input or from an answer that is not wrong; in a game, the score."""
+    bound: int | None
+    status: str
+    """proved, unconfirmed, disputed, none (it has no solution), given (by the input) or open."""
+
+
+def optima(run: Run) -> dict[str, Optimum]:
+    """By the id of each puzzle that was to be optimised."""
+    if run.info["options"]["task"] != "optimise":
+        return {}
+    puzzles = {puzzle["id"]: puzzle for puzzle in run.puzzles if "optimum" in puzzle}
+    records: dict[str, list[Record]] = defaultdict(list)
+    for record in run.records:
+        if record.puzzle in puzzles and record.judgement is not Judgement.WRONG:
+            records[record.puzzle].append(record)
+    return {key: _optimum(puzzle, records[key]) for key, puzzle in puzzles.items()}
+
+
+def is_game(puzzle: dict[str, Any]) -> bool:
+    return puzzle.get("optimum") == "game"
+
+
+def _optimum(puzzle: dict[str, Any], records: Sequence[Record]) -> Optimum:
+    known = puzzle.get("known_cost")
+    if solved := list(filter(is_solved, records)):
+        confirmed = any(record.judgement is Judgement.CORRECT for record in solved)
+        cost = solved[0].cost
+        status = "unconfirmed" if not confirmed else "none" if cost is None else "proved"
+        return Optimum(puzzle, cost, None if is_game(puzzle) else cost, status)
+    # The score of a line of play bounds nothing.
+    usable = () if is_game(puzzle) else records
+    best = min((c for c in [known, *(r.cost for r in usable)] if c is not None), default=None)
+    bound = max((r.bound for r in usable if r.bound is not None and not r.disputed), default=None)
+    if any(record.disputed for record in records):
+        return Optimum(puzzle, best, bound, "disputed")
+    return Optimum(puzzle, best, bound, "given" if known is not None and known == best else "open")

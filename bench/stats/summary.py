@@ -1,0 +1,144 @@
+"""How the solvers stand: solved counts, times, PAR-2, Borda, and the virtual best."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...models.core.stored import family_of, title_of
+from ...solvers import Stop
+from ..storage.run import Run
+from .correlation import Rated
+from .optima import optima
+from .ratios import Bootstrap, Ratio, drifts, errors
+from .times import Array, Times, result_of
+
+NOT_RUN = (Stop.UNSUPPORTED, Stop.UNAVAILABLE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standing:
+    solver: str
+    rank: int | None = None
+    """None for the virtual best, and for a solver that was wrong or solved nothing."""
+    solved: int
+    results: Counter[str]
+    """Of its attempts."""
+    median_s: float
+    p95_s: float
+    """Unsolved puzzles count as slower than all others. Infinite if it falls on one of those."""
+    mostly: str = ""
+    """The most common reason for an unsolved puzzle."""
+    par2_s: float
+    borda: float | None = None
+    fastest_on: int | None = None
+
+
+class Pair(NamedTuple):
+    first: str
+    second: str
+    speed: Ratio
+    """How many times as fast the first is."""
+    unsolved: int
+    """The puzzles on which either was charged twice the limit."""
+
+
+class Tally:
+    """What can be added up across families."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.times = times = Times(run)
+        self.results: dict[str, Counter[str]] = {name: Counter() for name in times.solvers}
+        for record in run.records:
+            self.results[record.solver][result_of(record)] += 1
+        self.total: Counter[str] = sum(self.results.values(), Counter())
+        self.planned = run._planned
+
+
+class Summary(Tally):
+    """Of puzzles of one family. The `barred` solvers get no rank, having been wrong elsewhere."""
+
+    def __init__(self, run: Run, barred: Collection[str] = ()) -> None:
+        super().__init__(run)
+        times = self.times
+        self.family = family_of(run.puzzles[0]) if run.puzzles else ""
+        self.title = title_of(self.family)
+        self.heading = self.title[:1].upper() + self.title[1:]
+        self.kinds = list(self.total)
+        """The results that its tables have columns for."""
+        self.rated = Rated(run, times)
+        self.optima = optima(run)
+
+        wrong = {*barred, *(name for name, results in self.results.items() if results["wrong"])}
+        solved = np.isfinite(times.seconds).sum(axis=0)
+        # The mean of the attempts, not of each puzzle's median, so that no time-out drops out.
+        par2 = times.penalised.mean(axis=2)
+        order = sorted(range(len(solved)), key=lambda s: (-solved[s], par2[:, s].sum()))
+        self.ranked = [s for s in order if solved[s] and times.solvers[s] not in wrong]
+        """Columns, best first."""
+        ranked_seconds = times.seconds[:, self.ranked]
+        self.best_s: Array = ranked_seconds.min(axis=1, initial=np.inf)
+        borda = _borda(ranked_seconds)
+
+        def standing(column: int) -> Standing:
+            name, seconds = times.solvers[column], times.seconds[:, column]
+            place = self.ranked.index(column) if column in self.ranked else None
+            unsolved = Counter(
+                times.why_unsolved(int(p), column) for p in np.flatnonzero(np.isinf(seconds))
+            )
+            fastest = int(((seconds == self.best_s) & np.isfinite(seconds)).sum())
+            return Standing(
+                solver=name,
+                rank=None if place is None else place + 1,
+                results=self.results[name],
+                mostly=max(unsolved, key=unsolved.__getitem__, default=""),
+                borda=None if place is None else borda[place],
+                fastest_on=None if place is None else fastest,
+                **_spread(seconds, par2[:, column]),
+            )
+
+        self.standings = [standing(s) for s in dict.fromkeys([*self.ranked, *order])]
+        self.virtual_best: Standing | None = None
+        self.pairs: list[Pair] = []
+        if len(self.ranked) > 1:
+            spread = _spread(self.best_s, par2[:, self.ranked].min(axis=1))
+            self.virtual_best = Standing(
+                solver="virtual best", results=Counter(), mostly="unsolved", **spread
+            )
+            # Where a repeat was unsolved, a median would drop it.
+            whole = times.solved.all(axis=2, keepdims=True)
+            charged = np.where(whole, times.penalised, par2[..., None])
+            bootstrap = Bootstrap(charged, errors(times), drifts(times), times.groups)
+            for a, b in combinations(self.ranked, 2):
+                either = int((~times.solved[:, [a, b]]).any(axis=(1, 2)).sum())
+                self.pairs.append(
+                    Pair(times.solvers[a], times.solvers[b], bootstrap.ratio(b, a), either)
+                )
+
+
+def _spread(seconds: Array, par2: Array) -> dict[str, Any]:
+    ordered, count = np.sort(seconds), len(seconds)
+    return {
+        "solved": int(np.isfinite(seconds).sum()),
+        "median_s": float(np.median(ordered)) if count else math.inf,
+        "p95_s": float(ordered[math.ceil(0.95 * count) - 1]) if count else math.inf,
+        "par2_s": float(par2.mean()) if count else math.inf,
+    }
+
+
+def _borda(seconds: Array) -> list[float]:
+    """On each puzzle that it solved, a solver takes from each other solver the other's share of
+    their two times: the whole point if the other did not solve it."""
+    scores: list[float] = []
+    for column in range(seconds.shape[1]):
+        rows = seconds[np.isfinite(seconds[:, column])]
+        shares = 1 / (1 + rows[:, [column]] / np.delete(rows, column, axis=1))
+        scores.append(float(shares.sum()))
+    return scores

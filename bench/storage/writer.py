@@ -1,0 +1,181 @@
+"""Writing a run folder, so that it can be resumed wherever the writing stops."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ...models import InputError
+from ..running.plan import puzzles_hash
+from .reader import is_torn, naming, read_info, read_puzzles, read_ratings, read_records
+from .run import Record, Run
+
+_PART = ".puzzlebench-part"
+_SYNC_S = 2.0
+_ADVICE = "; the finished records are kept, and --resume goes on from them"
+
+
+class Folder:
+    def __init__(self, path: Path, run: Run, resume: bool) -> None:
+        """Take the folder for `run`. On resuming, the run takes on what is stored there."""
+        import fcntl
+
+        self.path = path
+        self.has_repeats = False
+        self._records = path / "records.jsonl"
+        self._ratings = path / "ratings.jsonl"
+        self._streams: dict[Path, int] = {}
+        self._next_sync = time.monotonic() + _SYNC_S
+        try:
+            with naming(path):
+                if path.exists() and not path.is_dir():
+                    raise InputError(f"{path}: exists and is not a folder; name another --out")
+                path.mkdir(parents=True, exist_ok=True)
+                self._streams[path] = os.open(path, os.O_RDONLY)
+                try:
+                    fcntl.flock(self._streams[path], fcntl.LOCK_EX | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    raise InputError(f"{path}: another run is writing to it") from None
+                except OSError:
+                    pass  # some network file systems have no locks
+                self._take(run, resume)
+        except BaseException:
+            self.close()
+            raise
+
+    def _take(self, run: Run, resume: bool) -> None:
+        present = {each.name for each in self.path.iterdir()} - {_PART}
+        if "run.json" in present and resume:
+            self._resume(run, present)
+        elif "run.json" in present:
+            raise InputError(
+                f"{self.path}: holds a run already; --resume continues it, or name another --out"
+            )
+        elif present:
+            raise InputError(f"{self.path}: exists and is not an empty folder; name another --out")
+        self._write_info(run.info)
+        if "puzzles.jsonl" not in present:
+            self._replace("puzzles.jsonl", _lines(run.puzzles))
+        self._open(self._records)
+
+    def _resume(self, run: Run, present: set[str]) -> None:
+        old, new = read_info(self.path), dict(run.info)
+        stored = puzzles_hash(read_puzzles(self.path)) if "puzzles.jsonl" in present else None
+        old.setdefault("puzzles_sha256", stored)
+        if differences := list(_differences(old, new)):
+            raise InputError(
+                f"{self.path}: cannot resume, as its set-up differs: {'; '.join(differences)}"
+            )
+        if stored not in (None, new["puzzles_sha256"]):
+            raise InputError(f"{self.path / 'puzzles.jsonl'}: damaged (not the run's puzzles)")
+        # The same puzzles may have been read by another path.
+        lines = read_puzzles(self.path) if stored else ()
+        for ours, theirs in zip(run.puzzles, lines, strict=False):
+            if ours != theirs:
+                ours.update(theirs)
+        if self._records.exists():
+            run.records[:], self.has_repeats = read_records(self.path, old, run.puzzles)
+        run.ratings.update(read_ratings(self.path, old, run.puzzles))
+        run.info.clear()
+        run.info.update(old)
+        if len(run.records) < len(run.puzzles) * len(new["definitions"]) * new["options"]["runs"]:
+            sitting = {key: new[key] for key in ("started", "machine", "cluster") if key in new}
+            run.info["resumed"] = [
+                *old.get("resumed", []),
+                sitting | {"jobs": new["options"]["jobs"]},
+            ]
+
+    def append(self, records: Sequence[Record]) -> None:
+        self._append(self._records, (record.to_dict() for record in records))
+
+    def open_ratings(self, info: dict[str, Any]) -> None:
+        with naming(self._ratings, _ADVICE):
+            self._write_info(info)
+            self._open(self._ratings)
+
+    def append_rating(self, rating: dict[str, Any]) -> None:
+        self._append(self._ratings, [rating])
+
+    def rewrite(self, records: Sequence[Record]) -> None:
+        with naming(self._records, _ADVICE):
+            self._replace(self._records.name, _lines(record.to_dict() for record in records))
+
+    def close(self) -> None:
+        while self._streams:
+            os.close(self._streams.popitem()[1])
+
+    def _write_info(self, info: dict[str, Any]) -> None:
+        self._replace("run.json", [json.dumps(info, indent=2) + "\n"])
+
+    def _open(self, path: Path) -> None:
+        if path.exists():
+            _mend(path)
+        self._streams[path] = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
+
+    def _append(self, path: Path, objects: Iterable[dict[str, Any]]) -> None:
+        data = "".join(_lines(objects)).encode()
+        with naming(path, _ADVICE):
+            while data:
+                data = data[os.write(self._streams[path], data) :]
+            if time.monotonic() > self._next_sync:
+                os.fsync(self._streams[path])
+                self._next_sync = time.monotonic() + _SYNC_S
+
+    def _replace(self, name: str, lines: Iterable[str]) -> None:
+        """The file is whole, or as it was."""
+        part = self.path / _PART
+        try:
+            with open(part, "w", encoding="utf-8") as file:
+                file.writelines(lines)
+                file.flush()
+                os.fsync(file.fileno())
+            part.replace(self.path / name)
+        finally:
+            with suppress(OSError):
+                part.unlink()
+
+
+def _mend(path: Path) -> None:
+    """Make the file end with a whole line."""
+    with open(path, "rb+") as file:
+        last = b"\n"
+        for last in file:  # noqa: B007
+            pass
+        if is_torn(last):
+            file.truncate(file.tell() - len(last))
+        elif not last.endswith(b"\n"):
+            file.write(b"\n")
+
+
+def _lines(objects: Iterable[dict[str, Any]]) -> Iterator[str]:
+    return (json.dumps(each) + "\n" for each in objects)
+
+
+def _differences(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
+    """The machine and `jobs` may change: they are the same for all solvers of a puzzle."""
+
+    def changed(before: dict[str, Any], now: dict[str, Any]) -> Iterator[str]:
+        for key, value in now.items():
+            if before.get(key, value) != value and key != "jobs":
+                yield f"{key} was {json.dumps(before[key])} and is now {json.dumps(value)}"
+
+    def commands(info: dict[str, Any]) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for name, definition in info.get("definitions", {}).items():
+            for key, text in definition.items():
+                found[f"the folder of {name}" if key == "folder" else name] = text
+        return found
+
+    yield from changed({"permute": 0} | old["options"], new["options"])
+    yield from changed(commands(old), commands(new))
+    yield from changed(old["versions"], new["versions"])
+    unread = [{"the number of invalid rows": len(info["invalid"])} for info in (old, new)]
+    yield from changed(*unread)
+    if old.get("puzzles_sha256") != new["puzzles_sha256"]:
+        names = ", ".join(each["name"] for each in old.get("inputs", [])[:5])
+        yield f"its puzzles are not these{f' (it read {names})' if names else ''}"

@@ -13,13 +13,13 @@ from ..solvers import Find, Verdict
 from ..solvers.registry import resolve
 from ..solvers.runner.attempt import Limits
 from ..workshop import Answer
-from ..workshop._answers import DEFAULT_TIME_LIMIT
-from ..workshop._questions import Question
+from ..workshop.solving.answers import DEFAULT_TIME_LIMIT
+from ..workshop.solving.questions import Question
 from ._options import add_common, read_options, run_options
 from ._output import Output
 
 if TYPE_CHECKING:
-    from ..workshop._bulk import Rows
+    from ..workshop.bulk.long_lists import Rows
     from ._audit import Audit
 
 # More would be too large for malloc to recycle, and fresh pages cost more than the writing.

@@ -14,14 +14,14 @@ from ..models.families.sudoku.outline import rule_names
 from ..models.formats.atomic import Staged, naming, spare_inputs
 from ..solvers.runner.interrupt import deferred_interrupt
 from ..workshop import Answer
-from ..workshop._audit import Audit as Findings
+from ..workshop.auditing import Audit as Findings
 from ._answering import solution_text
 from ._audit_page import Page
 from ._audit_sheets import FULL, PLAIN, Csv, Row, Xlsx
 from ._audit_words import facts
 
 if TYPE_CHECKING:
-    from ..workshop._bulk import Rows
+    from ..workshop.bulk.long_lists import Rows
 
 _UNFINISHED = Row(verdict="unfinished", message="verify was stopped; later puzzles are not here")
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
 
+from ..models.families.sudoku.drawing.figure import is_drawable
+from ..models.formats.wrapping import tidy
 from ..solvers import Verdict
-from ..workshop._audit import Audit
-from ..workshop._printing._figure import is_drawable
-from ..workshop._printing._svg import puzzle_svg
-from ..workshop._printing._text import tidy
+from ..workshop.auditing import Audit
+from ..workshop.printing.svg import puzzle_svg
 from ._audit_sheets import Row
 from ._audit_words import finding, headline, summary
 

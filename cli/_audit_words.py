@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ..solvers.backends.deduction.difficulty.rating import LEVELS
-from ..workshop._audit import Audit
+from ..workshop.auditing import Audit
 
 _FAULTS = {
     "multiple": "with multiple solutions",

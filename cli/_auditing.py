@@ -9,7 +9,7 @@ from typing import Any
 
 from ..models import Entry, read
 from ..workshop import Answer
-from ..workshop._audit import Audit, audit
+from ..workshop.auditing import Audit, audit
 from ._audit import audit_in
 from ._audit_words import facts, finding, headline, summary
 from ._options import read_options, run_options

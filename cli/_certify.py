@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..models import read
-from ..workshop._answers import DEFAULT_TIME_LIMIT
-from ..workshop._proofs._certify import Certification, certify
+from ..workshop.certificates.certify import Certification, certify
+from ..workshop.solving.answers import DEFAULT_TIME_LIMIT
 from ._options import add_analysis, limit_options
 from ._output import Output, place, readable
 

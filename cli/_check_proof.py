@@ -7,7 +7,7 @@ from collections import Counter
 
 from ..models import Entry
 from ..solvers import Stop
-from ..workshop._proofs._check import ProofCheck, check_proof
+from ..workshop.certificates.check import ProofCheck, check_proof
 from ._options import above_zero, add_json
 from ._output import Output, place, readable, small_print
 

@@ -12,7 +12,7 @@ from ._options import at_least
 from ._output import Output
 
 if TYPE_CHECKING:
-    from ..workshop._bulk import Rows
+    from ..workshop.bulk.long_lists import Rows
 
 EXAMPLES = """\
   puzzlebench count multiple

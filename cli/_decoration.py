@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from ..models import Shape, Variant
-from ..workshop._printing import _figure
-from ..workshop._printing._legend import rule_line
-from ..workshop._printing._markings import Markings
-from ..workshop._printing._marks import Disc, Lines, Mark
-from ..workshop._printing._svg import path_data
+from ..models.core.picture import Disc, Lines, Mark
+from ..models.families.sudoku.drawing import figure
+from ..models.families.sudoku.drawing.legend import rule_line
+from ..models.families.sudoku.drawing.markings import Markings
+from ..workshop.printing.svg import path_data
 
 _CLASSES = {
     **dict.fromkeys(["shade", "blob"], "tint"),
@@ -27,7 +27,7 @@ def rule_lines(grid: Variant) -> list[str]:
 
 def borders(shape: Shape) -> str:
     """The path around the grid, and around each box or region."""
-    return path_data(_figure.borders(shape))
+    return path_data(figure.borders(shape))
 
 
 def decoration(shape: Shape) -> dict[str, Any]:

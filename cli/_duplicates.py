@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from ..models import read
 from ..solvers import Stop
 from ..workshop import Likeness, duplicates
-from ..workshop._answers import DEFAULT_TIME_LIMIT
+from ..workshop.solving.answers import DEFAULT_TIME_LIMIT
 from ._options import above_zero, add_inputs, add_json, at_least
 from ._output import Output, place, readable
 

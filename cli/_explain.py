@@ -11,8 +11,8 @@ from typing import Any
 
 from ..models import Entry, InputError, read
 from ..workshop import Explanation, explain
-from ..workshop._answers import DEFAULT_TIME_LIMIT
-from ..workshop._story import Story
+from ..workshop.explaining.steps import Story
+from ..workshop.solving.answers import DEFAULT_TIME_LIMIT
 from ._options import add_analysis, limit_options
 from ._output import Output, save
 from ._telling import Teller, as_json

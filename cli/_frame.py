@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..workshop._story import Story
+from ..workshop.explaining.steps import Story
 from ._grid import bands, column_widths, draw
 from ._output import is_screen, place, small_print, width_of, wrap
 from ._scene import cell_texts

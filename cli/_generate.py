@@ -15,10 +15,10 @@ from ..models.families.sudoku.puzzle_json import to_json
 from ..solvers import Verdict
 from ..solvers.backends.deduction.difficulty.rating import LEVELS
 from ..workshop import Generated, MethodSummary, generate, study_methods
-from ..workshop._answers import DEFAULT_TIME_LIMIT
-from ..workshop._generating._target import METHODS, ORDERS, VARIANTS
-from ..workshop._givens import SYMMETRIES, givens_of
-from ..workshop._shuffling import MOVES_A_CELL, Method
+from ..workshop.generating.sliding import MOVES_A_CELL, Method
+from ..workshop.generating.target import METHODS, ORDERS, VARIANTS
+from ..workshop.givens import SYMMETRIES, givens_of
+from ..workshop.solving.answers import DEFAULT_TIME_LIMIT
 from . import _generate_sliding
 from ._options import above_zero, add_box, add_goal, add_json, at_least
 from ._output import Output

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from ..models import InputError
-from ..workshop._shuffling import ShuffleSummary, generate_sliding, study_shuffles
+from ..workshop.generating.sliding import ShuffleSummary, generate_sliding, study_shuffles
 from ._output import Output
 
 _OPTIONS = "count", "size", "method", "moves", "goal", "seed"

@@ -17,7 +17,7 @@ from ..models.core.entry import printable
 from ..models.families.sudoku.outline import region_numbers, rule_names
 from ..solvers import Step
 from ..solvers.backends.deduction.catalogue import LADDER
-from ..workshop._story import Story, branches
+from ..workshop.explaining.steps import Story, branches
 from ._decoration import borders, decoration, rule_lines
 from ._output import place
 from ._telling import ending

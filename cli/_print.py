@@ -7,9 +7,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..models.core.entry import printable
-from ..workshop._answers import DEFAULT_TIME_LIMIT
-from ..workshop._printing._book import PAPERS
-from ..workshop._printing._print import PER_PAGE, NotUniqueError, print_book
+from ..workshop.printing.book import PER_PAGE, NotUniqueError, print_book
+from ..workshop.printing.page_layout import PAPERS
+from ..workshop.solving.answers import DEFAULT_TIME_LIMIT
 from ._options import add_inputs, add_limits, run_options
 from ._output import place, readable
 

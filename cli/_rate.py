@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from ..models import Entry, read
 from ..solvers import Stop
 from ..workshop import Rating, rate
-from ..workshop._answers import DEFAULT_TIME_LIMIT
+from ..workshop.solving.answers import DEFAULT_TIME_LIMIT
 from ._options import add_analysis, limit_options
 from ._output import Output, pad, readable, width_of
 

@@ -6,9 +6,9 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from ..models import InputError, Variant, read, suites
-from ..workshop._answers import DEFAULT_TIME_LIMIT
-from ..workshop._givens import SYMMETRIES, symmetry_named
-from ..workshop._repair import Repair, repair
+from ..workshop.diagnosis.repair import Repair, repair
+from ..workshop.givens import SYMMETRIES, symmetry_named
+from ..workshop.solving.answers import DEFAULT_TIME_LIMIT
 from ._options import add_analysis, limit_options
 from ._output import Output, wrap
 from ._why import FAILURES, heading, picture

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
-    from ..workshop._bulk import Rows
+    from ..workshop.bulk.long_lists import Rows
 
 Column = NDArray[np.bytes_]
 _CHARACTERS = bytes.maketrans(bytes(range(10)), b".123456789")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from ..workshop._story import Story
+from ..workshop.explaining.steps import Story
 from ._output import highlight, styled
 
 

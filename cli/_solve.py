@@ -12,7 +12,7 @@ from ._answering import add_arguments as add_arguments
 from ._output import Output
 
 if TYPE_CHECKING:
-    from ..workshop._bulk import Rows
+    from ..workshop.bulk.long_lists import Rows
 
 EXAMPLES = """\
   puzzlebench solve 1....2....3....4

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ..models import Entry
-from ..workshop._story import Story
+from ..workshop.explaining.steps import Story
 from ._frame import Frame
 from ._keys import ESCAPE, Keys
 from ._output import is_screen, width_of, wrap

@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     if arguments.generate:
-        from ..workshop._bundle import write_suites
+        from ..workshop.generating.suites.sudoku import write_suites
 
         for path in write_suites(arguments.generate, NAMES):
             print(f"Wrote {path}", file=sys.stderr)

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..models import Literal
 from ..solvers import Step
-from ..workshop._story import Story, branches
+from ..workshop.explaining.steps import Story, branches
 from ._grid import draw
 from ._output import highlight, place, readable, small_print, wrap
 from ._scene import cell_texts

@@ -19,7 +19,7 @@ from ._grid import draw_difference
 from ._output import Output, highlight, place, small_print
 
 if TYPE_CHECKING:
-    from ..workshop._bulk import Rows
+    from ..workshop.bulk.long_lists import Rows
 
 EXAMPLES = """\
   puzzlebench verify book.txt

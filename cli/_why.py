@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from ..models import Cell, Entry, Puzzle, read
 from ..models.families.sudoku.outline import grid_of
 from ..solvers import Stop, Verdict
-from ..workshop._answers import DEFAULT_TIME_LIMIT
-from ..workshop._why import Diagnosis, why
+from ..workshop.diagnosis.why import Diagnosis, why
+from ..workshop.solving.answers import DEFAULT_TIME_LIMIT
 from ._grid import draw
 from ._options import add_analysis, limit_options
 from ._output import Output, highlight, place, readable, small_print, wrap

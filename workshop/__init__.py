@@ -3,46 +3,46 @@
 import typing as _typing
 
 from ..models.core.lazy import lazy_names as _lazy_names
-from ._answers import Answer
-from ._questions import count, solve, verify
+from .solving.answers import Answer
+from .solving.questions import count, solve, verify
 
 if _typing.TYPE_CHECKING:
-    from ._audit import Audit, audit
-    from ._clues import Clue
-    from ._convert import Conversion, convert
-    from ._duplicates import Likeness, duplicates
-    from ._explain import Explanation, explain
-    from ._generating._generate import Generated, generate
-    from ._generating._study import MethodSummary, study_methods
-    from ._many import Answers, count_many, verify_many
-    from ._printing._print import NotUniqueError, Printout, print_book
-    from ._printing._svg import puzzle_svg
-    from ._proofs._certify import Certification, certify
-    from ._proofs._check import ProofCheck, check_proof
-    from ._rate import Rating, rate
-    from ._repair import Repair, Typo, repair
-    from ._shuffling import ShuffleSummary, generate_sliding, study_shuffles
-    from ._why import Diagnosis, why
+    from .auditing import Audit, audit
+    from .bulk.many import Answers, count_many, verify_many
+    from .certificates.certify import Certification, certify
+    from .certificates.check import ProofCheck, check_proof
+    from .converting import Conversion, convert
+    from .diagnosis.clues import Clue
+    from .diagnosis.repair import Repair, Typo, repair
+    from .diagnosis.why import Diagnosis, why
+    from .explaining.explain import Explanation, explain
+    from .explaining.rate import Rating, rate
+    from .generating.generate import Generated, generate
+    from .generating.sliding import ShuffleSummary, generate_sliding, study_shuffles
+    from .generating.study import MethodSummary, study_methods
+    from .isomorphism.duplicates import Likeness, duplicates
+    from .printing.book import NotUniqueError, Printout, print_book
+    from .printing.svg import puzzle_svg
 else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
         {
-            "_audit": ["Audit", "audit"],
-            "_clues": ["Clue"],
-            "_convert": ["Conversion", "convert"],
-            "_duplicates": ["Likeness", "duplicates"],
-            "_explain": ["Explanation", "explain"],
-            "_generating._generate": ["Generated", "generate"],
-            "_generating._study": ["MethodSummary", "study_methods"],
-            "_many": ["Answers", "count_many", "verify_many"],
-            "_printing._print": ["NotUniqueError", "Printout", "print_book"],
-            "_printing._svg": ["puzzle_svg"],
-            "_proofs._certify": ["Certification", "certify"],
-            "_proofs._check": ["ProofCheck", "check_proof"],
-            "_rate": ["Rating", "rate"],
-            "_repair": ["Repair", "Typo", "repair"],
-            "_shuffling": ["ShuffleSummary", "generate_sliding", "study_shuffles"],
-            "_why": ["Diagnosis", "why"],
+            "auditing": ["Audit", "audit"],
+            "bulk.many": ["Answers", "count_many", "verify_many"],
+            "certificates.certify": ["Certification", "certify"],
+            "certificates.check": ["ProofCheck", "check_proof"],
+            "converting": ["Conversion", "convert"],
+            "diagnosis.clues": ["Clue"],
+            "diagnosis.repair": ["Repair", "Typo", "repair"],
+            "diagnosis.why": ["Diagnosis", "why"],
+            "explaining.explain": ["Explanation", "explain"],
+            "explaining.rate": ["Rating", "rate"],
+            "generating.generate": ["Generated", "generate"],
+            "generating.sliding": ["ShuffleSummary", "generate_sliding", "study_shuffles"],
+            "generating.study": ["MethodSummary", "study_methods"],
+            "isomorphism.duplicates": ["Likeness", "duplicates"],
+            "printing.book": ["NotUniqueError", "Printout", "print_book"],
+            "printing.svg": ["puzzle_svg"],
         },
     )
 

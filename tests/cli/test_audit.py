@@ -11,7 +11,7 @@ from puzzlebench.cli import _verify
 from puzzlebench.models import read
 from puzzlebench.models.formats import spreadsheet
 from puzzlebench.workshop import generate
-from puzzlebench.workshop._audit import audit
+from puzzlebench.workshop.auditing import audit
 
 SMALL, SOLVED, WRONG = "12.4.4.221434321", "1234341221434321", "1244341221434321"
 BOOK = f"""\
@@ -174,8 +174,8 @@ def test_a_check_that_runs_out_of_time_is_unknown(cli, monkeypatch):
     def late(*arguments):
         raise TimeoutError
 
-    monkeypatch.setattr("puzzlebench.workshop._redundant.spare_givens", late)
-    monkeypatch.setattr("puzzlebench.workshop._duplicates.canonical_form", late)
+    monkeypatch.setattr("puzzlebench.workshop.diagnosis.redundant.spare_givens", late)
+    monkeypatch.setattr("puzzlebench.workshop.isomorphism.duplicates.canonical_form", late)
     monkeypatch.setattr(
         "puzzlebench.solvers.backends.deduction.difficulty.rating._add_rating", late
     )

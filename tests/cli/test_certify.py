@@ -11,10 +11,10 @@ import pytest
 
 from puzzlebench.models import PencilMarks, Sudoku, UnknownRule, Variant, read, rules
 from puzzlebench.models.families.sudoku.puzzle_json import as_variant
-from puzzlebench.workshop._proofs._certify import certify
-from puzzlebench.workshop._proofs._check import check_proof
-from puzzlebench.workshop._proofs._dimacs import cnf_text
-from puzzlebench.workshop._proofs._encoding_1 import encode
+from puzzlebench.workshop.certificates.certify import certify
+from puzzlebench.workshop.certificates.check import check_proof
+from puzzlebench.workshop.certificates.dimacs import cnf_text
+from puzzlebench.workshop.certificates.encoding_1 import encode
 from support import json_lines, puzzles, shared
 
 HARD = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from puzzlebench.models.formats.suites import suite_path
-from puzzlebench.workshop._shuffling import generate_sliding, study_shuffles
-from puzzlebench.workshop._sliding_suites import SUITES
+from puzzlebench.workshop.generating.sliding import generate_sliding, study_shuffles
+from puzzlebench.workshop.generating.suites.sliding import SUITES
 from support import json_lines
 
 SLIDING = "generate", "--family", "sliding"

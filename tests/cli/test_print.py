@@ -9,8 +9,8 @@ import pytest
 
 from puzzlebench.models import InputError, Sudoku, Variant, read
 from puzzlebench.models.rules import Sum
-from puzzlebench.workshop._printing import _pdf
-from puzzlebench.workshop._printing._print import NotUniqueError, print_book
+from puzzlebench.workshop.printing import pdf
+from puzzlebench.workshop.printing.book import NotUniqueError, print_book
 
 SMALL, SOLVED, TWO = "12.4.4.221434321", "1234341221434321", ".2.4.4.221434321"
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
@@ -68,7 +68,7 @@ def test_names_that_have_numbers_get_no_others(tmp_path):
 
 
 def test_a_failure_keeps_the_older_file(tmp_path, monkeypatch):
-    monkeypatch.setattr(_pdf.Pdf, "output", lambda self: 1 / 0)
+    monkeypatch.setattr(pdf.Pdf, "output", lambda self: 1 / 0)
     (tmp_path / "b.pdf").write_text("old")
     with pytest.raises(ZeroDivisionError):
         print_book(SMALL, tmp_path / "b.pdf", levels=False)

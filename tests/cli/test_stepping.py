@@ -15,7 +15,7 @@ import pytest
 
 from puzzlebench.models import Sudoku
 from puzzlebench.workshop import explain
-from puzzlebench.workshop._story import Story
+from puzzlebench.workshop.explaining.steps import Story
 from support import COMMAND, command, puzzles
 
 EASY, HARD = str(puzzles("easy")[0]), str(puzzles("hard")[18])

@@ -15,7 +15,7 @@ from puzzlebench.solvers.backends.colouring import Strategy
 from puzzlebench.solvers.encodings import size_guard
 from puzzlebench.solvers.encodings.bounding import Bounding
 from puzzlebench.solvers.runner.attempt import Limits, measure
-from puzzlebench.workshop._graph_suites import mycielski, queens
+from puzzlebench.workshop.generating.suites.colouring import mycielski, queens
 from support import json_lines, shared
 
 EXACT = ["colouring", "backtrack", "backtrack:order=mrv", "sat", "cpsat", "cpsat:model=int"]

@@ -6,7 +6,7 @@ from toys import Pick, Stairs, attempts, entries, rulings
 from puzzlebench.solvers import External, Find, Optimise, Outcome, ask, judge
 from puzzlebench.solvers.backends.external import read_answer
 from puzzlebench.solvers.runner.attempt import costed, overdue, refusal_of
-from puzzlebench.workshop._answers import combine
+from puzzlebench.workshop.solving.answers import combine
 from support import empty
 
 FOUR, GAME, BEST = Stairs(4), Pick(5), Optimise()

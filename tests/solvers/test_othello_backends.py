@@ -18,7 +18,7 @@ from puzzlebench.models.families.othello import (
 from puzzlebench.models.formats.suites import suite_path
 from puzzlebench.solvers import Budget, Find, Optimise, get_solver
 from puzzlebench.solvers.backends.alphabeta.driver import load_kernel
-from puzzlebench.workshop._othello_suites import SUITES
+from puzzlebench.workshop.generating.suites.othello import SUITES
 from support import shared
 
 START = OthelloPosition.start()
@@ -104,7 +104,7 @@ def test_each_run_starts_from_a_cleared_table():
 
 
 def test_the_suites_are_as_made(monkeypatch):
-    monkeypatch.setattr("puzzlebench.workshop._othello_suites._MINIMAX_REACH", 8)
+    monkeypatch.setattr("puzzlebench.workshop.generating.suites.othello._MINIMAX_REACH", 8)
     for name, make in SUITES.items():
         assert make() == suite_path(name).read_text(encoding="utf-8")
 

@@ -10,7 +10,7 @@ from puzzlebench.models.families.sliding import Sliding
 from puzzlebench.solvers import Budget, Find, Optimise, Stop, ask, get_solver
 from puzzlebench.solvers.backends.sliding import idastar, patterns
 from puzzlebench.solvers.backends.sliding.kernel import load_kernel
-from puzzlebench.workshop._shuffling import generate_sliding
+from puzzlebench.workshop.generating.sliding import generate_sliding
 from support import shared
 
 HEURISTICS = "manhattan", "linear-conflict", "patterns"

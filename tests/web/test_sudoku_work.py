@@ -9,7 +9,7 @@ from puzzlebench.models import InputError, read
 from puzzlebench.solvers import Stop, Verdict
 from puzzlebench.web._sudoku import _drawing, _findings, _play, _steps, _texts
 from puzzlebench.workshop import count, explain
-from puzzlebench.workshop._story import Story
+from puzzlebench.workshop.explaining.steps import Story
 
 HARD = ".7..621...125...3.....4..9.89.2.........8.........9.41.5..2.....6...547...971..2."
 TWO = ".2.4.4.221434321"  # r1c1, r1c3, r2c1 and r2c3 are 1 3 3 1, or 3 1 1 3

@@ -45,7 +45,7 @@ def messy_list(seed, ending):
 @pytest.fixture
 def small_blocks(monkeypatch):
     for name in "BLOCK", "_LEAST_BLOCK":
-        monkeypatch.setattr(f"puzzlebench.workshop._bulk.{name}", 1000)
+        monkeypatch.setattr(f"puzzlebench.workshop.bulk.long_lists.{name}", 1000)
 
 
 def settled(row):
@@ -121,7 +121,7 @@ def test_tables_give_in_blocks_what_they_give_whole(cli, tmp_path, small_blocks,
 @pytest.mark.parametrize("form", LISTS)
 def test_a_sound_row_of_a_table_becomes_no_object(cli, tmp_path, monkeypatch, form):
     (tmp_path / "list").write_bytes(long_list(form, [(LINE, KEY, "easy")] * 4000).encode())
-    monkeypatch.setattr("puzzlebench.workshop._kernel_work.KernelWork.answer", None)
+    monkeypatch.setattr("puzzlebench.workshop.bulk.kernel_pool.KernelWork.answer", None)
     assert cli("verify", "list")[:2] == (0, "4000 puzzles: 4000 unique\n")
 
 

@@ -10,10 +10,10 @@ from pysat.solvers import Solver
 
 from puzzlebench.models import Variant
 from puzzlebench.models.families.sudoku.puzzle_json import as_variant, from_json
-from puzzlebench.workshop._proofs import _formula_1
-from puzzlebench.workshop._proofs._check import check_proof
-from puzzlebench.workshop._proofs._dimacs import cnf_text
-from puzzlebench.workshop._proofs._encoding_1 import RULES, encode
+from puzzlebench.workshop.certificates import formula_1
+from puzzlebench.workshop.certificates.check import check_proof
+from puzzlebench.workshop.certificates.dimacs import cnf_text
+from puzzlebench.workshop.certificates.encoding_1 import RULES, encode
 from support import ROOT
 
 STORED = ROOT / "tests/workshop/certificate-1"
@@ -40,7 +40,7 @@ def test_each_rule_allows_just_the_grids_in_which_it_holds(kind):
 
 
 def test_a_cage_with_too_many_combinations_is_added_up_instead(monkeypatch):
-    monkeypatch.setattr(_formula_1, "_MOST_COMBINATIONS", 0)
+    monkeypatch.setattr(formula_1, "_MOST_COMBINATIONS", 0)
     [cage] = [kind for kind in KINDS if kind.kind == "cage"]
     for puzzle, _, solutions in islice(cases(cage, 4), 12):
         assert models_of(puzzle) == solutions

@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from puzzlebench.workshop._proofs._dimacs import parse
-from puzzlebench.workshop._proofs._drat import Flaw, _Clauses, check
+from puzzlebench.workshop.certificates.dimacs import parse
+from puzzlebench.workshop.certificates.drat import Flaw, _Clauses, check
 
 # The lemma -1 is RAT here, and not RUP.
 FORMULA = [

@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import pytest
 
 from puzzlebench.models import Cells, Rule, Variant, read, rules
-from puzzlebench.workshop._printing._markings import Markings
-from puzzlebench.workshop._printing._svg import puzzle_svg
+from puzzlebench.models.families.sudoku.drawing.markings import Markings
+from puzzlebench.workshop.printing.svg import puzzle_svg
 
 LINE, PAIR = "r1c1 r1c2 r2c3", "r1c1 r1c2"
 ROW = [(2, column) for column in range(1, 7)]

@@ -6,7 +6,7 @@ from puzzlebench.models import InputError, Sudoku, read
 from puzzlebench.solvers import Find
 from puzzlebench.solvers.backends.fast import Fast
 from puzzlebench.workshop import explain, generate, rate, study_methods
-from puzzlebench.workshop._givens import givens_of, with_givens
+from puzzlebench.workshop.givens import givens_of, with_givens
 from support import json_lines, outcome_of
 
 

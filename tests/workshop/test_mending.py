@@ -30,10 +30,10 @@ from puzzlebench.models.rules import (
 )
 from puzzlebench.solvers import Budget, Find
 from puzzlebench.solvers.backends.sat import engine
-from puzzlebench.workshop import _adding, _mending
-from puzzlebench.workshop._redundant import redundant_givens
-from puzzlebench.workshop._repair import repair
-from puzzlebench.workshop._why import why
+from puzzlebench.workshop.diagnosis import adding, repair_search
+from puzzlebench.workshop.diagnosis.redundant import redundant_givens
+from puzzlebench.workshop.diagnosis.repair import repair
+from puzzlebench.workshop.diagnosis.why import why
 from support import all_4x4, empty, outcome_of, puzzles
 
 GRID = (1, 2, 3, 4, 3, 4, 1, 2, 2, 1, 4, 3, 4, 3, 2, 1)
@@ -164,12 +164,12 @@ def test_a_dot_under_a_negative_rule_is_never_redundant(listed):
 @pytest.mark.parametrize("way", ["plain", "symmetric", "key", "by solution", "lazy"])
 def test_repair_equals_brute_force(way, monkeypatch):
     if way == "by solution":
-        monkeypatch.setattr(_adding, "_CHOICES_PER_TARGET", 0)
+        monkeypatch.setattr(adding, "_CHOICES_PER_TARGET", 0)
     if way == "lazy":
-        known = _mending.Known
-        monkeypatch.setattr(_mending, "Known", lambda *arguments: known(*arguments[:3], 2))
+        known = repair_search.Known
+        monkeypatch.setattr(repair_search, "Known", lambda *arguments: known(*arguments[:3], 2))
     if way in ("by solution", "lazy"):  # or a good guess could hide a search that misses repairs
-        monkeypatch.setattr(_adding, "_TRIES", 0)
+        monkeypatch.setattr(adding, "_TRIES", 0)
     random = Random(way)
     for puzzle, grids in (random_4x4(random) for _ in range(15)):
         givens, symmetric = givens_of(puzzle), way == "symmetric"
@@ -227,7 +227,7 @@ def test_a_time_out_shows_the_best_repair_and_claims_no_more():
 
 
 def test_a_repair_that_fails_its_check_is_not_shown(monkeypatch):
-    monkeypatch.setattr(_adding.Adder, "_givens", lambda *arguments: [])
+    monkeypatch.setattr(adding.Adder, "_givens", lambda *arguments: [])
     [found] = repair(empty(4))
     assert (found.stop, found.puzzle, found.minimum) == ("error", None, False)
 

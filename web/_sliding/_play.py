@@ -10,9 +10,9 @@ from ...models.families.sliding import Sliding
 from ...models.families.sliding.geometry import neighbours
 from ...solvers import Find, Optimise, Outcome, get_solver
 from ...solvers.runner.attempt import Limits, measure, prepare
-from ...workshop import _shuffling
+from ...workshop.generating import sliding
 
-MOVES_A_CELL = {"easy": 1, "medium": 4, "hard": _shuffling.MOVES_A_CELL}
+MOVES_A_CELL = {"easy": 1, "medium": 4, "hard": sliding.MOVES_A_CELL}
 _SEARCH_S = 1.0
 
 

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...models import InputError, Literal, PencilMarks, Variant
+from ...models.core.picture import Disc, Lines, Mark
+from ...models.families.sudoku.drawing.figure import figure_of, look_of
+from ...models.families.sudoku.drawing.legend import preamble
 from ...models.families.sudoku.puzzle_json import as_variant
-from ...workshop._clues import Mendable, facts_of, with_facts
-from ...workshop._printing._figure import figure_of, look_of
-from ...workshop._printing._legend import preamble
-from ...workshop._printing._marks import Disc, Lines, Mark
-from ...workshop._printing._svg import path_data
+from ...workshop.diagnosis.clues import Mendable, facts_of, with_facts
+from ...workshop.printing.svg import path_data
 from ._texts import puzzle_in, text_of
 
 Pairs = Sequence[tuple[int, int]]

@@ -9,7 +9,7 @@ from ...models.families.sudoku.puzzle_json import as_variant
 from ...solvers import Find, Stop, get_solver
 from ...solvers.runner.attempt import Limits
 from ...workshop import Answer, Clue, count, rate, repair, why
-from ...workshop._answers import answer_here
+from ...workshop.solving.answers import answer_here
 from ._texts import entry_in, for_the_page, puzzle_in, text_of
 
 

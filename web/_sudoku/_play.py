@@ -11,10 +11,10 @@ from ...models import AllDifferent, InputError, Literal, Solution
 from ...models.families.sudoku.puzzle_json import as_variant
 from ...solvers import Budget, Built, Verdict
 from ...workshop import explain
-from ...workshop._clues import Mendable, facts_of, with_facts
-from ...workshop._oracle import NoAnswer, Oracle, checked
-from ...workshop._session import Session
-from ...workshop._story import Story
+from ...workshop.diagnosis.clues import Mendable, facts_of, with_facts
+from ...workshop.diagnosis.oracle import NoAnswer, Oracle, checked
+from ...workshop.diagnosis.session import Session
+from ...workshop.explaining.steps import Story
 from ._drawing import Pairs, digits_by_cell
 from ._steps import position_json, step_json
 from ._texts import entry_in, for_the_page, puzzle_in

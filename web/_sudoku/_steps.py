@@ -7,7 +7,7 @@ from typing import Any
 
 from ...models import Literal
 from ...workshop import explain
-from ...workshop._story import Story
+from ...workshop.explaining.steps import Story
 from ._texts import entry_in, for_the_page
 
 

@@ -18,7 +18,7 @@ from ...models.families.sudoku.puzzle_json import to_json
 from ...models.families.sudoku.readers import read_bytes
 from ...models.families.sudoku.writers.forms import allow_the_same, plainest
 from ...workshop import generate
-from ...workshop._clues import Mendable
+from ...workshop.diagnosis.clues import Mendable
 
 _ROWS_AT_ONCE = 200
 _MOST_TEXT = 400_000

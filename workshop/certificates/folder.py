@@ -1,0 +1,151 @@
+"""The files of a certificate, and which of them may be replaced."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ...models import Entry, InputError, Puzzle, Variant
+from ...models.families.sudoku.puzzle_json import as_variant, from_json, to_json
+from .drat import Flaw
+
+FORMAT, VERSION = "puzzlebench-certificate", 1
+INDEX, PUZZLE, SOLUTION = "certificate.json", "puzzle.json", "solution.txt"
+FORMULA, PROOF = "formula.cnf", "proof.drat"
+_FILES = INDEX, PUZZLE, SOLUTION, FORMULA, PROOF
+"""INDEX marks the others as ours, so it is written first and removed last."""
+_PUZZLE_KEYS = {"format", "version", "puzzle", "size", "digits", "box", "rules"}
+
+
+def read_text(path: Path) -> str:
+    """Raises Flaw, as do the other readers."""
+    try:
+        if not path.is_file():  # a pipe would block for ever
+            raise Flaw("it is not a regular file" if path.exists() else "it is missing")
+        text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise Flaw(error.strerror) from None
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise Flaw("it is not text" + "; binary DRAT is not read" * (path.name == PROOF))
+    return text
+
+
+def read_index(folder: Path) -> dict[str, Any]:
+    index = _read_object(folder / INDEX)
+    if index.get("format") != FORMAT:
+        raise Flaw(f"its format is not {FORMAT!r}")
+    return index
+
+
+def read_puzzle(folder: Path) -> Variant:
+    data = _read_object(folder / PUZZLE)
+    # To a person or another program, a further key might say something that is not proved.
+    if strays := sorted(data.keys() - _PUZZLE_KEYS):
+        raise Flaw(f"it has the unknown key {strays[0][:30]!r}")
+    try:
+        return as_variant(from_json(data))
+    except (ValueError, TypeError, OverflowError) as error:
+        raise Flaw(str(error)) from None
+
+
+def _read_object(path: Path) -> dict[str, Any]:
+    try:
+        data = json.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise Flaw(f"it is not JSON: {error}") from None
+    if not isinstance(data, dict):
+        raise Flaw("it is not a JSON object")
+    return data
+
+
+def certificates_in(top: Path) -> list[Path]:
+    """At any depth. One that has lost some files is still listed, so that it is reported."""
+
+    def refuse(error: OSError) -> None:
+        raise InputError(f"{error.filename}: {error.strerror}")
+
+    found: list[Path] = []
+    visited: set[str] = set()
+    for folder, folders, files in os.walk(top, onerror=refuse, followlinks=True):
+        if os.path.realpath(folder) in visited:  # by way of a link
+            folders.clear()
+            continue
+        visited.add(os.path.realpath(folder))
+        folders[:] = sorted(each for each in folders if not each.startswith("."))
+        if {INDEX, FORMULA, PROOF}.intersection(files):
+            found.append(Path(folder))
+    if not found:
+        raise InputError(f"{top}: no certificate is in this folder")
+    return found
+
+
+def make_room(out: Path, plan: Mapping[Path, Puzzle | None], replace: bool) -> None:
+    """Nothing is removed unless all is clear.
+
+    A certificate of another puzzle must not stay, as it would pass for one of this input.
+    """
+    try:
+        standing = next(each for each in (out, *out.absolute().parents) if os.path.lexists(each))
+        if not standing.is_dir() or not os.access(standing, os.W_OK | os.X_OK):
+            raise InputError(f"{standing}: not a folder that can be written to")
+        inside = sorted(out.iterdir()) if out.is_dir() else []
+        numbered = [path for path in inside if re.fullmatch(r"[0-9]{4,}", path.name)]
+        ours = dict.fromkeys(folder for folder in (out, *numbered) if _is_ours(folder))
+        for folder in plan:
+            taken = [folder / name for name in _FILES if os.path.lexists(folder / name)]
+            if os.path.lexists(folder) and not folder.is_dir():
+                taken = [folder]
+            if taken and folder not in ours:
+                raise InputError(f"{taken[0]} is in the way; choose another folder")
+        stale = [folder for folder in ours if not _is_of(folder, plan.get(folder))]
+        if stale and not replace:
+            raise InputError(
+                f"{stale[0]} holds a certificate from another input; "
+                "choose another folder, or say --replace"
+            )
+        for folder in stale:
+            _remove(folder)
+            if folder != out and not folder.is_symlink() and not any(folder.iterdir()):
+                folder.rmdir()
+    except OSError as error:
+        raise InputError(f"{error.filename or out}: {error.strerror}") from None
+
+
+def write(folder: Path, entry: Entry, solution: str, formula: str, proof: str) -> None:
+    assert entry.puzzle
+    index = {"format": FORMAT, "version": VERSION, "name": entry.name, "warning": entry.warning}
+    texts = json.dumps(index), json.dumps(to_json(entry.puzzle)), solution
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if _is_ours(folder):
+            _remove(folder)
+        for name, text in zip(_FILES, [*(f"{t}\n" for t in texts), formula, proof], strict=True):
+            with open(folder / name, "xb") as file:
+                file.write(text.encode())
+    except OSError as error:
+        raise InputError(f"{error.filename or folder}: {error.strerror}") from None
+
+
+def _is_ours(folder: Path) -> bool:
+    try:
+        return bool(read_index(folder))
+    except Flaw:
+        return False
+
+
+def _is_of(folder: Path, puzzle: Puzzle | None) -> bool:
+    try:
+        return puzzle is not None and read_puzzle(folder) == as_variant(puzzle)
+    except (Flaw, ValueError):
+        return False
+
+
+def _remove(folder: Path) -> None:
+    for name in reversed(_FILES):
+        (folder / name).unlink(missing_ok=True)

@@ -1,0 +1,56 @@
+"""What a puzzle with one solution could do without."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...models import Literal, Rule, Solution, Variant
+from ...models.rules import XV, Difference, NegativeKropki, NegativeXV, Ratio
+from ...solvers import Budget
+from ..givens import Gridded
+from .clues import Clue, Mendable, facts_of, rule_labels, with_facts
+from .oracle import Oracle
+
+
+def redundant_givens(puzzle: Gridded, solution: Solution, budget: Budget) -> list[int]:
+    """The cells whose givens could go, one at a time. `solution` must be the only one.
+
+    Raises TimeoutError.
+    """
+    return [given.variable for given in spare_givens(puzzle, solution, Oracle(budget))]
+
+
+def spare_givens(puzzle: Mendable, solution: Solution, oracle: Oracle) -> Iterator[Literal]:
+    facts = facts_of(puzzle)
+    for given in (fact for fact in facts if fact.equal):
+        rest = with_facts(puzzle, [fact for fact in facts if fact != given])
+        # Any second solution would have to differ in this very cell.
+        if not oracle.find(rest, 1, [~Literal(given.variable, solution[given.variable])]):
+            yield given
+
+
+def spare_rules(puzzle: Variant, solution: Solution, oracle: Oracle) -> Iterator[Clue]:
+    """Those that could be rubbed out, one at a time, and leave the same single solution."""
+    shape, rules = puzzle.shape, puzzle.rules
+    for index, label in enumerate(rule_labels(puzzle)):
+        others = [_without(rule, rules[index]) for n, rule in enumerate(rules) if n != index]
+        try:
+            rest = Variant(
+                puzzle.givens, others, box=shape.box, digits=shape.digits, columns=shape.columns
+            )
+        except ValueError:  # another rule means nothing without it
+            continue
+        # Fewer rules may allow less: under a negative rule, the lack of a dot is a clue too.
+        if rest.check(solution) and len(oracle.find(rest.simplest(), 2)) == 1:
+            yield Clue(label, "rule", tuple(sorted(set(rules[index]._cells()))))
+
+
+def _without(rule: Rule, gone: Rule) -> Rule:
+    """A mark that is rubbed out takes its pair off a negative rule's list of exemptions."""
+    kropki = isinstance(rule, NegativeKropki) and isinstance(gone, Difference | Ratio)
+    xv = isinstance(rule, NegativeXV) and isinstance(gone, XV)
+    if isinstance(rule, NegativeKropki | NegativeXV) and rule.exempt and (kropki or xv):
+        marked = set(gone._cells())
+        return replace(rule, exempt=tuple(pair for pair in rule.exempt if set(pair) != marked))
+    return rule

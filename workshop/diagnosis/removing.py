@@ -1,0 +1,70 @@
+"""The fewest givens to remove so that a puzzle has a solution, and the givens that may be typos."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...models import Literal, Solution
+from .clues import Mendable, facts_of, with_facts
+from .oracle import Oracle
+from .session import Session
+
+
+def smallest_removals(puzzle: Mendable, oracle: Oracle, found: list[list[Literal]]) -> None:
+    """Put each smallest set in `found`; none if the rules alone cannot hold.
+
+    The puzzle must have no solution. After a TimeoutError, `found` has the smallest so far.
+    """
+    from pysat.card import ITotalizer
+
+    facts, budget = facts_of(puzzle), oracle.budget
+    with Session(with_facts(puzzle, []).model()) as session:
+        booleans, engine = session.cnf.booleans, session.engine
+
+        def broken_by(assignment: list[int]) -> list[Literal]:
+            solution = session.decode(assignment)
+            return [fact for fact in facts if not fact.holds(solution)]
+
+        kept = facts
+        while core := session.core(kept, budget):
+            kept = [fact for fact in kept if fact != core[-1]]
+        if not (assignment := engine.solve(budget, list(map(booleans.of, kept)))):
+            return
+        found.append(broken_by(assignment))
+        dropped = [-booleans.of(fact) for fact in facts]
+        with ITotalizer(dropped, len(found[0]), booleans.count) as counter:
+            for clause in counter.cnf.clauses:
+                engine.add(clause)
+            more_than = list(counter.rhs)
+
+        def at_most(count: int) -> list[int] | None:
+            return engine.solve(budget, [-each for each in more_than[count : count + 1]])
+
+        while len(found[0]) > 1 and (assignment := at_most(len(found[0]) - 1)):
+            found[0] = broken_by(assignment)
+        while True:
+            engine.add(list(map(booleans.of, found[-1])))
+            if not (assignment := at_most(len(found[0]))):
+                return
+            found.append(broken_by(assignment))
+
+
+def corrections(puzzle: Mendable, key: Solution | None, oracle: Oracle) -> Iterator[Literal]:
+    """Each other digit for one given with which there is one solution: the key, if there is one."""
+    facts = facts_of(puzzle)
+    givens = [fact for fact in facts if fact.equal and not (key and fact.holds(key))]
+    if not givens:
+        return
+    with oracle.session(with_facts(puzzle, [])) as session:
+        for given in givens:
+            cell, rest = given.variable, [fact for fact in facts if fact != given]
+            tried, unique = [~given], list[Literal]()
+            while others := oracle.run(session, 1, rest + tried):
+                other = Literal(cell, others[0][cell])
+                tried.append(~other)
+                if len(oracle.run(session, 2, [*rest, other])) == 1:
+                    unique.append(other)
+            for other in sorted(unique):
+                solutions = oracle.find(with_facts(puzzle, [*rest, other]), 2)
+                if len(solutions) == 1 and key in (None, solutions[0]):
+                    yield other

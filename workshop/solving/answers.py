@@ -1,0 +1,229 @@
+"""One checked answer for each puzzle, from one solver or several."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Literal
+
+from ...models import Entry, Game, Puzzle, Solution, Sudoku, Variant
+from ...solvers import Attempt, Find, Judgement, Optimise, Outcome, Solver, Stop, Verdict, judge
+from ...solvers.judging.judge import distinct
+from ...solvers.outcome import query_on
+from ...solvers.runner.attempt import (
+    OTHER_FAMILY,
+    Limits,
+    attempt_by,
+    measure,
+    prepare,
+    unknown_rules_in,
+)
+from ...solvers.runner.interrupt import deferred_interrupt
+from ...solvers.runner.scheduler import run_all
+from ...solvers.runner.task_queue import Attempts
+
+if TYPE_CHECKING:
+    from ...solvers.runner.pool import Pool
+
+DEFAULT_TIME_LIMIT = 60.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    """What is known about one entry."""
+
+    entry: Entry
+    verdict: Verdict
+    stop: Stop
+    solutions: Sequence[Solution] = ()
+    """Each has passed the puzzle's own check. A long count keeps the first 1,000."""
+    count: int = 0
+    cost: int | None = None
+    """That of `solution`, if the family has costs. It is the best if the verdict is `optimal`."""
+    bound: int | None = None
+    """A cost that no solution is under, if one was proved."""
+    message: str = ""
+    disputed: bool = False
+    """Whether a solver was wrong, or solvers disagreed."""
+    answer_key: Literal["fits", "wrong", "unchecked"] | None = None
+    """Of the solutions that the input gives, if any. An unknown rule leaves them unchecked."""
+
+    @property
+    def source(self) -> str:
+        return self.entry.source
+
+    @property
+    def complete(self) -> bool:
+        """Whether `count` is all the solutions; after an optimisation, whether it was proved."""
+        return self.stop is Stop.COMPLETE
+
+    @property
+    def solution(self) -> Solution | None:
+        return self.solutions[0] if self.solutions else None
+
+
+def answer_in_workers(
+    entries: Sequence[Entry],
+    solvers: Sequence[Solver],
+    query: Find,
+    limits: Limits,
+    on_answer: Callable[[Answer], object],
+    pool: Pool | None = None,
+) -> None:
+    def deliver(index: int, attempts: Attempts) -> None:
+        entry = entries[index]
+        if entry.puzzle is None:
+            on_answer(invalid(entry))
+        elif len(attempts) == len(solvers):  # or it was interrupted before each had its say
+            on_answer(combine(entry, entry.puzzle, query, list(attempts.values())))
+
+    run_all(entries, solvers, query, limits, deliver, pool)
+
+
+def answer_here(
+    entries: Sequence[Entry],
+    solver: Solver,
+    query: Find,
+    limits: Limits,
+    on_answer: Callable[[Answer], object],
+) -> None:
+    """In this process, for a solver that heeds its budget."""
+    refusal = prepare(solver)
+    for entry in entries:
+        if puzzle := entry.puzzle:
+            made = (
+                attempt_by(solver, refusal) if refusal else measure(solver, puzzle, query, limits)
+            )
+            answer = combine(entry, puzzle, query, [made])
+        else:
+            answer = invalid(entry)
+        with deferred_interrupt():
+            on_answer(answer)
+
+
+def invalid(entry: Entry) -> Answer:
+    return Answer(entry=entry, verdict=Verdict.INVALID, stop=Stop.ERROR, message=entry.error)
+
+
+def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) -> Answer:
+    keys, query = entry.known_solutions, query_on(puzzle, query)
+    if reason := unknown_rules_in(puzzle):
+        # Such a rule may replace one that we know, so not even a key that breaks ours is wrong.
+        return Answer(
+            entry=entry,
+            verdict=Verdict.UNKNOWN,
+            stop=Stop.UNSUPPORTED,
+            message=reason,
+            answer_key="unchecked" if keys else None,
+        )
+    # Solvers that were named for the other puzzles of a mixed input need no mention.
+    attempts = [a for a in attempts if not a.outcome.message.startswith(OTHER_FAMILY)] or attempts
+    rulings = judge(puzzle, query, attempts, known_solutions=keys)
+    notes: list[str] = []
+    answered: list[Outcome] = []
+    disputed = False
+    for attempt, ruling in zip(attempts, rulings, strict=True):
+        outcome = attempt.outcome
+        if ruling.judgement is Judgement.WRONG:
+            notes.append(f"{attempt.solver} is wrong: {ruling.reason}")
+            disputed = True
+        elif ruling.disputed:
+            notes.append(ruling.reason)
+            disputed = True
+        elif ruling.judgement is Judgement.NO_ANSWER:
+            if outcome.cost is None or outcome.stop not in (Stop.LIMIT, Stop.STUCK):
+                notes.append(f"{attempt.solver} {_why_no_answer(outcome)}")
+            elif isinstance(puzzle, Game):
+                notes.append(f"{attempt.solver} gives a line that is not proved the best")
+        elif _is_bare_count(outcome):
+            notes.append(f"{attempt.solver} counts solutions that it does not show")
+        else:
+            answered.append(outcome)
+
+    if answered and not disputed:
+        best = max(answered, key=lambda outcome: outcome.complete)
+    elif disputed:
+        # Nobody's word counts now: only solutions that pass the check.
+        offered = [each for attempt in attempts for each in attempt.outcome.solutions]
+        solutions = distinct(puzzle, query, filter(puzzle.check, [*offered, *keys]))
+        # A legal line says nothing of a game's value, nor two solutions of which are the best.
+        most = 0 if isinstance(puzzle, Game) else 1 if puzzle.has_cost else query.limit
+        best = Outcome(Stop.ERROR, solutions[:most])
+    elif isinstance(query, Optimise):
+        best = _cheapest(puzzle, [attempt.outcome for attempt in attempts])
+    else:
+        best = max((attempt.outcome for attempt in attempts), key=lambda outcome: outcome.count)
+        if best.stop in (Stop.COMPLETE, Stop.LIMIT) or _is_bare_count(best):
+            best = replace(best, stop=Stop.ERROR, count=len(best.solutions))
+
+    key_faults = [fault for key in keys if (fault := puzzle.fault(key))]
+    notes += [f"the solution given with it is wrong: {fault}" for fault in key_faults]
+    if best.verdict is Verdict.OPTIMAL and entry.known_cost not in (None, best.cost):
+        notes.append(f"the input gives a cost of {entry.known_cost}, not {best.cost}")
+    return Answer(
+        entry=entry,
+        verdict=best.verdict,
+        stop=best.stop,
+        solutions=best.solutions,
+        count=best.count,
+        cost=puzzle.cost(best.solutions[0]) if best.solutions else None,
+        bound=best.bound,
+        message="; ".join(filter(None, [_finding(puzzle, query, best), *notes])),
+        disputed=disputed,
+        answer_key="wrong" if key_faults else "fits" if keys else None,
+    )
+
+
+def _cheapest(puzzle: Puzzle, outcomes: list[Outcome]) -> Outcome:
+    """Of outcomes that prove no optimum. Their solutions have been checked."""
+    best = min(outcomes, key=lambda outcome: math.inf if outcome.cost is None else outcome.cost)
+    if isinstance(puzzle, Game):
+        return Outcome(best.stop)
+    bounds = [outcome.bound for outcome in outcomes if outcome.bound is not None]
+    bound = max(bounds, default=None)
+    # One solver's solution may meet another's bound.
+    is_proved = bound is not None and bound == best.cost
+    return replace(best, bound=bound, stop=Stop.COMPLETE if is_proved else best.stop)
+
+
+def _is_bare_count(outcome: Outcome) -> bool:
+    """Whether it shows fewer solutions than its verdict rests on."""
+    return len(outcome.solutions) < min(outcome.count, 2)
+
+
+def _why_no_answer(outcome: Outcome) -> str:
+    what = {
+        Stop.STUCK: "is stuck; try another --solver",
+        Stop.TIMEOUT: "ran out of time; try a longer --time-limit",
+        Stop.MEMOUT: "ran out of memory; try a larger --mem-limit",
+        Stop.UNSUPPORTED: "refuses it",
+        Stop.UNAVAILABLE: "is unavailable",
+        Stop.ERROR: "failed",
+    }.get(outcome.stop, "stopped with no answer")
+    return f"{what}: {outcome.message}" if outcome.message else what
+
+
+def _finding(puzzle: Puzzle, query: Find, outcome: Outcome) -> str:
+    if isinstance(query, Optimise) and outcome.cost is not None and not outcome.complete:
+        floor = "" if outcome.bound is None else f"; none costs less than {outcome.bound}"
+        return f"the cost of {outcome.cost} is not proved the best{floor}"
+    if query.limit != 1 and outcome.count and puzzle.counted:
+        return f"this counts {puzzle.counted}"
+    if query.limit == 2 and len(outcome.solutions) >= 2:
+        pairs = enumerate(zip_longest(*outcome.solutions[:2]))
+        cells = [puzzle.variable_name(cell) for cell, (one, other) in pairs if one != other]
+        return f"two solutions differ at {' '.join(cells)}"
+    if outcome.verdict is not Verdict.NONE:
+        return ""
+    if isinstance(puzzle, Sudoku):
+        clash = puzzle.clash()
+        finding = f"the givens clash: {clash}" if clash else "no solution fits the givens"
+        if puzzle.box and puzzle.box[0] != puzzle.box[1]:
+            return f"{finding} (with boxes of {puzzle.box[0]}×{puzzle.box[1]}; --box sets others)"
+        return finding
+    if isinstance(puzzle, Variant):
+        clash = puzzle.clash()
+        return f"the givens clash: {clash}" if clash else "no solution fits the givens and rules"
+    return puzzle.obstacle() or "there is no solution"

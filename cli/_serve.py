@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..web import serve
-from ..web._serving import DEFAULT_PORT
+from ..web.server import DEFAULT_PORT
 from ._options import at_least
 
 EXAMPLES = """\

@@ -1,5 +1,5 @@
 """The local page: a thin view of the same Python as the command line. It needs the extra `web`."""
 
-from ._serving import serve
+from .server import serve
 
 __all__ = ["serve"]

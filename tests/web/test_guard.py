@@ -9,8 +9,8 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from puzzlebench.cli import main
-from puzzlebench.web._app import application
-from puzzlebench.web._site import Site
+from puzzlebench.web.app import application
+from puzzlebench.web.site import Site
 from serving import request
 
 
@@ -85,7 +85,7 @@ def test_websockets_are_guarded_too(local):
 
 
 @pytest.mark.parametrize(
-    "path", ["/static/../_app.py", "/static/%2e%2e/_app.py", "/static//etc/passwd"]
+    "path", ["/static/../app.py", "/static/%2e%2e/app.py", "/static//etc/passwd"]
 )
 def test_only_the_pages_files_are_served(local, path):
     assert request(local, path)[0] == 404

@@ -13,13 +13,13 @@ from puzzlebench.models import InputError
 from puzzlebench.models.families.othello import OthelloEndgame, OthelloPosition
 from puzzlebench.solvers import Optimise, ask
 from puzzlebench.solvers.backends.alphabeta.player import LEVELS, choose_move, move_scores
-from puzzlebench.web._othello import _lobby
-from puzzlebench.web._othello._archive import Archive, ArchiveError
-from puzzlebench.web._othello._engine import Engine
-from puzzlebench.web._othello._game import Game, Player
-from puzzlebench.web._othello._room import Room
-from puzzlebench.web._othello._visitor import MOST_UNSENT, Visitor
-from puzzlebench.web._workers import Unfinished
+from puzzlebench.web.othello import lobby as _lobby
+from puzzlebench.web.othello.archive import Archive, ArchiveError
+from puzzlebench.web.othello.engine import Engine
+from puzzlebench.web.othello.game import Game, Player
+from puzzlebench.web.othello.room import Room
+from puzzlebench.web.othello.visitor import MOST_UNSENT, Visitor
+from puzzlebench.web.workers import Unfinished
 
 # Users have such files. Never change this: a later schema must go on reading it.
 VERSION_1 = """

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from puzzlebench.models import Sliding
 from puzzlebench.solvers.backends.sliding import patterns
-from puzzlebench.web._sliding import _play
+from puzzlebench.web.sliding import play
 
 TILES = """() => [...document.querySelectorAll("[data-cell]")]
     .sort((a, b) => a.dataset.cell - b.dataset.cell).map((node) => Number(node.dataset.tile))"""
@@ -215,12 +215,12 @@ def test_a_shuffle_is_legal_moves_away_from_the_goal(server, rows, columns, diff
     _, shuffle = server.request("/api/sliding/shuffle", asked)
     goal = Sliding.solved(rows, columns)
     assert goal.after(shuffle["moves"]).tiles == tuple(shuffle["tiles"]) != goal.tiles
-    assert len(shuffle["moves"]) >= rows * columns * _play.MOVES_A_CELL[difficulty]
+    assert len(shuffle["moves"]) >= rows * columns * play.MOVES_A_CELL[difficulty]
 
 
 def test_a_shuffle_that_comes_full_circle_goes_on(monkeypatch):
-    monkeypatch.setitem(_play.MOVES_A_CELL, "easy", 3)
-    assert len(_play.shuffle(Sliding.solved(2, 2), "easy")["moves"]) == 13
+    monkeypatch.setitem(play.MOVES_A_CELL, "easy", 3)
+    assert len(play.shuffle(Sliding.solved(2, 2), "easy")["moves"]) == 13
 
 
 @pytest.mark.parametrize(
@@ -239,11 +239,11 @@ def test_a_small_board_gets_a_shortest_solution(server):
 
 
 def test_a_hard_board_gets_a_solution_with_no_claim_and_no_database_is_built(monkeypatch):
-    monkeypatch.setattr(_play, "_SEARCH_S", 0.2)
+    monkeypatch.setattr(play, "_SEARCH_S", 0.2)
     monkeypatch.setattr(patterns, "build", lambda *_: pytest.fail("it builds a database"))
     goal = Sliding.solved(3, 8)
     board = Sliding([*range(23, 2, -1), 1, 2, 0], columns=goal.columns)
-    answer = _play.solve(board)
+    answer = play.solve(board)
     assert (answer["shortest"], answer["solver"]) == (False, "deduction")
     assert board.after(answer["moves"]) == goal
 

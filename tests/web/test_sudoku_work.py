@@ -7,7 +7,7 @@ import pytest
 
 from puzzlebench.models import InputError, read
 from puzzlebench.solvers import Stop, Verdict
-from puzzlebench.web._sudoku import _drawing, _findings, _play, _steps, _texts
+from puzzlebench.web.sudoku import drawing, findings, play, steps, texts
 from puzzlebench.workshop import count, explain
 from puzzlebench.workshop.explaining.steps import Story
 
@@ -26,11 +26,11 @@ STRANGE = variant(ONE, {"rule": "fog"})
 
 
 def rows(text, box="auto", symbols=None, start=0):
-    return _texts.rows_in(text.encode(), "book", box, symbols, start)
+    return texts.rows_in(text.encode(), "book", box, symbols, start)
 
 
 def statuses(text, entries, seconds=20):
-    return [each["status"] for each in _play.check(text, entries, seconds)["entries"]]
+    return [each["status"] for each in play.check(text, entries, seconds)["entries"]]
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_the_pages_text_reads_back_as_the_same_puzzle(text, box):
 def test_pencil_marks_survive_reading_and_editing():
     [row] = rows(MARKS)["rows"]
     assert read(row["text"])[0].puzzle.candidates == read(MARKS)[0].puzzle.candidates
-    drawn = _drawing.draw(row["text"], [(1, 2)])
+    drawn = drawing.draw(row["text"], [(1, 2)])
     assert drawn["givens"][:3] == (None, 2, None)
     assert drawn["allowed"][:3] == [None, None, [2, 3]]
 
@@ -53,7 +53,7 @@ def test_pencil_marks_survive_reading_and_editing():
 def test_a_repair_leads_to_the_answer_key():
     for key in "1234341221434321", "3214143221434321":
         [row] = rows(f"{TWO},{key}")["rows"]
-        [answer] = count(_findings.mending(row["text"], 20)["text"], solvers="backtrack")
+        [answer] = count(findings.mending(row["text"], 20)["text"], solvers="backtrack")
         assert answer.solutions == (tuple(map(int, key)),)
 
 
@@ -64,7 +64,7 @@ def test_a_long_file_comes_a_part_at_a_time():
 
 
 def test_passes_and_changes_are_those_of_the_command_line():
-    story, solve = Story(explain(HARD)[0], "solve"), _steps.solve(HARD, False, 20)
+    story, solve = Story(explain(HARD)[0], "solve"), steps.solve(HARD, False, 20)
     assert solve["pass_ends"] == story.pass_ends
     candidates = list(map(set, solve["start"]["candidates"]))
     for step, after in zip(solve["steps"], story.positions[1:], strict=True):
@@ -88,26 +88,26 @@ def test_entries_are_judged_in_the_order_they_were_made():
     assert statuses(TWO, [(0, 1), (6, 3)])[1] == statuses(TWO, [(6, 3), (0, 1)])[1] == "apart"
     assert statuses(ONE, [(6, 3), (2, 3)]) == ["breaks", "right"]
     assert statuses(KILLER, [(3, 2)]) == ["dead-end"]
-    [_, ruling] = _play.check(KILLER, [(1, 2), (2, 4)], 20)["entries"]
+    [_, ruling] = play.check(KILLER, [(1, 2), (2, 4)], 20)["entries"]
     assert ruling["message"] == "r1c3=4 breaks a rule: cage r1c2"
 
 
 def test_an_unknown_rule_leaves_even_a_full_grid_unknown():
-    report = _play.check(STRANGE, [(2, 3), (4, 3), (6, 1)], 20)
+    report = play.check(STRANGE, [(2, 3), (4, 3), (6, 1)], 20)
     assert (report["full"], report["solved"]) == (True, False)
     assert {each["status"] for each in report["entries"]} == {"unknown"}
-    assert _findings.verdict(STRANGE, 20)["verdict"] == "unknown"
+    assert findings.verdict(STRANGE, 20)["verdict"] == "unknown"
 
 
 def test_a_time_out_is_no_verdict(monkeypatch):
-    _play._latest.clear()
+    play._latest.clear()
     assert statuses(HARD, [(0, 3), (2, 4)], seconds=1e-9) == ["unknown", "unknown"]
-    assert _findings.verdict(HARD, 1e-9)["verdict"] == "unknown"
+    assert findings.verdict(HARD, 1e-9)["verdict"] == "unknown"
     [answer] = count(TWO, solvers="backtrack")
     for found, words in (2, "at least 2 solutions"), (0, "unknown"):
         late = replace(answer, stop=Stop.TIMEOUT, verdict=Verdict.UNKNOWN, count=found)
-        monkeypatch.setattr(_findings, "count", lambda *_, late=late, **__: [late])
-        assert _findings.solution_count(TWO, 20)["message"].startswith(words)
+        monkeypatch.setattr(findings, "count", lambda *_, late=late, **__: [late])
+        assert findings.solution_count(TWO, 20)["message"].startswith(words)
 
 
 def test_hints_lead_past_eliminations_to_the_solution():
@@ -115,7 +115,7 @@ def test_hints_lead_past_eliminations_to_the_solution():
     [told] = explain(HARD, techniques="singles")
     entries = [step.placements[0][:2] for step in told.steps]
     marks, seen = [], []
-    while not (hint := _play.hint(HARD, entries, marks, 20))["step"]["placed"]:
+    while not (hint := play.hint(HARD, entries, marks, 20))["step"]["placed"]:
         assert hint["message"] not in seen
         seen.append(hint["message"])
         gone, left = hint["step"]["eliminated"], hint["start"]["candidates"]
@@ -123,10 +123,10 @@ def test_hints_lead_past_eliminations_to_the_solution():
         marks = [mark for mark in marks if mark not in gone]
     assert seen
     assert statuses(HARD, hint["step"]["placed"]) == ["right"]
-    assert "no hint" in _play.hint("11" + "." * 14, [], [], 20)["message"]
+    assert "no hint" in play.hint("11" + "." * 14, [], [], 20)["message"]
 
 
 def test_entries_outside_the_grid_or_on_givens_are_refused():
     for entry in (16, 1), (-1, 1), (2, 5), (0, 1):
         with pytest.raises(InputError):
-            _play.check(ONE, [entry], 20)
+            play.check(ONE, [entry], 20)

@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from puzzlebench.models import InputError, read
-from puzzlebench.web._workers import Unfinished, Workers
+from puzzlebench.web.workers import Unfinished, Workers
 
 
 def with_workers(test, **options):

@@ -12,13 +12,13 @@ from starlette.websockets import WebSocket
 
 from ...models import InputError
 from ...solvers.backends.alphabeta.player import LEVELS
-from .._requests import as_json, field, json_of
-from .._site import Site
-from ._archive import Archive, ArchiveError
-from ._engine import Engine
-from ._game import COLOURS, Player, opposite
-from ._lobby import Lobby
-from ._visitor import attend
+from ..requests import as_json, field, json_of
+from ..site import Site
+from .archive import Archive, ArchiveError
+from .engine import Engine
+from .game import COLOURS, Player, opposite
+from .lobby import Lobby
+from .visitor import attend
 
 
 def routes(site: Site) -> list[BaseRoute]:

@@ -12,11 +12,11 @@ from ...models import InputError
 from ...models.families.othello import OthelloPosition
 from ...models.families.othello.position import Side
 from ...solvers.backends.alphabeta.player import EXACT_FROM
-from .._requests import field
-from ._archive import Archive
-from ._engine import Engine
-from ._game import COLOURS, Game, Player, opposite
-from ._visitor import GONE, Visitor
+from ..requests import field
+from .archive import Archive
+from .engine import Engine
+from .game import COLOURS, Game, Player, opposite
+from .visitor import GONE, Visitor
 
 MOST_WATCHERS = MOST_ARRIVING = 16
 _Message = Mapping[str, Any]

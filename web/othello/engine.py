@@ -14,7 +14,7 @@ from ...solvers.backends.alphabeta.player import (
     move_scores,
     prepare,
 )
-from .._workers import Unfinished, Workers
+from ..workers import Unfinished, Workers
 
 _THINKING_S, _SOLVING_S, _COMPILING_S = 0.7, 3, 180
 _STARTING_S = 15

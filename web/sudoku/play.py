@@ -15,9 +15,9 @@ from ...workshop.diagnosis.clues import Mendable, facts_of, with_facts
 from ...workshop.diagnosis.oracle import NoAnswer, Oracle, checked
 from ...workshop.diagnosis.session import Session
 from ...workshop.explaining.steps import Story
-from ._drawing import Pairs, digits_by_cell
-from ._steps import position_json, step_json
-from ._texts import entry_in, for_the_page, puzzle_in
+from .drawing import Pairs, digits_by_cell
+from .steps import position_json, step_json
+from .texts import entry_in, for_the_page, puzzle_in
 
 _MISTAKES = "breaks", "dead-end", "apart"
 _WORDS = {

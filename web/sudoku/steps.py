@@ -8,7 +8,7 @@ from typing import Any
 from ...models import Literal
 from ...workshop import explain
 from ...workshop.explaining.steps import Story
-from ._texts import entry_in, for_the_page
+from .texts import entry_in, for_the_page
 
 
 def solve(text: str, guess: bool, seconds: float) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from ...models.families.sudoku.drawing.legend import preamble
 from ...models.families.sudoku.puzzle_json import as_variant
 from ...workshop.diagnosis.clues import Mendable, facts_of, with_facts
 from ...workshop.printing.svg import path_data
-from ._texts import puzzle_in, text_of
+from .texts import puzzle_in, text_of
 
 Pairs = Sequence[tuple[int, int]]
 """Of a cell, counted from 0 row by row, and a digit."""

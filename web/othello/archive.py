@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ._game import COLOURS, Game
+from .game import COLOURS, Game
 
 _T = TypeVar("_T")
 VERSION = 1

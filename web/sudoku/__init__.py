@@ -12,9 +12,9 @@ from starlette.routing import BaseRoute, Route
 
 from ...models import InputError
 from ...models.families.sudoku.classic import LARGEST, BoxChoice
-from .._requests import answer_with, body_of, field, json_of
-from .._site import Site
-from . import _drawing, _findings, _play, _steps, _texts
+from ..requests import answer_with, body_of, field, json_of
+from ..site import Site
+from . import drawing, findings, play, steps, texts
 
 _Values = Mapping[str, Any]
 _USUAL_SECONDS, _MOST_SECONDS = 20, 60
@@ -25,7 +25,7 @@ _SPARE_SECONDS = 60
 def routes(site: Site) -> list[BaseRoute]:
     async def answer(request: Request, seconds: float, *call: Any) -> Response:
         work = site.puzzles.call(*call, seconds=seconds + _SPARE_SECONDS)
-        return await answer_with(request, work, _texts.for_the_page)
+        return await answer_with(request, work, texts.for_the_page)
 
     async def read(request: Request) -> Response:
         query, data = request.query_params, await body_of(request)
@@ -33,7 +33,7 @@ def routes(site: Site) -> list[BaseRoute]:
             raise InputError("start must be a whole number")
         name, symbols = query.get("name", "text")[:200], query.get("symbols", "")[:200] or None
         box = _box(query.get("box", "auto"))
-        return await answer(request, 0, _texts.rows_in, data, name, box, symbols, int(start))
+        return await answer(request, 0, texts.rows_in, data, name, box, symbols, int(start))
 
     def timed(
         work: Callable[..., object], *readers: Callable[[_Values], object]
@@ -51,20 +51,20 @@ def routes(site: Site) -> list[BaseRoute]:
     async def draw(request: Request) -> Response:
         values = await json_of(request)
         givens = None if values.get("givens") is None else _pairs(values, "givens")
-        return await answer(request, 0, _drawing.draw, _text(values), givens)
+        return await answer(request, 0, drawing.draw, _text(values), givens)
 
     endpoints = {
         "read": read,
         "draw": draw,
-        "generate": timed(_texts.generated, _wishes),
-        "verify": timed(_findings.verdict, _text),
-        "count": timed(_findings.solution_count, _text),
-        "rate": timed(_findings.rating, _text),
-        "why": timed(_findings.diagnosis, _text),
-        "repair": timed(_findings.mending, _text),
-        "explain": timed(_steps.solve, _text, lambda values: field(values, "guess", bool, False)),
-        "check": timed(_play.check, _text, _entries),
-        "hint": timed(_play.hint, _text, _entries, lambda values: _pairs(values, "marks")),
+        "generate": timed(texts.generated, _wishes),
+        "verify": timed(findings.verdict, _text),
+        "count": timed(findings.solution_count, _text),
+        "rate": timed(findings.rating, _text),
+        "why": timed(findings.diagnosis, _text),
+        "repair": timed(findings.mending, _text),
+        "explain": timed(steps.solve, _text, lambda values: field(values, "guess", bool, False)),
+        "check": timed(play.check, _text, _entries),
+        "hint": timed(play.hint, _text, _entries, lambda values: _pairs(values, "marks")),
     }
     return [Route(f"/{name}", each, methods=["POST"]) for name, each in endpoints.items()]
 

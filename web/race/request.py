@@ -8,7 +8,7 @@ from typing import Any
 
 from ...models import InputError
 from ...models.formats.suites import NAMES
-from .._requests import field
+from ..requests import field
 
 # Not the registry, which also has plug-ins, options, and backends that start other programs.
 BACKENDS = {

@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from ..models import InputError
-from ._workers import Unfinished
+from .workers import Unfinished
 
 _T = TypeVar("_T")
 MOST_UPLOAD = 5 * 2**20

@@ -14,12 +14,12 @@ from typing import Any, TypeVar
 import psutil
 
 from ..models import InputError
-from ._child import LENGTH, Kind
+from .child import LENGTH, Kind
 
 _T = TypeVar("_T")
 _PROGRAM = (
     "import sys; sys.path[:] = sys.argv[3:];"
-    f"from {__package__}._child import work; work(*map(int, sys.argv[1:3]))"
+    f"from {__package__}.child import work; work(*map(int, sys.argv[1:3]))"
 )
 _MOST_MB = 3000
 _POLL_S = 0.25

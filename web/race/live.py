@@ -15,11 +15,11 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ...bench.storage.reader import new_run_name
 from ...models import InputError
-from .._requests import object_in
-from .._site import Site
-from .._workers import Unfinished
-from ._order import Order, order_in
-from ._saved import id_of
+from ..requests import object_in
+from ..site import Site
+from ..workers import Unfinished
+from .request import Order, order_in
+from .saved_runs import id_of
 
 _MOST_S = 1800
 _WIND_UP_S = 10
@@ -78,6 +78,6 @@ class LiveRace:
 
 
 def _race(emit: Callable[[Any], object], order: Order, folder: Path) -> dict[str, Any]:
-    from ._racing import race  # only the worker should pay for the statistics' imports
+    from .racing import race  # only the worker should pay for the statistics' imports
 
     return race(emit, order, folder)

@@ -10,7 +10,7 @@ from ...solvers import Find, Stop, get_solver
 from ...solvers.runner.attempt import Limits
 from ...workshop import Answer, Clue, count, rate, repair, why
 from ...workshop.solving.answers import answer_here
-from ._texts import entry_in, for_the_page, puzzle_in, text_of
+from .texts import entry_in, for_the_page, puzzle_in, text_of
 
 
 def verdict(text: str, seconds: float) -> dict[str, Any]:

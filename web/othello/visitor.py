@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ...models import InputError
-from .._requests import field, object_in
+from ..requests import field, object_in
 
 if TYPE_CHECKING:
-    from ._room import Room
+    from .room import Room
 
 LONGEST_MESSAGE = 1024
 BURST, PER_SECOND = 100, 20

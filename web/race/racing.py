@@ -15,9 +15,9 @@ from ...bench.reports.headlines import finding
 from ...bench.stats.by_family import Families
 from ...bench.stats.times import is_solved, result_of
 from ...models import Entry, InputError
-from ._entrants import entries_for, tasks_for
-from ._order import Order
-from ._verdicts import verdict_of
+from .entrants import entries_for, tasks_for
+from .request import Order
+from .verdicts import verdict_of
 
 Event = dict[str, Any]
 Emit = Callable[[Event], object]

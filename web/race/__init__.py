@@ -10,12 +10,13 @@ from starlette.websockets import WebSocket
 from ...models import InputError, suites
 from ...models.core.stored import title_of
 from ...models.formats.suites import FAMILY_SUITES
-from .._requests import answer_with, as_json, json_of, while_connected
-from .._site import Site
-from .._workers import Unfinished
-from . import _entrants, _saved
-from ._live import LiveRace
-from ._order import question_in
+from ..requests import answer_with, as_json, json_of, while_connected
+from ..site import Site
+from ..workers import Unfinished
+from . import entrants as _entrants
+from . import saved_runs
+from .live import LiveRace
+from .request import question_in
 
 _READING_S = 30
 _REPORT_S = 180
@@ -31,12 +32,12 @@ def routes(site: Site) -> list[BaseRoute]:
         await LiveRace(site, socket).serve()
 
     async def runs(request: Request) -> Response:
-        work = site.puzzles.call(_saved.listing, site.results, seconds=_READING_S)
+        work = site.puzzles.call(saved_runs.listing, site.results, seconds=_READING_S)
         return await answer_with(request, work)
 
     async def report(request: Request) -> Response:
         arguments = site.results, request.path_params["run"]
-        work = site.puzzles.call(_saved.report_of, *arguments, seconds=_REPORT_S)
+        work = site.puzzles.call(saved_runs.report_of, *arguments, seconds=_REPORT_S)
         try:
             page = await while_connected(request, work)
         except (InputError, Unfinished) as error:

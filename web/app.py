@@ -15,15 +15,15 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from ..models import InputError
-from . import _othello, _race, _sliding, _sudoku
-from ._guard import Guard
-from ._requests import as_json
-from ._site import Site, site_of
-from ._workers import Unfinished
+from . import othello, race, sliding, sudoku
+from .guard import Guard
+from .requests import as_json
+from .site import Site, site_of
+from .workers import Unfinished
 
 _STATIC = Path(__file__).with_name("static")
 _PAGES = ("/", "/race", "/sliding", "/othello")
-_PARTS = {"sudoku": _sudoku, "race": _race, "sliding": _sliding, "othello": _othello}
+_PARTS = {"sudoku": sudoku, "race": race, "sliding": sliding, "othello": othello}
 
 
 def application(site: Site) -> Starlette:

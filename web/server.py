@@ -34,9 +34,9 @@ def serve(
     import platformdirs
     import uvicorn
 
-    from ._app import application
-    from ._guard import is_loopback
-    from ._site import Site
+    from .app import application
+    from .guard import is_loopback
+    from .site import Site
 
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]

@@ -7,9 +7,9 @@ import secrets
 import time
 
 from ...models import InputError
-from ._archive import Archive
-from ._engine import Engine
-from ._room import Room
+from .archive import Archive
+from .engine import Engine
+from .room import Room
 
 MOST_ROOMS = 200
 IDLE_S = 2 * 3600

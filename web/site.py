@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ._workers import Workers
+from .workers import Workers
 
 if TYPE_CHECKING:
     from starlette.requests import HTTPConnection

@@ -14,7 +14,7 @@ from ...solvers import Find, get_solver
 from ...solvers.defaults import rivals
 from ...solvers.outcome import query_on
 from ...solvers.runner.attempt import refusal_of
-from ._order import BACKENDS, Question
+from .request import BACKENDS, Question
 
 _MOST_PUZZLES = 100
 _PASTED = "pasted"

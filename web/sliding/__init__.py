@@ -11,9 +11,9 @@ from starlette.routing import BaseRoute, Route
 
 from ...models import InputError
 from ...models.families.sliding import Sliding
-from .._requests import answer_with, as_json, field, json_of
-from .._site import Site
-from . import _play
+from ..requests import answer_with, as_json, field, json_of
+from ..site import Site
+from . import play
 
 _SIDES = range(2, 9)
 _MOST_MOVES = 100_000
@@ -26,22 +26,22 @@ def routes(site: Site) -> list[BaseRoute]:
         return await answer_with(request, site.puzzles.call(function, *arguments, seconds=_MOST_S))
 
     async def board(request: Request) -> Response:
-        return as_json(_play.layout(_goal(await json_of(request))))
+        return as_json(play.layout(_goal(await json_of(request))))
 
     async def shuffle(request: Request) -> Response:
         values = await json_of(request)
         difficulty = field(values, "difficulty", str)
-        if difficulty not in _play.MOVES_A_CELL:
-            raise InputError(f"difficulty must be one of {', '.join(_play.MOVES_A_CELL)}")
-        return await worked(request, _play.shuffle, _goal(values), difficulty)
+        if difficulty not in play.MOVES_A_CELL:
+            raise InputError(f"difficulty must be one of {', '.join(play.MOVES_A_CELL)}")
+        return await worked(request, play.shuffle, _goal(values), difficulty)
 
     async def check(request: Request) -> Response:
         values = await json_of(request)
         moves = _numbers(values, "moves", _MOST_MOVES)
-        return await worked(request, _play.check, _position(values), moves)
+        return await worked(request, play.check, _position(values), moves)
 
     async def solve(request: Request) -> Response:
-        return await worked(request, _play.solve, _position(await json_of(request)))
+        return await worked(request, play.solve, _position(await json_of(request)))
 
     return [
         Route(f"/{each.__name__}", each, methods=["POST"])

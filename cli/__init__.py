@@ -1,5 +1,5 @@
 """The `puzzlebench` command."""
 
-from ._main import main
+from .main import main
 
 __all__ = ["main"]

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import pytest
 from python_calamine import CalamineWorkbook
 
-from puzzlebench.cli import _verify
+from puzzlebench.cli.commands import verify
 from puzzlebench.models import read
 from puzzlebench.models.formats import spreadsheet
 from puzzlebench.workshop import generate
@@ -94,7 +94,7 @@ def test_an_interruption_keeps_what_is_finished(cli, monkeypatch, path):
         if answer.source.endswith(":2"):
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(_verify, "_show", interrupt)
+    monkeypatch.setattr(verify, "_show", interrupt)
     Path("book.txt").write_text(BOOK, encoding="utf-8")
     assert cli("verify", "book.txt", "--out", path)[0] == 130
     assert [row["verdict"] for row in rows(path)] == ["unique", "unique", "unfinished"]

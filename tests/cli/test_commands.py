@@ -1,6 +1,6 @@
 import pytest
 
-from puzzlebench.cli._main import _COMMANDS
+from puzzlebench.cli.main import _COMMANDS
 from puzzlebench.models import read
 from support import BACKENDS, FIVE, json_lines, puzzles
 

@@ -1,0 +1,196 @@
+"""`puzzlebench compare`"""
+
+from __future__ import annotations
+
+import shlex
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from ...bench import Record, compare, table
+from ...bench.running.compare import DEFAULT_TIME_LIMIT
+from ...bench.running.machine import usable_cores
+from ...bench.running.rating_sample import SAMPLE
+from ...bench.storage.reader import new_run_name
+from ...models import Entry, InputError
+from ...models.core.entry import printable
+from ...models.core.read_options import reading_of
+from ...models.formats.inputs import read, read_suite
+from ...models.formats.suites import FAMILY_SUITES
+from ...solvers import External, Solver
+from ...solvers.defaults import GRID_RIVALS, favourite, rivals
+from ...solvers.registry import resolve
+from ..options import add_common, at_least, read_options, run_options
+from ..output import Output
+
+EXAMPLES = """\
+  puzzlebench compare                 a mix of the bundled suites
+  puzzlebench compare hard --task unique --time-limit 2
+  puzzlebench compare hard 8-puzzle endgames graphs --time-limit 1
+  puzzlebench compare hard --solver 'sat:engine=glucose4|cadical195,cpsat' --runs 5
+  puzzlebench compare hard --external mine=./solve --out results/mine
+  puzzlebench compare study.toml --out results/study --resume
+
+It exits with 1 on a wrong answer, a disagreement or an invalid row."""
+
+_MIX = ("easy", "hard", "adversarial", "multiple", "unsolvable", "4x4", "16x16")
+_MIX_EACH = 5
+_MIX_TIME_LIMIT = 0.5
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_common(
+        parser,
+        solvers=f"for Sudoku, {', '.join(GRID_RIVALS)}; with --external, one that suits",
+        time_limit=f"{DEFAULT_TIME_LIMIT:g}, or {_MIX_TIME_LIMIT:g} with no INPUT",
+        inputs_needed=False,
+    )
+    add = parser.add_argument
+    add(
+        "--external",
+        action="append",
+        type=_external,
+        metavar="NAME=COMMAND",
+        help="your own solver: a shell command that reads a puzzle a line (from standard input, or "
+        "from {file}) and prints a solution or none for each; for --task unique, COUNT SOLUTION "
+        "or 0; for optimise, a best solution or unproved SOLUTION. --solver none runs it alone",
+    )
+    add(
+        "--task",
+        choices=["solve", "unique", "count", "optimise"],
+        metavar="TASK",
+        help="solve, unique, count or optimise (default: optimise if there are costs, or solve)",
+    )
+    add("--limit", type=at_least(1), metavar="N", help="with --task count: stop at N solutions")
+    add("--runs", type=at_least(1), metavar="N", help="recorded runs (default: 1)")
+    add("--warmup", type=at_least(0), metavar="N", help="unrecorded runs before those")
+    add("--permute", type=at_least(0), metavar="N", help="run N isomorphic copies of each puzzle")
+    add(
+        "--rate",
+        type=_rate,
+        metavar="N|all",
+        help="after the timing, rate N Sudoku of each suite and see how far each set of "
+        f"techniques gets; 0 for none (default: as many of {SAMPLE} as a few seconds allow)",
+    )
+    add("--experiment", type=Path, metavar="FILE.toml", help="take inputs and options from a file")
+    add("--out", type=Path, metavar="DIR", help="the run folder (default: a new one in results/)")
+    add("--resume", action="store_true", help="continue the run in --out, with the same options")
+    add("--cluster", metavar="ADDRESS", help="a Dask scheduler, or local to start one")
+
+
+def run(arguments: Namespace) -> int:
+    _apply_experiment(arguments)
+    if arguments.resume and not arguments.out:
+        raise InputError("to resume a run, name its folder with --out")
+    options = run_options(arguments)
+    for key in "task", "limit", "runs", "warmup", "permute", "rate", "resume", "cluster":
+        if getattr(arguments, key) is not None:
+            options[key] = getattr(arguments, key)
+    if arguments.inputs:
+        entries = read(arguments.inputs, **read_options(arguments))
+    else:
+        reading = reading_of(**read_options(arguments))
+        names = _MIX if reading.family in (None, "sudoku") else FAMILY_SUITES[reading.family]
+        entries = [entry for name in names for entry in read_suite(name, reading)[:_MIX_EACH]]
+        options.setdefault("time_limit", _MIX_TIME_LIMIT)
+    options["solvers"] = _solvers(arguments, entries)
+    if arguments.cluster == "local":
+        options.setdefault("jobs", usable_cores())
+    if arguments.cluster in (None, "local"):
+        _warn_of_crowding(options)
+    folder = arguments.out or Path("results", new_run_name())
+    shown = printable(shlex.quote(str(folder)))
+
+    def show(entry: Entry, records: Sequence[Record]) -> None:
+        output.advance()
+        if entry.error:
+            output.warn(entry, entry.error)
+        output.caution(entry)
+        if arguments.json:
+            head = {"suite": entry.suite, "message": entry.error}
+            output.print_json(entry, head | {"records": [each.to_dict() for each in records]})
+
+    def show_rating(done: int, due: int) -> None:
+        nonlocal output
+        if done == 1:  # the ratings get a progress bar of their own
+            stack.close()
+            output = stack.enter_context(Output(due))
+        output.advance()
+
+    options |= {"out": folder, "on_puzzle": show, "on_rating": show_rating}
+    copies = sum(arguments.permute or 1 if entry.puzzle else 1 for entry in entries)
+    try:
+        with ExitStack() as stack:
+            output = stack.enter_context(Output(copies))
+            finished = compare(_drained(entries), **options)
+    except KeyboardInterrupt:
+        if (folder / "run.json").exists():
+            advice = f"To go on, repeat the command with --out {shown} --resume"
+            print(f"The finished records are saved. {advice}", file=sys.stderr)
+        raise
+    if not arguments.json:
+        print(table(finished), flush=True)
+    print(f"Saved. For plots: puzzlebench report {shown} --out report.html", file=sys.stderr)
+    return 0 if finished.ok else 1
+
+
+def _drained(entries: list[Entry]) -> Iterator[Entry]:
+    """So that a long run does not hold its finished puzzles for our sake."""
+    yield from entries
+    entries.clear()
+
+
+def _apply_experiment(arguments: Namespace) -> None:
+    """Fill in from the experiment file what the command line leaves open."""
+    files = [name for name in arguments.inputs if name.lower().endswith(".toml")]
+    arguments.inputs = [name for name in arguments.inputs if name not in files]
+    paths = [*map(Path, files), *filter(None, [arguments.experiment])]
+    if len(paths) > 1:
+        raise InputError("name one experiment file at a time")
+    if paths:
+        from ..experiment import read_experiment
+
+        parser = ArgumentParser(exit_on_error=False)
+        add_arguments(parser)
+        for key, value in vars(read_experiment(paths[0], parser)).items():
+            if getattr(arguments, key) in (None, [], "auto") and (key != "box" or arguments.box):
+                setattr(arguments, key, value)
+
+
+def _solvers(arguments: Namespace, entries: list[Entry]) -> list[Solver]:
+    externals, puzzles = arguments.external or [], [e.puzzle for e in entries if e.puzzle]
+    # A yardstick for the user's program, and a check on its claims.
+    beside = dict.fromkeys(map(favourite, puzzles or [None]))
+    names = arguments.solver or (beside if externals else rivals(puzzles))
+    return resolve([*(name for name in names if name != "none"), *externals])
+
+
+def _external(text: str) -> External:
+    # From the second character, so that a name may begin with one.
+    cut = text.find("=", 1)
+    try:
+        return External(text[: max(cut, 0)].strip(), text[cut + 1 :])
+    except InputError:
+        raise ArgumentTypeError(f"{text!r} is not NAME=COMMAND, as in mine=./solve") from None
+
+
+def _rate(text: str) -> int | str:
+    if text != "all" and not text.isdecimal():
+        raise ArgumentTypeError(f"{text!r} is neither a whole number from 0 up nor all")
+    return text if text == "all" else int(text)
+
+
+def _warn_of_crowding(options: dict[str, Any]) -> None:
+    jobs, cores = options.get("jobs", 1), usable_cores()
+    asked = [getattr(solver, "threads", 1) for solver in options["solvers"]]
+    threads = max(each if isinstance(each, int) else 1 for each in asked)
+    if jobs * threads > cores:
+        what = f"--jobs {jobs}" + (f" with {threads} threads each" if threads > 1 else "")
+        print(
+            f"puzzlebench: warning: {what} is more than the {cores} cores here, so solvers will "
+            "wait for each other and their times will be too long",
+            file=sys.stderr,
+        )

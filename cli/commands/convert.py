@@ -1,0 +1,59 @@
+"""`puzzlebench convert`"""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ...models import Entry
+from ...models.core.entry import printable
+from ...models.families.sudoku.writers.formats import FORMATS
+from ...workshop import convert
+from ..options import add_inputs
+from ..output import place
+
+EXAMPLES = """\
+  puzzlebench convert book.xlsx --format line
+  puzzlebench convert book.txt --out book.csv
+  puzzlebench convert book.txt --format xlsx-grids --out grids.xlsx
+  puzzlebench convert killer.fpuzzles --format json
+
+It refuses a format that would lose a rule, pencil marks or the shape of the boxes.
+It exits with 1 if a row cannot be read; the other rows are written."""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_inputs(parser)
+    add = parser.add_argument
+    add(
+        "--format",
+        choices=list(FORMATS),
+        metavar="F",
+        help=f"{', '.join(FORMATS)} (default: by the ending of --out)",
+    )
+    add("--out", type=Path, metavar="FILE", help="default: standard output")
+    add("--drop-warnings", action="store_true", help="print the puzzles' warnings, and keep none")
+
+
+def run(arguments: Namespace) -> int:
+    def report(entry: Entry) -> None:
+        print(f"{place(entry)}: invalid, left out: {printable(entry.error)}", file=sys.stderr)
+
+    done = convert(
+        arguments.inputs,
+        arguments.format,
+        out=arguments.out or sys.stdout.buffer,
+        box=arguments.box,
+        symbols=arguments.symbols,
+        drop_warnings=arguments.drop_warnings,
+        on_invalid=report,
+    )
+    for warning in done.warnings:
+        print(f"puzzlebench: warning: {printable(warning)}", file=sys.stderr)
+    if not done.count:
+        print("puzzlebench: no row could be read, so nothing was written", file=sys.stderr)
+    elif arguments.out:
+        puzzles = f"{done.count} puzzle{'' if done.count == 1 else 's'}"
+        print(f"Wrote {puzzles} to {printable(str(arguments.out))}", file=sys.stderr)
+    return int(bool(done.invalid))

@@ -1,0 +1,177 @@
+"""`puzzlebench generate`"""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections import Counter
+from dataclasses import asdict
+from typing import Any, get_args
+
+from ...models import InputError, Sudoku, Variant
+from ...models.families.sudoku.puzzle_json import to_json
+from ...solvers import Verdict
+from ...solvers.backends.deduction.difficulty.rating import LEVELS
+from ...workshop import Generated, MethodSummary, generate, study_methods
+from ...workshop.generating.sliding import MOVES_A_CELL, Method
+from ...workshop.generating.target import METHODS, ORDERS, VARIANTS
+from ...workshop.givens import SYMMETRIES, givens_of
+from ...workshop.solving.answers import DEFAULT_TIME_LIMIT
+from ..options import above_zero, add_box, add_goal, add_json, at_least
+from ..output import Output
+from . import generate_sliding
+
+EXAMPLES = """\
+  puzzlebench generate --count 100 --level hard --symmetry rotational --seed 7 > book.txt
+  puzzlebench generate --technique X-wing
+  puzzlebench generate --variant killer
+  puzzlebench generate --study
+  puzzlebench generate --family sliding --size 3x4 --moves 30 | puzzlebench solve -
+  puzzlebench generate --family sliding --size 3 --study
+
+It prints one puzzle a line; a variant, as JSON. The same call gives the same puzzles:
+change --seed for others. It exits with 1 if the time runs out."""
+
+_TARGETS = "size", "variant", "level", "clues", "symmetry", "minimal", "technique", "method"
+_OPTIONS = *_TARGETS, "order", "depth", "seed", "time_limit", "jobs"
+_SUDOKU_ONLY = {*_TARGETS, "order", "depth", "box"} - {"size", "method"}
+_STUDIED = 1000
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--count", type=at_least(1), metavar="N", help="how many puzzles (default: 1)")
+    sizes = "the side of the grid (default: 9), or a sliding puzzle's size (default: 4)"
+    add("--size", type=_size, metavar="N|RxC", help=sizes)
+    add_box(parser, families=True)
+    add("--variant", choices=VARIANTS)
+    add("--level", choices=LEVELS, help="as `rate` gives it")
+    add("--clues", type=_clues, metavar="N|A-B", help="default: as few as digging leaves")
+    add("--symmetry", metavar="S", help=f"of the clues: {', '.join(SYMMETRIES)} (the default)")
+    add("--minimal", action="store_true", default=None, help="no single clue can be taken away")
+    add("--technique", metavar="NAME", help="one that the solve must need")
+    add(
+        "--method",
+        choices=[*METHODS, *get_args(Method)],
+        help="only dig, the default, makes sure of one solution; "
+        "sliding puzzles take shuffle, their default, or uniform",
+    )
+    add("--order", choices=ORDERS, help="in which rollback fills the cells (default: box)")
+    add(
+        "--depth", type=at_least(0), metavar="D", help="choices that rollback may undo (default: 6)"
+    )
+    shuffle = f"that shuffle a sliding puzzle (default: {MOVES_A_CELL} for each cell)"
+    add("--moves", type=at_least(0), metavar="N", help=shuffle)
+    add_goal(parser)
+    add(
+        "--study",
+        action="store_true",
+        help=f"compare the methods, on {_STUDIED} puzzles each; "
+        "for sliding puzzles, report how far shuffles get from the goal",
+    )
+    add("--seed", type=int, metavar="N", help="for all random choices (default: 0)")
+    limit = f"for each puzzle; inf for none (default: {DEFAULT_TIME_LIMIT:g})"
+    add("--time-limit", type=above_zero, metavar="SECONDS", help=limit)
+    add("--jobs", type=at_least(1), metavar="N", help="processes (default: 1)")
+    add_json(parser, "puzzle")
+
+
+def _clues(text: str) -> range:
+    if match := re.fullmatch(r"([0-9]{1,4})(?:-([0-9]{1,4}))?", text):
+        return range(int(match[1]), int(match[2] or match[1]) + 1)
+    raise ArgumentTypeError(f"{text!r} is neither a number nor a range, as in 24-28")
+
+
+def _size(text: str) -> int | tuple[int, int]:
+    if match := re.fullmatch(r"([0-9]{1,5})[xX×]([0-9]{1,5})", text):
+        return int(match[1]) if int(match[1]) == int(match[2]) else (int(match[1]), int(match[2]))
+    return at_least(1)(text)
+
+
+def _check_family(arguments: Namespace) -> None:
+    given = {key for key, value in vars(arguments).items() if value not in (None, "auto")}
+    given |= {"box"} if arguments.box is None else set()
+    if arguments.family == "sliding":
+        if stray := given & _SUDOKU_ONLY:
+            raise InputError(f"--{min(stray)} is for Sudoku, not for sliding puzzles")
+    elif arguments.family not in (None, "sudoku"):
+        raise InputError(f"generate makes Sudoku and sliding puzzles, not {arguments.family}")
+    elif stray := given & {"moves", "goal"}:
+        raise InputError(f"--{min(stray)} is for --family sliding")
+    elif arguments.method in get_args(Method):
+        raise InputError(f"--method {arguments.method} is for --family sliding")
+    elif isinstance(arguments.size, tuple):
+        raise InputError("a Sudoku is square: give --size its side, and --box the boxes")
+
+
+def run(arguments: Namespace) -> int:
+    _check_family(arguments)
+    if arguments.family == "sliding":
+        return generate_sliding.run(arguments)
+    options = {key: value for key in _OPTIONS if (value := getattr(arguments, key)) is not None}
+    if arguments.method != "rollback" and (stray := options.keys() & {"order", "depth"}):
+        raise InputError(f"--{min(stray)} is for --method rollback")
+    if arguments.study:
+        if stray := options.keys() & set(_TARGETS):
+            raise InputError(f"--study takes no --{min(stray)}: it runs every method on 9×9")
+        summaries = study_methods(arguments.count or _STUDIED, seed=arguments.seed or 0)
+        rows = [json.dumps(asdict(each) | {"verdicts": dict(each.verdicts)}) for each in summaries]
+        print("\n".join(rows if arguments.json else _table(summaries)))
+        return 0
+    if isinstance(arguments.box, tuple):
+        options.setdefault("size", arguments.box[0] * arguments.box[1])
+    count, verdicts, status = arguments.count or 1, Counter[Verdict](), 0
+    puzzles = generate(count, box=arguments.box, **options)
+    try:
+        with Output(count) as output:
+            for made in puzzles:
+                verdicts[made.verdict] += 1
+                output.print(json.dumps(_as_json(made)) if arguments.json else _line(made.puzzle))
+                output.advance()
+    except TimeoutError as error:
+        print(f"puzzlebench: made {verdicts.total()} of {count}: {error}", file=sys.stderr)
+        status = 1
+    if arguments.method not in (None, "dig"):
+        found = ", ".join(f"{number} {verdict}" for verdict, number in verdicts.most_common())
+        unrated = ", and its level is only a number of blanks" if arguments.level else ""
+        print(
+            f"puzzlebench: warning: {arguments.method} does not ensure a unique solution{unrated}. "
+            f"Verdicts: {found or 'no puzzles'}",
+            file=sys.stderr,
+        )
+    return status
+
+
+def _line(puzzle: Sudoku | Variant) -> str:
+    return json.dumps(to_json(puzzle)) if isinstance(puzzle, Variant) else str(puzzle)
+
+
+def _as_json(made: Generated) -> dict[str, Any]:
+    puzzle = made.puzzle
+    return {
+        "puzzle": str(puzzle),
+        "solution": made.solution and puzzle.format(made.solution),
+        "verdict": made.verdict,
+        "clues": len(givens_of(puzzle)),
+        "attempts": made.attempts,
+    } | ({"variant": to_json(puzzle)} if isinstance(puzzle, Variant) else {})
+
+
+def _table(summaries: list[MethodSummary]) -> list[str]:
+    rows = [["method", "attempts a grid", "stored", "ms a puzzle", "none", "one", "several"]]
+    for each in summaries:
+        filled = each.puzzles - each.stored
+        kinds = Verdict.NONE, Verdict.UNIQUE, Verdict.MULTIPLE
+        rows.append(
+            [
+                each.method + (f", {each.order} order, depth {each.depth}" if each.order else ""),
+                f"{each.attempts / filled:.1f}" if filled else f"over {each.attempts}",
+                f"{each.stored / each.puzzles:.1%}",
+                f"{1000 * each.seconds / each.puzzles:.2f}",
+                *(f"{each.verdicts.get(kind, 0) / each.puzzles:.1%}" for kind in kinds),
+            ]
+        )
+    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return ["  ".join([name.ljust(first), *map(str.rjust, rest, others)]) for name, *rest in rows]

@@ -1,0 +1,82 @@
+"""`puzzlebench print`"""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ...models.core.entry import printable
+from ...workshop.printing.book import PER_PAGE, NotUniqueError, print_book
+from ...workshop.printing.page_layout import PAPERS
+from ...workshop.solving.answers import DEFAULT_TIME_LIMIT
+from ..options import add_inputs, add_limits, run_options
+from ..output import place, readable
+
+EXAMPLES = """\
+  puzzlebench print book.txt --out book.pdf --title "Winter Sudoku"
+  puzzlebench print easy hard --out book.pdf --per-page 6 --paper letter
+  puzzlebench print killer.json --out killer.svg
+
+Every puzzle is first proved to have exactly one solution. If one is not, nothing is
+written and the exit status is 1. With --force it is printed, marked, with no answer."""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add_inputs(parser)
+    add("--out", type=Path, required=True, metavar="FILE", help="a .pdf; or a .svg for one puzzle")
+    add("--title", default="", metavar="TEXT", help="the book's title, at the head of each page")
+    add("--per-page", type=int, choices=PER_PAGE, default=4, help="puzzles a page (default: 4)")
+    add("--paper", type=str.lower, choices=list(PAPERS), default="a4", help="(default: a4)")
+    add("--no-answers", action="store_true", help="leave out the answers at the back")
+    add("--no-levels", action="store_true", help="do not rate the puzzles")
+    add("--force", action="store_true", help="also print puzzles that are not proved unique")
+    add(
+        "--font",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="a .ttf or .otf file for characters that DejaVu Sans lacks; may be repeated",
+    )
+    add("--solver", action="append", metavar="A,B", help="backends for the proof, as for verify")
+    add_limits(parser, each="proof and rating", time_limit=f"{DEFAULT_TIME_LIMIT:g}")
+    add("--seed", type=int, metavar="N", help="for the solvers (default: 0)")
+
+
+def run(arguments: Namespace) -> int:
+    try:
+        printout = print_book(
+            arguments.inputs,
+            arguments.out,
+            title=arguments.title,
+            per_page=arguments.per_page,
+            paper=arguments.paper,
+            answers=not arguments.no_answers,
+            levels=not arguments.no_levels,
+            force=arguments.force,
+            fonts=arguments.font,
+            box=arguments.box,
+            symbols=arguments.symbols,
+            **run_options(arguments),
+        )
+    except NotUniqueError as refusal:
+        for each in refusal.answers:
+            _warn(f"{place(each.entry)}: {each.verdict}: {each.message}")
+        can_force = any(each.entry.puzzle for each in refusal.answers) or not arguments.force
+        _warn(f"puzzlebench: {refusal}{'; mend that, or say --force' * can_force}")
+        return 1
+    for warning in printout.warnings:
+        _warn(warning)
+    puzzles, pages = _counted(printout.puzzles, "puzzle"), _counted(printout.pages, "page")
+    print(readable(f"{printout.path}: {puzzles} on {pages}"))
+    return int(any(not each.entry.puzzle for each in printout.unproved))
+
+
+def _warn(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{'s' * (count != 1)}"

@@ -1,0 +1,43 @@
+"""`puzzlebench report`"""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ...bench import load_run, report, save_plots
+from ...bench.reports import ENDINGS, TABLES
+from ...bench.storage.reader import FILES
+from ...models import InputError
+from ...models.core.entry import printable
+from ..output import save
+
+EXAMPLES = """\
+  puzzlebench report results/mine --out report.html
+  puzzlebench report results/mine --format latex --table ranking --plots figures
+  puzzlebench report results/mine --format csv > records.csv"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", type=Path, metavar="DIR", help="a run folder that compare wrote")
+    add("--format", choices=list(ENDINGS), help="default: by the ending of --out, or else text")
+    add("--out", type=Path, metavar="FILE", help="default: standard output")
+    add("--table", choices=TABLES, help="only this table (csv has the records by default)")
+    add("--plots", type=Path, metavar="DIR", help="also save each plot there, as SVG and PDF")
+
+
+def run(arguments: Namespace) -> int:
+    out, formats = arguments.out, {ending: name for name, ending in ENDINGS.items()}
+    chosen = arguments.format or (formats.get(out.suffix.lower()) if out else "text")
+    if not chosen:
+        raise InputError(f"{out}: its ending is none of {', '.join(formats)}; name a --format")
+    if out and out.resolve().name in FILES and (out.resolve().parent / "records.jsonl").exists():
+        raise InputError(f"{out}: that file is part of a run; name another --out")
+    saved = load_run(arguments.folder)
+    save(report(saved, chosen, table=arguments.table), out)
+    if arguments.plots:
+        count = len(save_plots(saved, arguments.plots))
+        print(f"Saved {count} files in {printable(str(arguments.plots))}", file=sys.stderr)
+    return 0

@@ -1,0 +1,55 @@
+"""`puzzlebench solve`"""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from typing import TYPE_CHECKING, Any
+
+from ...solvers import Optimise
+from ...workshop import Answer
+from ..answering import Forms, answer_all, solution_text
+from ..answering import add_arguments as add_arguments
+from ..output import Output
+
+if TYPE_CHECKING:
+    from ...workshop.bulk.long_lists import Rows
+
+EXAMPLES = """\
+  puzzlebench solve 1....2....3....4
+  puzzlebench solve book.txt --solver cpsat > solutions.txt
+  puzzlebench solve "8 6 7 2 5 4 3 0 1"       a sliding puzzle, in the fewest moves
+  puzzlebench solve endgames.obf queen.col    Othello scores; a chromatic number
+
+It prints a line for each puzzle: a solution, none, unknown or invalid.
+A solution may not be the only one: `puzzlebench verify` tells."""
+
+
+def run(arguments: Namespace) -> int:
+    forms = Forms(_as_json, _show, _rows_json, _rows_text)
+    return answer_all(arguments, Optimise(), forms).status
+
+
+def _as_json(answer: Answer) -> dict[str, Any]:
+    puzzle, costs = answer.entry.puzzle, {"cost": answer.cost, "bound": answer.bound}
+    return {"solution": solution_text(answer)} | (costs if puzzle and puzzle.has_cost else {})
+
+
+def _rows_json(rows: Rows) -> dict[str, Any]:
+    from ..bulk_rows import solutions
+
+    return {"solution": solutions(rows)}
+
+
+def _rows_text(rows: Rows) -> str:
+    from ..bulk_rows import grids, join
+
+    return join(grids(rows.solutions))
+
+
+def _show(answer: Answer, output: Output) -> None:
+    text = solution_text(answer)
+    cost = "" if answer.cost is None else f"cost {answer.cost}: "
+    output.print(answer.verdict if text is None else f"{cost}{text}".rstrip())
+    output.caution(answer.entry)
+    if answer.message:
+        output.warn(answer.entry, answer.message)

@@ -1,0 +1,40 @@
+"""`puzzlebench suites`"""
+
+from __future__ import annotations
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ...models import suites
+from ...models.families.sudoku.readers.symbols import Reading
+from ...models.formats.inputs import read_suite
+from ...models.formats.suites import NAMES
+from ..options import add_json
+
+EXAMPLES = """\
+  puzzlebench suites
+  puzzlebench compare hard 16x16      a suite's name is an INPUT
+  puzzlebench suites --generate out   make the same files again"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--generate", type=Path, metavar="DIR", help="generate the suites in DIR")
+    add_json(parser, "suite")
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.generate:
+        from ...workshop.generating.suites.sudoku import write_suites
+
+        for path in write_suites(arguments.generate, NAMES):
+            print(f"Wrote {path}", file=sys.stderr)
+        return 0
+    for name, description in suites().items():
+        puzzles = len(read_suite(name, Reading()))
+        if arguments.json:
+            print(json.dumps({"name": name, "puzzles": puzzles, "description": description}))
+        else:
+            print(f"{name:12}{puzzles:3}  {description}")
+    return 0

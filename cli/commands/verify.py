@@ -1,0 +1,141 @@
+"""`puzzlebench verify`"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...models import Puzzle, Solution
+from ...models.core.entry import printable
+from ...models.families.sudoku.outline import grid_of
+from ...solvers import Find, Verdict
+from ...workshop import Answer
+from .. import answering
+from ..answering import Forms, Tally, answer_all, solution_text
+from ..grid import draw_difference
+from ..output import Output, highlight, place, small_print
+
+if TYPE_CHECKING:
+    from ...workshop.bulk.long_lists import Rows
+
+EXAMPLES = """\
+  puzzlebench verify book.txt
+  puzzlebench verify book.txt --solver sat,cpsat --json
+  puzzlebench verify book.xlsx --out audit.xlsx
+  puzzlebench verify book.xlsx --audit --out audit.html
+
+It shows each faulty puzzle, then a summary, and exits with 1 unless every puzzle
+is proved to have exactly one solution, and every answer key is right.
+With --audit, a duplicate is a fault too; lacking symmetry or minimality is not."""
+
+_MOST_NAMED = 12
+_SUMMARY = {
+    Verdict.UNIQUE: "unique",
+    Verdict.MULTIPLE: "with multiple solutions",
+    Verdict.NONE: "with no solution",
+    Verdict.UNKNOWN: "unknown",
+    Verdict.INVALID: "invalid",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    answering.add_arguments(parser)
+    parser.add_argument(
+        "--audit",
+        action="store_true",
+        help="also report clues, symmetry, minimality, rating and duplicates",
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="FILE",
+        help="write each row's verdict to this .xlsx, .csv or .tsv file; with --audit, also .html",
+    )
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.audit:
+        from ..audit.run import run_audit
+
+        return run_audit(arguments, _as_json, _evidence)
+    saving = nullcontext()
+    if arguments.out:
+        from ..audit.files import audit_in
+
+        saving = audit_in(arguments.out, arguments.inputs)
+    with saving as audit:
+        tally = answer_all(arguments, Find(2), Forms(_as_json, _show, _rows_json, None), audit)
+    if not arguments.json:
+        print(_summary(tally))
+    return int(tally.verdicts[Verdict.UNIQUE] < tally.verdicts.total() or tally.wrong_keys > 0)
+
+
+def _summary(tally: Tally) -> str:
+    verdicts, total = tally.verdicts, tally.verdicts.total()
+    parts = [f"{verdicts[each]} {words}" for each, words in _SUMMARY.items() if verdicts[each]]
+    besides = {"a wrong answer key": tally.wrong_keys, "a warning": tally.warnings}
+    notes = "".join(f"; {count} with {words}" for words, count in besides.items() if count)
+    return f"{total} puzzle{'' if total == 1 else 's'}: {', '.join(parts)}{notes}"
+
+
+def _as_json(answer: Answer) -> dict[str, Any]:
+    solution, other = solution_text(answer), solution_text(answer, 1)
+    return {
+        "verdict": answer.verdict,
+        "solution": solution,
+        "other": other,
+        "answer_key": answer.answer_key,
+    }
+
+
+def _rows_json(rows: Rows) -> dict[str, Any]:
+    from ..bulk_rows import either, solutions
+
+    return {
+        "verdict": Verdict.UNIQUE,
+        "solution": solutions(rows),
+        "other": None,
+        "answer_key": [either(rows.keyed, '"fits"', "null")],
+    }
+
+
+def _show(answer: Answer, output: Output) -> None:
+    entry, is_unique = answer.entry, answer.verdict is Verdict.UNIQUE
+    if is_unique and answer.answer_key != "wrong":
+        if answer.message:
+            output.warn(entry, f"unique, but {answer.message}")
+        if lines := small_print(entry):
+            output.print("\n  ".join([f"{place(entry)}: unique", *lines]) + "\n")
+        return
+    message = printable(answer.message)
+    finding = (
+        f"unique, but {highlight(message)}"
+        if is_unique
+        else f"{highlight(answer.verdict)}: {message}"
+    )
+    head = f"{place(entry)}: {finding}"
+    output.print("\n  ".join([head, *small_print(entry), *_evidence(answer)]) + "\n")
+
+
+def _evidence(answer: Answer) -> list[str]:
+    entry, grid = answer.entry, grid_of(answer.entry.puzzle)
+    if grid and len(answer.solutions) >= 2:
+        return draw_difference(grid, *answer.solutions[:2])
+    if entry.puzzle and answer.solution and answer.verdict is Verdict.UNIQUE:
+        return list(_against_keys(entry.puzzle, answer.solution, entry.known_solutions))
+    written = str(entry.puzzle) if entry.puzzle else entry.text
+    return [printable(line.expandtabs()[:8000]) for line in written.split("\n") if line]
+
+
+def _against_keys(puzzle: Puzzle, solution: Solution, keys: Sequence[Solution]) -> Iterator[str]:
+    yield f"solution  {puzzle.format(solution)}"
+    for key in keys:
+        if key != solution:
+            yield f"key       {puzzle.format(key)}"
+        if key != solution and len(key) == len(solution):
+            cells = [puzzle.variable_name(n) for n, digit in enumerate(key) if digit != solution[n]]
+            where = " ".join(cells) if len(cells) <= _MOST_NAMED else f"{len(cells)} cells"
+            yield f"They differ at {where}."

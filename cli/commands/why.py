@@ -1,0 +1,92 @@
+"""`puzzlebench why`"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping
+
+from ...models import Cell, Entry, Puzzle, read
+from ...models.families.sudoku.outline import grid_of
+from ...solvers import Stop, Verdict
+from ...workshop.diagnosis.why import Diagnosis, why
+from ...workshop.solving.answers import DEFAULT_TIME_LIMIT
+from ..grid import draw
+from ..options import add_analysis, limit_options
+from ..output import Output, highlight, place, readable, small_print, wrap
+
+EXAMPLES = """\
+  puzzlebench why broken.txt
+  puzzlebench why killer.json --json
+
+With no solution: givens and rules that cannot all hold, none of them to spare.
+With several: the cells that vary, and the digits that each can really take.
+With one: the givens and variant clues of which any one could go."""
+
+FAILURES = Stop.ERROR, Stop.UNAVAILABLE, Stop.UNSUPPORTED
+_FEW_HOUSES = 4
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_analysis(parser, time_limit=DEFAULT_TIME_LIMIT)
+
+
+def run(arguments: Namespace) -> int:
+    entries = read(arguments.inputs, box=arguments.box, symbols=arguments.symbols)
+
+    def show(each: Diagnosis) -> None:
+        output.advance()
+        if arguments.json:
+            return output.print_json(each.entry, each.to_dict())
+        lines = heading(each.entry, each.message) + picture(each.entry.puzzle, *_marks(each))
+        output.print("\n".join(lines) + "\n" * (each.entry is not entries[-1]))
+
+    with Output(len(entries)) as output:
+        results = why(entries, on_diagnosis=show, **limit_options(arguments))
+    return int(any(each.stop in FAILURES for each in results))
+
+
+def heading(entry: Entry, message: str) -> list[str]:
+    invalid = "" if entry.puzzle else "invalid: "
+    return [*wrap(f"{place(entry)}: {invalid}{message}", rest="  "), *small_print(entry)]
+
+
+def picture(puzzle: Puzzle | None, marks: Mapping[Cell, str], legend: str) -> list[str]:
+    """The givens, but for the marked cells. With none of those, there is nothing to show."""
+    if not marks or not (grid := grid_of(puzzle)):
+        return []
+    shape = grid.shape
+    plain = ["." if given is None else str(given) for given in grid.givens]
+    marked = {shape.index(cell): readable(text) for cell, text in marks.items()}
+    width = max(map(len, [*plain, *marked.values()]))
+    cells = [
+        highlight(marked[index].center(width)) if index in marked else text.center(width)
+        for index, text in enumerate(plain)
+    ]
+    return [*draw(shape, cells, window=(range(shape.rows), range(shape.columns))), readable(legend)]
+
+
+def _marks(each: Diagnosis) -> tuple[dict[Cell, str], str]:
+    grid = grid_of(each.entry.puzzle)
+    if not grid:
+        return {}, ""
+    if each.verdict is Verdict.MULTIPLE:
+        gap = "," if grid.shape.digits[-1] > 9 else ""
+        marks = {cell: f"({gap.join(map(str, digits))})" for cell, digits in each.cells.items()}
+        return marks, "(12) the digits that the cell has in some solution"
+    clues = each.conflict + each.redundant
+    rules = [clue for clue in clues if clue.kind == "rule"]
+    others = [rule for rule in rules if not rule.label.startswith(("row ", "column ", "box "))]
+    # More than a few houses would cover the grid, and hide the rest.
+    shown = rules if len(rules) <= _FEW_HOUSES and not others else others
+    ruled = {cell for rule in shown for cell in rule.cells}
+    marks = {cell: "*" for cell in ruled if grid.givens[grid.shape.index(cell)] is None}
+    left_out: dict[Cell, list[str]] = {}
+    for clue in clues:
+        if clue.kind == "given":
+            marks[clue.cells[0]] = f"[{clue.digit}]"
+        elif clue.kind == "elimination":
+            left_out.setdefault(clue.cells[0], []).append(str(clue.digit))
+    marks |= {cell: f"[≠{','.join(digits)}]" for cell, digits in left_out.items()}
+    what = "in the conflict" if each.conflict else "that could go"
+    legend = [f"[ ] a clue {what}"] * any(clue.kind != "rule" for clue in clues)
+    return marks, "; ".join(legend + [f"* a blank cell of a rule {what}"] * ("*" in marks.values()))

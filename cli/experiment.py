@@ -9,15 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from ..models import InputError, suites
+from ..models.core.registry import all_options
 from ..solvers import External
 from ..solvers.registry import resolve
 
 _FORMAT = 1
 _PLAIN = (
     *("task", "limit", "time_limit", "mem_limit", "runs", "warmup", "permute"),
-    *("seed", "jobs", "box", "symbols", "family", "goal", "colours", "cluster", "rate"),
+    *("seed", "jobs", "family", "cluster", "rate"),
 )
-_KEYS = ["format", "inputs", "solvers", "external", "out", "reconstruct", *_PLAIN]
+_OPTIONS = {option.name: option for option in all_options()}
+_KEYS = ["format", "inputs", "solvers", "external", "out", *_PLAIN, *_OPTIONS]
 _SYNONYMS = {"solver": "solvers", "input": "inputs"}
 
 
@@ -56,10 +58,15 @@ def read_experiment(path: Path, parser: ArgumentParser) -> Namespace:
         as_written = name == "-" or name in suites() or not any(map(str.isalpha, name))
         return name if as_written and not os.path.exists(beside) else str(beside)
 
-    words = [f"--{key.replace('_', '-')}={values[key]}" for key in _PLAIN if key in values]
-    if not isinstance(values.get("reconstruct", False), bool):
-        raise InputError(f"{path}: reconstruct must be true or false")
-    words += ["--reconstruct"] if values.get("reconstruct") else []
+    words: list[str] = []
+    for key in filter(values.__contains__, [*_PLAIN, *_OPTIONS]):
+        flag = f"--{key.replace('_', '-')}"
+        if key in _PLAIN or _OPTIONS[key].parse:
+            words.append(f"{flag}={values[key]}")
+        elif not isinstance(values[key], bool):
+            raise InputError(f"{path}: {key} must be true or false")
+        elif values[key]:
+            words.append(flag)
     try:
         arguments = parser.parse_args(words)
     except ArgumentError as error:

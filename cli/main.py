@@ -94,11 +94,11 @@ def _run(argv: list[str]) -> int:
     words = [f" {word}" if _is_dashed_puzzle(word) else word for word in argv[1:]]
     if hasattr(command, "disambiguate"):
         words = command.disambiguate(words)
-    arguments = parser.parse_intermixed_args(words)
     from ..models import InputError
+    from .options import parse
 
     try:
-        return command.run(arguments)
+        return command.run(parse(parser, words))
     except InputError as error:
         return _fail(str(error))
 

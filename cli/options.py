@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
-from typing import Any, get_args
+from argparse import ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from ..models.families.sudoku.classic import BoxChoice
-from ..models.families.sudoku.readers.symbols import FamilyName, Goal
+from ..models import FamilyOption, InputError, family_names, get_family
+from ..models.core.registry import all_options, default_family
+
+_READ = "read_"
+"""Starts the name under which an option of any family but the default one is parsed."""
 
 
 def add_common(
@@ -55,45 +57,50 @@ def add_inputs(parser: ArgumentParser, *, needed: bool = True, families: bool = 
         metavar="INPUT",
         help="a file, a folder, - for standard input, a bundled suite, or a puzzle typed in place",
     )
-    add_box(parser, families=families)
-    add(
-        "--symbols",
-        metavar="DIGITS",
-        help="what stands for the digits, in order, as 0-F or A-P (default: as the file shows)",
-    )
+    for option in default_family().options:
+        add_family_option(parser, option)
     if families:
-        add_goal(parser)
-        add(
-            "--colours",
-            "--colors",
-            type=at_least(1),
-            metavar="K",
-            help="colour a graph with K colours (default: with as few as can be)",
-        )
-        add(
-            "--reconstruct",
-            action="store_true",
-            default=None,
-            help="find the games that lead to an Othello position, not its endgame",
-        )
+        flag = add("--family", type=_argument(_family), metavar="NAME")
+        parser.set_defaults(family_flag=flag)
+    else:
+        add("--family", choices=[default_family().name], help="the kind of puzzle")
 
 
-def add_goal(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--goal", choices=get_args(Goal), help="of a sliding puzzle (default: blank-last)"
-    )
+def add_family_option(parser: ArgumentParser, option: FamilyOption, prefix: str = "") -> None:
+    flags = [f"--{name.replace('_', '-')}" for name in (option.name, *option.aliases)]
+    value: dict[str, Any] = {"action": "store_true"}
+    if option.parse:
+        value = {"type": _argument(option.parse), "metavar": option.metavar or option.name.upper()}
+    default = None if prefix else option.default
+    text = option.help.replace("%", "%%")
+    parser.add_argument(*flags, dest=prefix + option.name, default=default, help=text, **value)
 
 
-def add_box(parser: ArgumentParser, *, families: bool = False) -> None:
-    parser.add_argument(
-        "--box",
-        type=_box,
-        default="auto",
-        metavar="RxC|none",
-        help="rows and columns of a box, or none for Latin squares (default: as square as can be)",
-    )
-    choices = get_args(FamilyName) if families else ["sudoku"]
-    parser.add_argument("--family", choices=choices, help="the kind of puzzle")
+def parse(parser: ArgumentParser, words: Sequence[str]) -> Namespace:
+    """The other families are loaded, for their options, only if the words need them."""
+    if parser.get_default("family_flag"):
+        if {"-h", "--help"}.isdisjoint(words):
+            arguments, unknown = parser.parse_known_intermixed_args(words)
+            if not unknown:
+                return arguments
+        add_other_families(parser)
+    return parser.parse_intermixed_args(words)
+
+
+def add_other_families(parser: ArgumentParser) -> None:
+    """To a parser that `add_inputs` has set up for all families."""
+    names = ", ".join(family_names())
+    parser.get_default("family_flag").help = f"{names} (default: as the input shows)"
+    added = {option.name for option in default_family().options}
+    for option in all_options():
+        if option.name not in added:  # families may share an option
+            added.add(option.name)
+            try:
+                add_family_option(parser, option, _READ)
+            except ArgumentError:
+                raise InputError(
+                    f"a family's option {option.name!r} is the command's own"
+                ) from None
 
 
 def add_json(parser: ArgumentParser, thing: str) -> None:
@@ -102,9 +109,10 @@ def add_json(parser: ArgumentParser, thing: str) -> None:
 
 def read_options(arguments: Namespace) -> dict[str, Any]:
     """Those of `add_inputs` with all the families, as keywords for `read`."""
-    keys = "box", "symbols", "family", "goal", "colours"
-    options = {key: getattr(arguments, key) for key in keys}
-    return options | {"reconstruct": bool(arguments.reconstruct)}
+    keys = "family", *(option.name for option in default_family().options)
+    others = {k: v for k, v in vars(arguments).items() if k.startswith(_READ) and v is not None}
+    named = {key: getattr(arguments, key) for key in keys}
+    return named | {key.removeprefix(_READ): value for key, value in others.items()}
 
 
 def run_options(arguments: Namespace) -> dict[str, Any]:
@@ -138,9 +146,17 @@ def above_zero(text: str) -> float:
     raise ArgumentTypeError(f"{text!r} is not a number above 0")
 
 
-def _box(text: str) -> BoxChoice:
-    if text.lower() in ("none", "auto"):
-        return None if text.lower() == "none" else "auto"
-    if match := re.fullmatch(r"([1-9][0-9]?)[xX×]([1-9][0-9]?)", text):
-        return int(match[1]), int(match[2])
-    raise ArgumentTypeError(f"{text!r} is neither ROWSxCOLUMNS, as in 2x3, nor none")
+def _family(name: str) -> str:
+    return get_family(name).name
+
+
+def _argument(parse: Callable[[str], Any]) -> Callable[[str], Any]:
+    """So that argparse shows the ValueError's own message."""
+
+    def parsed(text: str) -> Any:
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise ArgumentTypeError(str(error)) from None
+
+    return parsed

@@ -1,23 +1,41 @@
-"""Puzzles, their rules, the shared constraint Model, and reading them from files."""
+"""Puzzles and their families, the shared constraint Model, and reading them from files."""
+
+import typing as _typing
 
 from .core.constraints import AllDifferent, Clause, Constraint, Linear, Literal, Table
 from .core.entry import Entry, InputError
+from .core.family import Family, FamilyOption
+from .core.lazy import lazy_names as _lazy_names
 from .core.model import Model
 from .core.puzzle import Puzzle, Solution
+from .core.registry import family_names, get_family
 from .core.views import Game, Minimisation, PathPuzzle
-from .families.colouring import ChromaticNumber, GraphColouring
-from .families.othello import OthelloEndgame, OthelloPosition, OthelloReconstruction
-from .families.sliding import Sliding
-from .families.sudoku.classic import Sudoku
-from .families.sudoku.grid import Cell, Cells, Grid, Shape
-from .families.sudoku.pencil_marks import PencilMarks
-from .families.sudoku.rule import Builder, Rule, UnknownRule
-from .families.sudoku.variant import Variant
 from .formats.inputs import Inputs, read
 from .formats.suites import suites
 
+if _typing.TYPE_CHECKING:
+    from .families.colouring import ChromaticNumber, GraphColouring
+    from .families.othello import OthelloEndgame, OthelloPosition, OthelloReconstruction
+    from .families.sliding import Sliding
+    from .families.sudoku import BaseSudoku, PencilMarks, Sudoku, Variant
+    from .families.sudoku.grid import Cell, Cells, Grid, Shape
+    from .families.sudoku.rule import Builder, Rule, UnknownRule
+else:
+    __getattr__, __dir__ = _lazy_names(
+        __name__,
+        {
+            "families.colouring": ["ChromaticNumber", "GraphColouring"],
+            "families.othello": ["OthelloEndgame", "OthelloPosition", "OthelloReconstruction"],
+            "families.sliding": ["Sliding"],
+            "families.sudoku": ["BaseSudoku", "PencilMarks", "Sudoku", "Variant"],
+            "families.sudoku.grid": ["Cell", "Cells", "Grid", "Shape"],
+            "families.sudoku.rule": ["Builder", "Rule", "UnknownRule"],
+        },
+    )
+
 __all__ = [
     "AllDifferent",
+    "BaseSudoku",
     "Builder",
     "Cell",
     "Cells",
@@ -25,6 +43,8 @@ __all__ = [
     "Clause",
     "Constraint",
     "Entry",
+    "Family",
+    "FamilyOption",
     "Game",
     "GraphColouring",
     "Grid",
@@ -48,6 +68,8 @@ __all__ = [
     "Table",
     "UnknownRule",
     "Variant",
+    "family_names",
+    "get_family",
     "read",
     "suites",
 ]

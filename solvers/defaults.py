@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from ..models import Game, Minimisation, PathPuzzle, Puzzle
 
@@ -37,3 +37,14 @@ def favourite(puzzle: Puzzle | None) -> str:
 def last_resort(puzzle: Puzzle) -> str | None:
     """One that finds some solution at once, where the favourite finds none in time."""
     return "deduction" if puzzle.family == "sliding" else None
+
+
+def witness_for(puzzle: Puzzle | None, suspects: Collection[str]) -> str:
+    """A backend that should find what a suspect has missed."""
+    if isinstance(puzzle, Game):
+        first, second = "alphabeta", "minimax"
+    elif isinstance(puzzle, Minimisation) and "path" in puzzle.views:
+        first, second = "idastar", "astar"
+    else:
+        first, second = "sat", "cpsat"
+    return second if first in suspects else first

@@ -66,13 +66,13 @@ class Solver(ABC):
     def build(self, puzzle: Puzzle) -> Built:
         """Encode the puzzle. This is timed apart from the search."""
 
-    def _before_workers(self) -> None:  # noqa: B027
+    def _precompile(self) -> None:  # noqa: B027
         """Fill any cache on disk, so that no worker has to under its limits."""
 
-    def _stock_up(self, puzzles: Iterable[Puzzle]) -> None:  # noqa: B027
+    def _warm_cache(self, puzzles: Iterable[Puzzle]) -> None:  # noqa: B027
         """Likewise, with tables that only some puzzles need. It may not take all of these."""
 
-    def _load_for(self, puzzle: Puzzle) -> bool:
+    def _load_tables(self, puzzle: Puzzle) -> bool:
         """Load such tables in a worker, before the clock starts. True if any was new."""
         return False
 

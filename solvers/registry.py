@@ -34,6 +34,9 @@ _BUILT_IN = {
     "minizinc": (".minizinc", "MiniZinc"),
 }
 
+ENGINES = ("ortools", "python-sat", "networkx")
+"""The packages whose versions a run records."""
+
 _Choice = str | Solver | type[Solver]
 Solvers = _Choice | Iterable[_Choice]
 """Names (with commas between them, and `|` between values to sweep), Solvers or their classes."""

@@ -4,11 +4,12 @@ import re
 import subprocess
 import sys
 import tomllib
+from inspect import ismodule
 
 import pytest
 
 from puzzlebench.bench import load_run, report
-from puzzlebench.models import rules
+from puzzlebench.models import read, rules
 from support import ROOT
 
 MAY_IMPORT = {
@@ -45,19 +46,27 @@ def test_every_package_is_shipped():
 def test_public_names_are_listed_and_documented(folder):
     package = importlib.import_module(f"puzzlebench.{folder}")
     names = {name for name in dir(package) if not name.startswith("_")}
-    assert all(hasattr(package, name) for name in names)
-    assert names - {"rules"} == set(package.__all__)  # that subpackage is imported when needed
+    assert {n for n in names if not ismodule(getattr(package, n))} == set(package.__all__)
     manual = (ROOT / "docs/python.md").read_text(encoding="utf-8")
     assert [name for name in package.__all__ if not re.search(rf"`{name}\b", manual)] == []
 
 
+NINE = str(read("easy")[0].puzzle)
+
+
 def test_verifying_one_puzzle_loads_no_other_tool():
-    code = "import sys; from puzzlebench.cli import main; main(['verify', '12.4.4.221434321'])"
+    code = f"import sys; from puzzlebench.cli import main; main(['verify', '{NINE}'])"
     loaded = subprocess.check_output(
         [sys.executable, "-c", f"{code}; print(*sys.modules)"], text=True
     )
     assert "1 unique" in loaded
-    assert re.findall(r"numpy|ortools|\._deduction|models\.rules|_printing|_proofs", loaded) == []
+    assert (
+        re.findall(
+            r"numpy|ortools|\.deduction|models\.rules|printing|certificates|othello|importlib\.metadata",
+            loaded,
+        )
+        == []
+    )
 
 
 def test_every_rule_is_in_the_manual():

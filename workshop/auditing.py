@@ -8,7 +8,6 @@ from typing import Unpack
 
 from ..models import Entry, Inputs, PencilMarks, Puzzle, Solution, Sudoku, Variant, read
 from ..models.core.read_options import ReadOptions
-from ..models.families.sudoku.puzzle_json import as_variant
 from ..solvers import Budget, Built, Find, Outcome, Solver, Solvers, Stop, Verdict
 from ..solvers.backends.deduction.difficulty.rating import Rater
 from ..solvers.backends.fast import is_classic
@@ -108,7 +107,7 @@ def _is_assessed(answer: Answer) -> bool:
 
 def _gridded(puzzle: Puzzle | None) -> Gridded | None:
     if isinstance(puzzle, PencilMarks):
-        return as_variant(puzzle).simplest()
+        return puzzle.as_variant().simplest()
     return puzzle if isinstance(puzzle, Sudoku | Variant) else None
 
 
@@ -152,7 +151,7 @@ class _Assessor(Solver):
         if self.classic:  # or compiling `fast` would count against the first puzzle's limit
             fast_for(Sudoku([0] * 81))
 
-    def _before_workers(self) -> None:
+    def _precompile(self) -> None:
         self.load()
 
     def build(self, puzzle: Puzzle) -> Built:

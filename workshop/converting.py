@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import IO
 
 from ..models import Entry, Inputs, read
-from ..models.core.family import as_sudoku
 from ..models.families.sudoku.classic import BoxChoice
 from ..models.formats.inputs import Part, read_lazily
+from .sudoku_inputs import as_sudoku
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,7 +76,7 @@ def convert(
 
     names = [item for item in items if isinstance(item, str)]
     parts: list[Part] = (
-        read_lazily(names, box, symbols)
+        read_lazily(names, box=box, symbols=symbols)
         if len(names) == len(items)
         else [read(items, box=box, symbols=symbols)]  # pyright: ignore
     )

@@ -9,8 +9,10 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from ...models import Puzzle, Solution
-from ...models.core.stored import Cell, arguments_for, draw, restore, witness_for
+from ...models.core.registry import restore
+from ...models.families.sudoku.drawing.answer_grid import Cell, draw
 from ...solvers import Judgement
+from ...solvers.defaults import witness_for
 from ..storage.run import Record, Run
 from .formatting import label
 
@@ -102,7 +104,7 @@ def _command(
     info: dict[str, Any], record: Record, puzzle: Puzzle | None, witness: str | None
 ) -> str | None:
     """None for a Python class or a family of the user's own, which no command line can name."""
-    typed, options = arguments_for(puzzle), info["options"]
+    typed, options = puzzle and puzzle.command_arguments(), info["options"]
     definition = _definition(info, record)
     if puzzle is None or typed is None or "class" in definition:
         return None

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ...models.core.stored import why_unmoved
 from ...models.core.wording import plural
 from ...solvers import Judgement, Stop
 from ..stats.by_family import Families
@@ -64,10 +63,9 @@ def cautions(summary: Tally) -> Iterator[str]:
             f"{warned[0]['warning'].rstrip('.')}."
         )
     if unmoved := [each for each in originals if "unmoved" in each]:
-        noun, reason = why_unmoved(unmoved)
         yield (
-            f"{plural(len(unmoved), noun)} could not be permuted, as {reason}: each copy is the "
-            "puzzle itself."
+            f"{plural(len(unmoved), 'puzzle')} could not be permuted, as no symmetry of the rules "
+            "is known: each copy is the puzzle itself."
         )
     if count := summary.total["unconfirmed"]:
         claim = "there are no more solutions, or that more exist than were shown"

@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ...models.core.stored import ENGINES
 from ...solvers import Solver
+from ...solvers.registry import ENGINES
 
 
 def machine() -> dict[str, Any]:

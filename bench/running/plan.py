@@ -11,7 +11,7 @@ from random import Random
 from typing import Any
 
 from ...models import Entry, Game, InputError, Puzzle
-from ...models.core.stored import is_ours
+from ...models.core.registry import owner_of
 from ...solvers import Find, Optimise
 
 
@@ -45,7 +45,7 @@ def rows_for(
             yield entry, line
         for number in range(1, permute + 1):
             isomorph = entry.puzzle.isomorph(Random(f"{seed} {line['id']} {number}"))
-            same = isomorph is None and is_ours(line)
+            same = isomorph is None and owner_of(entry.puzzle.family)
             if same:  # it still runs as often as the others, so that it weighs the same
                 isomorph = entry.puzzle, tuple
             if isomorph is None:

@@ -12,7 +12,7 @@ from heapq import nsmallest
 from typing import Any, Literal
 
 from ...models import Entry, InputError, Puzzle
-from ...models.core.stored import can_be_rated
+from ...models.core.registry import ranking_group
 from ...solvers import Attempt, Find, Stop
 from ...solvers.runner.attempt import Limits
 from ...solvers.runner.scheduler import run_tasks
@@ -114,7 +114,12 @@ def _sample(
     suites: dict[str, list[tuple[_Line, Puzzle]]] = defaultdict(list)
     for entry, line in rows:
         # One isomorphic copy speaks for the rest.
-        if line and entry.puzzle is not None and line.get("copy", 1) == 1 and can_be_rated(line):
+        if (
+            line
+            and entry.puzzle is not None
+            and line.get("copy", 1) == 1
+            and ranking_group(line) == "sudoku"
+        ):
             suites[line["suite"]].append((line, entry.puzzle))
     chosen: list[tuple[_Line, Puzzle]] = []
     for each in suites.values():

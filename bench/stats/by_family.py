@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from ...models.core.stored import family_of
+from ...models.core.registry import ranking_group
 from ...solvers import Stop
 from ..storage.run import Record, Run
 from .summary import Summary, Tally
@@ -20,8 +20,8 @@ MOST_SUITES = 20
 class Families:
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.several = len(set(map(family_of, run.puzzles))) > 1
-        runs = _split(run, family_of) if self.several else {"": run}
+        self.several = len(set(map(ranking_group, run.puzzles))) > 1
+        runs = _split(run, ranking_group) if self.several else {"": run}
         self.parts = [Summary(_where_it_applies(r) if key else r) for key, r in runs.items()]
         """With several families, each leaves out the solvers that take none of its puzzles."""
         self.whole: Tally = Tally(run) if self.several else self.parts[0]

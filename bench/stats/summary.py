@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...models.core.stored import family_of, title_of
+from ...models.core.registry import ranking_group, title_of
 from ...solvers import Stop
 from ..storage.run import Run
 from .correlation import Rated
@@ -68,7 +68,7 @@ class Summary(Tally):
     def __init__(self, run: Run, barred: Collection[str] = ()) -> None:
         super().__init__(run)
         times = self.times
-        self.family = family_of(run.puzzles[0]) if run.puzzles else ""
+        self.family = ranking_group(run.puzzles[0]) if run.puzzles else ""
         self.title = title_of(self.family)
         self.heading = self.title[:1].upper() + self.title[1:]
         self.kinds = list(self.total)

@@ -17,13 +17,12 @@ from ...bench.running.rating_sample import SAMPLE
 from ...bench.storage.reader import new_run_name
 from ...models import Entry, InputError
 from ...models.core.entry import printable
-from ...models.core.read_options import reading_of
+from ...models.core.registry import check_options, default_family, get_family
 from ...models.formats.inputs import read, read_suite
-from ...models.formats.suites import FAMILY_SUITES
 from ...solvers import External, Solver
 from ...solvers.defaults import GRID_RIVALS, favourite, rivals
 from ...solvers.registry import resolve
-from ..options import add_common, at_least, read_options, run_options
+from ..options import add_common, add_other_families, at_least, read_options, run_options
 from ..output import Output
 
 EXAMPLES = """\
@@ -36,7 +35,6 @@ EXAMPLES = """\
 
 It exits with 1 on a wrong answer, a disagreement or an invalid row."""
 
-_MIX = ("easy", "hard", "adversarial", "multiple", "unsolvable", "4x4", "16x16")
 _MIX_EACH = 5
 _MIX_TIME_LIMIT = 0.5
 
@@ -92,8 +90,10 @@ def run(arguments: Namespace) -> int:
     if arguments.inputs:
         entries = read(arguments.inputs, **read_options(arguments))
     else:
-        reading = reading_of(**read_options(arguments))
-        names = _MIX if reading.family in (None, "sudoku") else FAMILY_SUITES[reading.family]
+        check_options(reading := read_options(arguments))
+        family = get_family(arguments.family) if arguments.family else default_family()
+        if not (names := family.sample or family.suites):
+            raise InputError(f"the family {family.name} has no bundled suite, so name an INPUT")
         entries = [entry for name in names for entry in read_suite(name, reading)[:_MIX_EACH]]
         options.setdefault("time_limit", _MIX_TIME_LIMIT)
     options["solvers"] = _solvers(arguments, entries)
@@ -155,8 +155,11 @@ def _apply_experiment(arguments: Namespace) -> None:
 
         parser = ArgumentParser(exit_on_error=False)
         add_arguments(parser)
+        add_other_families(parser)
         for key, value in vars(read_experiment(paths[0], parser)).items():
-            if getattr(arguments, key) in (None, [], "auto") and (key != "box" or arguments.box):
+            if getattr(arguments, key, None) in (None, [], "auto") and (
+                key != "box" or arguments.box
+            ):
                 setattr(arguments, key, value)
 
 

@@ -11,6 +11,8 @@ from dataclasses import asdict
 from typing import Any, get_args
 
 from ...models import InputError, Sudoku, Variant
+from ...models.families.sliding import FAMILY as SLIDING
+from ...models.families.sudoku import FAMILY as SUDOKU
 from ...models.families.sudoku.puzzle_json import to_json
 from ...solvers import Verdict
 from ...solvers.backends.deduction.difficulty.rating import LEVELS
@@ -19,7 +21,7 @@ from ...workshop.generating.sliding import MOVES_A_CELL, Method
 from ...workshop.generating.target import METHODS, ORDERS, VARIANTS
 from ...workshop.givens import SYMMETRIES, givens_of
 from ...workshop.solving.answers import DEFAULT_TIME_LIMIT
-from ..options import above_zero, add_box, add_goal, add_json, at_least
+from ..options import above_zero, add_family_option, add_json, at_least
 from ..output import Output
 from . import generate_sliding
 
@@ -45,7 +47,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--count", type=at_least(1), metavar="N", help="how many puzzles (default: 1)")
     sizes = "the side of the grid (default: 9), or a sliding puzzle's size (default: 4)"
     add("--size", type=_size, metavar="N|RxC", help=sizes)
-    add_box(parser, families=True)
+    add_family_option(parser, SUDOKU.options[0])
+    add("--family", metavar="sudoku|sliding", help="the kind of puzzle (default: sudoku)")
     add("--variant", choices=VARIANTS)
     add("--level", choices=LEVELS, help="as `rate` gives it")
     add("--clues", type=_clues, metavar="N|A-B", help="default: as few as digging leaves")
@@ -64,7 +67,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     shuffle = f"that shuffle a sliding puzzle (default: {MOVES_A_CELL} for each cell)"
     add("--moves", type=at_least(0), metavar="N", help=shuffle)
-    add_goal(parser)
+    add_family_option(parser, SLIDING.options[0])
     add(
         "--study",
         action="store_true",

@@ -8,9 +8,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ...models import suites
-from ...models.families.sudoku.readers.symbols import Reading
 from ...models.formats.inputs import read_suite
-from ...models.formats.suites import NAMES
 from ..options import add_json
 
 EXAMPLES = """\
@@ -26,13 +24,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     if arguments.generate:
-        from ...workshop.generating.suites.sudoku import write_suites
+        from ...workshop.generating.suites.sudoku import NAMES, write_suites
 
         for path in write_suites(arguments.generate, NAMES):
             print(f"Wrote {path}", file=sys.stderr)
         return 0
     for name, description in suites().items():
-        puzzles = len(read_suite(name, Reading()))
+        puzzles = len(read_suite(name, {}))
         if arguments.json:
             print(json.dumps({"name": name, "puzzles": puzzles, "description": description}))
         else:

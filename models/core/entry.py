@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ..families.sudoku.pencil_marks import PencilMarks
 from .puzzle import Puzzle, Solution
 
 
@@ -20,8 +19,8 @@ class Entry:
     """The file and line, as `book.txt:12`."""
     puzzle: Puzzle | None = None
     """None for an invalid row."""
-    position: PencilMarks | None = None
-    """How far someone has got with `puzzle`, if the input gives that beside it."""
+    position: Puzzle | None = None
+    """How far someone has got with `puzzle`, if the input gives that (as pencil marks, say)."""
     error: str = ""
     text: str = ""
     """An invalid row as it was written."""

@@ -1,44 +1,75 @@
-"""The families besides Sudoku. Each is a package with `recognises`, `read` and `restore`."""
+"""The Family record: all that the rest of the program knows about a kind of puzzle."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any, Protocol
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
-from ..families import colouring, othello, sliding
-from ..families.sudoku.readers.symbols import Reading
 from .entry import Entry
 from .puzzle import Puzzle
 
-
-class Family(Protocol):
-    def recognises(self, head: str, /) -> bool:
-        """Whether a text that starts so is surely of this family, and no Sudoku."""
-        ...
-
-    def read(self, text: str, origin: str, reading: Reading, /) -> list[Entry]: ...
-
-    def restore(self, stored: Mapping[str, Any], /) -> Puzzle | None:
-        """From `to_dict`; None if it is of another family."""
-        ...
+Stored = Mapping[str, Any]
+"""What `Puzzle.to_dict` gave."""
 
 
-OTHERS: dict[str, Family] = {"colouring": colouring, "othello": othello, "sliding": sliding}
-_HEAD = 2**17
-_KINDS = {"sliding": "a sliding puzzle", "othello": "an Othello position", "colouring": "a graph"}
+@dataclass(frozen=True)
+class FamilyOption:
+    """Something that a user says about a family's inputs: `--NAME` or the keyword `NAME`."""
+
+    name: str
+    help: str
+    parse: Callable[[str], Any] | None = None
+    """From the command line's text, raising ValueError. With None, the option is a switch."""
+    metavar: str | None = None
+    check: Callable[[Any], object] | None = None
+    """Raises ValueError for a value that cannot be used, wherever it came from."""
+    default: Any = None
+    aliases: tuple[str, ...] = ()
 
 
-def as_sudoku(entry: Entry) -> Entry:
-    """For the tools that take nothing else, a puzzle of another family is an invalid row."""
-    if not entry.puzzle or not (kind := _KINDS.get(entry.puzzle.family.partition("-")[0])):
-        return entry
-    error = f"this is {kind}, not a Sudoku; solve, count, verify and compare take it"
-    return Entry(source=entry.source, name=entry.name, suite=entry.suite, error=error)
+@dataclass(frozen=True, kw_only=True)
+class Family:
+    """A kind of puzzle: how it is named, read, written and stored.
+
+    A module of `models/families/` holds its record as `FAMILY`. Another package names its own in
+    the entry point group `puzzlebench.families`. What differs from puzzle to puzzle, such as the
+    picture, is a method of the Puzzle.
+    """
+
+    name: str
+    """For `--family`; also the `family` of its puzzles."""
+    title: str
+    """As it stands inside a sentence: "sliding puzzles"."""
+    read: Callable[..., list[Entry]]
+    """From a text and its origin, with the family's options as keywords.
+
+    A faulty puzzle is an Entry with an `error`. A text with no puzzle at all raises InputError.
+    """
+    recognises: Callable[[str], bool] = lambda head: False
+    """Whether a text that starts so is surely of this family. If not, `--family` must say so."""
+    write: Callable[[Any], str] = str
+    """A puzzle as the one line that an external program is given."""
+    restore: Callable[[Stored], Puzzle | None] | None = None
+    """The inverse of `to_dict`. By default, `read` is given the stored text, `str(puzzle)`."""
+    features: Callable[[Stored], Mapping[str, int]] = lambda stored: {}
+    """Numbers that describe a stored puzzle. Reports plot time against `size`, a grid's side."""
+    options: Sequence[FamilyOption] = ()
+    suites: Mapping[str, Path] = field(default_factory=dict[str, Path])
+    """Text files by name, each with a first line that describes it."""
+    sample: Sequence[str] = ()
+    """The suites that `compare` draws on when it has no input; by default, all."""
+    kinds: Mapping[str, str] = field(default_factory=dict[str, str])
+    """Other values of `Puzzle.family` that belong to it, each with a title.
+
+    A kind with the family's own title is ranked together with the family; any other, on its own.
+    """
+    noun: str = ""
+    """One of its puzzles, for messages: "a sliding puzzle"."""
 
 
-def family_of(text: str, reading: Reading) -> Family | None:
-    """None for Sudoku."""
-    if reading.family:
-        return OTHERS.get(reading.family)
-    head = text[:_HEAD]
-    return next((family for family in OTHERS.values() if family.recognises(head)), None)
+def suites_beside(module_file: str, *names: str) -> dict[str, Path]:
+    """The files `suites/NAME.txt` in a module's folder."""
+    folder = Path(module_file).with_name("suites")
+    return {name: folder / f"{name}.txt" for name in names}

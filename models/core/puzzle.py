@@ -76,6 +76,21 @@ class Puzzle(ABC):
         """What the user calls a variable of the Model."""
         return f"x{variable}"
 
+    def rule_names(self) -> list[str]:
+        """The kinds of rule that it has beyond those of its whole family, as "cage ×12"."""
+        return []
+
+    def describe_size(self) -> str | None:
+        """Its size in a few words, for reports: "4×4" or "14 empty"."""
+        return None
+
+    def command_arguments(self) -> list[str] | None:
+        """The words that put it on a command line, so that a report can repeat a wrong answer.
+
+        They are used only if its family is registered.
+        """
+        return [str(self), "--family", self.family]
+
     def to_dict(self) -> dict[str, Any]:
         """JSON values that identify the puzzle: equal puzzles give equal values."""
         return {"family": self.family, "puzzle": str(self)}

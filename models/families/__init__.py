@@ -1,0 +1,9 @@
+"""The built-in families: a module or a package each, which holds its record as `FAMILY`.
+
+The registry lists this folder, so a new family edits no other file.
+"""
+
+DEFAULT = "sudoku"
+"""It is asked first, and reads a text that no family is sure of."""
+FIRST = (DEFAULT, "sliding", "othello")
+"""The order in which they are listed. The rest follow by name."""

@@ -1,29 +1,31 @@
-"""The bundled suites: text files whose first line says what they hold."""
+"""The families' bundled suites: text files whose first line says what they hold."""
 
 from __future__ import annotations
 
 from pathlib import Path
 
-FAMILY_SUITES: dict[str | None, tuple[str, ...]] = {
-    "sudoku": (
-        *("easy", "hard", "adversarial", "multiple", "unsolvable"),
-        *("4x4", "6x6", "8x8", "12x12", "16x16"),
-    ),
-    "sliding": ("8-puzzle", "15-puzzle"),
-    "othello": ("endgames", "openings"),
-    "colouring": ("graphs",),
-}
-NAMES = tuple(name for names in FAMILY_SUITES.values() for name in names)
+from ..core.family import Family
+from ..core.registry import all_families
+
+_LONGEST_NAME = 40
 
 
 def suites() -> dict[str, str]:
     """The name and description of each bundled suite. `read(name)` gives its puzzles."""
     return {
-        name: suite_path(name).read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
-        for name in NAMES
+        name: path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
+        for family in all_families()
+        for name, path in family.suites.items()
     }
 
 
+def suite_owner(name: str) -> Family | None:
+    if len(name) > _LONGEST_NAME:  # a typed puzzle, which need not load every family
+        return None
+    return next((family for family in all_families() if name in family.suites), None)
+
+
 def suite_path(name: str) -> Path:
-    family = next(family for family, names in FAMILY_SUITES.items() if name in names)
-    return Path(__file__).parents[1] / f"families/{family}/suites/{name}.txt"
+    family = suite_owner(name)
+    assert family, name
+    return family.suites[name]

@@ -31,7 +31,7 @@ class Pool:
             raise InputError("worker processes need Linux or macOS; on Windows, use WSL")
         self.solvers, self.limits = solvers, limits
         for solver in solvers:
-            solver._before_workers()
+            solver._precompile()
         batched = [isinstance(solver, BatchSolver) for solver in solvers]
         self.batch_size = [FIRST_BATCH if each else 1 for each in batched]
         self._introductions = [(pickled(solver), query, limits) for solver in solvers]

@@ -44,8 +44,8 @@ def ask(
     if time_limit is None and mem_limit is None and not isinstance(solver, BatchSolver):
         refusal = prepare(solver)
         if not refusal:
-            solver._stock_up([puzzle])
-            solver._load_for(puzzle)
+            solver._warm_cache([puzzle])
+            solver._load_tables(puzzle)
         return attempt_by(solver, refusal) if refusal else measure(solver, puzzle, query, limits)
     results: Attempts = {}
     entry = Entry(source="", puzzle=puzzle)
@@ -84,7 +84,7 @@ def run_tasks(
 def stocked(solvers: Sequence[Solver], tasks: list[Task]) -> Iterator[Task]:
     """The tasks, once the tables that they need are on disk. It lets go of each in turn."""
     for solver in solvers:
-        solver._stock_up(task.puzzle for task in tasks)
+        solver._warm_cache(task.puzzle for task in tasks)
     tasks.reverse()
     return (tasks.pop() for _ in range(len(tasks)))
 

@@ -128,7 +128,7 @@ class _Bench:
         if seat.solver.views != Solver.views:
             self.progress[:] = PROGRESS.pack(0, 0, -1, index)
             with suppress(Exception):  # building fails alike, and that is reported
-                if seat.solver._load_for(puzzle):
+                if seat.solver._load_tables(puzzle):
                     self.settled_mb = self.memory.read()[0]
         self.memory.reset_peak()
         started = time.perf_counter(), cpu_clock()

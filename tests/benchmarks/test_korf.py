@@ -15,7 +15,7 @@ pytestmark = pytest.mark.benchmark(group="15-puzzle")
 def test_korf_100(benchmark, name):
     entries = read(shared("data/sliding/korf100.csv"), goal="blank-first")
     solver = get_solver(name)
-    solver._stock_up(entry.puzzle for entry in entries)
+    solver._warm_cache(entry.puzzle for entry in entries)
 
     def solve_all():
         return [ask(solver, entry.puzzle, Optimise()).outcome for entry in entries]

@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from puzzlebench.models import PencilMarks, Sudoku, UnknownRule, Variant, read, rules
-from puzzlebench.models.families.sudoku.puzzle_json import as_variant
 from puzzlebench.workshop.certificates.certify import certify
 from puzzlebench.workshop.certificates.check import check_proof
 from puzzlebench.workshop.certificates.dimacs import cnf_text
@@ -102,7 +101,7 @@ def test_a_missing_or_binary_file_is_named(cli, proof, file):
 def test_a_given_removed_from_the_cnf_too_breaks_the_proof(proof):
     [check], looser = check_proof(proof), "." + HARD[1:]
     (proof / "puzzle.json").write_text((proof / "puzzle.json").read_text().replace(HARD, looser))
-    formula = encode(as_variant(puzzles(looser)[0]), check.solution)
+    formula = encode(puzzles(looser)[0].as_variant(), check.solution)
     (proof / "formula.cnf").write_text(cnf_text(*formula))
     [check] = check_proof(proof)
     assert not check.holds
@@ -142,7 +141,7 @@ def test_other_sizes_and_kinds(tmp_path):
     written = certify(some, tmp_path)
     checks = check_proof(tmp_path)
     assert [each.holds for each in checks] == [True] * len(some)
-    assert [as_variant(each.puzzle) for each in checks] == list(map(as_variant, some))
+    assert [each.puzzle.as_variant() for each in checks] == [each.as_variant() for each in some]
     assert [each.solution for each in checks] == [each.solution for each in written]
 
 

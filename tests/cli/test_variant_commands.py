@@ -8,7 +8,8 @@ import pytest
 
 from puzzlebench.bench import compare, report
 from puzzlebench.models import Variant, read
-from puzzlebench.models.core.stored import arguments_for, draw, restore, size_of
+from puzzlebench.models.core.registry import features_of, restore
+from puzzlebench.models.families.sudoku.drawing.answer_grid import draw
 from puzzlebench.solvers import SimpleSolver
 
 REGIONS = [
@@ -123,7 +124,7 @@ def test_a_run_is_permuted_resumed_and_compared(run):
     assert len(records.read_text().splitlines()) == 14
     stored = list(map(json.loads, Path("one/puzzles.jsonl").read_text().splitlines()))[::2]
     assert list(map(restore, stored)) == [e.puzzle for e in read(files.split()[:-1])] + [None]
-    assert list(map(size_of, stored)) == [4, 4, 6, 4, 4, 4, 4]
+    assert [features_of(each)["size"] for each in stored] == [4, 4, 6, 4, 4, 4, 4]
 
 
 class Careless(SimpleSolver):
@@ -139,4 +140,4 @@ def test_a_wrong_answer_is_drawn_and_can_be_repeated(run):
     grid = draw(entry.puzzle, tuple(map(int, "3214143221434321")))
     assert [cell.faulty for row in grid for cell in row] == [True] * 2 + [False] * 14
     assert isinstance(entry.puzzle, Variant)
-    assert read(arguments_for(entry.puzzle))[0].puzzle == entry.puzzle
+    assert read(entry.puzzle.command_arguments())[0].puzzle == entry.puzzle

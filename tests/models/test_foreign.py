@@ -165,7 +165,8 @@ def test_other_records_are_left_alone(record):
 
 
 def test_recognising_loads_no_rule():
-    code = "import sys, puzzlebench.models.families.sudoku.readers.links as f; f.read_foreign_json({}, '')\n"
+    code = "import sys, puzzlebench.models.families.sudoku.readers.links as f\n"
+    code += "f.read_foreign_json({}, '')\n"
     code += "sys.exit('puzzlebench.models.families.sudoku.readers.links.draft' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 

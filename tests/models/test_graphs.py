@@ -95,7 +95,7 @@ def test_several_graphs_with_names_and_known_numbers(saved):
     "puzzle", [PATH, ChromaticNumber(0, []), GraphColouring(4, TRIANGLE, 3), PATH.bounded(0)]
 )
 def test_it_reads_back(puzzle):
-    assert read(puzzle._arguments())[0].puzzle == puzzle
+    assert read(puzzle.command_arguments())[0].puzzle == puzzle
     assert restore(puzzle.to_dict()) == pickle.loads(pickle.dumps(puzzle)) == puzzle
 
 
@@ -150,4 +150,4 @@ def test_exports():
         assert encode(GraphColouring(3, TRIANGLE, 2), format)
         assert encode(GraphColouring(0, [], 2), format)
     graph = read(encode(Sudoku([1] + [0] * 15), "col"))[0].puzzle
-    assert (graph._size(), graph.lower_bound()) == ("20 vertices", 4)
+    assert (graph.describe_size(), graph.lower_bound()) == ("20 vertices", 4)

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from puzzlebench.models import InputError, read
+from puzzlebench.models import InputError, get_family, read
 from puzzlebench.models.families.othello import (
     OthelloEndgame,
     OthelloPosition,
@@ -14,7 +14,7 @@ from puzzlebench.models.families.othello import (
     recognises,
     restore,
 )
-from puzzlebench.models.formats.suites import FAMILY_SUITES, suite_path
+from puzzlebench.models.formats.suites import suite_path
 from support import shared
 
 START = OthelloPosition.start()
@@ -141,7 +141,7 @@ def test_a_transcript_is_a_known_reconstruction():
 
 
 def test_no_sudoku_is_taken():
-    texts = [suite_path(name).read_text() for name in FAMILY_SUITES["sudoku"]]
+    texts = [suite_path(name).read_text() for name in get_family("sudoku").suites]
     texts += ["-" * 64, "." * 81, "x" * 81, "c4--e3--f5------", "c4,c3,c2,c1\n1,2,3,4"]
     assert not any(map(recognises, texts))
 
@@ -156,7 +156,7 @@ def test_no_published_sudoku_is_taken():
 @pytest.mark.parametrize("moves", ["", "f5d6c3", WIPE_OUT])
 def test_a_puzzle_reads_back(kind, moves):
     puzzle = kind(START.replay(moves))
-    text, *flags = puzzle._arguments()
+    text, *flags = puzzle.command_arguments()
     assert read(text, reconstruct=bool(flags))[0].puzzle == restore(puzzle.to_dict()) == puzzle
 
 

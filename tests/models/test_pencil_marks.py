@@ -5,7 +5,8 @@ import random
 import pytest
 
 from puzzlebench.models import InputError, PencilMarks, Sudoku
-from puzzlebench.models.core.stored import draw, restore, size_of
+from puzzlebench.models.core.registry import features_of, restore
+from puzzlebench.models.families.sudoku.drawing.answer_grid import draw
 from support import all_4x4, empty, satisfies
 
 ALL = (1, 2, 3, 4)
@@ -71,7 +72,7 @@ def test_an_isomorph_has_the_moved_solutions(seed):
 def test_a_stored_position_keeps_its_marks():
     marks = position(0)
     stored = json.loads(json.dumps(marks.to_dict())) | {"id": "p"}
-    assert restore(stored) == marks and size_of(stored) == 4
+    assert restore(stored) == marks and features_of(stored)["size"] == 4
     grid = next(grid for grid in all_4x4() if marks.sudoku.check(grid) and not marks.check(grid))
     faulty = [cell.faulty for row in draw(marks, grid) for cell in row]
     assert faulty == [digit not in each for digit, each in zip(grid, marks.candidates, strict=True)]

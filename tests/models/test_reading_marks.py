@@ -3,7 +3,6 @@ import random
 import pytest
 
 from puzzlebench.models import PencilMarks, Sudoku, read
-from puzzlebench.models.core.stored import arguments_for
 from support import empty, puzzles, shared
 
 EASY = read("easy")[0]
@@ -89,7 +88,7 @@ def test_a_string_that_is_also_a_sound_plain_puzzle_stays_one():
     assert puzzles("123456789" + "." * 720)[0].size == 27
     assert puzzles("1234" * 16, box=(2, 4))[0].size == 8
     nothing = PencilMarks(empty(9), [()] * 81)
-    assert puzzles(arguments_for(nothing)[0], box=(3, 3)) == [nothing]
+    assert puzzles(nothing.command_arguments()[0], box=(3, 3)) == [nothing]
 
 
 def test_a_lone_mark_is_filled_unless_an_open_peer_has_it():

@@ -6,9 +6,9 @@ from random import Random
 
 import pytest
 
-from puzzlebench.models import InputError, Sudoku, read
+from puzzlebench.models import InputError, Sudoku, get_family, read
 from puzzlebench.models.families.sliding import Sliding, recognises, restore
-from puzzlebench.models.formats.suites import FAMILY_SUITES, suite_path
+from puzzlebench.models.formats.suites import suite_path
 from support import shared
 
 BOARD = Sliding([1, 2, 3, 5, 0, 6, 4, 7, 8])
@@ -166,7 +166,9 @@ def test_a_sudoku_whose_every_row_is_a_board_stays_a_sudoku(side, comma):
 
 
 def test_no_sudoku_suite_is_taken():
-    assert not any(recognises(suite_path(n).read_text("utf-8")) for n in FAMILY_SUITES["sudoku"])
+    assert not any(
+        recognises(suite_path(n).read_text("utf-8")) for n in get_family("sudoku").suites
+    )
 
 
 def test_the_published_lists_are_read():

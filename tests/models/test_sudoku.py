@@ -10,9 +10,9 @@ from puzzlebench.models import (
     Model,
     Sudoku,
     Table,
+    get_family,
     read,
 )
-from puzzlebench.models.formats.suites import FAMILY_SUITES
 from support import all_4x4, empty, satisfies
 
 
@@ -97,7 +97,7 @@ def test_grids_print_in_the_contract_form():
     assert str(Sudoku([12] + [0] * 143)) == "12" + " 0" * 143
 
 
-@pytest.mark.parametrize("name", FAMILY_SUITES["sudoku"])
+@pytest.mark.parametrize("name", get_family("sudoku").suites)
 def test_bundled_suites_carry_sound_answers(name):
     entries = read(name)
     assert len({entry.puzzle for entry in entries}) == len(entries) >= 10

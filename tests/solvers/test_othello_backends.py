@@ -161,5 +161,5 @@ def test_a_position_that_no_game_reaches(name):
 
 def test_sat_reconstructs_twenty_moves():
     puzzle = read("openings")[-1].puzzle
-    assert puzzle._size() == "20 moves"
+    assert puzzle.describe_size() == "20 moves"
     assert puzzle.check(*run("sat", puzzle, Find(1)).solutions)

@@ -107,7 +107,7 @@ def test_auto_builds_databases_only_for_a_hard_board(empty_cache, monkeypatch):
     monkeypatch.setattr(idastar, "_EASY_NODES", 5000)
     easy, hard = Sliding.solved(2, 5).after([5, 4]), Sliding(range(9, -1, -1), columns=5)
     assert answer("idastar", easy).cost == 2 and not empty_cache()
-    get_solver("idastar")._stock_up([easy, hard])
+    get_solver("idastar")._warm_cache([easy, hard])
     assert empty_cache()
     switched, plain = (answer(name, hard, Find(None)) for name in ("idastar", IDASTARS[1]))
     assert switched.stats["heuristic"] == "patterns" and switched.solutions == plain.solutions

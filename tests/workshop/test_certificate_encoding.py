@@ -9,7 +9,7 @@ from drawn_rules import KINDS, cases, fillings
 from pysat.solvers import Solver
 
 from puzzlebench.models import Variant
-from puzzlebench.models.families.sudoku.puzzle_json import as_variant, from_json
+from puzzlebench.models.families.sudoku.puzzle_json import from_json
 from puzzlebench.workshop.certificates import formula_1
 from puzzlebench.workshop.certificates.check import check_proof
 from puzzlebench.workshop.certificates.dimacs import cnf_text
@@ -56,7 +56,7 @@ def test_version_1_never_changes():
     kinds = set()
     for line in (STORED.parent / "encoding-1.jsonl").read_text().splitlines():
         pinned = json.loads(line)
-        puzzle = as_variant(from_json(pinned["puzzle"]))
+        puzzle = from_json(pinned["puzzle"]).as_variant()
         text = cnf_text(*encode(puzzle, [puzzle.shape.digits[-1]] * len(puzzle.givens)))
         assert hashlib.sha256(text.encode()).hexdigest() == pinned["sha256"], line
         kinds.update(rule.kind for rule in puzzle.rules)

@@ -8,8 +8,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from ...models import InputError, suites
-from ...models.core.stored import title_of
-from ...models.formats.suites import FAMILY_SUITES
+from ...models.core.registry import all_families
 from ..requests import answer_with, as_json, json_of, while_connected
 from ..site import Site
 from ..workers import Unfinished
@@ -60,8 +59,8 @@ def routes(site: Site) -> list[BaseRoute]:
 async def _suites(request: Request) -> Response:
     descriptions = suites()
     found = [
-        {"name": name, "family": title_of(family or ""), "description": descriptions[name]}
-        for family, names in FAMILY_SUITES.items()
-        for name in names
+        {"name": name, "family": family.title, "description": descriptions[name]}
+        for family in all_families()
+        for name in family.suites
     ]
     return as_json({"suites": found})

@@ -7,9 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...models import Entry, Game, InputError, Puzzle
-from ...models.core.read_options import reading_of
-from ...models.families.sudoku.readers import read_bytes
-from ...models.formats.inputs import read_suite
+from ...models.formats.inputs import read_bytes, read_suite
 from ...solvers import Find, get_solver
 from ...solvers.defaults import rivals
 from ...solvers.outcome import query_on
@@ -23,8 +21,8 @@ _PASTED = "pasted"
 def entries_for(question: Question) -> list[Entry]:
     """Each has a puzzle."""
     if question.suite:
-        return read_suite(question.suite, reading_of())
-    entries = read_bytes(question.text.encode(errors="replace"), _PASTED, reading_of())
+        return read_suite(question.suite, {})
+    entries = read_bytes(question.text.encode(errors="replace"), _PASTED, {})
     if len(entries) > _MOST_PUZZLES:
         raise InputError(
             f"a race takes {_MOST_PUZZLES} puzzles at most; `puzzlebench compare` takes more"

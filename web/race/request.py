@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ...models import InputError
-from ...models.formats.suites import NAMES
+from ...models import InputError, suites
 from ..requests import field
 
 # Not the registry, which also has plug-ins, options, and backends that start other programs.
@@ -55,8 +54,8 @@ def question_in(values: Mapping[str, Any]) -> Question:
     suite, text, task = (values.get(key) for key in ("suite", "text", "task"))
     if (suite is None) == (text is None):
         raise InputError("give either a suite or a text")
-    if suite not in (None, *NAMES):
-        raise InputError(f"suite must be one of {', '.join(NAMES)}")
+    if suite not in (None, *suites()):
+        raise InputError(f"suite must be one of {', '.join(suites())}")
     if task not in (None, *TASKS):
         raise InputError(f"task must be one of {', '.join(TASKS)}")
     if len(text := field(values, "text", str, "")) > _MOST_TEXT:

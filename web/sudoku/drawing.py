@@ -10,7 +10,6 @@ from ...models import InputError, Literal, PencilMarks, Variant
 from ...models.core.picture import Disc, Lines, Mark
 from ...models.families.sudoku.drawing.figure import figure_of, look_of
 from ...models.families.sudoku.drawing.legend import preamble
-from ...models.families.sudoku.puzzle_json import as_variant
 from ...workshop.diagnosis.clues import Mendable, facts_of, with_facts
 from ...workshop.printing.svg import path_data
 from .texts import puzzle_in, text_of
@@ -25,7 +24,7 @@ def draw(text: str, givens: Pairs | None) -> dict[str, Any]:
     if givens is not None:
         puzzle = _with_givens(puzzle, givens)
         text = text_of(puzzle)
-    grid = as_variant(puzzle)
+    grid = puzzle.as_variant()
     shape = grid.shape
     # The page draws pencil marks itself, since a digit must be able to cover them.
     allowed: dict[int, list[int]] = {}
@@ -57,7 +56,7 @@ def draw(text: str, givens: Pairs | None) -> dict[str, Any]:
 
 
 def digits_by_cell(puzzle: Mendable, pairs: Pairs) -> dict[int, int]:
-    grid = as_variant(puzzle)
+    grid = puzzle.as_variant()
     cells, digits = range(len(grid.givens)), grid.shape.digits
     if not all(cell in cells and digit in digits for cell, digit in pairs):
         raise InputError("a cell or a digit is not of this grid")
@@ -65,7 +64,7 @@ def digits_by_cell(puzzle: Mendable, pairs: Pairs) -> dict[int, int]:
 
 
 def _with_givens(puzzle: Mendable, givens: Pairs) -> Mendable:
-    wanted, old = digits_by_cell(puzzle, givens), as_variant(puzzle).givens
+    wanted, old = digits_by_cell(puzzle, givens), puzzle.as_variant().givens
     facts = [Literal(cell, digit) for cell, digit in wanted.items()]
     if isinstance(puzzle, PencilMarks):
         facts += [fact for fact in facts_of(puzzle) if old[fact.variable] is None]

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from ...models.families.sudoku.puzzle_json import as_variant
 from ...solvers import Find, Stop, get_solver
 from ...solvers.runner.attempt import Limits
 from ...workshop import Answer, Clue, count, rate, repair, why
@@ -51,7 +50,7 @@ def rating(text: str, seconds: float) -> dict[str, Any]:
 
 def diagnosis(text: str, seconds: float) -> dict[str, Any]:
     [found] = why(entry_in(text), time_limit=seconds)
-    shape = as_variant(puzzle_in(text)).shape
+    shape = puzzle_in(text).as_variant().shape
     return {
         "verdict": found.verdict.value,
         "complete": found.stop is Stop.COMPLETE,
@@ -63,7 +62,7 @@ def diagnosis(text: str, seconds: float) -> dict[str, Any]:
 
 def mending(text: str, seconds: float) -> dict[str, Any]:
     [found] = repair(entry_in(text), time_limit=seconds)
-    shape = as_variant(puzzle_in(text)).shape
+    shape = puzzle_in(text).as_variant().shape
     return {
         "text": found.puzzle and text_of(found.puzzle),
         "minimum": found.minimum,
@@ -78,7 +77,7 @@ def mending(text: str, seconds: float) -> dict[str, Any]:
 
 
 def _clues(text: str, clues: Iterable[Clue]) -> list[dict[str, Any]]:
-    index = as_variant(puzzle_in(text)).shape.index
+    index = puzzle_in(text).as_variant().shape.index
     return [
         {"label": c.label, "kind": c.kind, "cells": list(map(index, c.cells)), "digit": c.digit}
         for c in clues

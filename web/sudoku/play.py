@@ -8,7 +8,6 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from ...models import AllDifferent, InputError, Literal, Solution
-from ...models.families.sudoku.puzzle_json import as_variant
 from ...solvers import Budget, Built, Verdict
 from ...workshop import explain
 from ...workshop.diagnosis.clues import Mendable, facts_of, with_facts
@@ -43,7 +42,7 @@ def check(text: str, entries: Pairs, seconds: float) -> dict[str, Any]:
     puzzle = puzzle_in(text)
     entered = _entered(puzzle, entries)
     grid = _givens(puzzle) | entered
-    is_full = len(grid) == len(as_variant(puzzle).givens)
+    is_full = len(grid) == len(puzzle.as_variant().givens)
     fault, solved = None, False
     if is_full and not puzzle.unknown_rules:
         fault = puzzle.fault([grid[cell] for cell in range(len(grid))])
@@ -55,7 +54,7 @@ def check(text: str, entries: Pairs, seconds: float) -> dict[str, Any]:
 def hint(text: str, entries: Pairs, marks: Pairs, seconds: float) -> dict[str, Any]:
     """The first mistake; or else the first deduction that the player has not made yet."""
     puzzle = puzzle_in(text)
-    entered, cells = _entered(puzzle, entries), range(len(as_variant(puzzle).givens))
+    entered, cells = _entered(puzzle, entries), range(len(puzzle.as_variant().givens))
     for ruling in _rulings(text, entered, seconds / 2):
         if ruling.status in _MISTAKES:
             return {"mistake": ruling.cell, "message": ruling.message}
@@ -87,7 +86,7 @@ def hint(text: str, entries: Pairs, marks: Pairs, seconds: float) -> dict[str, A
 
 
 def _givens(puzzle: Mendable) -> dict[int, int]:
-    return {cell: n for cell, n in enumerate(as_variant(puzzle).givens) if n is not None}
+    return {cell: n for cell, n in enumerate(puzzle.as_variant().givens) if n is not None}
 
 
 def _entered(puzzle: Mendable, entries: Pairs) -> dict[int, int]:

@@ -11,14 +11,14 @@ from functools import lru_cache
 from typing import Any, cast
 
 from ...models import Entry, InputError, Puzzle, Solution, Variant
-from ...models.core.family import as_sudoku
-from ...models.core.read_options import reading_of
+from ...models.core.registry import check_options
 from ...models.families.sudoku.classic import BoxChoice
 from ...models.families.sudoku.puzzle_json import to_json
-from ...models.families.sudoku.readers import read_bytes
 from ...models.families.sudoku.writers.forms import allow_the_same, plainest
+from ...models.formats.inputs import read_bytes
 from ...workshop import generate
 from ...workshop.diagnosis.clues import Mendable
+from ...workshop.sudoku_inputs import as_sudoku
 
 _ROWS_AT_ONCE = 200
 _MOST_TEXT = 400_000
@@ -43,7 +43,8 @@ def for_the_page(message: str) -> str:
 def rows_in(
     data: bytes, name: str, box: BoxChoice, symbols: str | None, start: int
 ) -> dict[str, Any]:
-    entries = read_bytes(data, name, reading_of(box, symbols))
+    check_options(options := {"box": box, "symbols": symbols})
+    entries = read_bytes(data, name, options)
     rows = [_row(as_sudoku(entry)) for entry in entries[start : start + _ROWS_AT_ONCE]]
     return {"total": len(entries), "start": start, "rows": rows}
 
@@ -85,7 +86,7 @@ def _reads_as(text: str, puzzle: Puzzle) -> bool:
 
 @lru_cache(maxsize=4)
 def entry_in(text: str) -> Entry:
-    entries = read_bytes(text.encode(errors="replace"), "text", reading_of())
+    entries = read_bytes(text.encode(errors="replace"), "text", {})
     if len(entries) != 1:
         raise InputError(f"the text holds {len(entries)} puzzles, not one")
     entry = as_sudoku(entries[0])

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from ...models import Entry, Inputs, Solution
 from ...models.families.sudoku.classic import BoxChoice
-from ...models.formats.inputs import read_sudoku
 from ...solvers import Outcome, Stop, Verdict
 from ...solvers.runner.attempt import Limits
 from ..solving.answers import DEFAULT_TIME_LIMIT
 from ..solving.jobs import for_each, why_it_stopped
+from ..sudoku_inputs import read_sudoku
 from . import folder as _folder
 from .prover import Prover
 

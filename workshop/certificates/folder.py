@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ...models import Entry, InputError, Puzzle, Variant
-from ...models.families.sudoku.puzzle_json import as_variant, from_json, to_json
+from ...models.families.sudoku.puzzle_json import from_json, to_json
 from .drat import Flaw
 
 FORMAT, VERSION = "puzzlebench-certificate", 1
@@ -49,7 +49,7 @@ def read_puzzle(folder: Path) -> Variant:
     if strays := sorted(data.keys() - _PUZZLE_KEYS):
         raise Flaw(f"it has the unknown key {strays[0][:30]!r}")
     try:
-        return as_variant(from_json(data))
+        return from_json(data).as_variant()
     except (ValueError, TypeError, OverflowError) as error:
         raise Flaw(str(error)) from None
 
@@ -141,7 +141,7 @@ def _is_ours(folder: Path) -> bool:
 
 def _is_of(folder: Path, puzzle: Puzzle | None) -> bool:
     try:
-        return puzzle is not None and read_puzzle(folder) == as_variant(puzzle)
+        return puzzle is not None and read_puzzle(folder) == puzzle.as_variant()
     except (Flaw, ValueError):
         return False
 

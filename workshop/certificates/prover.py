@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...models import PencilMarks, Puzzle, Sudoku, Variant
-from ...models.families.sudoku.puzzle_json import as_variant
 from ...solvers import Budget, Built, Find, Outcome, Solver, Stop, Verdict, get_solver
 from . import dimacs, drat, encoding_1
 from .check import unencoded_rules_in
@@ -51,7 +50,7 @@ class _Proving(Built):
                 return Outcome(Stop.ERROR, message=f"a solution is wrong: {fault}")
         if outcome.verdict is not Verdict.UNIQUE:
             return outcome
-        variables, clauses = encoding_1.encode(as_variant(self.puzzle), outcome.solutions[0])
+        variables, clauses = encoding_1.encode(self.puzzle.as_variant(), outcome.solutions[0])
         rows = _refute(clauses, budget)
         if rows is None:
             return Outcome(Stop.ERROR, message="two encodings disagree on whether it is unique")

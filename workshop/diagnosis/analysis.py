@@ -96,7 +96,7 @@ class _Analyst(Solver):
         if self.needs_kernel and (fast := _fast()):
             fast.load()
 
-    def _before_workers(self) -> None:
+    def _precompile(self) -> None:
         if self.needs_kernel:
             _fast()
 

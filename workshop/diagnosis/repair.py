@@ -9,11 +9,11 @@ from typing import Any, cast
 
 from ...models import Cell, Entry, InputError, Inputs, Puzzle, Solution
 from ...models.families.sudoku.classic import BoxChoice
-from ...models.formats.inputs import read_sudoku
 from ...solvers import Stop, Verdict
 from ...solvers.runner.attempt import Limits
 from ..givens import symmetry_named
 from ..solving.answers import DEFAULT_TIME_LIMIT
+from ..sudoku_inputs import read_sudoku
 from .analysis import Findings, analyse_each
 from .clues import Clue, Mendable, cell_of, clue_of, facts_of, with_facts
 from .repair_search import mend

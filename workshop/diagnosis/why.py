@@ -10,10 +10,10 @@ from typing import Any
 from ...models import Cell, Entry, Inputs, Literal, Solution, Variant
 from ...models.core.wording import plural
 from ...models.families.sudoku.classic import BoxChoice
-from ...models.formats.inputs import read_sudoku
 from ...solvers import Stop, Verdict
 from ...solvers.runner.attempt import Limits
 from ..solving.answers import DEFAULT_TIME_LIMIT
+from ..sudoku_inputs import read_sudoku
 from .analysis import Findings, analyse_each, verdict_of
 from .clues import Clue, Mendable, cell_of, clue_of
 from .conflict import Conflict

@@ -9,13 +9,13 @@ from itertools import accumulate
 
 from ...models import Entry, InputError, Inputs, PencilMarks, Puzzle, Solution
 from ...models.families.sudoku.classic import BoxChoice
-from ...models.formats.inputs import read_sudoku
 from ...solvers import Outcome, Position, Step, Stop, Techniques, Verdict
 from ...solvers.backends.deduction.explainer import Explainer, Extent
 from ...solvers.backends.deduction.selection import choose
 from ...solvers.runner.attempt import Limits
 from ..solving.answers import DEFAULT_TIME_LIMIT
 from ..solving.jobs import for_each, why_it_stopped
+from ..sudoku_inputs import read_sudoku
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,12 +8,12 @@ from operator import attrgetter
 
 from ...models import Entry, Inputs, Variant
 from ...models.families.sudoku.classic import BoxChoice
-from ...models.formats.inputs import read_sudoku
 from ...solvers import Outcome, Stop, Verdict
 from ...solvers.backends.deduction.difficulty.rating import Rater
 from ...solvers.runner.attempt import Limits
 from ..solving.answers import DEFAULT_TIME_LIMIT
 from ..solving.jobs import for_each, why_it_stopped
+from ..sudoku_inputs import read_sudoku
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from random import Random
 
 from ...models import InputError
-from ...models.families.sliding import Sliding
-from ...models.families.sudoku.readers.symbols import Goal
+from ...models.families.sliding import Goal, Sliding
 from ...solvers import Optimise, Stop, get_solver
 from ...solvers.runner.attempt import Limits, measure, prepare
 from ..solving.answers import DEFAULT_TIME_LIMIT
@@ -96,7 +95,7 @@ def study_shuffles(
         boards = list(
             generate_sliding(count, size=size, method=method, moves=length, goal=goal, seed=seed)
         )
-        solver._stock_up(boards)
+        solver._warm_cache(boards)
         distances, bounds = list[int](), list[int]()
         for board in boards:
             outcome = measure(solver, board, Optimise(), limits).outcome

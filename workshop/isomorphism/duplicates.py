@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 
 from ...models import Entry, Inputs, PencilMarks, Sudoku, Variant
 from ...models.families.sudoku.classic import BoxChoice, _settle_box
-from ...models.families.sudoku.puzzle_json import as_variant
-from ...models.formats.inputs import read_sudoku
 from ...solvers import Budget, Stop
 from ...solvers.runner.attempt import Limits, unknown_rules_in
 from ..solving.answers import DEFAULT_TIME_LIMIT
+from ..sudoku_inputs import read_sudoku
 from .canonical import canonical_form
 from .canonical_marks import canonical_marks, without_rules
 
@@ -71,7 +70,7 @@ def _describe(entry: Entry, budget: Budget) -> tuple[Likeness, Hashable]:
     if not puzzle:
         return Likeness(entry=entry, stop=Stop.ERROR, message=entry.error), None
     if isinstance(puzzle, PencilMarks | Variant):
-        puzzle = without_rules(as_variant(puzzle))
+        puzzle = without_rules(puzzle.as_variant())
     # Only the name of an unknown rule is kept, so two puzzles that look equal may not be.
     refusal = unknown_rules_in(puzzle)
     if refusal or not isinstance(puzzle, Sudoku | PencilMarks | Variant):

@@ -13,12 +13,12 @@ from ...models.families.sudoku.classic import BoxChoice
 from ...models.families.sudoku.drawing.figure import figure_of, is_drawable
 from ...models.families.sudoku.readers.symbols import parse_symbols
 from ...models.formats.atomic import Staged, naming, spare_inputs
-from ...models.formats.inputs import read_sudoku
 from ...models.formats.wrapping import tidy
 from ...solvers import Solvers, Verdict
 from ..explaining.rate import rate
 from ..solving.answers import DEFAULT_TIME_LIMIT, Answer
 from ..solving.questions import verify
+from ..sudoku_inputs import read_sudoku
 from .page_layout import PAPERS, Book, Item
 from .svg import svg_of
 

@@ -6,7 +6,7 @@ import csv
 import io
 from collections.abc import Iterator
 
-from ....models.core.stored import family_of
+from ....models.core.registry import ranking_group
 from ....models.formats.spreadsheet import inert
 from ...stats.by_family import Families
 from ..contents import single
@@ -40,7 +40,7 @@ def _records(families: Families) -> Iterator[Values]:
     best = {key: each.best for part in families.parts for key, each in part.optima.items()}
     for record in run.records:
         puzzle = puzzles[record.puzzle]
-        more = ratings.get(original[record.puzzle], {}) | {"family": family_of(puzzle)}
+        more = ratings.get(original[record.puzzle], {}) | {"family": ranking_group(puzzle)}
         more |= {"bound": record.bound, "best": best.get(record.puzzle)}
         yield (
             {"puzzle": record.puzzle}

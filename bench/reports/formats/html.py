@@ -15,7 +15,7 @@ import numpy as np
 from markupsafe import Markup
 
 from ....models.core.entry import printable
-from ....models.core.stored import SEVERAL_SIZES, size_of
+from ....models.core.registry import features_of
 from ...stats.by_family import Families
 from ...stats.optima import Optimum
 from ...stats.summary import Summary
@@ -69,7 +69,6 @@ def render(families: Families, table: None) -> str:
         parts=[_part(families, part) for part in families.parts],
         has_costs=any(part.optima for part in families.parts),
         most_rows=_MOST_ROWS,
-        several_sizes=SEVERAL_SIZES,
         set_up=list(findings.set_up(summary)),
     )
 
@@ -89,7 +88,7 @@ def _part(families: Families, summary: Summary) -> dict[str, Any]:
         "puzzles": list(_puzzle_rows(summary, shared_by=len(families.parts))),
         "puzzle_count": len(summary.times.puzzles),
         "has_costs": bool(summary.optima),
-        "has_grids": any(map(size_of, summary.run.puzzles)),
+        "has_grids": any("size" in features_of(each) for each in summary.run.puzzles),
     }
 
 

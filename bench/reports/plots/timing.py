@@ -14,7 +14,7 @@ from matplotlib.ticker import (
     PercentFormatter,
 )
 
-from ....models.core.stored import size_of
+from ....models.core.registry import features_of
 from ...stats.by_family import Families
 from ...stats.summary import NOT_RUN, Summary
 from ...stats.times import Array
@@ -68,7 +68,7 @@ def _plots(summary: Summary, most_pairs: int | None) -> Iterator[Plot]:
     caption = "The median time to encode a puzzle and to search, time-outs included."
     rows = (5.0, 1.2 + 0.3 * len(shown))
     yield Plot("build-solve", "Build against solve time", caption, partial(_phases, summary), rows)
-    sizes = np.array([size_of(puzzle) or 0 for puzzle in summary.times.puzzles])
+    sizes = np.array([features_of(puzzle).get("size", 0) for puzzle in summary.times.puzzles])
     if len(set(sizes) - {0}) > 1:
         caption = (
             "The median time at each size. A solver has no point where it solved only half or less."

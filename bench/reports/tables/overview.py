@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from ....models.core.stored import family_of
+from ....models.core.registry import ranking_group
 from ...stats.by_family import Families, refusers
 from ...stats.summary import Summary
 from ...storage.run import Record
@@ -78,7 +78,7 @@ def _why_nobody(summary: Summary) -> str:
 
 
 def families(run: Families) -> Table:
-    family = {puzzle["id"]: family_of(puzzle) for puzzle in run.run.puzzles}
+    family = {puzzle["id"]: ranking_group(puzzle) for puzzle in run.run.puzzles}
     records: dict[str, list[Record]] = defaultdict(list)
     for record in run.run.records:
         records[family[record.puzzle]].append(record)

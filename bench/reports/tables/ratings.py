@@ -9,7 +9,7 @@ from itertools import groupby
 
 import numpy as np
 
-from ....models.core.stored import size_of
+from ....models.core.registry import features_of
 from ....models.core.wording import plural
 from ....solvers import Verdict
 from ...stats.correlation import FEWEST, spearman
@@ -113,7 +113,7 @@ def _correlation_notes(summary: Summary, values: list[Values]) -> Iterator[str]:
         yield f"Ranked hardest: {count} beyond every technique."
     if missed := _missed(run):
         yield missed
-    if len({size_of(each) for each in rated.puzzles}) > 1:
+    if len({features_of(each).get("size") for each in rated.puzzles}) > 1:
         yield "The puzzles also differ in size."
     if any(each["spearman"] is None for each in values):
         yield f"A figure needs {FEWEST} puzzles, with ratings and times that vary."

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from statistics import median, median_low
 from typing import Any
 
-from ....models.core.stored import size_in_words, size_of
+from ....models.core.registry import features_of, restore
 from ...stats.ratios import BIAS
 from ...stats.summary import NOT_RUN, Pair, Standing, Summary, Tally
 from ...stats.times import result_of, stat
@@ -174,7 +174,7 @@ def costs(summary: Summary) -> Table:
 def encodings(summary: Summary) -> Table:
     sized = [r for r in summary.run.records if not r.stats.keys().isdisjoint(_SIZES)]
     stored = {puzzle["id"]: puzzle for puzzle in summary.run.puzzles}
-    size = {k: size_of(stored[k]) or size_in_words(stored[k]) for k in {r.puzzle for r in sized}}
+    size = {k: _size(stored[k]) for k in {r.puzzle for r in sized}}
     numbers = {each: list(map(int, re.findall(r"\d+", str(each)))) for each in set(size.values())}
     sized.sort(key=lambda record: numbers[size[record.puzzle]])
     values = [
@@ -221,3 +221,11 @@ def _texts(values: Values) -> list[str]:
         "-" if value is None else duration(value) if key.endswith("_s") else str(value)
         for key, value in values.items()
     ]
+
+
+def _size(stored: dict[str, Any]) -> int | str | None:
+    """The side of its grid, or else its size in words."""
+    if side := features_of(stored).get("size"):
+        return side
+    puzzle = restore(stored)
+    return puzzle.describe_size() if puzzle else None

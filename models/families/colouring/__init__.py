@@ -2,21 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
-
-from ...core.puzzle import Puzzle
-from ..sudoku.readers.symbols import Reading
+from ...core.family import Family, FamilyOption, suites_beside
 from .dimacs import read, recognises
 from .puzzles import ChromaticNumber, GraphColouring
 
-__all__ = ["ChromaticNumber", "GraphColouring", "read", "recognises", "restore"]
+__all__ = ["FAMILY", "ChromaticNumber", "GraphColouring"]
 
 
-def restore(stored: Mapping[str, Any]) -> Puzzle | None:
-    if stored.get("family") != GraphColouring.family:
-        return None
-    [entry] = read(stored["puzzle"], "its graph", Reading())
-    if entry.puzzle is None:
-        raise ValueError(entry.error)
-    return entry.puzzle
+def _parse_colours(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ValueError(f"{text!r} is not a whole number from 1 up")
+    return int(text)
+
+
+def _check_colours(colours: object) -> None:
+    if not (isinstance(colours, int) and colours >= 1):
+        raise ValueError(f"colours must be a whole number from 1 up, not {colours!r}")
+
+
+FAMILY = Family(
+    name="colouring",
+    title="graph colouring",
+    noun="a graph",
+    recognises=recognises,
+    read=read,
+    options=[
+        FamilyOption(
+            "colours",
+            "colour a graph with K colours (default: with as few as can be)",
+            _parse_colours,
+            metavar="K",
+            check=_check_colours,
+            aliases=("colors",),
+        )
+    ],
+    suites=suites_beside(__file__, "graphs"),
+)

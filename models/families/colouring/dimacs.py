@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from ...core.entry import Entry, InputError
 from ...core.wording import plural
 from ...formats.text import LINE_END, plain
-from ..sudoku.readers.symbols import Reading
 from .puzzles import ChromaticNumber, GraphColouring, check_vertices, edge_between
 
 _FORMATS = ("edge", "edges", "col")
@@ -63,13 +62,13 @@ class _Draft:
             case _:
                 raise ValueError("it is no edge; start it with c if it is a comment")
 
-    def entry(self, origin: str, reading: Reading) -> Entry:
+    def entry(self, origin: str, colours: int | None) -> Entry:
         source, name = f"{origin}:{self.line}", self.notes.get("name", "")
         if error := self.error or self._miscount():
             return Entry(source=source, error=error, text=self.text, name=name)
         known = self.notes.get("chromatic number", "")
         fewest = int(known) if re.fullmatch("[0-9]{1,9}", known) else None
-        colours = reading.colours or self.colours
+        colours = colours or self.colours
         if colours is None:
             puzzle, count = ChromaticNumber(self.vertices, self.edges), None
         else:
@@ -118,7 +117,7 @@ def _statements(text: str) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
-def read(text: str, origin: str, reading: Reading) -> list[Entry]:
+def read(text: str, origin: str, colours: int | None) -> list[Entry]:
     drafts: list[_Draft] = []
     notes: dict[str, str] = {}
     number, line = 0, ""
@@ -150,4 +149,4 @@ def read(text: str, origin: str, reading: Reading) -> list[Entry]:
     is_open = not text[-1].isspace() and number > last.line and line[0] in "eE"
     if is_open and not last.error and 10 * int(line.split()[-1]) <= last.vertices:
         last.warning = f"line {number} has no line end, so its last number may be cut short"
-    return [draft.entry(origin, reading) for draft in drafts]
+    return [draft.entry(origin, colours) for draft in drafts]

@@ -92,10 +92,10 @@ class Graph(Puzzle):
     def __str__(self) -> str:
         return "; ".join(self._lines())
 
-    def _arguments(self) -> list[str]:
+    def command_arguments(self) -> list[str]:
         return [str(self)]
 
-    def _size(self) -> str:
+    def describe_size(self) -> str:
         return plural(self.vertices, "vertex", "vertices")
 
     def _ranked(self) -> Ranked:

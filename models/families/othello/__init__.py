@@ -1,10 +1,8 @@
-"""Othello: its rules, its two puzzles, and its files."""
+"""Othello: its rules, its two kinds of puzzle, and its files."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
-
+from ...core.family import Family, FamilyOption, Stored, suites_beside
 from ...core.puzzle import Puzzle
 from .detect import recognises
 from .endgame import OthelloEndgame
@@ -12,18 +10,32 @@ from .position import OthelloPosition
 from .reader import read
 from .reconstruction import OthelloReconstruction
 
-__all__ = [
-    "OthelloEndgame",
-    "OthelloPosition",
-    "OthelloReconstruction",
-    "read",
-    "recognises",
-    "restore",
-]
+__all__ = ["FAMILY", "OthelloEndgame", "OthelloPosition", "OthelloReconstruction"]
 
 
-def restore(stored: Mapping[str, Any]) -> Puzzle | None:
-    for kind in OthelloEndgame, OthelloReconstruction:
-        if stored.get("family") == kind.family:
-            return kind(OthelloPosition.parse(str(stored["puzzle"])))
-    return None
+def _write(puzzle: Puzzle) -> str:
+    # The position alone would pass for an endgame.
+    return str(puzzle) + " reconstruct" * isinstance(puzzle, OthelloReconstruction)
+
+
+def _restore(stored: Stored) -> Puzzle:
+    kind = OthelloEndgame if stored["family"] == OthelloEndgame.family else OthelloReconstruction
+    return kind(OthelloPosition.parse(str(stored["puzzle"])))
+
+
+FAMILY = Family(
+    name="othello",
+    title="Othello endgames",
+    noun="an Othello position",
+    kinds={OthelloReconstruction.family: "Othello reconstruction"},
+    recognises=recognises,
+    read=read,
+    write=_write,
+    restore=_restore,
+    options=[
+        FamilyOption(
+            "reconstruct", "find the games that lead to an Othello position, not its endgame"
+        )
+    ],
+    suites=suites_beside(__file__, "endgames", "openings"),
+)

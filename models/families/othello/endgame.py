@@ -77,8 +77,8 @@ class OthelloEndgame(Game):
     def variable_name(self, variable: int) -> str:
         return f"move {variable + 1}"
 
-    def _arguments(self) -> list[str]:
+    def command_arguments(self) -> list[str]:
         return [str(self)]
 
-    def _size(self) -> str:
+    def describe_size(self) -> str:
         return f"{self.position.empties} empty"

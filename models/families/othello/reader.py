@@ -9,7 +9,6 @@ from typing import Literal, NamedTuple
 
 from ...core.entry import Entry, InputError
 from ...formats.text import LINE_END
-from ..sudoku.readers.symbols import Reading
 from .detect import BOARD, FRAME, ROW, SIDE, SQUARE, tidy, with_short_side
 from .endgame import OthelloEndgame
 from .notation import moves_in, words_in
@@ -30,8 +29,8 @@ class _Item(NamedTuple):
     text: str
 
 
-def read(text: str, origin: str, reading: Reading) -> list[Entry]:
-    reconstruct = reading.reconstruct or bool(_ASKS_TO_RECONSTRUCT.search(text))
+def read(text: str, origin: str, reconstruct: bool | None) -> list[Entry]:
+    reconstruct = reconstruct or bool(_ASKS_TO_RECONSTRUCT.search(text))
     items, entries = list(_items(text)), list[Entry]()
     for index, item in enumerate(items):
         heads_a_board = [each.form for each in items[index + 1 : index + 2]] == ["rows"]

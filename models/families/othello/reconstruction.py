@@ -120,10 +120,10 @@ class OthelloReconstruction(PathPuzzle):
     def variable_name(self, variable: int) -> str:
         return f"move {variable + 1}" if variable < self._length else f"x{variable}"
 
-    def _arguments(self) -> list[str]:
+    def command_arguments(self) -> list[str]:
         return [str(self), "--reconstruct"]
 
-    def _size(self) -> str:
+    def describe_size(self) -> str:
         return f"{self._length} move{'s' * (self._length != 1)}"
 
     @cached_property

@@ -2,42 +2,42 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping
-from typing import Any
+from typing import get_args
 
-from ...core.entry import Entry
-from ..sudoku.readers.symbols import Reading
-from .board import Sliding
+from ...core.family import Family, FamilyOption, Stored, suites_beside
+from .board import Goal, Sliding
+from .detect import recognises
+from .reader import read
 
-__all__ = ["Sliding", "read", "recognises", "restore"]
-
-_GLANCE = 2048
-# A long run of cells, or four blanks close together.
-_SUDOKU = (
-    r"[0-9.]{16}|[0-9A-Za-z.]{80}|(?:(?<![\w.])[0._](?:[ \t,;|]+[1-9][0-9]?){0,2}[ \t,;|]+){4}"
-)
+__all__ = ["FAMILY", "Goal", "Sliding"]
 
 
-def recognises(head: str) -> bool:
-    glance = re.sub(r"#[^\r\n]*", "", head[:_GLANCE]).lstrip()
-    if glance.startswith(("{", "<")):
-        return '"family": "sliding"' in glance.partition("\n")[0]
-    if re.search(_SUDOKU, glance):
-        return False
-    from .detect import has_boards  # most Sudoku never pay for this import
-
-    return has_boards(head)
+def _goal(text: str) -> str:
+    if text not in get_args(Goal):
+        raise ValueError(f"the goal cannot be {text!r}; choose from {', '.join(get_args(Goal))}")
+    return text
 
 
-def read(text: str, origin: str, reading: Reading) -> list[Entry]:
-    from .reader import entries_in
-
-    return entries_in(text, origin, reading)
-
-
-def restore(stored: Mapping[str, Any]) -> Sliding | None:
-    if stored.get("family") != Sliding.family:
-        return None
+def _restore(stored: Stored) -> Sliding:
     tiles = [int(word) for word in str(stored["puzzle"]).split() if word.isdigit()]
     return Sliding(tiles, columns=stored["columns"], goal=stored["goal"])
+
+
+FAMILY = Family(
+    name="sliding",
+    title="sliding puzzles",
+    noun="a sliding puzzle",
+    recognises=recognises,
+    read=read,
+    restore=_restore,
+    options=[
+        FamilyOption(
+            "goal",
+            "of a sliding puzzle (default: blank-last)",
+            _goal,
+            metavar="|".join(get_args(Goal)),
+            check=_goal,
+        )
+    ],
+    suites=suites_beside(__file__, "8-puzzle", "15-puzzle"),
+)

@@ -6,16 +6,16 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import isqrt
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from ...core.puzzle import Puzzle, Solution
 from ...core.views import Minimisation, PathPuzzle
-from ..sudoku.readers.symbols import Goal
 from .geometry import cell_name, inversions, linear_conflict, neighbours
 
 if TYPE_CHECKING:
     from random import Random
 
+Goal = Literal["blank-last", "blank-first"]
 State = bytes | tuple[int, ...]
 
 
@@ -200,10 +200,10 @@ class Sliding(Minimisation, PathPuzzle):
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"rows": self.rows, "columns": self.columns, "goal": self.goal}
 
-    def _arguments(self) -> list[str]:
+    def command_arguments(self) -> list[str]:
         return [self._line(), "--family", self.family, "--goal", self.goal]
 
-    def _size(self) -> str:
+    def describe_size(self) -> str:
         return f"{self.rows}×{self.columns}"
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from math import isqrt
 
 from ...formats.text import LINE_END
@@ -9,9 +10,19 @@ from .scanner import Draft, drafts_in, is_board, is_nearly_board, value_of
 from .table import table_in
 
 _LINES = 130
+_GLANCE = 2048
+# A long run of cells, or four blanks close together.
+_DIGIT_GRID = (
+    r"[0-9.]{16}|[0-9A-Za-z.]{80}|(?:(?<![\w.])[0._](?:[ \t,;|]+[1-9][0-9]?){0,2}[ \t,;|]+){4}"
+)
 
 
-def has_boards(head: str) -> bool:
+def recognises(head: str) -> bool:
+    glance = re.sub(r"#[^\r\n]*", "", head[:_GLANCE]).lstrip()
+    if glance.startswith(("{", "<")):
+        return '"family": "sliding"' in glance.partition("\n")[0]
+    if re.search(_DIGIT_GRID, glance):
+        return False
     text = "\n".join(LINE_END.split(head, _LINES)[:_LINES])
     found = table_in(text) or list(drafts_in(text))
     drafts = [each for each in found if isinstance(each, Draft)]

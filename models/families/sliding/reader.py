@@ -7,22 +7,21 @@ from dataclasses import replace
 from typing import get_args
 
 from ...core.entry import Entry, InputError
-from ..sudoku.readers.symbols import Goal, Reading
-from .board import Sliding
+from .board import Goal, Sliding
 from .scanner import Draft, drafts_in, one_line, value_of
 from .table import table_in
 
 _UNSOLVABLE = "none", "unsolvable"
 
 
-def entries_in(text: str, origin: str, reading: Reading) -> list[Entry]:
+def read(text: str, origin: str, goal: Goal | None) -> list[Entry]:
     drafts = table_in(text) or [each for each in drafts_in(text) if isinstance(each, Draft)]
     if not drafts:
         raise InputError(
             f"{origin}: holds no sliding puzzle; write the tiles in rows, or a square board on "
             "one line, with 0 for the blank"
         )
-    return [_entry(draft, origin, reading.goal) for draft in drafts]
+    return [_entry(draft, origin, goal) for draft in drafts]
 
 
 def _entry(draft: Draft, origin: str, asked: Goal | None) -> Entry:
@@ -75,6 +74,6 @@ def _goal(text: str, board: Sliding) -> Goal:
         if line.goal == goal or tuple(map(value_of, cells)) == tiles:
             return goal
     raise ValueError(
-        f"the goal is {text[:60]!r}, but it must have the tiles of a {board._size()} board in "
-        "order, with the blank first or last"
+        f"the goal is {text[:60]!r}, but it must have the tiles of a {board.describe_size()} "
+        "board in order, with the blank first or last"
     )

@@ -12,10 +12,13 @@ from typing import Any
 
 from ...core.constraints import AllDifferent, Clause, Literal
 from ...core.model import Model
-from ...core.puzzle import Puzzle, Solution
+from ...core.puzzle import Solution
+from .base import BaseSudoku
 
 if typing.TYPE_CHECKING:
     from random import Random
+
+    from .variant import Variant
 
 SMALLEST, LARGEST = 3, 49
 _ONE_DIGIT = frozenset(range(10))
@@ -39,7 +42,7 @@ class Symmetry(typing.NamedTuple):
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Sudoku(Puzzle):
+class Sudoku(BaseSudoku):
     """A square grid whose rows, columns and boxes each hold every digit once.
 
     `givens` runs row by row, with 0 for a blank. Givens may clash: that puzzle has no solution.
@@ -76,6 +79,22 @@ class Sudoku(Puzzle):
     @cached_property
     def givens(self) -> tuple[int, ...]:
         return tuple(self._cells)
+
+    @property
+    def sides(self) -> tuple[int, int]:
+        return self.size, self.size
+
+    def given_digits(self) -> dict[int, int]:
+        return {cell: digit for cell, digit in enumerate(self._cells) if digit}
+
+    def as_variant(self) -> Variant:
+        from .variant import Variant  # the general form is built on this one
+
+        return Variant(self._cells, box=self.box)
+
+    def with_cell_facts(self, facts: Iterable[Literal]) -> Sudoku:
+        givens = {cell: digit for cell, digit, equal in facts if equal}
+        return Sudoku([givens.get(cell, 0) for cell in range(len(self._cells))], self.box)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({tuple(self._cells)}, box={self.box})"

@@ -12,8 +12,10 @@ from typing import Any
 
 from ...core.constraints import Clause, Literal
 from ...core.model import Model
-from ...core.puzzle import Puzzle, Solution
+from ...core.puzzle import Solution
+from .base import BaseSudoku
 from .classic import LARGEST, Sudoku, cell_name, digit_clause
+from .variant import Variant
 
 if typing.TYPE_CHECKING:
     from random import Random
@@ -23,7 +25,7 @@ MARKS = (string.digits[1:] + string.ascii_uppercase).ljust(LARGEST, "+")
 
 
 @dataclass(frozen=True, init=False)
-class PencilMarks(Puzzle):
+class PencilMarks(BaseSudoku):
     """A position: a Sudoku, the digits that each cell may still hold, and which cells are filled.
 
     `candidates` runs row by row, each cell's in ascending order. They are taken as they are: a
@@ -79,6 +81,49 @@ class PencilMarks(Puzzle):
             else:
                 continue
             raise ValueError(f"{self.variable_name(cell)} {problem}")
+
+    @property
+    def sides(self) -> tuple[int, int]:
+        return self.sudoku.sides
+
+    def given_digits(self) -> dict[int, int]:
+        return self.sudoku.given_digits()
+
+    def as_variant(self) -> Variant:
+        from ...rules import Candidates
+
+        plain, size = self.without_marks(), self.sudoku.size
+        cells = zip(plain.shape.cells(), plain.givens, self.candidates, strict=True)
+        marks = [Candidates(c, each) for c, given, each in cells if not given and len(each) < size]
+        return Variant(plain.givens, marks, box=plain.shape.box)
+
+    def without_marks(self) -> Variant:
+        return self.sudoku.as_variant()
+
+    def cell_facts(self) -> list[Literal]:
+        digits = range(1, self.sudoku.size + 1)
+        facts: list[Literal] = []
+        for cell, marks in enumerate(self.candidates):
+            if cell in self.filled:
+                facts.append(Literal(cell, marks[0]))
+            else:
+                facts += [~Literal(cell, digit) for digit in digits if digit not in marks]
+        return facts
+
+    def with_cell_facts(self, facts: Iterable[Literal]) -> PencilMarks:
+        stated, digits = set(facts), range(1, self.sudoku.size + 1)
+        filled = {cell: digit for cell, digit, equal in stated if equal}
+        entered = self.filled.difference(self.given_digits())
+        return PencilMarks(
+            self.sudoku.with_givens({c: n for c, n in filled.items() if c not in entered}),
+            [
+                [filled[cell]]
+                if cell in filled
+                else [n for n in digits if (cell, n, False) not in stated]
+                for cell in range(len(self.candidates))
+            ],
+            filled,
+        )
 
     def __str__(self) -> str:
         """A place for each digit of each cell. It does not say which cells are given or filled."""

@@ -8,39 +8,18 @@ from collections.abc import Mapping
 from math import isqrt
 from typing import Any
 
-from ...core.puzzle import Puzzle
+from .base import BaseSudoku
 from .classic import LARGEST, BoxChoice, Sudoku
-from .pencil_marks import PencilMarks
 from .rule import KINDS, Rule, UnknownRule
-from .variant import Variant
+from .variant import JSON_HEADER, Variant
 
-FORMAT, VERSION = "puzzlebench", 1
+FORMAT, VERSION = JSON_HEADER["format"], JSON_HEADER["version"]
 KEYS = {"format", "version", "puzzle", "size", "digits", "box", "rules"}
 """Those that make up the puzzle. A reader deals with any others, such as `name` and `solution`."""
 
 
-def to_json(puzzle: Puzzle) -> dict[str, Any]:
-    stored = as_variant(puzzle).to_dict()
-    return {"format": FORMAT, "version": VERSION} | {k: v for k, v in stored.items() if k in KEYS}
-
-
-def as_variant(puzzle: Puzzle) -> Variant:
-    from ...rules import Candidates
-
-    if isinstance(puzzle, Variant):
-        return puzzle
-    if isinstance(puzzle, Sudoku):
-        return Variant(puzzle.givens, box=puzzle.box)
-    if not isinstance(puzzle, PencilMarks):
-        raise ValueError(f"a puzzle of the family {puzzle.family} has no JSON form")
-    plain = as_variant(puzzle.sudoku)
-    cells = zip(plain.shape.cells(), plain.givens, puzzle.candidates, strict=True)
-    marks = [
-        Candidates(c, each)
-        for c, given, each in cells
-        if not given and len(each) < plain.shape.rows
-    ]
-    return Variant(plain.givens, marks, box=plain.shape.box)
+def to_json(puzzle: BaseSudoku) -> dict[str, Any]:
+    return puzzle.as_variant()._json()
 
 
 def from_json(data: Mapping[str, Any], box: BoxChoice = "auto") -> Sudoku | Variant:

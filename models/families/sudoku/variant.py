@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import operator
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,16 +11,19 @@ from functools import cached_property
 from math import isqrt
 from typing import Any
 
-from ...core.constraints import AllDifferent, Clause, Constraint
+from ...core.constraints import AllDifferent, Clause, Constraint, Literal
 from ...core.model import Model
-from ...core.puzzle import Puzzle, Solution
+from ...core.puzzle import Solution
+from .base import BaseSudoku
 from .classic import LARGEST, Box, BoxChoice, Sudoku, _settle_box
 from .grid import Cell, Cells, Grid, Shape
 from .rule import Builder, Rule, UnknownRule
 
+JSON_HEADER = {"format": "puzzlebench", "version": 1}
+
 
 @dataclass(frozen=True, init=False)
-class Variant(Puzzle):
+class Variant(BaseSudoku):
     """A grid in which no row, column or box repeats a digit, and each of `rules` holds.
 
     `givens` runs row by row, with None for a blank; 0 is one too, unless it is a digit. The grid is
@@ -66,6 +70,33 @@ class Variant(Puzzle):
     @property
     def unknown_rules(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(r.name for r in self.rules if isinstance(r, UnknownRule)))
+
+    @property
+    def sides(self) -> tuple[int, int]:
+        return self.shape.rows, self.shape.columns
+
+    def given_digits(self) -> dict[int, int]:
+        return {cell: digit for cell, digit in enumerate(self.givens) if digit is not None}
+
+    def as_variant(self) -> Variant:
+        return self
+
+    def with_cell_facts(self, facts: Iterable[Literal]) -> Variant:
+        givens, shape = {cell: digit for cell, digit, equal in facts if equal}, self.shape
+        cells = map(givens.get, range(len(self.givens)))
+        return Variant(
+            cells, shape.rules, box=shape.box, digits=shape.digits, columns=shape.columns
+        )
+
+    def command_arguments(self) -> list[str]:
+        return [json.dumps(self._json(), separators=(",", ":"))]
+
+    def _json(self) -> dict[str, Any]:
+        """The form that a puzzle file holds."""
+        stored = self.to_dict()
+        return JSON_HEADER | {
+            key: stored[key] for key in ("puzzle", "size", "digits", "box", "rules")
+        }
 
     def rule_names(self) -> list[str]:
         """The kinds of rule that it has, as "cage ×12", beyond rows, columns and usual boxes."""

@@ -39,7 +39,7 @@ class AlphaBeta(Solver):
             raise ValueError(_REFUSAL)
         return _Endgame(puzzle)
 
-    def _before_workers(self) -> None:
+    def _precompile(self) -> None:
         with suppress(ImportError):  # a worker will say why
             if not self.unavailable():
                 load_kernel()

@@ -48,7 +48,7 @@ class Deduction(Solver):
     def load(self) -> None:
         self._ladder.load()
 
-    def _before_workers(self) -> None:
+    def _precompile(self) -> None:
         self._ladder.load()
 
     def build(self, puzzle: Puzzle) -> Built:

@@ -31,9 +31,9 @@ class Explainer(Solver):
 
     def load(self) -> None:
         load_search()
-        self._before_workers()
+        self._precompile()
 
-    def _before_workers(self) -> None:
+    def _precompile(self) -> None:
         Ladder(self.rungs).load()
 
     def build(self, puzzle: Puzzle) -> Built:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
 from ....models import InputError, PencilMarks, Puzzle, Solution, Sudoku, Variant
+from ....models.core.registry import owner_of
 from ...outcome import Find, Optimise, Outcome, Stop, query_on
 from ...runner.attempt import Limits, costed
 from ...runner.batches import BatchSolver, Session
@@ -61,8 +62,8 @@ class External(BatchSolver):
 
 
 def line_for(puzzle: Puzzle) -> str:
-    # The position alone would pass for an endgame.
-    return str(puzzle) + " reconstruct" * (puzzle.family == "othello-reconstruction")
+    family = owner_of(puzzle.family)
+    return family.write(puzzle) if family else str(puzzle)
 
 
 def read_answer(puzzle: Puzzle, query: Find, line: str) -> Outcome:

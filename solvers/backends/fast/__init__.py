@@ -34,7 +34,7 @@ class Fast(Solver):
             return f"{_REFUSAL}, not {', '.join(rules)}"
         return None if is_classic(puzzle) else _REFUSAL
 
-    def _before_workers(self) -> None:
+    def _precompile(self) -> None:
         self._loads()
 
     def _loads(self) -> bool:

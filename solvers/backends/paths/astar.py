@@ -39,13 +39,13 @@ class AStar(Solver):
             return "it keeps one way to each state, so it cannot count; bfs and idastar can"
         return None
 
-    def _stock_up(self, puzzles: Iterable[Puzzle]) -> None:
+    def _warm_cache(self, puzzles: Iterable[Puzzle]) -> None:
         if self.heuristic == "patterns":
             with suppress(ImportError):  # the workers will report it
                 for board in solvable_boards(puzzles):
                     databases(board)
 
-    def _load_for(self, puzzle: Puzzle) -> bool:
+    def _load_tables(self, puzzle: Puzzle) -> bool:
         return self.heuristic == "patterns" and any(map(load_stored, solvable_boards([puzzle])))
 
     def build(self, puzzle: Puzzle) -> Built:

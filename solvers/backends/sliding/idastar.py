@@ -57,7 +57,7 @@ class IdaStar(Solver):
     def load(self) -> None:
         load_kernel()
 
-    def _before_workers(self) -> None:
+    def _precompile(self) -> None:
         with suppress(ImportError):  # the workers will report it
             self.load()
 
@@ -65,18 +65,18 @@ class IdaStar(Solver):
         is_large = _EASY_CELLS < len(board.tiles) <= MOST_CELLS
         return self.heuristic == "patterns" or (self.heuristic == "auto" and is_large)
 
-    def _stock_up(self, puzzles: Iterable[Puzzle]) -> None:
+    def _warm_cache(self, puzzles: Iterable[Puzzle]) -> None:
         absent: set[str] = set()
         with suppress(ImportError):
             for board in filter(self._may_use_patterns, solvable_boards(puzzles)):
-                if is_loaded(board) or (board._size() not in absent and load_stored(board)):
+                if is_loaded(board) or (board.describe_size() not in absent and load_stored(board)):
                     continue
-                absent.add(board._size())
+                absent.add(board.describe_size())
                 # Nothing is kept from this trial: the timed search does it all again.
                 if self.heuristic == "patterns" or not _is_easy(board):
                     databases(board)
 
-    def _load_for(self, puzzle: Puzzle) -> bool:
+    def _load_tables(self, puzzle: Puzzle) -> bool:
         return any(map(load_stored, filter(self._may_use_patterns, solvable_boards([puzzle]))))
 
     def build(self, puzzle: Puzzle) -> Built:

@@ -14,8 +14,7 @@ from contextlib import suppress
 from itertools import accumulate
 
 from ....models import Puzzle
-from ....models.families.sliding import Sliding
-from ....models.families.sudoku.readers.symbols import Goal
+from ....models.families.sliding import Goal, Sliding
 from ...native.cache import cached
 from .kernel import Kernel, load_kernel
 from .loops import UNREACHED

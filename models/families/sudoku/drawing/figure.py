@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from .... import InputError, PencilMarks, Puzzle, Shape, Solution, Sudoku, Variant
 from ....core.picture import LOOKS, Label, Lines, Look, Mark, boxes, middle, outline
-from ..puzzle_json import as_variant
 from .markings import Markings
 
 
@@ -64,7 +63,7 @@ def figure_of(
     """`symbols` stand for the digits from 1, unless rules need their values."""
     if not is_drawable(puzzle):
         raise InputError(f"a puzzle of the family {puzzle.family} cannot be drawn")
-    grid = as_variant(puzzle)
+    grid = puzzle.as_variant()
     shape, cells = grid.shape, grid.shape.cells()
     if solution is not None and len(solution) != len(cells):
         raise InputError(f"the solution has {len(solution)} cells, not {len(cells)}")

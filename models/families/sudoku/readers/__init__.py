@@ -6,7 +6,6 @@ import re
 from dataclasses import replace
 
 from ....core.entry import Entry, InputError
-from ....core.family import family_of
 from ....formats.delimited import (
     as_saved_sheet,
     delimiter_of,
@@ -15,8 +14,8 @@ from ....formats.delimited import (
     with_commas,
 )
 from ....formats.sheet import Row, Sheet
-from ....formats.text import LINE_END, decode, plain
-from ....formats.workbook import hides_errors, is_workbook, sheets_of
+from ....formats.text import LINE_END, plain
+from ....formats.workbook import hides_errors, sheets_of
 from .json import is_json, is_json_lines, read_json
 from .links import is_foreign_text, read_foreign_text
 from .listing import Listing, json_listing, table_listing, text_listing
@@ -34,26 +33,7 @@ _COMMENTS = re.compile(r"(?:\s*+(?:#|//)[^\r\n]*+)++")
 _BRACKETED_ROW = re.compile(r"\s*\[[^\[\]{}\"]{4,200}\],?\s*")
 
 
-def read_bytes(data: bytes, origin: str, reading: Reading) -> list[Entry]:
-    """Raises InputError if it cannot be read, or holds no puzzle at all."""
-    if is_workbook(data):
-        if reading.family not in (None, "sudoku"):
-            raise InputError(f"{origin}: a workbook can hold only Sudoku; save the sheet as CSV")
-        return _workbook(data, origin, reading)
-    text = decode(data)
-    if text.count("\0", 0, 4096) > 3 or text.startswith("%PDF"):
-        raise InputError(
-            f"{origin}: not a text file or a workbook; save the puzzles as plain text, CSV or XLSX"
-        )
-    return read_any_text(text, origin, reading)
-
-
 def read_any_text(text: str, origin: str, reading: Reading) -> list[Entry]:
-    text = text.lstrip("\ufeff")
-    if text.lstrip().startswith("```"):  # pasted from Markdown
-        text = re.sub(r"(?m)^ *```\w*", "", text)
-    if family := family_of(text, reading):
-        return family.read(text, origin, reading)
     if (notes := _COMMENTS.match(text)) and is_json(text[notes.end() :][:HEAD]):
         text = re.sub(r"[^\r\n]", "", notes[0]) + text[notes.end() :]
     lines = [line for line in LINE_END.split(text[:HEAD]) if line.strip()]
@@ -135,7 +115,7 @@ def _letters_hint(lines: list[str], reading: Reading) -> str:
     )
 
 
-def _workbook(data: bytes, origin: str, reading: Reading) -> list[Entry]:
+def read_workbook(data: bytes, origin: str, reading: Reading) -> list[Entry]:
     sheets = [s for s in sheets_of(data, origin) if any(any(row.cells) for row in s.rows)]
     lists = [_list_on(sheet, reading) for sheet in sheets]
     drawn = [sheet for sheet, found in zip(sheets, lists, strict=True) if found is None]

@@ -12,7 +12,6 @@ from ....core.entry import Entry
 from ....core.puzzle import Puzzle, Solution
 from ....formats.text import plain
 from ..classic import SMALLEST, BoxChoice, Sudoku
-from ..puzzle_json import as_variant
 from ..rule import UnknownRule
 from ..variant import Variant
 from .fields import Field, Role, is_nothing, is_suspect, stated_rule
@@ -168,7 +167,7 @@ def with_fields(entry: Entry, fields: Iterable[Field], values: Mapping[str, int]
         elif is_suspect(label, role, value):
             warnings.append(caution(repr(label[:40]) if label else repr(str(value)[:40])))
     if unknown:
-        old = as_variant(puzzle)
+        old = puzzle.as_variant()
         shape, rules = old.shape, [*old.rules, *unknown]
         puzzle = Variant(
             old.givens, rules, box=shape.box, digits=shape.digits, columns=shape.columns
@@ -183,7 +182,7 @@ def _may_be_a_key(value: Any) -> bool:
 
 
 def _keys(label: str, value: Any, puzzle: Puzzle, values: Mapping[str, int]) -> list[Solution]:
-    size = as_variant(puzzle).shape.rows if not isinstance(puzzle, Sudoku) else puzzle.size
+    size = puzzle.as_variant().shape.rows if not isinstance(puzzle, Sudoku) else puzzle.size
     is_list = isinstance(value, list) and all(
         (isinstance(each, list | str) and len(each) >= size * size)
         or (isinstance(each, list) and each and isinstance(each[0], list))

@@ -8,14 +8,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Literal
 
 from ....core.entry import InputError
 from ..classic import LARGEST, SMALLEST, BoxChoice, Sudoku, cell_name
 from .plain_text.lines import BLANKS, VALUES
-
-FamilyName = Literal["sudoku", "sliding", "othello", "colouring"]
-Goal = Literal["blank-last", "blank-first"]
 
 _ORDER = string.digits + string.ascii_uppercase
 _RANGE = re.compile("([0-9A-Z])-([0-9A-Z])")
@@ -65,10 +61,10 @@ class Reading:
 
     box: BoxChoice = "auto"
     symbols: Symbols | None = None
-    family: FamilyName | None = None
-    goal: Goal | None = None
-    colours: int | None = None
-    reconstruct: bool = False
+
+    @classmethod
+    def of(cls, box: BoxChoice = "auto", symbols: str | None = None) -> Reading:
+        return cls(box, None if symbols is None else parse_symbols(symbols))
 
     @property
     def values(self) -> Mapping[str, int]:

@@ -129,7 +129,7 @@ def _compare(originals: Iterator[Entry], path: Path, format: Format) -> tuple[in
 
 def _read_back(path: Path) -> Iterator[Entry]:
     try:
-        yield from entries_in(read_lazily([str(path)], "auto"))
+        yield from entries_in(read_lazily([str(path)]))
     except InputError as error:
         yield Entry(source="", error=str(error).removeprefix(f"{path}: "))
 

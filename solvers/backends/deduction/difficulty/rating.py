@@ -45,7 +45,7 @@ class Rater(Solver):
         load_search()
         _LADDER.load()
 
-    def _before_workers(self) -> None:
+    def _precompile(self) -> None:
         _LADDER.load()
 
     def build(self, puzzle: Puzzle) -> Built:

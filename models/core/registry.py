@@ -1,0 +1,155 @@
+"""Finds families: the modules of `models/families/`, then the plug-ins.
+
+A family is imported only when it is needed. The default one is always tried first, so a job that
+has only its puzzles loads no other family, and does not look for plug-ins.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .. import families as built_in
+from .entry import Entry, InputError
+from .family import Family, FamilyOption, Stored
+from .puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoints
+
+_HEAD = 2**17
+
+
+def family_names() -> list[str]:
+    """The built-in families, then those of the entry point group `puzzlebench.families`."""
+    return list(dict.fromkeys([*_modules(), *sorted(_plugins().names)]))
+
+
+@cache
+def get_family(name: str) -> Family:
+    """The family that `--family NAME` stands for."""
+    if name in _modules():
+        return import_module(f".{_modules()[name]}", built_in.__name__).FAMILY
+    if name not in _plugins().names:
+        raise InputError(f"the family cannot be {name!r}; choose from {', '.join(family_names())}")
+    plugin = _plugins()[name]
+    try:
+        family = plugin.load()
+    except Exception as error:
+        raise InputError(f"{name}: cannot load {plugin.value}: {error}") from error
+    if not isinstance(family, Family) or family.name != name:
+        raise InputError(f"{name}: {plugin.value} is not a Family with the name {name!r}")
+    return family
+
+
+def default_family() -> Family:
+    return get_family(built_in.DEFAULT)
+
+
+def all_families() -> Iterator[Family]:
+    """Each in turn, imported as it is reached. A broken plug-in is named and passed over."""
+    yield from map(get_family, _modules())
+    yield from _working_plugins()
+
+
+def recognise(text: str) -> Family | None:
+    """The first family that is sure of the text."""
+    head = text[:_HEAD]
+    return next((family for family in all_families() if family.recognises(head)), None)
+
+
+@cache
+def owner_of(kind: str) -> Family | None:
+    """The family of the puzzles with this `Puzzle.family`; None if none is registered."""
+    return next((each for each in all_families() if kind == each.name or kind in each.kinds), None)
+
+
+def title_of(kind: str) -> str:
+    family = owner_of(kind)
+    return family.kinds.get(kind, family.title) if family else kind
+
+
+def ranking_group(stored: Stored) -> str:
+    """The kind of puzzle within which a stored one is ranked."""
+    family = owner_of(kind := stored["family"])
+    return family.name if family and title_of(kind) == family.title else kind
+
+
+def features_of(stored: Stored) -> Mapping[str, int]:
+    family = owner_of(stored["family"])
+    return family.features(stored) if family else {}
+
+
+def restore(stored: Stored) -> Puzzle | None:
+    """The puzzle, or None if its family or one of its rules is not known."""
+    if not (family := owner_of(stored["family"])):
+        return None
+    try:
+        if family.restore:
+            return family.restore(stored)
+        [entry] = read_as(family, stored["puzzle"], "its text", {})
+        if entry.puzzle is None:
+            raise ValueError(entry.error)
+        return entry.puzzle
+    except (ValueError, TypeError, KeyError) as error:
+        raise InputError(f"puzzles.jsonl: puzzle {stored['id']} is damaged ({error})") from None
+
+
+def read_as(family: Family, text: str, origin: str, options: Mapping[str, Any]) -> list[Entry]:
+    return family.read(text, origin, **own_options(family, options))
+
+
+def own_options(family: Family, options: Mapping[str, Any]) -> dict[str, Any]:
+    """A value for each of the family's options. Those of other families are left out."""
+    return {each.name: options.get(each.name, each.default) for each in family.options}
+
+
+def all_options() -> Iterator[FamilyOption]:
+    return (option for family in all_families() for option in family.options)
+
+
+def check_options(options: Mapping[str, Any]) -> None:
+    """Raises InputError for a value that cannot be used, and TypeError for an unknown keyword."""
+    for name, value in options.items():
+        if name == "family":
+            if value is not None:
+                get_family(str(value))
+            continue
+        if not (option := next((each for each in all_options() if each.name == name), None)):
+            raise TypeError(f"unexpected keyword argument {name!r}: no family has such an option")
+        if option.check and value != option.default:
+            try:
+                option.check(value)
+            except ValueError as error:
+                raise InputError(str(error)) from None
+
+
+@cache
+def _modules() -> dict[str, str]:
+    """By family name, which has a hyphen where its module has an underscore."""
+    found = [name.removesuffix(".py") for name in sorted(os.listdir(built_in.__path__[0]))]
+    modules = [name for name in found if name.isidentifier() and not name.startswith("_")]
+    return {name.replace("_", "-"): name for name in [*built_in.FIRST, *modules]}
+
+
+@cache
+def _plugins() -> EntryPoints:
+    from importlib.metadata import entry_points  # slow to import
+
+    return entry_points(group="puzzlebench.families")
+
+
+@cache
+def _working_plugins() -> list[Family]:
+    import warnings
+
+    working: list[Family] = []
+    for name in sorted(_plugins().names.difference(_modules())):
+        try:
+            working.append(get_family(name))
+        except InputError as error:
+            warnings.warn(f"a family is left out: {error}", stacklevel=1)
+    return working

@@ -1,0 +1,50 @@
+"""What a classic Sudoku, a variant and a grid of pencil marks have in common."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Self
+
+from ...core.constraints import Literal
+from ...core.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from .variant import Variant
+
+
+class BaseSudoku(Puzzle):
+    """A grid of digits in which no row or column repeats one. Variable `i` is cell `i`."""
+
+    @property
+    @abstractmethod
+    def sides(self) -> tuple[int, int]:
+        """The numbers of rows and of columns."""
+
+    @abstractmethod
+    def given_digits(self) -> dict[int, int]:
+        """The givens, by the numbers of their cells."""
+
+    @abstractmethod
+    def as_variant(self) -> Variant:
+        """The same puzzle in the most general form. Pencil marks become rules."""
+
+    def without_marks(self) -> Variant:
+        """The grid, givens and rules, for drawing. With pencil marks it is another puzzle."""
+        return self.as_variant()
+
+    def cell_facts(self) -> list[Literal]:
+        """All that it states of single cells: digits that they hold, or cannot hold."""
+        return [Literal(cell, digit) for cell, digit in self.given_digits().items()]
+
+    @abstractmethod
+    def with_cell_facts(self, facts: Iterable[Literal]) -> BaseSudoku:
+        """The same grid and rules, with these in place of `cell_facts()`."""
+
+    def with_givens(self, givens: Mapping[int, int]) -> Self:
+        """The same grid and rules, with these givens and nothing else."""
+        return self.with_cell_facts(Literal(*each) for each in givens.items())  # pyright: ignore
+
+    def command_arguments(self) -> list[str]:
+        box = self.without_marks().shape.box
+        return [str(self), "--box", "x".join(map(str, box)) if box else "none"]

@@ -1,0 +1,21 @@
+"""Reading for the tools that take only Sudoku."""
+
+from __future__ import annotations
+
+from ..models import Entry, Inputs, read
+from ..models.core.registry import owner_of
+from ..models.families.sudoku import FAMILY, BoxChoice
+
+
+def read_sudoku(inputs: Inputs, box: BoxChoice, symbols: str | None) -> list[Entry]:
+    return list(map(as_sudoku, read(inputs, box=box, symbols=symbols)))
+
+
+def as_sudoku(entry: Entry) -> Entry:
+    """A puzzle of another registered family becomes an invalid row that names it."""
+    family = entry.puzzle and owner_of(entry.puzzle.family)
+    if not family or family is FAMILY:
+        return entry
+    noun = family.noun or f"a puzzle of the family {family.name}"
+    error = f"this is {noun}, not a Sudoku; solve, count, verify and compare take it"
+    return Entry(source=entry.source, name=entry.name, suite=entry.suite, error=error)

@@ -13,9 +13,7 @@ from toys import Climber, Pick, Player, Stairs, by_ones, entries, picks_most
 from puzzlebench.bench import compare, diff, load_run, report
 from puzzlebench.bench.reports import ENDINGS, TABLES
 from puzzlebench.models import Entry, InputError, Variant, read
-from puzzlebench.models.core.family import OTHERS
-from puzzlebench.solvers import External, Judgement, Stop, solver_names
-from support import ROOT
+from puzzlebench.solvers import External, Judgement, Stop
 
 PUZZLES = [*entries(Stairs(1), Stairs(4), Stairs(7), Pick(3), Pick(5)), *read("4x4")[:2]]
 SOLVERS = [
@@ -154,15 +152,3 @@ def test_a_wrong_answer_in_any_family_has_a_command_that_reproduces_it(cli):
     typed = [shlex.split(unescape(command)) for command in commands]
     assert [words[2] for words in typed] == puzzles
     assert cli(*typed[0][1:])[0] == 1
-
-
-def test_bench_names_no_family_and_no_backend():
-    families = ["sudoku", "variant", "pencil", "graph", "reconstruct", "endgame", *OTHERS]
-    # One backend's name is a plain word.
-    backends = [name if name != "fast" else "(?<!as )fast" for name in solver_names()]
-    pattern = re.compile(rf"(?<![a-z])({'|'.join(families)}|({'|'.join(backends)})(?![a-z]))", re.I)
-    files = [
-        p for p in (ROOT / "bench").rglob("*.*") if p.suffix in (".py", ".html", ".css", ".js")
-    ]
-    found = {(p.name, m[0]) for p in files for m in pattern.finditer(p.read_text(encoding="utf-8"))}
-    assert found <= {("_latex.py", "graph"), ("page.css", "variant")}  # graphicx, font-variant

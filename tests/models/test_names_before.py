@@ -74,7 +74,7 @@ def test_a_long_list_reads_the_same_in_blocks(tmp_path):
     rows = [f"{rng.getrandbits(48):012x},{LINE[rng.random() < 0.1 :]},1.2" for _ in range(400)]
     path = tmp_path / "list.csv"
     path.write_text("\n".join(["id,puzzle,rating", *rows, "id,puzzle,rating", *rows]))
-    [part] = read_lazily([str(path)], "auto")
+    [part] = read_lazily([str(path)])
     found, line = [], 1
     for block in part.blocks(lambda: 300):
         found += part.listing.read(block.decode(), line)

@@ -128,7 +128,7 @@ def _without_command(argv: list[str]) -> int:
 
 
 def _fail(message: str) -> int:
-    from ..models.core.entry import printable
+    from ..models.core.wording import printable
 
     print(f"puzzlebench: error: {printable(message)}", file=sys.stderr)
     return 2

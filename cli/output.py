@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Self
 from unicodedata import combining, east_asian_width
 
 from ..models import Entry, InputError
-from ..models.core.entry import printable
+from ..models.core.wording import printable
 from ..models.families.sudoku.outline import rule_names
 
 if TYPE_CHECKING:

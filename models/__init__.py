@@ -18,8 +18,7 @@ if _typing.TYPE_CHECKING:
     from .families.othello import OthelloEndgame, OthelloPosition, OthelloReconstruction
     from .families.sliding import Sliding
     from .families.sudoku import BaseSudoku, PencilMarks, Sudoku, Variant
-    from .families.sudoku.grid import Cell, Cells, Grid, Shape
-    from .families.sudoku.rule import Builder, Rule, UnknownRule
+    from .families.sudoku.rule import Builder, Cell, Cells, Grid, Rule, Shape, UnknownRule
 else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
@@ -28,8 +27,15 @@ else:
             "families.othello": ["OthelloEndgame", "OthelloPosition", "OthelloReconstruction"],
             "families.sliding": ["Sliding"],
             "families.sudoku": ["BaseSudoku", "PencilMarks", "Sudoku", "Variant"],
-            "families.sudoku.grid": ["Cell", "Cells", "Grid", "Shape"],
-            "families.sudoku.rule": ["Builder", "Rule", "UnknownRule"],
+            "families.sudoku.rule": [
+                "Builder",
+                "Cell",
+                "Cells",
+                "Grid",
+                "Rule",
+                "Shape",
+                "UnknownRule",
+            ],
         },
     )
 

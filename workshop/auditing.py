@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Unpack
 
 from ..models import Entry, Inputs, PencilMarks, Puzzle, Solution, Sudoku, Variant, read
-from ..models.core.read_options import ReadOptions
+from ..models.read_options import ReadOptions
 from ..solvers import Budget, Built, Find, Outcome, Solver, Solvers, Stop, Verdict
 from ..solvers.backends.deduction.difficulty.rating import Rater
 from ..solvers.backends.fast import is_classic

@@ -47,7 +47,7 @@ def convert(
     """
     from ..models.families.sudoku.writers.streaming import entries_in
     from ..models.families.sudoku.writers.write import choose, write
-    from ..models.formats.atomic import spare_inputs
+    from ..models.formats.atomic import refuse_if_input
 
     kept = io.BytesIO()
     target = Path(out) if isinstance(out, str | os.PathLike) else out or kept
@@ -56,7 +56,7 @@ def convert(
     several = isinstance(inputs, Iterable) and not isinstance(inputs, str | bytes)
     items = list(inputs) if several else [inputs]  # pyright: ignore
     if path:
-        spare_inputs(path, items)
+        refuse_if_input(path, items)
     invalid: list[Entry] = []
 
     def is_valid(entry: Entry) -> bool:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Unpack
 
 from ...models import Entry, InputError, Inputs, read
-from ...models.core.read_options import ReadOptions
+from ...models.read_options import ReadOptions
 from ...solvers import Solvers
 from ...solvers.defaults import rivals
 from ...solvers.registry import resolve

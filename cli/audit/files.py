@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from ...models import InputError, Variant
 from ...models.families.sudoku.outline import rule_names
-from ...models.formats.atomic import Staged, naming, spare_inputs
+from ...models.formats.atomic import Staged, as_input_error, refuse_if_input
 from ...solvers.runner.interrupt import deferred_interrupt
 from ...workshop import Answer
 from ...workshop.auditing import Audit as Findings
@@ -50,7 +50,7 @@ class Audit:
         )
         if found and isinstance(self._sheet, Page):
             self._sheet.describe(found)
-        with naming(self._path):
+        with as_input_error(self._path):
             self._sheet.add(row, puzzle.shape.columns if is_variant else None)
         self.count += 1
 
@@ -59,7 +59,7 @@ class Audit:
 
         columns = rows.lines.tolist(), grids(rows.puzzles).tolist(), grids(rows.solutions).tolist()
         beside = rows.names.tolist(), rows.keyed.tolist()
-        with naming(self._path), deferred_interrupt() as interrupts:
+        with as_input_error(self._path), deferred_interrupt() as interrupts:
             for line, puzzle, solution, name, keyed in zip(*columns, *beside, strict=True):
                 if interrupts:  # between rows, as one cut in two would spoil the workbook
                     break
@@ -78,10 +78,10 @@ def audit_in(path: Path, inputs: Sequence[str], full: bool = False) -> Iterator[
             f"{path}: --out takes a file that ends in .xlsx, .csv or .tsv; with --audit, also .html"
         )
     widths = FULL if full else PLAIN
-    spare_inputs(path, inputs)
+    refuse_if_input(path, inputs)
     with ExitStack() as resources:
         staged = resources.enter_context(closing(Staged(path)))
-        with naming(path):
+        with as_input_error(path):
             if ending == ".xlsx":
                 sheet = Xlsx(staged.part, widths, resources)
             elif ending in (".csv", ".tsv"):
@@ -94,7 +94,7 @@ def audit_in(path: Path, inputs: Sequence[str], full: bool = False) -> Iterator[
             finished = True
         finally:
             if finished or audit.count:
-                with naming(path), _undisturbed():
+                with as_input_error(path), _undisturbed():
                     if not finished:
                         sheet.add(_UNFINISHED)
                     sheet.save()

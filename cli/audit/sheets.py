@@ -9,7 +9,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...models.formats.spreadsheet import Table, Workbook, inert, no_number
+from ...models.formats.spreadsheet import Table, Workbook, escape_formula, grid_as_text
 from ...solvers import Verdict
 
 
@@ -62,9 +62,9 @@ class Csv:
         self._texts = attrgetter(*(field for field in widths if field not in _GRIDS))
 
     def add(self, row: Row, columns: int | None = None) -> None:
-        texts = [text and inert(text) for text in self._texts(row)]
+        texts = [text and escape_formula(text) for text in self._texts(row)]
         grids = row.puzzle, row.solution, row.other
-        self._writer.writerow(texts + [no_number(grid, columns) for grid in grids])
+        self._writer.writerow(texts + [grid_as_text(grid, columns) for grid in grids])
 
     def save(self) -> None:
         self._file.close()

@@ -16,8 +16,8 @@ from ...bench.running.machine import usable_cores
 from ...bench.running.rating_sample import SAMPLE
 from ...bench.storage.reader import new_run_name
 from ...models import Entry, InputError
-from ...models.core.entry import printable
 from ...models.core.registry import check_options, default_family, get_family
+from ...models.core.wording import printable
 from ...models.formats.inputs import read, read_suite
 from ...solvers import External, Solver
 from ...solvers.defaults import GRID_RIVALS, favourite, rivals

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ...models import Entry
-from ...models.core.entry import printable
+from ...models.core.wording import printable
 from ...models.families.sudoku.writers.formats import FORMATS
 from ...workshop import convert
 from ..options import add_inputs

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from ...bench import diff, load_run
 from ...bench.regressions.changes import DEFAULT_TOLERANCE
-from ...models.core.entry import printable
-from ...models.core.wording import plural
+from ...models.core.wording import plural, printable
 from ..options import above_zero, add_json
 
 EXAMPLES = """\

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ...models import InputError, read
-from ...models.core.entry import printable
+from ...models.core.wording import printable
 from ...solvers import encode
 from ...solvers.encodings.export import ENDINGS
 from ..options import add_inputs, read_options

@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ...models.core.entry import printable
+from ...models.core.wording import printable
 from ...workshop.printing.book import PER_PAGE, NotUniqueError, print_book
 from ...workshop.printing.page_layout import PAPERS
 from ...workshop.solving.answers import DEFAULT_TIME_LIMIT

@@ -10,7 +10,7 @@ from ...bench import load_run, report, save_plots
 from ...bench.reports import ENDINGS, TABLES
 from ...bench.storage.reader import FILES
 from ...models import InputError
-from ...models.core.entry import printable
+from ...models.core.wording import printable
 from ..output import save
 
 EXAMPLES = """\

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...models import Puzzle, Solution
-from ...models.core.entry import printable
+from ...models.core.wording import printable
 from ...models.families.sudoku.outline import grid_of
 from ...solvers import Find, Verdict
 from ...workshop import Answer

@@ -13,7 +13,7 @@ import jinja2
 from markupsafe import Markup
 
 from ...models import Literal
-from ...models.core.entry import printable
+from ...models.core.wording import printable
 from ...models.families.sudoku.outline import region_numbers, rule_names
 from ...solvers import Step
 from ...solvers.backends.deduction.catalogue import LADDER

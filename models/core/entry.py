@@ -36,10 +36,3 @@ class Entry:
     """What a verdict may not cover, such as drawings or text that could state a further rule."""
     sha256: str = field(default="", compare=False)
     """The hash of the file that it was read from."""
-
-
-def printable(text: str) -> str:
-    """Users' text with its control characters spelled out, so that it cannot drive a terminal."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

@@ -13,7 +13,7 @@ from ..core.entry import InputError
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
+def as_input_error(path: Path) -> Iterator[None]:
     """Blames `path` for a failure to write, which may come from a file that stands in for it."""
     try:
         yield
@@ -28,7 +28,7 @@ class Staged:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        with naming(path):
+        with as_input_error(path):
             if path.is_dir():
                 raise InputError(f"{path}: is a folder; name a file")
             if path.exists() and not os.access(path, os.W_OK):
@@ -44,7 +44,7 @@ class Staged:
             self.part.touch(exist_ok=False)
 
     def keep(self) -> None:
-        with naming(self._path):
+        with as_input_error(self._path):
             if self._is_stream:
                 with open(self.part, "rb") as source, open(self._target, "wb") as stream:
                     shutil.copyfileobj(source, stream)
@@ -57,7 +57,7 @@ class Staged:
         self.part.unlink(missing_ok=True)
 
 
-def spare_inputs(path: Path, inputs: Iterable[object]) -> None:
+def refuse_if_input(path: Path, inputs: Iterable[object]) -> None:
     """Refuse a `path` that is one of the inputs, by any name, or that an input folder holds."""
     if not os.path.isfile(path):
         return

@@ -15,7 +15,6 @@ from typing import Any, BinaryIO, Unpack
 from ..core.entry import Entry, InputError
 from ..core.family import Family
 from ..core.puzzle import Puzzle
-from ..core.read_options import ReadOptions
 from ..core.registry import (
     check_options,
     default_family,
@@ -34,6 +33,7 @@ from ..families.sudoku.readers.plain_text.lines import BLANKS
 from ..families.sudoku.readers.plain_text.marks import string_size
 from ..families.sudoku.readers.plain_text.reader import has_cells, whole_line
 from ..families.sudoku.readers.symbols import Reading
+from ..read_options import ReadOptions
 from .suites import suite_owner
 from .text import decode, plain
 from .workbook import is_workbook

@@ -10,9 +10,9 @@ from math import isqrt
 from pathlib import Path
 from typing import Any
 
-from ..core.entry import printable
+from ..core.wording import printable
 
-MOST_ROWS = 1_048_576
+MAX_ROWS = 1_048_576
 _LONGEST_TEXT = 32_767
 # A spreadsheet would run these as a formula.
 _FORMULA = re.compile(r"\s*[-=+@\uff1d\uff0b\uff0d\uff20]")
@@ -21,14 +21,14 @@ _FORMULA_WITHIN = re.compile(r';(?=[\s"]*[-=+@])')
 _NUMBER = re.compile(r"[0-9]*\.?[0-9]*|[0-9]+(\.[0-9]{3,})+")
 
 
-def inert(text: str) -> str:
+def escape_formula(text: str) -> str:
     """Users' text for a field of a CSV file."""
     # Where the list separator is a semicolon, a spreadsheet starts a new cell after one.
     text = _FORMULA_WITHIN.sub(";'", printable(text))
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def no_number(grid: str, columns: int | None = None) -> str:
+def grid_as_text(grid: str, columns: int | None = None) -> str:
     """A grid for a field of a CSV file: with spaces between its rows, if it looks like a number."""
     if not grid or not _NUMBER.fullmatch(grid):
         return grid
@@ -98,10 +98,10 @@ class Table:
         self._sheet.repeat_rows(0)
         self._sheet.set_landscape()
         self._sheet.fit_to_pages(1, 0)
-        self._sheet.ignore_errors({"number_stored_as_text": f"A1:Z{MOST_ROWS}"})
+        self._sheet.ignore_errors({"number_stored_as_text": f"A1:Z{MAX_ROWS}"})
 
     def add(self, texts: Sequence[str], looks: Sequence[Any] | None = None) -> None:
-        if self._row + 1 == MOST_ROWS:
+        if self._row + 1 == MAX_ROWS:
             self.finish()
             self._start()
         self._row += 1

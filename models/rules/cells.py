@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from ..core.constraints import Clause, Constraint
-from ..families.sudoku.grid import Cell, Cells, Grid, Shape
-from ..families.sudoku.rule import Builder, Rule
+from ..families.sudoku.rule import Builder, Cell, Cells, Grid, Rule, Shape
 
 
 def _only(

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from itertools import combinations, groupby
 
 from ..core.constraints import AllDifferent, Constraint
-from ..families.sudoku.grid import Grid
-from ..families.sudoku.rule import Builder, Rule
+from ..families.sudoku.rule import Builder, Grid, Rule
 
 
 class _AntiMove(Rule):

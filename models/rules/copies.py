@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..core.constraints import Clause, Constraint
-from ..families.sudoku.grid import Cell, Cells, Grid, Shape
-from ..families.sudoku.rule import Builder, Rule
+from ..families.sudoku.rule import Builder, Cell, Cells, Grid, Rule, Shape
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, permutations
 
 from ..core.constraints import Clause, Constraint, Linear, Literal, Table
-from ..families.sudoku.grid import Cells, Grid, Shape
-from ..families.sudoku.rule import Builder, Rule
+from ..families.sudoku.rule import Builder, Cells, Grid, Rule, Shape
 
 
 @dataclass(frozen=True)

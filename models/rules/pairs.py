@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from ..core.constraints import Constraint, Linear
-from ..families.sudoku.grid import Cell, Cells, Grid, Shape
-from ..families.sudoku.rule import Builder, Rule
+from ..families.sudoku.rule import Builder, Cell, Cells, Grid, Rule, Shape
 
 Pair = tuple[Cell, Cell]
 _SIDE_BY_SIDE = (0, 1), (1, 0)

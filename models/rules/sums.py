@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..core.constraints import AllDifferent, Constraint, Linear
-from ..families.sudoku.grid import Cells, Grid, Shape
-from ..families.sudoku.rule import Builder, Rule
+from ..families.sudoku.rule import Builder, Cells, Grid, Rule, Shape
 from .regions import repeated
 
 

@@ -77,7 +77,7 @@ def test_keys_are_checked_in_a_long_list(cli):
 
 
 def test_a_long_list_goes_on_in_another_sheet(cli, monkeypatch):
-    monkeypatch.setattr(spreadsheet, "MOST_ROWS", 201)
+    monkeypatch.setattr(spreadsheet, "MAX_ROWS", 201)
     lines = [str(entry.puzzle) for entry in read("easy")] * 15
     lines[250] = lines[250][1:]
     Path("long.txt").write_text("\n".join(lines) + "\n")

@@ -7,8 +7,8 @@ import pytest
 
 from puzzlebench.models import Entry, InputError, PencilMarks, Sudoku, UnknownRule, Variant, read
 from puzzlebench.models.families.sudoku.writers import formats
+from puzzlebench.models.families.sudoku.writers.conversions import marked, simplify
 from puzzlebench.models.families.sudoku.writers.formats import FORMATS
-from puzzlebench.models.families.sudoku.writers.forms import marked, plainest
 from puzzlebench.models.rules import AntiKnight, Cage
 from puzzlebench.workshop import convert
 
@@ -93,7 +93,7 @@ def test_a_line_keeps_counts_and_all_keys(suite):
 def test_pencil_marks_are_kept_or_refused(name, tmp_path):
     if name in KEEP_MARKS:
         _, [back] = round_trip([position()], name, tmp_path)
-        assert plainest(back.puzzle).candidates == position().candidates
+        assert simplify(back.puzzle).candidates == position().candidates
         assert convert(back, "candidates").text == f"{position()}\n"
     else:
         with pytest.raises(InputError, match="lose its pencil marks; candidates, marks, sdx, json"):

@@ -7,11 +7,11 @@ from random import Random
 import pytest
 
 from puzzlebench.models import InputError, Sudoku, read
+from puzzlebench.models.core.registry import restore
 from puzzlebench.models.families.colouring import (
     ChromaticNumber,
     GraphColouring,
     recognises,
-    restore,
 )
 from puzzlebench.solvers import encode
 from support import shared

@@ -14,7 +14,7 @@ from ...models import Entry, InputError, Puzzle, Solution, Variant
 from ...models.core.registry import check_options
 from ...models.families.sudoku.classic import BoxChoice
 from ...models.families.sudoku.puzzle_json import to_json
-from ...models.families.sudoku.writers.forms import allow_the_same, plainest
+from ...models.families.sudoku.writers.conversions import are_equivalent, simplify
 from ...models.formats.inputs import read_bytes
 from ...workshop import generate
 from ...workshop.diagnosis.clues import Mendable
@@ -80,7 +80,7 @@ def _forms(puzzle: Puzzle, keys: Sequence[Solution]) -> Iterator[str]:
 
 def _reads_as(text: str, puzzle: Puzzle) -> bool:
     with suppress(InputError):
-        return allow_the_same(puzzle_in(text), puzzle)
+        return are_equivalent(puzzle_in(text), puzzle)
     return False
 
 
@@ -92,7 +92,7 @@ def entry_in(text: str) -> Entry:
     entry = as_sudoku(entries[0])
     if not entry.puzzle:
         raise InputError(entry.error)
-    return replace(entry, puzzle=plainest(entry.puzzle))
+    return replace(entry, puzzle=simplify(entry.puzzle))
 
 
 def puzzle_in(text: str) -> Mendable:

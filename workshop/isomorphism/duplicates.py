@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ...models import Entry, Inputs, PencilMarks, Sudoku, Variant
-from ...models.families.sudoku.classic import BoxChoice, _settle_box
+from ...models.families.sudoku.classic import BoxChoice, resolve_box
 from ...solvers import Budget, Stop
 from ...solvers.runner.attempt import Limits, unknown_rules_in
 from ..solving.answers import DEFAULT_TIME_LIMIT
@@ -108,6 +108,6 @@ def _describe_variant(entry: Entry, puzzle: Variant) -> tuple[Likeness, Hashable
 def _unusual_box(puzzle: Sudoku) -> str:
     """The same givens in other boxes are another puzzle."""
     with suppress(ValueError):
-        if puzzle.box == _settle_box(puzzle.size, "auto"):
+        if puzzle.box == resolve_box(puzzle.size, "auto"):
             return ""
     return f" box={puzzle.box[0]}x{puzzle.box[1]}" if puzzle.box else " box=none"

@@ -9,7 +9,7 @@ from itertools import product
 from typing import Any
 
 from ...models import Cell, Rule, Shape, Variant, rules
-from ...models.families.sudoku.rule import _plain
+from ...models.families.sudoku.rule import json_value
 
 _Move = Callable[[Cell], Cell]
 
@@ -115,4 +115,4 @@ def _moved_rule(rule: Any, move: _Move) -> dict[str, Any]:
         values["cells"], values["copies"] = zip(*pairs, strict=True)
     if rule.kind == "diagonal" and (corner := move(Cell(1, 1))).row != corner.column:
         values["direction"] = "rising" if rule.direction == "falling" else "falling"
-    return {"rule": rule.kind} | {name: _plain(value) for name, value in values.items()}
+    return {"rule": rule.kind} | {name: json_value(value) for name, value in values.items()}

@@ -12,7 +12,7 @@ from ...models import Entry, InputError, Inputs
 from ...models.families.sudoku.classic import BoxChoice
 from ...models.families.sudoku.drawing.figure import figure_of, is_drawable
 from ...models.families.sudoku.readers.symbols import parse_symbols
-from ...models.formats.atomic import Staged, naming, spare_inputs
+from ...models.formats.atomic import Staged, as_input_error, refuse_if_input
 from ...models.formats.wrapping import tidy
 from ...solvers import Solvers, Verdict
 from ..explaining.rate import rate
@@ -80,7 +80,7 @@ def print_book(
     given = (
         list(inputs) if isinstance(inputs, Iterable) and not isinstance(inputs, str) else [inputs]
     )
-    spare_inputs(path, given)
+    refuse_if_input(path, given)
     entries = read_sudoku(given, box, symbols)
     if not entries or (is_svg and len(entries) > 1):
         cure = "; an SVG file holds one, and a .pdf any number" * bool(entries)
@@ -137,7 +137,7 @@ def print_book(
             assert item.figure
             svg = svg_of(item.figure, title or kept[0].entry.name, item.level, item.legend)
             data, pages = svg.encode(), 1
-        with naming(path):
+        with as_input_error(path):
             staged.part.write_bytes(data)
         staged.keep()
     return Printout(

@@ -8,10 +8,10 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Unpack
 
 from ...models import Entry, InputError, Inputs, Sudoku, read
-from ...models.core.read_options import ReadOptions
 from ...models.families.sudoku.classic import BoxChoice
 from ...models.families.sudoku.readers.long_list import MANY, LongList
 from ...models.formats.inputs import Part, entries_of
+from ...models.read_options import ReadOptions
 from ...solvers import Find, Optimise, Outcome, Solver, Solvers, Stop, ask, get_solver
 from ...solvers.backends.fast import Fast, is_classic
 from ...solvers.defaults import favourite, last_resort

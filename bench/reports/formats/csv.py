@@ -7,7 +7,7 @@ import io
 from collections.abc import Iterator
 
 from ....models.core.registry import ranking_group
-from ....models.formats.spreadsheet import inert
+from ....models.formats.spreadsheet import escape_formula
 from ...stats.by_family import Families
 from ..contents import single
 from ..tables.table import Values
@@ -63,4 +63,4 @@ def _optional(families: Families) -> list[str]:
 def _cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
-    return inert(value) if isinstance(value, str) else value
+    return escape_formula(value) if isinstance(value, str) else value

@@ -14,8 +14,8 @@ import jinja2
 import numpy as np
 from markupsafe import Markup
 
-from ....models.core.entry import printable
 from ....models.core.registry import features_of
+from ....models.core.wording import printable
 from ...stats.by_family import Families
 from ...stats.optima import Optimum
 from ...stats.summary import Summary

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ....models.core.entry import printable
+from ....models.core.wording import printable
 from ...stats.by_family import Families
 from .. import findings
 from ..contents import overview, single, tables_of

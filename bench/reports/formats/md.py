@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ....models.core.entry import printable
+from ....models.core.wording import printable
 from ...stats.by_family import Families
 from .. import findings
 from ..contents import overview, single, tables_of

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from ....models.core.entry import printable
+from ....models.core.wording import printable
 from ...stats.by_family import Families
 from ...stats.summary import Summary
 from .. import findings

@@ -19,7 +19,7 @@ from matplotlib.ticker import (
     NullLocator,
 )
 
-from ....models.core.entry import printable
+from ....models.core.wording import printable
 from ...stats.summary import Summary
 from ...stats.times import Array
 

@@ -66,7 +66,7 @@ class Sudoku(BaseSudoku):
             )
         object.__setattr__(self, "size", size)
         object.__setattr__(
-            self, "box", _settle_box(size, box if box in ("auto", None) else tuple(box))
+            self, "box", resolve_box(size, box if box in ("auto", None) else tuple(box))
         )
         if min(digits) < 0 or max(digits) > size:
             cell = next(i for i, digit in enumerate(digits) if not 0 <= digit <= size)
@@ -188,7 +188,7 @@ def cell_name(cell: int, size: int) -> str:
 
 
 @cache
-def _settle_box(size: int, box: BoxChoice) -> Box:
+def resolve_box(size: int, box: BoxChoice) -> Box:
     if box is None:
         return None
     if box == "auto":

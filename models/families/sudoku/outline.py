@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ...core.puzzle import Puzzle
 from .classic import Sudoku
-from .grid import Shape
 from .pencil_marks import PencilMarks
+from .rule import Shape
 from .variant import Variant
 
 

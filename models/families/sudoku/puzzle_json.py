@@ -29,7 +29,7 @@ def from_json(data: Mapping[str, Any], box: BoxChoice = "auto") -> Sudoku | Vari
             f"version is {data['version']!r:.20}, and this puzzlebench reads {VERSION}"
         )
     low, high = _two(data, "digits") or (1, 0)
-    givens = _givens(data.get("puzzle"))
+    givens = parse_givens(data.get("puzzle"))
     rows, columns = _two(data, "size") or (isqrt(len(givens)),) * 2
     if not 1 <= min(rows, columns) <= max(rows, columns) <= LARGEST:
         raise ValueError(f"it needs a puzzle or a size, of up to {LARGEST}×{LARGEST}")
@@ -56,7 +56,7 @@ def _two(data: Mapping[str, Any], key: str) -> tuple[int, int] | None:
     return pair[0], pair[1]
 
 
-def _givens(written: object) -> list[int | None]:
+def parse_givens(written: object) -> list[int | None]:
     """From one line, a list of cells, or a list of rows that are either."""
     if written is None:
         return []

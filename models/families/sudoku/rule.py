@@ -1,4 +1,4 @@
-"""What a rule of a variant is, and what it builds its constraints with."""
+"""The base class of variant rules, and what a rule works with: cells, shapes, grids, builders."""
 
 from __future__ import annotations
 
@@ -8,17 +8,83 @@ import re
 import types
 import typing
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import product
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from ...core.constraints import Constraint, Literal, Table
-from .grid import Cell, Grid, Shape
 
 _LARGEST_NUMBER = 10**9
 KINDS: dict[str, type[Rule]] = {}
 """Every rule that has been defined, by its `kind`."""
+
+
+class Cell(NamedTuple):
+    """Counted from 1. Cells sort in reading order, and print as `r1c1`."""
+
+    row: int
+    column: int
+
+    def __str__(self) -> str:
+        return f"r{self.row}c{self.column}"
+
+    @classmethod
+    def parse(cls, text: str) -> Cell:
+        if match := re.fullmatch(r"r([0-9]{1,3})c([0-9]{1,3})", text.strip(), re.IGNORECASE):
+            return cls(int(match[1]), int(match[2]))
+        raise ValueError(f"{text[:20]!r} is not a cell, such as r2c8")
+
+
+Cells = tuple[Cell, ...]
+
+
+@dataclass(frozen=True)
+class Shape:
+    """All of a variant but its digits: what a rule may ask about."""
+
+    rows: int
+    columns: int
+    digits: range
+    box: tuple[int, int] | None
+    regions: tuple[Cells, ...]
+    """The boxes, or else the jigsaw's regions; each in reading order."""
+    rules: tuple[Rule, ...]
+
+    def __contains__(self, cell: tuple[int, int]) -> bool:
+        return 1 <= cell[0] <= self.rows and 1 <= cell[1] <= self.columns
+
+    def cells(self) -> list[Cell]:
+        return [Cell(r + 1, c + 1) for r in range(self.rows) for c in range(self.columns)]
+
+    def index(self, cell: tuple[int, int]) -> int:
+        return (cell[0] - 1) * self.columns + cell[1] - 1
+
+    def pairs(self, *moves: tuple[int, int]) -> Iterator[tuple[Cell, Cell]]:
+        """Each cell, with each cell that lies one of the moves (down, across) away."""
+        for cell in self.cells():
+            for down, across in moves:
+                if (other := Cell(cell.row + down, cell.column + across)) in self:
+                    yield cell, other
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A filled grid, indexed by Cell or by (row, column)."""
+
+    shape: Shape
+    values: Sequence[int]
+
+    def __getitem__(self, cell: tuple[int, int]) -> int:
+        return self.values[self.shape.index(cell)]
+
+    def digits(self, cells: Iterable[tuple[int, int]]) -> list[int]:
+        return [self[cell] for cell in cells]
+
+    def differ(self, cells: Iterable[tuple[int, int]]) -> bool:
+        digits = self.digits(cells)
+        return len(set(digits)) == len(digits)
 
 
 class Builder:
@@ -94,7 +160,7 @@ class Rule(ABC):
     def to_dict(self) -> dict[str, Any]:
         fields = dataclasses.fields(self) if dataclasses.is_dataclass(self) else ()
         changed = [field.name for field in fields if getattr(self, field.name) != field.default]
-        return {"rule": self.kind} | {name: _plain(getattr(self, name)) for name in changed}
+        return {"rule": self.kind} | {name: json_value(getattr(self, name)) for name in changed}
 
     def _cells(self) -> list[Cell]:
         return list(_cells_in([getattr(self, name) for name in _fields(type(self))]))
@@ -115,12 +181,12 @@ def _cells_in(value: object) -> Iterator[Cell]:
             yield from _cells_in(each)
 
 
-def _plain(value: object) -> object:
+def json_value(value: object) -> object:
     if isinstance(value, Cell):
         return str(value)
     if isinstance(value, tuple):
         of_cells = value and all(isinstance(each, Cell) for each in value)
-        return " ".join(map(str, value)) if of_cells else list(map(_plain, value))
+        return " ".join(map(str, value)) if of_cells else list(map(json_value, value))
     return value
 
 

@@ -15,9 +15,8 @@ from ...core.constraints import AllDifferent, Clause, Constraint, Literal
 from ...core.model import Model
 from ...core.puzzle import Solution
 from .base import BaseSudoku
-from .classic import LARGEST, Box, BoxChoice, Sudoku, _settle_box
-from .grid import Cell, Cells, Grid, Shape
-from .rule import Builder, Rule, UnknownRule
+from .classic import LARGEST, Box, BoxChoice, Sudoku, resolve_box
+from .rule import Builder, Cell, Cells, Grid, Rule, Shape, UnknownRule
 
 JSON_HEADER = {"format": "puzzlebench", "version": 1}
 
@@ -231,7 +230,7 @@ def _shape(
     if box == "auto" and not jigsaw:
         if rows != columns:
             raise ValueError("an oblong grid needs its box, or none, to be given")
-        settled = _settle_box(rows, box)
+        settled = resolve_box(rows, box)
     if settled is None:
         return Shape(rows, columns, digits, None, tuple(tuple(sorted(c)) for c in jigsaw), rules)
     high, wide = settled

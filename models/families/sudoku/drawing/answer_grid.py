@@ -6,9 +6,9 @@ from collections import Counter
 from typing import NamedTuple
 
 from ....core.puzzle import Puzzle, Solution
-from ..grid import Grid
 from ..outline import grid_of, region_numbers
 from ..pencil_marks import PencilMarks
+from ..rule import Grid
 from ..variant import Variant
 
 

@@ -8,11 +8,11 @@ from functools import partial
 from pathlib import Path
 
 from ....core.entry import Entry
-from ..classic import LARGEST, Box, Sudoku, _settle_box
+from ..classic import LARGEST, Box, Sudoku, resolve_box
 from ..pencil_marks import PencilMarks
 from ..variant import Variant
 from . import markup, plain_text, tables
-from .forms import marked, plainest, sudoku_in
+from .conversions import marked, simplify, sudoku_in
 
 _Write = Callable[[Iterable[Entry], Path], None]
 
@@ -34,7 +34,7 @@ class Format:
     def loss(self, entry: Entry) -> str | None:
         """Why the entry cannot be written, in words that follow the format's name."""
         assert entry.puzzle
-        puzzle = entry.puzzle if self.everything else plainest(entry.puzzle)
+        puzzle = entry.puzzle if self.everything else simplify(entry.puzzle)
         if not isinstance(puzzle, Sudoku | PencilMarks | Variant):
             return f"cannot hold a puzzle of the family {puzzle.family}"
         if self.everything:
@@ -67,14 +67,14 @@ class Format:
         """The entry as it is written. It must have no `loss`."""
         assert entry.puzzle
         puzzle = entry.puzzle if self.position else entry.position or entry.puzzle
-        puzzle = puzzle if self.everything else plainest(puzzle)
+        puzzle = puzzle if self.everything else simplify(puzzle)
         puzzle = marked(puzzle) if self.marks else puzzle
         return entry if puzzle is entry.puzzle else replace(entry, puzzle=puzzle)
 
 
 def _usual_box(size: int) -> Box:
     try:
-        return _settle_box(size, "auto")
+        return resolve_box(size, "auto")
     except ValueError:
         return None
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from ....core.entry import Entry, printable
+from ....core.entry import Entry
+from ....core.wording import printable
 from ..classic import Sudoku
 from ..pencil_marks import PencilMarks
 from ..readers.plain_text.lines import split_line
-from .forms import marked, sudoku_in
+from .conversions import marked, sudoku_in
 
 _SYMBOLS = ".123456789ABCDEFGHIJKLMNOP"
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from ....core.entry import Entry
 from ....formats import spreadsheet
-from ....formats.spreadsheet import Table, Workbook, inert, no_number, write_text
-from .forms import sudoku_in
+from ....formats.spreadsheet import Table, Workbook, escape_formula, grid_as_text, write_text
+from .conversions import sudoku_in
 from .plain_text import one_line, title
 
 _HEADINGS = ["name", "puzzle", "solution"]
@@ -31,7 +31,7 @@ def separated(entries: Iterable[Entry], path: Path, delimiter: str) -> None:
         writer = csv.writer(file, delimiter=delimiter)
         writer.writerow(_HEADINGS)
         for name, puzzle, key in map(_row, entries):
-            writer.writerow([inert(name), no_number(puzzle), no_number(key)])
+            writer.writerow([escape_formula(name), grid_as_text(puzzle), grid_as_text(key)])
 
 
 def xlsx(entries: Iterable[Entry], path: Path) -> None:
@@ -63,7 +63,7 @@ def xlsx_grids(entries: Iterable[Entry], path: Path) -> None:
             sudoku = sudoku_in(entry.puzzle)
             size = sudoku.size
             high, wide = sudoku.box or (size, size)
-            if sheet is None or top + size >= spreadsheet.MOST_ROWS:
+            if sheet is None or top + size >= spreadsheet.MAX_ROWS:
                 sheet, top, breaks = book.add_sheet("Puzzles"), 0, [0]
                 sheet.hide_gridlines(2)
                 sheet.set_default_row(21)

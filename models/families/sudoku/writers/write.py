@@ -14,11 +14,11 @@ from pathlib import Path
 from typing import IO
 
 from ....core.entry import Entry, InputError
-from ....formats.atomic import Staged, naming
+from ....formats.atomic import Staged, as_input_error
 from ....formats.inputs import read_lazily
 from ..pencil_marks import PencilMarks
+from .conversions import are_equivalent, simplify
 from .formats import ENDINGS, FORMATS, Format
-from .forms import allow_the_same, plainest
 from .streaming import entries_in
 
 _BATCH = 1000
@@ -56,7 +56,7 @@ def write(entries: Iterable[Entry], format: Format, out: Path | IO[bytes]) -> tu
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="puzzlebench-")))
         target = out if isinstance(out, Path) else folder / f"out{format.ending}"
         staged = stack.enter_context(closing(Staged(target)))
-        with naming(target), open(folder / "originals", "w+b") as originals:
+        with as_input_error(target), open(folder / "originals", "w+b") as originals:
             format.write(_fitted(chain(first, entries), format, originals), staged.part)
             originals.seek(0)
             count, warnings = _compare(_unpickled(originals), staged.part, format)
@@ -139,10 +139,10 @@ def _fault(written: Entry, back: Entry | None, apart: bool) -> str | None:
     assert written.puzzle
     if back is None or back.puzzle is None:
         return "it could not be read back" + (f" ({back.error})" if back else "")
-    if not allow_the_same(written.puzzle, back.puzzle if apart else back.position or back.puzzle):
+    if not are_equivalent(written.puzzle, back.puzzle if apart else back.position or back.puzzle):
         return "it would be read back as another puzzle"
     marks = written.position if apart else None
-    if marks and not (back.position and allow_the_same(marks, back.position)):
+    if marks and not (back.position and are_equivalent(marks, back.position)):
         return "its pencil marks would be lost"
     if written.warning not in back.warning:
         return "its warning would be lost"
@@ -166,7 +166,7 @@ def _not_kept(original: Entry, back: Entry) -> Iterator[str]:
 
 def _settled(entry: Entry) -> object:
     assert entry.puzzle
-    puzzle = entry.position or plainest(entry.puzzle)
+    puzzle = entry.position or simplify(entry.puzzle)
     if isinstance(puzzle, PencilMarks):
         entered = [cell for cell in sorted(puzzle.filled) if not puzzle.sudoku.givens[cell]]
         return puzzle.sudoku, entered

@@ -9,7 +9,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from .....core.entry import Entry, printable
+from .....core.entry import Entry
+from .....core.wording import printable
 from .detect import is_foreign_text, is_fpuzzles, is_plain, wrapped
 
 __all__ = ["is_foreign_text", "read_foreign_json", "read_foreign_text"]

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from .....core.entry import Entry, printable
+from .....core.entry import Entry
+from .....core.wording import printable
 from ...classic import Box
-from ...grid import Cell, Cells
-from ...rule import Rule, UnknownRule
+from ...rule import Cell, Cells, Rule, UnknownRule
 from ...variant import Variant
 
 MOST_RULES, MOST_CELLS, MOST_CELLS_IN_A_RULE = 10_000, 100_000, 1_000

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..... import rules
 from ...classic import LARGEST
-from ...grid import Cell, Cells
+from ...rule import Cell, Cells
 from .draft import Draft, Unmatched, is_blank, listed, number, title
 from .fpuzzles_notes import DRAWINGS, SHADING, read_notes
 from .fpuzzles_rules import READERS, read_constraints

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ...grid import Cell
+from ...rule import Cell
 from .draft import Draft, is_blank, listed, title
 from .rule_text import note_rule_text
 

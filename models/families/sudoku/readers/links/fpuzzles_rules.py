@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from ..... import rules
-from ...grid import Cell, Cells
-from ...rule import Rule
+from ...rule import Cell, Cells, Rule
 from .draft import Draft, Unmatched, adjacent, distinct, is_blank, listed, number, residues
 from .fpuzzles_notes import is_note
 

@@ -7,7 +7,7 @@ from math import isqrt
 
 from ..... import rules
 from ...classic import Box
-from ...grid import Cell, Cells
+from ...rule import Cell, Cells
 from .detect import constraint_lines
 from .draft import MOST_RULES, Draft, Unmatched, number
 from .iss_rules import READERS, cell_of

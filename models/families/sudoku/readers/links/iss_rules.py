@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
 from ..... import rules
-from ...grid import Cell, Cells
-from ...rule import Rule
+from ...rule import Cell, Cells, Rule
 from .draft import Draft, Unmatched, adjacent, distinct, number, residues
 
 _Reader = Callable[[Draft, list[str]], Iterable[Rule]]

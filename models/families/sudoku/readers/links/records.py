@@ -7,9 +7,9 @@ from math import isqrt
 from typing import Any
 
 from ..... import rules
-from ...classic import LARGEST, _settle_box
-from ...grid import Cell
-from ...puzzle_json import _givens
+from ...classic import LARGEST, resolve_box
+from ...puzzle_json import parse_givens
+from ...rule import Cell
 from .detect import is_fpuzzles, wrapped
 from .draft import Draft, Unmatched, is_blank, listed, number, title
 from .fpuzzles import read_fpuzzles
@@ -46,7 +46,7 @@ def read_record(data: Mapping[str, Any]) -> Draft:
 def _read_plain(data: Mapping[str, Any]) -> Draft:
     if is_fpuzzles({"grid": data.get("cells")}):
         raise ValueError(f"it is in SudokuPad's own format, with drawings but no rules; {CURE}")
-    givens = _givens(next((data[key] for key in _GRID_KEYS if data.get(key)), None))
+    givens = parse_givens(next((data[key] for key in _GRID_KEYS if data.get(key)), None))
     regions = _flat(data.get("regions") or [])
     size = number(data.get("n") or data.get("size") or isqrt(len(givens or regions)))
     if not 1 <= size <= LARGEST:
@@ -60,9 +60,9 @@ def _read_plain(data: Mapping[str, Any]) -> Draft:
     if data.get("box_rows") or data.get("box_cols"):
         with draft.part("box_rows and box_cols"):
             box = number(data.get("box_rows")), number(data.get("box_cols"))
-            draft.box = _settle_box(size, box)
+            draft.box = resolve_box(size, box)
     elif not regions:
-        draft.box = _settle_box(size, "auto")
+        draft.box = resolve_box(size, "auto")
     if regions:
         groups: dict[object, list[Cell]] = {}
         for cell, region in zip(cells, regions, strict=True):

@@ -9,7 +9,7 @@ from itertools import groupby, product
 from typing import NamedTuple
 
 from .....formats.sheet import Sheet, is_symbol
-from ...classic import LARGEST, SMALLEST, _settle_box
+from ...classic import LARGEST, SMALLEST, resolve_box
 from ..symbols import Reading, sudoku_from
 from .windows import Window, cover
 
@@ -197,7 +197,7 @@ class Drawing:
 
     def _grids(self, rows: list[int], bounds: range, size: int) -> list[Drawn] | None:
         try:
-            high, wide = _settle_box(size, self.reading.box) or (size, size)
+            high, wide = resolve_box(size, self.reading.box) or (size, size)
         except ValueError:
             high = wide = size
         sides = range(self._left, _FAR)

@@ -10,7 +10,7 @@ from ..pencil_marks import PencilMarks
 from ..variant import Variant
 
 
-def plainest(puzzle: Puzzle) -> Puzzle:
+def simplify(puzzle: Puzzle) -> Puzzle:
     """A variant as a Sudoku, or as pencil marks, if it is no more than that."""
     if not isinstance(puzzle, Variant):
         return puzzle
@@ -48,9 +48,9 @@ def marked(puzzle: Puzzle | None) -> PencilMarks:
     return PencilMarks(sudoku, marks)
 
 
-def allow_the_same(one: Puzzle, other: Puzzle) -> bool:
+def are_equivalent(one: Puzzle, other: Puzzle) -> bool:
     """Whether they differ at most in which of the settled cells count as given."""
-    one, other = plainest(one), plainest(other)
+    one, other = simplify(one), simplify(other)
     if one == other:
         return True
     if not (isinstance(one, Sudoku | PencilMarks) and isinstance(other, Sudoku | PencilMarks)):

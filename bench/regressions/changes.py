@@ -5,9 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...models import InputError
-from ..storage.run import Run
-
 DEFAULT_TOLERANCE = 0.3
 
 
@@ -36,15 +33,3 @@ class Diff:
     @property
     def ok(self) -> bool:
         return not any(change.regression for change in self.changes)
-
-
-def diff(old: Run, new: Run, *, tolerance: float = DEFAULT_TOLERANCE) -> Diff:
-    """Changed answers, and changes of speed that are clear and more than `tolerance` (0.3 is 30%).
-
-    Puzzles are matched by id and solvers by name.
-    """
-    from .run_diff import compare_runs  # it needs numpy
-
-    if not tolerance >= 0:
-        raise InputError(f"the tolerance must be from 0 up, not {tolerance}")
-    return compare_runs(old, new, tolerance)

@@ -1,31 +1,28 @@
-"""Telling what changed between two runs from what is noise."""
+"""Compares two runs: what each covers, their answers, and their speed."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
-
-import numpy as np
+import math
+from collections.abc import Iterator, Sequence
 
 from ...models import InputError
 from ...models.core.wording import plural
-from ...solvers import Stop
-from ..reports.findings import limit_text
-from ..reports.formatting import duration, figure, interval, label, listing
+from ...solvers import Judgement, Stop
+from ..reports.formatting import duration, label, limit_text, listing
 from ..stats.optima import is_game
-from ..stats.ratios import MOST_DRIFT, Bootstrap, Ratio, drifts, errors
-from ..stats.times import Array, Times
-from ..storage.run import Record, Run
-from .answer_diff import changed_answer, changed_quality
-from .changes import Change, Diff
-
-# One puzzle's time is too noisy to count unless it grows by this factor and by this many seconds.
-_OUTLIER, _OUTLIER_S = 4, 0.25
-_SMALLEST_SUITE = 10
+from ..storage.run import Record, Run, is_solved, planned_records, result_of
+from .changes import DEFAULT_TOLERANCE, Change, Diff
 
 
-def compare_runs(old: Run, new: Run, tolerance: float) -> Diff:
+def diff(old: Run, new: Run, *, tolerance: float = DEFAULT_TOLERANCE) -> Diff:
+    """Changed answers, and changes of speed that are clear and more than `tolerance` (0.3 is 30%).
+
+    Puzzles are matched by id and solvers by name.
+    """
+    from .speed_diff import speed_changes  # numpy is slow to import
+
+    if not tolerance >= 0:
+        raise InputError(f"the tolerance must be from 0 up, not {tolerance}")
     before, after = (run.info["options"] for run in (old, new))
     costed = {p["id"] for p in old.puzzles if "optimum" in p} & {p["id"] for p in new.puzzles}
     # Without costs, to optimise is to solve.
@@ -45,12 +42,12 @@ def compare_runs(old: Run, new: Run, tolerance: float) -> Diff:
     changes = list(_coverage(old, new))
     for (puzzle, solver), records in now.items():
         earlier = was.get((puzzle, solver), [])
-        found = changed_answer(earlier, records, after.get("limit"), after["time_limit"])
-        if found := found or (puzzle not in games and changed_quality(earlier, records)):
+        found = _changed_answer(earlier, records, after.get("limit"), after["time_limit"])
+        if found := found or (puzzle not in games and _changed_quality(earlier, records)):
             changes.append(
                 Change(kind=found[0], solver=solver, source=where[puzzle], message=found[1])
             )
-    changes += _speeds(old, new, tolerance)
+    changes += speed_changes(old, new, tolerance)
     return Diff(
         changes=sorted(changes, key=lambda change: not change.regression), compared=len(shared)
     )
@@ -64,7 +61,7 @@ def _by_pair(run: Run) -> dict[tuple[str, str], list[Record]]:
 
 
 def _coverage(old: Run, new: Run) -> Iterator[Change]:
-    if len(new.records) < (planned := new._planned):
+    if len(new.records) < (planned := planned_records(new)):
         message = f"the new run is unfinished: it has {len(new.records)} of {planned} records"
         yield Change(kind="missing", message=message)
     if (rows := len(new.info["invalid"]) - len(old.info["invalid"])) > 0:
@@ -90,80 +87,71 @@ def _coverage(old: Run, new: Run) -> Iterator[Change]:
             yield Change(kind="note", message=f"{key} was {facts[0][key]} and is now {value}")
 
 
-def _speeds(old: Run, new: Run, tolerance: float) -> Iterator[Change]:
-    sides = Times(old), Times(new)
-    row = {puzzle["id"]: index for index, puzzle in enumerate(sides[0].puzzles)}
-    pairs = [(row[p["id"]], index) for index, p in enumerate(sides[1].puzzles) if p["id"] in row]
-    rows = np.array(pairs, dtype=int).reshape(-1, 2)
-    # Another Python would run the fixed loop at another speed.
-    same_loop = old.info["versions"].get("python") == new.info["versions"].get("python")
-    measures = [_measures(times) for times in sides]
-    spells = [drifts(times) for times in sides] if len(rows) else []
-    for solver in (name for name in sides[1].solvers if name in sides[0].solvers):
-        columns = [times.solvers.index(solver) for times in sides]
-        both = np.stack([measures[n][:, rows[:, n], columns[n]] for n in (0, 1)], axis=2)
-        # A puzzle that is no longer solved is reported by itself; a time-out still counts here.
-        kept = np.flatnonzero(np.isfinite(both[0]).all(axis=1))
-        if not len(kept):
-            continue
-        seconds, cpu_s, pace_s, error_s = both[:, kept]
-        adjusted = _at_one_pace(seconds, cpu_s, pace_s) if same_loop else seconds
-        drift = np.array([spells[n][columns[n]] for n in (0, 1)])
-        puzzles = [sides[1].puzzles[index] for index in rows[kept, 1]]
-        groups = sides[1].groups[rows[kept, 1]]
-        suites: dict[str, list[int]] = defaultdict(list)
-        for index, puzzle in enumerate(puzzles):
-            suites[puzzle["suite"]].append(index)
-        parts = [("", list(range(len(kept))))]
-        parts += [(s, own) for s, own in suites.items() if _SMALLEST_SUITE <= len(own) < len(kept)]
-        found: list[Change] = []
-        for suite, own in parts:
-            # A part of the run has only a part of its batches.
-            own_drift = np.minimum(drift * len(kept) / len(own), np.maximum(drift, MOST_DRIFT))
-            one_repeat = adjusted[own, :, None], error_s[own, :, None]
-            ratio = Bootstrap(*one_repeat, own_drift, groups[own]).ratio(1, 0)
-            plain = float(np.exp(np.diff(np.log(seconds[own])).mean()))
-            if (change := _judged(ratio, plain, tolerance)) and change.kind not in (
-                each.kind for each in found if not each.source
-            ):
-                found.append(replace(change, solver=solver, source=suite))
-        yield from found
-        if all(change.kind != "slower" or change.source for change in found):
-            least = np.maximum(_OUTLIER * seconds[:, 0], seconds[:, 0] + _OUTLIER_S) * (
-                1 + tolerance
-            )
-            for index in np.flatnonzero(seconds[:, 1] > least + error_s[:, 1]):
-                was, now = seconds[index]
-                message = f"took {duration(was)}, now {duration(now)}"
-                source = label(puzzles[index])
-                yield Change(
-                    kind="slower", solver=solver, source=source, message=message, ratio=now / was
-                )
+def _changed_answer(
+    old: Sequence[Record], new: Sequence[Record], limit: int | None, time_limit: float | None
+) -> tuple[str, str] | None:
+    """The kind of change in one solver's answer to one puzzle, and a message."""
 
+    def faults(records: Sequence[Record]) -> list[Record]:
+        return [r for r in records if r.judgement is Judgement.WRONG or r.disputed]
 
-def _measures(times: Times) -> Array:
-    """By puzzle and solver, medians of: time, processor time, pace, and error."""
-    timed = times.solved | times.of(lambda record: record.stop is Stop.TIMEOUT).astype(bool)
-    cpu_s, pace_s = times.of(lambda r: r.cpu_s), times.of(lambda r: r.pace_s or 0)
-    return np.median([np.where(timed, times.spent, np.inf), cpu_s, pace_s, errors(times)], axis=3)
+    def claims(records: Sequence[Record]) -> set[str]:
+        return {_claim(record, limit) for record in records}
 
-
-def _at_one_pace(seconds: Array, cpu_s: Array, pace_s: Array) -> Array:
-    """The new times as if the machine had been as quick as it was. Waiting does not scale."""
-    known = (pace_s > 0).all(axis=1)
-    factor = np.where(known, pace_s[:, 0] / np.where(known, pace_s[:, 1], 1), 1)
-    working = np.minimum(cpu_s[:, 1], seconds[:, 1])
-    return np.column_stack([seconds[:, 0], seconds[:, 1] + working * (factor - 1)])
-
-
-def _judged(ratio: Ratio, plain: float, tolerance: float) -> Change | None:
-    """A change must be clear, beyond the tolerance, and show on the clock as it ran too."""
-    value, low, high = ratio
-    slower = low > 1 and value > 1 + tolerance and plain > 1 + tolerance * 2 / 3
-    faster = high < 1 and 1 / value > 1 + tolerance and 1 / plain > 1 + tolerance * 2 / 3
-    if not (slower or faster):
+    if faulty := faults(new):
+        if claims(faulty) <= claims(faults(old)):
+            return "note", f"still {result_of(faulty[0])}"
+        then = f"was {result_of(old[0])}, " if old else ""
+        return "answer", f"{then}is now {result_of(faulty[0])}: {faulty[0].message}"
+    solved_then, solved_now = list(filter(is_solved, old)), list(filter(is_solved, new))
+    if solved_then and solved_now:
+        before, after = claims(solved_then), claims(solved_now)
+        if after - before:
+            return "answer", f"was {min(before)}, is now {min(after - before)}"
+    if not old:
         return None
-    message = f"takes {figure(value)}× the time (95% interval {interval(low, high)})"
-    if not 0.9 < plain / value < 1.1:
-        message += f", allowing for the machine's own speed; {figure(plain)}× by the clock"
-    return Change(kind="slower" if slower else "faster", message=message, ratio=value)
+    if solved_now and (faults(old) or not solved_then):
+        return "fixed", f"was {result_of((faults(old) or old)[0])}, is now solved"
+    lost = [record for record in new if not is_solved(record)]
+    # One that failed now and then may do so again, but not most of the time.
+    mostly_lost = 2 * len(solved_then) > len(old) and 2 * len(lost) >= len(new)
+    if mostly_lost or (lost and len(solved_then) == len(old)):
+        slowest = max(record.build_s + record.solve_s for record in solved_then)
+        message = f"was solved in {duration(slowest)}, is now {result_of(lost[0])}"
+        # What only just made the limit may miss it by chance.
+        if all(r.stop is Stop.TIMEOUT for r in lost) and slowest > (time_limit or 0) / 1.8:
+            return "note", f"{message}, but the limit left it little room"
+        return "lost", message + (f": {lost[0].message}" if lost[0].message else "")
+    return None
+
+
+def _changed_quality(old: Sequence[Record], new: Sequence[Record]) -> tuple[str, str] | None:
+    """The same for a cost that is not proved the best, where less is better."""
+    if not old or any(map(is_solved, [*old, *new])):
+        return None
+    was, now = (
+        min((r.cost for r in records if r.cost is not None), default=math.inf)
+        for records in (old, new)
+    )
+    if was == now:
+        return None
+    before, after = ("no solution" if c == math.inf else f"a cost of {c}" for c in (was, now))
+    message = f"found {before}, now {after}"
+    # How far a search gets before the limit is a matter of chance.
+    cut_off = [r.stop is Stop.TIMEOUT for r in [*old, *new]]
+    if all(cut_off) or (any(cut_off) and now < math.inf):
+        return "note", f"{message}, by the time limit"
+    return "better" if now < was else "worse", message
+
+
+def _claim(record: Record, limit: int | None) -> str:
+    """Where there are several solutions, which are shown is no part of the answer."""
+    if record.cost is not None:
+        return f"{'a best' if record.stop is Stop.COMPLETE else 'a'} cost of {record.cost}"
+    if limit == 1 and record.count:
+        return "a solution"
+    if limit and record.count >= limit:
+        return f"{record.verdict} (at least {limit})"
+    count = f"{'exactly' if record.stop is Stop.COMPLETE else 'at least'} {record.count}"
+    is_whole = record.stop is Stop.COMPLETE and record.count == len(record.solutions) == 1
+    return f"{record.verdict} ({record.solutions[0] if is_whole else count})"

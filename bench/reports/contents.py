@@ -6,15 +6,14 @@ from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import replace
 
-from ..stats.by_family import Families
-from ..stats.summary import Summary
+from ..stats.summary import FamilySummaries, Summary
+from .formatting import Table
 from .tables.optimisation import optima, quality
 from .tables.overview import families, winners
 from .tables.ratings import correlation, levels, reach
-from .tables.table import Table
 from .tables.timing import costs, encodings, ranking, ratios, suites
 
-ACROSS: dict[str, Callable[[Families], Table]] = {"winners": winners, "families": families}
+ACROSS: dict[str, Callable[[FamilySummaries], Table]] = {"winners": winners, "families": families}
 WITHIN: dict[str, Callable[[Summary], Table]] = {
     each.__name__: each
     for each in (ranking, ratios, quality, suites, costs, encodings, reach, correlation, levels)
@@ -23,7 +22,7 @@ WITHIN: dict[str, Callable[[Summary], Table]] = {
 _ON_REQUEST = {"optima": optima}
 
 
-def overview(run: Families) -> list[Table]:
+def overview(run: FamilySummaries) -> list[Table]:
     return [build(run) for build in ACROSS.values()] if run.several else []
 
 
@@ -31,7 +30,7 @@ def tables_of(part: Summary) -> Iterator[Table]:
     return (table for build in WITHIN.values() if (table := build(part)).rows)
 
 
-def names_in(run: Families) -> list[str]:
+def names_in(run: FamilySummaries) -> list[str]:
     """Of the tables that bear on this kind of run."""
     costed = any(part.optima for part in run.parts)
     within = [
@@ -40,7 +39,7 @@ def names_in(run: Families) -> list[str]:
     return [*ACROSS, *within] if run.several else within
 
 
-def single(run: Families, name: str) -> Table:
+def single(run: FamilySummaries, name: str) -> Table:
     """The families' rows follow one another, with a first column that names each."""
     if name in ACROSS:
         return ACROSS[name](run)

@@ -1,16 +1,16 @@
-"""What a run comes to, in sentences. They claim no more than the statistics show."""
+"""A report's sentences: the winner, correctness, cautions and set-up."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from ...models.core.wording import plural
 from ...solvers import Judgement, Stop
-from ..stats.by_family import Families
-from ..stats.summary import NOT_RUN, Tally
-from .formatting import duration, figure, label, listing
+from ..stats.ratios import Ratio
+from ..stats.summary import NOT_RUN, FamilySummaries, Standing, Summary, Totals
+from .formatting import duration, figure, interval, label, limit_text, listing
 from .tables.timing import start_up_s
 
 _MOST_LISTED = 10
@@ -22,7 +22,101 @@ _TASKS = {
 }
 
 
-def correctness(families: Families) -> str:
+class Lead(NamedTuple):
+    best: Standing
+    kind: Literal["alone", "more", "faster", "in all", "tied"]
+    """`in all`: it takes the least time in all, but is clearly slower on a typical puzzle."""
+    rivals: list[Standing]
+    speed: Ratio | None = None
+    """Against the first rival, if that solved as many."""
+
+
+def lead(summary: Summary) -> Lead | None:
+    """None if no solver is ranked, or the first is in dispute."""
+    ranked = summary.standings[: len(summary.ranked)]
+    if not ranked or ranked[0].results["disputed"]:
+        return None
+    best, *rest = ranked
+    level = {each.solver: each for each in rest if each.solved == best.solved}
+    if not level:
+        return Lead(best, "more" if rest else "alone", rest[:1])
+    speeds = {
+        p.second: p.speed for p in summary.pairs if p.first == best.solver and p.second in level
+    }
+    rival = min(speeds, key=lambda name: speeds[name].value)
+    if speeds[rival].high < 1:
+        return Lead(best, "in all", [level[rival]], speeds[rival])
+    if tied := [name for name, speed in speeds.items() if speed.low <= 1]:
+        return Lead(best, "tied", [level[name] for name in tied], speeds[tied[0]])
+    return Lead(best, "faster", [level[rival]], speeds[rival])
+
+
+def headline(summary: Summary) -> str:
+    """Of one family."""
+    if not (puzzles := len(summary.times.puzzles)):
+        return "No puzzle was tried by every solver, so none is ranked."
+    if not (found := lead(summary)):
+        if summary.total["disputed"]:
+            return "No winner is named, as answers are in dispute; another backend may settle that."
+        if summary.total["wrong"]:
+            return "No solver is ranked: each was wrong or solved nothing."
+        if set(summary.total) == {"unsupported"}:
+            return "No solver applies."
+        return "No solver solved any puzzle."
+    best, kind, rivals, speed = found
+    noun = "permuted puzzle" if summary.run.info["options"].get("permute") else "puzzle"
+    solved = f"{best.solved} of {plural(puzzles, noun)}"
+    doubt = best.results["unconfirmed"]
+    end = f", if {plural(doubt, 'unconfirmed answer')} can be trusted." if doubt else "."
+    if not rivals:
+        alone = "" if len(summary.standings) == 1 else ", the only solver that is ranked,"
+        return f"{best.solver}{alone} solved {solved}{end}"
+    rival = rivals[0].solver
+    if not speed:
+        return f"{best.solver} wins: it solved {solved}, and {rival} {rivals[0].solved}{end}"
+    if kind == "in all":
+        return (
+            f"{best.solver} takes the least time in all, but {rival} is "
+            f"{figure(1 / speed.value)}× as fast on a typical puzzle; both solved {solved}{end}"
+        )
+    if kind == "tied":
+        return (
+            f"{best.solver} ranks first, but with no clear difference from "
+            f"{listing([each.solver for each in rivals])}; each solved {solved}{end}"
+        )
+    return (
+        f"{best.solver} is fastest: it solved {solved}, {figure(speed.value)}× as fast as {rival} "
+        f"(95% interval {interval(speed.low, speed.high)}){end}"
+    )
+
+
+def finding(families: FamilySummaries) -> str:
+    """Of the whole run."""
+    if not families.several:
+        return headline(families.parts[0])
+    wins: dict[tuple[str, str], list[str]] = defaultdict(list)
+    undecided: list[str] = []
+    for part in families.parts:
+        if found := lead(part):
+            doubt = " (with no clear lead)" if found.kind in ("tied", "in all") else ""
+            wins[found.best.solver, doubt].append(part.title)
+        else:
+            undecided.append(part.title)
+    firsts = [
+        f"{name} {'on' if place else 'ranks first on'} {listing(titles, 10)}{doubt}"
+        for place, ((name, doubt), titles) in enumerate(wins.items())
+    ]
+    nobody = [f"{'no' if wins else 'No'} winner is named for {listing(undecided, 10)}"]
+    return "; ".join(firsts + nobody * bool(undecided)) + "."
+
+
+def by_family(families: FamilySummaries) -> list[str]:
+    """A sentence for each, if there are several."""
+    parts = families.parts if families.several else ()
+    return [f"{part.heading}: {headline(part)}" for part in parts]
+
+
+def correctness(families: FamilySummaries) -> str:
     """Whether anyone was wrong."""
     summary, made = families.whole, sum(len(part.run.records) for part in families.parts)
     total, attempts = summary.total, plural(made, "attempt")
@@ -42,11 +136,11 @@ def correctness(families: Families) -> str:
     return text.lstrip()
 
 
-def _has_costs(summary: Tally) -> bool:
+def _has_costs(summary: Totals) -> bool:
     return any("optimum" in puzzle for puzzle in summary.run.puzzles)
 
 
-def cautions(summary: Tally) -> Iterator[str]:
+def cautions(summary: Totals) -> Iterator[str]:
     """What a reader should know before quoting the figures."""
     run, info = summary.run, summary.run.info
     if len(run.records) < summary.planned:
@@ -98,7 +192,7 @@ def cautions(summary: Tally) -> Iterator[str]:
             yield f"{name} used more than one core: {figure(cpu / wall)} on average."
 
 
-def problems(families: Families) -> dict[str, list[str]]:
+def problems(families: FamilySummaries) -> dict[str, list[str]]:
     """The first few of each kind. That a solver does not apply to a whole family is no problem."""
     run = families.run
     place = {puzzle["id"]: puzzle for puzzle in run.puzzles}
@@ -127,7 +221,7 @@ def problems(families: Families) -> dict[str, list[str]]:
     return shown
 
 
-def question(summary: Tally) -> str:
+def question(summary: Totals) -> str:
     run, options = summary.run, summary.run.info["options"]
     text = f"Task: {_TASKS.get(options['task'], options['task'])}, on "
     if copies := options.get("permute"):
@@ -137,11 +231,7 @@ def question(summary: Tally) -> str:
     return text + (f" Each attempt is made {options['runs']} times." if options["runs"] > 1 else "")
 
 
-def limit_text(seconds: float | None) -> str:
-    return f"{seconds:g} s" if seconds else "none"
-
-
-def start_ups(summary: Tally) -> str:
+def start_ups(summary: Totals) -> str:
     seconds = {
         name: start_up_s(summary, column) for column, name in enumerate(summary.times.solvers)
     }
@@ -149,7 +239,7 @@ def start_ups(summary: Tally) -> str:
     return f"Start-up, which is in none of these times: {', '.join(parts)}." if parts else ""
 
 
-def set_up(summary: Tally) -> Iterator[tuple[str, str]]:
+def set_up(summary: Totals) -> Iterator[tuple[str, str]]:
     """What is needed to repeat the run."""
     info, options = summary.run.info, summary.run.info["options"]
     yield "Started", str(info.get("started", ""))

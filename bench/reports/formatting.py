@@ -1,10 +1,28 @@
-"""Numbers and names as people read them."""
+"""The Table that every format renders, and numbers and names as text."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
+
+Values = dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table:
+    title: str
+    header: Sequence[str]
+    align: str
+    """An l or an r for each column."""
+    rows: Sequence[Sequence[str]]
+    values: Sequence[Values]
+    note: str = ""
+
+
+def finite(value: float) -> float | None:
+    return value if value < math.inf else None
 
 
 def figure(value: float) -> str:
@@ -33,3 +51,7 @@ def label(puzzle: dict[str, Any]) -> str:
 def listing(names: Sequence[str], most: int = 4) -> str:
     shown = [*names[: most - 1], f"{len(names) - most + 1} others"] if len(names) > most else names
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def limit_text(seconds: float | None) -> str:
+    return f"{seconds:g} s" if seconds else "none"

@@ -19,12 +19,12 @@ from ...solvers.runner.attempt import Limits
 from ...solvers.runner.scheduler import run_tasks
 from ..storage.reader import FORMAT
 from ..storage.run import Record, Run
-from ..storage.writer import Folder
+from ..storage.writer import RunWriter, puzzles_hash
 from .machine import machine, versions
-from .plan import input_hashes, puzzles_hash, query_for, rows_for, task_for
+from .plan import input_hashes, query_for, rows_for, task_for
 from .progress import WatchedPool
-from .rating_sample import Rate, Survey, check_rate
-from .recorder import Ledger
+from .rating_sample import Rate, RatingSample, check_rate
+from .recorder import Recorder
 
 DEFAULT_TIME_LIMIT = 10.0
 
@@ -48,7 +48,7 @@ def compare(
     cluster: str | None = None,
     on_puzzle: Callable[[Entry, Sequence[Record]], object] | None = None,
     on_rating: Callable[[int, int], object] | None = None,
-    _on_attempt: Callable[[int, str, float | None], object] | None = None,
+    on_attempt: Callable[[int, str, float | None], object] | None = None,
     **reading: Unpack[ReadOptions],
 ) -> Run:
     """Give every puzzle to every solver, each in a worker process, and judge the answers.
@@ -91,7 +91,7 @@ def compare(
         "puzzles_sha256": puzzles_hash(puzzles),
         "invalid": [{"source": e.source, "message": e.error} for e in entries if e.puzzle is None],
     }
-    del entries  # the ledger lets each go when it is done
+    del entries  # the recorder lets each go when it is done
     run = Run(info=info, puzzles=puzzles, folder=None if out is None else Path(out))
     with ExitStack() as stack:
         remote = None
@@ -100,22 +100,22 @@ def compare(
 
             remote = stack.enter_context(closing(Cluster(cluster, chosen, query, limits)))
             info["cluster"] = remote.machines()
-        folder = run.folder and stack.enter_context(closing(Folder(run.folder, run, resume)))
-        survey = Survey(rows.values(), rate, limits)
-        ledger = Ledger(run, folder, rows, chosen, query, on_puzzle)
-        tasks = stack.enter_context(closing(ledger)).open_tasks()
+        folder = run.folder and stack.enter_context(closing(RunWriter(run.folder, run, resume)))
+        sample = RatingSample(rows.values(), rate, limits)
+        recorder = Recorder(run, folder, rows, chosen, query, on_puzzle)
+        tasks = stack.enter_context(closing(recorder)).open_tasks()
         if remote:
-            remote.run(tasks, ledger.deliver, runs=runs, warmup=warmup)
+            remote.run(tasks, recorder.deliver, runs=runs, warmup=warmup)
         else:
             pool = None
-            if _on_attempt:  # for the page: a row, a solver, and its seconds or None at the start
+            if on_attempt:  # for the page: a row, a solver, and its seconds or None at the start
                 tasks = list(tasks)
-                pool = WatchedPool(chosen, query, limits, tasks, _on_attempt)
+                pool = WatchedPool(chosen, query, limits, tasks, on_attempt)
                 stack.callback(pool.close)
-            deliver = ledger.deliver
+            deliver = recorder.deliver
             run_tasks(tasks, chosen, query, limits, deliver, runs=runs, warmup=warmup, pool=pool)
-        ledger.put_in_order()
+        recorder.put_in_order()
         if remote:
             remote.close()
-        survey.run(run, folder, on_rating)
+        sample.run(run, folder, on_rating)
     return run

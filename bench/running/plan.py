@@ -62,16 +62,6 @@ def input_hashes(entries: Sequence[Entry]) -> list[dict[str, str]]:
     return [{"name": name, "sha256": digest} for name, digest in files]
 
 
-def puzzles_hash(lines: Iterable[dict[str, Any]]) -> str:
-    """Of the puzzles in order and what is known of them, wherever they were read from."""
-    digest = hashlib.sha256()
-    for line in lines:
-        facts = line["id"], line.get("known_count"), line.get("known_solutions")
-        facts += (line["known_cost"],) if "known_cost" in line else ()
-        digest.update(json.dumps(facts).encode())
-    return digest.hexdigest()
-
-
 class _Ids:
     """An id depends on the puzzle alone, and on how often it has come before."""
 

@@ -19,7 +19,7 @@ from ...solvers.runner.scheduler import run_tasks
 from ...solvers.runner.task_queue import Attempts, Task
 from ..storage.reader import RATINGS_FORMAT
 from ..storage.run import Run
-from ..storage.writer import Folder
+from ..storage.writer import RunWriter
 
 Rate = int | Literal["auto", "all"]
 SAMPLE = 100
@@ -40,7 +40,7 @@ def check_rate(rate: object) -> None:
         raise InputError(f'rate must be a whole number from 0 up, "all" or "auto", not {rate!r}')
 
 
-class Survey:
+class RatingSample:
     def __init__(
         self, rows: Iterable[tuple[Entry, _Line | None]], rate: Rate, limits: Limits
     ) -> None:
@@ -52,7 +52,7 @@ class Survey:
         self.sample = _sample(rows, rate, limits.seed) if rate else []
 
     def run(
-        self, run: Run, folder: Folder | None, on_rating: Callable[[int, int], object] | None
+        self, run: Run, folder: RunWriter | None, on_rating: Callable[[int, int], object] | None
     ) -> None:
         """Add to `run.ratings` what is still due."""
         queues: _Queues = defaultdict(deque)

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ...solvers import Judgement
-from ..storage.run import Record, Run
-from .times import is_solved
+from ..storage.run import Record, Run, is_solved
 
 
 class Optimum(NamedTuple):

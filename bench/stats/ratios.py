@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .times import Array, Times, stat
+from ..storage.run import stat
+from .times import Array, Times
 
 RESAMPLES = 1000
 # Two copies of one program differ by a little however often they are run, as they lie

@@ -1,11 +1,12 @@
-"""How the solvers stand: solved counts, times, PAR-2, Borda, and the virtual best."""
+"""The ranking of each family: solved counts, times, PAR-2, Borda, and the virtual best."""
 
 from __future__ import annotations
 
 import math
-from collections import Counter
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -13,13 +14,15 @@ import numpy as np
 
 from ...models.core.registry import ranking_group, title_of
 from ...solvers import Stop
-from ..storage.run import Run
-from .correlation import Rated
+from ..storage.run import Record, Run, planned_records, result_of
 from .optima import optima
+from .ratings import RatedPuzzles
 from .ratios import Bootstrap, Ratio, drifts, errors
-from .times import Array, Times, result_of
+from .times import Array, Times
 
 NOT_RUN = (Stop.UNSUPPORTED, Stop.UNAVAILABLE)
+# With more than this, a suite is mostly a file of one puzzle.
+MOST_SUITES = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +52,7 @@ class Pair(NamedTuple):
     """The puzzles on which either was charged twice the limit."""
 
 
-class Tally:
+class Totals:
     """What can be added up across families."""
 
     def __init__(self, run: Run) -> None:
@@ -59,10 +62,10 @@ class Tally:
         for record in run.records:
             self.results[record.solver][result_of(record)] += 1
         self.total: Counter[str] = sum(self.results.values(), Counter())
-        self.planned = run._planned
+        self.planned = planned_records(run)
 
 
-class Summary(Tally):
+class Summary(Totals):
     """Of puzzles of one family. The `barred` solvers get no rank, having been wrong elsewhere."""
 
     def __init__(self, run: Run, barred: Collection[str] = ()) -> None:
@@ -73,7 +76,7 @@ class Summary(Tally):
         self.heading = self.title[:1].upper() + self.title[1:]
         self.kinds = list(self.total)
         """The results that its tables have columns for."""
-        self.rated = Rated(run, times)
+        self.rated = RatedPuzzles(run, times)
         self.optima = optima(run)
 
         wrong = {*barred, *(name for name, results in self.results.items() if results["wrong"])}
@@ -142,3 +145,62 @@ def _borda(seconds: Array) -> list[float]:
         shares = 1 / (1 + rows[:, [column]] / np.delete(rows, column, axis=1))
         scores.append(float(shares.sum()))
     return scores
+
+
+class FamilySummaries:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.several = len(set(map(ranking_group, run.puzzles))) > 1
+        runs = _split(run, ranking_group) if self.several else {"": run}
+        self.parts = [Summary(_where_it_applies(r) if key else r) for key, r in runs.items()]
+        """With several families, each leaves out the solvers that take none of its puzzles."""
+        self.whole: Totals = Totals(run) if self.several else self.parts[0]
+
+    @cached_property
+    def suites(self) -> dict[str, dict[str, Summary]]:
+        """By family, where it has more than one."""
+        found: dict[str, dict[str, Summary]] = {}
+        for part in self.parts:
+            runs = _split(part.run, lambda puzzle: puzzle["suite"])
+            wrong = {name for name, results in part.results.items() if results["wrong"]}
+            shown = runs.items() if 1 < len(runs) <= MOST_SUITES else ()
+            found[part.family] = {suite: Summary(each, barred=wrong) for suite, each in shown}
+        return found
+
+
+def _split(run: Run, key: Callable[[dict[str, Any]], str]) -> dict[str, Run]:
+    puzzles: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    for puzzle in run.puzzles:
+        puzzles[key(puzzle)].append(puzzle)
+    runs = {
+        name: replace(run, puzzles=own, records=[], ratings={}) for name, own in puzzles.items()
+    }
+    home = {puzzle["id"]: each for each in runs.values() for puzzle in each.puzzles}
+    for record in run.records:
+        home[record.puzzle].records.append(record)
+    for puzzle, rating in run.ratings.items():
+        home[puzzle].ratings[puzzle] = rating
+    return runs
+
+
+def _where_it_applies(run: Run) -> Run:
+    """If no solver does, all stay, to show that."""
+    refusing, options = refusers(run.records), run.info["options"]
+    if not (solvers := [name for name in options["solvers"] if name not in refusing]):
+        return run
+    records = [record for record in run.records if record.solver not in refusing]
+    return replace(
+        run, info=run.info | {"options": options | {"solvers": solvers}}, records=records
+    )
+
+
+def refusers(records: Iterable[Record]) -> dict[str, str]:
+    """The solvers that refused every puzzle, each with its first reason."""
+    reasons: dict[str, str] = {}
+    takers: set[str] = set()
+    for record in records:
+        if record.stop is Stop.UNSUPPORTED:
+            reasons.setdefault(record.solver, record.message)
+        else:
+            takers.add(record.solver)
+    return {name: reason for name, reason in reasons.items() if name not in takers}

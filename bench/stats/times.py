@@ -2,38 +2,14 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from typing import Any
 
 import numpy as np
 
-from ...solvers import Judgement, Stop
-from ..storage.run import Record, Run
+from ..storage.run import Run, is_solved, result_of
 
 Array = np.ndarray[Any, Any]
-
-
-def is_solved(record: Record) -> bool:
-    """Whether it answered the question, and nothing speaks against the answer."""
-    answered = record.judgement in (Judgement.CORRECT, Judgement.UNCONFIRMED)
-    return answered and not record.disputed
-
-
-def result_of(record: Record) -> str:
-    """The judgement; or, where there was no answer, why not."""
-    if record.disputed:
-        return "disputed"
-    gave_up = record.judgement is Judgement.NO_ANSWER and record.stop in (Stop.LIMIT, Stop.STUCK)
-    if gave_up and record.cost is not None:
-        return "unproved"
-    return str(record.stop if record.judgement is Judgement.NO_ANSWER else record.judgement)
-
-
-def stat(record: Record, key: str) -> float:
-    """A counter that should be a number from 0 up; 0 if it is not."""
-    value = record.stats.get(key, 0)
-    return value if isinstance(value, int | float) and 0 < value < math.inf else 0
 
 
 class Times:

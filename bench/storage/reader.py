@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from operator import attrgetter
@@ -21,11 +20,6 @@ FORMAT = 1
 RATINGS_FORMAT = 1
 FILES = ("run.json", "puzzles.jsonl", "records.jsonl", "ratings.jsonl")
 _T = TypeVar("_T")
-
-
-def new_run_name() -> str:
-    # The random part keeps apart runs that start in the same second.
-    return f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}"
 
 
 def load_run(folder: str | os.PathLike[str]) -> Run:
@@ -58,7 +52,7 @@ def read_info(folder: Path) -> dict[str, Any]:
             check(ratings, RATINGS)
         return info
 
-    with naming(path):
+    with file_errors(path):
         return _parse(path.read_bytes(), str(path), checked)
 
 
@@ -119,7 +113,7 @@ def _interned(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def _read_lines(path: Path, make: Callable[[Any], _T]) -> Iterator[_T]:
-    with naming(path), open(path, "rb") as file:
+    with file_errors(path), open(path, "rb") as file:
         for number, line in enumerate(file, 1):
             if not line.isspace() and not is_torn(line):
                 yield _parse(line, f"{path}:{number}", make)
@@ -146,7 +140,7 @@ def _parse(data: bytes, place: str, make: Callable[[Any], _T]) -> _T:
 
 
 @contextmanager
-def naming(path: Path, advice: str = "") -> Iterator[None]:
+def file_errors(path: Path, advice: str = "") -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -52,14 +53,36 @@ class Run:
     folder: Path | None = None
 
     @property
-    def _planned(self) -> int:
-        """How many records it has once it is finished."""
-        options = self.info["options"]
-        return len(self.puzzles) * len(options["solvers"]) * options["runs"]
-
-    @property
     def ok(self) -> bool:
         """Whether there is no invalid row, no wrong answer and no disagreement."""
         return not self.info["invalid"] and not any(
             record.judgement is Judgement.WRONG or record.disputed for record in self.records
         )
+
+
+def is_solved(record: Record) -> bool:
+    """Whether it answered the question, and nothing speaks against the answer."""
+    answered = record.judgement in (Judgement.CORRECT, Judgement.UNCONFIRMED)
+    return answered and not record.disputed
+
+
+def result_of(record: Record) -> str:
+    """The judgement; or, where there was no answer, why not."""
+    if record.disputed:
+        return "disputed"
+    gave_up = record.judgement is Judgement.NO_ANSWER and record.stop in (Stop.LIMIT, Stop.STUCK)
+    if gave_up and record.cost is not None:
+        return "unproved"
+    return str(record.stop if record.judgement is Judgement.NO_ANSWER else record.judgement)
+
+
+def stat(record: Record, key: str) -> float:
+    """A counter that should be a number from 0 up; 0 if it is not."""
+    value = record.stats.get(key, 0)
+    return value if isinstance(value, int | float) and 0 < value < math.inf else 0
+
+
+def planned_records(run: Run) -> int:
+    """How many records the run has once it is finished."""
+    options = run.info["options"]
+    return len(run.puzzles) * len(options["solvers"]) * options["runs"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import time
@@ -11,8 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ...models import InputError
-from ..running.plan import puzzles_hash
-from .reader import is_torn, naming, read_info, read_puzzles, read_ratings, read_records
+from .reader import file_errors, is_torn, read_info, read_puzzles, read_ratings, read_records
 from .run import Record, Run
 
 _PART = ".puzzlebench-part"
@@ -20,7 +20,7 @@ _SYNC_S = 2.0
 _ADVICE = "; the finished records are kept, and --resume goes on from them"
 
 
-class Folder:
+class RunWriter:
     def __init__(self, path: Path, run: Run, resume: bool) -> None:
         """Take the folder for `run`. On resuming, the run takes on what is stored there."""
         import fcntl
@@ -32,7 +32,7 @@ class Folder:
         self._streams: dict[Path, int] = {}
         self._next_sync = time.monotonic() + _SYNC_S
         try:
-            with naming(path):
+            with file_errors(path):
                 if path.exists() and not path.is_dir():
                     raise InputError(f"{path}: exists and is not a folder; name another --out")
                 path.mkdir(parents=True, exist_ok=True)
@@ -94,7 +94,7 @@ class Folder:
         self._append(self._records, (record.to_dict() for record in records))
 
     def open_ratings(self, info: dict[str, Any]) -> None:
-        with naming(self._ratings, _ADVICE):
+        with file_errors(self._ratings, _ADVICE):
             self._write_info(info)
             self._open(self._ratings)
 
@@ -102,7 +102,7 @@ class Folder:
         self._append(self._ratings, [rating])
 
     def rewrite(self, records: Sequence[Record]) -> None:
-        with naming(self._records, _ADVICE):
+        with file_errors(self._records, _ADVICE):
             self._replace(self._records.name, _lines(record.to_dict() for record in records))
 
     def close(self) -> None:
@@ -119,7 +119,7 @@ class Folder:
 
     def _append(self, path: Path, objects: Iterable[dict[str, Any]]) -> None:
         data = "".join(_lines(objects)).encode()
-        with naming(path, _ADVICE):
+        with file_errors(path, _ADVICE):
             while data:
                 data = data[os.write(self._streams[path], data) :]
             if time.monotonic() > self._next_sync:
@@ -179,3 +179,18 @@ def _differences(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
     if old.get("puzzles_sha256") != new["puzzles_sha256"]:
         names = ", ".join(each["name"] for each in old.get("inputs", [])[:5])
         yield f"its puzzles are not these{f' (it read {names})' if names else ''}"
+
+
+def puzzles_hash(lines: Iterable[dict[str, Any]]) -> str:
+    """Of the puzzles in order and what is known of them, wherever they were read from."""
+    digest = hashlib.sha256()
+    for line in lines:
+        facts = line["id"], line.get("known_count"), line.get("known_solutions")
+        facts += (line["known_cost"],) if "known_cost" in line else ()
+        digest.update(json.dumps(facts).encode())
+    return digest.hexdigest()
+
+
+def new_run_name() -> str:
+    # The random part keeps apart runs that start in the same second.
+    return f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}"

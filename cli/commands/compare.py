@@ -14,7 +14,7 @@ from ...bench import Record, compare, table
 from ...bench.running.compare import DEFAULT_TIME_LIMIT
 from ...bench.running.machine import usable_cores
 from ...bench.running.rating_sample import SAMPLE
-from ...bench.storage.reader import new_run_name
+from ...bench.storage.writer import new_run_name
 from ...models import Entry, InputError
 from ...models.core.registry import check_options, default_family, get_family
 from ...models.core.wording import printable

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ...bench import load_run, report, save_plots
-from ...bench.reports import ENDINGS, TABLES
+from ...bench.reports.render import ENDINGS, TABLES
 from ...bench.storage.reader import FILES
 from ...models import InputError
 from ...models.core.wording import printable

@@ -11,7 +11,7 @@ import pytest
 from toys import Climber, Pick, Player, Stairs, by_ones, entries, picks_most
 
 from puzzlebench.bench import compare, diff, load_run, report
-from puzzlebench.bench.reports import ENDINGS, TABLES
+from puzzlebench.bench.reports.render import ENDINGS, TABLES
 from puzzlebench.models import Entry, InputError, Variant, read
 from puzzlebench.solvers import External, Judgement, Stop
 

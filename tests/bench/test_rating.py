@@ -58,7 +58,7 @@ def test_the_sample_follows_the_seed_and_grows_from_a_smaller_one():
     rows = [(entry, {"id": str(n), "suite": "s", "family": "sudoku"}) for n in range(1000)]
 
     def sample(rate, seed=0):
-        survey = rating_sample.Survey(rows, rate, Limits(seed=seed))
+        survey = rating_sample.RatingSample(rows, rate, Limits(seed=seed))
         return [int(line["id"]) for line, _ in survey.sample]
 
     assert sample(10) == sample("auto")[:10] == sample("all")[:10] != sample(10, seed=1)

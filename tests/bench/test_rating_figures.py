@@ -10,8 +10,8 @@ import pytest
 from scipy import stats
 
 from puzzlebench.bench import report, save_plots
-from puzzlebench.bench.reports import ENDINGS
-from puzzlebench.bench.stats.correlation import spearman
+from puzzlebench.bench.reports.render import ENDINGS
+from puzzlebench.bench.stats.ratings import spearman
 from support import made_up_run
 
 SETS = ["singles", "basic", "all"]

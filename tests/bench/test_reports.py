@@ -12,7 +12,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from puzzlebench.bench import compare, load_run, report, save_plots
-from puzzlebench.bench.reports import ENDINGS, TABLES
+from puzzlebench.bench.reports.render import ENDINGS, TABLES
 from puzzlebench.models import AllDifferent, Entry, Model, read
 from puzzlebench.solvers import External, get_solver
 from support import ROOT, Scripted, always_impossible, json_lines, made_up_run, program

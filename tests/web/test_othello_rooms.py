@@ -17,8 +17,7 @@ from puzzlebench.web.othello import lobby as _lobby
 from puzzlebench.web.othello.archive import Archive, ArchiveError
 from puzzlebench.web.othello.engine import Engine
 from puzzlebench.web.othello.game import Game, Player
-from puzzlebench.web.othello.room import Room
-from puzzlebench.web.othello.visitor import MOST_UNSENT, Visitor
+from puzzlebench.web.othello.room import MOST_UNSENT, Room, Visitor
 from puzzlebench.web.workers import Unfinished
 
 # Users have such files. Never change this: a later schema must go on reading it.
@@ -64,7 +63,7 @@ def build(path, script):
 def enter(room, key=None):
     visitor = Visitor()
     room.arrive(visitor)
-    room.hear(visitor, "join", {"key": key})
+    room.handle(visitor, "join", {"key": key})
     return visitor
 
 
@@ -131,7 +130,7 @@ def test_a_game_ends_unsaved_and_the_file_is_left_alone(archive, script, spoil, 
 
     async def resign():
         room, ada = against_the_computer(archive)
-        room.hear(ada, "resign", {})
+        room.handle(ada, "resign", {})
         with pytest.raises(ArchiveError, match=words):
             await archive.ranking()
         return await until(ada, "warning")
@@ -145,7 +144,7 @@ def test_a_game_ends_unsaved_and_the_file_is_left_alone(archive, script, spoil, 
 def test_without_a_worker_the_computer_still_moves_and_no_score_is_claimed(archive):
     async def play():
         room, ada = against_the_computer(archive)
-        room.hear(ada, "move", {"square": "f5"})
+        room.handle(ada, "move", {"square": "f5"})
         return await until(ada, "warning"), await Engine(BusyWorkers()).scores(position_with(8, 1))
 
     state, scores = asyncio.run(play())
@@ -159,7 +158,7 @@ def test_a_socket_that_takes_nothing_is_dropped_and_the_others_go_on(archive):
         room, ada = against_the_computer(archive)
         slow = enter(room)
         for _ in range(2 * MOST_UNSENT):
-            room.hear(ada, "scores", {"show": False})
+            room.handle(ada, "scores", {"show": False})
             await until(ada, "you")
         assert not ada.dismissed.is_set()
         assert slow.unsent.qsize() <= MOST_UNSENT + 2

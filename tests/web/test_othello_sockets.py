@@ -11,8 +11,7 @@ from websockets.sync.client import connect
 from puzzlebench.models.families.othello import OthelloEndgame, OthelloPosition
 from puzzlebench.solvers import Optimise, ask
 from puzzlebench.solvers.backends.alphabeta.player import EXACT_FROM
-from puzzlebench.web.othello.room import MOST_WATCHERS
-from puzzlebench.web.othello.visitor import BURST
+from puzzlebench.web.othello.room import BURST, MOST_WATCHERS
 
 ROOMS = "/api/othello/rooms"
 

@@ -13,8 +13,8 @@ from websockets.sync.client import connect
 from puzzlebench.bench import compare, load_run, report
 from puzzlebench.models import read
 from puzzlebench.solvers import Judgement, Stop, Verdict
+from puzzlebench.web.race.comparison import verdict_of
 from puzzlebench.web.race.saved_runs import id_of
-from puzzlebench.web.race.verdicts import verdict_of
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 SMALL = "12343.1.2..34.21"

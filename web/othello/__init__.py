@@ -15,10 +15,10 @@ from ...solvers.backends.alphabeta.player import LEVELS
 from ..requests import as_json, field, json_of
 from ..site import Site
 from .archive import Archive, ArchiveError
+from .connection import serve_socket
 from .engine import Engine
 from .game import COLOURS, Player, opposite
 from .lobby import Lobby
-from .visitor import attend
 
 
 def routes(site: Site) -> list[BaseRoute]:
@@ -44,7 +44,7 @@ def routes(site: Site) -> list[BaseRoute]:
         return as_json({"room": room_id, "key": room.seat(side, player), "name": player.name})
 
     async def enter_room(websocket: WebSocket) -> None:
-        await attend(websocket, lobby.find(websocket.path_params["room"]))
+        await serve_socket(websocket, lobby.find(websocket.path_params["room"]))
 
     async def ranking(request: Request) -> Response:
         try:

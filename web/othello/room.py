@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import json
 import secrets
 import time
 from collections.abc import Mapping
@@ -16,10 +17,43 @@ from ..requests import field
 from .archive import Archive
 from .engine import Engine
 from .game import COLOURS, Game, Player, opposite
-from .visitor import GONE, Visitor
 
 MOST_WATCHERS = MOST_ARRIVING = 16
+MOST_UNSENT = 64
+BURST, PER_SECOND = 100, 20
+GONE = "the server was restarted, or the room stood idle too long; finished games are kept"
 _Message = Mapping[str, Any]
+
+
+class Visitor:
+    """Sending only queues, so that a slow socket holds up nobody else."""
+
+    def __init__(self) -> None:
+        self.key: str | None = None
+        """That of its seat. A watcher has none."""
+        self.wants_scores = False
+        self.unsent: asyncio.Queue[str | None] = asyncio.Queue()
+        self.dismissed = asyncio.Event()
+        self._allowance, self._heard = float(BURST), time.monotonic()
+
+    def send(self, kind: str, **values: Any) -> None:
+        if self.unsent.qsize() >= MOST_UNSENT:
+            self.dismiss("slow", "this connection has fallen too far behind")
+        if not self.dismissed.is_set():
+            self.unsent.put_nowait(json.dumps({"type": kind, **values}))
+
+    def dismiss(self, reason: str, message: str) -> None:
+        if not self.dismissed.is_set():
+            self.dismissed.set()
+            farewell = {"type": "closed", "reason": reason, "message": message}
+            self.unsent.put_nowait(json.dumps(farewell))
+            self.unsent.put_nowait(None)
+
+    def within_rate_limit(self) -> bool:
+        now = time.monotonic()
+        self._allowance = min(self._allowance + (now - self._heard) * PER_SECOND, BURST) - 1
+        self._heard = now
+        return self._allowance >= 0
 
 
 class Room:
@@ -73,7 +107,7 @@ class Room:
         self._arriving, self._visitors, self._is_closed = [], [], True
         self._changed()
 
-    def hear(self, visitor: Visitor, kind: str, message: _Message) -> None:
+    def handle(self, visitor: Visitor, kind: str, message: _Message) -> None:
         """A refusal is an InputError, and changes nothing."""
         actions = {
             "join": self._join,

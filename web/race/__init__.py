@@ -15,7 +15,7 @@ from ..workers import Unfinished
 from . import entrants as _entrants
 from . import saved_runs
 from .live import LiveRace
-from .request import question_in
+from .request import parse_selection
 
 _READING_S = 30
 _REPORT_S = 180
@@ -23,8 +23,8 @@ _REPORT_S = 180
 
 def routes(site: Site) -> list[BaseRoute]:
     async def entrants(request: Request) -> Response:
-        question = question_in(await json_of(request))
-        work = site.puzzles.call(_entrants.entrants, question, seconds=_READING_S)
+        selection = parse_selection(await json_of(request))
+        work = site.puzzles.call(_entrants.entrants, selection, seconds=_READING_S)
         return await answer_with(request, work)
 
     async def live(socket: WebSocket) -> None:

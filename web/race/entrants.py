@@ -12,35 +12,35 @@ from ...solvers import Find, get_solver
 from ...solvers.defaults import rivals
 from ...solvers.outcome import query_on
 from ...solvers.runner.attempt import refusal_of
-from .request import BACKENDS, Question
+from .request import BACKENDS, Selection
 
 _MOST_PUZZLES = 100
 _PASTED = "pasted"
 
 
-def entries_for(question: Question) -> list[Entry]:
+def entries_for(selection: Selection) -> list[Entry]:
     """Each has a puzzle."""
-    if question.suite:
-        return read_suite(question.suite, {})
-    entries = read_bytes(question.text.encode(errors="replace"), _PASTED, {})
+    if selection.suite:
+        return read_suite(selection.suite, {})
+    entries = read_bytes(selection.text.encode(errors="replace"), _PASTED, {})
     if len(entries) > _MOST_PUZZLES:
         raise InputError(
             f"a race takes {_MOST_PUZZLES} puzzles at most; `puzzlebench compare` takes more"
         )
     if invalid := next((entry for entry in entries if entry.puzzle is None), None):
         raise InputError(f"{invalid.source}: {invalid.error}")
-    label = question.label if len(entries) == 1 else ""
+    label = selection.label if len(entries) == 1 else ""
     return [replace(entry, suite=_PASTED, name=entry.name or label) for entry in entries]
 
 
-def entrants(question: Question) -> dict[str, Any]:
+def entrants(selection: Selection) -> dict[str, Any]:
     """A task that does not suit the puzzles gives way to the first that does."""
     from ...bench.running.plan import query_for
 
-    entries = entries_for(question)
+    entries = entries_for(selection)
     puzzles = [entry.puzzle for entry in entries if entry.puzzle]
     tasks = tasks_for(puzzles)
-    task = question.task if question.task and question.task in tasks else tasks[0]
+    task = selection.task if selection.task and selection.task in tasks else tasks[0]
     query, usual = query_for(task, None), rivals(puzzles)
     backends = [
         {"name": name, "description": description, "usual": name in usual}

@@ -6,19 +6,18 @@ import asyncio
 import json
 import os
 import signal
-from collections.abc import Callable
 from contextlib import aclosing, suppress
-from pathlib import Path
 from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from ...bench.storage.reader import new_run_name
+from ...bench.storage.writer import new_run_name
 from ...models import InputError
 from ..requests import object_in
 from ..site import Site
 from ..workers import Unfinished
-from .request import Order, order_in
+from .comparison import race
+from .request import RaceRequest, parse_race
 from .saved_runs import id_of
 
 _MOST_S = 1800
@@ -36,7 +35,7 @@ class LiveRace:
     async def serve(self) -> None:
         await self.socket.accept()
         try:
-            await self._run(order_in(object_in((await self.socket.receive()).get("text") or "")))
+            await self._run(parse_race(object_in((await self.socket.receive()).get("text") or "")))
         except (InputError, Unfinished) as error:
             self.ending["error"] = str(error)
         is_saved = os.path.exists(self.folder / "records.jsonl")
@@ -44,8 +43,8 @@ class LiveRace:
         with suppress(WebSocketDisconnect, RuntimeError):
             await self.socket.close()
 
-    async def _run(self, order: Order) -> None:
-        racing = asyncio.ensure_future(self._relay(order))
+    async def _run(self, request: RaceRequest) -> None:
+        racing = asyncio.ensure_future(self._relay(request))
         cancelling = asyncio.ensure_future(self.socket.receive())
         try:
             await asyncio.wait([racing, cancelling], return_when=asyncio.FIRST_COMPLETED)
@@ -61,8 +60,8 @@ class LiveRace:
         if not racing.cancelled():
             racing.result()
 
-    async def _relay(self, order: Order) -> None:
-        events = self.site.races.stream(_race, order, self.folder, seconds=_MOST_S)
+    async def _relay(self, request: RaceRequest) -> None:
+        events = self.site.races.stream(race, request, self.folder, seconds=_MOST_S)
         async with aclosing(events):
             async for event in events:
                 if event["event"] == "interruptible":
@@ -75,9 +74,3 @@ class LiveRace:
     async def _send(self, event: dict[str, Any]) -> None:
         with suppress(WebSocketDisconnect, RuntimeError):  # the visitor has left
             await self.socket.send_text(json.dumps(event))
-
-
-def _race(emit: Callable[[Any], object], order: Order, folder: Path) -> dict[str, Any]:
-    from .racing import race  # only the worker should pay for the statistics' imports
-
-    return race(emit, order, folder)

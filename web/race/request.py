@@ -34,7 +34,7 @@ _MOST_LABEL = 200
 
 
 @dataclass(frozen=True, kw_only=True)
-class Question:
+class Selection:
     """A task on a bundled suite, or else on the puzzles that are written in `text`."""
 
     suite: str | None
@@ -44,13 +44,13 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Order:
-    question: Question
+class RaceRequest:
+    selection: Selection
     solvers: list[str]
     time_limit: float
 
 
-def question_in(values: Mapping[str, Any]) -> Question:
+def parse_selection(values: Mapping[str, Any]) -> Selection:
     suite, text, task = (values.get(key) for key in ("suite", "text", "task"))
     if (suite is None) == (text is None):
         raise InputError("give either a suite or a text")
@@ -61,13 +61,13 @@ def question_in(values: Mapping[str, Any]) -> Question:
     if len(text := field(values, "text", str, "")) > _MOST_TEXT:
         raise InputError(f"that is over {_MOST_TEXT:,} characters; use `puzzlebench compare`")
     label = field(values, "label", str, "")[:_MOST_LABEL].encode(errors="replace").decode()
-    return Question(suite=suite, text=text, label=label, task=task)
+    return Selection(suite=suite, text=text, label=label, task=task)
 
 
-def order_in(values: Mapping[str, Any]) -> Order:
+def parse_race(values: Mapping[str, Any]) -> RaceRequest:
     solvers: list[Any] = field(values, "solvers", list)
     if not solvers or not all(isinstance(name, str) and name in BACKENDS for name in solvers):
         raise InputError(f"solvers must be some of {', '.join(BACKENDS)}")
     if not 0 < (time_limit := field(values, "time_limit", float)) <= _MOST_LIMIT_S:
         raise InputError(f"time_limit must be above 0, and at most {_MOST_LIMIT_S} seconds")
-    return Order(question_in(values), list(dict.fromkeys(solvers)), float(time_limit))
+    return RaceRequest(parse_selection(values), list(dict.fromkeys(solvers)), float(time_limit))

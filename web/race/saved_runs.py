@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ... import bench
-from ...bench.storage.reader import FILES, naming, read_info
+from ...bench.storage.reader import FILES, file_errors, read_info
+from ...bench.storage.run import planned_records
 from ...models import InputError
 
 _MOST_LISTED = 100
@@ -54,7 +55,7 @@ def report_of(results: Path, run: str) -> Report | None:
 
 
 def _folders(results: Path) -> list[Path]:
-    with naming(results):
+    with file_errors(results):
         if not results.exists():
             return []
         with os.scandir(results) as entries:
@@ -90,7 +91,7 @@ def _facts(folder: Path) -> dict[str, Any]:
     return facts | {
         "suites": list(dict.fromkeys(puzzle["suite"] for puzzle in run.puzzles)),
         "puzzles": len(run.puzzles),
-        "finished": len(run.records) == run._planned,
+        "finished": len(run.records) == planned_records(run),
         "ok": run.ok,
     }
 
@@ -99,7 +100,7 @@ def _facts(folder: Path) -> dict[str, Any]:
 def _reading(folder: Path) -> Generator[None]:
     """Whatever is wrong with the folder becomes an InputError that names no path outside it."""
     try:
-        with naming(folder):
+        with file_errors(folder):
             for path in (folder / name for name in FILES):
                 # A link could lead out of the results, and a pipe would block for ever.
                 if path.is_symlink() or (path.exists() and not path.is_file()):

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 
 from ....models.core.registry import ranking_group
 from ....models.formats.spreadsheet import escape_formula
-from ...stats.by_family import Families
+from ...stats.summary import FamilySummaries
 from ..contents import single
-from ..tables.table import Values
+from ..formatting import Values
 
 _OF_PUZZLE = ("suite", "source", "name", "copy")
 _OF_RECORD = (
@@ -19,7 +19,7 @@ _OF_RECORD = (
 )
 
 
-def render(families: Families, table: str | None) -> str:
+def render(families: FamilySummaries, table: str | None) -> str:
     rows = iter(single(families, table).values) if table else _records(families)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
@@ -32,7 +32,7 @@ def render(families: Families, table: str | None) -> str:
     return text.getvalue()
 
 
-def _records(families: Families) -> Iterator[Values]:
+def _records(families: FamilySummaries) -> Iterator[Values]:
     run, optional = families.run, _optional(families)
     puzzles = {puzzle["id"]: puzzle for puzzle in run.puzzles}
     original = {key: puzzle.get("original", key) for key, puzzle in puzzles.items()}
@@ -51,7 +51,7 @@ def _records(families: Families) -> Iterator[Values]:
         )
 
 
-def _optional(families: Families) -> list[str]:
+def _optional(families: FamilySummaries) -> list[str]:
     """The columns that only some runs have."""
     return [
         *["rating", "level"] * bool(families.run.ratings),

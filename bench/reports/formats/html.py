@@ -16,15 +16,14 @@ from markupsafe import Markup
 
 from ....models.core.registry import features_of
 from ....models.core.wording import printable
-from ...stats.by_family import Families
 from ...stats.optima import Optimum
-from ...stats.summary import Summary
+from ...stats.summary import FamilySummaries, Summary
 from ...storage.run import Record
 from .. import findings
 from ..contents import WITHIN, overview
 from ..exhibits import Exhibit, exhibits, wrong_records
+from ..findings import finding, headline
 from ..formatting import duration, label
-from ..headlines import finding, headline
 from ..plots.style import MOST_SOLVERS, Plot
 from ..plots.timing import plots
 
@@ -34,7 +33,7 @@ _MOST_CELLS = 15_000
 _MOST_ROWS = 2000
 
 
-def render(families: Families, table: None) -> str:
+def render(families: FamilySummaries, table: None) -> str:
     def source(name: str) -> str:
         return (
             files(__name__.rsplit(".", 2)[0])
@@ -73,7 +72,7 @@ def render(families: Families, table: None) -> str:
     )
 
 
-def _part(families: Families, summary: Summary) -> dict[str, Any]:
+def _part(families: FamilySummaries, summary: Summary) -> dict[str, Any]:
     """What the page shows of one family."""
     drawn = {k: p._asdict() | {"svg": _inline(p)} for k, p in plots(families, summary).items()}
     return {

@@ -5,15 +5,15 @@ from __future__ import annotations
 import json
 
 from ....solvers import Judgement
-from ...stats.by_family import Families
+from ...stats.summary import FamilySummaries
 from .. import findings as _findings
 from ..contents import names_in, single
-from ..headlines import finding, headline
+from ..findings import finding, headline
 
 _FORMAT = 1
 
 
-def render(families: Families, table: str | None) -> str:
+def render(families: FamilySummaries, table: str | None) -> str:
     if table:
         return json.dumps(single(families, table).values, indent=2) + "\n"
     run, summary = families.run, families.whole

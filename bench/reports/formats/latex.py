@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ....models.core.wording import printable
-from ...stats.by_family import Families
+from ...stats.summary import FamilySummaries
 from .. import findings
 from ..contents import overview, single, tables_of
-from ..headlines import finding, headline
-from ..tables.table import Table
+from ..findings import finding, headline
+from ..formatting import Table
 
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
@@ -50,7 +50,7 @@ _SYMBOLS = {
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
 
 
-def render(families: Families, table: str | None) -> str:
+def render(families: FamilySummaries, table: str | None) -> str:
     if table:
         return _tabular(single(families, table)) + "\n"
     summary = families.whole

@@ -5,18 +5,18 @@ from __future__ import annotations
 import re
 
 from ....models.core.wording import printable
-from ...stats.by_family import Families
+from ...stats.summary import FamilySummaries
 from .. import findings
 from ..contents import overview, single, tables_of
-from ..headlines import finding, headline
-from ..tables.table import Table
+from ..findings import finding, headline
+from ..formatting import Table
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 # Marks that format, or make a link; and those that would start a list or a heading.
 _SPECIAL = re.compile(r"[&<>\\`*_\[\]|~$#@]|:(?=//)|(?<=www)\.|^[-+=](?=.)")
 
 
-def render(families: Families, table: str | None) -> str:
+def render(families: FamilySummaries, table: str | None) -> str:
     if table:
         return _grid(single(families, table)) + "\n"
     summary = families.whole

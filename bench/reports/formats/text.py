@@ -9,18 +9,17 @@ from dataclasses import replace
 from itertools import groupby
 
 from ....models.core.wording import printable
-from ...stats.by_family import Families
-from ...stats.summary import Summary
+from ...stats.summary import FamilySummaries, Summary
 from .. import findings
 from ..contents import overview, single
-from ..headlines import by_family, finding
+from ..findings import by_family, finding
+from ..formatting import Table
 from ..tables import optimisation, ratings, timing
-from ..tables.table import Table
 
 _WIDTH = 80
 
 
-def render(families: Families, table: str | None) -> str:
+def render(families: FamilySummaries, table: str | None) -> str:
     if table:
         return _titled(single(families, table), fold=table == "families") + "\n"
     summary = families.whole

@@ -1,4 +1,4 @@
-"""The plots. Only ranked solvers are in them: a wrong solver's speed is no result."""
+"""The plots. They show ranked solvers only: a wrong solver's speed is no result."""
 
 from __future__ import annotations
 
@@ -15,10 +15,8 @@ from matplotlib.ticker import (
 )
 
 from ....models.core.registry import features_of
-from ...stats.by_family import Families
-from ...stats.summary import NOT_RUN, Summary
+from ...stats.summary import NOT_RUN, FamilySummaries, Summary
 from ...stats.times import Array
-from . import ratings
 from .style import (
     COLOURS,
     GREY,
@@ -36,8 +34,13 @@ from .style import (
     time_axis,
 )
 
+_RATING_CAPTION = (
+    "A point is one solver on one rated puzzle, and a line joins its medians at each level. "
+    "Time-outs lie above the dotted line; other failures are left out, and crowded points thinned."
+)
 
-def plots(families: Families, part: Summary) -> dict[str, Plot]:
+
+def plots(families: FamilySummaries, part: Summary) -> dict[str, Plot]:
     """By their plain names. With several families, a plot's own name starts with its family's."""
     if not families.several:
         return {plot.name: plot for plot in _plots(part, most_pairs=None)}
@@ -76,9 +79,9 @@ def _plots(summary: Summary, most_pairs: int | None) -> Iterator[Plot]:
         yield Plot(
             "growth", "Growth with grid size", caption, partial(_growth, summary, sizes), tall
         )
-    if ratings.can_draw(summary):
-        draw = partial(ratings.draw, summary)
-        yield Plot("rating", "Time against rating", ratings.CAPTION, draw, tall)
+    if _has_ratings(summary):
+        draw = partial(_rating, summary)
+        yield Plot("rating", "Time against rating", _RATING_CAPTION, draw, tall)
 
 
 def _cactus(summary: Summary, axes: Axes) -> None:
@@ -162,3 +165,53 @@ def _growth(summary: Summary, sizes: Array, axes: Axes) -> None:
     axes.set(xlabel="cells in a row", ylabel="median time")
     time_axis(axes, "y")
     legend(summary, axes)
+
+
+def _has_ratings(summary: Summary) -> bool:
+    rated = summary.rated
+    timed = np.isfinite(rated.seconds[:, summary.ranked[:MOST_SOLVERS]])
+    return bool(timed.any()) and len(set(rated.ratings)) > 1
+
+
+def _rating(summary: Summary, axes: Axes) -> None:
+    rated, shown = summary.rated, summary.ranked[:MOST_SOLVERS]
+    seconds = rated.seconds[:, shown]
+    low, high = (f(seconds[np.isfinite(seconds)]) for f in (np.min, np.max))
+    low, high = low / 1.5, high * 1.5
+    step = max((high / low) ** 0.06, 1.1)
+    known = rated.ratings[np.isfinite(rated.ratings)]
+    span = max(np.ptp(known), 0.5)
+    left, right = known.min() - span * 0.05, known.max() + span * 0.05
+    beyond = right + span * 0.08
+    ratings = np.minimum(rated.ratings, beyond)
+
+    lines = []
+    for place, (_, style) in enumerate(series(summary)):
+        used = ~np.isnan(seconds[:, place])
+        # Each solver's time-outs have a row of their own, or they would hide each other.
+        margin = high * step ** (0.5 + 1.5 * (place + 0.5) / len(shown))
+        points = np.column_stack([np.exp(ratings), np.minimum(seconds[:, place], margin)])
+        x, y = thinned(points[used]).T
+        faint = {"color": style["color"], "marker": style["marker"], "ms": 3, "mew": 0}
+        axes.plot(np.log(x), y, ls="", alpha=0.4, **faint)
+        levels = [mask & used for mask in rated.levels.values() if (mask & used).any()]
+        x = [np.median(ratings[mask]) for mask in levels]
+        y = [min(np.median(seconds[mask, place]), margin) for mask in levels]
+        lines += axes.plot(x, y, zorder=3, **style)
+
+    top = high * step**2.5 if np.isinf(seconds).any() else high
+    if top > high:
+        axes.axhline(high, ls=":", color=GREY, lw=0.8)
+    axes.set(xlabel="rating", ylabel="time for a puzzle")
+    axes.set_ylim(low, top)
+    time_axis(axes, "y")
+    # The margins stand for no time and no rating.
+    axes.set_yticks([tick for tick in axes.get_yticks() if low <= tick <= high])
+    locator = MaxNLocator(8, steps=[1, 2, 5, 10])
+    ticks = {x: f"{x:g}" for x in locator.tick_values(left, right) if left <= x <= right}
+    if len(known) < len(ratings):
+        axes.axvline(right, ls=":", color=GREY, lw=0.8)
+        ticks[beyond], right = "beyond", beyond + span * 0.08
+    axes.set_xticks(list(ticks), list(ticks.values()))
+    axes.set(xlim=(left, right), ylim=(low, top))
+    legend(summary, axes, lines)

@@ -10,8 +10,7 @@ from ....solvers import Judgement
 from ...stats.optima import is_game
 from ...stats.summary import Summary
 from ...storage.run import Record
-from ..formatting import label
-from .table import Table, Values
+from ..formatting import Table, Values, label
 
 
 def quality(summary: Summary) -> Table:

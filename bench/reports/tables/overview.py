@@ -5,17 +5,15 @@ from __future__ import annotations
 from collections import defaultdict
 
 from ....models.core.registry import ranking_group
-from ...stats.by_family import Families, refusers
-from ...stats.summary import Summary
+from ...stats.summary import FamilySummaries, Summary, refusers
 from ...storage.run import Record
-from ..formatting import duration, figure
-from ..headlines import Lead, lead
-from .table import Table, Values, finite
+from ..findings import Lead, lead
+from ..formatting import Table, Values, duration, figure, finite
 
 NOT_APPLICABLE = "n/a"
 
 
-def winners(run: Families) -> Table:
+def winners(run: FamilySummaries) -> Table:
     rows: list[list[str]] = []
     values: list[Values] = []
     for part in run.parts:
@@ -77,7 +75,7 @@ def _why_nobody(summary: Summary) -> str:
     return "in dispute" if summary.total["disputed"] else "none is ranked"
 
 
-def families(run: Families) -> Table:
+def families(run: FamilySummaries) -> Table:
     family = {puzzle["id"]: ranking_group(puzzle) for puzzle in run.run.puzzles}
     records: dict[str, list[Record]] = defaultdict(list)
     for record in run.run.records:

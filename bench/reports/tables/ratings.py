@@ -12,12 +12,10 @@ import numpy as np
 from ....models.core.registry import features_of
 from ....models.core.wording import plural
 from ....solvers import Verdict
-from ...stats.correlation import FEWEST, spearman
-from ...stats.reach import Reach, reaches, share_of
+from ...stats.ratings import FEWEST, Reach, reaches, share_of, spearman
 from ...stats.summary import Summary
 from ...storage.run import Run
-from ..formatting import duration
-from .table import Table, Values, finite
+from ..formatting import Table, Values, duration, finite
 
 _UNRATED = "No puzzle of this run was assessed: repeat compare with --resume --rate all."
 

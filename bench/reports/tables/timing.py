@@ -11,11 +11,9 @@ from typing import Any
 
 from ....models.core.registry import features_of, restore
 from ...stats.ratios import BIAS
-from ...stats.summary import NOT_RUN, Pair, Standing, Summary, Tally
-from ...stats.times import result_of, stat
-from ...storage.run import Record
-from ..formatting import duration, figure, interval
-from .table import Table, Values, finite
+from ...stats.summary import NOT_RUN, Pair, Standing, Summary, Totals
+from ...storage.run import Record, result_of, stat
+from ..formatting import Table, Values, duration, figure, finite, interval
 
 _ALWAYS = ("wrong", "stuck", "timeout")
 _SIZES = ("variables", "clauses", "constraints", "vertices", "edges", "items", "options")
@@ -200,7 +198,7 @@ def encodings(summary: Summary) -> Table:
     )
 
 
-def start_up_s(summary: Tally, column: int) -> float | None:
+def start_up_s(summary: Totals, column: int) -> float | None:
     measured = [s for r in summary.times.records[:, column].flat if (s := stat(r, "startup_s"))]
     return median(measured) if measured else None
 

@@ -3,58 +3,19 @@
 from __future__ import annotations
 
 import asyncio
-import json
-import time
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ...models import InputError
 from ..requests import field, object_in
-
-if TYPE_CHECKING:
-    from .room import Room
+from .room import GONE, PER_SECOND, Room, Visitor
 
 LONGEST_MESSAGE = 1024
-BURST, PER_SECOND = 100, 20
-MOST_UNSENT = 64
 _JOINING_S, _PARTING_S = 10, 2
-GONE = "the server was restarted, or the room stood idle too long; finished games are kept"
 
 
-class Visitor:
-    """Sending only queues, so that a slow socket holds up nobody else."""
-
-    def __init__(self) -> None:
-        self.key: str | None = None
-        """That of its seat. A watcher has none."""
-        self.wants_scores = False
-        self.unsent: asyncio.Queue[str | None] = asyncio.Queue()
-        self.dismissed = asyncio.Event()
-        self._allowance, self._heard = float(BURST), time.monotonic()
-
-    def send(self, kind: str, **values: Any) -> None:
-        if self.unsent.qsize() >= MOST_UNSENT:
-            self.dismiss("slow", "this connection has fallen too far behind")
-        if not self.dismissed.is_set():
-            self.unsent.put_nowait(json.dumps({"type": kind, **values}))
-
-    def dismiss(self, reason: str, message: str) -> None:
-        if not self.dismissed.is_set():
-            self.dismissed.set()
-            farewell = {"type": "closed", "reason": reason, "message": message}
-            self.unsent.put_nowait(json.dumps(farewell))
-            self.unsent.put_nowait(None)
-
-    def may_speak(self) -> bool:
-        now = time.monotonic()
-        self._allowance = min(self._allowance + (now - self._heard) * PER_SECOND, BURST) - 1
-        self._heard = now
-        return self._allowance >= 0
-
-
-async def attend(websocket: WebSocket, room: Room | None) -> None:
+async def serve_socket(websocket: WebSocket, room: Room | None) -> None:
     """Until either end closes the socket."""
     await websocket.accept()
     visitor = Visitor()
@@ -99,21 +60,21 @@ async def _read(websocket: WebSocket, visitor: Visitor, room: Room) -> None:
             received = await websocket.receive()
             if received["type"] == "websocket.disconnect":
                 return
-            if not visitor.may_speak():
+            if not visitor.within_rate_limit():
                 visitor.dismiss("flood", f"that is more than {PER_SECOND} messages a second")
             elif not visitor.dismissed.is_set():
-                _hear(received.get("text"), visitor, room)
+                _handle(received.get("text"), visitor, room)
             # Messages that have piled up would be read without a turn for anyone else.
             await asyncio.sleep(0)
     finally:
         timer.cancel()
 
 
-def _hear(text: str | None, visitor: Visitor, room: Room) -> None:
+def _handle(text: str | None, visitor: Visitor, room: Room) -> None:
     try:
         if text is None or len(text) > LONGEST_MESSAGE:
             raise InputError(f"a message must be text of at most {LONGEST_MESSAGE} characters")
         message = object_in(text)
-        room.hear(visitor, field(message, "type", str), message)
+        room.handle(visitor, field(message, "type", str), message)
     except InputError as error:
         visitor.send("error", message=str(error))

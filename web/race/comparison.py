@@ -1,4 +1,4 @@
-"""A comparison that tells of each step. This runs in a worker."""
+"""Runs a race in a worker: a comparison that emits an event at each step."""
 
 from __future__ import annotations
 
@@ -9,30 +9,27 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ...bench import Record, compare, load_run
-from ...bench.reports.findings import correctness
-from ...bench.reports.headlines import finding
-from ...bench.stats.by_family import Families
-from ...bench.stats.times import is_solved, result_of
-from ...models import Entry, InputError
+from ...bench import Record, Run, compare, load_run
+from ...bench.storage.run import is_solved, result_of
+from ...models import Entry, Game, InputError, Puzzle
+from ...solvers import Judgement
 from .entrants import entries_for, tasks_for
-from .request import Order
-from .verdicts import verdict_of
+from .request import RaceRequest
 
 Event = dict[str, Any]
 Emit = Callable[[Event], object]
 _MEMORY_MB = 1000
 
 
-def race(emit: Emit, order: Order, folder: Path) -> Event:
+def race(emit: Emit, request: RaceRequest, folder: Path) -> Event:
     """After the event "interruptible", SIGINT ends it as Ctrl-C ends `compare`."""
-    entries = entries_for(order.question)
+    entries = entries_for(request.selection)
     tasks = tasks_for([entry.puzzle for entry in entries if entry.puzzle])
-    if (task := order.question.task or tasks[0]) not in tasks:
+    if (task := request.selection.task or tasks[0]) not in tasks:
         raise InputError(f"for these puzzles, task must be one of {', '.join(tasks)}")
     numbers = {id(entry): number for number, entry in enumerate(entries)}
     puzzles = [{"source": e.source, "name": e.name, "warning": e.warning} for e in entries]
-    emit({"event": "planned", "solvers": order.solvers, "puzzles": puzzles})
+    emit({"event": "planned", "solvers": request.solvers, "puzzles": puzzles})
 
     def on_puzzle(entry: Entry, records: Sequence[Record]) -> None:
         assert entry.puzzle
@@ -55,16 +52,16 @@ def race(emit: Emit, order: Order, folder: Path) -> Event:
     with suppress(KeyboardInterrupt), _interruptible():
         compare(
             entries,
-            order.solvers,
+            request.solvers,
             task=task,
-            time_limit=order.time_limit,
+            time_limit=request.time_limit,
             mem_limit=_MEMORY_MB,
             rate=0,
             out=folder,
             on_puzzle=on_puzzle,
-            _on_attempt=on_attempt,
+            on_attempt=on_attempt,
         )
-    return _ending(Families(load_run(folder)))
+    return _ending(load_run(folder))
 
 
 def _attempt(record: Record) -> Event:
@@ -77,14 +74,19 @@ def _attempt(record: Record) -> Event:
     }
 
 
-def _ending(families: Families) -> Event:
+def _ending(run: Run) -> Event:
+    # Only the worker should pay for importing numpy.
+    from ...bench.reports.findings import correctness, finding
+    from ...bench.stats.summary import FamilySummaries
+
+    families = FamilySummaries(run)
     standings = () if families.several else families.parts[0].standings
     return {
         "event": "ended",
-        "finished": len(families.run.records) == families.whole.planned,
+        "finished": len(run.records) == families.whole.planned,
         "finding": finding(families),
         "correctness": correctness(families),
-        "ok": families.run.ok,
+        "ok": run.ok,
         "ranking": [{"solver": each.solver, "rank": each.rank} for each in standings],
     }
 
@@ -97,3 +99,29 @@ def _interruptible() -> Generator[None]:
     finally:
         # One that comes too late must not end the worker.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def verdict_of(puzzle: Puzzle, task: str, records: Sequence[Record]) -> dict[str, str]:
+    """The `verdict`, and its `standing`: confirmed, unconfirmed, disputed or unknown."""
+    if any(record.disputed for record in records):
+        return {"verdict": "disputed", "standing": "disputed"}
+    answers = list(filter(is_solved, records))
+    if confirmed := [each for each in answers if each.judgement is Judgement.CORRECT]:
+        return {"verdict": _answer(puzzle, task, confirmed[0]), "standing": "confirmed"}
+    if answers:
+        claim = _answer(puzzle, task, answers[0])
+        return {"verdict": f"{claim} (unconfirmed)", "standing": "unconfirmed"}
+    return {"verdict": "unknown", "standing": "unknown"}
+
+
+def _answer(puzzle: Puzzle, task: str, record: Record) -> str:
+    """Only what the task asked for was judged, whatever else the solver claims."""
+    if not record.count:
+        return "no solution"
+    if task == "optimise" and record.cost is not None:
+        return f"{'score' if isinstance(puzzle, Game) else 'best cost'} {record.cost}"
+    if task == "unique":
+        return str(record.verdict)
+    if task == "count":
+        return f"{puzzle.counted or 'solutions'}: {record.count:,}"
+    return "solved"

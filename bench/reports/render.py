@@ -1,0 +1,68 @@
+"""Reports, from a run alone. Each format is imported only when it is asked for."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from ...models import InputError
+from ..storage.reader import file_errors
+from ..storage.run import Run
+
+ENDINGS = {
+    "text": ".txt",
+    "html": ".html",
+    "md": ".md",
+    "latex": ".tex",
+    "csv": ".csv",
+    "json": ".json",
+}
+TABLES = (
+    *("ranking", "ratios", "suites", "costs", "encodings", "reach", "correlation", "levels"),
+    *("winners", "families", "quality", "optima"),
+)
+
+
+def report(run: Run, format: str = "text", *, table: str | None = None) -> str:
+    """The report as "text", "html", "md", "latex", "csv" or "json".
+
+    `table` picks one of "ranking", "ratios", "suites", "costs", "encodings", "reach",
+    "correlation", "levels", "winners", "families", "quality" and "optima". In LaTeX that is a bare
+    tabular, to input in a paper. A CSV file holds one table, by default that of the records.
+    """
+    from ..stats.summary import FamilySummaries
+    from .formats import csv, json, latex, md, text
+
+    if format not in ENDINGS:
+        raise InputError(f"the format cannot be {format!r}; choose from {', '.join(ENDINGS)}")
+    if table not in (None, *TABLES):
+        raise InputError(f"the table cannot be {table!r}; choose from {', '.join(TABLES)}")
+    if table and format == "html":
+        raise InputError("the HTML report is one page; a single table needs another format")
+    if format == "html":
+        from .formats import html  # matplotlib is slow to import
+
+        return html.render(FamilySummaries(run), None)
+    formats = {"text": text, "md": md, "latex": latex, "csv": csv, "json": json}
+    return formats[format].render(FamilySummaries(run), table)
+
+
+def table(run: Run) -> str:
+    """The report that `compare` prints."""
+    return report(run).rstrip("\n")
+
+
+def save_plots(run: Run, folder: str | os.PathLike[str]) -> list[Path]:
+    """Write each plot of the HTML report to the folder, as SVG and as PDF."""
+    from ..stats.summary import FamilySummaries
+    from .plots.timing import plots
+
+    paths: list[Path] = []
+    with file_errors(Path(folder)):
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        families = FamilySummaries(run)
+        for plot in (each for part in families.parts for each in plots(families, part).values()):
+            for kind in "svg", "pdf":
+                paths.append(Path(folder, f"{plot.name}.{kind}"))
+                paths[-1].write_bytes(plot.rendered(kind))
+    return paths

@@ -6,7 +6,7 @@ import json
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from ...solvers.backends.deduction.catalogue import LADDER, SETS, UNIQUENESS, Rung
+from ...solvers.backends.deduction.catalogue import CATALOGUE, SETS, UNIQUENESS, Finder
 from ...solvers.backends.deduction.selection import choose
 from ..options import add_json
 from ..output import pad, readable, width_of
@@ -34,9 +34,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    first: dict[str, Rung] = {}
-    for rung in choose(arguments.choice or "all"):
-        first.setdefault(rung.name, rung)
+    first: dict[str, Finder] = {}
+    for finder in choose(arguments.choice or "all"):
+        first.setdefault(finder.name, finder)
     techniques = list(map(_describe, first.values()))
     if arguments.json:
         print("\n".join(map(json.dumps, techniques)))
@@ -52,13 +52,13 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _describe(rung: Rung) -> dict[str, Any]:
+def _describe(finder: Finder) -> dict[str, Any]:
     # A user's technique, or one that only `explainer` has, is in no set whatever its family.
-    listed = any((rung.name, rung.family) == (each.name, each.family) for each in LADDER)
-    sets = (name for name, families in SETS.items() if listed and rung.family in families)
+    listed = any((finder.name, finder.family) == (each.name, each.family) for each in CATALOGUE)
+    sets = (name for name, families in SETS.items() if listed and finder.family in families)
     return {
-        "name": rung.name,
-        "family": rung.family,
+        "name": finder.name,
+        "family": finder.family,
         "set": next(sets, None),
-        "assumes_unique": rung.family == UNIQUENESS,
+        "assumes_unique": finder.family == UNIQUENESS,
     }

@@ -16,13 +16,13 @@ from ...models import Literal
 from ...models.core.wording import printable
 from ...models.families.sudoku.outline import region_numbers, rule_names
 from ...solvers import Step
-from ...solvers.backends.deduction.catalogue import LADDER
+from ...solvers.backends.deduction.catalogue import CATALOGUE
 from ...workshop.explaining.steps import Story, branches
 from ..output import place
 from .decoration import borders, decoration, rule_lines
 from .text import ending
 
-_FAMILIES = {rung.name: rung.family for rung in LADDER}
+_FAMILIES = {finder.name: finder.family for finder in CATALOGUE}
 _IN_A_CHAIN = "true in the chain", "false in the chain"
 # What the parts of `Step.pattern` are, by technique or else by family.
 _ROLES = {

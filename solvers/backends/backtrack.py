@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ...models import AllDifferent, Constraint, Minimisation, Model, PathPuzzle, Puzzle
-from ..encodings.bitmasks import Palette
+from ..encodings.bitmasks import BitmaskCodec
 from ..encodings.bounding import Bounding
 from ..encodings.simplify import apply_givens, restrict
 from ..interface import Built, Solver
@@ -43,7 +43,7 @@ class _Backtracker(Built):
         self.mrv = mrv
         self.decisions = model.decisions
         self.domains, self.constraints = apply_givens(model)
-        self.palette = Palette(self.domains)
+        self.codec = BitmaskCodec(self.domains)
         # For each variable: its AllDifferents, by number, and its other constraints.
         self.houses: list[list[int]] = [[] for _ in self.domains]
         self.others: list[list[Constraint]] = [[] for _ in self.domains]
@@ -56,7 +56,7 @@ class _Backtracker(Built):
 
     def run(self, query: Find, budget: Budget) -> Outcome:
         stats = {"nodes": 0}
-        allowed = self.palette.masks(restrict(self.domains, query.assume))
+        allowed = self.codec.masks(restrict(self.domains, query.assume))
         return Outcome.collect(self._search(allowed, budget, stats), query, budget, stats)
 
     def _search(
@@ -64,7 +64,7 @@ class _Backtracker(Built):
     ) -> Iterator[Sequence[int]]:
         if not all(allowed) or not all(c.holds(()) for c in self.constraints if not c.scope):
             return
-        houses, others, value_of = self.houses, self.others, self.palette.values
+        houses, others, value_of = self.houses, self.others, self.codec.values
         used = [0] * len(self.constraints)  # the digits placed in each house
         placed = [0] * len(allowed)  # each variable's digit, as a bit
         values = [0] * len(allowed)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 
-class Palette:
+class BitmaskCodec:
     """Bit `i` is the `i`-th smallest value of any domain."""
 
     def __init__(self, domains: Iterable[tuple[int, ...]]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
 from ...models import Literal
-from .bitmasks import Palette
+from .bitmasks import BitmaskCodec
 
 Domains = Sequence[tuple[int, ...]]
 Houses = Sequence[Sequence[int]]
@@ -34,10 +34,10 @@ class Shape:
     """All that depends only on the domains and houses. A domain is kept as a mask."""
 
     def __init__(self, domains: Domains, houses: Houses) -> None:
-        self.palette = Palette(domains)
-        self.masks = self.palette.masks(domains)
+        self.codec = BitmaskCodec(domains)
+        self.masks = self.codec.masks(domains)
         self.houses = houses
-        self.domain = lru_cache(maxsize=2**14)(self.palette.domain)
+        self.domain = lru_cache(maxsize=2**14)(self.codec.domain)
 
     @cached_property
     def _peers(self) -> list[list[int]]:
@@ -45,7 +45,7 @@ class Shape:
 
     def clear_givens(self, givens: Iterable[Literal]) -> tuple[list[int], list[list[int]]]:
         """Take each given's value from its peers. Gives the masks, and each house's other cells."""
-        given, bits = self.masks.copy(), self.palette.bits
+        given, bits = self.masks.copy(), self.codec.bits
         for variable, value, equal in givens:
             given[variable] &= bits.get(value, 0) if equal else ~bits.get(value, 0)
         masks, left = given.copy(), []

@@ -21,8 +21,8 @@ from puzzlebench.models import (
 )
 from puzzlebench.solvers import Find, technique_names
 from puzzlebench.solvers.backends.deduction.board import Board
-from puzzlebench.solvers.backends.deduction.catalogue import EXPLAINER, LADDER
-from puzzlebench.solvers.backends.deduction.ladder import Ladder, step_of
+from puzzlebench.solvers.backends.deduction.catalogue import CATALOGUE, EXPLAINER
+from puzzlebench.solvers.backends.deduction.engine import Engine, step_of
 from puzzlebench.solvers.backends.deduction.techniques import network
 from puzzlebench.workshop import explain
 from support import ROOT, outcome_of, puzzles, shared
@@ -31,13 +31,13 @@ from support import ROOT, outcome_of, puzzles, shared
 def all_steps(puzzle, solutions, positions):
     """Every step of every technique, at the first few positions that have no single."""
     board, unique = Board(puzzle), len(solutions) == 1
-    singles, ladder = Ladder(LADDER[:2]), Ladder(LADDER, unique)
+    singles, engine = Engine(CATALOGUE[:2]), Engine(CATALOGUE, unique)
     for _ in range(positions):
-        list(singles.climb(board))
-        for rung in *LADDER, *EXPLAINER:
-            for _, move in Ladder([rung], unique).available(board):
-                yield step_of(board, rung.name, move)
-        if not next(ladder.climb(board), None):
+        list(singles.deduce(board))
+        for finder in *CATALOGUE, *EXPLAINER:
+            for _, move in Engine([finder], unique).available(board):
+                yield step_of(board, finder.name, move)
+        if not next(engine.deduce(board), None):
             return
 
 

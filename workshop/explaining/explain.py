@@ -96,7 +96,7 @@ def _explanation(entry: Entry, outcome: Outcome, explainer: Explainer) -> Explan
         )
     verdict = Verdict(outcome.stats.get("verdict", Verdict.UNKNOWN))
     guesses = sum(step.technique == "guess" for step in outcome.steps)
-    ours = all(rung.family != "own" for rung in explainer.rungs)
+    ours = all(finder.family != "own" for finder in explainer.finders)
     if verdict is Verdict.UNKNOWN and outcome.complete and ours and not guesses:
         verdict = outcome.verdict
     contradiction = outcome.message if outcome.complete else ""

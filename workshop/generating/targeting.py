@@ -6,9 +6,9 @@ from bisect import bisect_left
 
 from ...solvers import Budget
 from ...solvers.backends.deduction.board import Board
-from ...solvers.backends.deduction.catalogue import LADDER
+from ...solvers.backends.deduction.catalogue import CATALOGUE
 from ...solvers.backends.deduction.difficulty.rating import LEVELS, level_of
-from ...solvers.backends.deduction.ladder import Ladder
+from ...solvers.backends.deduction.engine import Engine
 from ..givens import Givens, Gridded, with_givens
 from .digging import Plan
 from .target import Target
@@ -45,10 +45,10 @@ def aimed(plan: Plan, givens: Givens, target: Target, budget: Budget) -> Gridded
 
 def _needs_technique(puzzle: Gridded, target: Target, budget: Budget) -> bool:
     """Whether `explain` uses it; and, unless a level says how hard to be, nothing harder."""
-    tiers = Ladder(LADDER, unique=True).tiers
+    tiers = Engine(CATALOGUE, unique=True).tiers
     last = max(n for n, tier in enumerate(tiers) if any(r.name in target.techniques for r in tier))
     board = Board(puzzle)
-    board.budget, board.tells = budget, False
-    ladder = Ladder([rung for tier in tiers[: last + 1] for rung in tier], unique=True)
-    used = {rung.name for rung, _ in ladder.climb(board)}
+    board.budget, board.explains = budget, False
+    engine = Engine([finder for tier in tiers[: last + 1] for finder in tier], unique=True)
+    used = {finder.name for finder, _ in engine.deduce(board)}
     return not used.isdisjoint(target.techniques) and bool(target.level or not board.open)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from ....models import Model, Puzzle
 from ....models.families.colouring.puzzles import ChromaticNumber, Graph, GraphColouring
-from ...encodings.bitmasks import Palette, bits
+from ...encodings.bitmasks import BitmaskCodec, bits
 from ...encodings.simplify import beyond_all_different, domains_and_houses, restrict
 from ...interface import Built, Solver, missing
 from ...outcome import Budget, Find, Outcome, Stuck
@@ -71,20 +71,20 @@ class _ConflictGraph(Built):
 
         self.greedy = greedy
         self.domains, houses = domains_and_houses(model)
-        self.palette = Palette(self.domains)
+        self.codec = BitmaskCodec(self.domains)
         self.graph = networkx.Graph()
         self.graph.add_nodes_from(range(len(self.domains)))
         for house in houses:
             self.graph.add_edges_from(combinations(house.scope, 2))
 
     def run(self, query: Find, budget: Budget) -> Outcome:
-        allowed = self.palette.masks(restrict(self.domains, query.assume))
+        allowed = self.codec.masks(restrict(self.domains, query.assume))
         stats = {"vertices": len(self.graph), "edges": self.graph.number_of_edges()}
         if self.greedy == "off":
             colourings = _dsatur(self.graph, allowed, budget, stats)
         else:
             colourings = _greedy(self.graph, allowed, self.greedy, budget, stats)
-        solutions = (list(map(self.palette.value, colours)) for colours in colourings)
+        solutions = (list(map(self.codec.value, colours)) for colours in colourings)
         return Outcome.collect(solutions, query, budget, stats)
 
 

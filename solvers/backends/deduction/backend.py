@@ -14,7 +14,7 @@ from ...outcome import Budget, Find, Outcome, Stuck
 from ..sliding.row_by_row import RowByRow
 from .board import Board, Move
 from .catalogue import UNIQUENESS
-from .ladder import Ladder, step_of
+from .engine import Engine, step_of
 from .layout import members
 from .selection import choose
 
@@ -30,13 +30,13 @@ class Deduction(Solver):
     views = ("model", "path")
 
     def __post_init__(self) -> None:
-        if not self._ladder.rungs:
+        if not self._engine.finders:
             raise ValueError(f"the {UNIQUENESS} techniques assume one solution, so cannot prove it")
 
     @cached_property
-    def _ladder(self) -> Ladder:
+    def _engine(self) -> Engine:
         default = "basic" if self.guess else "all"
-        return Ladder(choose(default if self.techniques == "auto" else self.techniques))
+        return Engine(choose(default if self.techniques == "auto" else self.techniques))
 
     def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
         if not isinstance(puzzle, Sliding):
@@ -46,28 +46,28 @@ class Deduction(Solver):
         return None
 
     def load(self) -> None:
-        self._ladder.load()
+        self._engine.load()
 
     def _precompile(self) -> None:
-        self._ladder.load()
+        self._engine.load()
 
     def build(self, puzzle: Puzzle) -> Built:
         if isinstance(puzzle, Sliding):
             return RowByRow(puzzle)
-        return _Deducer(Board(puzzle), self._ladder, self.guess)
+        return _Deducer(Board(puzzle), self._engine, self.guess)
 
 
 @dataclass
 class _Deducer(Built):
     start: Board
-    ladder: Ladder
+    engine: Engine
     guess: bool
 
     def run(self, query: Find, budget: Budget) -> Outcome:
         """The Outcome's steps lead to the first solution, or else to where the search ended."""
         board = Board(self.start.puzzle, query.assume) if query.assume else self.start.copy()
         board.budget = budget
-        search = _Search(self.ladder, self.guess)
+        search = _Search(self.engine, self.guess)
         first: list[list[tuple[str, Move]]] = []
 
         def solutions() -> Iterator[Sequence[int]]:
@@ -81,8 +81,8 @@ class _Deducer(Built):
 
 
 class _Search:
-    def __init__(self, ladder: Ladder, guess: bool) -> None:
-        self.ladder, self.guess = ladder, guess
+    def __init__(self, engine: Engine, guess: bool) -> None:
+        self.engine, self.guess = engine, guess
         self.stats = Counter(guesses=0)
         self.path: list[tuple[str, Move]] = []
 
@@ -91,9 +91,9 @@ class _Search:
         alternatives: list[tuple[Board, int, Move]] = []
         while True:
             board.budget.check()
-            for rung, move in self.ladder.climb(board):
-                self.stats[rung.name] += 1
-                self.path.append((rung.name, move))
+            for finder, move in self.engine.deduce(board):
+                self.stats[finder.name] += 1
+                self.path.append((finder.name, move))
             if board.contradiction:
                 pass
             elif not board.open & board.decisions:
@@ -120,4 +120,4 @@ def _can_be_completed(board: Board) -> bool:
         return True
     rest = board.copy()
     rest.decisions = rest.open
-    return any(_Search(Ladder(choose("basic")), guess=True).solutions(rest))
+    return any(_Search(Engine(choose("basic")), guess=True).solutions(rest))

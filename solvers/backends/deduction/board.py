@@ -11,7 +11,7 @@ from ....models import Literal, PencilMarks, Puzzle
 from ...encodings.simplify import restrict, split_givens
 from ...outcome import Budget
 from .layout import House, layout_of, members, only, set_of
-from .wording import Words
+from .wording import Wording
 
 _T = TypeVar("_T")
 
@@ -33,7 +33,7 @@ class Move(NamedTuple):
     """A cell and its digit."""
     links: Sequence[tuple[Fact, Fact]] = ()
     length: int = 0
-    """Among moves that vie with each other, the shortest is played."""
+    """Among the moves of competing techniques, the shortest is played."""
     surcharge: float = 0.0
     """What this instance adds to its technique's rating."""
 
@@ -50,12 +50,12 @@ class Board:
         givens, rules = split_givens(model)
         self.puzzle = puzzle
         self.layout = layout = layout_of(tuple(rules), model.domains)
-        self.say = Words(puzzle.variable_name, layout.palette.values)
+        self.say = Wording(puzzle.variable_name, layout.codec.values)
         self.decisions = (1 << model.decisions) - 1
         self.budget = Budget()
-        self.tells = True
+        self.explains = True
         """Whether anyone will read the moves' reasons and patterns."""
-        self.candidates = layout.palette.masks(restrict(model.domains, [*givens, *assume]))
+        self.candidates = layout.codec.masks(restrict(model.domains, [*givens, *assume]))
         self.allowed = self.candidates.copy()
         """What the puzzle that is known to be unique lets each cell hold."""
         self.open = (1 << len(self.candidates)) - 1
@@ -82,7 +82,7 @@ class Board:
             self.missing[house.number] &= ~taken
             for cell in members(house.cells & self.open):
                 candidates[cell] &= ~taken
-        self.places = [0] * len(layout.palette.values)
+        self.places = [0] * len(layout.codec.values)
         """For each digit, the open cells that have it as a candidate."""
         for cell in members(self.open):
             for digit in members(candidates[cell]):
@@ -144,7 +144,7 @@ class Board:
 
     def values(self) -> list[int]:
         """What the filled cells hold. For the others it means nothing."""
-        values = self.layout.palette.values or [0]
+        values = self.layout.codec.values or [0]
         return [values[only(digits)] for digits in self.candidates]
 
     def narrowest(self) -> int:

@@ -17,15 +17,15 @@ from .techniques.sue_de_coq import sue_de_coq
 SINGLES, UNIQUENESS, FORCING = "singles", "uniqueness", "forcing"
 
 
-class Rung(NamedTuple):
-    """A technique at its place in a ladder."""
+class Finder(NamedTuple):
+    """A technique as the engine sees it: its name and family, and the function that finds it."""
 
     name: str
     family: str
     find: Find
     rating: float = 0.0
-    vies: bool = False
-    """Whether its best move is set against that of the rung before, not tried only after it."""
+    competes: bool = False
+    """Whether it is tried together with the technique before it, and the simpler move wins."""
 
 
 def _rectangle(escape: uniqueness.Escape) -> Find:
@@ -39,73 +39,73 @@ def _finned(size: int, sashimi: bool) -> Find:
 LINKS = Use.HOUSES | Use.CELLS
 _GROUPED = LINKS | Use.GROUPS
 
-LADDER = (
-    Rung("hidden single", SINGLES, hidden_single),
-    Rung("naked single", SINGLES, naked_single),
-    Rung("sum", "constraints", partial(unsupported, kind=Linear)),
-    Rung("table", "constraints", partial(unsupported, kind=Table)),
-    Rung("clause", "constraints", partial(unsupported, kind=Clause)),
-    Rung("pointing", "intersections", partial(locked, from_box=True)),
-    Rung("claiming", "intersections", partial(locked, from_box=False)),
-    Rung("naked pair", "subsets", partial(subsets.naked_subset, size=2)),
-    Rung("hidden pair", "subsets", partial(subsets.hidden_subset, size=2)),
-    Rung("naked triple", "subsets", partial(subsets.naked_subset, size=3)),
-    Rung("hidden triple", "subsets", partial(subsets.hidden_subset, size=3)),
-    Rung("naked quad", "subsets", partial(subsets.naked_subset, size=4)),
-    Rung("hidden quad", "subsets", partial(subsets.hidden_subset, size=4)),
-    Rung("X-wing", "fish", partial(fish.fish, size=2)),
-    Rung("swordfish", "fish", partial(fish.fish, size=3)),
-    Rung("skyscraper", "turbots", turbots.skyscraper),
-    Rung("two-string kite", "turbots", turbots.two_string_kite),
-    Rung("turbot fish", "turbots", turbots.turbot_fish),
-    Rung("XY-wing", "wings", partial(wings.wing, pivot_size=2)),
-    Rung("XYZ-wing", "wings", partial(wings.wing, pivot_size=3)),
-    Rung("remote pair", "wings", wings.remote_pair),
-    Rung("BUG+1", UNIQUENESS, uniqueness.bug_plus_one),
-    Rung("unique rectangle type 1", UNIQUENESS, _rectangle(uniqueness.one_cell)),
-    Rung("unique rectangle type 2", UNIQUENESS, _rectangle(uniqueness.one_digit_on_a_side)),
-    Rung("W-wing", "wings", wings.w_wing),
-    Rung("empty rectangle", "turbots", turbots.empty_rectangle),
-    Rung("finned X-wing", "fish", _finned(2, sashimi=False)),
-    Rung("sashimi X-wing", "fish", _finned(2, sashimi=True)),
-    Rung("unique rectangle type 4", UNIQUENESS, _rectangle(uniqueness.locked_digit)),
-    Rung("unique rectangle type 3", UNIQUENESS, _rectangle(uniqueness.subset)),
-    Rung("unique rectangle type 5", UNIQUENESS, _rectangle(uniqueness.one_digit_across)),
-    Rung("unique rectangle type 6", UNIQUENESS, _rectangle(uniqueness.crossed_digit)),
-    Rung("hidden rectangle", UNIQUENESS, _rectangle(uniqueness.hidden_corner)),
-    Rung("avoidable rectangle", UNIQUENESS, uniqueness.avoidable_rectangle),
-    Rung("unique loop", UNIQUENESS, uniqueness.unique_loop),
-    Rung("jellyfish", "fish", partial(fish.fish, size=4)),
-    Rung("simple colouring", "colouring", colouring.simple_colouring),
-    Rung("multi-colouring", "colouring", colouring.multi_colouring),
-    Rung("finned swordfish", "fish", _finned(3, sashimi=False)),
-    Rung("sashimi swordfish", "fish", _finned(3, sashimi=True)),
-    Rung("finned jellyfish", "fish", _finned(4, sashimi=False)),
-    Rung("sashimi jellyfish", "fish", _finned(4, sashimi=True)),
-    Rung("Siamese fish", "fish", fish.siamese_fish),
-    Rung("BUG+n", UNIQUENESS, uniqueness.bug_plus_more),
-    Rung("X-chain", "chains", partial(chains.chain, use=Use.HOUSES)),
-    Rung("XY-chain", "chains", partial(chains.chain, use=Use.CELLS), vies=True),
-    Rung("continuous loop", "chains", partial(chains.continuous_loop, use=LINKS), vies=True),
-    Rung("AIC", "chains", partial(chains.chain, use=LINKS), vies=True),
-    Rung("discontinuous loop", "chains", chains.discontinuous_loop, vies=True),
-    Rung("WXYZ-wing", "ALS", partial(als.large_wing, size=3)),
-    Rung("VWXYZ-wing", "ALS", partial(als.large_wing, size=4)),
-    Rung("Sue de Coq", "ALS", sue_de_coq),
-    Rung("grouped X-chain", "chains", partial(chains.chain, use=Use.HOUSES | Use.GROUPS)),
-    Rung("grouped loop", "chains", partial(chains.continuous_loop, use=_GROUPED), vies=True),
-    Rung("grouped AIC", "chains", partial(chains.chain, use=_GROUPED), vies=True),
-    Rung("ALS-XZ", "ALS", als.als_xz),
-    Rung("ALS-XY-wing", "ALS", als.als_xy_wing),
-    Rung("Nishio", FORCING, forcing.nishio),
-    Rung("cell forcing chain", FORCING, partial(forcing.static_forcing, from_cell=True)),
-    Rung(
+CATALOGUE = (
+    Finder("hidden single", SINGLES, hidden_single),
+    Finder("naked single", SINGLES, naked_single),
+    Finder("sum", "constraints", partial(unsupported, kind=Linear)),
+    Finder("table", "constraints", partial(unsupported, kind=Table)),
+    Finder("clause", "constraints", partial(unsupported, kind=Clause)),
+    Finder("pointing", "intersections", partial(locked, from_box=True)),
+    Finder("claiming", "intersections", partial(locked, from_box=False)),
+    Finder("naked pair", "subsets", partial(subsets.naked_subset, size=2)),
+    Finder("hidden pair", "subsets", partial(subsets.hidden_subset, size=2)),
+    Finder("naked triple", "subsets", partial(subsets.naked_subset, size=3)),
+    Finder("hidden triple", "subsets", partial(subsets.hidden_subset, size=3)),
+    Finder("naked quad", "subsets", partial(subsets.naked_subset, size=4)),
+    Finder("hidden quad", "subsets", partial(subsets.hidden_subset, size=4)),
+    Finder("X-wing", "fish", partial(fish.fish, size=2)),
+    Finder("swordfish", "fish", partial(fish.fish, size=3)),
+    Finder("skyscraper", "turbots", turbots.skyscraper),
+    Finder("two-string kite", "turbots", turbots.two_string_kite),
+    Finder("turbot fish", "turbots", turbots.turbot_fish),
+    Finder("XY-wing", "wings", partial(wings.wing, pivot_size=2)),
+    Finder("XYZ-wing", "wings", partial(wings.wing, pivot_size=3)),
+    Finder("remote pair", "wings", wings.remote_pair),
+    Finder("BUG+1", UNIQUENESS, uniqueness.bug_plus_one),
+    Finder("unique rectangle type 1", UNIQUENESS, _rectangle(uniqueness.one_cell)),
+    Finder("unique rectangle type 2", UNIQUENESS, _rectangle(uniqueness.one_digit_on_a_side)),
+    Finder("W-wing", "wings", wings.w_wing),
+    Finder("empty rectangle", "turbots", turbots.empty_rectangle),
+    Finder("finned X-wing", "fish", _finned(2, sashimi=False)),
+    Finder("sashimi X-wing", "fish", _finned(2, sashimi=True)),
+    Finder("unique rectangle type 4", UNIQUENESS, _rectangle(uniqueness.locked_digit)),
+    Finder("unique rectangle type 3", UNIQUENESS, _rectangle(uniqueness.subset)),
+    Finder("unique rectangle type 5", UNIQUENESS, _rectangle(uniqueness.one_digit_across)),
+    Finder("unique rectangle type 6", UNIQUENESS, _rectangle(uniqueness.crossed_digit)),
+    Finder("hidden rectangle", UNIQUENESS, _rectangle(uniqueness.hidden_corner)),
+    Finder("avoidable rectangle", UNIQUENESS, uniqueness.avoidable_rectangle),
+    Finder("unique loop", UNIQUENESS, uniqueness.unique_loop),
+    Finder("jellyfish", "fish", partial(fish.fish, size=4)),
+    Finder("simple colouring", "colouring", colouring.simple_colouring),
+    Finder("multi-colouring", "colouring", colouring.multi_colouring),
+    Finder("finned swordfish", "fish", _finned(3, sashimi=False)),
+    Finder("sashimi swordfish", "fish", _finned(3, sashimi=True)),
+    Finder("finned jellyfish", "fish", _finned(4, sashimi=False)),
+    Finder("sashimi jellyfish", "fish", _finned(4, sashimi=True)),
+    Finder("Siamese fish", "fish", fish.siamese_fish),
+    Finder("BUG+n", UNIQUENESS, uniqueness.bug_plus_more),
+    Finder("X-chain", "chains", partial(chains.chain, use=Use.HOUSES)),
+    Finder("XY-chain", "chains", partial(chains.chain, use=Use.CELLS), competes=True),
+    Finder("continuous loop", "chains", partial(chains.continuous_loop, use=LINKS), competes=True),
+    Finder("AIC", "chains", partial(chains.chain, use=LINKS), competes=True),
+    Finder("discontinuous loop", "chains", chains.discontinuous_loop, competes=True),
+    Finder("WXYZ-wing", "ALS", partial(als.large_wing, size=3)),
+    Finder("VWXYZ-wing", "ALS", partial(als.large_wing, size=4)),
+    Finder("Sue de Coq", "ALS", sue_de_coq),
+    Finder("grouped X-chain", "chains", partial(chains.chain, use=Use.HOUSES | Use.GROUPS)),
+    Finder("grouped loop", "chains", partial(chains.continuous_loop, use=_GROUPED), competes=True),
+    Finder("grouped AIC", "chains", partial(chains.chain, use=_GROUPED), competes=True),
+    Finder("ALS-XZ", "ALS", als.als_xz),
+    Finder("ALS-XY-wing", "ALS", als.als_xy_wing),
+    Finder("Nishio", FORCING, forcing.nishio),
+    Finder("cell forcing chain", FORCING, partial(forcing.static_forcing, from_cell=True)),
+    Finder(
         "region forcing chain",
         FORCING,
         partial(forcing.static_forcing, from_cell=False),
-        vies=True,
+        competes=True,
     ),
-    Rung("dynamic forcing chain", FORCING, forcing.dynamic_forcing),
+    Finder("dynamic forcing chain", FORCING, forcing.dynamic_forcing),
 )
 
 _BASIC = SINGLES, "constraints", "intersections", "subsets"
@@ -119,20 +119,20 @@ SETS = {
 }
 """The families of each set. Each set holds the one before it."""
 
-_BY_NAME = {rung.name: rung for rung in LADDER}
+_BY_NAME = {finder.name: finder for finder in CATALOGUE}
 
 
-def _rated(name: str, rating: float, find: Find | None = None, vies: bool = False) -> Rung:
-    rung = _BY_NAME[name]
-    return Rung(name, rung.family, find or rung.find, rating, vies)
+def _rated(name: str, rating: float, find: Find | None = None, competes: bool = False) -> Finder:
+    finder = _BY_NAME[name]
+    return Finder(name, finder.family, find or finder.find, rating, competes)
 
 
-def _whole(number: int, escape: uniqueness.Escape) -> Rung:
+def _whole(number: int, escape: uniqueness.Escape) -> Finder:
     find = partial(uniqueness.whole_rectangle, escape=escape)
-    return _rated(f"unique rectangle type {number}", 4.5, find, vies=number > 1)
+    return _rated(f"unique rectangle type {number}", 4.5, find, competes=number > 1)
 
 
-def _x_chain(rating: float, links: int, use: Use = Use.HOUSES) -> Rung:
+def _x_chain(rating: float, links: int, use: Use = Use.HOUSES) -> Finder:
     """One of just so many strong links, whose length is already in its rating."""
     find = partial(chains.chain, use=use, links=range(links, links + 1))
     name = "grouped X-chain" if Use.GROUPS in use else "X-chain"
@@ -141,11 +141,13 @@ def _x_chain(rating: float, links: int, use: Use = Use.HOUSES) -> Rung:
 
 EXPLAINER = (
     _rated("hidden single", 1.0),
-    Rung("direct pointing", "intersections", partial(locked_into_single, from_box=True), 1.7),
-    Rung("direct claiming", "intersections", partial(locked_into_single, from_box=False), 1.9),
-    Rung("direct hidden pair", "subsets", partial(subsets.hidden_subset_into_single, size=2), 2.0),
+    Finder("direct pointing", "intersections", partial(locked_into_single, from_box=True), 1.7),
+    Finder("direct claiming", "intersections", partial(locked_into_single, from_box=False), 1.9),
+    Finder(
+        "direct hidden pair", "subsets", partial(subsets.hidden_subset_into_single, size=2), 2.0
+    ),
     _rated("naked single", 2.3),
-    Rung(
+    Finder(
         "direct hidden triple", "subsets", partial(subsets.hidden_subset_into_single, size=3), 2.5
     ),
     _rated("table", 2.5),
@@ -169,7 +171,7 @@ EXPLAINER = (
     _whole(2, uniqueness.one_digit),
     _whole(4, uniqueness.locked_digit),
     _whole(3, uniqueness.subset),
-    _rated("unique loop", 4.5, vies=True),
+    _rated("unique loop", 4.5, competes=True),
     _rated("naked quad", 5.0),
     _rated("jellyfish", 5.2),
     _rated("hidden quad", 5.4),
@@ -180,12 +182,12 @@ EXPLAINER = (
     _rated("BUG+n", 5.6),
     _rated("VWXYZ-wing", 6.2),
     _rated("X-chain", 6.6),
-    _rated("continuous loop", 6.5, partial(chains.continuous_loop, use=Use.CELLS), vies=True),
+    _rated("continuous loop", 6.5, partial(chains.continuous_loop, use=Use.CELLS), competes=True),
     _rated("continuous loop", 7.0, partial(chains.continuous_loop, use=LINKS, by_sight=True), True),
-    _rated("AIC", 7.0, vies=True),
+    _rated("AIC", 7.0, competes=True),
     _rated("Nishio", 7.5),
     _rated("cell forcing chain", 8.0),
-    _rated("region forcing chain", 8.0, vies=True),
+    _rated("region forcing chain", 8.0, competes=True),
     _rated("dynamic forcing chain", 8.5),
 )
 """Sudoku Explainer's techniques, in its order and with its ratings. Others would lower a rating."""

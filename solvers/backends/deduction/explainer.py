@@ -11,8 +11,8 @@ from ....models import Puzzle, Solution
 from ...interface import Built, Solver
 from ...outcome import Budget, Find, Outcome, Step, Stop, Verdict
 from .board import Board, Move
-from .catalogue import Rung
-from .ladder import Ladder, step_of
+from .catalogue import Finder
+from .engine import Engine, step_of
 from .layout import members
 from .presolve import Start, load_search, start_on
 
@@ -24,7 +24,7 @@ Extent = typing.Literal["solve", "hint", "all"]
 class Explainer(Solver):
     """Its Outcome has the steps, a `verdict` among its stats, and any contradiction as message."""
 
-    rungs: Sequence[Rung]
+    finders: Sequence[Finder]
     extent: Extent
     guess: bool
     name = "explain"
@@ -34,7 +34,7 @@ class Explainer(Solver):
         self._precompile()
 
     def _precompile(self) -> None:
-        Ladder(self.rungs).load()
+        Engine(self.finders).load()
 
     def build(self, puzzle: Puzzle) -> Built:
         return _Lesson(self, puzzle)
@@ -48,15 +48,15 @@ class _Lesson(Built):
     def run(self, query: Find, budget: Budget) -> Outcome:
         start = start_on(self.puzzle, budget)
         board, extent = start.board, self.explainer.extent
-        ladder = Ladder(self.explainer.rungs, unique=start.verdict is Verdict.UNIQUE)
+        engine = Engine(self.explainer.finders, unique=start.verdict is Verdict.UNIQUE)
         steps: list[Step] = []
         stats = {"verdict": start.verdict}
         try:
             if extent == "all":
-                for rung, move in () if board.contradiction else ladder.available(board):
-                    steps.append(_checked(step_of(board, rung.name, move), start.solutions))
+                for finder, move in () if board.contradiction else engine.available(board):
+                    steps.append(_checked(step_of(board, finder.name, move), start.solutions))
             else:
-                for step in islice(self._solve(start, ladder), 1 if extent == "hint" else None):
+                for step in islice(self._solve(start, engine), 1 if extent == "hint" else None):
                     steps.append(step)
         except TimeoutError:
             return Outcome(Stop.TIMEOUT, steps=steps, stats=stats)
@@ -71,11 +71,11 @@ class _Lesson(Built):
             Stop.COMPLETE, [solution] * (not fault), steps=steps, stats=stats, message=fault
         )
 
-    def _solve(self, start: Start, ladder: Ladder) -> Iterator[Step]:
+    def _solve(self, start: Start, engine: Engine) -> Iterator[Step]:
         board, solutions = start.board, start.solutions
         while True:
-            for rung, move in ladder.climb(board):
-                yield _checked(step_of(board, rung.name, move), solutions)
+            for finder, move in engine.deduce(board):
+                yield _checked(step_of(board, finder.name, move), solutions)
             if board.contradiction or not board.open & board.decisions or not self.explainer.guess:
                 return
             if not solutions and start.verdict is not Verdict.NONE:
@@ -93,7 +93,7 @@ def _guess(board: Board, solutions: Sequence[Solution]) -> Move:
     choice = f"no technique applies, and {say.cell(cell)} may be {digits}"
     pattern = [board.whole(1 << cell)]
     if solutions:
-        digit = board.layout.palette.values.index(solutions[0][cell])
+        digit = board.layout.codec.values.index(solutions[0][cell])
         reason = f"{choice}; a search finds a solution with {say.digit(digit)}"
         return Move(reason, pattern=pattern, placement=(cell, digit))
     digit = members(board.candidates[cell])[0]

@@ -1,6 +1,6 @@
 """What a Model says of its cells: houses, peers and other rules.
 
-A set of cells, or of digits, is a bit mask. A digit is its place in the Palette, from 0.
+A set of cells, or of digits, is a bit mask. A digit is its place in the BitmaskCodec, from 0.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ....models import AllDifferent, Constraint
-from ...encodings.bitmasks import Palette
+from ...encodings.bitmasks import BitmaskCodec
 
 ROW, COLUMN, BOX, OTHER = "row", "column", "box", "other"
 _KINDS = {"box": BOX, "region": BOX, "row": ROW, "column": COLUMN}
@@ -63,8 +63,8 @@ def layout_of(rules: tuple[Constraint, ...], domains: tuple[tuple[int, ...], ...
 
 class Layout:
     def __init__(self, rules: Sequence[Constraint], domains: Sequence[tuple[int, ...]]) -> None:
-        self.palette = Palette(domains)
-        self.domains = self.palette.masks(domains)
+        self.codec = BitmaskCodec(domains)
+        self.domains = self.codec.masks(domains)
         self.rules = [rule for rule in rules if not isinstance(rule, AllDifferent)]
         self.scopes = [set_of(rule.scope) for rule in self.rules]
         self.ruled = set_of(cell for rule in self.rules for cell in rule.scope)

@@ -44,7 +44,7 @@ class Position:
 
     def candidates(self, cell: int) -> tuple[int, ...]:
         """A filled cell's one candidate is its value."""
-        return self._board.layout.palette.domain(self._board.candidates[cell])
+        return self._board.layout.codec.domain(self._board.candidates[cell])
 
     def peers(self, cell: int) -> tuple[int, ...]:
         return tuple(members(self._board.layout.peers[cell]))
@@ -80,7 +80,7 @@ class Technique:
 
 def moves_in(board: Board, step: Step) -> Iterator[Move]:
     """A move for each placement, or one for the eliminations. What is done already is left out."""
-    bits = board.layout.palette.bits
+    bits = board.layout.codec.bits
 
     def marks(literals: Iterable[Literal]) -> Marks:
         known = [(cell, bits[value]) for cell, value, _ in literals if value in bits]

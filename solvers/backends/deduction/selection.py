@@ -1,4 +1,4 @@
-"""From the names that a user gives to a ladder of techniques."""
+"""Turns the names that a user gives into an ordered list of techniques."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import runpy
 from collections.abc import Iterable, Iterator
 
 from ....models import InputError
-from .catalogue import EXPLAINER, LADDER, SETS, UNIQUENESS, Rung
+from .catalogue import CATALOGUE, EXPLAINER, SETS, UNIQUENESS, Finder
 from .position import Technique
 
 Techniques = str | Technique | Iterable[str | Technique]
@@ -23,7 +23,7 @@ _OTHER_NAMES = {
     "unique rectangle": [f"unique rectangle type {number}" for number in range(1, 7)],
     "alternating inference chain": ["AIC"],
     "nice loop": ["continuous loop", "discontinuous loop"],
-    "forcing chain": [rung.name for rung in LADDER if rung.name.endswith("forcing chain")],
+    "forcing chain": [finder.name for finder in CATALOGUE if finder.name.endswith("forcing chain")],
 }
 
 
@@ -33,19 +33,24 @@ def _key(name: str) -> str:
 
 _NAMED: dict[str, list[str]] = {
     **_OTHER_NAMES,
-    **{rung.family: [r.name for r in LADDER if r.family == rung.family] for rung in LADDER},
-    **{name: [r.name for r in LADDER if r.family in families] for name, families in SETS.items()},
-    **{rung.name: [rung.name] for rung in LADDER},
+    **{
+        finder.family: [r.name for r in CATALOGUE if r.family == finder.family]
+        for finder in CATALOGUE
+    },
+    **{
+        name: [r.name for r in CATALOGUE if r.family in families] for name, families in SETS.items()
+    },
+    **{finder.name: [finder.name] for finder in CATALOGUE},
 }
 _KEYS = {_key(name): name for name in _NAMED}
 
 
 def technique_names(techniques: Techniques = "all") -> list[str]:
     """The techniques that a choice stands for, in the order in which they are tried."""
-    return list(dict.fromkeys(rung.name for rung in choose(techniques)))
+    return list(dict.fromkeys(finder.name for finder in choose(techniques)))
 
 
-def choose(techniques: Techniques) -> list[Rung]:
+def choose(techniques: Techniques) -> list[Finder]:
     """Always simplest first. `no-NAME` takes some away: from `all`, if nothing comes before it."""
     items = list(_items(techniques))
     if not items:
@@ -62,14 +67,14 @@ def choose(techniques: Techniques) -> list[Rung]:
             names = (names if index else set(_named("all"))).difference(_named(without[1]))
         else:
             names.update(_named(item))
-    places = {rung.name: place for place, rung in enumerate(LADDER)}
-    rungs = [(places[rung.name], rung) for rung in LADDER if rung.name in names]
+    places = {finder.name: place for place, finder in enumerate(CATALOGUE)}
+    finders = [(places[finder.name], finder) for finder in CATALOGUE if finder.name in names]
     for own in dict.fromkeys(item for item in items if isinstance(item, Technique)):
-        rung = Rung(own.name, UNIQUENESS if own.assumes_unique else "own", own._moves)
-        rungs.append((places[_named(own.after)[-1]], rung))
-    if not rungs:
+        finder = Finder(own.name, UNIQUENESS if own.assumes_unique else "own", own._moves)
+        finders.append((places[_named(own.after)[-1]], finder))
+    if not finders:
         raise InputError("that choice leaves no technique")
-    return [rung for _, rung in sorted(rungs, key=lambda placed: placed[0])]
+    return [finder for _, finder in sorted(finders, key=lambda placed: placed[0])]
 
 
 def _items(techniques: Techniques) -> Iterator[str | Technique]:

@@ -35,7 +35,7 @@ def labels(houses: Sequence[House]) -> str:
     return listed(house.label for house in houses)
 
 
-class Words(NamedTuple):
+class Wording(NamedTuple):
     cell: Callable[[int], str]
     values: Sequence[int]
 

@@ -9,8 +9,8 @@ from .....models import Puzzle
 from ....interface import Built, Solver
 from ....outcome import Budget, Find, Outcome, Stop, Verdict
 from ..board import Board
-from ..catalogue import EXPLAINER, SETS, Rung
-from ..ladder import Ladder, rating_of
+from ..catalogue import EXPLAINER, SETS, Finder
+from ..engine import Engine, rating_of
 from ..layout import members
 from ..presolve import Start, load_search, start_on
 from ..selection import choose
@@ -21,11 +21,11 @@ _LEVELS = {"easy": 1.5, "medium": 2.5, "hard": 5.0, "expert": 7.5, "extreme": fl
 LEVELS = tuple(_LEVELS)
 _BEYOND = 9.5
 """What `effort` takes for the rating of a puzzle that no technique of ours cracks."""
-_LADDER = Ladder(EXPLAINER, unique=True)
+_ENGINE = Engine(EXPLAINER, unique=True)
 _QUICK = [
-    rung
-    for rung in EXPLAINER
-    if rung.name in ("naked single", "hidden single", "pointing", "claiming", "naked pair", "AIC")
+    finder
+    for finder in EXPLAINER
+    if finder.name in ("naked single", "hidden single", "pointing", "claiming", "naked pair", "AIC")
 ]
 
 
@@ -43,10 +43,10 @@ class Rater(Solver):
 
     def load(self) -> None:
         load_search()
-        _LADDER.load()
+        _ENGINE.load()
 
     def _precompile(self) -> None:
-        _LADDER.load()
+        _ENGINE.load()
 
     def build(self, puzzle: Puzzle) -> Built:
         return _Assessment(puzzle, self.reach)
@@ -59,7 +59,7 @@ class _Assessment(Built):
 
     def run(self, query: Find, budget: Budget) -> Outcome:
         start = start_on(self.puzzle, budget)
-        start.board.tells = False
+        start.board.explains = False
         stats: dict[str, float | str] = {"verdict": start.verdict}
         stop = Stop.TIMEOUT if start.verdict is Verdict.UNKNOWN else Stop.COMPLETE
         try:
@@ -76,7 +76,7 @@ def _add_reach(start: Start, stats: dict[str, float | str]) -> None:
     board = start.board.copy()
     blanks = (board.open & board.decisions).bit_count()
     for name in SETS:
-        for _ in Ladder(choose(name), unique=start.verdict is Verdict.UNIQUE).climb(board):
+        for _ in Engine(choose(name), unique=start.verdict is Verdict.UNIQUE).deduce(board):
             pass
         stats[f"reach {name}"] = 1 - (board.open & board.decisions).bit_count() / max(blanks, 1)
 
@@ -97,7 +97,7 @@ def _add_rating(start: Start, stats: dict[str, float | str]) -> Stop:
         [(h.kind, members(h.cells)) for h in layout.houses if not h.cells & ~board.decisions],
         board.candidates[: len(solution)],
         members(board.decisions & ~board.open),
-        [layout.palette.bits[value] for value in solution],
+        [layout.codec.bits[value] for value in solution],
         rating,
     )
     return Stop.STUCK if stuck else Stop.COMPLETE
@@ -106,7 +106,7 @@ def _add_rating(start: Start, stats: dict[str, float | str]) -> Stop:
 def level_of(puzzle: Puzzle, budget: Budget) -> str:
     """For a puzzle that is known to have one solution."""
     board = Board(puzzle)
-    board.budget, board.tells = budget, False
+    board.budget, board.explains = budget, False
     rating, _ = _hardest_step(board)
     return _level(_BEYOND if board.open & board.decisions else rating)
 
@@ -120,9 +120,9 @@ def _hardest_step(board: Board) -> tuple[float, str]:
     change the rating, and so are taken in whatever order is quickest."""
     rating, hardest = 0.0, ""
     while board.open & board.decisions and not board.contradiction:
-        if any(_play_all(board, rung, rating) for rung in _QUICK if rung.rating <= rating):
+        if any(_play_all(board, finder, rating) for finder in _QUICK if finder.rating <= rating):
             continue
-        if not (played := _LADDER.simplest(board)):
+        if not (played := _ENGINE.simplest(board)):
             break
         if rating_of(*played) > rating:
             rating, hardest = rating_of(*played), played[0].name
@@ -132,8 +132,8 @@ def _hardest_step(board: Board) -> tuple[float, str]:
     return rating, hardest
 
 
-def _play_all(board: Board, rung: Rung, most: float) -> bool:
-    moves = list(takewhile(lambda move: rating_of(rung, move) <= most, rung.find(board)))
+def _play_all(board: Board, finder: Finder, most: float) -> bool:
+    moves = list(takewhile(lambda move: rating_of(finder, move) <= most, finder.find(board)))
     for move in moves:
         board.play(move)
     return bool(moves)

@@ -30,7 +30,7 @@ def chain(board: Board, use: Use, links: range | None = None) -> Iterator[Move]:
     """One of the ends is true, so whatever both exclude is false. `links` counts strong ones."""
     search = _search(board, use)
     for length, start, end, lost in search.endings(links):
-        if not board.tells:
+        if not board.explains:
             marks = search.graph.unpack(lost)
             yield Move("", marks, length=2 * length, surcharge=surcharge_for(2 * length + 2))
         elif path := search.path(length, start, end):

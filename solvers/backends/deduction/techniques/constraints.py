@@ -65,7 +65,7 @@ def _support(board: Board, rule: Constraint) -> _Support:
 
 def _meeting(board: Board, literal: Literal) -> int:
     """The candidates with which a literal holds."""
-    bit = board.layout.palette.bits.get(literal.value, 0)
+    bit = board.layout.codec.bits.get(literal.value, 0)
     return board.candidates[literal.variable] & (bit if literal.equal else ~bit)
 
 
@@ -78,7 +78,7 @@ def _one_of(board: Board, literals: Sequence[Literal]) -> _Support:
 
 
 def _table(board: Board, table: Table) -> _Support:
-    bits, cells = board.layout.palette.bits, table.variables
+    bits, cells = board.layout.codec.bits, table.variables
     pairs = list(combinations(range(len(cells)), 2))
     same = [(i, j) for i, j in pairs if cells[i] == cells[j]]
     differ = [(i, j) for i, j in pairs if board.layout.peers[cells[i]] >> cells[j] & 1]
@@ -111,7 +111,7 @@ def _linear(board: Board, rule: Linear) -> _Support:
 
 def _by_sums(board: Board, weights: dict[int, int], low: float, high: float) -> _Support | None:
     """Follow every partial sum, and the digits that it has used if the cells all see each other."""
-    values, cells = board.layout.palette.values, set_of(weights)
+    values, cells = board.layout.codec.values, set_of(weights)
     differ = all(not cells & ~board.layout.peers[cell] & ~(1 << cell) for cell in weights)
 
     def onward(state: tuple[int, int], cell: int) -> Iterator[tuple[int, tuple[int, int]]]:
@@ -133,7 +133,7 @@ def _by_sums(board: Board, weights: dict[int, int], low: float, high: float) -> 
 
 
 def _by_bounds(board: Board, weights: dict[int, int], low: float, high: float) -> _Support:
-    values = board.layout.palette.values
+    values = board.layout.codec.values
     amounts = {
         cell: {digit: weight * values[digit] for digit in members(board.candidates[cell])}
         for cell, weight in weights.items()

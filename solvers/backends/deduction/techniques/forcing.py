@@ -64,7 +64,11 @@ def _moves(
             length=cost,
             surcharge=surcharge_for(cost),
         )
-        yield _told(board, network, move, premises[index], proved, dynamic) if board.tells else move
+        yield (
+            _told(board, network, move, premises[index], proved, dynamic)
+            if board.explains
+            else move
+        )
 
 
 def _told(

@@ -1,4 +1,4 @@
-"""Trying techniques in order, and telling what they found."""
+"""The deduction loop: tries techniques in order, and turns their moves into Steps."""
 
 from __future__ import annotations
 
@@ -7,43 +7,43 @@ from collections.abc import Iterator, Sequence
 from ....models import Literal
 from ...outcome import Step
 from .board import Board, Fact, Marks, Move
-from .catalogue import FORCING, SINGLES, UNIQUENESS, Rung
+from .catalogue import FORCING, SINGLES, UNIQUENESS, Finder
 from .layout import members
 from .techniques.network import load_kernel
 
-Played = tuple[Rung, Move]
+Played = tuple[Finder, Move]
 
 
-def rating_of(rung: Rung, move: Move) -> float:
-    return round(rung.rating + move.surcharge, 1)
+def rating_of(finder: Finder, move: Move) -> float:
+    return round(finder.rating + move.surcharge, 1)
 
 
-class Ladder:
-    """Rungs that assume one solution are left out unless `unique` says that this is proved."""
+class Engine:
+    """Techniques that assume one solution are left out unless `unique` says that this is proved."""
 
-    def __init__(self, rungs: Sequence[Rung], unique: bool = False) -> None:
-        self.rungs = [rung for rung in rungs if unique or rung.family != UNIQUENESS]
-        self.tiers: list[list[Rung]] = []
-        for rung in self.rungs:
-            if rung.vies and self.tiers and self.tiers[-1][0].family == rung.family:
-                self.tiers[-1].append(rung)
+    def __init__(self, finders: Sequence[Finder], unique: bool = False) -> None:
+        self.finders = [finder for finder in finders if unique or finder.family != UNIQUENESS]
+        self.tiers: list[list[Finder]] = []
+        for finder in self.finders:
+            if finder.competes and self.tiers and self.tiers[-1][0].family == finder.family:
+                self.tiers[-1].append(finder)
             else:
-                self.tiers.append([rung])
+                self.tiers.append([finder])
 
     def load(self) -> None:
         """Compile what it needs, so that no puzzle's clock has to wait for that."""
-        if any(rung.family == FORCING for rung in self.rungs):
+        if any(finder.family == FORCING for finder in self.finders):
             load_kernel()
 
     def simplest(self, board: Board) -> Played | None:
         for tier in self.tiers:
             board.budget.check()
-            found = [(rung, move) for rung in tier if (move := next(rung.find(board), None))]
+            found = [(finder, move) for finder in tier if (move := next(finder.find(board), None))]
             if found:
                 return min(found, key=_simplicity) if len(found) > 1 else found[0]
         return None
 
-    def climb(self, board: Board) -> Iterator[Played]:
+    def deduce(self, board: Board) -> Iterator[Played]:
         """Play the simplest move, and yield it, until there is none.
 
         Singles of one kind are taken in a sweep: all that are open, before any that they open.
@@ -51,31 +51,31 @@ class Ladder:
         while board.open & board.decisions and not board.contradiction:
             if not (played := self.simplest(board)):
                 return
-            rung, first = played
-            for move in list(rung.find(board)) if rung.family == SINGLES else [first]:
+            finder, first = played
+            for move in list(finder.find(board)) if finder.family == SINGLES else [first]:
                 done = move.placement and not board.open >> move.placement[0] & 1
                 if not done and not board.contradiction:
                     board.play(move)
-                    yield rung, move
+                    yield finder, move
 
     def available(self, board: Board) -> Iterator[Played]:
         """Each technique's moves, one for each result. Forcing chains are a last resort."""
         ordinary = False
-        for rung in self.rungs:
-            if ordinary and rung.family == FORCING:
+        for finder in self.finders:
+            if ordinary and finder.family == FORCING:
                 continue
             results: set[object] = set()
-            for move in rung.find(board):
+            for move in finder.find(board):
                 board.budget.check()
-                ordinary |= rung.family != FORCING
+                ordinary |= finder.family != FORCING
                 if (result := (move.placement, *_pairs(move.eliminations))) not in results:
                     results.add(result)
-                    yield rung, move
+                    yield finder, move
 
 
 def _simplicity(played: Played) -> tuple[float, int]:
-    rung, move = played
-    return rung.rating and rating_of(rung, move), move.length
+    finder, move = played
+    return finder.rating and rating_of(finder, move), move.length
 
 
 def _pairs(marks: Marks) -> list[tuple[int, int]]:
@@ -83,7 +83,7 @@ def _pairs(marks: Marks) -> list[tuple[int, int]]:
 
 
 def step_of(board: Board, name: str, move: Move) -> Step:
-    say, values = board.say, board.layout.palette.values
+    say, values = board.say, board.layout.codec.values
 
     def literals(marks: Marks) -> tuple[Literal, ...]:
         return tuple([Literal(cell, values[digit]) for cell, digit in _pairs(marks)])

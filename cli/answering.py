@@ -20,14 +20,14 @@ from .output import Output
 
 if TYPE_CHECKING:
     from ..workshop.bulk.long_lists import Rows
-    from .audit.files import Audit
+    from .audit.files import VerdictFile
 
 # More would be too large for malloc to recycle, and fresh pages cost more than the writing.
 _JSON_AT_ONCE = 1000
 _NO_RULES = {"rules": ["[]"], "unknown_rules": ["[]"], "warning": ""}
 
 
-class Forms(NamedTuple):
+class Formatters(NamedTuple):
     """How a command writes one answer, and many rows that have no message."""
 
     json: Callable[[Answer], dict[str, Any]]
@@ -54,7 +54,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def answer_all(
-    arguments: Namespace, query: Find, forms: Forms, audit: Audit | None = None
+    arguments: Namespace, query: Find, forms: Formatters, file: VerdictFile | None = None
 ) -> Tally:
     options: dict[str, Any] = {"time_limit": DEFAULT_TIME_LIMIT} | run_options(arguments)
     solvers = resolve(options.pop("solvers")) if arguments.solver else None
@@ -69,8 +69,8 @@ def answer_all(
         tally.disputed |= answer.disputed
         tally.wrong_keys += answer.answer_key == "wrong"
         tally.warnings += bool(answer.entry.warning)
-        if audit:
-            audit.add(answer)
+        if file:
+            file.add(answer)
         if not arguments.json:
             return forms.text(answer, output)
         tail = {"stop": answer.stop, "message": answer.message}
@@ -81,8 +81,8 @@ def answer_all(
 
         output.advance(len(rows.counts))
         tally.verdicts[Verdict.UNIQUE] += int((rows.complete & (rows.counts == 1)).sum())
-        if audit:
-            audit.add_rows(rows)
+        if file:
+            file.add_rows(rows)
         if arguments.json:
             for start in range(0, len(rows.counts), _JSON_AT_ONCE):
                 some = rows.between(start, start + _JSON_AT_ONCE)

@@ -21,7 +21,7 @@ def grids(digits: NDArray[np.uint8]) -> Column:
 
 
 def numbers(values: NDArray[np.int64]) -> Column:
-    """Whole numbers from 1 up."""
+    """A column of whole numbers from 1 up."""
     width = len(str(values.max()))
     leading = values[:, None] // 10 ** np.arange(width - 1, -1, -1)
     return np.where(leading, leading % 10 + ord("0"), 0).astype(np.uint8).view(f"S{width}")[:, 0]
@@ -32,7 +32,7 @@ def either(test: NDArray[np.bool_], then: str, otherwise: str) -> Column:
 
 
 def join(*pieces: str | Column) -> str:
-    """A line for each row, but with no end to the last. Zero bytes are padding."""
+    """A line for each row, with no final newline. Zero bytes are padding."""
     columns = [np.array(p.encode()) if isinstance(p, str) else p for p in (*pieces, "\n")]
     table = np.rec.fromarrays(np.broadcast_arrays(*columns))
     return table.tobytes().replace(b"\0", b"")[:-1].decode()
@@ -48,7 +48,7 @@ def _names(rows: Rows) -> str | list[Column]:
 
 
 def json_lines(rows: Rows, values: dict[str, Any]) -> str:
-    """As `Output.print_json` writes them. A list among the values is pieces of JSON to join."""
+    """The lines that `Output.print_json` would write. A list value is pieces of JSON to join."""
     source = [json.dumps(f"{rows.origin}:")[:-1], numbers(rows.lines), '"']
     head = {"source": source, "name": _names(rows), "puzzle": ['"', grids(rows.puzzles), '"']}
     tail = {"stop": [either(rows.complete, '"complete"', '"limit"')], "message": ""}

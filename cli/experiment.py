@@ -24,7 +24,7 @@ _SYNONYMS = {"solver": "solvers", "input": "inputs"}
 
 
 def read_experiment(path: Path, parser: ArgumentParser) -> Namespace:
-    """What `parser` makes of the file's keys. Paths and commands start from the file's folder."""
+    """Parse the file's keys as arguments. Paths and commands start from the file's folder."""
     try:
         written = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:

@@ -10,7 +10,7 @@ from ..models import FamilyOption, InputError, family_names, get_family
 from ..models.core.registry import all_options, default_family
 
 _READ = "read_"
-"""Starts the name under which an option of any family but the default one is parsed."""
+"""The prefix of the `dest` of an option of any family but the default one."""
 
 
 def add_common(
@@ -30,7 +30,7 @@ def add_common(
 
 
 def add_analysis(parser: ArgumentParser, *, time_limit: float) -> None:
-    """The common arguments of a command that has no choice of solver."""
+    """Add the common arguments of a command that has no choice of solver."""
     add_inputs(parser)
     add_limits(parser, each="puzzle", time_limit=f"{time_limit:g}")
     parser.add_argument("--seed", type=int, metavar="N", help="accepted, but nothing is random")
@@ -77,7 +77,7 @@ def add_family_option(parser: ArgumentParser, option: FamilyOption, prefix: str 
 
 
 def parse(parser: ArgumentParser, words: Sequence[str]) -> Namespace:
-    """The other families are loaded, for their options, only if the words need them."""
+    """Parse a command line. Other families are loaded only if it may use their options."""
     if parser.get_default("family_flag"):
         if {"-h", "--help"}.isdisjoint(words):
             arguments, unknown = parser.parse_known_intermixed_args(words)
@@ -88,7 +88,7 @@ def parse(parser: ArgumentParser, words: Sequence[str]) -> Namespace:
 
 
 def add_other_families(parser: ArgumentParser) -> None:
-    """To a parser that `add_inputs` has set up for all families."""
+    """Add their options to a parser that `add_inputs` has set up for all families."""
     names = ", ".join(family_names())
     parser.get_default("family_flag").help = f"{names} (default: as the input shows)"
     added = {option.name for option in default_family().options}
@@ -108,7 +108,7 @@ def add_json(parser: ArgumentParser, thing: str) -> None:
 
 
 def read_options(arguments: Namespace) -> dict[str, Any]:
-    """Those of `add_inputs` with all the families, as keywords for `read`."""
+    """The options of `add_inputs`, as keywords for `read`."""
     keys = "family", *(option.name for option in default_family().options)
     others = {k: v for k, v in vars(arguments).items() if k.startswith(_READ) and v is not None}
     named = {key: getattr(arguments, key) for key in keys}
@@ -117,13 +117,12 @@ def read_options(arguments: Namespace) -> dict[str, Any]:
 
 def run_options(arguments: Namespace) -> dict[str, Any]:
     """The common options that were given, as keywords for the Python functions."""
-    options = {key: getattr(arguments, key) for key in ("time_limit", "mem_limit", "jobs", "seed")}
-    options["solvers"] = arguments.solver
+    options = limit_options(arguments) | {"seed": arguments.seed, "solvers": arguments.solver}
     return {key: value for key, value in options.items() if value is not None}
 
 
 def limit_options(arguments: Namespace) -> dict[str, Any]:
-    """Those of `add_limits` that were given, likewise."""
+    """The options of `add_limits` that were given, as keywords."""
     options = {key: getattr(arguments, key) for key in ("time_limit", "mem_limit", "jobs")}
     return {key: value for key, value in options.items() if value is not None}
 
@@ -151,7 +150,7 @@ def _family(name: str) -> str:
 
 
 def _argument(parse: Callable[[str], Any]) -> Callable[[str], Any]:
-    """So that argparse shows the ValueError's own message."""
+    """Wrap a parser so that argparse shows the ValueError's own message."""
 
     def parsed(text: str) -> Any:
         try:

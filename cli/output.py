@@ -4,25 +4,22 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import shutil
 import sys
-import textwrap
 import threading
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
-from unicodedata import combining, east_asian_width
 
 from ..models import Entry, InputError
 from ..models.core.wording import printable
-from ..models.families.sudoku.outline import rule_names
+from ..models.formats import wrapping
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
 _BAR_AFTER_S = 0.7
-_STAND_INS = {"→": "->", "≠": "<>", "–": "-", "×": "x"}
-_STYLE = re.compile(r"\x1b\[[0-9;]*m")
+_ASCII = {"→": "->", "≠": "<>", "–": "-", "×": "x"}
 
 
 class Output:
@@ -60,12 +57,11 @@ class Output:
         puzzle = entry.puzzle and str(entry.puzzle)
         head = {"source": entry.source, "name": entry.name, "puzzle": puzzle}
         unknown = entry.puzzle.unknown_rules if entry.puzzle else ()
-        head |= {"rules": rule_names(entry.puzzle), "unknown_rules": unknown}
-        head |= {"warning": entry.warning}
+        head |= {"rules": rule_names(entry), "unknown_rules": unknown, "warning": entry.warning}
         self.print(json.dumps(head | values))
 
     def caution(self, entry: Entry) -> None:
-        """The entry's warning, if it has one."""
+        """Print the entry's warning, if it has one."""
         if entry.warning:
             self.warn(entry, f"warning: {entry.warning}")
 
@@ -104,7 +100,7 @@ class Output:
 
 
 def save(text: str, path: Path | None) -> None:
-    """To a file, or else to standard output. Either way in UTF-8, which the text may declare."""
+    """Write to a file, or else to standard output; always in UTF-8, which the text may declare."""
     data = text.encode(errors="backslashreplace")
     if path is None:
         sys.stdout.flush()
@@ -117,24 +113,31 @@ def save(text: str, path: Path | None) -> None:
         raise InputError(f"{path}: {error.strerror}") from None
 
 
-def place(entry: Entry) -> str:
-    return printable(f"{entry.source} ({entry.name})" if entry.name else entry.source)
+def place(entry: Entry, longest_name: int | None = None) -> str:
+    """An entry's source and name, as "book.txt:3 (Sunday)"."""
+    name = entry.name
+    if longest_name and len(name) > longest_name:
+        name = f"{name[: longest_name - 3]}..."
+    return printable(f"{entry.source} ({name})" if name else entry.source)
+
+
+def rule_names(entry: Entry) -> list[str]:
+    return entry.puzzle.rule_names() if entry.puzzle else []
 
 
 def small_print(entry: Entry) -> list[str]:
     """Lines that say which rules were read, and what a verdict may not cover."""
-    rules = ", ".join(rule_names(entry.puzzle))
-    lines = {"Rules": rules, "Warning": entry.warning}
+    lines = {"Rules": ", ".join(rule_names(entry)), "Warning": entry.warning}
     return [readable(f"{label}: {text}") for label, text in lines.items() if text]
 
 
 def highlight(text: str) -> str:
-    """Bold red."""
+    """The text in bold red."""
     return styled(text, "1;31")
 
 
 def styled(text: str, code: str) -> str:
-    """In an ANSI style, where standard output is a terminal that wants colour."""
+    """The text in an ANSI style, if standard output is a terminal that wants colour."""
     return f"\x1b[{code}m{text}\x1b[0m" if is_screen() and not os.environ.get("NO_COLOR") else text
 
 
@@ -144,32 +147,26 @@ def is_screen() -> bool:
 
 
 def readable(text: str) -> str:
-    """As it will be printed: no control characters, and ASCII for signs that the output lacks."""
+    """The text without control characters, and with ASCII for signs that the output lacks."""
     text, encoding = printable(text), sys.stdout.encoding or "utf-8"
-    for sign, stand_in in _STAND_INS.items():
+    for sign, plain in _ASCII.items():
         if not sign.encode(encoding, "ignore"):
-            text = text.replace(sign, stand_in)
+            text = text.replace(sign, plain)
     return text.encode(encoding, "backslashreplace").decode(encoding)
-
-
-def width_of(text: str) -> int:
-    """The columns that it takes on a terminal."""
-    text = _STYLE.sub("", text)
-    if text.isascii():
-        return len(text)
-    return sum(1 + (east_asian_width(c) in "WF") for c in text if not combining(c))
-
-
-def pad(text: str, width: int) -> str:
-    return text + " " * (width - width_of(text))
 
 
 def wrap(text: str, first: str = "", rest: str = "") -> list[str]:
     """Indented lines that fit the terminal. A pipe gets one line, which grep can find."""
-    text = readable(text)
     if not sys.stdout.isatty():
-        return [first + text]
+        return [first + readable(text)]
     width = max(shutil.get_terminal_size().columns - 1, 20)
-    return textwrap.wrap(
-        text, width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
-    )
+    return wrapping.wrap(readable(text), width, wrapping.width_of, first, rest)
+
+
+def highlighted_cells(cells: Sequence[str], marked: Mapping[int, str]) -> list[str]:
+    """A grid's texts, centred to one width, with the `marked` ones replaced and highlighted."""
+    texts = [readable(marked.get(cell, text)) for cell, text in enumerate(cells)]
+    widths = list(map(wrapping.width_of, texts))
+    widest = max(widths)
+    texts = [t.center(len(t) + widest - width) for t, width in zip(texts, widths, strict=True)]
+    return [highlight(text) if cell in marked else text for cell, text in enumerate(texts)]

@@ -14,6 +14,7 @@ from .formats.inputs import Inputs, read
 from .formats.suites import suites
 
 if _typing.TYPE_CHECKING:
+    from .core.picture import Picture, PictureCell
     from .families.colouring import ChromaticNumber, GraphColouring
     from .families.othello import OthelloEndgame, OthelloPosition, OthelloReconstruction
     from .families.sliding import Sliding
@@ -23,6 +24,7 @@ else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
         {
+            "core.picture": ["Picture", "PictureCell"],
             "families.colouring": ["ChromaticNumber", "GraphColouring"],
             "families.othello": ["OthelloEndgame", "OthelloPosition", "OthelloReconstruction"],
             "families.sliding": ["Sliding"],
@@ -65,6 +67,8 @@ __all__ = [
     "OthelloReconstruction",
     "PathPuzzle",
     "PencilMarks",
+    "Picture",
+    "PictureCell",
     "Puzzle",
     "Rule",
     "Shape",

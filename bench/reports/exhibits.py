@@ -1,4 +1,4 @@
-"""Wrong answers as evidence: each on its grid, with a command that shows it again."""
+"""The wrong answers of a run, each with its Picture and a command that reproduces it."""
 
 from __future__ import annotations
 
@@ -8,9 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from ...models import Puzzle, Solution
+from ...models import Picture, Puzzle, Solution
 from ...models.core.registry import restore
-from ...models.families.sudoku.drawing.answer_grid import Cell, draw
 from ...solvers import Judgement
 from ...solvers.defaults import witness_for
 from ..storage.run import Record, Run
@@ -22,12 +21,12 @@ class Exhibit(NamedTuple):
     place: str
     reason: str
     caption: str
-    grid: list[list[Cell]] | None
+    picture: Picture | None
     command: str | None
 
 
 def wrong_records(run: Run) -> list[Record]:
-    """One for each puzzle and solver, with the solvers taking turns."""
+    """A wrong record for each puzzle and solver, with the solvers taking turns."""
     found: dict[str, dict[str, Record]] = defaultdict(dict)
     for record in run.records:
         if record.judgement is Judgement.WRONG:
@@ -46,27 +45,40 @@ def exhibits(run: Run, wrong: Sequence[Record]) -> Iterator[Exhibit]:
             costed[record.puzzle].append(record)
     for record in wrong:
         puzzle = restore(stored[record.puzzle])
-        shown, is_own = _telling(puzzle, record, offered[record.puzzle]) if puzzle else (None, True)
-        reason, grid = record.message, None if shown is None else draw(puzzle, shown)
+        shown, is_own = (
+            _evidence(puzzle, record, offered[record.puzzle]) if puzzle else (None, True)
+        )
+        reason, picture = record.message, _picture(puzzle, shown)
         witness = None if is_own else _witness(run.info, record, puzzle, costed[record.puzzle])
-        if puzzle and shown is not None and grid:
-            # The grid shows it better than the line does.
+        if puzzle and shown is not None and picture:
+            # The picture replaces the solution's text.
             line = puzzle.format(shown)
             reason = reason.removeprefix(f"{line} is not a solution: ").partition("; it missed ")[0]
         yield Exhibit(
             solver=record.solver,
             place=label(stored[record.puzzle]),
             reason=reason,
-            caption="Its answer; faulty cells are marked"
-            if is_own
-            else "A solution that it missed",
-            grid=grid,
+            caption=_caption(picture, is_own) if picture else "",
+            picture=picture,
             command=_command(run.info, record, puzzle, witness),
         )
 
 
-def _telling(puzzle: Puzzle, record: Record, offered: list[str]) -> tuple[Solution | None, bool]:
-    """The grid that shows the fault, and whether it is the solver's own."""
+def _picture(puzzle: Puzzle | None, solution: Solution | None) -> Picture | None:
+    try:
+        return puzzle.to_picture(solution) if puzzle and solution is not None else None
+    except (LookupError, ValueError):  # a plug-in may trip on a malformed one; show it as text
+        return None
+
+
+def _caption(picture: Picture, is_own: bool) -> str:
+    what = "Its answer" if is_own else "A solution that it missed"
+    faults = "; faulty cells are marked" * any(cell.faulty for cell in picture.cells)
+    return f"{what}{faults}." + " Givens are bold." * any(cell.given for cell in picture.cells)
+
+
+def _evidence(puzzle: Puzzle, record: Record, offered: list[str]) -> tuple[Solution | None, bool]:
+    """The solution that shows the fault, and whether it is the solver's own."""
 
     def parsed(texts: Sequence[str]) -> Iterator[Solution]:
         for text in texts:
@@ -87,9 +99,9 @@ def _telling(puzzle: Puzzle, record: Record, offered: list[str]) -> tuple[Soluti
 def _witness(
     info: dict[str, Any], record: Record, puzzle: Puzzle | None, others: Sequence[Record]
 ) -> str:
-    """A claim that there are no more solutions, or none cheaper, falls to one who finds one."""
+    """A solver that will find the missed or cheaper solution, and so refute the record."""
     suspects = record.solver, _definition(info, record).get("solver", "")
-    # One that did so in this run will do it again in time.
+    # Prefer one that found it in this run, within the time limit.
     for other in sorted(others, key=lambda each: (each.cost, each.build_s + each.solve_s))[:1]:
         if (name := _definition(info, other).get("solver")) and name not in suspects:
             return name
@@ -103,7 +115,7 @@ def _definition(info: dict[str, Any], record: Record) -> dict[str, str]:
 def _command(
     info: dict[str, Any], record: Record, puzzle: Puzzle | None, witness: str | None
 ) -> str | None:
-    """None for a Python class or a family of the user's own, which no command line can name."""
+    """The command that repeats the attempt; None if only Python can name its solver or puzzle."""
     typed, options = puzzle and puzzle.command_arguments(), info["options"]
     definition = _definition(info, record)
     if puzzle is None or typed is None or "class" in definition:

@@ -9,13 +9,13 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...models import InputError, Variant
-from ...models.families.sudoku.outline import rule_names
+from ...models import InputError
 from ...models.formats.atomic import Staged, as_input_error, refuse_if_input
 from ...solvers.runner.interrupt import deferred_interrupt
 from ...workshop import Answer
-from ...workshop.auditing import Audit as Findings
+from ...workshop.auditing import Audit
 from ..answering import solution_text
+from ..output import rule_names
 from .html import Page
 from .sheets import FULL, PLAIN, Csv, Row, Xlsx
 from .summary import facts
@@ -26,20 +26,21 @@ if TYPE_CHECKING:
 _UNFINISHED = Row(verdict="unfinished", message="verify was stopped; later puzzles are not here")
 
 
-class Audit:
+class VerdictFile:
     def __init__(self, path: Path, sheet: Csv | Xlsx | Page) -> None:
         self._path, self._sheet = path, sheet
         self.count = 0
 
-    def add(self, answer: Answer, found: Findings | None = None) -> None:
+    def add(self, answer: Answer, found: Audit | None = None) -> None:
         entry, puzzle = answer.entry, answer.entry.puzzle
-        is_variant = isinstance(puzzle, Variant)
+        is_variant = bool(puzzle and (puzzle.rule_names() or puzzle.unknown_rules))
+        picture = puzzle.to_picture() if puzzle and is_variant else None
         row = Row(
             name=entry.name,
             verdict=answer.verdict,
             key_check=answer.answer_key or "",
             message=answer.message,
-            rules=", ".join(rule_names(puzzle)),
+            rules=", ".join(rule_names(entry)),
             warning=entry.warning,
             source=entry.source,
             # Its givens alone would pass for the puzzle.
@@ -51,7 +52,7 @@ class Audit:
         if found and isinstance(self._sheet, Page):
             self._sheet.describe(found)
         with as_input_error(self._path):
-            self._sheet.add(row, puzzle.shape.columns if is_variant else None)
+            self._sheet.add(row, picture.sides[1] if picture else None)
         self.count += 1
 
     def add_rows(self, rows: Rows) -> None:
@@ -70,8 +71,8 @@ class Audit:
 
 
 @contextmanager
-def audit_in(path: Path, inputs: Sequence[str], full: bool = False) -> Iterator[Audit]:
-    """If the work is cut short, the finished rows are kept, and a last row says so."""
+def verdict_file(path: Path, inputs: Sequence[str], full: bool = False) -> Iterator[VerdictFile]:
+    """Open the file of `--out`. If the work is cut short, it keeps its rows and says so."""
     ending = path.suffix.lower()
     if ending not in (".xlsx", ".csv", ".tsv") and not (full and ending in (".html", ".htm")):
         raise InputError(
@@ -88,13 +89,13 @@ def audit_in(path: Path, inputs: Sequence[str], full: bool = False) -> Iterator[
                 sheet = Csv(staged.part, widths, "," if ending == ".csv" else "\t", resources)
             else:
                 sheet = Page(staged.part, inputs)
-        audit, finished = Audit(path, sheet), False
+        file, finished = VerdictFile(path, sheet), False
         try:
-            yield audit
+            yield file
             finished = True
         finally:
-            if finished or audit.count:
-                with as_input_error(path), _undisturbed():
+            if finished or file.count:
+                with as_input_error(path), _first_interrupt_deferred():
                     if not finished:
                         sheet.add(_UNFINISHED)
                     sheet.save()
@@ -102,7 +103,7 @@ def audit_in(path: Path, inputs: Sequence[str], full: bool = False) -> Iterator[
 
 
 @contextmanager
-def _undisturbed() -> Iterator[None]:
+def _first_interrupt_deferred() -> Iterator[None]:
     """Packing a long workbook takes seconds. Only a second Ctrl-C gives it up."""
     ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler
     if not ours or threading.current_thread() is not threading.main_thread():

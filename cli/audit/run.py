@@ -8,11 +8,12 @@ from contextlib import nullcontext
 from typing import Any
 
 from ...models import Entry, read
+from ...models.formats.wrapping import pad, width_of
 from ...workshop import Answer
 from ...workshop.auditing import Audit, audit
 from ..options import read_options, run_options
-from ..output import Output, highlight, pad, place, readable, small_print, width_of
-from .files import audit_in
+from ..output import Output, highlight, place, readable, small_print
+from .files import verdict_file
 from .summary import facts, finding, headline, summary
 
 _KEYS = (
@@ -29,7 +30,7 @@ def run_audit(
     as_json: Callable[[Answer], dict[str, Any]],
     evidence: Callable[[Answer], list[str]],
 ) -> int:
-    """The two functions are those of plain `verify`."""
+    """Run the audit. `as_json` and `evidence` format an answer as plain `verify` does."""
 
     def show(found: Audit) -> None:
         answer = found.answer
@@ -47,7 +48,7 @@ def run_audit(
             output.print(_row(pad(_label(found.entry), width), cells))
 
     has_table = not (arguments.json or arguments.out)
-    saving = audit_in(arguments.out, arguments.inputs, True) if arguments.out else nullcontext()
+    saving = verdict_file(arguments.out, arguments.inputs, True) if arguments.out else nullcontext()
     with saving as file:
         entries = read(arguments.inputs, **read_options(arguments))
         width = max(map(width_of, ["puzzle", *map(_label, entries)]))
@@ -65,10 +66,7 @@ def run_audit(
 
 
 def _label(entry: Entry) -> str:
-    name = entry.name
-    if len(name) > _LONGEST_NAME:
-        name = f"{name[: _LONGEST_NAME - 3]}..."
-    return readable(f"{entry.source} ({name})" if name else entry.source)
+    return readable(place(entry, _LONGEST_NAME))
 
 
 def _row(label: str, cells: dict[str, str]) -> str:
@@ -77,7 +75,7 @@ def _row(label: str, cells: dict[str, str]) -> str:
 
 
 def _details(found: Audit, evidence: Callable[[Answer], list[str]]) -> str:
-    """Nothing for a classic puzzle about which the table says all."""
+    """A paragraph on a puzzle, or nothing if its row of the table says all."""
     notes = [readable(f"Note: {note}") for note in found.notes]
     lines = small_print(found.entry)
     if not (found.faults or found.unsettled or found.answer.message or lines):

@@ -71,7 +71,7 @@ class Csv:
 
 
 class _Table(Table):
-    def renumber(self, column: int, text: str, looks: Sequence[Any] | None) -> None:
+    def make_numeric(self, column: int, text: str, looks: Sequence[Any] | None) -> None:
         """Makes a cell of the last row a number, so that its column sorts and adds up."""
         if text[:1].isdigit():
             self._sheet.write_number(self._row, column, float(text), (looks or self._looks)[column])
@@ -81,16 +81,18 @@ class Xlsx:
     def __init__(self, path: Path, widths: dict[str, int], resources: ExitStack) -> None:
         self._book = book = resources.enter_context(closing(Workbook(path)))
 
-        def looks(ink: str | None = None, wrap: bool = True, **paper: object) -> list[object]:
+        def looks(
+            colour: str | None = None, wrap: bool = True, **background: object
+        ) -> list[object]:
             def look(field: str) -> object:
                 own: dict[str, object] = {"num_format": "@", "text_wrap": wrap}
                 if field in _GRIDS:
                     own |= {"font_name": "Courier New", "font_size": 8, "text_wrap": False}
                 elif field in _NUMBERS:
                     own |= {"num_format": _NUMBERS[field], "align": "left"}
-                elif field in _VERDICTS and ink:
-                    own |= {"bold": True, "font_color": ink, "text_wrap": False}
-                return book.look(valign="top", **own, **paper)
+                elif field in _VERDICTS and colour:
+                    own |= {"bold": True, "font_color": colour, "text_wrap": False}
+                return book.look(valign="top", **own, **background)
 
             return list(map(look, widths))
 
@@ -112,7 +114,7 @@ class Xlsx:
         texts = self._texts(row)
         self._table.add(texts, looks)
         for column in self._numbers:
-            self._table.renumber(column, texts[column], looks)
+            self._table.make_numeric(column, texts[column], looks)
 
     def save(self) -> None:
         self._table.finish()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from ...models.core.wording import plural
 from ...solvers.backends.deduction.difficulty.rating import LEVELS
 from ...workshop.auditing import Audit
 
@@ -43,7 +44,7 @@ def facts(found: Audit) -> dict[str, str]:
 
 
 def finding(found: Audit) -> str:
-    """All its faults, in one line."""
+    """All a puzzle's faults, in one line."""
     verdict, message = found.verdict, found.answer.message
     parts = [f"{verdict}: {message}" if verdict in found.faults else message]
     parts += [f"the same as {found.same_as}"] * (found.same_as is not None)
@@ -53,11 +54,11 @@ def finding(found: Audit) -> str:
 def headline(audits: Sequence[Audit]) -> str:
     faulty = sum(bool(each.faults) for each in audits)
     tally = f"{len(audits) - faulty} sound, {faulty} faulty" if faulty else "no faults"
-    return f"{len(audits)} puzzle{'s' * (len(audits) != 1)}: {tally}"
+    return f"{plural(len(audits), 'puzzle')}: {tally}"
 
 
 def summary(audits: Sequence[Audit]) -> dict[str, str]:
-    """Lines by their labels, without those that have nothing to say."""
+    """The summary's lines by their labels, without the empty ones."""
     faults = Counter(fault for each in audits for fault in each.faults)
     levels = Counter(each.level for each in audits)
     keys = Counter(each.answer.answer_key or "absent" for each in audits if each.entry.puzzle)

@@ -1,0 +1,4 @@
+"""One module for each command, with `EXAMPLES`, `add_arguments` and `run`. `main` lists them.
+
+Other packages use nothing in it.
+"""

@@ -100,7 +100,7 @@ def run(arguments: Namespace) -> int:
     if arguments.cluster == "local":
         options.setdefault("jobs", usable_cores())
     if arguments.cluster in (None, "local"):
-        _warn_of_crowding(options)
+        _warn_of_oversubscription(options)
     folder = arguments.out or Path("results", new_run_name())
     shown = printable(shlex.quote(str(folder)))
 
@@ -138,7 +138,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _drained(entries: list[Entry]) -> Iterator[Entry]:
-    """So that a long run does not hold its finished puzzles for our sake."""
+    """Yield the entries and then empty the list, so that a long run can free them."""
     yield from entries
     entries.clear()
 
@@ -157,9 +157,8 @@ def _apply_experiment(arguments: Namespace) -> None:
         add_arguments(parser)
         add_other_families(parser)
         for key, value in vars(read_experiment(paths[0], parser)).items():
-            if getattr(arguments, key, None) in (None, [], "auto") and (
-                key != "box" or arguments.box
-            ):
+            default = parser.get_default(key)
+            if getattr(arguments, key, default) in (default, []):
                 setattr(arguments, key, value)
 
 
@@ -186,7 +185,7 @@ def _rate(text: str) -> int | str:
     return text if text == "all" else int(text)
 
 
-def _warn_of_crowding(options: dict[str, Any]) -> None:
+def _warn_of_oversubscription(options: dict[str, Any]) -> None:
     jobs, cores = options.get("jobs", 1), usable_cores()
     asked = [getattr(solver, "threads", 1) for solver in options["solvers"]]
     threads = max(each if isinstance(each, int) else 1 for each in asked)

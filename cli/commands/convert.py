@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ...models import Entry
-from ...models.core.wording import printable
+from ...models.core.wording import plural, printable
 from ...models.families.sudoku.writers.formats import FORMATS
 from ...workshop import convert
 from ..options import add_inputs
@@ -54,6 +54,6 @@ def run(arguments: Namespace) -> int:
     if not done.count:
         print("puzzlebench: no row could be read, so nothing was written", file=sys.stderr)
     elif arguments.out:
-        puzzles = f"{done.count} puzzle{'' if done.count == 1 else 's'}"
+        puzzles = plural(done.count, "puzzle")
         print(f"Wrote {puzzles} to {printable(str(arguments.out))}", file=sys.stderr)
     return int(bool(done.invalid))

@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    forms = answering.Forms(_as_json, _show, _rows_json, _rows_text)
+    forms = answering.Formatters(_as_json, _show, _rows_json, _rows_text)
     return answering.answer_all(arguments, Find(arguments.limit), forms).status
 
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ...models import read
+from ...models.core.wording import plural
 from ...solvers import Stop
 from ...workshop import Likeness, duplicates
 from ...workshop.solving.answers import DEFAULT_TIME_LIMIT
@@ -63,12 +64,8 @@ def run(arguments: Namespace) -> int:
 
 def _summary(results: Sequence[Likeness]) -> str:
     repeats = sum(each.same_as is not None for each in results)
-    summary = f"{_counted(len(results), 'puzzle')}: {_counted(repeats, 'duplicate')}"
+    summary = f"{plural(len(results), 'puzzle')}: {plural(repeats, 'duplicate')}"
     if unsettled := sum(each.same_as is None and each.stop != Stop.COMPLETE for each in results):
         summary += f", {unsettled} not settled"
     notes = Counter(each.message for each in results if each.message and each.stop == Stop.COMPLETE)
-    return "\n".join([summary, *(f"For {_counted(n, 'variant')}, {m}." for m, n in notes.items())])
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'s' * (count != 1)}"
+    return "\n".join([summary, *(f"For {plural(n, 'variant')}, {m}." for m, n in notes.items())])

@@ -13,7 +13,7 @@ from ...models import Entry, InputError, read
 from ...workshop import Explanation, explain
 from ...workshop.explaining.steps import Story
 from ...workshop.solving.answers import DEFAULT_TIME_LIMIT
-from ..explanation.text import Teller, as_json
+from ..explanation.text import TextWriter, as_json
 from ..options import add_analysis, limit_options
 from ..output import Output, save
 
@@ -77,13 +77,13 @@ def run(arguments: Namespace) -> int:
             raise InputError(f"{error}; to write the page there, say --out") from None
         raise
     if path:
-        _spare_inputs(path, entries, arguments.techniques or [])
+        _protect_inputs(path, entries, arguments.techniques or [])
     extent = "hint" if arguments.hint else "all" if arguments.all else "solve"
     options: dict[str, Any] = limit_options(arguments)
     options |= {"techniques": arguments.techniques or "all", "extent": extent}
     if arguments.step:
         return _step(arguments, entries, options)
-    teller, stories, failures = Teller(arguments.view), list[Story](), list[bool]()
+    writer, stories, failures = TextWriter(arguments.view), list[Story](), list[bool]()
 
     def show(explanation: Explanation) -> None:
         story = Story(explanation, extent)
@@ -96,7 +96,7 @@ def run(arguments: Namespace) -> int:
         elif arguments.json:
             output.print_json(explanation.entry, as_json(story))
         else:
-            output.print("\n" * bool(failures) + "\n".join(teller.tell(story)))
+            output.print("\n" * bool(failures) + "\n".join(writer.lines(story)))
         failures.append(story.failed)
 
     try:
@@ -135,15 +135,15 @@ def _check(arguments: Namespace) -> None:
             raise InputError(f"{out}: --out is for the page; add --html, or redirect the text")
 
 
-def _spare_inputs(path: Path, entries: Sequence[Entry], techniques: Sequence[str]) -> None:
-    """In `--html *.html` the first input looks like the page, so any puzzles are spared."""
+def _protect_inputs(path: Path, entries: Sequence[Entry], techniques: Sequence[str]) -> None:
+    """Refuse to overwrite any puzzles: in `--html *.html`, the first input looks like the page."""
     if not path.is_file():
         return
     names = {entry.source.rpartition(":")[0] for entry in entries}
     names.update(name.strip() for choice in techniques for name in choice.split(","))
-    precious = any(os.path.isfile(name) and path.samefile(name) for name in names)
-    if not precious and not path.read_bytes().lower().startswith(b"<!doctype html"):
+    is_input = any(os.path.isfile(name) and path.samefile(name) for name in names)
+    if not is_input and not path.read_bytes().lower().startswith(b"<!doctype html"):
         with suppress(InputError):
-            precious = any(entry.puzzle for entry in read(path))
-    if precious:
+            is_input = any(entry.puzzle for entry in read(path))
+    if is_input:
         raise InputError(f"{path}: the page would overwrite an input; name another file")

@@ -7,23 +7,29 @@ import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, get_args
 
-from ...models import InputError, Sudoku, Variant
+from ...models import InputError, Puzzle
 from ...models.families.sliding import FAMILY as SLIDING
 from ...models.families.sudoku import FAMILY as SUDOKU
 from ...models.families.sudoku.puzzle_json import to_json
 from ...solvers import Verdict
 from ...solvers.backends.deduction.difficulty.rating import LEVELS
 from ...workshop import Generated, MethodSummary, generate, study_methods
-from ...workshop.generating.sliding import MOVES_A_CELL, Method
+from ...workshop.generating.sliding import (
+    MOVES_A_CELL,
+    Method,
+    ShuffleSummary,
+    generate_sliding,
+    study_shuffles,
+)
 from ...workshop.generating.target import METHODS, ORDERS, VARIANTS
-from ...workshop.givens import SYMMETRIES, givens_of
+from ...workshop.givens import SYMMETRIES
 from ...workshop.solving.answers import DEFAULT_TIME_LIMIT
 from ..options import above_zero, add_family_option, add_json, at_least
 from ..output import Output
-from . import generate_sliding
 
 EXAMPLES = """\
   puzzlebench generate --count 100 --level hard --symmetry rotational --seed 7 > book.txt
@@ -39,7 +45,9 @@ change --seed for others. It exits with 1 if the time runs out."""
 _TARGETS = "size", "variant", "level", "clues", "symmetry", "minimal", "technique", "method"
 _OPTIONS = *_TARGETS, "order", "depth", "seed", "time_limit", "jobs"
 _SUDOKU_ONLY = {*_TARGETS, "order", "depth", "box"} - {"size", "method"}
+_SLIDING = "count", "size", "method", "moves", "goal", "seed"
 _STUDIED = 1000
+_HEADINGS = "shuffle", "mean distance", "least", "most", "no shorter way", "out of time"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -112,7 +120,7 @@ def _check_family(arguments: Namespace) -> None:
 def run(arguments: Namespace) -> int:
     _check_family(arguments)
     if arguments.family == "sliding":
-        return generate_sliding.run(arguments)
+        return _run_sliding(arguments)
     options = {key: value for key in _OPTIONS if (value := getattr(arguments, key)) is not None}
     if arguments.method != "rollback" and (stray := options.keys() & {"order", "depth"}):
         raise InputError(f"--{min(stray)} is for --method rollback")
@@ -147,8 +155,8 @@ def run(arguments: Namespace) -> int:
     return status
 
 
-def _line(puzzle: Sudoku | Variant) -> str:
-    return json.dumps(to_json(puzzle)) if isinstance(puzzle, Variant) else str(puzzle)
+def _line(puzzle: Puzzle) -> str:
+    return json.dumps(to_json(puzzle)) if puzzle.rule_names() else str(puzzle)
 
 
 def _as_json(made: Generated) -> dict[str, Any]:
@@ -157,9 +165,9 @@ def _as_json(made: Generated) -> dict[str, Any]:
         "puzzle": str(puzzle),
         "solution": made.solution and puzzle.format(made.solution),
         "verdict": made.verdict,
-        "clues": len(givens_of(puzzle)),
+        "clues": len(puzzle.given_digits()),
         "attempts": made.attempts,
-    } | ({"variant": to_json(puzzle)} if isinstance(puzzle, Variant) else {})
+    } | ({"variant": to_json(puzzle)} if puzzle.rule_names() else {})
 
 
 def _table(summaries: list[MethodSummary]) -> list[str]:
@@ -178,3 +186,46 @@ def _table(summaries: list[MethodSummary]) -> list[str]:
         )
     first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
     return ["  ".join([name.ljust(first), *map(str.rjust, rest, others)]) for name, *rest in rows]
+
+
+def _run_sliding(arguments: Namespace) -> int:
+    options = {key: value for key in _SLIDING if (value := getattr(arguments, key)) is not None}
+    if not arguments.study:
+        boards = generate_sliding(**options)
+        with Output(arguments.count or 1) as output:
+            for board in boards:
+                output.print(json.dumps(board.to_dict()) if arguments.json else str(board))
+                output.advance()
+        return 0
+    if arguments.method:
+        raise InputError("--study takes no --method: it runs both")
+    if arguments.moves is not None:
+        options["moves"] = [arguments.moves, None]
+    if arguments.time_limit is not None:
+        options["time_limit"] = arguments.time_limit
+    for number, summary in enumerate(study_shuffles(**options)):
+        if number == 0 and not arguments.json:
+            print(_aligned(_HEADINGS))
+        print(
+            json.dumps(asdict(summary)) if arguments.json else _aligned(_shuffle_row(summary)),
+            flush=True,
+        )
+    return 0
+
+
+def _shuffle_row(summary: ShuffleSummary) -> list[str]:
+    # To leave out the boards that ran out of time would be to leave out the farthest.
+    lengths, plus = summary.distances + summary.bounds, "+" * bool(summary.bounds)
+    exact = lengths.count(summary.moves) / len(lengths)
+    return [
+        "uniform" if summary.moves is None else str(summary.moves),
+        f"{sum(lengths) / len(lengths):.1f}{plus}",
+        f"{min(lengths)}{plus}",
+        f"{max(lengths)}{plus}",
+        "" if summary.moves is None else f"{exact:.0%}{plus}",
+        str(len(summary.bounds)),
+    ]
+
+
+def _aligned(cells: Sequence[str]) -> str:
+    return "  ".join(map(str.rjust, cells, map(len, _HEADINGS)))

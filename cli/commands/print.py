@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ...models.core.wording import printable
+from ...models.core.wording import plural, printable
 from ...workshop.printing.book import PER_PAGE, NotUniqueError, print_book
 from ...workshop.printing.page_layout import PAPERS
 from ...workshop.solving.answers import DEFAULT_TIME_LIMIT
@@ -65,18 +65,14 @@ def run(arguments: Namespace) -> int:
         for each in refusal.answers:
             _warn(f"{place(each.entry)}: {each.verdict}: {each.message}")
         can_force = any(each.entry.puzzle for each in refusal.answers) or not arguments.force
-        _warn(f"puzzlebench: {refusal}{'; mend that, or say --force' * can_force}")
+        _warn(f"puzzlebench: {refusal}{'; fix that, or say --force' * can_force}")
         return 1
     for warning in printout.warnings:
         _warn(warning)
-    puzzles, pages = _counted(printout.puzzles, "puzzle"), _counted(printout.pages, "page")
+    puzzles, pages = plural(printout.puzzles, "puzzle"), plural(printout.pages, "page")
     print(readable(f"{printout.path}: {puzzles} on {pages}"))
     return int(any(not each.entry.puzzle for each in printout.unproved))
 
 
 def _warn(message: str) -> None:
     print(printable(message), file=sys.stderr)
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'s' * (count != 1)}"

@@ -7,11 +7,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ...models import Entry, read
+from ...models.formats.wrapping import pad, width_of
 from ...solvers import Stop
 from ...workshop import Rating, rate
 from ...workshop.solving.answers import DEFAULT_TIME_LIMIT
 from ..options import add_analysis, limit_options
-from ..output import Output, pad, readable, width_of
+from ..output import Output, place, readable
 
 EXAMPLES = """\
   puzzlebench rate book.txt
@@ -55,10 +56,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _label(entry: Entry) -> str:
-    name = entry.name
-    if len(name) > _LONGEST_NAME:
-        name = f"{name[: _LONGEST_NAME - 3]}..."
-    return readable(f"{entry.source} ({name})" if name else entry.source)
+    return readable(place(entry, _LONGEST_NAME))
 
 
 def _number(value: float | None) -> str:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 
-from ...models import InputError, Variant, read, suites
+from ...models import InputError, read, suites
 from ...workshop.diagnosis.repair import Repair, repair
 from ...workshop.givens import SYMMETRIES, symmetry_named
 from ...workshop.solving.answers import DEFAULT_TIME_LIMIT
 from ..options import add_analysis, limit_options
-from ..output import Output, wrap
-from .why import FAILURES, heading, picture
+from ..output import Output, rule_names, wrap
+from .why import FAILURES, heading, marked_grid
 
 EXAMPLES = """\
   puzzlebench repair broken.txt
@@ -78,9 +78,9 @@ def _lines(each: Repair) -> list[str]:
     marks = {clue.cells[0]: f"-{clue.digit}" for clue in each.remove if clue.kind == "given"}
     for clue in each.add:
         marks[clue.cells[0]] = f"{marks.get(clue.cells[0], '')}+{clue.digit}"
-    lines += picture(each.puzzle, marks, "+ a given to add; - one to remove")
+    lines += marked_grid(each.puzzle, marks, "+ a given to add; - one to remove")
     if each.add or each.remove:
-        label = "Repaired givens" if isinstance(each.puzzle, Variant) else "Repaired"
+        label = "Repaired givens" if rule_names(each.entry) else "Repaired"
         lines.append(f"{label}: {each.puzzle}")
     if each.typos:
         typos = ", ".join(map(str, each.typos))

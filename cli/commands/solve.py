@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...solvers import Optimise
 from ...workshop import Answer
-from ..answering import Forms, answer_all, solution_text
+from ..answering import Formatters, answer_all, solution_text
 from ..answering import add_arguments as add_arguments
 from ..output import Output
 
@@ -25,7 +25,7 @@ A solution may not be the only one: `puzzlebench verify` tells."""
 
 
 def run(arguments: Namespace) -> int:
-    forms = Forms(_as_json, _show, _rows_json, _rows_text)
+    forms = Formatters(_as_json, _show, _rows_json, _rows_text)
     return answer_all(arguments, Optimise(), forms).status
 
 

@@ -6,10 +6,11 @@ import json
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from ...models.formats.wrapping import pad, width_of
 from ...solvers.backends.deduction.catalogue import CATALOGUE, SETS, UNIQUENESS, Finder
 from ...solvers.backends.deduction.selection import choose
 from ..options import add_json
-from ..output import pad, readable, width_of
+from ..output import readable
 
 EXAMPLES = """\
   puzzlebench techniques

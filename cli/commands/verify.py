@@ -9,14 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...models import Puzzle, Solution
-from ...models.core.wording import printable
-from ...models.families.sudoku.outline import grid_of
+from ...models.core.wording import plural, printable
 from ...solvers import Find, Verdict
 from ...workshop import Answer
 from .. import answering
-from ..answering import Forms, Tally, answer_all, solution_text
-from ..grid import draw_difference
-from ..output import Output, highlight, place, small_print
+from ..answering import Formatters, Tally, answer_all, solution_text
+from ..output import Output, highlight, highlighted_cells, place, small_print
 
 if TYPE_CHECKING:
     from ...workshop.bulk.long_lists import Rows
@@ -63,11 +61,11 @@ def run(arguments: Namespace) -> int:
         return run_audit(arguments, _as_json, _evidence)
     saving = nullcontext()
     if arguments.out:
-        from ..audit.files import audit_in
+        from ..audit.files import verdict_file
 
-        saving = audit_in(arguments.out, arguments.inputs)
-    with saving as audit:
-        tally = answer_all(arguments, Find(2), Forms(_as_json, _show, _rows_json, None), audit)
+        saving = verdict_file(arguments.out, arguments.inputs)
+    with saving as file:
+        tally = answer_all(arguments, Find(2), Formatters(_as_json, _show, _rows_json, None), file)
     if not arguments.json:
         print(_summary(tally))
     return int(tally.verdicts[Verdict.UNIQUE] < tally.verdicts.total() or tally.wrong_keys > 0)
@@ -78,7 +76,7 @@ def _summary(tally: Tally) -> str:
     parts = [f"{verdicts[each]} {words}" for each, words in _SUMMARY.items() if verdicts[each]]
     besides = {"a wrong answer key": tally.wrong_keys, "a warning": tally.warnings}
     notes = "".join(f"; {count} with {words}" for words, count in besides.items() if count)
-    return f"{total} puzzle{'' if total == 1 else 's'}: {', '.join(parts)}{notes}"
+    return f"{plural(total, 'puzzle')}: {', '.join(parts)}{notes}"
 
 
 def _as_json(answer: Answer) -> dict[str, Any]:
@@ -121,13 +119,27 @@ def _show(answer: Answer, output: Output) -> None:
 
 
 def _evidence(answer: Answer) -> list[str]:
-    entry, grid = answer.entry, grid_of(answer.entry.puzzle)
-    if grid and len(answer.solutions) >= 2:
-        return draw_difference(grid, *answer.solutions[:2])
+    entry, two = answer.entry, answer.solutions[:2]
+    if entry.puzzle and len(two) == 2 and (lines := _difference(entry.puzzle, *two)):
+        return lines
     if entry.puzzle and answer.solution and answer.verdict is Verdict.UNIQUE:
         return list(_against_keys(entry.puzzle, answer.solution, entry.known_solutions))
     written = str(entry.puzzle) if entry.puzzle else entry.text
     return [printable(line.expandtabs()[:8000]) for line in written.split("\n") if line]
+
+
+def _difference(puzzle: Puzzle, one: Solution, other: Solution) -> list[str]:
+    """The puzzle, with `a/b` in each cell where two solutions differ; nothing if it has none."""
+    from ...models.formats.terminal import cell_texts, is_boxed, render_text
+
+    pictures = list(filter(None, map(puzzle.to_picture, [None, one, other])))
+    if len(pictures) < 3 or len({each.sides for each in pictures}) > 1:
+        return []
+    givens, *solved = map(cell_texts, pictures)
+    marked = {n: f"{a}/{b}" for n, (a, b) in enumerate(zip(*solved, strict=True)) if a != b}
+    lines = render_text(pictures[0], highlighted_cells(givens, marked)) if marked else []
+    # Boxes are clear without the frame around them.
+    return [line[2:-2].rstrip() for line in lines[1:-1]] if is_boxed(pictures[0]) else lines
 
 
 def _against_keys(puzzle: Puzzle, solution: Solution, keys: Sequence[Solution]) -> Iterator[str]:

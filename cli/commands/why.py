@@ -5,14 +5,13 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 
-from ...models import Cell, Entry, Puzzle, read
-from ...models.families.sudoku.outline import grid_of
+from ...models import BaseSudoku, Cell, Entry, Puzzle, read
+from ...models.formats.terminal import cell_texts, render_text
 from ...solvers import Stop, Verdict
 from ...workshop.diagnosis.why import Diagnosis, why
 from ...workshop.solving.answers import DEFAULT_TIME_LIMIT
-from ..grid import draw
 from ..options import add_analysis, limit_options
-from ..output import Output, highlight, place, readable, small_print, wrap
+from ..output import Output, highlighted_cells, place, readable, small_print, wrap
 
 EXAMPLES = """\
   puzzlebench why broken.txt
@@ -37,7 +36,7 @@ def run(arguments: Namespace) -> int:
         output.advance()
         if arguments.json:
             return output.print_json(each.entry, each.to_dict())
-        lines = heading(each.entry, each.message) + picture(each.entry.puzzle, *_marks(each))
+        lines = heading(each.entry, each.message) + marked_grid(each.entry.puzzle, *_marks(each))
         output.print("\n".join(lines) + "\n" * (each.entry is not entries[-1]))
 
     with Output(len(entries)) as output:
@@ -50,25 +49,20 @@ def heading(entry: Entry, message: str) -> list[str]:
     return [*wrap(f"{place(entry)}: {invalid}{message}", rest="  "), *small_print(entry)]
 
 
-def picture(puzzle: Puzzle | None, marks: Mapping[Cell, str], legend: str) -> list[str]:
-    """The givens, but for the marked cells. With none of those, there is nothing to show."""
-    if not marks or not (grid := grid_of(puzzle)):
+def marked_grid(puzzle: Puzzle | None, marks: Mapping[Cell, str], legend: str) -> list[str]:
+    """The givens, with a text in each marked cell; nothing if no cell is marked."""
+    if not (marks and puzzle and (picture := puzzle.to_picture())):
         return []
-    shape = grid.shape
-    plain = ["." if given is None else str(given) for given in grid.givens]
-    marked = {shape.index(cell): readable(text) for cell, text in marks.items()}
-    width = max(map(len, [*plain, *marked.values()]))
-    cells = [
-        highlight(marked[index].center(width)) if index in marked else text.center(width)
-        for index, text in enumerate(plain)
-    ]
-    return [*draw(shape, cells, window=(range(shape.rows), range(shape.columns))), readable(legend)]
+    rows, columns = picture.sides
+    marked = {(row - 1) * columns + column - 1: text for (row, column), text in marks.items()}
+    cells = highlighted_cells(cell_texts(picture), marked)
+    return [*render_text(picture, cells, window=(range(rows), range(columns))), readable(legend)]
 
 
 def _marks(each: Diagnosis) -> tuple[dict[Cell, str], str]:
-    grid = grid_of(each.entry.puzzle)
-    if not grid:
+    if not isinstance(each.entry.puzzle, BaseSudoku):
         return {}, ""
+    grid = each.entry.puzzle.without_marks()
     if each.verdict is Verdict.MULTIPLE:
         gap = "," if grid.shape.digits[-1] > 9 else ""
         marks = {cell: f"({gap.join(map(str, digits))})" for cell, digits in each.cells.items()}

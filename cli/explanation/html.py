@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import base64
-import hashlib
 import json
 from collections.abc import Iterable, Sequence
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
-import jinja2
-from markupsafe import Markup
-
-from ...models import Literal
-from ...models.core.wording import printable
-from ...models.families.sudoku.outline import region_numbers, rule_names
+from ...models import Literal, Picture
+from ...models.core.marks import Label, Mark
+from ...models.core.picture import lay_out
+from ...models.families.sudoku.drawing.legend import rule_line
+from ...models.formats.html import render_page
+from ...models.formats.svg import Element, element
 from ...solvers import Step
 from ...solvers.backends.deduction.catalogue import CATALOGUE
 from ...workshop.explaining.steps import Story, branches
-from ..output import place
-from .decoration import borders, decoration, rule_lines
+from ..output import place, rule_names
 from .text import ending
 
 _FAMILIES = {finder.name: finder.family for finder in CATALOGUE}
@@ -36,25 +33,15 @@ _ROLES = {
     "forcing": _IN_A_CHAIN,
 }
 _TITLES = {"solve": "Step by step", "hint": "A hint", "all": "Every available step"}
+_CLASSES = {"shade": "tint", "blob": "tint", "reversed": "clue"}
+_CLASSES |= dict.fromkeys(["diagonal", "ring", "sign"], "shaft")
+# The page tells lines apart by colour, lists the rules, and needs the cells for its candidates.
+_ONLY_ON_PAPER = "backing", "badge", "tag"
 
 
 def render(stories: Sequence[Story], view: str | None) -> str:
-    def source(name: str) -> str:
-        return (
-            files(__name__.rpartition(".")[0])
-            .joinpath("templates", name)
-            .read_text(encoding="utf-8")
-        )
-
-    environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    environment.finalize = lambda value: printable(value) if type(value) is str else value
-    script = source("page.js")
-    return environment.from_string(source("page.html")).render(
-        style=Markup(source("page.css")),
-        script=Markup(script),
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    return render_page(
+        Path(__file__).with_name("templates"),
         title=_TITLES[stories[0].extent],
         puzzles=list(map(_section, stories)),
         notation=list(dict.fromkeys(note for story in stories for note in story.notation())),
@@ -64,32 +51,38 @@ def render(stories: Sequence[Story], view: str | None) -> str:
 
 
 def _section(story: Story) -> dict[str, Any]:
-    told = story.explanation
-    section = {"place": place(told.entry), "steps": story.steps, "grid": None, "mood": "unsound"}
-    section |= {"warning": told.entry.warning, "rules": rule_names(told.entry.puzzle)}
-    if not told.entry.puzzle:
-        return section | {"ending": f"Invalid: {told.message}"}
-    section |= {"rule_lines": rule_lines(story.grid), "ending": ending(story)}
+    explanation = story.explanation
+    section = {
+        "place": place(explanation.entry),
+        "steps": story.steps,
+        "grid": None,
+        "mood": "unsound",
+    }
+    section |= {"warning": explanation.entry.warning, "rules": rule_names(explanation.entry)}
+    if not explanation.entry.puzzle:
+        return section | {"ending": f"Invalid: {explanation.message}"}
+    section |= {"rule_lines": list(map(rule_line, story.grid.rules)), "ending": ending(story)}
     if not story.has_grid:
         return section
-    if not (story.failed or told.contradiction):
+    if not (story.failed or explanation.contradiction):
         section["mood"] = "caution" if story.fell_short else "sound"
+    picture = story.grid.to_picture()
     return section | {
-        "grid": story.grid,
+        "grid": picture,
         "large": max(story.shape.columns, len(story.shape.digits)) > 9,
-        "regions": region_numbers(story.shape),
         "start": story.positions[0],
         "starts_with_candidates": story.has_marks or story.extent != "solve",
         "end": story.positions[-1] if story.fell_short or story.extent == "solve" else None,
         "unfinished": story.fell_short,
         "position": str(story.last_marks or "") if story.fell_short else "",
-        "data": json.dumps(_data(story), separators=(",", ":")),
+        "data": json.dumps(_data(story, picture), separators=(",", ":")),
     }
 
 
-def _data(story: Story) -> dict[str, Any]:
+def _data(story: Story, picture: Picture) -> dict[str, Any]:
     """All that the script draws. It holds no rules, so each step lists all its changes."""
     shape, start, cells = story.shape, story.positions[0], story.cells
+    borders = next(mark for mark in lay_out(picture).marks if mark.style == "thick")
     values = list(map(start.value, cells))
     houses = {each.label: [c for c in each.scope if c in cells] for each in start.houses}
 
@@ -100,8 +93,10 @@ def _data(story: Story) -> dict[str, Any]:
         "rows": shape.rows,
         "columns": shape.columns,
         "digits": [shape.digits[0], shape.digits[-1]],
-        "borders": borders(shape),
-        **decoration(shape),
+        "borders": element(borders).attributes["d"],
+        "marks": [_element(mark) for mark in picture.marks if mark.style not in _ONLY_ON_PAPER],
+        "outside": picture.margin,
+        "padding": 28 if any(mark.style == "cage" for mark in picture.marks) else 8,
         "givens": story.grid.givens,
         "values": values,
         "candidates": [start.candidates(c) if values[c] is None else [] for c in cells],
@@ -122,6 +117,12 @@ def _data(story: Story) -> dict[str, Any]:
             for index, step in enumerate(story.steps)
         ],
     }
+
+
+def _element(mark: Mark) -> Element:
+    if isinstance(mark, Label) and mark.style == "clue total":  # smaller, to clear the candidates
+        mark = mark._replace(at=(mark.at[0] - 2.5 * len(mark.text), mark.at[1] - 6), size=18)
+    return element(mark, _CLASSES.get(mark.style, mark.style))
 
 
 def _roles(step: Step) -> list[str]:

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
 from ...models import Literal
+from ...models.formats.terminal import render_text
 from ...solvers import Step
 from ...workshop.explaining.steps import Story, branches
-from ..grid import draw
-from ..output import highlight, place, readable, small_print, wrap
-from ..stepper.cells import cell_texts
+from ..output import highlight, place, readable, small_print, styled, wrap
 
 
 def as_json(story: Story) -> dict[str, Any]:
-    told, puzzle = story.explanation, story.explanation.entry.puzzle
+    explanation, puzzle = story.explanation, story.explanation.entry.puzzle
 
     def name(cell: int) -> str:
         assert puzzle
@@ -41,36 +41,38 @@ def as_json(story: Story) -> dict[str, Any]:
             "cells": list(map(name, story.pattern_cells(step))),
             "text": step.text,
         }
-        for step in told.steps
+        for step in explanation.steps
     ]
-    marks = None if told.solved else story.last_marks
+    marks = None if explanation.solved else story.last_marks
     return {
-        "solved": told.solved,
+        "solved": explanation.solved,
         "steps": steps,
-        "verdict": told.verdict,
-        "stop": told.stop,
-        "solution": puzzle.format(told.solution) if puzzle and told.solution else None,
-        "contradiction": told.contradiction or None,
+        "verdict": explanation.verdict,
+        "stop": explanation.stop,
+        "solution": puzzle.format(explanation.solution)
+        if puzzle and explanation.solution
+        else None,
+        "contradiction": explanation.contradiction or None,
         "position": marks and str(marks),
-        "message": told.message,
+        "message": explanation.message,
     }
 
 
-class Teller:
-    """Tells one story after another, and explains each notation once."""
+class TextWriter:
+    """Writes one explanation after another, and explains each notation once."""
 
     def __init__(self, view: str | None) -> None:
         self._view = view
         self._explained: set[str] = set()
 
-    def tell(self, story: Story) -> list[str]:
+    def lines(self, story: Story) -> list[str]:
         entry = story.explanation.entry
         if not story.has_grid:
             return refusal(story)
         # A step out of its solve can be followed only with the candidates in sight.
         alone = story.extent != "solve" and any(step.eliminations for step in story.steps)
         candidates = self._view == "candidates" if self._view else story.has_marks or alone
-        start = draw(story.shape, cell_texts(story, 0, candidates))
+        start = render_text(story.grid.to_picture(), position_cells(story, 0, candidates))
         digits = len(str(len(story.steps)))
         steps = [
             line for n, step in enumerate(story.steps, 1) for line in step_lines(step, n, digits)
@@ -93,10 +95,11 @@ class Teller:
 
 
 def refusal(story: Story) -> list[str]:
-    """For an invalid row, or a puzzle with an unknown rule."""
-    told = story.explanation
-    head = f"{readable(place(told.entry))}: {highlight(told.verdict)}: {readable(told.message)}"
-    return [head, *(f"  {line}" for line in small_print(told.entry))]
+    """The lines for an invalid row, or a puzzle with an unknown rule."""
+    explanation = story.explanation
+    finding = f"{highlight(explanation.verdict)}: {readable(explanation.message)}"
+    head = f"{readable(place(explanation.entry))}: {finding}"
+    return [head, *(f"  {line}" for line in small_print(explanation.entry))]
 
 
 def step_lines(step: Step, number: int, digits: int = 1) -> list[str]:
@@ -109,9 +112,11 @@ def step_lines(step: Step, number: int, digits: int = 1) -> list[str]:
 
 
 def end_lines(story: Story) -> list[str]:
-    """The solution, or else the last position: unless a variant's, so that it can be read back."""
+    """The solution, or else the last position, if possible in a form that can be read back."""
     solved = story.explanation.solved
-    lines = draw(story.shape, cell_texts(story, len(story.positions) - 1, not solved))
+    lines = render_text(
+        story.grid.to_picture(), position_cells(story, len(story.positions) - 1, not solved)
+    )
     if solved:
         return lines
     if not (marks := story.last_marks):
@@ -119,6 +124,42 @@ def end_lines(story: Story) -> list[str]:
     if 4 <= story.shape.rows <= 9 and all(marks.candidates):
         return lines
     return [*lines, "As a candidate string, which can be read back:", str(marks)]
+
+
+def position_cells(
+    story: Story, done: int, candidates: bool, since: int | None = None
+) -> list[str]:
+    """The cells after `done` steps. From step `since`: `[5]` placed, `-5` removed, `*` pattern."""
+    position, width = story.positions[done], len(str(story.shape.digits[-1]))
+    placed: set[int] = set()
+    pattern: set[int] = set()
+    struck: defaultdict[int, set[int]] = defaultdict(set)
+    for index in range(done if since is None else since, done):
+        placed.update(literal.variable for literal in story.steps[index].placements)
+        pattern.update(story.pattern_cells(story.steps[index]))
+        for cell, digit, _ in story.struck(index) if candidates else ():
+            struck[cell].add(digit)
+
+    def text(cell: int) -> str:
+        if (value := position.value(cell)) is not None:
+            digit = str(value) if candidates else str(value).rjust(width)
+            if cell in placed:
+                return highlight(f"[{value}]")
+            given = story.grid.givens[cell] is not None
+            body = styled(digit, "1") if candidates or given else digit
+        elif marks := position.candidates(cell):
+            joined = ("," if width > 1 else "").join(map(str, marks))
+            body = joined if candidates else ".".rjust(width)
+        else:
+            body = highlight("!")
+        if lost := struck.get(cell):
+            body += highlight("".join(f"-{digit}" for digit in sorted(lost)))
+        if cell in pattern:
+            return styled("*", "1;36") + body
+        # Room for a bracket keeps the digits in their columns from step to step.
+        return body if candidates or since is None else f" {body}"
+
+    return list(map(text, story.cells))
 
 
 def ending(story: Story) -> str:

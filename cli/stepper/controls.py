@@ -7,9 +7,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ...models import Entry
+from ...models.formats.wrapping import width_of
 from ...workshop.explaining.steps import Story
 from ..explanation.text import end_lines, refusal
-from ..output import is_screen, width_of, wrap
+from ..output import is_screen, wrap
 from .keyboard import ESCAPE, Keys
 from .screen import Frame
 
@@ -31,7 +32,7 @@ _SHIFTS = {"h": (0, -1), "j": (1, 0), "k": (-1, 0), "l": (0, 1)}
 
 
 class Stepper:
-    """`solve` is given an entry, and whether the user has asked to guess."""
+    """Steps through explanations. `solve` takes an entry, and whether guessing is allowed."""
 
     def __init__(self, keys: Keys, solve: Callable[[Entry, bool], Story], view: str | None) -> None:
         self._keys = keys
@@ -40,7 +41,7 @@ class Stepper:
         self._drawn = 0
 
     def walk(self, entries: Sequence[Entry]) -> bool:
-        """Step through each entry until the user quits. Whether any failed."""
+        """Step through each entry until the user quits. Returns whether any failed."""
         failed = False
         for number, entry in enumerate(entries):
             print(end="\n" * bool(number))
@@ -51,7 +52,7 @@ class Stepper:
                 print(*refusal(story), sep="\n")
                 continue
             candidates = self._view == "candidates" if self._view else story.has_marks
-            frame, wants_more = self._follow(Frame(story, candidates))
+            frame, wants_more = self._interact(Frame(story, candidates))
             failed |= frame.story.failed
             if frame.at_end and frame.story.fell_short:
                 print("", *end_lines(frame.story), sep="\n")
@@ -59,8 +60,8 @@ class Stepper:
                 break
         return failed or not all(entry.puzzle for entry in entries)
 
-    def _follow(self, frame: Frame) -> tuple[Frame, bool]:
-        """The last frame, and whether to go on to the next puzzle."""
+    def _interact(self, frame: Frame) -> tuple[Frame, bool]:
+        """Obey keys. Returns the last frame, and whether to go on to the next puzzle."""
         self._show(frame.lines(self._keys.live))
         while True:
             key = _named(self._keys.next())
@@ -79,7 +80,7 @@ class Stepper:
             self._show(frame.lines(self._keys.live))
 
     def _show(self, lines: list[str]) -> None:
-        """Over the last frame. With no second screen, the final one stays when we have gone."""
+        """Draw over the last frame. No alternate screen is used, so the final frame stays."""
         if self._drawn:
             print(f"\x1b[{self._drawn}F\x1b[J" if self._keys.live and is_screen() else "\n", end="")
         print("\n".join(lines), flush=True)
@@ -96,7 +97,7 @@ def _named(key: str | None) -> str:
 
 
 def _after(frame: Frame, key: str) -> Frame | None:
-    """None for a step beyond the end. A key with no other meaning goes forward."""
+    """The frame after a key, or None past the end. A key with no other meaning goes forward."""
     story, done = frame.story, frame.done
     if key in _SHIFTS:
         sides = story.shape.rows, story.shape.columns

@@ -21,7 +21,7 @@ class Keys:
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
         self.live = os.isatty(descriptor)
-        """Whether someone is there to press them."""
+        """Whether the keys come from a terminal."""
         self._last = "\n"
 
     def next(self) -> str | None:
@@ -45,20 +45,20 @@ class Keys:
 
 
 @contextmanager
-def keyboard(stdin_is_spent: bool) -> Iterator[Keys]:
+def keyboard(stdin_is_used: bool) -> Iterator[Keys]:
     """Standard input; or the controlling terminal, if there is one and puzzles came that way."""
     with ExitStack() as stack:
         descriptor = sys.stdin.fileno()
-        if stdin_is_spent and not os.isatty(descriptor):
+        if stdin_is_used and not os.isatty(descriptor):
             with suppress(OSError):
                 descriptor = stack.enter_context(open("/dev/tty", "rb", buffering=0)).fileno()
         if os.isatty(descriptor):
-            stack.enter_context(_single_keys(descriptor))
+            stack.enter_context(_cbreak_mode(descriptor))
         yield Keys(descriptor)
 
 
 @contextmanager
-def _single_keys(descriptor: int) -> Iterator[None]:
+def _cbreak_mode(descriptor: int) -> Iterator[None]:
     saved = termios.tcgetattr(descriptor)
 
     def restore() -> None:

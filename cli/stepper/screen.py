@@ -6,11 +6,11 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ...models.formats.terminal import band_starts, column_widths, render_text
+from ...models.formats.wrapping import width_of
 from ...workshop.explaining.steps import Story
-from ..explanation.text import step_lines
-from ..grid import bands, column_widths, draw
-from ..output import is_screen, place, small_print, width_of, wrap
-from .cells import cell_texts
+from ..explanation.text import position_cells, step_lines
+from ..output import is_screen, place, small_print, wrap
 
 _KEYS = "space next, b back, p pass, v view, e end, q quit, ? help"
 _FEWEST_ROWS = 9
@@ -41,7 +41,7 @@ class Frame:
     def lines(self, live: bool) -> list[str]:
         story, steps = self.story, self.story.steps[self.since : self.done]
         needed = any(step.eliminations for step in steps) or (self.at_end and story.fell_short)
-        cells = cell_texts(story, self.done, self.candidates or needed, self.since)
+        cells = position_cells(story, self.done, self.candidates or needed, self.since)
         head = wrap(f"{place(story.explanation.entry)}: {self._progress()}")
         if not self.done:
             head += [line for note in small_print(story.explanation.entry) for line in wrap(note)]
@@ -64,11 +64,11 @@ class Frame:
         return f"{steps} of {total}   [5] placed  -5 removed  * pattern"
 
     def _grid(self, cells: Sequence[str], other_lines: int, live: bool) -> list[str]:
-        shape = self.story.shape
+        shape, picture = self.story.shape, self.story.grid.to_picture()
         down, across, least = shape.rows, shape.columns, len(f"[{shape.digits[-1]}]")
         least = max(least, len(f"c{across}"))
         widths = [max(width, least) for width in column_widths(cells, across)]
-        whole = draw(shape, cells, widths, (range(down), range(across)))
+        whole = render_text(picture, cells, widths, (range(down), range(across)))
         if not (live and is_screen()):
             return whole
         screen = shutil.get_terminal_size()
@@ -76,16 +76,16 @@ class Frame:
         if width_of(whole[1]) <= screen.columns and (len(whole) <= room or down <= _FEWEST_ROWS):
             return whole
         row, column = (at + by for at, by in zip(self.focus, self.shift, strict=True))
-        high, wide = bands(shape)
+        tops, lefts = band_starts(picture)
         # A band costs a border, and a stack a bar; the rest is labels and the note below.
-        rows = _around(row, [1 + (n % high == 0) for n in range(down)], room - 4, _FEWEST_ROWS)
+        rows = _around(row, [1 + (n in tops) for n in range(down)], room - 4, _FEWEST_ROWS)
         widths = [
             max(least, *(width_of(cells[r * across + c]) for r in rows)) for c in range(across)
         ]
-        costs = [width + 1 + 2 * (n % wide == 0) for n, width in enumerate(widths)]
+        costs = [width + 1 + 2 * (n in lefts) for n, width in enumerate(widths)]
         columns = _around(column, costs, screen.columns - 7, 1)
         note = wrap("Part of the grid; h j k l move it.")
-        return [*draw(shape, cells, widths, (rows, columns)), *note]
+        return [*render_text(picture, cells, widths, (rows, columns)), *note]
 
 
 def _around(middle: int, costs: Sequence[int], budget: int, fewest: int) -> range:

@@ -1,134 +1,126 @@
-"""What a drawing is made of. A cell is 100 units wide, and y grows downward."""
+"""Picture: a puzzle as a grid to be drawn, with no knowledge of any family."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Collection, Iterable, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise, product
+from typing import NamedTuple
 
-Point = tuple[float, float]
-SIDES = (-1, 0), (1, 0), (0, -1), (0, 1)
-
-
-class Look(NamedTuple):
-    """Greys run from 0, black, to 255. A higher layer covers a lower one."""
-
-    layer: int
-    fill: int | None = None
-    stroke: int | None = None
-    width: float = 0
-    dash: tuple[float, float] | None = None
-    bold: bool = False
+from .marks import Label, Lines, Mark, Point, boxes, middle, style_of
 
 
-LOOKS = {
-    "shade": Look(0, fill=228),
-    "notice": Look(1, fill=190),
-    "line": Look(2, stroke=190, width=22),
-    "blob": Look(2, fill=190),
-    "diagonal": Look(2, stroke=140, width=3),
-    "shaft": Look(3, stroke=115, width=4),
-    "ring": Look(3, fill=255, stroke=115, width=4),
-    "thin": Look(4, stroke=70, width=1.6),
-    "thick": Look(5, stroke=0, width=6),
-    "cage": Look(6, stroke=0, width=2, dash=(7, 7)),
-    "backing": Look(7, fill=255),
-    "sign": Look(8, stroke=0, width=4),
-    "white": Look(8, fill=255, stroke=0, width=2.5),
-    "black": Look(8, fill=0),
-    "badge": Look(8, fill=255, stroke=120, width=1.5),
-    "clue": Look(9, fill=0),
-    "reversed": Look(9, fill=255, bold=True),
-    "tag": Look(9, fill=0),
-    "given": Look(9, fill=0),
-    "bold": Look(9, fill=0, bold=True),
-    "entered": Look(9, fill=60),
-    "quiet": Look(9, fill=80),
-}
+@dataclass(frozen=True)
+class PictureCell:
+    """One cell of a Picture. A thick border runs between cells whose `region` differs."""
+
+    text: str = ""
+    given: bool = False
+    shaded: bool = False
+    faulty: bool = False
+    region: Hashable = None
 
 
-class Lines(NamedTuple):
-    look: str
-    paths: Sequence[Sequence[Point]]
-    closed: bool = False
+@dataclass(frozen=True, init=False)
+class Picture:
+    """A grid, from its rows: `Picture([[1, None], [None, PictureCell("2", given=True)]])`.
 
+    A cell is a PictureCell, None for a blank, or any other value, which is shown as text. Short
+    rows are filled with blanks. `legend` has sentences to go under the grid. The built-in families
+    draw `marks` over it, which reach up to `margin` outside it; a terminal shows the cells only.
+    """
 
-class Disc(NamedTuple):
-    look: str
-    at: Point
-    radius: float
+    rows: tuple[tuple[PictureCell, ...], ...]
+    legend: tuple[str, ...]
+    marks: tuple[Mark, ...]
+    margin: float
 
-
-class Label(NamedTuple):
-    """`at` is half way up a digit."""
-
-    look: str
-    at: Point
-    text: str
-    size: float
-    anchor: Literal["start", "middle", "end"] = "middle"
+    def __init__(
+        self,
+        rows: Iterable[Iterable[object]],
+        *,
+        legend: Iterable[str] = (),
+        marks: Iterable[Mark] = (),
+        margin: float = 0,
+    ) -> None:
+        grid = [tuple(map(_as_cell, row)) for row in rows] or [()]
+        columns = max(1, *map(len, grid))
+        full = tuple(row + (PictureCell(),) * (columns - len(row)) for row in grid)
+        sentences = (legend,) if isinstance(legend, str) else tuple(legend)
+        vars(self).update(rows=full, legend=sentences, marks=tuple(marks), margin=margin)
 
     @property
-    def baseline(self) -> float:
-        return self.at[1] + 0.365 * self.size
+    def sides(self) -> tuple[int, int]:
+        """The numbers of rows and of columns."""
+        return len(self.rows), len(self.rows[0])
+
+    @property
+    def cells(self) -> list[PictureCell]:
+        """All cells, row by row."""
+        return [cell for row in self.rows for cell in row]
 
 
-Mark = Lines | Disc | Label
+def _as_cell(value: object) -> PictureCell:
+    if isinstance(value, PictureCell):
+        return value
+    return PictureCell("" if value is None else str(value))
 
 
-def middle(cell: tuple[int, int]) -> Point:
-    return 100 * cell[1] - 50, 100 * cell[0] - 50
+def inner_borders(picture: Picture) -> list[list[list[bool]]]:
+    """For each line between two rows, where it parts two regions; then the same for columns."""
+    rows = [[cell.region for cell in row] for row in picture.rows]
+    return [
+        [[a != b for a, b in zip(*pair, strict=True)] for pair in pairwise(lines)]
+        for lines in (rows, zip(*rows, strict=True))
+    ]
 
 
-def centre(points: Iterable[Point]) -> Point:
-    xs, ys = zip(*points, strict=True)
-    return (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+class Figure(NamedTuple):
+    """A Picture as marks in painting order. The grid's corner is at (0, 0), inside `margin`."""
+
+    marks: Sequence[Mark]
+    width: float
+    height: float
+    margin: float
 
 
-def toward(start: Point, end: Point, by: float, turn: float = 0) -> Point:
-    angle = math.atan2(end[1] - start[1], end[0] - start[0]) + turn
-    return round(start[0] + by * math.cos(angle), 1), round(start[1] + by * math.sin(angle), 1)
+def lay_out(picture: Picture) -> Figure:
+    """Turn the cells and borders into marks too, so that SVG and PDF need to draw only marks."""
+    rows, columns = picture.sides
+    places = map(middle, product(range(1, rows + 1), range(1, columns + 1)))
+    cells = list(zip(places, picture.cells, strict=True))
+    faulty = [at for at, cell in cells if cell.faulty]
+    longest = max(len(cell.text) for _, cell in cells)
+    size = 62 if longest <= 1 else min(52, 130 / longest)
+    if has_small_print(picture.marks):
+        size = min(size, 54 if longest <= 1 else 44)  # to keep clear of a cell's corners
+    given = "bold" if any(cell.text and not cell.given for _, cell in cells) else "given"
+    marks = [
+        Lines("thin", list(_grid_lines(picture, thick=False))),
+        Lines("thick", list(_grid_lines(picture, thick=True))),
+        boxes("notice", [at for at, cell in cells if cell.shaded]),
+        boxes("fault-tint", faulty),
+        boxes("fault", faulty, 80, 80),
+        *(Label(given if c.given else "entered", at, c.text, size) for at, c in cells if c.text),
+        *picture.marks,
+    ]
+    marks = [mark for mark in marks if not isinstance(mark, Lines) or mark.paths]
+    marks.sort(key=lambda mark: style_of(mark).layer)
+    margin = max(picture.margin, 3)
+    return Figure(marks, 100 * columns + 2 * margin, 100 * rows + 2 * margin, margin)
 
 
-def head(look: str, start: Point, tip: Point, size: float = 20, spread: float = 0.6) -> Lines:
-    return Lines(look, [[toward(tip, start, size, spread), tip, toward(tip, start, size, -spread)]])
+def has_small_print(marks: Iterable[Mark]) -> bool:
+    return any(isinstance(mark, Label) and mark.size < 30 for mark in marks)
 
 
-def boxes(look: str, middles: Iterable[Point], wide: float = 100, high: float = 100) -> Lines:
-    corners = (-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)
-    return Lines(
-        look, [[(x + a * wide, y + b * high) for a, b in corners] for x, y in middles], True
-    )
-
-
-def pill(look: str, one: Point, other: Point, radius: float) -> Lines:
-    turns = [math.pi * (0.5 + n / 16) for n in range(17)]
-    ends = (one, other), (other, one)
-    return Lines(look, [[toward(a, b, radius, turn) for a, b in ends for turn in turns]], True)
-
-
-def outline(look: str, cells: Collection[tuple[int, int]], inset: int = 0) -> Lines:
-    sides: list[list[Point]] = []
-    for row, column in sorted(cells):
-        x, y = middle((row, column))
-        for down, across in SIDES:
-            if (row + down, column + across) in cells:
-                continue
-            sides.append([])
-            for sign in 1, -1:
-                # At a corner the side stops short, or runs on to meet the next one.
-                beside = row + sign * across, column + sign * down
-                turns_in = (beside[0] + down, beside[1] + across) in cells
-                reach = sign * (50 + (-inset if beside not in cells else inset * turns_in))
-                out = 50 - inset
-                sides[-1].append((x + across * out + down * reach, y + down * out + across * reach))
-    return Lines(look, sides)
-
-
-def is_connected(cells: Collection[tuple[int, int]]) -> bool:
-    found, left = list(cells)[:1], set(list(cells)[1:])
-    for row, column in found:
-        near = left.intersection((row + down, column + across) for down, across in SIDES)
-        found += near
-        left -= near
-    return bool(found) and not left
+def _grid_lines(picture: Picture, thick: bool) -> Iterator[list[Point]]:
+    """Every line of the grid, or only its frame and the borders of its regions."""
+    for axis, inner in enumerate(inner_borders(picture)):
+        edge = [True] * picture.sides[1 - axis]
+        for line, borders in enumerate([edge, *inner, edge]):
+            end = 0
+            for is_drawn, run in groupby(borders if thick else edge):
+                start, end = end, end + 100 * len(list(run))
+                if is_drawn:
+                    yield [(100 * line, at) if axis else (at, 100 * line) for at in (start, end)]

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from random import Random
 
     from .model import Model
+    from .picture import Picture
 
 Solution = tuple[int, ...]
 """The values of a Model's decision variables, in order. For a grid: its digits, row by row."""
@@ -90,6 +91,13 @@ class Puzzle(ABC):
         They are used only if its family is registered.
         """
         return [str(self), "--family", self.family]
+
+    def to_picture(self, solution: Sequence[int] | None = None) -> Picture | None:
+        """The puzzle as a grid, with `solution` filled in; None if it cannot be drawn.
+
+        Reports also pass wrong and malformed solutions. It draws those too, and may mark faults.
+        """
+        return None
 
     def to_dict(self) -> dict[str, Any]:
         """JSON values that identify the puzzle: equal puzzles give equal values."""

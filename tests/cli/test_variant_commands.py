@@ -9,7 +9,6 @@ import pytest
 from puzzlebench.bench import compare, report
 from puzzlebench.models import Variant, read
 from puzzlebench.models.core.registry import features_of, restore
-from puzzlebench.models.families.sudoku.drawing.answer_grid import draw
 from puzzlebench.solvers import SimpleSolver
 
 REGIONS = [
@@ -137,7 +136,7 @@ class Careless(SimpleSolver):
 def test_a_wrong_answer_is_drawn_and_can_be_repeated(run):
     [entry] = read("cage.json")
     assert "it breaks cage r1c1" in report(compare(entry, Careless, rate=0), "html")
-    grid = draw(entry.puzzle, tuple(map(int, "3214143221434321")))
-    assert [cell.faulty for row in grid for cell in row] == [True] * 2 + [False] * 14
+    grid = entry.puzzle.to_picture(tuple(map(int, "3214143221434321")))
+    assert [cell.faulty for cell in grid.cells] == [True] * 2 + [False] * 14
     assert isinstance(entry.puzzle, Variant)
     assert read(entry.puzzle.command_arguments())[0].puzzle == entry.puzzle

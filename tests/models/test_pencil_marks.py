@@ -6,7 +6,6 @@ import pytest
 
 from puzzlebench.models import InputError, PencilMarks, Sudoku
 from puzzlebench.models.core.registry import features_of, restore
-from puzzlebench.models.families.sudoku.drawing.answer_grid import draw
 from support import all_4x4, empty, satisfies
 
 ALL = (1, 2, 3, 4)
@@ -74,7 +73,7 @@ def test_a_stored_position_keeps_its_marks():
     stored = json.loads(json.dumps(marks.to_dict())) | {"id": "p"}
     assert restore(stored) == marks and features_of(stored)["size"] == 4
     grid = next(grid for grid in all_4x4() if marks.sudoku.check(grid) and not marks.check(grid))
-    faulty = [cell.faulty for row in draw(marks, grid) for cell in row]
+    faulty = [cell.faulty for cell in marks.to_picture(grid).cells]
     assert faulty == [digit not in each for digit, each in zip(grid, marks.candidates, strict=True)]
     with pytest.raises(InputError, match="damaged"):
         restore(stored | {"puzzle": "1..."})

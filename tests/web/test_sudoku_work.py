@@ -53,7 +53,7 @@ def test_pencil_marks_survive_reading_and_editing():
 def test_a_repair_leads_to_the_answer_key():
     for key in "1234341221434321", "3214143221434321":
         [row] = rows(f"{TWO},{key}")["rows"]
-        [answer] = count(findings.mending(row["text"], 20)["text"], solvers="backtrack")
+        [answer] = count(findings.repairs(row["text"], 20)["text"], solvers="backtrack")
         assert answer.solutions == (tuple(map(int, key)),)
 
 

@@ -51,8 +51,8 @@ def test_every_rule_is_stated_and_those_with_cells_are_drawn(name):
 
 def test_no_two_rules_look_alike():
     drawn = [marked(example(name)).marks for name in rules.__all__]
-    # All lines are the same grey, so the words after a look's name do not count.
-    seen = [repr([(m.look.split()[0], *m[1:]) for m in marks]) for marks in drawn if marks]
+    # All lines are the same grey, so the words after a style's name do not count.
+    seen = [repr([(m.style.split()[0], *m[1:]) for m in marks]) for marks in drawn if marks]
     assert len(set(seen)) == len(seen)
 
 

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import base64
 import hashlib
 import os
 from collections.abc import Generator
 from contextlib import contextmanager
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +13,7 @@ from ... import bench
 from ...bench.storage.reader import FILES, file_errors, read_info
 from ...bench.storage.run import planned_records
 from ...models import InputError
+from ...models.formats.html import content_policy
 
 _MOST_LISTED = 100
 _MOST_READ_BYTES = 2**20
@@ -42,14 +41,12 @@ def report_of(results: Path, run: str) -> Report | None:
         return None
     with _reading(folder):
         html = bench.report(bench.load_run(folder), "html")
-    script = (
-        files(f"{bench.__name__}.reports").joinpath("templates/page.js").read_text(encoding="utf-8")
-    )
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    from ...bench.reports.formats.html import TEMPLATES  # it imports Matplotlib
+
     # The sandbox gives it an origin of its own, to which this server answers nothing.
     policy = (
-        "sandbox allow-scripts; default-src 'none'; style-src 'unsafe-inline'; "
-        f"script-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        f"sandbox allow-scripts; {content_policy(TEMPLATES)}; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     )
     return Report(html.encode(errors="replace"), policy)
 

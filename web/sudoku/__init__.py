@@ -1,4 +1,7 @@
-"""The routes of the Sudoku page. They keep no state: each request carries its puzzle as text."""
+"""The routes of the Sudoku page. They keep no state: each request carries its puzzle as text.
+
+Other packages use nothing in it.
+"""
 
 from __future__ import annotations
 
@@ -17,7 +20,7 @@ from ..site import Site
 from . import drawing, findings, play, steps, texts
 
 _Values = Mapping[str, Any]
-_USUAL_SECONDS, _MOST_SECONDS = 20, 60
+_DEFAULT_SECONDS, _MOST_SECONDS = 20, 60
 # A worker may first have to compile its kernels, which no time limit of a solver counts.
 _SPARE_SECONDS = 60
 
@@ -40,7 +43,7 @@ def routes(site: Site) -> list[BaseRoute]:
     ) -> Callable[[Request], Awaitable[Response]]:
         async def endpoint(request: Request) -> Response:
             values = await json_of(request)
-            seconds = field(values, "seconds", float, _USUAL_SECONDS)
+            seconds = field(values, "seconds", float, _DEFAULT_SECONDS)
             if not 0 < seconds <= _MOST_SECONDS:
                 raise InputError(f"seconds must be above 0, and at most {_MOST_SECONDS}")
             arguments = [reader(values) for reader in readers]
@@ -56,12 +59,12 @@ def routes(site: Site) -> list[BaseRoute]:
     endpoints = {
         "read": read,
         "draw": draw,
-        "generate": timed(texts.generated, _wishes),
+        "generate": timed(texts.generated, _generator_options),
         "verify": timed(findings.verdict, _text),
         "count": timed(findings.solution_count, _text),
         "rate": timed(findings.rating, _text),
         "why": timed(findings.diagnosis, _text),
-        "repair": timed(findings.mending, _text),
+        "repair": timed(findings.repairs, _text),
         "explain": timed(steps.solve, _text, lambda values: field(values, "guess", bool, False)),
         "check": timed(play.check, _text, _entries),
         "hint": timed(play.hint, _text, _entries, lambda values: _pairs(values, "marks")),
@@ -86,7 +89,7 @@ def _pairs(values: _Values, name: str) -> list[tuple[int, int]]:
     return [(cell, digit) for cell, digit in pairs]
 
 
-def _wishes(values: _Values) -> dict[str, Any]:
+def _generator_options(values: _Values) -> dict[str, Any]:
     return {
         "level": field(values, "level", str, "") or None,
         "variant": field(values, "variant", str, "") or None,

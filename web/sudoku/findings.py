@@ -1,4 +1,4 @@
-"""What the workshop finds out about a whole puzzle, as JSON. Cells are counted from 0."""
+"""The verdict, count, rating, diagnosis and repair of a puzzle, as JSON. Cells count from 0."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ def diagnosis(text: str, seconds: float) -> dict[str, Any]:
     }
 
 
-def mending(text: str, seconds: float) -> dict[str, Any]:
+def repairs(text: str, seconds: float) -> dict[str, Any]:
     [found] = repair(entry_in(text), time_limit=seconds)
     shape = puzzle_in(text).as_variant().shape
     return {

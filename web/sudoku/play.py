@@ -7,10 +7,9 @@ from contextlib import ExitStack
 from functools import cache
 from typing import Any, NamedTuple
 
-from ...models import AllDifferent, InputError, Literal, Solution
+from ...models import AllDifferent, BaseSudoku, InputError, Literal, Solution
 from ...solvers import Budget, Built, Verdict
 from ...workshop import explain
-from ...workshop.diagnosis.clues import Mendable, facts_of, with_facts
 from ...workshop.diagnosis.oracle import NoAnswer, Oracle, checked
 from ...workshop.diagnosis.session import Session
 from ...workshop.explaining.steps import Story
@@ -29,45 +28,45 @@ _latest: dict[str, Sequence[Solution]] = {}
 """Up to two solutions of the puzzle last played here, since every entry asks for them again."""
 
 
-class _Ruling(NamedTuple):
+class _Check(NamedTuple):
     cell: int
     status: str
     message: str
     cells: Sequence[int] = ()
-    """Those with which it breaks a rule."""
+    """The cells with which it breaks a rule."""
 
 
 def check(text: str, entries: Pairs, seconds: float) -> dict[str, Any]:
-    """`entries` are in the order in which they were made."""
+    """Judge each entry. `entries` are in the order in which they were made."""
     puzzle = puzzle_in(text)
     entered = _entered(puzzle, entries)
-    grid = _givens(puzzle) | entered
+    grid = puzzle.given_digits() | entered
     is_full = len(grid) == len(puzzle.as_variant().givens)
     fault, solved = None, False
     if is_full and not puzzle.unknown_rules:
         fault = puzzle.fault([grid[cell] for cell in range(len(grid))])
         solved = not fault
-    rulings = [each._asdict() for each in _rulings(text, entered, seconds)]
-    return {"entries": rulings, "full": is_full, "solved": solved, "fault": fault}
+    checks = [each._asdict() for each in _check_entries(text, entered, seconds)]
+    return {"entries": checks, "full": is_full, "solved": solved, "fault": fault}
 
 
 def hint(text: str, entries: Pairs, marks: Pairs, seconds: float) -> dict[str, Any]:
     """The first mistake; or else the first deduction that the player has not made yet."""
     puzzle = puzzle_in(text)
     entered, cells = _entered(puzzle, entries), range(len(puzzle.as_variant().givens))
-    for ruling in _rulings(text, entered, seconds / 2):
-        if ruling.status in _MISTAKES:
-            return {"mistake": ruling.cell, "message": ruling.message}
+    for entry in _check_entries(text, entered, seconds / 2):
+        if entry.status in _MISTAKES:
+            return {"mistake": entry.cell, "message": entry.message}
     # Marks may be partial notes. So they only tell which steps to skip, and nothing rests on them.
     noted, marked = set(marks), {cell for cell, _ in marks}
-    facts = [fact for fact in facts_of(puzzle) if fact.variable not in entered]
-    state = with_facts(puzzle, [*facts, *map(Literal, entered, entered.values())])
-    message, filled = "", _givens(puzzle) | entered
+    facts = [fact for fact in puzzle.cell_facts() if fact.variable not in entered]
+    state = puzzle.with_cell_facts([*facts, *map(Literal, entered, entered.values())])
+    message, filled = "", puzzle.given_digits() | entered
     for extent in "hint", "solve":
-        [told] = explain(state, extent=extent, guess=True, time_limit=seconds / 2)
-        story = Story(told, extent)
-        message, positions = told.message, story.positions
-        if told.verdict is Verdict.NONE:
+        [explanation] = explain(state, extent=extent, guess=True, time_limit=seconds / 2)
+        story = Story(explanation, extent)
+        message, positions = explanation.message, story.positions
+        if explanation.verdict is Verdict.NONE:
             return {"message": "No solution fits the grid as it stands, so there is no hint."}
         # A cell that its rules alone settle is filled before the first step.
         for cell in cells if positions else ():
@@ -80,23 +79,19 @@ def hint(text: str, entries: Pairs, marks: Pairs, seconds: float) -> dict[str, A
                 p in noted or p[0] not in marked for p in shown["eliminated"]
             ):
                 return {"step": shown, "start": position_json(story, index), "message": step.text}
-        if not told.steps:
+        if not explanation.steps:
             break
     return {"message": for_the_page(message)}
 
 
-def _givens(puzzle: Mendable) -> dict[int, int]:
-    return {cell: n for cell, n in enumerate(puzzle.as_variant().givens) if n is not None}
-
-
-def _entered(puzzle: Mendable, entries: Pairs) -> dict[int, int]:
+def _entered(puzzle: BaseSudoku, entries: Pairs) -> dict[int, int]:
     entered = digits_by_cell(puzzle, entries)
-    if entered.keys() & _givens(puzzle).keys():
+    if entered.keys() & puzzle.given_digits().keys():
         raise InputError("an entry is in the cell of a given")
     return entered
 
 
-def _rulings(text: str, entered: Mapping[int, int], seconds: float) -> list[_Ruling]:
+def _check_entries(text: str, entered: Mapping[int, int], seconds: float) -> list[_Check]:
     puzzle, statuses = puzzle_in(text), dict[int, str]()
     doubt = "could not be checked in time"
     if puzzle.unknown_rules:
@@ -109,22 +104,24 @@ def _rulings(text: str, entered: Mapping[int, int], seconds: float) -> list[_Rul
             pass
         except NoAnswer as error:
             doubt = f"could not be checked: {error}"
-    broken = {} if puzzle.unknown_rules else _broken_rules(puzzle, _givens(puzzle) | dict(entered))
-    rulings: list[_Ruling] = []
+    broken = (
+        {} if puzzle.unknown_rules else _broken_rules(puzzle, puzzle.given_digits() | dict(entered))
+    )
+    checks: list[_Check] = []
     for cell, digit in entered.items():
         name, status = f"{puzzle.variable_name(cell)}={digit}", statuses.get(cell, "unknown")
         if cell in broken and status not in ("right", "possible"):
             rule, cells = broken[cell]
-            rulings.append(_Ruling(cell, "breaks", f"{name} breaks a rule: {rule}", cells))
+            checks.append(_Check(cell, "breaks", f"{name} breaks a rule: {rule}", cells))
         else:
-            rulings.append(_Ruling(cell, status, f"{name} {_WORDS.get(status, doubt)}"))
-    return rulings
+            checks.append(_Check(cell, status, f"{name} {_WORDS.get(status, doubt)}"))
+    return checks
 
 
 def _search(
     text: str, entered: Mapping[int, int], oracle: Oracle, statuses: dict[int, str]
 ) -> None:
-    """It fills `statuses` as it goes, so that a time-out leaves only the rest unknown."""
+    """Fill `statuses` entry by entry, so that a time-out leaves only the rest unknown."""
     puzzle, opened = puzzle_in(text), ExitStack()
 
     @cache
@@ -152,7 +149,7 @@ def _search(
                 statuses[fact.variable] = "apart" if is_apart else "dead-end"
 
 
-def _broken_rules(puzzle: Mendable, grid: Mapping[int, int]) -> dict[int, tuple[str, list[int]]]:
+def _broken_rules(puzzle: BaseSudoku, grid: Mapping[int, int]) -> dict[int, tuple[str, list[int]]]:
     """For each cell that is in one, a constraint that the filled cells break, and its cells."""
     broken: dict[int, tuple[str, list[int]]] = {}
     model = puzzle.model()

@@ -12,15 +12,15 @@ from .texts import entry_in, for_the_page
 
 
 def solve(text: str, guess: bool, seconds: float) -> dict[str, Any]:
-    [told] = explain(entry_in(text), guess=guess, time_limit=seconds)
-    story = Story(told, "solve")
+    [explanation] = explain(entry_in(text), guess=guess, time_limit=seconds)
+    story = Story(explanation, "solve")
     return {
         "start": position_json(story, 0) if story.positions else None,
         "steps": [step_json(story, index) for index in range(len(story.steps))],
         "pass_ends": story.pass_ends if story.positions else [0],
-        "solved": told.solved,
-        "stop": told.stop.value,
-        "message": for_the_page(told.message),
+        "solved": explanation.solved,
+        "stop": explanation.stop.value,
+        "message": for_the_page(explanation.message),
     }
 
 

@@ -1,4 +1,4 @@
-"""Puzzles to and from the text that the page holds them as. No text is ever taken for a path."""
+"""Converts between puzzles and the text that the page holds. No text is taken for a path."""
 
 from __future__ import annotations
 
@@ -10,14 +10,13 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, cast
 
-from ...models import Entry, InputError, Puzzle, Solution, Variant
+from ...models import BaseSudoku, Entry, InputError, Puzzle, Solution
 from ...models.core.registry import check_options
 from ...models.families.sudoku.classic import BoxChoice
 from ...models.families.sudoku.puzzle_json import to_json
 from ...models.families.sudoku.writers.conversions import are_equivalent, simplify
 from ...models.formats.inputs import read_bytes
 from ...workshop import generate
-from ...workshop.diagnosis.clues import Mendable
 from ...workshop.sudoku_inputs import as_sudoku
 
 _ROWS_AT_ONCE = 200
@@ -34,7 +33,7 @@ _ADVICE = {
 
 
 def for_the_page(message: str) -> str:
-    """Without advice that only the command line can follow."""
+    """A message without the advice that only the command line can follow."""
     for pattern, instead in _ADVICE.items():
         message = re.sub(pattern, instead, message)
     return message
@@ -63,7 +62,7 @@ def _row(entry: Entry) -> dict[str, Any]:
 
 
 def text_of(puzzle: Puzzle, keys: Sequence[Solution] = ()) -> str:
-    """A form that is seen to read back as the same puzzle, with its answer key if it can."""
+    """A text that reads back as the same puzzle, with its answer key if possible."""
     for text in _forms(puzzle, keys):
         if len(text) <= _MOST_TEXT and _reads_as(text, puzzle):
             return text
@@ -73,7 +72,7 @@ def text_of(puzzle: Puzzle, keys: Sequence[Solution] = ()) -> str:
 def _forms(puzzle: Puzzle, keys: Sequence[Solution]) -> Iterator[str]:
     if keys:
         yield json.dumps(to_json(puzzle) | {"solution": puzzle.format(keys[0])})
-    if not isinstance(puzzle, Variant):
+    if not (puzzle.rule_names() or puzzle.unknown_rules):
         yield str(puzzle)
     yield json.dumps(to_json(puzzle))
 
@@ -95,14 +94,14 @@ def entry_in(text: str) -> Entry:
     return replace(entry, puzzle=simplify(entry.puzzle))
 
 
-def puzzle_in(text: str) -> Mendable:
-    return cast(Mendable, entry_in(text).puzzle)
+def puzzle_in(text: str) -> BaseSudoku:
+    return cast(BaseSudoku, entry_in(text).puzzle)
 
 
-def generated(wishes: Mapping[str, Any], seconds: float) -> dict[str, Any]:
-    symmetry = "none" if wishes["variant"] else "rotational"
+def generated(options: Mapping[str, Any], seconds: float) -> dict[str, Any]:
+    symmetry = "none" if options["variant"] else "rotational"
     try:
-        [made] = generate(**wishes, symmetry=symmetry, time_limit=seconds)
+        [made] = generate(**options, symmetry=symmetry, time_limit=seconds)
     except TimeoutError as error:
         raise InputError(str(error)) from None
     return {"text": text_of(made.puzzle)}

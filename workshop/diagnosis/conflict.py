@@ -12,7 +12,6 @@ from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from ...models import AllDifferent, Builder, Clause, Constraint, Literal, Model, Variant
-from ...models.families.sudoku.outline import grid_of
 from .clues import Clue, Mendable, cell_of, clue_of, facts_of, rule_labels
 from .oracle import Oracle
 from .session import Session
@@ -33,8 +32,7 @@ class Conflict:
     def __init__(self, puzzle: Mendable, oracle: Oracle) -> None:
         self._puzzle, self._oracle = puzzle, oracle
         self._facts = facts_of(puzzle)
-        grid = grid_of(puzzle)
-        assert grid
+        grid = puzzle.without_marks()
         shape, builder = grid.shape, Builder(grid.shape)
         blanks = [None] * len(grid.givens)
         plain = Variant(blanks, box=shape.box, digits=shape.digits, columns=shape.columns)

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...models import Literal, PencilMarks, Shape, Sudoku, Variant
-from ...models.families.sudoku.outline import grid_of
+from ...models import BaseSudoku, Literal, PencilMarks, Shape, Sudoku, Variant
 from ...solvers import Position, Step, Stop
 from ...solvers.backends.deduction.explainer import Extent
 from .explain import Explanation
@@ -41,9 +40,9 @@ class Story:
     @cached_property
     def grid(self) -> Variant:
         entry = self.explanation.entry
-        grid = grid_of(entry.position or entry.puzzle)
-        assert grid
-        return grid
+        puzzle = entry.position or entry.puzzle
+        assert isinstance(puzzle, BaseSudoku)
+        return puzzle.without_marks()
 
     @property
     def shape(self) -> Shape:

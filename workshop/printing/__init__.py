@@ -1,1 +1,4 @@
-"""One drawing of a puzzle, which becomes a PDF book, an SVG file or part of a page."""
+"""Prints puzzles from their Pictures: a PDF book with answers, or one puzzle as SVG.
+
+Other packages may use `book`, `page_layout`, `svg`.
+"""

@@ -1,18 +1,20 @@
-"""A book of proved puzzles."""
+"""Prints a book of puzzles, each first proved to have one solution."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...models import Entry, InputError, Inputs
+from ...models import BaseSudoku, Entry, InputError, Inputs, Picture
+from ...models.core.picture import has_small_print, lay_out
 from ...models.families.sudoku.classic import BoxChoice
-from ...models.families.sudoku.drawing.figure import figure_of, is_drawable
+from ...models.families.sudoku.drawing.picture import picture_of
 from ...models.families.sudoku.readers.symbols import parse_symbols
 from ...models.formats.atomic import Staged, as_input_error, refuse_if_input
+from ...models.formats.svg import render_svg
 from ...models.formats.wrapping import tidy
 from ...solvers import Solvers, Verdict
 from ..explaining.rate import rate
@@ -20,7 +22,6 @@ from ..solving.answers import DEFAULT_TIME_LIMIT, Answer
 from ..solving.questions import verify
 from ..sudoku_inputs import read_sudoku
 from .page_layout import PAPERS, Book, Item
-from .svg import svg_of
 
 PER_PAGE = 1, 2, 4, 6
 _ANSWERS_PER_PAGE = 12
@@ -83,10 +84,10 @@ def print_book(
     refuse_if_input(path, given)
     entries = read_sudoku(given, box, symbols)
     if not entries or (is_svg and len(entries) > 1):
-        cure = "; an SVG file holds one, and a .pdf any number" * bool(entries)
-        raise InputError(f"{path}: there are {len(entries)} puzzles{cure}")
+        hint = "; an SVG file holds one, and a .pdf any number" * bool(entries)
+        raise InputError(f"{path}: there are {len(entries)} puzzles{hint}")
     for entry in entries:
-        if entry.puzzle and not is_drawable(entry.puzzle):
+        if entry.puzzle and not isinstance(entry.puzzle, BaseSudoku):
             raise InputError(f"{entry.source}: the family {entry.puzzle.family} cannot be printed")
     pdf = None
     if not is_svg:
@@ -116,26 +117,23 @@ def print_book(
         ]
         level_of = {id(entry): r.level or "" for entry, r in zip(sound, rated, strict=True)}
         marks = parse_symbols(symbols).marks if symbols else ()
-        puzzles = [
-            _puzzle(each, heading, level_of.get(id(each.entry), ""), marks)
-            for each, heading in zip(kept, _titles([each.entry for each in kept]), strict=True)
-        ]
+        grades = [level_of.get(id(each.entry), "").capitalize() for each in kept]
+        pictures = [_picture(each, marks) for each in kept]
         if pdf:
+            puzzles = list(map(_item, _titles([each.entry for each in kept]), grades, pictures))
             book = Book(pdf, paper, title)
-            warnings += [f"the title: {trouble}" for trouble in pdf.troubles(title)]
-            roomy = set(book.add(puzzles, per_page))
+            warnings += [f"the title: {note}" for note in pdf.font_warnings(title)]
+            enlarged = set(book.add(puzzles, per_page))
             for number, (each, item) in enumerate(zip(kept, puzzles, strict=True)):
-                notes = pdf.troubles(" ".join([item.title, *item.legend]))
-                notes += ["given more room, so that it can be read"] * (number in roomy)
+                notes = pdf.font_warnings(" ".join([item.title, *item.legend]))
+                notes += ["given more room, so that it can be read"] * (number in enlarged)
                 warnings += [f"{each.source}: {note}" for note in notes]
             if answers:
                 keys = [_key(a, item.title, marks) for a, item in zip(kept, puzzles, strict=True)]
                 book.add(keys, _ANSWERS_PER_PAGE, "Answers")
             data, pages = pdf.output(), book.pages
         else:
-            [item] = puzzles
-            assert item.figure
-            svg = svg_of(item.figure, title or kept[0].entry.name, item.level, item.legend)
+            svg = render_svg(pictures[0], title or kept[0].entry.name, grades[0])
             data, pages = svg.encode(), 1
         with as_input_error(path):
             staged.part.write_bytes(data)
@@ -146,7 +144,7 @@ def print_book(
 
 
 def _check(path: Path, per_page: int, paper: str) -> bool:
-    """Whether it is to be SVG."""
+    """Check the options, and return whether the output is SVG."""
     if path.suffix.lower() not in (".pdf", ".svg"):
         raise InputError(f"{path}: name a file that ends in .pdf or .svg")
     if per_page not in PER_PAGE:
@@ -175,22 +173,26 @@ def _cautions(answer: Answer) -> list[str]:
 
 
 def _titles(entries: Sequence[Entry]) -> list[str]:
-    """Numbered, unless the names already are: "3. No. 4" would only confuse."""
+    """The headings: numbered, unless the names already are: "3. No. 4" would only confuse."""
     names = [tidy(entry.name) for entry in entries]
     if len(set(names)) == len(names) and all(any(map(str.isdigit, name)) for name in names):
         return names
     return [f"{n}. {name}" if name else f"Puzzle {n}" for n, name in enumerate(names, 1)]
 
 
-def _puzzle(answer: Answer, title: str, level: str, symbols: Sequence[str]) -> Item:
-    assert answer.entry.puzzle
-    figure = figure_of(answer.entry.puzzle, symbols=symbols)
-    legend = filter(None, [_FLAWS.get(answer.verdict), *figure.legend])
-    return Item(title, level.capitalize(), figure, list(map(tidy, legend)))
+def _picture(answer: Answer, symbols: Sequence[str], solved: bool = False) -> Picture:
+    puzzle = answer.entry.puzzle
+    assert isinstance(puzzle, BaseSudoku)
+    picture = picture_of(puzzle, answer.solution if solved else None, symbols)
+    return replace(picture, legend=filter(None, [_FLAWS.get(answer.verdict), *picture.legend]))
+
+
+def _item(title: str, level: str, picture: Picture) -> Item:
+    legend = list(map(tidy, picture.legend))
+    return Item(title, level, lay_out(picture), legend, has_small_print(picture.marks))
 
 
 def _key(answer: Answer, title: str, symbols: Sequence[str]) -> Item:
-    if answer.verdict is not Verdict.UNIQUE or not answer.entry.puzzle:
+    if answer.verdict is not Verdict.UNIQUE:
         return Item(title, "", None, ["No answer is given.", _FLAWS[answer.verdict]])
-    figure = figure_of(answer.entry.puzzle, answer.solution, marked=False, symbols=symbols)
-    return Item(title, "", figure, ())
+    return _item(title, "", Picture(_picture(answer, symbols, solved=True).rows))

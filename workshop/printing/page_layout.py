@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...models.core.picture import Label, Lines
-from ...models.families.sudoku.drawing.figure import Figure
+from ...models.core.marks import Label, Lines
+from ...models.core.picture import Figure
 from ...models.formats.wrapping import wrap
 
 if TYPE_CHECKING:
@@ -41,20 +41,21 @@ _LAYOUTS = {
 
 @dataclass(frozen=True)
 class Item:
-    """A puzzle or an answer. With no figure, it is only its words."""
+    """A puzzle or an answer. With no figure, it is only text."""
 
     title: str
     level: str
     figure: Figure | None
     legend: Sequence[str]
+    has_small_print: bool = False
 
 
-class _Setting(NamedTuple):
+class _Block(NamedTuple):
     heading: list[str]
     legend: list[str]
     scale: float
     width: float
-    """Of the words."""
+    """Of the heading and the legend."""
     fits: bool
 
 
@@ -66,51 +67,51 @@ class Book:
         self.pages = 0
 
     def add(self, items: Sequence[Item], per_page: int, section: str = "") -> list[int]:
-        """Returns those, by number from 0, for which a page holds fewer than `per_page`."""
+        """Add pages for the items. Returns the indices of those that needed a larger slot."""
         layouts = [layout for count, layout in _LAYOUTS.items() if count <= per_page]
-        done, roomy = 0, []
+        done, enlarged = 0, []
         while done < len(items):
-            layout, settings = self._fullest(items[done : done + per_page], layouts)
+            layout, blocks = self._fullest(items[done : done + per_page], layouts)
             self._new_page(section)
             if section and not done:
                 self._pdf.bookmark(section, 0)
             wide, high = self._slot(layout)
-            for place, setting in enumerate(settings):
+            for place, block in enumerate(blocks):
                 item, (row, column) = items[done], divmod(place, layout.columns)
                 left, top = _SIDE + column * (wide + _GAP), _TOP + row * (high + _GAP)
                 if not section:
                     self._pdf.bookmark(item.title, top)
-                self._put(item, setting, layout, left + (wide - setting.width) / 2, top)
-                if layout != layouts[0] and not self._set(item, layouts[0]).fits:
-                    roomy.append(done)
+                self._draw(item, block, layout, left + (wide - block.width) / 2, top)
+                if layout != layouts[0] and not self._typeset(item, layouts[0]).fits:
+                    enlarged.append(done)
                 done += 1
-        return roomy
+        return enlarged
 
     def _fullest(
         self, items: Sequence[Item], layouts: Sequence[_Layout]
-    ) -> tuple[_Layout, list[_Setting]]:
+    ) -> tuple[_Layout, list[_Block]]:
         """The layout that takes the most of the next items, each at a size that can be read."""
-        best: tuple[_Layout, list[_Setting]] = layouts[-1], []
+        best: tuple[_Layout, list[_Block]] = layouts[-1], []
         for layout in layouts:
             if (count := layout.columns * layout.rows) > len(best[1]):
-                settings = (self._set(item, layout) for item in items[:count])
-                fitting = list(takewhile(lambda setting: setting.fits, settings))
+                blocks = (self._typeset(item, layout) for item in items[:count])
+                fitting = list(takewhile(lambda block: block.fits, blocks))
                 best = (layout, fitting) if len(fitting) > len(best[1]) else best
         if len(best[1]) > 1 or (best[1] and best[0] == layouts[0]):
             return best
-        return (layouts[-1], [self._set(items[0], layouts[-1])])
+        return (layouts[-1], [self._typeset(items[0], layouts[-1])])
 
     def _slot(self, layout: _Layout) -> tuple[float, float]:
         wide, high = self._area
         return (wide + _GAP) / layout.columns - _GAP, (high + _GAP) / layout.rows - _GAP
 
-    def _set(self, item: Item, layout: _Layout) -> _Setting:
-        """The words are as wide as the grid, unless the grid would then be too small."""
+    def _typeset(self, item: Item, layout: _Layout) -> _Block:
+        """Fit an item to a slot. Its text is as wide as the grid, unless that shrinks the grid."""
         wide, high = self._slot(layout)
         figure, measure = item.figure, self._pdf.measure
         level = measure(f"   {item.level}", layout.legend_size + 1) * bool(item.level)
 
-        def within(width: float) -> _Setting:
+        def within(width: float) -> _Block:
             size = layout.title_size
             heading = wrap(item.title, width - level, lambda text: measure(text, size, True))
             if len(heading) > _MOST_TITLE_LINES:
@@ -123,37 +124,37 @@ class Book:
             room = high - (len(heading) * _LEADING + 0.3) * size
             room -= (len(legend) * _LEADING + 0.5 * bool(legend)) * layout.legend_size
             if not figure:
-                return _Setting(heading, legend, 0, width, room >= 0)
+                return _Block(heading, legend, 0, width, room >= 0)
             widest = min(width / figure.width, _LARGEST_CELL / 100)
             scale = min(widest, room / figure.height)
-            least = (_SMALLEST_MARKED_CELL if figure.has_small_print else _SMALLEST_CELL) / 100
-            if scale < least:  # on a page of its own, the words go on overleaf
+            least = _SMALLEST_MARKED_CELL if item.has_small_print else _SMALLEST_CELL
+            if scale < least / 100:  # on a page of its own, the legend continues overleaf
                 scale = min(widest, 0.8 * high / figure.height) if room < 0.8 * high else scale
-                return _Setting(heading, legend, scale, width, False)
-            return _Setting(heading, legend, scale, width, True)
+                return _Block(heading, legend, scale, width, False)
+            return _Block(heading, legend, scale, width, True)
 
-        setting = within(wide)
-        if figure and setting.fits:
-            narrow = within(max(figure.width * setting.scale, 0.45 * wide))
-            if narrow.fits and narrow.scale >= 0.9 * setting.scale:
+        block = within(wide)
+        if figure and block.fits:
+            narrow = within(max(figure.width * block.scale, 0.45 * wide))
+            if narrow.fits and narrow.scale >= 0.9 * block.scale:
                 return narrow
-        return setting
+        return block
 
-    def _put(self, item: Item, setting: _Setting, layout: _Layout, x: float, y: float) -> None:
+    def _draw(self, item: Item, block: _Block, layout: _Layout, x: float, y: float) -> None:
         draw, size, small = self._pdf.draw, layout.title_size, layout.legend_size
         if item.level:
-            at = x + setting.width, y + 0.865 * size - 0.365 * (small + 1)
+            at = x + block.width, y + 0.865 * size - 0.365 * (small + 1)
             draw([Label("quiet", at, item.level, small + 1, "end")])
-        for line in setting.heading:
+        for line in block.heading:
             draw([Label("bold", (x, y + size / 2), line, size, "start")])
             y += _LEADING * size
         y += 0.3 * size
         if figure := item.figure:
-            scale = setting.scale
-            left = x + (setting.width - figure.width * scale) / 2
+            scale = block.scale
+            left = x + (block.width - figure.width * scale) / 2
             draw(figure.marks, (left + figure.margin * scale, y + figure.margin * scale), scale)
             y += figure.height * scale + small / 2
-        for line in setting.legend:
+        for line in block.legend:
             if y + small > self._height - _BOTTOM + 1:
                 draw([Label("bold", (x, y + small / 2), "More rules overleaf.", small, "start")])
                 self._new_page("")

@@ -1,4 +1,4 @@
-"""The drawing as PDF. Lengths are in points."""
+"""Draws marks and text into a PDF file. Lengths are in points."""
 
 from __future__ import annotations
 
@@ -12,11 +12,10 @@ from typing import Any
 from fpdf import FPDF
 
 from ...models import InputError
-from ...models.core.picture import LOOKS, Disc, Label, Lines, Look, Mark, Point
-from ...models.families.sudoku.drawing.figure import look_of
+from ...models.core.marks import STYLES, Disc, Label, Lines, Mark, Point, Style, style_of
 
-_WEIGHTS = {LOOKS["thin"]: (0.3, 0.6), LOOKS["thick"]: (1.5, 2.4)}
-"""The least and most widths, so that boxes stand out in cells of any size."""
+_WEIGHTS = {STYLES["thin"]: (0.3, 0.6), STYLES["thick"]: (1.5, 2.4)}
+"""The least and greatest line widths, so that boxes stand out in cells of any size."""
 # Hebrew and Arabic to Tibetan and Myanmar; Khmer; and the presentation forms.
 _NEEDS_SHAPING = re.compile("[\u0590-\u109f\u1780-\u17ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
@@ -35,39 +34,39 @@ class Pdf:
         folder = Path((package and package.origin) or "").parent / "mpl-data/fonts/ttf"
         pdf.add_font("main", "", folder / "DejaVuSans.ttf")
         pdf.add_font("main", "B", folder / "DejaVuSans-Bold.ttf")
-        spares = [f"spare{number}" for number in range(len(fonts))]
-        for name, path in zip(spares, fonts, strict=True):
+        fallbacks = [f"fallback{number}" for number in range(len(fonts))]
+        for name, path in zip(fallbacks, fonts, strict=True):
             try:
                 pdf.add_font(name, "", path)
             except Exception as error:  # fontTools has no one exception for a bad file
                 raise InputError(f"{path}: cannot be used as a font: {error}") from None
-        if spares:
-            pdf.set_fallback_fonts(spares, exact_match=False)
+        if fallbacks:
+            pdf.set_fallback_fonts(fallbacks, exact_match=False)
         self._known = set(pdf.fonts["main"].cmap).intersection(pdf.fonts["mainB"].cmap)
-        self._known.update(code for name in spares for code in pdf.fonts[name].cmap)
+        self._known.update(code for name in fallbacks for code in pdf.fonts[name].cmap)
         self._shapes = find_spec("uharfbuzz") is not None
-        self._look: tuple[Look, float] | None = None
+        self._style: tuple[Style, float] | None = None
 
-    def troubles(self, text: str) -> list[str]:
-        """What would keep the text from being printed as it should."""
+    def font_warnings(self, text: str) -> list[str]:
+        """Warnings about letters that the fonts lack or cannot shape."""
         found = []
-        if lacking := [c for c in dict.fromkeys(text) if self._stand_in(c) == "\ufffd" != c]:
+        if lacking := [c for c in dict.fromkeys(text) if self._substitute(c) == "\ufffd" != c]:
             some = " ".join(f"{c} (U+{ord(c):04X})" for c in lacking[:4])
             more = f" and {len(lacking) - 4} more" * (len(lacking) > 4)
             found.append(
                 f"the font lacks {some}{more}, printed as \ufffd; name another with --font"
             )
         if not self._shapes and _NEEDS_SHAPING.search(self._printable(text)):
-            found.append("its letters are not joined or ordered rightly; pip install uharfbuzz")
+            found.append("its letters are not joined or ordered correctly; pip install uharfbuzz")
         return found
 
-    def _stand_in(self, letter: str) -> str:
+    def _substitute(self, letter: str) -> str:
         if ord(letter) in self._known:
             return letter
         return "" if unicodedata.category(letter) == "Cf" else "\ufffd"
 
     def _printable(self, text: str) -> str:
-        return text if text.isascii() else "".join(map(self._stand_in, text))
+        return text if text.isascii() else "".join(map(self._substitute, text))
 
     def measure(self, text: str, size: float, bold: bool = False) -> float:
         fonts = self._pdf.fonts
@@ -78,7 +77,7 @@ class Pdf:
     def add_page(self) -> None:
         self._pdf.add_page()
         self._pdf._out("1 J 1 j")  # round ends and corners
-        self._look = None
+        self._style = None
 
     def bookmark(self, title: str, y: float) -> None:
         self._pdf.set_y(y)
@@ -87,24 +86,21 @@ class Pdf:
     def draw(self, marks: Iterable[Mark], origin: Point = (0, 0), scale: float = 1) -> None:
         pdf, (left, top) = self._pdf, origin
         for mark in marks:
-            look = look_of(mark)
-            self._use(look, scale)
+            style = style_of(mark)
+            self._use(style, scale)
             if isinstance(mark, Label):
                 at = left + mark.at[0] * scale, top + mark.at[1] * scale
-                self._write(mark._replace(at=at, size=mark.size * scale), look)
+                self._write(mark._replace(at=at, size=mark.size * scale), style)
             elif isinstance(mark, Disc):
-                x, y, radius = (
-                    left + mark.at[0] * scale,
-                    top + mark.at[1] * scale,
-                    mark.radius * scale,
-                )
-                style = "D" * (look.stroke is not None) + "F" * (look.fill is not None)
-                pdf.ellipse(x - radius, y - radius, 2 * radius, 2 * radius, style)
+                x, y = left + mark.at[0] * scale, top + mark.at[1] * scale
+                radius = mark.radius * scale
+                paint = "D" * (style.stroke is not None) + "F" * (style.fill is not None)
+                pdf.ellipse(x - radius, y - radius, 2 * radius, 2 * radius, paint)
             else:
-                self._trace(mark, look, left, pdf.h - top, scale)
+                self._trace(mark, style, left, pdf.h - top, scale)
 
-    def _trace(self, lines: Lines, look: Look, left: float, top: float, scale: float) -> None:
-        """As one path, or a viewer would show seams between shaded cells."""
+    def _trace(self, lines: Lines, style: Style, left: float, top: float, scale: float) -> None:
+        """Draw all as one path, or a viewer would show seams between shaded cells."""
         steps = []
         for path in lines.paths:
             for number, (x, y) in enumerate(path):
@@ -112,29 +108,29 @@ class Pdf:
                     f"{left + x * scale:.2f} {top - y * scale:.2f} {'l' if number else 'm'}"
                 )
             steps += "h" * lines.closed
-        steps.append("S" if look.fill is None else "f" if look.stroke is None else "B")
+        steps.append("S" if style.fill is None else "f" if style.stroke is None else "B")
         self._pdf._out(" ".join(steps))
 
-    def _use(self, look: Look, scale: float) -> None:
-        if self._look == (look, scale):
+    def _use(self, style: Style, scale: float) -> None:
+        if self._style == (style, scale):
             return
-        self._look, pdf = (look, scale), self._pdf
-        if look.fill is not None:
-            pdf.set_fill_color(look.fill)
-            pdf.set_text_color(look.fill)
-        if look.stroke is not None:
-            pdf.set_draw_color(look.stroke)
-            least, most = _WEIGHTS.get(look, (0.3, 99))
-            pdf.set_line_width(min(max(look.width * scale, least), most))
-            pdf.set_dash_pattern(*(length * scale for length in look.dash or ()))
+        self._style, pdf = (style, scale), self._pdf
+        if style.fill is not None:
+            pdf.set_fill_color(style.fill)
+            pdf.set_text_color(style.fill)
+        if style.stroke is not None:
+            pdf.set_draw_color(style.stroke)
+            least, most = _WEIGHTS.get(style, (0.3, 99))
+            pdf.set_line_width(min(max(style.width * scale, least), most))
+            pdf.set_dash_pattern(*(length * scale for length in style.dash or ()))
 
-    def _write(self, label: Label, look: Look) -> None:
+    def _write(self, label: Label, style: Style) -> None:
         pdf, text = self._pdf, self._printable(label.text)
-        pdf.set_font("main", "B" * look.bold, label.size)
+        pdf.set_font("main", "B" * style.bold, label.size)
         shaped = self._shapes and bool(_NEEDS_SHAPING.search(text))
         if shaped:
             pdf.set_text_shaping(True)
-        width = pdf.get_string_width(text) if shaped else self.measure(text, label.size, look.bold)
+        width = pdf.get_string_width(text) if shaped else self.measure(text, label.size, style.bold)
         x = label.at[0] - width * {"start": 0, "middle": 0.5, "end": 1}[label.anchor]
         if text.isascii():
             pdf.text(x, label.baseline, text)

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import base64
-import hashlib
 import math
 import re
 from collections.abc import Iterable, Iterator
-from importlib.resources import files
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-import jinja2
 import numpy as np
 from markupsafe import Markup
 
 from ....models.core.registry import features_of
-from ....models.core.wording import printable
+from ....models.formats.html import render_page
+from ....models.formats.svg import render_svg
 from ...stats.optima import Optimum
 from ...stats.summary import FamilySummaries, Summary
 from ...storage.run import Record
@@ -27,6 +26,7 @@ from ..formatting import duration, label
 from ..plots.style import MOST_SOLVERS, Plot
 from ..plots.timing import plots
 
+TEMPLATES = Path(__file__).parents[1] / "templates"
 # These keep the page to a few megabytes, however long the run.
 _EXHIBIT_BYTES = 1_500_000
 _MOST_CELLS = 15_000
@@ -34,28 +34,10 @@ _MOST_ROWS = 2000
 
 
 def render(families: FamilySummaries, table: None) -> str:
-    def source(name: str) -> str:
-        return (
-            files(__name__.rsplit(".", 2)[0])
-            .joinpath("templates", name)
-            .read_text(encoding="utf-8")
-        )
-
-    environment = jinja2.Environment(
-        loader=jinja2.FunctionLoader(source),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.finalize = lambda value: printable(value) if type(value) is str else value
-    script = source("page.js")
     summary, problems = families.whole, findings.problems(families)
     wrong = wrong_records(summary.run)
-    return environment.get_template("page.html").render(
-        style=Markup(source("page.css")),
-        script=Markup(script),
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    return render_page(
+        TEMPLATES,
         headline=finding(families),
         correctness=findings.correctness(families),
         is_sound=not (summary.total["wrong"] or summary.total["disputed"]),
@@ -92,7 +74,7 @@ def _part(families: FamilySummaries, summary: Summary) -> dict[str, Any]:
 
 
 def _inline(plot: Plot) -> Markup:
-    """Matplotlib has escaped its text. Ids must be unique in the page, and links stay inside it."""
+    """A plot as inline SVG, without ids that would repeat. Matplotlib has escaped its text."""
     svg = plot.rendered("svg").decode()
     svg = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
     svg = re.sub(r'^<svg [^>]*(viewBox="[^"]*")[^>]*>', r"<svg \1>", svg)
@@ -100,18 +82,22 @@ def _inline(plot: Plot) -> Markup:
     return Markup(svg)
 
 
-def _within_budget(all_of_them: Iterator[Exhibit]) -> Iterator[Exhibit]:
+def _within_budget(all_of_them: Iterator[Exhibit]) -> Iterator[dict[str, Any]]:
+    """The exhibits with their SVG, for as long as the page has room."""
     left = _EXHIBIT_BYTES
     for each in all_of_them:
-        texts = each.solver, each.place, each.reason, each.command or ""
-        left -= 400 + 2 * sum(map(len, texts)) + 20 * len(each.grid or ()) ** 2
+        # The page shows the legend as HTML, which stays legible beside a small grid.
+        svg = render_svg(replace(each.picture, legend=())) if each.picture else ""
+        legend = each.picture.legend if each.picture else ()
+        texts = each.solver, each.place, each.reason, each.command or "", *legend
+        left -= 400 + 2 * sum(map(len, texts)) + len(svg.encode())
         if left < 0:
             return
-        yield each
+        yield each._asdict() | {"svg": Markup(svg), "legend": legend}
 
 
 def _puzzle_rows(summary: Summary, shared_by: int) -> Iterator[dict[str, Any]]:
-    """In input order. Of too many, those with a wrong answer and then the slowest."""
+    """A row for each puzzle. Of too many, those with a wrong answer and then the slowest."""
     times = summary.times
     columns = [times.solvers.index(each.solver) for each in summary.standings]
     wrong = times.of(lambda record: record.judgement == "wrong").sum(axis=2) > 0
@@ -139,7 +125,7 @@ def _puzzle_rows(summary: Summary, shared_by: int) -> Iterator[dict[str, Any]]:
 
 
 def _progress(records: Iterable[Record]) -> str:
-    """The best that the repeats of an unsolved attempt came to."""
+    """The best cost and bound among the repeats of an unsolved attempt."""
     cost = min((r.cost for r in records if r.cost is not None), default=None)
     bound = max((r.bound for r in records if r.bound is not None), default=None)
     parts = [f"{word} {n}" for word, n in [("cost", cost), ("bound", bound)] if n is not None]

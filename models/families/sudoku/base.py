@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Self
 
 from ...core.constraints import Literal
 from ...core.puzzle import Puzzle
 
 if TYPE_CHECKING:
+    from ...core.picture import Picture
     from .variant import Variant
 
 
@@ -44,6 +45,11 @@ class BaseSudoku(Puzzle):
     def with_givens(self, givens: Mapping[int, int]) -> Self:
         """The same grid and rules, with these givens and nothing else."""
         return self.with_cell_facts(Literal(*each) for each in givens.items())  # pyright: ignore
+
+    def to_picture(self, solution: Sequence[int] | None = None) -> Picture:
+        from .drawing.picture import picture_of  # most commands draw nothing
+
+        return picture_of(self, solution)
 
     def command_arguments(self) -> list[str]:
         box = self.without_marks().shape.box

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Iterable
 
-from .... import Rule, Shape, UnknownRule
+from ..rule import Rule, Shape, UnknownRule
 from .placement import is_built_in
 
 _LETTERS = {
@@ -70,7 +70,7 @@ def line_letter(rule: Rule) -> str:
 
 
 def preamble(shape: Shape) -> list[str]:
-    """Where the grid itself is not the usual one."""
+    """A sentence on the digits and boxes, if they are not the usual ones."""
     low, high = shape.digits[0], shape.digits[-1]
     usual = shape.rows == shape.columns == high and low == 1
     houses = "row, column or box" if shape.box else "row or column"
@@ -85,7 +85,7 @@ def sentence(rule: Rule, shape: Shape, tag: str) -> str:
     if isinstance(rule, UnknownRule):
         return ""
     if not is_built_in(rule):
-        return _own_words(rule)
+        return _from_docstring(rule)
     if kind in ("difference", "ratio"):
         usual = fields["value"] == (2 if kind == "ratio" else 1)
         if kind == "ratio":
@@ -111,10 +111,10 @@ def sentence(rule: Rule, shape: Shape, tag: str) -> str:
         third = len(digits) // 3
         groups = fields["groups"] or [digits[n * third : (n + 1) * third] for n in range(3)]
         values["groups"] = " / ".join(" ".join(map(str, group)) for group in groups)
-    return _SENTENCES[kind].format(**values) if kind in _SENTENCES else _own_words(rule)
+    return _SENTENCES[kind].format(**values) if kind in _SENTENCES else _from_docstring(rule)
 
 
-def _own_words(rule: Rule) -> str:
+def _from_docstring(rule: Rule) -> str:
     doc = inspect.cleandoc(vars(type(rule)).get("__doc__") or "").partition("\n\n")[0]
     # A dataclass with no docstring is given its signature for one.
     is_prose = doc and not doc.startswith(f"{type(rule).__name__}(")
@@ -149,7 +149,7 @@ def _capital(text: str) -> str:
 
 
 def rule_line(rule: Rule) -> str:
-    """With all that it says, as "cage: r1c1 r1c2; total 3"."""
+    """A rule with all its fields, as "cage: r1c1 r1c2; total 3"."""
 
     def words(value: object) -> str:
         if not isinstance(value, list):
@@ -164,8 +164,8 @@ def rule_line(rule: Rule) -> str:
     return f"{rule.kind}: {'; '.join(parts)}" if parts else rule.kind
 
 
-def in_full(rule: Rule, tag: str) -> str:
-    """With its cells, and under the name that its sentence has."""
+def spelled_out(rule: Rule, tag: str) -> str:
+    """A rule with its cells, under the name that the legend uses for it."""
     fields, cells = vars(rule), " ".join(map(str, rule._cells()))
     if isinstance(rule, UnknownRule):
         return f"A further rule, which is not known: {rule.name}."

@@ -6,32 +6,36 @@ import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise, product
+from typing import TYPE_CHECKING
 
-from .... import Cell, Rule, Variant
-from ....core.picture import (
+from ....core.marks import (
     SIDES,
     Disc,
     Label,
     Lines,
     Mark,
     Point,
+    arrowhead,
     boxes,
     centre,
-    head,
     middle,
     outline,
     pill,
     toward,
 )
-from .legend import in_full, line_letter, preamble, sentence
-from .placement import LINES, OUTSIDE, PAIRS, arrow_path, claims_of, is_built_in, retraces
+from ..rule import Cell, Rule
+from .legend import line_letter, preamble, sentence, spelled_out
+from .placement import LINES, OUTSIDE, PAIRS, arrow_path, footprint, is_built_in, retraces
+
+if TYPE_CHECKING:
+    from ..variant import Variant
 
 _PREFIXES = {"x-sum": "x", "skyscraper": "s"}
 _CAGE_INSET = 9
 
 
 class Markings:
-    """Every rule is in `legend`: by what its marks mean, or in full where marks cannot say it."""
+    """The `marks` and `legend` of a variant. A rule whose marks are unclear is spelled out."""
 
     def __init__(self, grid: Variant) -> None:
         self._shape = grid.shape
@@ -39,23 +43,23 @@ class Markings:
         self._tags: defaultdict[str, list[Hashable]] = defaultdict(list)
         self._notes: defaultdict[Cell, list[str]] = defaultdict(list)
         self._taken: defaultdict[Hashable, list[Hashable]] = defaultdict(list)
-        claims = [claims_of(rule, grid) for rule in grid.rules]
-        for each in filter(None, claims):
+        footprints = [footprint(rule, grid) for rule in grid.rules]
+        for each in filter(None, footprints):
             for spot, thing in each.items():
                 self._taken[spot] += [thing] * (thing not in self._taken[spot])
         sentences, spelled = preamble(grid.shape), []
-        for rule, claim in zip(grid.rules, claims, strict=True):
-            drawn = clear = claim is not None
-            if claim and (rule.kind in LINES or rule.kind == "arrow"):
-                clear = all(len(self._taken[spot]) == 1 for spot in claim) and not retraces(rule)
-            elif claim and rule.kind in ("odd", "even"):
-                drawn = clear = all(len(self._taken[spot]) == 1 for spot in claim)
-            elif claim:
-                drawn = clear = all(self._taken[spot][0] == claim[spot] for spot in claim)
+        for rule, spots in zip(grid.rules, footprints, strict=True):
+            drawn = clear = spots is not None
+            if spots and (rule.kind in LINES or rule.kind == "arrow"):
+                clear = all(len(self._taken[spot]) == 1 for spot in spots) and not retraces(rule)
+            elif spots and rule.kind in ("odd", "even"):
+                drawn = clear = all(len(self._taken[spot]) == 1 for spot in spots)
+            elif spots:
+                drawn = clear = all(self._taken[spot][0] == spots[spot] for spot in spots)
             tag = self._tag(rule) if is_built_in(rule) else ""
             self.marks += self._draw(rule, tag) if drawn else ()
             sentences.append(sentence(rule, grid.shape, tag))
-            spelled += [] if clear else [in_full(rule, tag)]
+            spelled += [] if clear else [spelled_out(rule, tag)]
         for cell, notes in self._notes.items():
             x, y = middle(cell)
             text = " ".join(notes)
@@ -63,11 +67,11 @@ class Markings:
         if spelled:
             sentences += ["Not clear from the grid (r1c2 is row 1, column 2):", *spelled]
         self.legend = list(dict.fromkeys(filter(None, sentences)))
-        self.outside = 70 * any(isinstance(s, tuple) and s[0] == "outside" for s in self._taken)
+        self.margin = 70 * any(isinstance(s, tuple) and s[0] == "outside" for s in self._taken)
         """The room that clues need around the grid."""
 
     def _tag(self, rule: Rule) -> str:
-        """In black and white, only a letter tells one kind of line or shading from another."""
+        """The letter that tells one kind of line or shading from another, in black and white."""
         fields = vars(rule)
         if rule.kind == "indexer":
             return f"i{fields['by'][0]}"
@@ -142,7 +146,7 @@ class Markings:
             if (beside := (row + down, column + across)) in self._shape and beside not in cells:
                 here, there = middle((row, column)), middle(beside)
                 tip = toward(here, there, 33 if inward else 43)
-                yield head("sign", there if inward else here, tip, 14, 0.9)
+                yield arrowhead("sign", there if inward else here, tip, 14, 0.9)
 
     def _candidates(self, at: Point, digits: Sequence[int]) -> Iterator[Mark]:
         every = self._shape.digits
@@ -167,7 +171,7 @@ def _arrow(bulb: Sequence[Cell], shaft: Sequence[Cell]) -> Iterator[Mark]:
     start, *points = map(middle, arrow_path(bulb, shaft))
     points.insert(0, toward(start, points[0], 40))
     yield Lines("shaft", [points])
-    yield head("shaft", points[-2], points[-1])
+    yield arrowhead("shaft", points[-2], points[-1])
     one, other = middle(bulb[0]), middle(bulb[-1])
     yield Disc("ring", one, 40) if one == other else pill("ring", one, other, 40)
 
@@ -184,7 +188,7 @@ def _between(rule: Rule, points: Sequence[Point]) -> Iterator[Mark]:
     at, fields = centre(points), vars(rule)
     if rule.kind == "greater-than":
         yield boxes("backing", [at], 34, 34)
-        yield head("sign", points[0], toward(at, points[1], 9), 22)
+        yield arrowhead("sign", points[0], toward(at, points[1], 9), 22)
     elif rule.kind == "xv":
         text = {5: "V", 10: "X"}.get(fields["total"], str(fields["total"]))
         yield boxes("backing", [at], 6 + 20 * len(text), 32)
@@ -205,4 +209,4 @@ def _outside(rule: Rule, points: Sequence[Point]) -> Iterator[Mark]:
     if diagonal:
         tip = toward(start, at, 78)
         yield Lines("sign", [[toward(start, at, 102), tip]])
-        yield head("sign", at, tip, 13)
+        yield arrowhead("sign", at, tip, 13)

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
-from .... import Cell, Rule, Variant, rules
-from ....core.picture import centre, is_connected, middle
+from ....core.marks import SIDES, centre, middle
+from ..rule import Cell, Rule
+
+if TYPE_CHECKING:
+    from ..variant import Variant
 
 LINES = (
     *("thermometer", "slow-thermometer", "renban", "whisper", "palindrome", "between-line"),
@@ -18,18 +22,22 @@ _ANYWHERE = (
     *("diagonal", "windoku", "disjoint-groups", "anti-knight", "anti-king", "non-consecutive"),
     *("negative-kropki", "negative-xv", "extra-region", "indexer", "minimum", "maximum"),
 )
+_STRAIGHT = set(SIDES)
+_DIAGONAL = {(1, 1), (1, -1), (-1, 1), (-1, -1)}
 
-Claims = dict[Hashable, Hashable]
+Footprint = dict[Hashable, Hashable]
 """Spots on the grid, each with what is drawn there. Equal things can share a spot."""
 
 
 def is_built_in(rule: Rule) -> bool:
-    """A user's subclass may mean something else than the rule that it inherits its kind from."""
+    """Whether the class is ours. A user's subclass inherits a kind, but may mean another rule."""
+    from .... import rules  # a classic grid is drawn without them
+
     return getattr(rules, type(rule).__name__, None) is type(rule)
 
 
-def claims_of(rule: Rule, grid: Variant) -> Claims | None:
-    """None if only words can state it."""
+def footprint(rule: Rule, grid: Variant) -> Footprint | None:
+    """The spots that a rule's marks cover, or None if only words can state the rule."""
     kind, cells, fields, shape = rule.kind, rule._cells(), vars(rule), grid.shape
     if not is_built_in(rule):
         return None
@@ -42,7 +50,7 @@ def claims_of(rule: Rule, grid: Variant) -> Claims | None:
     if kind in ("odd", "even"):
         return {("middle", cells[0]): kind}
     if kind in ("cage", "sum"):
-        plain = len(set(cells)) == len(cells) and is_connected(cells)
+        plain = len(set(cells)) == len(cells) and _is_connected(cells)
         return {("cage", cell): rule for cell in cells} if plain else None
     if kind in PAIRS:
         return {centre(map(middle, cells)): rule} if _step(*cells) in _STRAIGHT else None
@@ -61,7 +69,7 @@ def claims_of(rule: Rule, grid: Variant) -> Claims | None:
     if kind == "jigsaw":
         whole = not shape.box and sorted(cells) == shape.cells()
         plain = whole and len(fields["regions"]) == len(shape.regions)
-        return {} if plain and all(map(is_connected, shape.regions)) else None
+        return {} if plain and all(map(_is_connected, shape.regions)) else None
     if kind in OUTSIDE and len(steps := {_step(*pair) for pair in pairwise(cells)}) == 1:
         [(down, across)] = steps
         before = cells[0].row - down, cells[0].column - across
@@ -72,8 +80,13 @@ def claims_of(rule: Rule, grid: Variant) -> Claims | None:
     return None
 
 
-_STRAIGHT = {(0, 1), (1, 0), (0, -1), (-1, 0)}
-_DIAGONAL = {(1, 1), (1, -1), (-1, 1), (-1, -1)}
+def _is_connected(cells: Collection[tuple[int, int]]) -> bool:
+    found, left = list(cells)[:1], set(list(cells)[1:])
+    for row, column in found:
+        near = left.intersection((row + down, column + across) for down, across in SIDES)
+        found += near
+        left -= near
+    return bool(found) and not left
 
 
 def _step(one: Cell, other: Cell) -> tuple[int, int]:
@@ -85,7 +98,7 @@ def arrow_path(bulb: Sequence[Cell], shaft: Sequence[Cell]) -> list[Cell]:
     return [start, *shaft]
 
 
-def _line(rule: Rule, cells: Sequence[Cell]) -> Claims | None:
+def _line(rule: Rule, cells: Sequence[Cell]) -> Footprint | None:
     path, bulb = cells, vars(rule).get("bulb", ())
     if rule.kind == "arrow":
         # A pill reads from the left or the top.
@@ -96,11 +109,11 @@ def _line(rule: Rule, cells: Sequence[Cell]) -> Claims | None:
     if len(path) < 2 or any(_step(*pair) not in _STRAIGHT | _DIAGONAL for pair in pairwise(path)):
         return None
     forks = rule.kind in ("arrow", "thermometer", "slow-thermometer")
-    claims: Claims = {}
+    spots: Footprint = {}
     for number, cell in enumerate(cells):
         # Thermometers and arrows that start alike and then part are read without trouble.
-        claims["middle", cell] = (rule.kind, *cells[: number + 1]) if forks else rule
-    return claims
+        spots["middle", cell] = (rule.kind, *cells[: number + 1]) if forks else rule
+    return spots
 
 
 def retraces(rule: Rule) -> bool:

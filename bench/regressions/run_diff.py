@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ...models import InputError
 from ...models.core.wording import plural
 from ...solvers import Judgement, Stop
 from ..reports.formatting import duration, label, limit_text, listing
 from ..stats.optima import is_game
-from ..storage.run import Record, Run, is_solved, planned_records, result_of
+from ..storage.run import Record, Run, have_other_states, is_solved, planned_records, result_of
 from .changes import DEFAULT_TOLERANCE, Change, Diff
 
 
@@ -23,6 +24,11 @@ def diff(old: Run, new: Run, *, tolerance: float = DEFAULT_TOLERANCE) -> Diff:
 
     if not tolerance >= 0:
         raise InputError(f"the tolerance must be from 0 up, not {tolerance}")
+    lines = {p["id"]: p for p in new.puzzles}
+    kept = {p["id"]: p for p in old.puzzles if not have_other_states(p, lines.get(p["id"], p))}
+    old = replace(
+        old, puzzles=[*kept.values()], records=[r for r in old.records if r.puzzle in kept]
+    )
     before, after = (run.info["options"] for run in (old, new))
     costed = {p["id"] for p in old.puzzles if "optimum" in p} & {p["id"] for p in new.puzzles}
     # Without costs, to optimise is to solve.
@@ -118,9 +124,9 @@ def _changed_answer(
     if mostly_lost or (lost and len(solved_then) == len(old)):
         slowest = max(record.build_s + record.solve_s for record in solved_then)
         message = f"was solved in {duration(slowest)}, is now {result_of(lost[0])}"
-        # What only just made the limit may miss it by chance.
+        # What finished just inside the limit may miss it by chance.
         if all(r.stop is Stop.TIMEOUT for r in lost) and slowest > (time_limit or 0) / 1.8:
-            return "note", f"{message}, but the limit left it little room"
+            return "note", f"{message}, but it was close to the limit"
         return "lost", message + (f": {lost[0].message}" if lost[0].message else "")
     return None
 

@@ -59,7 +59,8 @@ def compare(
     `permute` isomorphic copies of it. The run is saved as it goes in the folder `out`, if there is
     one; `resume` continues what is there. Further keywords are those of `read`.
     `cluster` is the address of a Dask scheduler, or "local" to start one with `jobs` workers.
-    `on_puzzle` is called with each entry and its records, in input order.
+    `on_puzzle` is called with each entry and its records, in input order. Except on a cluster,
+    `on_attempt` gets a row's index, a solver, and None as an attempt starts or seconds as it ends.
 
     After the timing, `rate` puzzles of each suite are rated: a number, "all", or "auto" for as many
     of 100 as a few seconds allow. `on_rating` is told how many are done, and of how many at most.
@@ -74,7 +75,7 @@ def compare(
     chosen = resolve(rivals(e.puzzle for e in entries if e.puzzle) if solvers is None else solvers)
     task = task_for(task, (entry.puzzle for entry in entries if entry.puzzle))
     query = query_for(task, limit)
-    rows = dict(enumerate(rows_for(entries, permute, seed)))
+    rows = dict(enumerate(rows_for(entries, permute, seed, is_saved=out is not None)))
     puzzles = [line for _, line in rows.values() if line]
     options = {"task": task, "limit": query.limit, "runs": runs, "warmup": warmup}
     # JSON has no infinity.
@@ -91,7 +92,7 @@ def compare(
         "puzzles_sha256": puzzles_hash(puzzles),
         "invalid": [{"source": e.source, "message": e.error} for e in entries if e.puzzle is None],
     }
-    del entries  # the recorder lets each go when it is done
+    del entries  # so that the recorder can free each when it is done
     run = Run(info=info, puzzles=puzzles, folder=None if out is None else Path(out))
     with ExitStack() as stack:
         remote = None
@@ -108,7 +109,7 @@ def compare(
             remote.run(tasks, recorder.deliver, runs=runs, warmup=warmup)
         else:
             pool = None
-            if on_attempt:  # for the page: a row, a solver, and its seconds or None at the start
+            if on_attempt:
                 tasks = list(tasks)
                 pool = WatchedPool(chosen, query, limits, tasks, on_attempt)
                 stack.callback(pool.close)

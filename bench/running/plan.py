@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from random import Random
@@ -13,6 +10,7 @@ from typing import Any
 from ...models import Entry, Game, InputError, Puzzle
 from ...models.core.registry import owner_of
 from ...solvers import Find, Optimise
+from .puzzle_ids import PuzzleIds
 
 
 def task_for(task: str | None, puzzles: Iterable[Puzzle]) -> str:
@@ -32,15 +30,15 @@ def query_for(task: str, limit: int | None) -> Find:
 
 
 def rows_for(
-    entries: Sequence[Entry], permute: int, seed: int
+    entries: Sequence[Entry], permute: int, seed: int, is_saved: bool
 ) -> Iterator[tuple[Entry, dict[str, Any] | None]]:
     """Each entry, or each copy of it, and its line of `puzzles.jsonl`. An invalid row has none."""
-    originals, copies = _Ids(), _Ids()
+    originals, copies = PuzzleIds(is_saved), PuzzleIds(is_saved)
     for entry in entries:
         if entry.puzzle is None:
             yield entry, None
             continue
-        line = originals.describe(entry, entry.puzzle)
+        line = _line(entry, entry.puzzle, originals)
         if not permute:
             yield entry, line
         for number in range(1, permute + 1):
@@ -54,7 +52,9 @@ def rows_for(
             known = tuple(map(move, entry.known_solutions))
             copy = replace(entry, puzzle=puzzle, known_solutions=known)
             origin = {"original": line["id"], "copy": number} | ({"unmoved": True} if same else {})
-            yield copy, copies.describe(copy, puzzle) | origin
+            if "state_sha256" in line:  # copies are grouped by their original
+                origin["state_sha256"] = line["state_sha256"]
+            yield copy, _line(copy, puzzle, copies) | origin
 
 
 def input_hashes(entries: Sequence[Entry]) -> list[dict[str, str]]:
@@ -62,26 +62,17 @@ def input_hashes(entries: Sequence[Entry]) -> list[dict[str, str]]:
     return [{"name": name, "sha256": digest} for name, digest in files]
 
 
-class _Ids:
-    """An id depends on the puzzle alone, and on how often it has come before."""
-
-    def __init__(self) -> None:
-        self._seen: Counter[str] = Counter()
-
-    def describe(self, entry: Entry, puzzle: Puzzle) -> dict[str, Any]:
-        content = puzzle.to_dict()
-        digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
-        self._seen[digest] += 1
-        optimum = "game" if isinstance(puzzle, Game) else "least"
-        return {
-            "id": digest if self._seen[digest] == 1 else f"{digest}-{self._seen[digest]}",
-            "suite": entry.suite,
-            "source": entry.source,
-            "name": entry.name,
-            **content,
-            "known_count": entry.known_count,
-            "known_solutions": list(map(puzzle.format, entry.known_solutions)),
-            **({"optimum": optimum} if puzzle.has_cost else {}),
-            **({} if entry.known_cost is None else {"known_cost": entry.known_cost}),
-            **({"warning": entry.warning} if entry.warning else {}),
-        }
+def _line(entry: Entry, puzzle: Puzzle, ids: PuzzleIds) -> dict[str, Any]:
+    content = puzzle.to_dict()
+    return {
+        **ids.identify(puzzle, content, entry.source),
+        "suite": entry.suite,
+        "source": entry.source,
+        "name": entry.name,
+        **content,
+        "known_count": entry.known_count,
+        "known_solutions": list(map(puzzle.format, entry.known_solutions)),
+        **({"optimum": "game" if isinstance(puzzle, Game) else "least"} if puzzle.has_cost else {}),
+        **({} if entry.known_cost is None else {"known_cost": entry.known_cost}),
+        **({"warning": entry.warning} if entry.warning else {}),
+    }

@@ -78,7 +78,7 @@ class Recorder:
             slot = number[record.puzzle] * each + self.place[record.solver] * runs + record.repeat
             slots[slot] = record
         moved, records[:] = slots != records, slots
-        if self.folder and (moved or self.folder.has_repeats):
+        if self.folder and (moved or self.folder.has_duplicates):
             self.folder.rewrite(records)
 
     def close(self) -> None:

@@ -37,7 +37,10 @@ class Times:
         self.seconds: Array = np.median(np.where(self.solved, self.spent, np.inf), axis=2)
         """The median over the repeats; infinite unless most of them solved it."""
         # Copies and repeats of one puzzle are not independent of each other.
-        origins = [str(p.get("original", p["id"])).partition("-")[0] for p in self.puzzles]
+        origins = [
+            (str(p.get("original", p["id"])).partition("-")[0], p.get("state_sha256"))
+            for p in self.puzzles
+        ]
         number = {origin: index for index, origin in enumerate(dict.fromkeys(origins))}
         self.groups: Array = np.array([number[origin] for origin in origins], dtype=int)
 

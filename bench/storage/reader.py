@@ -5,16 +5,16 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import contextmanager
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, TypeVar
 
+from msgspec import ValidationError, convert
+
 from ...models import InputError
-from ...solvers import Judgement, Stop, Verdict
-from .run import Record, Run
-from .schema import INFO, PUZZLE, RATING, RATINGS, RECORD, check
+from .run import PuzzleLine, RatingLine, Record, Run, RunInfo
 
 FORMAT = 1
 RATINGS_FORMAT = 1
@@ -38,18 +38,19 @@ def read_info(folder: Path) -> dict[str, Any]:
         raise InputError(f"{folder}: not a run folder, as it has no run.json")
 
     def checked(info: Any) -> dict[str, Any]:
-        if dict(info).get("format") != FORMAT:
-            raise InputError(
-                f"{path}: format {info.get('format')!r} is not known to this version "
-                f"of puzzlebench, which reads format {FORMAT}"
-            )
-        if ratings := check(info, INFO).get("ratings"):
-            if ratings["format"] != RATINGS_FORMAT:
+        # The formats come first, as a later one may have another schema.
+        formats = [("format", convert(info, dict).get("format"), FORMAT)]
+        if isinstance(ratings := info.get("ratings"), dict) and "format" in ratings:
+            formats.append(("ratings of format", ratings["format"], RATINGS_FORMAT))
+        for what, found, known in formats:
+            if found != known:
                 raise InputError(
-                    f"{path}: ratings of format {ratings['format']} are not known to this version "
-                    f"of puzzlebench, which reads format {RATINGS_FORMAT}"
+                    f"{path}: this version of puzzlebench cannot read {what} {found!r}, "
+                    f"only format {known}"
                 )
-            check(ratings, RATINGS)
+        solvers = convert(info, RunInfo)["options"]["solvers"]
+        if len(set(solvers)) < len(solvers):
+            raise ValueError("options.solvers: a name is there twice")
         return info
 
     with file_errors(path):
@@ -58,7 +59,7 @@ def read_info(folder: Path) -> dict[str, Any]:
 
 def read_puzzles(folder: Path) -> Iterator[dict[str, Any]]:
     def shared(line: Any) -> dict[str, Any]:
-        line["suite"] = sys.intern(check(line, PUZZLE)["suite"])
+        line["suite"] = sys.intern(convert(line, PuzzleLine)["suite"])
         return _interned(line)
 
     return _read_lines(folder / "puzzles.jsonl", shared)
@@ -72,17 +73,17 @@ def read_records(
     solvers = {name: name for name in info["options"]["solvers"]}
 
     def record(values: Any) -> Record:
-        check(values, RECORD)
-        for key, known in [("puzzle", ids), ("solver", solvers)]:
-            if values[key] not in known:
-                raise ValueError(f"the run has no {key} {values[key]!r}")
-            values[key] = known[values[key]]
-        if values["repeat"] >= info["options"]["runs"]:
-            raise ValueError(f"the run has no repeat {values['repeat']}")
-        for key, kind in ("stop", Stop), ("verdict", Verdict), ("judgement", Judgement):
-            values[key] = kind(values[key])
-        values |= {"stats": _interned(values["stats"]), "host": sys.intern(values.get("host", ""))}
-        return Record(**{key: values[key] for key in Record.__dataclass_fields__ if key in values})
+        found = convert(values, Record)
+        if found.repeat >= info["options"]["runs"]:
+            raise ValueError(f"the run has no repeat {found.repeat}")
+        # Records share their strings, to save memory.
+        for key, value, known in ("puzzle", found.puzzle, ids), ("solver", found.solver, solvers):
+            if value not in known:
+                raise ValueError(f"the run has no {key} {value!r}")
+            object.__setattr__(found, key, known[value])
+        object.__setattr__(found, "stats", _interned(found.stats))
+        object.__setattr__(found, "host", sys.intern(found.host))
+        return found
 
     lines = list(_read_lines(folder / "records.jsonl", record))
     key = attrgetter("puzzle", "solver", "repeat")
@@ -100,14 +101,14 @@ def read_ratings(
     ids = {puzzle["id"] for puzzle in puzzles}
 
     def rating(values: Any) -> tuple[str, dict[str, Any]]:
-        if check(values, RATING)["puzzle"] not in ids:
+        if convert(values, RatingLine)["puzzle"] not in ids:
             raise ValueError(f"the run has no puzzle {values['puzzle']!r}")
         return values["puzzle"], _interned(values | {"reach": _interned(values["reach"])})
 
     return dict(_read_lines(path, rating))
 
 
-def _interned(values: dict[str, Any]) -> dict[str, Any]:
+def _interned(values: Mapping[str, Any]) -> dict[str, Any]:
     """Each line would otherwise have its own copy of every key."""
     return {sys.intern(key): value for key, value in values.items()}
 
@@ -132,15 +133,19 @@ def is_torn(line: bytes) -> bool:
 
 def _parse(data: bytes, place: str, make: Callable[[Any], _T]) -> _T:
     try:
-        return make(json.loads(data))
+        return make(json.loads(data))  # msgspec's parser refuses NaN and lone surrogates
     except InputError:
         raise
-    except (ValueError, TypeError, KeyError, RecursionError) as error:
+    except ValidationError as error:
+        cause, _, key = str(error).partition(" - at `$.")
+        cause = f"{key.rstrip('`')}: " * bool(key) + cause[0].lower() + cause[1:]
+        raise InputError(f"{place}: damaged ({cause})") from None
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{place}: damaged ({error})") from None
 
 
 @contextmanager
-def file_errors(path: Path, advice: str = "") -> Iterator[None]:
+def file_errors(path: Path, advice: str = "") -> Generator[None]:
     try:
         yield
     except OSError as error:

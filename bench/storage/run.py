@@ -1,42 +1,150 @@
-"""What a comparison yields."""
+"""A run and its records, and the schema by which msgspec checks each file of a run folder.
 
-from __future__ import annotations
+The TypedDicts name the keys that are checked. A file may have others, and they are kept.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, NotRequired, TypedDict
+
+from msgspec import Meta
 
 from ...solvers import Judgement, Stop, Verdict
+
+_Count = Annotated[int, Meta(ge=0)]
+_Positive = Annotated[int, Meta(ge=1)]
+_Amount = Annotated[float, Meta(ge=0, le=1e308)]  # so neither infinite nor NaN
+_Names = Annotated[list[str], Meta(min_length=1)]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Record:
-    """One judged attempt: a line of `records.jsonl`."""
+    """One judged attempt: a line of `records.jsonl`.
+
+    `puzzle` is an id, and `repeat` counts from 0. `verdict` is the solver's own claim; `message`
+    is the reason for the judgement or the stop. `solutions` are the first ten of `count`. Under
+    "optimise", `cost` is that of the first solution, and `bound` is a claimed lower bound.
+    `build_s` and `solve_s` are wall time. `cpu_s` and `peak_mb` cover the worker and any program
+    that it ran. `stats` are the backend's counters. `pace_s` is how long a fixed loop took in the
+    worker just afterwards, or None if it was killed.
+    """
 
     puzzle: str
     solver: str
-    repeat: int
+    repeat: _Count
     stop: Stop
     verdict: Verdict
     judgement: Judgement
     disputed: bool = False
     message: str = ""
-    count: int
+    count: _Count
     solutions: Sequence[str]
     cost: int | None = None
     bound: int | None = None
-    build_s: float
-    solve_s: float
-    cpu_s: float
-    peak_mb: float | None
-    stats: Mapping[str, int | float | str]
+    build_s: _Amount
+    solve_s: _Amount
+    cpu_s: _Amount
+    peak_mb: _Amount | None
+    stats: Mapping[str, Any]
     host: str = ""
-    pace_s: float | None = None
+    pace_s: _Amount | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return {key: getattr(self, key) for key in self.__dataclass_fields__}
+
+
+class PuzzleLine(TypedDict):
+    """A line of `puzzles.jsonl`: `Puzzle.to_dict()`, its origin, and what the input knew of it.
+
+    `optimum` is "least" or "game", if it has costs. With `permute`, `original` is the id of the
+    puzzle that was read, `copy` counts from 1, and `unmoved` means that no symmetry is known.
+    """
+
+    id: str
+    suite: str
+    source: str
+    name: str
+    family: str
+    puzzle: NotRequired[str]
+    state_sha256: NotRequired[str]
+    warning: NotRequired[str]
+    optimum: NotRequired[str]
+    known_solutions: NotRequired[list[str]]
+    known_cost: NotRequired[int | None]
+
+
+class RatingLine(TypedDict):
+    """A line of `ratings.jsonl`. Its `verdict` is the rater's own, and judges no solver.
+
+    `reach` is the share of blanks that each set of techniques fills, if that set finished.
+    `rating`, `hardest`, `level` and `effort` are null unless the puzzle is unique and they were
+    found in time. A puzzle beyond every technique stops as "stuck", and has only the last two.
+    """
+
+    puzzle: str
+    stop: str
+    verdict: str
+    reach: dict[str, Annotated[float, Meta(ge=0, le=1)]]
+    rating: Annotated[float, Meta(ge=0, lt=100)] | None
+    level: str | None
+    seconds: _Amount
+    time_limit: _Amount | None
+
+
+class _Options(TypedDict):
+    solvers: _Names
+    task: str
+    runs: _Positive
+    time_limit: _Amount | None
+    limit: NotRequired[_Positive | None]
+    permute: NotRequired[_Count]
+    jobs: NotRequired[_Positive]
+
+
+class _Machine(TypedDict, total=False):
+    cores: _Positive | None
+
+
+class _Resumption(TypedDict, total=False):
+    machine: _Machine
+    cluster: list[_Machine]
+    jobs: _Positive
+
+
+class _InvalidRow(TypedDict):
+    source: str
+    message: str
+
+
+class _Input(TypedDict):
+    name: str
+    sha256: str
+
+
+class _Ratings(TypedDict):
+    format: _Positive
+    rate: str | _Positive
+    sets: _Names
+
+
+class RunInfo(TypedDict):
+    """`run.json`. It also has `format`, `started` (in UTC) and `puzzles_sha256`.
+
+    `options` are those of `compare`, with null for no limit. `definitions` say what each solver's
+    name stands for: a `solver`, an `external` command with its `folder`, or a Python `class`.
+    """
+
+    options: _Options
+    machine: _Machine
+    versions: dict[str, str]
+    invalid: list[_InvalidRow]
+    cluster: NotRequired[list[_Machine]]
+    definitions: NotRequired[dict[str, Annotated[dict[str, str], Meta(min_length=1)]]]
+    inputs: NotRequired[list[_Input]]
+    resumed: NotRequired[list[_Resumption]]
+    ratings: NotRequired[_Ratings]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,3 +194,8 @@ def planned_records(run: Run) -> int:
     """How many records the run has once it is finished."""
     options = run.info["options"]
     return len(run.puzzles) * len(options["solvers"]) * options["runs"]
+
+
+def have_other_states(one: dict[str, Any], other: dict[str, Any]) -> bool:
+    """Whether two stored puzzles with one id are known to be different puzzles."""
+    return len({one.get("state_sha256"), other.get("state_sha256")} - {None}) > 1

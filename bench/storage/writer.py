@@ -13,7 +13,7 @@ from typing import Any
 
 from ...models import InputError
 from .reader import file_errors, is_torn, read_info, read_puzzles, read_ratings, read_records
-from .run import Record, Run
+from .run import Record, Run, have_other_states, planned_records
 
 _PART = ".puzzlebench-part"
 _SYNC_S = 2.0
@@ -26,7 +26,7 @@ class RunWriter:
         import fcntl
 
         self.path = path
-        self.has_repeats = False
+        self.has_duplicates = False
         self._records = path / "records.jsonl"
         self._ratings = path / "ratings.jsonl"
         self._streams: dict[Path, int] = {}
@@ -43,12 +43,12 @@ class RunWriter:
                     raise InputError(f"{path}: another run is writing to it") from None
                 except OSError:
                     pass  # some network file systems have no locks
-                self._take(run, resume)
+                self._start(run, resume)
         except BaseException:
             self.close()
             raise
 
-    def _take(self, run: Run, resume: bool) -> None:
+    def _start(self, run: Run, resume: bool) -> None:
         present = {each.name for each in self.path.iterdir()} - {_PART}
         if "run.json" in present and resume:
             self._resume(run, present)
@@ -68,6 +68,8 @@ class RunWriter:
         stored = puzzles_hash(read_puzzles(self.path)) if "puzzles.jsonl" in present else None
         old.setdefault("puzzles_sha256", stored)
         if differences := list(_differences(old, new)):
+            if stored != new["puzzles_sha256"] and any("state_sha256" in p for p in run.puzzles):
+                differences.append("your own Puzzle needs the same __str__ in every process")
             raise InputError(
                 f"{self.path}: cannot resume, as its set-up differs: {'; '.join(differences)}"
             )
@@ -76,19 +78,21 @@ class RunWriter:
         # The same puzzles may have been read by another path.
         lines = read_puzzles(self.path) if stored else ()
         for ours, theirs in zip(run.puzzles, lines, strict=False):
+            if have_other_states(ours, theirs):
+                raise InputError(
+                    f"{self.path}: cannot resume, as {ours['source']} has the stored puzzle's text "
+                    "but other attributes; if they do not matter, define to_dict() to say what does"
+                )
             if ours != theirs:
                 ours.update(theirs)
         if self._records.exists():
-            run.records[:], self.has_repeats = read_records(self.path, old, run.puzzles)
+            run.records[:], self.has_duplicates = read_records(self.path, old, run.puzzles)
         run.ratings.update(read_ratings(self.path, old, run.puzzles))
         run.info.clear()
         run.info.update(old)
-        if len(run.records) < len(run.puzzles) * len(new["definitions"]) * new["options"]["runs"]:
-            sitting = {key: new[key] for key in ("started", "machine", "cluster") if key in new}
-            run.info["resumed"] = [
-                *old.get("resumed", []),
-                sitting | {"jobs": new["options"]["jobs"]},
-            ]
+        if len(run.records) < planned_records(run):
+            now = {key: new[key] for key in ("started", "machine", "cluster") if key in new}
+            run.info["resumed"] = [*old.get("resumed", []), now | {"jobs": new["options"]["jobs"]}]
 
     def append(self, records: Sequence[Record]) -> None:
         self._append(self._records, (record.to_dict() for record in records))
@@ -114,7 +118,7 @@ class RunWriter:
 
     def _open(self, path: Path) -> None:
         if path.exists():
-            _mend(path)
+            _end_with_whole_line(path)
         self._streams[path] = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
 
     def _append(self, path: Path, objects: Iterable[dict[str, Any]]) -> None:
@@ -140,8 +144,7 @@ class RunWriter:
                 part.unlink()
 
 
-def _mend(path: Path) -> None:
-    """Make the file end with a whole line."""
+def _end_with_whole_line(path: Path) -> None:
     with open(path, "rb+") as file:
         last = b"\n"
         for last in file:  # noqa: B007

@@ -1,5 +1,7 @@
 import hashlib
 import json
+import math
+import shutil
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -225,11 +227,35 @@ def test_the_inputs_hashes_are_recorded(tmp_path):
     assert found["sha256"] == hashlib.sha256(b"1...............\n").hexdigest()
 
 
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    return compare("4x4", "dlx", out=tmp_path_factory.mktemp("run"))
+
+
+def test_unknown_keys_and_all_that_json_dumps_writes_are_read(saved, tmp_path):
+    odd = {"stats": {"a": math.inf, "\udc80": [None]}, "message": "\udc80", "count": 10**30}
+    info, line = saved.info | {"later": [1]}, saved.puzzles[0] | {"name": "\udc80", "later": {}}
+    (tmp_path / "run.json").write_text(json.dumps(info))
+    (tmp_path / "puzzles.jsonl").write_text(json.dumps(line))
+    record = saved.records[0].to_dict() | odd
+    (tmp_path / "records.jsonl").write_text(json.dumps(record | {"later": 1}))
+    run = load_run(tmp_path)
+    assert (run.info, run.puzzles, run.records[0].to_dict()) == (info, [line], record)
+    del record["cpu_s"]
+    (tmp_path / "records.jsonl").write_text(json.dumps(record))
+    with pytest.raises(InputError, match=r"records\.jsonl:1: damaged \(.*missing.*cpu_s"):
+        load_run(tmp_path)
+
+
 @pytest.mark.parametrize(
     "damage",
     [
         {"solve_s": "1"},
         {"solve_s": -1},
+        {"solve_s": float("nan")},
+        {"cpu_s": float("inf")},
+        {"count": True},
+        {"solutions": [1]},
         {"solver": "x"},
         {"repeat": 1},
         {"stop": "x"},
@@ -237,20 +263,21 @@ def test_the_inputs_hashes_are_recorded(tmp_path):
         {"pace_s": []},
     ],
 )
-def test_a_damaged_record_is_named(tmp_path, damage):
-    compare("4x4", "dlx", out=tmp_path)
+def test_a_damaged_record_is_named(saved, tmp_path, damage):
+    shutil.copytree(saved.folder, tmp_path, dirs_exist_ok=True)
     lines = json_lines((tmp_path / "records.jsonl").read_text())
     lines[2] |= damage
     (tmp_path / "records.jsonl").write_text("".join(json.dumps(each) + "\n" for each in lines))
-    with pytest.raises(InputError, match=r"records\.jsonl:3: damaged"):
+    with pytest.raises(InputError, match=rf"records\.jsonl:3: damaged \(.*{next(iter(damage))}"):
         load_run(tmp_path)
 
 
 @pytest.mark.parametrize("key", ["options", "definitions", "inputs", "invalid", "resumed"])
-def test_a_damaged_run_json_is_named(tmp_path, key):
-    info = compare("4x4", "dlx", out=tmp_path).info
-    (tmp_path / "run.json").write_text(json.dumps(info | {key: [1]}))
-    with pytest.raises(InputError, match=rf"run\.json: damaged \({key} cannot be"):
+def test_a_damaged_run_json_is_named(saved, tmp_path, key):
+    (tmp_path / "run.json").write_text(json.dumps(saved.info | {key: [1]}))
+    with pytest.raises(
+        InputError, match=rf"run\.json: damaged \({key}(\[0\])?: expected `object`, got"
+    ):
         load_run(tmp_path)
 
 

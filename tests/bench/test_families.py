@@ -101,17 +101,17 @@ def test_diff_shows_a_changed_optimum_and_a_worse_heuristic(run):
     def kinds(old, new):
         return {(c.kind, c.solver) for c in diff(old, new).changes if c.kind != "note"}
 
-    def dearer(solver):
+    def costlier(solver):
         new = [
             replace(r, cost=r.cost + 1) if r.solver == solver and r.cost else r for r in run.records
         ]
         return replace(run, records=new)
 
     assert not kinds(run, run)
-    assert kinds(run, dearer("player")) == {("answer", "player")}
-    assert kinds(run, dearer("greedy")) == {("worse", "greedy")}
-    assert kinds(dearer("greedy"), run) == {("better", "greedy")}
-    assert not diff(run, dearer("greedy")).ok and diff(dearer("greedy"), run).ok
+    assert kinds(run, costlier("player")) == {("answer", "player")}
+    assert kinds(run, costlier("greedy")) == {("worse", "greedy")}
+    assert kinds(costlier("greedy"), run) == {("better", "greedy")}
+    assert not diff(run, costlier("greedy")).ok and diff(costlier("greedy"), run).ok
     solving = run.info | {"options": run.info["options"] | {"task": "solve"}}
     with pytest.raises(InputError, match="different questions"):
         diff(run, replace(run, info=solving))

@@ -1,4 +1,8 @@
-"""Files that are slow to make and can be made again, kept outside the installed package."""
+"""The cache on disk, for machine code and pattern databases. It is safe to delete.
+
+It is `puzzlebench/` in the first writable of `$NUMBA_CACHE_DIR` and `$XDG_CACHE_HOME` (by default
+`~/.cache`), or else a private temporary folder. Files are written atomically, with a checksum.
+"""
 
 from __future__ import annotations
 
@@ -9,11 +13,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from platformdirs.unix import Unix
+
 _DIGEST = hashlib.sha256().digest_size
 
 
 def cached(name: str, make: Callable[[], bytes]) -> bytes:
-    """What `make` gave for this name before, if that is still whole; or else what it gives now."""
+    """The bytes stored under `name`. If they are missing or damaged, stores those of `make()`."""
     for folder in _folders():
         with suppress(OSError):
             stored = (folder / name).read_bytes()
@@ -31,12 +37,13 @@ def cached(name: str, make: Callable[[], bytes]) -> bytes:
 
 
 def _folders() -> Iterator[Path]:
-    """Those that exist or can be made, best first."""
-    usual = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    for parent in filter(None, [os.environ.get("NUMBA_CACHE_DIR"), usual]):
-        with suppress(OSError):
+    """The cache folders that exist or can be made, best first."""
+    with suppress(OSError):
+        if parent := os.environ.get("NUMBA_CACHE_DIR"):
             Path(parent, "puzzlebench").mkdir(parents=True, exist_ok=True)
             yield Path(parent, "puzzlebench")
+    with suppress(OSError, RuntimeError):  # the user may have no home
+        yield Unix("puzzlebench", ensure_exists=True).user_cache_path  # on macOS too
     with suppress(OSError):
         last = Path(tempfile.gettempdir(), f"puzzlebench-cache-{os.getuid()}")
         last.mkdir(mode=0o700, exist_ok=True)

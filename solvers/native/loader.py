@@ -1,4 +1,4 @@
-"""Python compiled by Numba once, kept as machine code, and from then on loaded without Numba.
+"""Loads a kernel as machine code, compiling it if the cache lacks it, or as plain Python.
 
 Numba's own cache would cost each run the import of Numba, and misses a change to a called file.
 """
@@ -7,43 +7,93 @@ from __future__ import annotations
 
 import ctypes
 import hashlib
+import json
 import os
+import re
 import subprocess
 import sys
-from collections.abc import Callable, Iterable
+from array import array
+from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from .cache import cached
 
+Declaration = Callable[[], Sequence[Callable[..., int]]]
+"""Returns a kernel's entry points, and is named after it. Only the compiler and plain runs call it,
+so a kernel whose files import Numba imports them inside this function."""
+
 _PROGRAM = (
     f"import sys; sys.path[:] = sys.argv[2:]; from {__package__}.compiler import main; main()"
 )
+_HERE = Path(__file__).parent
+_IMPORT = re.compile(r"^ *from (\.+)([\w.]*) import (\([^)]*|.*)", re.MULTILINE)
+
+
+class Kernel(SimpleNamespace):
+    """Has an attribute for each entry point, which is valid as long as this object lives."""
+
+    compiled: bool
+    pointer: Callable[[Any], Any]
+    """Turns a contiguous array into an argument. The caller must keep the array alive."""
 
 
 def compiling_is_off() -> bool:
     return os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 
 
-class MachineCode:
-    """The `ENTRY_POINTS` of a module. Raises ImportError if they cannot be compiled.
+@cache
+def load_kernel(declaration: Declaration, compiled: bool = True, *, quiet: bool = False) -> Kernel:
+    """Raises ImportError if it cannot be compiled. Unless `quiet`, compiling prints a notice."""
+    if not compiled or compiling_is_off():
+        entries = {function.__name__: function for function in declaration()}
+        return Kernel(compiled=False, pointer=_flat, **entries)
+    import llvmlite.binding as llvm
 
-    `notice` is printed if the cache does not have them. They last as long as this object does.
-    """
+    name = declaration.__name__
+    notice = f"compiling the {name.replace('_', ' ')} for this processor; that is needed only once"
+    header, _, code = cached(
+        f"{name}-{_fingerprint(declaration)}.o",
+        lambda: _compile(
+            f"{declaration.__module__}:{name}", f"puzzlebench: {notice}" * (not quiet)
+        ),
+    ).partition(b"\n")
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    kernel = Kernel(compiled=True, pointer=_address, _engine=engine)
+    for entry, is_array in json.loads(header).items():
+        # ctypes releases the GIL for the call, so threads can use every core.
+        parameters = [ctypes.c_void_p if each else ctypes.c_int64 for each in is_array]
+        address = engine.get_function_address(entry)
+        setattr(kernel, entry, ctypes.CFUNCTYPE(ctypes.c_int64, *parameters)(address))
+    return kernel
 
-    def __init__(self, name: str, module: str, sources: Iterable[Path], notice: str = "") -> None:
-        import llvmlite.binding as llvm
 
-        code = cached(f"{name}-{_fingerprint(sources)}.o", lambda: _compile(module, notice))
-        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
-        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-        self._engine.finalize_object()
+def _flat(values: Any) -> Any:
+    return values if isinstance(values, array | bytes) else memoryview(values.reshape(-1))
 
-    def entry(self, name: str, arrays: int, numbers: int) -> Callable[..., int]:
-        # ctypes lets go of the GIL for the call, so threads can use every core.
-        parameters = [ctypes.c_void_p] * arrays + [ctypes.c_int64] * numbers
-        address = self._engine.get_function_address(name)
-        return ctypes.CFUNCTYPE(ctypes.c_int64, *parameters)(address)
+
+def _address(values: Any) -> int | bytes:
+    if isinstance(values, array):
+        return values.buffer_info()[0]
+    return values if isinstance(values, bytes) else values.ctypes.data
+
+
+def sources_of(declaration: Declaration) -> list[Path]:
+    """The declaration's file, and all outside this folder that it reaches by relative imports."""
+    found = [Path(sys.modules[declaration.__module__].__file__ or "")]
+    for path in found:  # it grows as we go
+        for dots, module, names in _IMPORT.findall(path.read_text(encoding="utf-8")):
+            base = path.parents[len(dots) - 1].joinpath(*module.split("."))
+            for name in re.findall(r"\w+", names) if base.is_dir() else [""]:
+                homes = f"{base / name}.py", base / name / "__init__.py", base / "__init__.py"
+                home = Path(next(filter(os.path.isfile, homes), path))
+                if home not in found and home.parent != _HERE:
+                    found.append(home)
+    return found
 
 
 def target_machine() -> Any:
@@ -57,7 +107,7 @@ def target_machine() -> Any:
 
 
 def _processor() -> tuple[str, str]:
-    """Its name and features. Numba's settings can name a lesser one."""
+    """The processor's name and features. Numba's settings can name an older one."""
     import llvmlite.binding as llvm
 
     name = os.environ.get("NUMBA_CPU_NAME")
@@ -65,14 +115,14 @@ def _processor() -> tuple[str, str]:
     return name or llvm.get_host_cpu_name(), os.environ.get("NUMBA_CPU_FEATURES", own)
 
 
-def _fingerprint(sources: Iterable[Path]) -> str:
+def _fingerprint(declaration: Declaration) -> str:
     import llvmlite
     import llvmlite.binding as llvm
 
     digest = hashlib.sha256(
         repr((llvmlite.__version__, llvm.get_process_triple(), _processor())).encode()
     )
-    for path in *sorted(sources), Path(__file__).with_name("compiler.py"):
+    for path in *sources_of(declaration), *sorted(_HERE.glob("*.py")):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:24]
 

@@ -4,8 +4,9 @@ import pytest
 
 from puzzlebench.models import read
 from puzzlebench.solvers import Optimise, ask, get_solver
-from puzzlebench.solvers.backends.sliding.kernel import load_kernel
+from puzzlebench.solvers.backends.sliding.loops import sliding_kernel
 from puzzlebench.solvers.backends.sliding.patterns import build, groups_for
+from puzzlebench.solvers.native.loader import load_kernel
 from support import shared
 
 pytestmark = pytest.mark.benchmark(group="15-puzzle")
@@ -25,5 +26,5 @@ def test_korf_100(benchmark, name):
 
 
 def test_building_the_databases(benchmark):
-    kernel = load_kernel()
+    kernel = load_kernel(sliding_kernel)
     benchmark.pedantic(lambda: [build(4, 4, group, kernel) for group in groups_for(4, 4)], rounds=1)

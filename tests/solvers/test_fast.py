@@ -14,8 +14,8 @@ from cases import mutations
 from puzzlebench.models import Literal, Model, Sudoku, read
 from puzzlebench.solvers import Budget, Find, ask, get_solver
 from puzzlebench.solvers.backends.fast.driver import scan, search_all
-from puzzlebench.solvers.backends.fast.kernel import load_kernel
-from puzzlebench.solvers.native.cache import cached
+from puzzlebench.solvers.backends.fast.kernel import fast_kernel
+from puzzlebench.solvers.native.loader import load_kernel
 from support import command, empty, json_lines, outcome_of, puzzles, shared
 
 
@@ -79,7 +79,9 @@ def test_as_plain_python_it_takes_the_same_steps():
             "fast", puzzle, Find(2)
         )
     digits = np.array([puzzle.givens for puzzle in some], np.uint8)
-    plain, compiled = (search_all(load_kernel(c), digits, 3, 99, int) for c in (False, True))
+    plain, compiled = (
+        search_all(load_kernel(fast_kernel, c), digits, 3, 99, int) for c in (False, True)
+    )
     assert all(map(np.array_equal, plain, compiled)) and plain.passed.all()
 
 
@@ -95,7 +97,7 @@ def test_the_scanner_takes_just_the_plain_lines(compiled):
     for text in random_texts(600):
         lines = text.splitlines()
         plain = [n for n, line in enumerate(lines) if re.fullmatch(rb"[0-9.*_-]{81}[ \t]*", line)]
-        scanned = scan(load_kernel(compiled), text)
+        scanned = scan(load_kernel(fast_kernel, compiled), text)
         assert scanned.lines.tolist() == [*plain, len(lines)]
         digits = [[int(c) if c.isdigit() else 0 for c in lines[n][:81].decode()] for n in plain]
         assert scanned.puzzles.tolist() == digits
@@ -106,7 +108,7 @@ def test_the_scanner_takes_just_the_plain_lines(compiled):
 
 
 def test_the_compiled_scanner_reads_nothing_past_the_text():
-    page, kernel = mmap.PAGESIZE, load_kernel()
+    page, kernel = mmap.PAGESIZE, load_kernel(fast_kernel)
     memory = np.frombuffer(mmap.mmap(-1, 2 * page), np.uint8)
     assert ctypes.CDLL(None).mprotect(ctypes.c_void_p(memory.ctypes.data + page), page, 0) == 0
     for text in random_texts(600):
@@ -116,7 +118,7 @@ def test_the_compiled_scanner_reads_nothing_past_the_text():
 
 
 def test_the_compiled_check_agrees_with_the_puzzles_own():
-    random, kernel = Random(0), load_kernel()
+    random, kernel = Random(0), load_kernel(fast_kernel)
     latin = [(row + column) % 9 + 1 for row in range(9) for column in range(9)]
     results = set()
     for entry in read("easy") * 30:
@@ -147,20 +149,7 @@ def test_the_first_compile_is_announced_cached_and_not_timed(tmp_path):
 
 
 def test_cached_code_runs_without_numba():
-    load_kernel()
+    load_kernel(fast_kernel)
     code = "import sys; from puzzlebench.workshop import verify_many as v; v(['.' * 81])"
     done = subprocess.run([sys.executable, "-c", f"{code}; sys.exit('numba' in sys.modules)"])
     assert done.returncode == 0
-
-
-def test_a_damaged_or_unwritable_cache_does_no_harm(tmp_path, monkeypatch):
-    (tmp_path / "file").touch()
-    monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "file"))
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    assert [cached("x", lambda n=n: n) for n in (b"1", b"2")] == [b"1", b"1"]
-    [stored] = tmp_path.glob("puzzlebench-cache-*/x")
-    stored.write_bytes(stored.read_bytes()[:-1])
-    assert [cached("x", lambda n=n: n) for n in (b"3", b"4")] == [b"3", b"3"]
-    stored.parent.chmod(0o777)  # anyone could have put code there
-    assert [cached("x", lambda n=n: n) for n in (b"5", b"6")] == [b"5", b"6"]

@@ -17,7 +17,8 @@ from puzzlebench.models.families.othello import (
 )
 from puzzlebench.models.formats.suites import suite_path
 from puzzlebench.solvers import Budget, Find, Optimise, get_solver
-from puzzlebench.solvers.backends.alphabeta.driver import load_kernel
+from puzzlebench.solvers.backends.alphabeta.kernel import alphabeta_kernel
+from puzzlebench.solvers.native.loader import load_kernel
 from puzzlebench.workshop.generating.suites.othello import SUITES
 from support import shared
 
@@ -48,7 +49,10 @@ def scattered(random, empties):
 def test_compiled_move_counts_are_the_published_ones():
     rows = csv.DictReader(shared("data/othello/perft.csv").read_text().splitlines())
     stack = (ctypes.c_int64 * 4096)()
-    counts = [load_kernel().perft(stack, START.black, START.white, n) for n in range(1, 11)]
+    counts = [
+        load_kernel(alphabeta_kernel).perft(stack, START.black, START.white, n)
+        for n in range(1, 11)
+    ]
     assert counts == [int(row["leaves"]) for row in rows][:10]
 
 

@@ -9,7 +9,8 @@ from puzzlebench.models import read
 from puzzlebench.models.families.sliding import Sliding
 from puzzlebench.solvers import Budget, Find, Optimise, Stop, ask, get_solver
 from puzzlebench.solvers.backends.sliding import idastar, patterns
-from puzzlebench.solvers.backends.sliding.kernel import load_kernel
+from puzzlebench.solvers.backends.sliding.loops import sliding_kernel
+from puzzlebench.solvers.native.loader import load_kernel
 from puzzlebench.workshop.generating.sliding import generate_sliding
 from support import shared
 
@@ -26,7 +27,7 @@ def answer(name, board, query=None):
 
 @pytest.fixture
 def empty_cache(tmp_path, monkeypatch):
-    load_kernel()
+    load_kernel(sliding_kernel)
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     monkeypatch.setattr(patterns, "_loaded", {})
     return lambda: list(tmp_path.glob("*/patterns*"))
@@ -72,16 +73,20 @@ def test_the_heuristics_agree_on_far_boards_and_on_large_ones():
 def test_the_loops_do_the_same_uncompiled(heuristic):
     [board] = generate_sliding(size=3, moves=20)
     plain, compiled = (
-        idastar.Deepening(board, load_kernel(each), heuristic, False).run(Find(None), Budget())
+        idastar.IterativeDeepening(board, load_kernel(sliding_kernel, each), heuristic, False).run(
+            Find(None), Budget()
+        )
         for each in (False, True)
     )
     assert plain == compiled
-    tables = (patterns.build(2, 3, [1, 2, 4], load_kernel(each)) for each in (False, True))
+    tables = (
+        patterns.build(2, 3, [1, 2, 4], load_kernel(sliding_kernel, each)) for each in (False, True)
+    )
     assert next(tables) == next(tables)
 
 
 def test_a_database_of_all_the_tiles_has_the_true_distances():
-    table = patterns.build(3, 2, range(1, 6), load_kernel())
+    table = patterns.build(3, 2, range(1, 6), load_kernel(sliding_kernel))
     found = patterns.Databases(3, 2, [range(1, 6)], table)
     for board in generate_sliding(30, size=(3, 2), method="uniform"):
         assert found.estimate(board.tiles, board.goal) == answer("bfs", board).cost

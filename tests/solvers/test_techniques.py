@@ -24,6 +24,8 @@ from puzzlebench.solvers.backends.deduction.board import Board
 from puzzlebench.solvers.backends.deduction.catalogue import CATALOGUE, EXPLAINER
 from puzzlebench.solvers.backends.deduction.engine import Engine, step_of
 from puzzlebench.solvers.backends.deduction.techniques import network
+from puzzlebench.solvers.backends.deduction.techniques.implications import chain_kernel
+from puzzlebench.solvers.native.loader import load_kernel
 from puzzlebench.workshop import explain
 from support import ROOT, outcome_of, puzzles, shared
 
@@ -94,12 +96,12 @@ def test_a_rectangle_that_marks_alone_have_broken_is_no_threat():
 
 
 def test_the_plain_chain_search_finds_what_the_compiled_one_does(monkeypatch):
-    assert network.load_kernel() is not network.PLAIN
+    assert network.load_chain_kernel().compiled
     puzzle = puzzles("hard")[1]
     position = explain(puzzle, techniques="advanced")[0].positions()[30]
     marked = PencilMarks(puzzle, map(position.candidates, range(81)))
     [compiled] = explain(marked, techniques="forcing", extent="all")
-    monkeypatch.setattr(network, "load_kernel", lambda: network.PLAIN)
+    monkeypatch.setattr(network, "load_chain_kernel", lambda: load_kernel(chain_kernel, False))
     [plain] = explain(marked, techniques="forcing", extent="all")
     assert len(plain.steps) > 20 and plain.steps == compiled.steps
 

@@ -12,7 +12,8 @@ from cases import mutations
 from puzzlebench.models import InputError, Sudoku, read
 from puzzlebench.models.formats.inputs import read_lazily
 from puzzlebench.solvers import Find
-from puzzlebench.solvers.backends.fast.kernel import load_kernel
+from puzzlebench.solvers.backends.fast.kernel import fast_kernel
+from puzzlebench.solvers.native.loader import load_kernel
 from puzzlebench.workshop import count, count_many, verify, verify_many
 from support import COMMAND, command, empty, json_lines, outcome_of, puzzles, shared
 
@@ -188,15 +189,15 @@ def test_ctrl_c_leaves_whole_lines(jobs, source):
 
 
 def test_a_wrong_solution_from_the_kernel_is_caught(cli, tmp_path, monkeypatch):
-    kernel = load_kernel()
+    kernel = load_kernel(fast_kernel, True)
+    search = kernel.search
 
     def faulty(*arguments):
-        going = kernel.search(*arguments)
+        going = search(*arguments)
         ctypes.memset(arguments[7] + 162 * 7, 9, 9)
         return going
 
-    broken = kernel._replace(search=faulty)
-    monkeypatch.setattr("puzzlebench.solvers.backends.fast.kernel.load_kernel", lambda _: broken)
+    monkeypatch.setattr(kernel, "search", faulty)
     (tmp_path / "list.txt").write_text(f"{LINE}\n" * 300)
     status, out, _ = cli("verify", "list.txt")
     assert status == 1 and "list.txt:8: unknown: fast is wrong" in out and "299 unique" in out

@@ -12,7 +12,7 @@ from ..givens import Givens, Gridded, with_givens
 from .target import Target
 
 if TYPE_CHECKING:
-    from ...solvers.backends.fast.kernel import Kernel
+    from ...solvers.native.loader import Kernel
 
 Orbit = tuple[int, ...]
 _LARGEST_SEARCHED = 12

@@ -13,7 +13,7 @@ from random import Random
 from ...models import InputError, Solution, Sudoku, Variant
 from ...models.families.sudoku.classic import BoxChoice
 from ...solvers import Budget, Find, Verdict, get_solver
-from ...solvers.backends.deduction.techniques.network import load_kernel
+from ...solvers.backends.deduction.techniques.network import load_chain_kernel
 from ...solvers.backends.fast import Fast, is_classic
 from ...solvers.runner.attempt import Limits
 from ..givens import symmetry_named
@@ -87,7 +87,7 @@ def _generate(count: int, target: Target, limits: Limits) -> Iterator[Generated]
         and Fast()._loads()
     )
     if rated := bool(target.level or target.technique):
-        load_kernel()
+        load_chain_kernel()
     attempt = partial(_attempts, target, limits.seed, together)
     with ExitStack() as stack:
         apply = itertools.starmap

@@ -1,4 +1,4 @@
-"""Othello endgames, by a compiled search."""
+"""The `alphabeta` Solver."""
 
 from __future__ import annotations
 
@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from ....models import Puzzle
 from ....models.families.othello import OthelloEndgame
 from ...interface import Built, Solver, missing
-from ...native.loader import compiling_is_off
+from ...native.loader import compiling_is_off, load_kernel
 from ...outcome import Budget, Find, Outcome
 from ..minimax import outcome_of
-from .driver import Search, load_kernel
+from .driver import Search
+from .kernel import alphabeta_kernel
 
 _REFUSAL = "it takes only Othello endgames"
 
@@ -32,7 +33,7 @@ class AlphaBeta(Solver):
         return None if type(puzzle) is OthelloEndgame else _REFUSAL
 
     def load(self) -> None:
-        load_kernel()
+        load_kernel(alphabeta_kernel)
 
     def build(self, puzzle: Puzzle) -> Built:
         if type(puzzle) is not OthelloEndgame:
@@ -42,7 +43,7 @@ class AlphaBeta(Solver):
     def _precompile(self) -> None:
         with suppress(ImportError):  # a worker will say why
             if not self.unavailable():
-                load_kernel()
+                load_kernel(alphabeta_kernel)
 
     def _versions(self) -> dict[str, str]:
         from importlib.metadata import version

@@ -1,50 +1,30 @@
-"""From the kernel's yes-or-no searches to the exact score and a best line."""
+"""Finds the exact score and a best line, by a series of the kernel's null-window searches."""
 
 from __future__ import annotations
 
 import ctypes
 import mmap
-from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
-from pathlib import Path
-from typing import NamedTuple
 
 from ....models.families.othello import OthelloEndgame
-from ...native.loader import MachineCode
+from ...native.loader import load_kernel
 from ...outcome import Budget
-from .memory import BAR, BUCKET_SIZE, MOVE, NODES, OTHER, OWN, ROOT, STATE_SIZE, TOP, UNFINISHED
+from .kernel import alphabeta_kernel
+from .memory import BETA, BUCKET_SIZE, MOVE, NODES, OTHER, OWN, ROOT, STATE_SIZE, TOP, UNFINISHED
 
-_COMPILING = "puzzlebench: compiling alphabeta for this processor; that is needed only once"
-_SOURCES = "bitboards", "last_squares", "memory", "ordering", "search", "transposition"
 _SLICE = 200_000
 """Nodes between looks at the clock and at Ctrl-C: a few milliseconds."""
 _MOST_BUCKETS = 2**20
 
 
-class Kernel(NamedTuple):
-    search: Callable[..., int]
-    perft: Callable[..., int]
-    engine: object
-    """It owns the machine code."""
-
-
-@cache
-def load_kernel() -> Kernel:
-    """Raises ImportError if it cannot be compiled."""
-    sources = [Path(__file__).with_name(f"{name}.py") for name in _SOURCES]
-    code = MachineCode("alphabeta", f"{__package__}.search", sources, _COMPILING)
-    return Kernel(code.entry("search", 2, 2), code.entry("perft", 1, 3), code)
-
-
 class Search:
-    """One attempt at an Othello endgame, with a table of its own."""
+    """One attempt at an Othello endgame, with its own transposition table."""
 
     def __init__(self, game: OthelloEndgame, budget: Budget) -> None:
         self.stats = {"nodes": 0, "searches": 0}
         self._game, self._budget = game, budget
         self._start = game.start()
-        self._search = load_kernel().search
+        self._search = load_kernel(alphabeta_kernel).search
         self._state = (ctypes.c_int64 * STATE_SIZE)()
         empties = 64 - sum(discs.bit_count() for discs in self._start)
         self._buckets = min(2 ** max(empties - 2, 6), _MOST_BUCKETS)
@@ -58,7 +38,7 @@ class Search:
         self._table.close()
 
     def solve(self) -> tuple[int, tuple[int, ...]]:
-        """Raises TimeoutError."""
+        """The exact score and a best line. Raises TimeoutError."""
         score = self._score()
         state, value, line = self._start, score, []
         while successors := dict(self._game.successors(state)):
@@ -72,23 +52,23 @@ class Search:
         return score, tuple(line)
 
     def _score(self) -> int:
-        low, high, bar, run = -64, 64, -1, 0
+        low, high, beta, run = -64, 64, -1, 0
         while low < high:
-            bound = self._test(self._start, bar)
-            # Most scores are near a draw, so the steps start small. They double while it recedes.
-            if bound > bar:
+            bound = self._test(self._start, beta)
+            # Most scores are near a draw, so the steps start small. They double in a long run.
+            if bound > beta:
                 low, run = bound, max(run, 0) + 1
-                bar = min(low + _step(run), high) - 1
+                beta = min(low + _step(run), high) - 1
             else:
                 high, run = bound, min(run, 0) - 1
-                bar = max(high - _step(-run), low) + 1
+                beta = max(high - _step(-run), low) + 1
         return low
 
-    def _test(self, position: tuple[int, int], bar: int) -> int:
-        """A bound on the score, on the same side of the odd number `bar` as the score is."""
+    def _test(self, position: tuple[int, int], beta: int) -> int:
+        """A bound on the score, on the same side of the odd number `beta` as the score is."""
         state = self._state
         state[ROOT + OWN], state[ROOT + OTHER] = position
-        state[ROOT + BAR], state[TOP] = bar, ROOT
+        state[ROOT + BETA], state[TOP] = beta, ROOT
         self.stats["searches"] += 1
         bound = UNFINISHED
         while bound == UNFINISHED:

@@ -1,6 +1,6 @@
 """The last few empty squares, where sorting moves or keeping them costs more than it saves.
 
-As everywhere in the kernel, `bar` is odd and scores are even. A result above the bar is a lower
+As everywhere in the kernel, `beta` is odd and scores are even. A result above beta is a lower
 bound on the score, and one below it an upper bound.
 """
 
@@ -15,15 +15,15 @@ FEW = 5
 
 
 @inlined
-def ceiling(own: int, other: int, bar: int, empties: int) -> int:
-    """What the other side's stable discs leave at most, where that may be under the bar."""
-    if bar < 2 * empties - 8 or 64 - 2 * count(other) > bar:
+def stability_bound(own: int, other: int, beta: int, empties: int) -> int:
+    """An upper bound from the other side's stable discs, where that may be under beta."""
+    if beta < 2 * empties - 8 or 64 - 2 * count(other) > beta:
         return 64
     return 64 - 2 * count(stable(other, ~(own | other)))
 
 
 @inlined
-def _last_one(state: Numbers, own: int, other: int, bar: int, odd: int) -> int:
+def _last_one(state: Numbers, own: int, other: int, beta: int, odd: int) -> int:
     state[NODES] += 1
     square, lead = lowest(~(own | other)), 2 * count(own) - 63
     flipped = flips(own, other, square)
@@ -35,18 +35,18 @@ def _last_one(state: Numbers, own: int, other: int, bar: int, odd: int) -> int:
     return lead + 1 if lead > 0 else lead - 1
 
 
-def _one_more(deeper: Callable[..., int], empties: int) -> Callable[..., int]:
+def _unrolled(deeper: Callable[..., int], empties: int) -> Callable[..., int]:
     """Compiled code cannot recurse, so each number of empty squares has a function."""
 
-    def search(state: Numbers, own: int, other: int, bar: int, odd: int) -> int:
+    def search(state: Numbers, own: int, other: int, beta: int, odd: int) -> int:
         state[NODES] += 1
         if empties >= 4:
-            most = ceiling(own, other, bar, empties)
-            if most < bar:
+            most = stability_bound(own, other, beta, empties)
+            if most < beta:
                 return most
         left, sign = moves(own, other), 1
         if not left:
-            own, other, bar, sign = other, own, -bar, -1
+            own, other, beta, sign = other, own, -beta, -1
             left = moves(own, other)
             if not left:
                 return -final_score(own, other)
@@ -57,8 +57,8 @@ def _one_more(deeper: Callable[..., int], empties: int) -> Callable[..., int]:
             left ^= 1 << square
             flipped = flips(own, other, square)
             ours = own | flipped | 1 << square
-            best = max(best, -deeper(state, other ^ flipped, ours, -bar, odd ^ quadrant(square)))
-            if best > bar:
+            best = max(best, -deeper(state, other ^ flipped, ours, -beta, odd ^ quadrant(square)))
+            if best > beta:
                 break
         return sign * best
 
@@ -69,4 +69,4 @@ def _one_more(deeper: Callable[..., int], empties: int) -> Callable[..., int]:
 last_few = _last_one
 """For exactly `FEW` empty squares."""
 for _empties in range(2, FEW + 1):
-    last_few = _one_more(last_few, _empties)
+    last_few = _unrolled(last_few, _empties)

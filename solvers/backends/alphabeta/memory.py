@@ -10,11 +10,11 @@ Numbers = Annotated[Any, "int64"]
 NODES, TOP = 0, 1
 
 # Then the frames of the look-ahead that orders moves.
-GLANCES, GLANCE_SIZE, DEEPEST_GLANCE = 8, 8, 5
+LOOK_AHEAD, PLY_SIZE, MOST_PLIES = 8, 8, 5
 
 # Then the frames of the search. Each ends with a key and the flips for each of its moves.
-ROOT = GLANCES + GLANCE_SIZE * (DEEPEST_GLANCE + 1)
-OWN, OTHER, BAR, BEST, MOVE, LEFT, TRIED, MOVES = range(8)
+ROOT = LOOK_AHEAD + PLY_SIZE * (MOST_PLIES + 1)
+OWN, OTHER, BETA, BEST, MOVE, LEFT, TRIED, MOVES = range(8)
 FRAME_SIZE = MOVES + 2 * 64
 STATE_SIZE = ROOT + FRAME_SIZE * 130
 """A line has at most 64 discs, and a pass before each."""

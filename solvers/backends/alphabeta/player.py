@@ -70,10 +70,10 @@ def choose_move(
         for depth in range(min(DEPTHS[level], position.empties)):
             best = -math.inf
             for move in moves.copy():
-                worth = -_search(after[move], depth, -math.inf, -best, budget.check)
-                if worth > best:
+                value = -_search(after[move], depth, -math.inf, -best, budget.check)
+                if value > best:
                     # The last choice is searched first, so half a depth can only improve on it.
-                    best = worth
+                    best = value
                     moves.remove(move)
                     moves.insert(0, move)
     return moves[0]
@@ -86,26 +86,26 @@ def _solve(position: OthelloPosition, budget: Budget) -> tuple[int, tuple[int, .
 
 def _search(state: _State, depth: int, low: float, high: float, check: Callable[[], None]) -> float:
     if not depth and all(state) and sum(state).bit_count() < 64:
-        return _worth(state)
+        return _evaluate(state)
     check()
     if not (states := [after for _, after in _RULES.successors(state)]):
         return _FINAL * _RULES.score(state)
-    for after in sorted(states, key=_worth) if depth > 1 else states:
+    for after in sorted(states, key=_evaluate) if depth > 1 else states:
         low = max(low, -_search(after, depth - 1, -high, -low, check))
         if low >= high:
             break
     return low
 
 
-def _worth(state: _State) -> int:
-    """A guess at how well the side to move stands."""
+def _evaluate(state: _State) -> int:
+    """A heuristic value for the side to move."""
     own, other = state
     empty = 2**64 - 1 ^ own ^ other
     # Empty squares beside the other side's discs stand in for moves, which cost far more to count.
-    worth = _OPENING * ((_around(other) & empty).bit_count() - (_around(own) & empty).bit_count())
+    value = _OPENING * ((_around(other) & empty).bit_count() - (_around(own) & empty).bit_count())
     for squares, weight in _weights(empty):
-        worth += weight * ((own & squares).bit_count() - (other & squares).bit_count())
-    return worth
+        value += weight * ((own & squares).bit_count() - (other & squares).bit_count())
+    return value
 
 
 def _weights(empty: int) -> Iterator[tuple[int, int]]:

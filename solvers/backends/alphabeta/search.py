@@ -1,12 +1,12 @@
-"""Is the score above a bar? An alpha-beta search with a null window, which can pause and go on."""
+"""Alpha-beta search with a null window: is the score above `beta`? It can pause and resume."""
 
 from __future__ import annotations
 
 from .bitboards import count, final_score, flips, inlined, lowest, moves, odd_quadrants
-from .last_squares import FEW, ceiling, last_few
+from .last_squares import FEW, last_few, stability_bound
 from .memory import (
-    BAR,
     BEST,
+    BETA,
     FRAME_SIZE,
     LEFT,
     MOVE,
@@ -21,7 +21,7 @@ from .memory import (
     UNFINISHED,
     Numbers,
 )
-from .ordering import promise
+from .ordering import priority
 from .transposition import look_up, store, unpack
 
 _STORED_FROM = 8
@@ -32,7 +32,7 @@ _FIRST = 2**30
 
 
 def search(state: Numbers, table: Numbers, buckets: int, most_nodes: int) -> int:
-    """A bound on the root's score, or UNFINISHED. Above the bar, the root's MOVE reaches it."""
+    """A bound on the root's score, or UNFINISHED. Above beta, the root's MOVE reaches it."""
     at = state[TOP]
     while state[NODES] < most_nodes:
         bound = _open(state, table, buckets, at)
@@ -40,7 +40,7 @@ def search(state: Numbers, table: Numbers, buckets: int, most_nodes: int) -> int
             if at == ROOT:
                 return bound
             at -= FRAME_SIZE
-            bound = _hear(state, table, buckets, at, -bound)
+            bound = _back_up(state, table, buckets, at, -bound)
         _descend(state, at)
         at += FRAME_SIZE
     state[TOP] = at
@@ -51,20 +51,20 @@ def search(state: Numbers, table: Numbers, buckets: int, most_nodes: int) -> int
 def _open(state: Numbers, table: Numbers, buckets: int, at: int) -> int:
     """A bound that needs no more frames; or UNFINISHED, with the frame's moves listed."""
     own: int = state[at + OWN]
-    other, bar = state[at + OTHER], state[at + BAR]
+    other, beta = state[at + OTHER], state[at + BETA]
     empty = ~(own | other)
-    empties, odd, favourite = count(empty), odd_quadrants(empty), NO_MOVE
+    empties, odd, table_move = count(empty), odd_quadrants(empty), NO_MOVE
     # The root takes no short cut, as it must name a move.
     if at != ROOT and empties == FEW:
-        return last_few(state, own, other, bar, odd)
+        return last_few(state, own, other, beta, odd)
     state[NODES] += 1
-    most = ceiling(own, other, bar, empties)
-    if at != ROOT and most < bar:
+    most = stability_bound(own, other, beta, empties)
+    if at != ROOT and most < beta:
         return most
     if empties >= _STORED_FROM:
-        low, high, favourite = unpack(look_up(table, buckets, own, other))
-        if at != ROOT and (low > bar or high < bar):
-            return low if low > bar else high
+        low, high, table_move = unpack(look_up(table, buckets, own, other))
+        if at != ROOT and (low > beta or high < beta):
+            return low if low > beta else high
     state[at + BEST], end, left = -65, at + MOVES, moves(own, other)
     if not left:
         if not moves(other, own):
@@ -79,13 +79,13 @@ def _open(state: Numbers, table: Numbers, buckets: int, at: int) -> int:
         ours, theirs = own | flipped | 1 << square, other ^ flipped
         if empties >= _REPLIES_FROM:
             least = -unpack(look_up(table, buckets, theirs, ours))[1]
-            if least > bar:
+            if least > beta:
                 state[at + MOVE] = square
                 return least
-        worth = _FIRST
-        if square != favourite and theirs and choices > 1:
-            worth = promise(state, ours, theirs, square, empties, odd)
-        state[end], state[end + 1] = worth << 7 | square, flipped
+        value = _FIRST
+        if square != table_move and theirs and choices > 1:
+            value = priority(state, ours, theirs, square, empties, odd)
+        state[end], state[end + 1] = value << 7 | square, flipped
         end += 2
     return UNFINISHED
 
@@ -103,25 +103,25 @@ def _descend(state: Numbers, at: int) -> None:
     state[chosen], state[chosen + 1], state[at + TRIED] = state[last], state[last + 1], square
     state[at + FRAME_SIZE + OWN] = state[at + OTHER] ^ flipped
     state[at + FRAME_SIZE + OTHER] = state[at + OWN] | (flipped | 1 << square if flipped else 0)
-    state[at + FRAME_SIZE + BAR] = -state[at + BAR]
+    state[at + FRAME_SIZE + BETA] = -state[at + BETA]
 
 
 @inlined
-def _hear(state: Numbers, table: Numbers, buckets: int, at: int, bound: int) -> int:
-    """Take in the bound on the move just tried. Gives the frame's own, or UNFINISHED."""
+def _back_up(state: Numbers, table: Numbers, buckets: int, at: int, bound: int) -> int:
+    """Record the bound of the move just tried. Returns the frame's own bound, or UNFINISHED."""
     if bound > state[at + BEST]:
         state[at + BEST], state[at + MOVE] = bound, state[at + TRIED]
-    own, other, bar, best = state[at + OWN], state[at + OTHER], state[at + BAR], state[at + BEST]
-    if best < bar and state[at + LEFT]:
+    own, other, beta, best = state[at + OWN], state[at + OTHER], state[at + BETA], state[at + BEST]
+    if best < beta and state[at + LEFT]:
         return UNFINISHED
     empties = count(~(own | other))
     if empties >= _STORED_FROM:
-        store(table, buckets, own, other, empties, bar, best, state[at + MOVE])
+        store(table, buckets, own, other, empties, beta, best, state[at + MOVE])
     return best
 
 
 def perft(state: Numbers, own: int, other: int, depth: int) -> int:
-    """The lines of so many plies, to hold `moves` and `flips` to published counts."""
+    """Count the lines of so many plies, to test `moves` and `flips` against published counts."""
     lines = waiting = 0
     while True:
         left = moves(own, other)
@@ -141,6 +141,3 @@ def perft(state: Numbers, own: int, other: int, depth: int) -> int:
             return lines
         waiting -= 3
         own, other, depth = state[waiting], state[waiting + 1], state[waiting + 2]
-
-
-ENTRY_POINTS = search, perft

@@ -35,11 +35,18 @@ def unpack(record: int) -> tuple[int, int, int]:
 
 @inlined
 def store(
-    table: Numbers, buckets: int, own: int, other: int, empties: int, bar: int, best: int, move: int
+    table: Numbers,
+    buckets: int,
+    own: int,
+    other: int,
+    empties: int,
+    beta: int,
+    best: int,
+    move: int,
 ) -> None:
     at = bucket_of(own, other, buckets)
     low, high, known = unpack(look_up(table, buckets, own, other))
-    if best < bar:
+    if best < beta:
         high = min(high, best)
     elif best >= low:
         low, known = best, move

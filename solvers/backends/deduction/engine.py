@@ -9,7 +9,7 @@ from ...outcome import Step
 from .board import Board, Fact, Marks, Move
 from .catalogue import FORCING, SINGLES, UNIQUENESS, Finder
 from .layout import members
-from .techniques.network import load_kernel
+from .techniques.network import load_chain_kernel
 
 Played = tuple[Finder, Move]
 
@@ -33,7 +33,7 @@ class Engine:
     def load(self) -> None:
         """Compile what it needs, so that no puzzle's clock has to wait for that."""
         if any(finder.family == FORCING for finder in self.finders):
-            load_kernel()
+            load_chain_kernel()
 
     def simplest(self, board: Board) -> Played | None:
         for tier in self.tiers:

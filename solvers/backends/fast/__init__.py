@@ -1,16 +1,27 @@
-"""The tuned kernel for classic 9×9 Sudoku. docs/fast.md says how it works."""
+"""The `fast` backend: a compiled depth-first search for classic 9×9 Sudoku.
+
+A vector register holds the same cell of 16 positions, a 9-bit set of candidates in each lane, so
+propagation needs no shuffle, table or branch. In each round (`search`), idle lanes take the next
+puzzle, and `propagate` sweeps the bands and the stacks: singles, pointing, claiming, and triples in
+a triad. A lane that did not change guesses in the cell that `choose` picks, and one that is solved
+or refuted backtracks. No step assumes a unique solution. When a puzzle is searched alone, idle
+lanes take positions from the others' stacks. `compiled=false` runs the same code as plain Python.
+
+Other packages may use `driver`.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeGuard
 
-from ....models import Puzzle, Sudoku, Variant
+from ....models import Puzzle, Sudoku
 from ...interface import Built, Solver, missing
 from ...outcome import Budget, Find, Outcome
+from .kernel import fast_kernel
 
 if TYPE_CHECKING:
-    from .kernel import Kernel
+    from ...native.loader import Kernel
 
 _REFUSAL = "it takes only classic 9×9 Sudoku, with boxes of 3×3"
 
@@ -30,7 +41,7 @@ class Fast(Solver):
         return missing("numba", "numba")
 
     def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
-        if isinstance(puzzle, Variant) and (rules := puzzle.rule_names()):
+        if rules := puzzle.rule_names():
             return f"{_REFUSAL}, not {', '.join(rules)}"
         return None if is_classic(puzzle) else _REFUSAL
 
@@ -45,9 +56,9 @@ class Fast(Solver):
             return False
 
     def _kernel(self) -> Kernel:
-        from .kernel import load_kernel
+        from ...native.loader import load_kernel  # slow to import
 
-        return load_kernel(self.compiled)
+        return load_kernel(fast_kernel, self.compiled)
 
     def _versions(self) -> dict[str, str]:
         from importlib.metadata import version

@@ -1,8 +1,7 @@
-"""Checking solutions against the rules. It shares no reasoning with the search."""
+"""Checks solutions against the rules. It shares no reasoning with the search."""
 
 from __future__ import annotations
 
-from .lanes import step
 from .memory import Bytes, Numbers
 
 _ONE_TO_NINE = 0b1111111110
@@ -21,7 +20,6 @@ def check(puzzles: Bytes, counts: Numbers, solutions: Bytes, passed: Bytes, tota
     return 0
 
 
-@step
 def _solves(puzzles: Bytes, givens: int, grids: Bytes, grid: int) -> bool:
     faulty = False
     for cell in range(81):
@@ -42,18 +40,15 @@ def _solves(puzzles: Bytes, givens: int, grids: Bytes, grid: int) -> bool:
     return in_all & columns & columns >> 16 & columns >> 32 == _ONE_TO_NINE
 
 
-@step
 def _three(grids: Bytes, cell: int) -> int:
     """The digits of three neighbours, as sets of 16 bits side by side."""
     return 1 << grids[cell] | 1 << 16 << grids[cell + 1] | 1 << 32 << grids[cell + 2]
 
 
-@step
 def _in_any(sets: int) -> int:
     return sets | sets >> 16 | sets >> 32
 
 
-@step
 def _differ(grids: Bytes, one: int, other: int) -> bool:
     differ = False
     for cell in range(81):

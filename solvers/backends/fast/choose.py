@@ -1,12 +1,11 @@
-"""Where to guess, in all lanes at once."""
+"""Chooses the cell to branch on, in all lanes at once."""
 
 from __future__ import annotations
 
-from .lanes import count_bits, each, least, load, step, store, where
+from .lanes import count_bits, each, least, load, store, where
 from .memory import BOX_SPARE, CHOICE, COLUMN_SPARE, ROW_SPARE, SPARE, Masks
 
 
-@step
 def choose_cells(board: Masks) -> None:
     """Write each lane's cell in the row CHOICE.
 
@@ -26,7 +25,6 @@ def choose_cells(board: Masks) -> None:
     store(board, CHOICE, choice)
 
 
-@step
 def _tally(board: Masks) -> None:
     """Count the spare candidates of each cell, row, column and box."""
     for house in range(COLUMN_SPARE, ROW_SPARE):

@@ -1,4 +1,4 @@
-"""Calling the kernel from Python. Every array that it sees is made here, at the size it needs."""
+"""Calls the kernel from Python. Every array that it sees is made here, at the size it needs."""
 
 from __future__ import annotations
 
@@ -10,23 +10,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....models import Literal
+from ...native.loader import Kernel
 from ...outcome import Budget, Find, Outcome, Stop
-from .kernel import Kernel
-from .memory import ALL_DIGITS, BOARD_SIZE, CELLS, LANES, PLACE_SIZE, STACK_SIZE
+from .memory import ALL_DIGITS, BOARD_SIZE, CELLS, LANES, STACK_SIZE, STATE_SIZE
 
 Digits = NDArray[np.uint8]
 Numbers = NDArray[np.int64]
 
-_ENDLESS = 2**62
+_UNLIMITED = 2**62
 _CACHE_LINE = 64
 
 
 class Scanned(NamedTuple):
-    """The plain lines of a text."""
+    """The plain lines of a text: those with 81 cells and nothing else."""
 
     puzzles: Digits
     lines: Numbers
-    """Each one's line, from 0; and last, how many lines the text has."""
+    """Each puzzle's line number, from 0; and last, how many lines the text has."""
     odd: list[tuple[int, int, int]]
     """Each stretch of other lines: the plain lines before it, and its start and end in the text."""
 
@@ -36,7 +36,7 @@ class Searched(NamedTuple):
     solutions: Digits
     """The first two of each puzzle; zeros where it has fewer."""
     finished: NDArray[np.bool_]
-    """Whether the search ended before patience did."""
+    """Whether the search ended within `max_guesses`."""
     passed: NDArray[np.bool_]
     """Whether the solutions passed the check."""
 
@@ -52,9 +52,13 @@ def scan(kernel: Kernel, data: bytes) -> Scanned:
 
 
 def search_all(
-    kernel: Kernel, puzzles: Digits, limit: int | None, patience: int, pause: Callable[[], object]
+    kernel: Kernel,
+    puzzles: Digits,
+    limit: int | None,
+    max_guesses: int,
+    pause: Callable[[], object],
 ) -> Searched:
-    """Each puzzle has one lane, so that its result depends on no other. `pause` may raise."""
+    """Search each puzzle in one lane, so that its result depends on no other. `pause` may raise."""
     puzzles, total = np.ascontiguousarray(puzzles, np.uint8).reshape(-1, CELLS), len(puzzles)
     if len(puzzles) != total or puzzles.max(initial=0) > 9:
         raise ValueError("the kernel takes rows of 81 digits from 0 to 9")
@@ -63,20 +67,20 @@ def search_all(
     space = _Workspace(kernel)
     givens, found, grids = map(kernel.pointer, (puzzles, counts, solutions))
     arrays = *space.own, givens, space.to_allowed, found, kernel.pointer(guesses), grids
-    while kernel.search(*arrays, total, _bounded(limit), 2, patience, False, kernel.rounds):
+    while kernel.search(*arrays, total, _bounded(limit), 2, max_guesses, False, space.rounds):
         pause()
     kernel.check(givens, found, grids, kernel.pointer(passed), total)
-    return Searched(counts, solutions, guesses <= patience, passed.view(np.bool_))
+    return Searched(counts, solutions, guesses <= max_guesses, passed.view(np.bool_))
 
 
 def search_one(kernel: Kernel, givens: bytes, query: Find, budget: Budget) -> Outcome:
-    """All lanes work on one puzzle, whose digits must be from 0 to 9."""
+    """Search one puzzle with all lanes. Its digits must be from 0 to 9."""
     space = _spaces.of(kernel)
     space.reset(givens, query.assume)
     limit, count, stop = _bounded(query.limit), 0, Stop.TIMEOUT
     while budget.remaining():
-        keep = space.make_room(min(query.keep, limit, count + kernel.rounds * LANES))
-        going = kernel.search(*space.alone, 1, limit, keep, _ENDLESS, True, kernel.rounds)
+        keep = space.make_room(min(query.keep, limit, count + space.rounds * LANES))
+        going = kernel.search(*space.alone, 1, limit, keep, _UNLIMITED, True, space.rounds)
         count = space.tally[0]
         if not going:
             stop = Stop.LIMIT if count == limit else Stop.COMPLETE
@@ -86,25 +90,27 @@ def search_one(kernel: Kernel, givens: bytes, query: Find, budget: Budget) -> Ou
 
 
 def _bounded(limit: int | None) -> int:
-    return min(limit or _ENDLESS, _ENDLESS)
+    return min(limit or _UNLIMITED, _UNLIMITED)
 
 
 class _Workspace:
     def __init__(self, kernel: Kernel) -> None:
         self.kernel = kernel
+        self.rounds = 10_000 if kernel.compiled else 2
+        """As many rounds of search as take a few milliseconds."""
         # A load that straddles two cache lines costs double.
         padded = np.zeros(BOARD_SIZE + _CACHE_LINE, np.uint16)
         self.board = padded[-padded.ctypes.data % _CACHE_LINE // 2 :][:BOARD_SIZE]
         self.stack = np.empty(STACK_SIZE, np.uint16)
-        self.place = np.zeros(PLACE_SIZE, np.int64)
+        self.state = np.zeros(STATE_SIZE, np.int64)
         self.allowed = np.full(CELLS, ALL_DIGITS, np.uint16)
         *self.own, self.to_allowed = map(
-            kernel.pointer, (self.board, self.stack, self.place, self.allowed)
+            kernel.pointer, (self.board, self.stack, self.state, self.allowed)
         )
 
 
-class _ForOne(_Workspace):
-    """Kept from one puzzle to the next, since making it takes longer than most searches."""
+class _SingleWorkspace(_Workspace):
+    """A workspace that is reused, since making one takes longer than most searches."""
 
     def __init__(self, kernel: Kernel) -> None:
         super().__init__(kernel)
@@ -118,7 +124,7 @@ class _ForOne(_Workspace):
     def reset(self, givens: bytes, assume: Sequence[Literal]) -> None:
         self.givens[:] = givens
         self.tally[0] = self.tally[1] = 0
-        self.place.fill(0)
+        self.state.fill(0)
         if self._assumed:
             self.allowed.fill(ALL_DIGITS)
         self._assumed = bool(assume)
@@ -135,11 +141,11 @@ class _ForOne(_Workspace):
 
 
 class _Spaces(threading.local):
-    space: _ForOne | None = None
+    space: _SingleWorkspace | None = None
 
-    def of(self, kernel: Kernel) -> _ForOne:
+    def of(self, kernel: Kernel) -> _SingleWorkspace:
         if self.space is None or self.space.kernel is not kernel:
-            self.space = _ForOne(kernel)
+            self.space = _SingleWorkspace(kernel)
         return self.space
 
 

@@ -9,25 +9,18 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from itertools import product
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core.cgutils import get_or_insert_function
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin, models, register_jitable, register_model
+from numba.extending import lower_builtin, models, register_model
 
 from .memory import LANES, Masks
 
 Lanes = Any
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-
-
-def step(function: _Function) -> _Function:
-    """Let compiled code call a function. Called from Python, it stays plain Python."""
-    register_jitable(forceinline=True, error_model="numpy")(function)
-    return function
 
 
 def each(number: int) -> Lanes:

@@ -25,6 +25,6 @@ BOARD_SIZE = (CHOICE + 1) * LANES
 STACK_SIZE = CELLS * LANES * CELLS
 """Each guess settles a cell, so no lane has more positions waiting than there are cells."""
 
-# Where a search keeps its place between calls: two numbers for each lane, then two of its own.
+# The search's state between calls: two numbers for each lane, then two of its own.
 PUZZLE, DEPTH, BUSY, NEXT = 0, LANES, 2 * LANES, 2 * LANES + 1
-PLACE_SIZE = NEXT + 1
+STATE_SIZE = NEXT + 1

@@ -1,4 +1,4 @@
-"""Inference, in all lanes at once and with no branch.
+"""Constraint propagation, in all lanes at once and with no branch.
 
 A chute is a band of three rows, or a stack of three columns. Its three lines and three boxes meet
 in nine triads of three cells, and each digit takes three of them: one in each line and each box.
@@ -7,14 +7,13 @@ in nine triads of three cells, and each digit takes three of them: one in each l
 
 from __future__ import annotations
 
-from .lanes import Lanes, each, least, load, step, store, where, which
+from .lanes import Lanes, each, least, load, store, where, which
 from .memory import ALL_DIGITS, CELLS, Masks
 
 Line = tuple[Lanes, Lanes, Lanes]
 """A set of digits for each triad of a line."""
 
 
-@step
 def sweep(board: Masks, along: int, across: int) -> tuple[int, int]:
     """Narrow the cells of three chutes. Gives the lanes that changed, and those still possible."""
     changes, smallest, missing = each(0), each(ALL_DIGITS), each(0)
@@ -35,45 +34,41 @@ def sweep(board: Masks, along: int, across: int) -> tuple[int, int]:
     return which(changes), which(where(missing, 0, smallest))
 
 
-@step
 def unsettled(board: Masks) -> int:
     """The lanes in which a cell has several candidates."""
     spare = each(0)
     for cell in range(CELLS):
-        spare = spare | _but_one(load(board, cell))
+        spare = spare | _drop_lowest(load(board, cell))
     return which(spare)
 
 
-@step
-def _but_one(digits: Lanes) -> Lanes:
+def _drop_lowest(digits: Lanes) -> Lanes:
     return digits & (digits - 1)
 
 
-@step
 def _triad(board: Masks, start: int, along: int) -> tuple[Lanes, Lanes, Lanes]:
     return load(board, start), load(board, start + along), load(board, start + 2 * along)
 
 
-@step
-def _survey(board: Masks, start: int, along: int) -> tuple[Lanes, Lanes]:
+def _may_and_must(board: Masks, start: int, along: int) -> tuple[Lanes, Lanes]:
     """The digits that a triad may hold, and those that it must."""
     a, b, c = _triad(board, start, along)
     possible = a | b | c
-    singles = where(_but_one(a), 0, a) | where(_but_one(b), 0, b) | where(_but_one(c), 0, c)
+    singles = (
+        where(_drop_lowest(a), 0, a) | where(_drop_lowest(b), 0, b) | where(_drop_lowest(c), 0, c)
+    )
     # Three cells with only three digits among them hold them all: a naked triple.
-    return possible, where(_but_one(_but_one(_but_one(possible))), singles, possible)
+    return possible, where(_drop_lowest(_drop_lowest(_drop_lowest(possible))), singles, possible)
 
 
-@step
 def _open_digits(board: Masks, start: int, along: int) -> Line:
     """The digits that each triad may hold, less those that another of the line must."""
-    may_a, must_a = _survey(board, start, along)
-    may_b, must_b = _survey(board, start + 3 * along, along)
-    may_c, must_c = _survey(board, start + 6 * along, along)
+    may_a, must_a = _may_and_must(board, start, along)
+    may_b, must_b = _may_and_must(board, start + 3 * along, along)
+    may_c, must_c = _may_and_must(board, start + 6 * along, along)
     return may_a & ~(must_b | must_c), may_b & ~(must_a | must_c), may_c & ~(must_a | must_b)
 
 
-@step
 def _viable(line: Line, other: Line, third: Line) -> Line:
     """Keep a digit in a triad only if the other two lines can have it in the other two boxes.
 
@@ -86,7 +81,6 @@ def _viable(line: Line, other: Line, third: Line) -> Line:
     )
 
 
-@step
 def _narrow_line(
     board: Masks, start: int, along: int, line: Line, changes: Lanes, smallest: Lanes
 ) -> tuple[Lanes, Lanes]:
@@ -100,12 +94,11 @@ def _narrow_line(
     )
 
 
-@step
 def _narrow_triad(
     board: Masks, start: int, along: int, may: Lanes, must: Lanes
 ) -> tuple[Lanes, Lanes]:
     # Three digits that it must hold leave room for no other: a hidden triple.
-    may = where(_but_one(_but_one(must)), must, may)
+    may = where(_drop_lowest(_drop_lowest(must)), must, may)
     a, b, c = _triad(board, start, along)
     new_a = _narrow_cell(a, may, must & ~(b | c))
     new_b = _narrow_cell(b, may, must & ~(a | c))
@@ -116,7 +109,6 @@ def _narrow_triad(
     return (a ^ new_a) | (b ^ new_b) | (c ^ new_c), least(new_a, least(new_b, new_c))
 
 
-@step
 def _narrow_cell(cell: Lanes, may: Lanes, nowhere_else: Lanes) -> Lanes:
     """A digit that the triad must hold and its other cells cannot is a hidden single."""
     return cell & where(nowhere_else, nowhere_else, may)

@@ -1,8 +1,7 @@
-"""From bytes to digits, for lines that are 81 cells and nothing else."""
+"""Parses lines that are 81 cells and nothing else, from bytes to digits."""
 
 from __future__ import annotations
 
-from .lanes import step
 from .memory import CELLS, Bytes, Numbers
 
 _LF, _CR, _SPACE, _TAB, _HASH, _ZERO, _NINE, _DOT, _DASH, _BAR, _STAR = b"\n\r \t#09.-_*"
@@ -38,7 +37,6 @@ def scan(
     return found
 
 
-@step
 def _read_cells(text: Bytes, start: int, puzzles: Bytes, row: int) -> bool:
     odd = numbered = late = False
     for cell in range(CELLS):
@@ -53,7 +51,6 @@ def _read_cells(text: Bytes, start: int, puzzles: Bytes, row: int) -> bool:
     return numbered and late and not odd
 
 
-@step
 def _next_line(text: Bytes, at: int, size: int) -> int:
     while at < size and text[at] != _LF and text[at] != _CR:
         at += 1

@@ -12,19 +12,19 @@ from ....models import Puzzle, Solution
 from ....models.families.sliding import Sliding
 from ....models.families.sliding.geometry import manhattan, neighbours
 from ...interface import Built, Solver, missing
+from ...native.loader import Kernel, load_kernel
 from ...outcome import Budget, Find
 from ..paths.shortest import Shortest
 from . import loops
-from .kernel import Kernel, load_kernel
 from .patterns import (
     MOST_CELLS,
     Heuristic,
     blank_first,
     databases,
+    heuristic_refusal,
     is_loaded,
     load_stored,
     solvable_boards,
-    unfit,
 )
 
 _EASY_NODES = 1_000_000
@@ -52,10 +52,10 @@ class IdaStar(Solver):
     def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
         if not isinstance(puzzle, Sliding):
             return "it takes only sliding puzzles"
-        return unfit(self.heuristic, puzzle)
+        return heuristic_refusal(self.heuristic, puzzle)
 
     def load(self) -> None:
-        load_kernel()
+        load_kernel(loops.sliding_kernel)
 
     def _precompile(self) -> None:
         with suppress(ImportError):  # the workers will report it
@@ -83,18 +83,20 @@ class IdaStar(Solver):
         assert isinstance(puzzle, Sliding)
         first = "linear-conflict" if self.heuristic == "auto" else self.heuristic
         may_switch = self.heuristic == "auto" and self._may_use_patterns(puzzle)
-        return Deepening(puzzle, load_kernel(), first, may_switch)
+        return IterativeDeepening(puzzle, load_kernel(loops.sliding_kernel), first, may_switch)
 
 
 def _is_easy(board: Sliding) -> bool:
-    search = Deepening(board, load_kernel(), "linear-conflict", may_switch=False)
+    search = IterativeDeepening(
+        board, load_kernel(loops.sliding_kernel), "linear-conflict", may_switch=False
+    )
     for path in search.steps():
         if path is not None or search.nodes >= _EASY_NODES:
             return path is not None
     return True
 
 
-class Deepening(Shortest):
+class IterativeDeepening(Shortest):
     def __init__(self, board: Sliding, kernel: Kernel, heuristic: str, may_switch: bool) -> None:
         super().__init__(board)
         self.board, self.kernel = board, kernel
@@ -140,7 +142,7 @@ class _Search:
         for cell, near in enumerate(neighbours(board.rows, board.columns)):
             self._note(cell, loops.ROW, divmod(cell, board.columns))
             self._note(cell, loops.NEAR, near)
-        self.stack, self.place = array("q"), array("q", [0, 0])
+        self.stack, self.state = array("q"), array("q", [0, 0])
         self.entries, self.tables = array("q", [0]), b""
         self.estimates = self._use_patterns() if heuristic == "patterns" else [self._estimate(), 0]
 
@@ -171,16 +173,17 @@ class _Search:
         """The status and the nodes of each call. Once they end, the board is as it was."""
         self.stack = array("q", [self.tiles.index(0), 0, *self.estimates])
         self.stack += array("q", [0]) * (loops.FRAME * bound)
-        arrays = self.tiles, self.facts, self.stack, self.place, self.entries, self.tables
-        numbers = self.code, self.board.rows, self.board.columns, bound, self.kernel.quota
+        arrays = self.tiles, self.facts, self.stack, self.state, self.entries, self.tables
+        quota = 50_000 if self.kernel.compiled else 1000  # nodes in a few milliseconds
+        numbers = self.code, self.board.rows, self.board.columns, bound, quota
         arguments, status = [*map(self.kernel.pointer, arrays), *numbers], loops.PAUSED
         while status != loops.EXHAUSTED:
-            self.place[loops.NODES] = 0
+            self.state[loops.NODES] = 0
             status = self.kernel.search(*arguments)
-            yield status, self.place[loops.NODES]
+            yield status, self.state[loops.NODES]
 
     def path(self) -> Solution:
-        blanks = self.stack[: loops.FRAME * (self.place[loops.DEPTH] + 1) : loops.FRAME]
+        blanks = self.stack[: loops.FRAME * (self.state[loops.DEPTH] + 1) : loops.FRAME]
         tiles = list(self.board.tiles)
         if self.board.goal == "blank-last":
             tiles.reverse()

@@ -1,11 +1,11 @@
 """The inner loops of IDA* and of building a pattern database.
 
-Numba compiles this, and it also runs as it is. Here tile `t` always belongs in cell `t`. Compiled
-code checks no bounds and sees no Ctrl-C, so each call does a set amount of work and returns.
+Here tile `t` always belongs in cell `t`. Each call does a set amount of work and returns.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
 Bytes = Annotated[Any, "uint8"]
@@ -34,7 +34,7 @@ def search(
     board: Numbers,
     facts: Numbers,
     stack: Numbers,
-    place: Numbers,
+    state: Numbers,
     entries: Numbers,
     tables: Bytes,
     heuristic: int,
@@ -43,11 +43,11 @@ def search(
     bound: int,
     quota: int,
 ) -> int:
-    """Go on with a depth-first search, from and to `place`, for up to `quota` nodes.
+    """Resume the depth-first search that `state` holds, for up to `quota` nodes.
 
     `entries` has each group's place in `tables`. The stack needs `bound` + 1 frames.
     """
-    top, nodes, status = FRAME * place[DEPTH], 0, PAUSED
+    top, nodes, status = FRAME * state[DEPTH], 0, PAUSED
     while nodes < quota:
         blank = stack[top + BLANK]
         cell = facts[FACTS * blank + NEAR + stack[top + TRIED]]
@@ -93,8 +93,8 @@ def search(
         if estimate == 0:
             status = FOUND
             break
-    place[DEPTH] = top // FRAME
-    place[NODES] += nodes
+    state[DEPTH] = top // FRAME
+    state[NODES] += nodes
     return status
 
 
@@ -124,7 +124,7 @@ def conflicts(board: Numbers, facts: Numbers, axis: int, line: int, rows: int, c
     return moves
 
 
-def spread(
+def expand_layer(
     table: Bytes,
     seen: Masks,
     layer: Masks,
@@ -137,7 +137,7 @@ def spread(
     rows: int,
     columns: int,
 ) -> int:
-    """Part of one layer of a breadth-first search from the goal. Gives how many entries grew.
+    """Expand part of a layer of a breadth-first search from the goal. Returns how many grew.
 
     An entry is the cells of a group's tiles, with `bits` for each. Its masks are of cells where the
     blank may be. Only moves of these tiles are counted, which is what lets groups be added up.
@@ -178,5 +178,5 @@ def spread(
     return grown
 
 
-ENTRY_POINTS = search, spread
-HELPERS = _slide, conflicts
+def sliding_kernel() -> list[Callable[..., int]]:
+    return [search, expand_layer]

@@ -16,8 +16,8 @@ from itertools import accumulate
 from ....models import Puzzle
 from ....models.families.sliding import Goal, Sliding
 from ...native.cache import cached
-from .kernel import Kernel, load_kernel
-from .loops import UNREACHED
+from ...native.loader import Kernel, load_kernel
+from .loops import UNREACHED, sliding_kernel
 
 Heuristic = typing.Literal["auto", "manhattan", "linear-conflict", "patterns"]
 Groups = Sequence[Sequence[int]]
@@ -35,7 +35,7 @@ _SQUARES: dict[tuple[int, int], Groups] = {
 }
 
 
-def unfit(heuristic: Heuristic, puzzle: Puzzle) -> str | None:
+def heuristic_refusal(heuristic: Heuristic, puzzle: Puzzle) -> str | None:
     if not isinstance(puzzle, Sliding):
         return None if heuristic == "auto" else f"{heuristic} is for sliding puzzles"
     if heuristic == "patterns" and len(puzzle.tiles) > MOST_CELLS and not puzzle.obstacle():
@@ -44,7 +44,7 @@ def unfit(heuristic: Heuristic, puzzle: Puzzle) -> str | None:
 
 
 def solvable_boards(puzzles: Iterable[Puzzle]) -> Iterator[Sliding]:
-    """Those that could need databases."""
+    """The sliding puzzles that could need databases."""
     for puzzle in puzzles:
         if (
             isinstance(puzzle, Sliding)
@@ -60,7 +60,7 @@ def blank_first(tiles: Sequence[int], goal: Goal) -> Sequence[int]:
 
 
 def groups_for(rows: int, columns: int) -> Groups:
-    """Tiles that lie together get in each other's way most."""
+    """The groups of tiles. Neighbours go together, as they get in each other's way most."""
     if groups := _SQUARES.get((rows, columns)):
         return groups
     cells = rows * columns
@@ -105,8 +105,8 @@ _loaded: dict[tuple[int, int], Databases] = {}
 
 
 def databases(board: Sliding) -> Databases:
-    """From memory, from the cache, or newly built."""
-    return _get(board.rows, board.columns, _build_aloud)
+    """The board's databases: from memory, from the cache, or newly built."""
+    return _get(board.rows, board.columns, _build_with_progress)
 
 
 def is_loaded(board: Sliding) -> bool:
@@ -114,7 +114,7 @@ def is_loaded(board: Sliding) -> bool:
 
 
 def load_stored(board: Sliding) -> bool:
-    """Load them if the cache has them. True if that was new."""
+    """Load the board's databases if the cache has them. True if they were not yet in memory."""
 
     def give_up(rows: int, columns: int, groups: Groups) -> bytes:
         raise LookupError
@@ -139,8 +139,8 @@ def _bits(rows: int, columns: int) -> int:
     return (rows * columns - 1).bit_length()
 
 
-def _build_aloud(rows: int, columns: int, groups: Groups) -> bytes:
-    kernel = load_kernel()
+def _build_with_progress(rows: int, columns: int, groups: Groups) -> bytes:
+    kernel = load_kernel(sliding_kernel)
     if rows * columns <= 10:  # over in a moment
         return b"".join(build(rows, columns, group, kernel) for group in groups)
     notice = f"building pattern databases for {rows}×{columns} boards; that is needed only once"
@@ -176,7 +176,7 @@ def build(
     for moves in range(UNREACHED):
         arrays = list(map(kernel.pointer, (table, seen, layer, later)))
         slices = [(first, min(first + _SLICE, size)) for first in range(0, size, _SLICE)]
-        if not sum(kernel.spread(*arrays, *each, moves, *shape) for each in slices):
+        if not sum(kernel.expand_layer(*arrays, *each, moves, *shape) for each in slices):
             break
         layer, later = later, layer
         if on_layer:

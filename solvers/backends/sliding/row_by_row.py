@@ -24,15 +24,15 @@ class RowByRow(Built):
         """A Step's placements are its moves: each one's index in the solution, and its tile."""
         if reason := self.board.obstacle():
             return Outcome(Stop.COMPLETE, message=reason)
-        hands = _Hands(self.board, budget)
+        solver = _RowSolver(self.board, budget)
         try:
-            steps = [step for step in hands.steps() if step.placements]
+            steps = [step for step in solver.steps() if step.placements]
         except TimeoutError:
             return Outcome(Stop.TIMEOUT)
-        return Outcome(Stop.LIMIT, [tuple(hands.moves)], steps=steps, stats={"steps": len(steps)})
+        return Outcome(Stop.LIMIT, [tuple(solver.moves)], steps=steps, stats={"steps": len(steps)})
 
 
-class _Hands:
+class _RowSolver:
     def __init__(self, board: Sliding, budget: Budget) -> None:
         self.rows, self.columns, self.budget = board.rows, board.columns, budget
         self.order = 1 if board.goal == "blank-last" else -1
@@ -42,7 +42,7 @@ class _Hands:
         self.near = neighbours(self.rows, self.columns)
         self.fixed: set[int] = set()
         self.moves: list[int] = []
-        self._told = 0
+        self._reported = 0
 
     def steps(self) -> Iterator[Step]:
         width, last = self.columns, len(self.tiles) - 1
@@ -63,7 +63,7 @@ class _Hands:
         yield self._step("turn the last square", "Turn the last three tiles round their square")
 
     def _pair(self, line: str, home: int, along: int, inward: int) -> Iterator[Step]:
-        """The last two of a line go in together, as neither can once the other is fixed."""
+        """Place the last two tiles of a line together, as neither can once the other is fixed."""
         corner = home + along
         first, second = self.goal[home], self.goal[corner]
         if (self.tiles[home], self.tiles[corner]) != (first, second):
@@ -72,7 +72,7 @@ class _Hands:
                 self._bring(first, corner, [corner])
                 self.fixed.add(corner)
                 self._bring(second, corner + inward, block)
-                self._lead_blank(block, sparing=self.cell_of[second])
+                self._lead_blank(block, avoiding=self.cell_of[second])
                 self.fixed.remove(corner)
                 text = f"Park tile {first} at {self._name(corner)}, and bring tile {second} near"
                 yield self._step("gather a pair", text)
@@ -87,16 +87,16 @@ class _Hands:
             nearer = [
                 each for each in self.near[cell] if distance(each, towards, self.columns) < far
             ]
-            self._lead_blank(nearer, sparing=cell)
+            self._lead_blank(nearer, avoiding=cell)
             self._slide(cell)
 
-    def _lead_blank(self, targets: Collection[int], sparing: int = -1) -> None:
-        """By a shortest way that disturbs no fixed tile."""
+    def _lead_blank(self, targets: Collection[int], avoiding: int = -1) -> None:
+        """Move the blank to a target, by a shortest path that disturbs no fixed tile."""
         start = self.cell_of[0]
         before, queue = {start: start}, deque([start])
         while (cell := queue.popleft()) not in targets:
             for other in self.near[cell]:
-                if other not in before and other not in self.fixed and other != sparing:
+                if other not in before and other not in self.fixed and other != avoiding:
                     before[other] = cell
                     queue.append(other)
         way: list[int] = []
@@ -127,7 +127,7 @@ class _Hands:
         self.moves.append(tile)
 
     def _step(self, technique: str, aim: str) -> Step:
-        first, self._told = self._told, len(self.moves)
+        first, self._reported = self._reported, len(self.moves)
         moves = self.moves[first:]
         placements = tuple(Literal(index, tile) for index, tile in enumerate(moves, first))
         return Step(technique, placements, text=f"{aim}: move {' '.join(map(str, moves))}.")

@@ -1,12 +1,13 @@
-"""What follows from assuming a candidate true or false: the inner loops of forcing chains.
+"""The kernel of forcing chains: what follows from assuming a candidate true or false.
 
-Numba compiles this, and it also runs as it is. Candidates belong to groups (a cell, or a digit in
-a house) of which at most one is true. Fact `2 × c + 1` is that candidate `c` is true, and `2 × c`
-that it is false. A table is one array: where each row starts, where the last ends, then the rows.
+Candidates belong to groups (a cell, or a digit in a house) of which at most one is true. Fact
+`2 × c + 1` is that candidate `c` is true, and `2 × c` that it is false. A table is one array: where
+each row starts, where the last ends, then the rows.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
 
 Numbers = Annotated[Any, "int32"]
@@ -47,7 +48,7 @@ def follow(
     fact: int,
     dynamic: int,
 ) -> int:
-    """Fill `cause`. Gives a candidate that came out both true and false, or -1.
+    """Fill `cause`. Returns a candidate that came out both true and false, or -1.
 
     A static chain uses only groups of two. A dynamic one also uses what it has removed so far.
     """
@@ -56,7 +57,7 @@ def follow(
     )
 
 
-def weigh(
+def cheapest_proofs(
     members: Numbers,
     groups: Numbers,
     needed: Numbers,
@@ -187,5 +188,5 @@ def _inferences(net: _Net, last: int) -> int:
     return count
 
 
-ENTRY_POINTS = follow, weigh
-HELPERS = _in_common, _follow, _inferences
+def chain_kernel() -> list[Callable[..., int]]:
+    return [follow, cheapest_proofs]

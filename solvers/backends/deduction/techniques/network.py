@@ -1,48 +1,30 @@
-"""A position as the arrays that `_implications` works on, and its proofs read back."""
+"""The implication network of a position: the arrays for `implications`, and its proofs."""
 
 from __future__ import annotations
 
 import sys
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate, chain
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ....native.loader import MachineCode, compiling_is_off
+from ....native.loader import Kernel, load_kernel
 from ..board import Board, Fact
 from ..layout import House, members
-from . import implications
-from .implications import ASSUMED, UNPROVED
+from .implications import ASSUMED, UNPROVED, chain_kernel
 
-_COMPILING = "puzzlebench: compiling the chain search for this processor; that is needed only once"
 _WORK_AT_ONCE = 200_000
 """Premises times candidates in one call, so that the clock and Ctrl-C are heeded."""
 
 
-class Kernel(NamedTuple):
-    follow: Callable[..., int]
-    weigh: Callable[..., int]
-    pointer: Callable[[Any], Any]
-    code: object = None
-
-
-PLAIN = Kernel(implications.follow, implications.weigh, lambda numbers: numbers)
-
-
 @cache
-def load_kernel() -> Kernel:
-    """Compiled if it can be. The plain one finds the same chains, but slowly."""
-    if compiling_is_off():
-        return PLAIN
-    notice = _COMPILING if sys.stderr and sys.stderr.isatty() else ""
+def load_chain_kernel() -> Kernel:
+    """The kernel, compiled if it can be. As plain Python it finds the same chains, but slowly."""
     try:
-        code = MachineCode("chains", implications.__name__, [Path(implications.__file__)], notice)
+        return load_kernel(chain_kernel, quiet=not (sys.stderr and sys.stderr.isatty()))
     except ImportError:
-        return PLAIN
-    entries = code.entry("follow", 8, 2), code.entry("weigh", 11, 3)
-    return Kernel(*entries, lambda numbers: numbers.buffer_info()[0], code)
+        return load_kernel(chain_kernel, compiled=False)
 
 
 class Group(NamedTuple):
@@ -81,7 +63,7 @@ class Network:
             self._cause,
             *map(_filled, (facts, facts, 2 * len(self.groups), 4 * facts + 1)),
         ]
-        self._kernel = load_kernel()
+        self._kernel = load_chain_kernel()
         self._pointers = list(map(self._kernel.pointer, self._arrays))
 
     def fact(self, number: int) -> Fact:
@@ -92,14 +74,16 @@ class Network:
         facts = 2 * len(self.candidates)
         arrays = _, cost, proof = _table(premises), _filled(facts, UNPROVED), _filled(facts)
         pointers = [*self._pointers, *map(self._kernel.pointer, arrays)]
-        step = 1 if self._kernel is PLAIN else _WORK_AT_ONCE // (facts + 1) + 1
+        step = _WORK_AT_ONCE // (facts + 1) + 1 if self._kernel.compiled else 1
         for first in range(0, len(premises), step):
             self._budget.check()
-            self._kernel.weigh(*pointers, first, min(first + step, len(premises)), int(dynamic))
+            self._kernel.cheapest_proofs(
+                *pointers, first, min(first + step, len(premises)), int(dynamic)
+            )
         return sorted((cost[f], f, proof[f]) for f in range(facts) if cost[f] < UNPROVED)
 
     def follow(self, start: int, dynamic: bool) -> int:
-        """Assume a fact. Gives a candidate that comes out both true and false, or -1."""
+        """Assume a fact. Returns a candidate that comes out both true and false, or -1."""
         return self._kernel.follow(*self._pointers, start, int(dynamic))
 
     def group_behind(self, fact: int) -> Group | None:

@@ -58,7 +58,7 @@ def answer_all(
 ) -> Tally:
     options: dict[str, Any] = {"time_limit": DEFAULT_TIME_LIMIT} | run_options(arguments)
     solvers = resolve(options.pop("solvers")) if arguments.solver else None
-    question = Question(query, Limits(**options), arguments.box, solvers)
+    question = Question(query, Limits(**options), solvers)
     parts = read_lazily(arguments.inputs, **read_options(arguments))
     sizes = [len(part) if isinstance(part, list) else part.estimate for part in parts]
     tally = Tally()

@@ -45,9 +45,9 @@ def convert(
     `out` is a path, or a binary stream for text. `on_invalid` is called with each row that cannot
     be read. With `drop_warnings`, the entries' warnings are given back instead of being written.
     """
-    from ..models.families.sudoku.writers.streaming import entries_in
     from ..models.families.sudoku.writers.write import choose, write
     from ..models.formats.atomic import refuse_if_input
+    from ..models.formats.long_list import entries_in
 
     kept = io.BytesIO()
     target = Path(out) if isinstance(out, str | os.PathLike) else out or kept

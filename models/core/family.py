@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from .entry import Entry
 from .puzzle import Puzzle
+from .reader import Reader
 
 Stored = Mapping[str, Any]
 """What `Puzzle.to_dict` gave."""
@@ -27,6 +28,8 @@ class FamilyOption:
     """Raises ValueError for a value that cannot be used, wherever it came from."""
     default: Any = None
     aliases: tuple[str, ...] = ()
+    in_suites: Literal["used", "ignored", "drops counts"] = "used"
+    """What a value does to a bundled suite. The last discards its known counts of solutions."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +52,8 @@ class Family:
     """
     recognises: Callable[[str], bool] = lambda head: False
     """Whether a text that starts so is surely of this family. If not, `--family` must say so."""
+    readers: Callable[[], Iterable[Reader]] = tuple
+    """Further file formats, tried in order before `read`. It may import them on demand."""
     write: Callable[[Any], str] = str
     """A puzzle as the one line that an external program is given."""
     restore: Callable[[Stored], Puzzle | None] | None = None

@@ -20,8 +20,6 @@ from .puzzle import Puzzle
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoints
 
-_HEAD = 2**17
-
 
 def family_names() -> list[str]:
     """The built-in families, then those of the entry point group `puzzlebench.families`."""
@@ -53,12 +51,6 @@ def all_families() -> Iterator[Family]:
     """Each in turn, imported as it is reached. A broken plug-in is named and passed over."""
     yield from map(get_family, _modules())
     yield from _working_plugins()
-
-
-def recognise(text: str) -> Family | None:
-    """The first family that is sure of the text."""
-    head = text[:_HEAD]
-    return next((family for family in all_families() if family.recognises(head)), None)
 
 
 @cache
@@ -99,12 +91,9 @@ def restore(stored: Stored) -> Puzzle | None:
 
 
 def read_as(family: Family, text: str, origin: str, options: Mapping[str, Any]) -> list[Entry]:
-    return family.read(text, origin, **own_options(family, options))
-
-
-def own_options(family: Family, options: Mapping[str, Any]) -> dict[str, Any]:
-    """A value for each of the family's options. Those of other families are left out."""
-    return {each.name: options.get(each.name, each.default) for each in family.options}
+    """Call the family's `read` with a value for each of its options, and no other keyword."""
+    own = {each.name: options.get(each.name, each.default) for each in family.options}
+    return family.read(text, origin, **own)
 
 
 def all_options() -> Iterator[FamilyOption]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import os
-import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
@@ -13,30 +12,13 @@ from pathlib import Path
 from typing import Any, BinaryIO, Unpack
 
 from ..core.entry import Entry, InputError
-from ..core.family import Family
 from ..core.puzzle import Puzzle
-from ..core.registry import (
-    check_options,
-    default_family,
-    get_family,
-    own_options,
-    read_as,
-    recognise,
-)
-from ..families.sudoku.classic import LARGEST, BoxChoice
-from ..families.sudoku.readers import read_workbook
-from ..families.sudoku.readers.json import is_json
-from ..families.sudoku.readers.links import is_foreign_text
-from ..families.sudoku.readers.long_list import BLOCK, LongList, long_listing
-from ..families.sudoku.readers.opensudoku import is_xml
-from ..families.sudoku.readers.plain_text.lines import BLANKS
-from ..families.sudoku.readers.plain_text.marks import string_size
-from ..families.sudoku.readers.plain_text.reader import has_cells, whole_line
-from ..families.sudoku.readers.symbols import Reading
+from ..core.reader import Document
+from ..core.registry import check_options
 from ..read_options import ReadOptions
+from .long_list import BLOCK, LongList, stream_for
+from .readers import document_of, read_document, reader_for
 from .suites import suite_owner
-from .text import decode, plain
-from .workbook import is_workbook
 
 _Input = str | os.PathLike[str] | Puzzle | Entry
 Inputs = _Input | Iterable[_Input]
@@ -51,10 +33,8 @@ def read(inputs: Inputs, **options: Unpack[ReadOptions]) -> list[Entry]:
 
     A Puzzle or an Entry is passed through. A row that cannot be read becomes an Entry with an
     `error`. An input that cannot be opened, or holds no puzzle at all, raises InputError.
-    `box` is (rows, columns), None for Latin squares, or "auto". `symbols` names the digits in
-    order, as "0-F" or "A-P", where a file does not show them. `family` settles what cannot be
-    detected. `goal` is that of sliding puzzles, `colours` asks whether so many suffice for a
-    graph, and `reconstruct` asks for the games that lead to an Othello position.
+    `family` settles what cannot be detected. The other keywords are the families' own options,
+    which `get_family(name).options` describes.
     """
     check_options(options)
     several = isinstance(inputs, Iterable) and not isinstance(inputs, str | bytes)
@@ -81,59 +61,35 @@ def read(inputs: Inputs, **options: Unpack[ReadOptions]) -> list[Entry]:
 
 
 def read_lazily(names: Iterable[str], **options: Any) -> list[Part]:
-    """`read`, file by file, except that a long list of 9×9 puzzles is only opened."""
+    """`read`, file by file, except that a long list is only opened."""
     check_options(options)
     opened = (_open(name, number, options, lazy=True) for number, name in enumerate(names, 1))
     return [part for files in opened for _, _, part in files]
 
 
-def entries_of(part: Part, box: BoxChoice) -> list[Entry]:
+def entries_of(part: Part) -> list[Entry]:
     if isinstance(part, list):
         return part
-    return _parse(b"".join(part.blocks()), part.origin, {"box": box})
+    return _parse(b"".join(part.blocks()), part.origin, part.options)
 
 
 def read_suite(name: str, options: Options) -> list[Entry]:
-    """A bundled suite, even if a file has its name."""
+    """Read a bundled suite, even if a file has its name."""
     family = suite_owner(name)
     assert family, name
-    own = {**options, "symbols": None, "family": family.name}
-    # The counts hold only for the boxes that the suite was made with.
-    is_as_made = options.get("box", "auto") == "auto"
+    given = [
+        each for each in family.options if options.get(each.name, each.default) != each.default
+    ]
+    own = {each.name: options[each.name] for each in given if each.in_suites != "ignored"}
+    drops_counts = any(each.in_suites == "drops counts" for each in given)
     return [
-        replace(entry, suite=name, known_count=entry.known_count if is_as_made else None)
-        for entry in _parse(family.suites[name].read_bytes(), name, own)
+        replace(entry, suite=name, known_count=None if drops_counts else entry.known_count)
+        for entry in _parse(family.suites[name].read_bytes(), name, own | {"family": family.name})
     ]
 
 
 def read_bytes(data: bytes, origin: str, options: Options) -> list[Entry]:
-    """Raises InputError if it cannot be read, or holds no puzzle at all."""
-    if is_workbook(data):
-        if options.get("family") not in (None, "sudoku"):
-            raise InputError(f"{origin}: a workbook can hold only Sudoku; save the sheet as CSV")
-        return read_workbook(data, origin, _sudoku_reading(options))
-    text = decode(data)
-    if text.count("\0", 0, 4096) > 3 or text.startswith("%PDF"):
-        raise InputError(
-            f"{origin}: not a text file or a workbook; save the puzzles as plain text, CSV or XLSX"
-        )
-    return _read_text(text, origin, options)
-
-
-def _read_text(text: str, origin: str, options: Options) -> list[Entry]:
-    text = text.lstrip("\ufeff")
-    if text.lstrip().startswith("```"):  # pasted from Markdown
-        text = re.sub(r"(?m)^ *```\w*", "", text)
-    return read_as(_family_for(text, options), text, origin, options)
-
-
-def _family_for(text: str, options: Options) -> Family:
-    named = options.get("family")
-    return get_family(named) if named else recognise(text) or default_family()
-
-
-def _sudoku_reading(options: Options) -> Reading:
-    return Reading.of(**own_options(default_family(), options))
+    return read_document(document_of(data, origin, options))
 
 
 def _open(
@@ -149,8 +105,8 @@ def _open(
         yield Path(name).stem, name, _file(name, options, lazy)
     elif isinstance(item, str) and suite_owner(name):
         yield name, name, read_suite(name, options)
-    elif isinstance(item, str) and _is_typed(item, options):
-        yield "input", "input", _read_text(item, f"<input {number}>", options)
+    elif isinstance(item, str) and (typed := _typed(item, number, options)):
+        yield "input", "input", read_document(typed)
     else:
         raise InputError(
             f"{name}: no such file or folder, and not a puzzle or a bundled suite "
@@ -158,25 +114,10 @@ def _open(
         )
 
 
-def _is_typed(text: str, options: Options) -> bool:
-    reading = _sudoku_reading(options)
-    if _family_for(text, options) is not default_family():
-        return bool(re.search(r"\s", text.strip())) or not re.search(r"/|\.[A-Za-z]+$", text)
-    if is_json(text) or is_xml(text) or is_foreign_text(text):
-        return True
-    if "\n" in text.strip():
-        return has_cells(text, reading)
-    line = whole_line(1, plain(text), reading)
-    if line.form != "cells" or line.spelled:
-        return True
-    if line.width > LARGEST and string_size(line.cells, reading.box):
-        return True
-    if line.before:  # in the name of a missing file, a long number is no grid
-        return line.width > LARGEST or not re.search(r"/|\.[a-z]{2,}$", text)
-    if line.width <= LARGEST and re.search(r"\.[a-z]{2,}$", "".join(line.cells)):
-        return False
-    marks = sum(cell.isdigit() or cell in BLANKS for cell in line.cells)
-    return line.width >= 9 and marks > line.width / 3 and text.count("/", 0, line.width) == 0
+def _typed(text: str, number: int, options: Options) -> Document | None:
+    """The argument as a document, unless it seems to be the name of a missing file."""
+    document = document_of(text, f"<input {number}>", options)
+    return document if document.cached(reader_for).is_typed(document) else None
 
 
 def _folder(name: str, options: Options, lazy: bool) -> Iterator[tuple[str, str, Part]]:
@@ -225,19 +166,21 @@ def _file(path: str, options: Options, lazy: bool) -> Part:
 
 
 def _load(file: BinaryIO, origin: str, options: Options, lazy: bool) -> Part:
-    reading = _sudoku_reading(options)
-    is_plain = reading.box in ("auto", (3, 3))
-    if not lazy or not is_plain or reading.symbols:
-        return _parse(file.read(), origin, options)
-    head = file.read(BLOCK)
-    is_sudoku = _family_for(decode(head[:4096]), options) is default_family()
-    if is_sudoku and (found := long_listing(head, origin, reading)):
-        return LongList(origin, *found, lambda: file, head)
-    return _parse(head + file.read() if len(head) == BLOCK else head, origin, options)
+    head = file.read(BLOCK if lazy else -1)
+    start = document_of(head, origin, options)
+    if lazy and (stream := stream_for(start)):
+        return LongList(origin, options, stream, lambda: file, head)
+    if lazy and len(head) == BLOCK:
+        return _parse(head + file.read(), origin, options)
+    return _with_hash(read_document(start), head)
 
 
 def _parse(data: bytes, origin: str, options: Options) -> list[Entry]:
-    entries, digest = read_bytes(data, origin, options), hashlib.sha256(data).hexdigest()
+    return _with_hash(read_bytes(data, origin, options), data)
+
+
+def _with_hash(entries: list[Entry], data: bytes) -> list[Entry]:
+    digest = hashlib.sha256(data).hexdigest()
     for entry in entries:  # nobody else has them yet, and copies would double the time and memory
         object.__setattr__(entry, "sha256", digest)
     return entries

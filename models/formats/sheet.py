@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ..families.sudoku.readers.symbols import Reading
-
 
 class Row(NamedTuple):
     number: int
@@ -47,12 +45,3 @@ def address(number: int, column: int) -> str:
         column, letter = divmod(column, 26)
         letters, column = chr(ord("A") + letter) + letters, column - 1
     return f"{letters}{number}"
-
-
-def is_symbol(cell: str, reading: Reading) -> bool:
-    """Whether it could fill one cell of a grid."""
-    return (
-        len(cell) == 1
-        or (len(cell) == 2 and cell.isdigit())
-        or (cell != "" and cell in reading.values)
-    )

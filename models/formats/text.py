@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 import re
 
-UTF_16_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
+ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 LINE_END = re.compile(r"\r\n?|\n")
 """Not splitlines(): it also breaks at characters that no editor counts as ending a line."""
 
@@ -25,11 +25,20 @@ def plain(text: str) -> str:
     return text if text.isascii() else text.translate(_PLAIN)
 
 
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((ZIP, OLE))
+
+
+def is_text(data: bytes) -> bool:
+    head = decode(data[: 4 * 4097])
+    return not (is_workbook(data) or head.count("\0", 0, 4096) > 3 or head.startswith("%PDF"))
+
+
 def wide_encoding(head: bytes) -> str | None:
     """UTF-16 or UTF-32, if a byte order mark or the places of zero bytes show it."""
     if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "utf-32"
-    if head.startswith(UTF_16_MARKS):
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
     for high, low, name in (1, 0, "utf-16-le"), (0, 1, "utf-16-be"):
         highs = head[high:256:2]

@@ -8,9 +8,8 @@ from typing import Any
 
 from ..core.entry import InputError
 from .sheet import Row, Sheet
-from .text import plain
+from .text import OLE, ZIP, plain
 
-_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # The records of a cell, and of a formula, whose value is an error.
 _XLS_ERROR = re.compile(
     rb"(?s)\x05\x02\x08\x00.{6}[\x00\x07\x0f\x17\x1d\x24\x2a]\x01"
@@ -18,13 +17,9 @@ _XLS_ERROR = re.compile(
 )
 
 
-def is_workbook(head: bytes) -> bool:
-    return head.startswith((_ZIP, _OLE))
-
-
 def hides_errors(data: bytes) -> bool:
     """Whether it has errors such as #REF! in cells that we cannot place."""
-    return data.startswith(_OLE) and bool(_XLS_ERROR.search(data))
+    return data.startswith(OLE) and bool(_XLS_ERROR.search(data))
 
 
 def sheets_of(data: bytes, origin: str) -> list[Sheet]:
@@ -33,7 +28,7 @@ def sheets_of(data: bytes, origin: str) -> list[Sheet]:
     from .workbook_limits import inspect
 
     try:
-        faults = inspect(data) if data.startswith(_ZIP) else {}
+        faults = inspect(data) if data.startswith(ZIP) else {}
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         values = {name: book.get_sheet_by_name(name).to_python(False) for name in names}

@@ -77,7 +77,7 @@ def test_a_long_list_reads_the_same_in_blocks(tmp_path):
     [part] = read_lazily([str(path)])
     found, line = [], 1
     for block in part.blocks(lambda: 300):
-        found += part.listing.read(block.decode(), line)
+        found += part.stream.read(block.decode(), line)
         line += block.count(b"\n")
     assert [(e.source, e.puzzle, e.name, e.error) for e in found] == [
         (e.source, e.puzzle, e.name, e.error) for e in read(path)

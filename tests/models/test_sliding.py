@@ -9,7 +9,7 @@ import pytest
 from puzzlebench.models import InputError, Sudoku, get_family, read
 from puzzlebench.models.core.registry import restore
 from puzzlebench.models.families.sliding import Sliding
-from puzzlebench.models.families.sliding.detect import recognises
+from puzzlebench.models.families.sliding.reader import recognises
 from puzzlebench.models.formats.suites import suite_path
 from support import shared
 

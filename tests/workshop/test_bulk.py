@@ -111,7 +111,7 @@ def test_tables_give_in_blocks_what_they_give_whole(cli, tmp_path, small_blocks,
     Random(0).shuffle(rows)
     path = tmp_path / "list"
     path.write_bytes(long_list(form, rows).encode("utf-16" if form == "ids" else "utf-8"))
-    assert read_lazily([str(path)])[0].shape
+    assert read_lazily([str(path)])[0].stream.pattern
     keys = "source", "name", "verdict", "message", "warning"
     found = json_lines(cli("verify", str(path), "--json")[1])
     assert [[row[key] for key in keys] for row in found] == [

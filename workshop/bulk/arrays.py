@@ -18,13 +18,13 @@ from ...solvers.backends.fast.driver import Digits, scan
 from ..solving.answers import Answer
 from ..solving.questions import Question
 from .kernel_pool import KernelWork, kernel_work
-from .many import Answers
 
 _BLOCK = 4096
 _NOT_CLASSIC = "it is not a classic 9×9 Sudoku; verify() and count() take other puzzles"
 
 
-def answer_rows(question: Question, given: Iterable[Any]) -> Answers:
+def answer_rows(question: Question, given: Iterable[Any]) -> dict[str, Any]:
+    """The fields of an `Answers`."""
     fast = get_solver("fast")
     assert isinstance(fast, Fast)
     with kernel_work(question, fast, keep=2) as work:
@@ -59,14 +59,14 @@ def answer_rows(question: Question, given: Iterable[Any]) -> Answers:
     names = np.array([Verdict.NONE, Verdict.UNIQUE, Verdict.MULTIPLE, Verdict.UNKNOWN], np.str_)
     verdicts = names[np.where(counts > 1, 2, np.where(complete, counts, 3))]
     verdicts[invalid] = Verdict.INVALID
-    return Answers(
-        verdicts=verdicts,
-        counts=counts,
-        complete=complete,
-        solutions=solutions[:, 0],
-        others=solutions[:, 1],
-        messages=dict(sorted(messages.items())),
-    )
+    return {
+        "verdicts": verdicts,
+        "counts": counts,
+        "complete": complete,
+        "solutions": solutions[:, 0],
+        "others": solutions[:, 1],
+        "messages": dict(sorted(messages.items())),
+    }
 
 
 def _digits(work: KernelWork, given: Iterable[Any]) -> tuple[Digits, dict[int, str]]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...models.families.sudoku.readers.fields import Role
-from ...models.families.sudoku.readers.listing import Shape
+from ...models.families.sudoku.readers.streaming import LinePattern
 from ...solvers.backends.fast.driver import Digits, Numbers
 
 _DIGITS = bytes.maketrans(b".0123456789", bytes([0, *range(10)]))
@@ -31,18 +31,22 @@ class Shaped(NamedTuple):
     """Every line, so that a puzzle that calls for a message can be read in full."""
 
 
-def match_lines(text: str, shape: Shape) -> Shaped:
+def match_lines(text: str, pattern: LinePattern) -> Shaped:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     text += "" if text.endswith("\n") else "\n"
     texts = text.split("\n")[:-1]
-    columns = list(zip(shape.parts, zip(*shape.pattern.findall(text), strict=True), strict=False))
+    columns = list(
+        zip(pattern.captures, zip(*pattern.regex.findall(text), strict=True), strict=False)
+    )
     written = next(column for part, column in columns if part.role is Role.PUZZLE)
     fits = np.fromiter(map(bool, written), np.bool_, len(texts))
     for part, column in columns:
         if part.is_harmless:
             # So that numbered names are a few values to be looked at, not thousands.
-            values = "\n".join(column).translate(_ALIKE).split("\n") if part.is_about else column
+            values = (
+                "\n".join(column).translate(_ALIKE).split("\n") if part.ignores_digits else column
+            )
             if suspects := {each for each in set(values) if each and not part.is_harmless(each)}:
                 fits &= [value not in suspects for value in values]
     puzzles = _digits(list(compress(written, fits.tolist())))

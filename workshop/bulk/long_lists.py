@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...models import Entry, Sudoku
-from ...models.families.sudoku.readers.long_list import BLOCK, LongList
+from ...models.families.sudoku.readers.streaming import SudokuStream
 from ...models.formats.inputs import Part
+from ...models.formats.long_list import BLOCK, LongList
 from ...models.formats.text import decode_lines
 from ...solvers.backends.fast import Fast, is_classic
 from ...solvers.backends.fast.driver import Digits, Numbers, Searched, scan
@@ -104,9 +105,10 @@ def _list(work: KernelWork, part: LongList) -> Iterator[list[_Item]]:
 
 
 def _shaped(work: KernelWork, part: LongList, block: bytes) -> Shaped:
-    if part.shape:
-        return match_lines(decode_lines(block), part.shape)
-    if not part.listing.is_plain_text:
+    stream = part.stream
+    if isinstance(stream, SudokuStream) and stream.pattern:
+        return match_lines(decode_lines(block), stream.pattern)
+    if not (isinstance(stream, SudokuStream) and stream.is_plain_text):
         lines = np.array([len(block.splitlines())])
         return Shaped(np.zeros((0, 81), np.uint8), lines, [(0, 0, decode_lines(block))])
     puzzles, lines, stretches = scan(work.kernel, block)
@@ -118,7 +120,7 @@ def _shaped(work: KernelWork, part: LongList, block: bytes) -> Shaped:
 def _block(
     work: KernelWork, part: LongList, first_line: int, shaped: Shaped, searched: Searched
 ) -> Iterator[_Item]:
-    read, puzzles, lines = part.listing.read, shaped.puzzles, shaped.lines + first_line
+    read, puzzles, lines = part.stream.read, shaped.puzzles, shaped.lines + first_line
     counts, limit, solutions = searched.counts, work.query.limit, searched.solutions[:, 0]
     # Where two solutions were sought and found, the message says how they differ.
     quiet = searched.finished & searched.passed & (counts == 1 if limit == 2 else counts > 0)

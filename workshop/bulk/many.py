@@ -60,4 +60,5 @@ def count_many(
 def _answer(puzzles: Iterable[Any], query: Find, time_limit: float | None, jobs: int) -> Answers:
     from .arrays import answer_rows  # it imports NumPy
 
-    return answer_rows(Question(query, Limits(time_limit=time_limit, jobs=jobs)), puzzles)
+    question = Question(query, Limits(time_limit=time_limit, jobs=jobs))
+    return Answers(**answer_rows(question, puzzles))

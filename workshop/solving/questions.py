@@ -8,9 +8,8 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Unpack
 
 from ...models import Entry, InputError, Inputs, Sudoku, read
-from ...models.families.sudoku.classic import BoxChoice
-from ...models.families.sudoku.readers.long_list import MANY, LongList
 from ...models.formats.inputs import Part, entries_of
+from ...models.formats.long_list import MANY, LongList
 from ...models.read_options import ReadOptions
 from ...solvers import Find, Optimise, Outcome, Solver, Solvers, Stop, ask, get_solver
 from ...solvers.backends.fast import Fast, is_classic
@@ -71,9 +70,8 @@ def _answer_all(
     on_answer: Callable[[Answer], object] | None = None,
     **reading: Unpack[ReadOptions],
 ) -> list[Answer]:
-    box = reading.get("box", "auto")
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs, seed=seed)
-    question = Question(query, limits, box, None if solvers is None else resolve(solvers))
+    question = Question(query, limits, None if solvers is None else resolve(solvers))
     answers: list[Answer] = []
 
     def keep(answer: Answer) -> None:
@@ -85,16 +83,17 @@ def _answer_all(
     return answers
 
 
-def _is_other(entry: Entry) -> bool:
-    """Whether it is of a family that one Model does not hold."""
-    return entry.puzzle is not None and entry.puzzle.views != ("model",)
+def _has_other_family(part: Part) -> bool:
+    """Whether it may have a puzzle that one Model does not hold."""
+    if isinstance(part, LongList):
+        return part.stream.family != Sudoku.family
+    return any(entry.puzzle and entry.puzzle.views != ("model",) for entry in part)
 
 
 @dataclass(frozen=True)
 class Question:
     query: Find
     limits: Limits
-    box: BoxChoice = "auto"
     solvers: Sequence[Solver] | None = None
     """None leaves the choice to the input."""
 
@@ -105,8 +104,8 @@ class Question:
         on_rows: Callable[[Rows], object] | None = None,
     ) -> None:
         """In input order. `on_rows` takes the puzzles of a LongList that need no message."""
-        if any(_is_other(e) for part in parts if isinstance(part, list) for e in part):
-            entries = [entry for part in parts for entry in entries_of(part, self.box)]
+        if any(map(_has_other_family, parts)):
+            entries = [entry for part in parts for entry in entries_of(part)]
             return self._answer_families(entries, on_answer)
         if isinstance(self.query, Optimise):
             return replace(self, query=Find(1)).answer(parts, on_answer, on_rows)
@@ -114,7 +113,7 @@ class Question:
             from ..bulk.long_lists import answer_in_bulk  # it imports NumPy
 
             return answer_in_bulk(self, fast, parts, on_answer, on_rows)
-        entries = [entry for part in parts for entry in entries_of(part, self.box)]
+        entries = [entry for part in parts for entry in entries_of(part)]
         solvers = self.solvers or [get_solver("sat")]
         if self._is_slight(entries):
             return answer_here(entries, solvers[0], self.query, self.limits, on_answer)

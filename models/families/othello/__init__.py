@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from ...core.family import Family, FamilyOption, Stored, suites_beside
 from ...core.puzzle import Puzzle
-from .detect import recognises
 from .endgame import OthelloEndgame
 from .position import OthelloPosition
-from .reader import read
+from .reader import read, recognises
 from .reconstruction import OthelloReconstruction
 
 __all__ = ["FAMILY", "OthelloEndgame", "OthelloPosition", "OthelloReconstruction"]

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING
 from ...core.puzzle import Solution
 from ...core.views import Game
 from .notation import moves_in, spell
-from .position import OthelloPosition
+from .position import SYMMETRIES, OthelloPosition
 from .rules import PASS, can_move, final_score, options
-from .symmetry import SYMMETRIES
 
 if TYPE_CHECKING:
     from random import Random

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 from . import rules
 from .notation import move_name, move_number, moves_in
@@ -172,3 +172,27 @@ def _number(move: int | str) -> int:
     if isinstance(move, bool) or not isinstance(move, int) or not 0 <= move <= rules.PASS:
         raise ValueError(f"{move!r} is neither a square from 0 to 63 nor a pass (64)")
     return move
+
+
+class Symmetry(NamedTuple):
+    transposes: bool
+    mirrors: int
+    """The bits of a square's number that it inverts: 7 for the column, 56 for the row."""
+
+    def move(self, move: int) -> int:
+        if not 0 <= move < rules.PASS:
+            return move
+        return (move % 8 * 8 + move // 8 if self.transposes else move) ^ self.mirrors
+
+    def line(self, moves: Sequence[int]) -> tuple[int, ...]:
+        return tuple(map(self.move, moves))
+
+    def position(self, position: OthelloPosition) -> OthelloPosition:
+        black, white = (
+            sum(1 << self.move(square) for square in rules.squares(discs))
+            for discs in (position.black, position.white)
+        )
+        return OthelloPosition(black, white, position.to_move)
+
+
+SYMMETRIES = [Symmetry(turn, mirrors) for turn in (False, True) for mirrors in (0, 7, 56, 63)]

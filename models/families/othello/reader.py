@@ -8,17 +8,79 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ...core.entry import Entry, InputError
-from ...formats.text import LINE_END
-from .detect import BOARD, FRAME, ROW, SIDE, SQUARE, tidy, with_short_side
+from ...formats.text import LINE_END, plain
 from .endgame import OthelloEndgame
 from .notation import moves_in, words_in
-from .position import OthelloPosition
+from .position import MARKS, OthelloPosition
 from .reconstruction import OthelloReconstruction
 from .rules import PASS
 
+_MARK = f"[{re.escape(''.join(MARKS))}]"
+_COMMENT = re.compile(r"(?:^|\s)(?:[#%]|//).*")
+_FIELD_MARKS = str.maketrans(dict.fromkeys('",\t|', " ") | dict.fromkeys("–—\u2212", "-"))
+
+_BOARD = re.compile(rf"{_MARK}{{20}}|(?:{_MARK}{{8}}[ /]+){{3}}|(?:{_MARK} +){{20}}")
+_ROW = re.compile(rf"(?:[1-8][ :;]*)?((?:{_MARK}[ ;]*){{5,12}})[1-8]?")
+_FRAME = re.compile(r"(?i)[ ;]*a[ ;]*b[ ;]*c[ ;]*d[ ;]*e[ ;]*f[ ;]*g[ ;]*h|[-+= ]*[+=][-+= ]*")
+_SIDE = re.compile(
+    r"(?i)(?:(?:side(?: to move)?|to move|to play|turn)[ :=;]*)?"
+    rf"(black|white|(?![-._]){_MARK})(?: to (?:move|play)\.?)?"
+)
+_SQUARE = re.compile(r"(?i)[a-h][1-8]")
+_TRANSCRIPT = re.compile(r"(?i)(?:(?:\d+[.)] *|\d+ +)?(?:[a-h][1-8]|pass)[ ;]*)+")
+_JSON_MOVES = re.compile(r'"moves"\s*:\s*("[^"]*|\[[^]]*)')
+_SAMPLE, _SAMPLE_LINES = 4096, 16
 _ASKS_TO_RECONSTRUCT = re.compile(r"(?im)^\W?[#%] *ask: *reconstruct\W*$")
 _SCORE = r"(?i)\b([a-h][1-8]|pass|pa|ps) *: *([-+]?\d{1,3})\b"
 _CONTINUES = re.compile(r"(?:[2-9]|\d\d)[.)]")
+
+
+def _tidy(line: str) -> str:
+    """Without its comment, or what a spreadsheet puts between fields."""
+    return _COMMENT.sub("", plain(line)).translate(_FIELD_MARKS).strip().strip("; ")
+
+
+def _with_short_side(line: str) -> str:
+    """With "Black to move" as "B", and so on."""
+    return re.sub(r"(?i) (?:(b)lack|(w)hite)\b.*| to (?:move|play).*", r" \1\2", line)
+
+
+def recognises(head: str) -> bool:
+    """A Sudoku has digits or many letters, so a board of X and O, or a legal opening, is none."""
+    lines = [line for line in LINE_END.split(head[: 4 * _SAMPLE]) if _tidy(line[:9])]
+    lines = [_tidy(line[:400]) for line in lines[:_SAMPLE_LINES]]
+    if moves := _JSON_MOVES.search(head, 0, _SAMPLE):
+        return _opens_a_game(_tidy(moves[1][:80].lstrip("[")), 2)
+    rows = [row[1] for line in lines if (row := _ROW.fullmatch(line))]
+    if len(rows) >= 4 and _has_both_colours("".join(rows)):
+        return True
+    if any(_is_board(line) or (_SQUARE.search(line) and _opens_a_game(line, 4)) for line in lines):
+        return True
+    # A short or faulty game must have the text to itself: a1,a2,a3… also heads a table of cells.
+    others = [line for line in lines if not _TRANSCRIPT.fullmatch(line)]
+    if len(others) == len(lines) or any(re.search(r"[\d._-]", line) for line in others):
+        return False
+    return any(_opens_a_game(line, 1) or len(_SQUARE.findall(line)) >= 3 for line in lines)
+
+
+def _is_board(line: str) -> bool:
+    marks = re.sub(r"[ /]", "", _with_short_side(line).partition(";")[0])
+    if not 24 <= len(marks) <= 80 or not set(marks) <= MARKS.keys():
+        return False
+    # After a wipe-out there is one colour, and then the form must be exact.
+    return _has_both_colours(marks) or bool(re.match(r"[-XO]{64} +[XO] *(;|$)", line))
+
+
+def _has_both_colours(marks: str) -> bool:
+    return {"black", "white"} <= {MARKS.get(mark) for mark in set(marks)}
+
+
+def _opens_a_game(line: str, length: int) -> bool:
+    words = words_in(line[:60])[:length]
+    try:
+        return len(words) == length and bool(OthelloPosition.start().replay(words))
+    except ValueError:
+        return False
 
 
 class _Item(NamedTuple):
@@ -69,7 +131,7 @@ def _items(text: str) -> Iterator[_Item]:
 def _continues(line: str) -> bool:
     """A numbered game may run over several lines; but the lines of a list are numbered too."""
     numbers = len(re.findall(r"\d[.)]", line))
-    return bool(_CONTINUES.match(line)) and len(SQUARE.findall(line)) <= 2 * numbers
+    return bool(_CONTINUES.match(line)) and len(_SQUARE.findall(line)) <= 2 * numbers
 
 
 def _end_of_board(lines: list[_Item], start: int) -> int:
@@ -77,16 +139,16 @@ def _end_of_board(lines: list[_Item], start: int) -> int:
     end = first_row = start + (lines[start].form == "side")
     while end < len(lines) and lines[end].form == "rows" and end - first_row < 8:
         end += 1
-        if SIDE.fullmatch(_split_row(lines[end - 1].text)[1]):
+        if _SIDE.fullmatch(_split_row(lines[end - 1].text)[1]):
             return end
     return end + (first_row == start and end < len(lines) and lines[end].form == "side")
 
 
 def _split_row(line: str) -> tuple[str, str]:
     """The row's squares, and any side to move beside them."""
-    if (beside := re.fullmatch(r"(\S{8}) +(\S+)", line)) and SIDE.fullmatch(beside[2]):
+    if (beside := re.fullmatch(r"(\S{8}) +(\S+)", line)) and _SIDE.fullmatch(beside[2]):
         return beside[1], beside[2]
-    row = ROW.fullmatch(line)
+    row = _ROW.fullmatch(line)
     return re.sub("[ ;]", "", row[1] if row else line), ""
 
 
@@ -94,16 +156,18 @@ def _lines(text: str) -> Iterator[_Item]:
     for number, raw in enumerate(LINE_END.split(text), 1):
         if raw.lstrip().startswith("{"):
             yield _Item(number, "json", raw)
-        elif not (line := tidy(raw)) or FRAME.fullmatch(line):
+        elif not (line := _tidy(raw)) or _FRAME.fullmatch(line):
             continue
-        elif BOARD.search(line):
+        elif _BOARD.search(line):
             yield _Item(number, "board", line)
-        elif SIDE.fullmatch(line):
+        elif _SIDE.fullmatch(line):
             yield _Item(number, "side", line)
-        elif ROW.fullmatch(line) or re.fullmatch(r"(?=.*[-XO]{2})[-A-Z.?]{8}", line):
+        elif _ROW.fullmatch(line) or re.fullmatch(r"(?=.*[-XO]{2})[-A-Z.?]{8}", line):
             yield _Item(number, "rows", line)
         else:
-            is_game = SQUARE.fullmatch("".join(words_in(line)[:1])) or len(SQUARE.findall(line)) > 1
+            is_game = (
+                _SQUARE.fullmatch("".join(words_in(line)[:1])) or len(_SQUARE.findall(line)) > 1
+            )
             yield _Item(number, "transcript" if is_game else "words", line)
 
 
@@ -139,14 +203,14 @@ def _board_and_score(line: str) -> tuple[str, int | None]:
     if any(abs(score) > 64 for score in scores):
         raise ValueError("a score must be from -64 to +64")
     board, _, rest = re.split(_SCORE, line)[0].replace("/", " ").partition(";")
-    if SIDE.fullmatch(side := rest.partition(";")[0].strip()):
+    if _SIDE.fullmatch(side := rest.partition(";")[0].strip()):
         board += f" {side}"
-    return with_short_side(board), max(scores, default=None)
+    return _with_short_side(board), max(scores, default=None)
 
 
 def _drawn(lines: list[str]) -> OthelloPosition:
-    sides = [side[1] for line in lines if (side := SIDE.fullmatch(line))]
-    rows = [_split_row(line) for line in lines if not SIDE.fullmatch(line)]
+    sides = [side[1] for line in lines if (side := _SIDE.fullmatch(line))]
+    rows = [_split_row(line) for line in lines if not _SIDE.fullmatch(line)]
     if len(rows) != 8:
         raise ValueError(f"the board has {len(rows)} row{'s' * (len(rows) != 1)}, not 8")
     for number, (row, _) in enumerate(rows, 1):

@@ -13,9 +13,8 @@ from ...core.model import Model
 from ...core.puzzle import Solution
 from ...core.views import PathPuzzle
 from .notation import move_name, moves_in, spell
-from .position import OthelloPosition
+from .position import SYMMETRIES, OthelloPosition
 from .rules import NEIGHBOURS, PASS, RAYS, can_move, options, squares
-from .symmetry import SYMMETRIES
 
 if TYPE_CHECKING:
     from random import Random

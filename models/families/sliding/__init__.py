@@ -6,8 +6,7 @@ from typing import get_args
 
 from ...core.family import Family, FamilyOption, Stored, suites_beside
 from .board import Goal, Sliding
-from .detect import recognises
-from .reader import read
+from .reader import read, recognises
 
 __all__ = ["FAMILY", "Goal", "Sliding"]
 

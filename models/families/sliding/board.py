@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from ...core.puzzle import Puzzle, Solution
 from ...core.views import Minimisation, PathPuzzle
+from .encoding import unrolled
 from .geometry import cell_name, inversions, linear_conflict, neighbours
 
 if TYPE_CHECKING:
@@ -170,9 +171,7 @@ class Sliding(Minimisation, PathPuzzle):
         return self.estimate(self.start())
 
     def bounded(self, cost: int) -> Puzzle:
-        from .encoding import unrolled
-
-        return unrolled(self, cost)
+        return unrolled(self.tiles, self.columns, self._first, cost)
 
     def isomorph(self, random: Random) -> tuple[Sliding, Callable[[Solution], Solution]]:
         if random.random() < 0.5:

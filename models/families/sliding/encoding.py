@@ -7,36 +7,34 @@ one step towards its home or away from it, so the length fixes how many moves go
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
 
 from ...core.constraints import Clause, Constraint, Linear, Literal
 from ...core.model import Model
 from .geometry import distance, manhattan, neighbours
 
-if TYPE_CHECKING:
-    from .board import Sliding
-
 _Facts = list[tuple[int, int]]
 """Each is a variable and its value."""
 
 
-def unrolled(board: Sliding, moves: int) -> Model:
+def unrolled(tiles: Sequence[int], columns: int, first: int, moves: int) -> Model:
     """Its solutions take exactly so many moves, none of which undoes the last."""
-    detours, odd = divmod(moves - manhattan(board.tiles, board.columns, board._first), 2)
+    detours, odd = divmod(moves - manhattan(tiles, columns, first), 2)
     if odd or detours < 0:
         return Model([[0]], [Clause([], label="the number of moves")])
-    return _Unrolling(board, moves, detours).model()
+    return _Unrolling(tiles, columns, first, moves, detours).model()
 
 
 class _Unrolling:
-    def __init__(self, board: Sliding, moves: int, detours: int) -> None:
-        self.board, self.moves, self.detours = board, moves, detours
-        self.cells = range(len(board.tiles))
-        self.near = neighbours(board.rows, board.columns)
-        self.homes = [(tile - board._first) % len(self.cells) for tile in self.cells]
+    def __init__(
+        self, tiles: Sequence[int], columns: int, first: int, moves: int, detours: int
+    ) -> None:
+        self.tiles, self.columns, self.moves, self.detours = tiles, columns, moves, detours
+        self.cells = range(len(tiles))
+        self.near = neighbours(len(tiles) // columns, columns)
+        self.homes = [(tile - first) % len(self.cells) for tile in self.cells]
         self.domains: list[set[int]] = [set() for _ in range(self._cell(moves + 1, 0))]
-        for start, tile in enumerate(board.tiles):
+        for start, tile in enumerate(tiles):
             for cell in self.cells:
                 for moment in self._moments(tile, start, cell):
                     self.domains[self._cell(moment, cell)].add(tile)
@@ -60,14 +58,14 @@ class _Unrolling:
 
     def _moments(self, tile: int, start: int, cell: int) -> range:
         """When the tile could be in this cell, and still get home."""
-        columns, home = self.board.columns, self.homes[tile]
+        columns, home = self.columns, self.homes[tile]
         out, back = distance(start, cell, columns), distance(cell, home, columns)
         if not tile:
             return range(out, self.moves - back + 1, 2)
         if out + back > distance(start, home, columns) + 2 * self.detours:
             return range(0)
         # The blank must first come to the tile, and at the end get from it to its own home.
-        wait = out and distance(self.board.tiles.index(0), start, columns) - 1
+        wait = out and distance(self.tiles.index(0), start, columns) - 1
         rest = back and distance(home, self.homes[0], columns) - 1
         return range(wait + out, self.moves - back - rest + 1)
 
@@ -113,7 +111,7 @@ class _Unrolling:
                     yield [here, vacated], [(move, tile)]
                 for tile in sorted(self.domains[move]):
                     yield [(move, tile), (after + cell, 0)], [(before + cell, tile)]
-        columns = self.board.columns
+        columns = self.columns
         for target in self._blanks(move):
             if move + 1 < self.moves:
                 yield [(now + target, 0), (self._cell(move + 2, target), 0)], []

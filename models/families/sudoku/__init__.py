@@ -7,11 +7,13 @@ from typing import Any
 
 from ...core.entry import Entry
 from ...core.family import Family, FamilyOption, suites_beside
+from ...core.reader import Document
+from ...formats.readers import read_document
+from . import readers
 from .base import BaseSudoku
 from .classic import BoxChoice, Sudoku
 from .pencil_marks import PencilMarks
-from .readers import read_any_text
-from .readers.symbols import Reading, parse_symbols
+from .readers.symbols import parse_symbols
 from .stored import features, restore
 from .variant import Variant
 
@@ -25,7 +27,7 @@ _CLASSIC = re.compile(
 
 
 def _read(text: str, origin: str, **options: Any) -> list[Entry]:
-    return read_any_text(text, origin, Reading.of(**options))
+    return read_document(Document(origin, text, options | {"family": Sudoku.family}))
 
 
 def _parse_box(text: str) -> BoxChoice:
@@ -56,6 +58,7 @@ FAMILY = Family(
     kinds={Variant.family: "Sudoku", PencilMarks.family: "Sudoku"},
     recognises=lambda head: bool(_CLASSIC.match(head)),
     read=_read,
+    readers=readers.readers,
     restore=restore,
     features=features,
     options=[
@@ -66,6 +69,7 @@ FAMILY = Family(
             metavar="RxC|none",
             check=_check_box,
             default="auto",
+            in_suites="drops counts",
         ),
         FamilyOption(
             "symbols",
@@ -73,6 +77,7 @@ FAMILY = Family(
             str,
             metavar="DIGITS",
             check=_check_symbols,
+            in_suites="ignored",
         ),
     ],
     suites=suites_beside(__file__, *_LEVELS, "4x4", "6x6", "8x8", "12x12", "16x16"),

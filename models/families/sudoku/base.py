@@ -26,13 +26,20 @@ class BaseSudoku(Puzzle):
     def given_digits(self) -> dict[int, int]:
         """The givens, by the numbers of their cells."""
 
+    @property
     @abstractmethod
+    def _box(self) -> tuple[int, int] | None: ...
+
     def as_variant(self) -> Variant:
         """The same puzzle in the most general form. Pencil marks become rules."""
+        return self.without_marks()
 
     def without_marks(self) -> Variant:
         """The grid, givens and rules, for drawing. With pencil marks it is another puzzle."""
-        return self.as_variant()
+        from .variant import Variant  # a subclass of this one
+
+        rows, columns = self.sides
+        return Variant(map(self.given_digits().get, range(rows * columns)), box=self._box)
 
     def cell_facts(self) -> list[Literal]:
         """All that it states of single cells: digits that they hold, or cannot hold."""
@@ -52,5 +59,4 @@ class BaseSudoku(Puzzle):
         return picture_of(self, solution)
 
     def command_arguments(self) -> list[str]:
-        box = self.without_marks().shape.box
-        return [str(self), "--box", "x".join(map(str, box)) if box else "none"]
+        return [str(self), "--box", "x".join(map(str, self._box)) if self._box else "none"]

@@ -18,8 +18,6 @@ from .base import BaseSudoku
 if typing.TYPE_CHECKING:
     from random import Random
 
-    from .variant import Variant
-
 SMALLEST, LARGEST = 3, 49
 _ONE_DIGIT = frozenset(range(10))
 _CHARACTERS = bytes.maketrans(bytes(range(10)), b".123456789")
@@ -87,10 +85,9 @@ class Sudoku(BaseSudoku):
     def given_digits(self) -> dict[int, int]:
         return {cell: digit for cell, digit in enumerate(self._cells) if digit}
 
-    def as_variant(self) -> Variant:
-        from .variant import Variant  # the general form is built on this one
-
-        return Variant(self._cells, box=self.box)
+    @property
+    def _box(self) -> Box:
+        return self.box
 
     def with_cell_facts(self, facts: Iterable[Literal]) -> Sudoku:
         givens = {cell: digit for cell, digit, equal in facts if equal}

@@ -14,7 +14,7 @@ from ...core.constraints import Clause, Literal
 from ...core.model import Model
 from ...core.puzzle import Solution
 from .base import BaseSudoku
-from .classic import LARGEST, Sudoku, cell_name, digit_clause
+from .classic import LARGEST, Box, Sudoku, cell_name, digit_clause
 from .variant import Variant
 
 if typing.TYPE_CHECKING:
@@ -97,8 +97,9 @@ class PencilMarks(BaseSudoku):
         marks = [Candidates(c, each) for c, given, each in cells if not given and len(each) < size]
         return Variant(plain.givens, marks, box=plain.shape.box)
 
-    def without_marks(self) -> Variant:
-        return self.sudoku.as_variant()
+    @property
+    def _box(self) -> Box:
+        return self.sudoku.box
 
     def cell_facts(self) -> list[Literal]:
         digits = range(1, self.sudoku.size + 1)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import importlib
 from collections.abc import Mapping
 from math import isqrt
 from typing import Any
@@ -80,7 +79,8 @@ def parse_givens(written: object) -> list[int | None]:
 
 
 def _rule(data: object, number: int) -> Rule:
-    importlib.import_module("...rules", __package__)  # defining them makes them known
+    from ... import rules  # noqa: F401  # pyright: ignore  (defining them fills KINDS)
+
     if not isinstance(data, dict) or not isinstance(name := data.get("rule"), str):
         raise ValueError(f'rule {number} must be an object with a "rule", such as "cage"')
     if name not in KINDS:

@@ -77,7 +77,11 @@ class Variant(BaseSudoku):
     def given_digits(self) -> dict[int, int]:
         return {cell: digit for cell, digit in enumerate(self.givens) if digit is not None}
 
-    def as_variant(self) -> Variant:
+    @property
+    def _box(self) -> Box:
+        return self.shape.box
+
+    def without_marks(self) -> Variant:
         return self
 
     def with_cell_facts(self, facts: Iterable[Literal]) -> Variant:

@@ -10,6 +10,8 @@ from math import isqrt
 from typing import Any
 
 from ....core.entry import Entry, InputError
+from ....core.reader import HEAD, Document, Reader, Stream
+from ....formats.readers import read_document
 from ....formats.text import LINE_END
 from ..classic import LARGEST, Sudoku
 from ..puzzle_json import FORMAT, KEYS, from_json
@@ -17,21 +19,71 @@ from .fields import Field, Role, role_of
 from .links import read_foreign_json
 from .record import is_grid_like, record_entry
 from .rule_words import caution_about
+from .streaming import PUZZLE, SOLUTION, Capture, LinePattern, field_capture, sudoku_stream
 from .symbols import Reading
 
 DEEPEST = 32
 _TOO_DEEP = f"the JSON is nested more than {DEEPEST} deep"
 _NO_PUZZLE = 'it holds no puzzle; put the grid under a key such as "puzzle"'
 _START = re.compile(r'\s*(?:\{\s*["}\']|\[\s*(?:[\[{"\]]|(?:-?[0-9]+|null)\s*,))')
-_BESIDE_OUR_OWN = {"name", "solution", "solutions", "warning"}
+_NATIVE_EXTRAS = {"name", "solution", "solutions", "warning"}
 _SPACE = re.compile(r"\s*")
+_COMMENTS = re.compile(r"(?:\s*+(?:#|//)[^\r\n]*+)++")
+_BRACKETED_ROW = re.compile(r"\s*\[[^\[\]{}\"]{4,200}\],?\s*")
+_NUMBER = r"-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]{1,20})?"
 
 
-def is_json(text: str) -> bool:
-    return bool(_START.match(text))
+def _json_text(document: Document) -> str:
+    """The text, with any comments above it blanked out; or nothing, if it is not JSON."""
+    text = document.text
+    comments = _COMMENTS.match(text)
+    if not _START.match(text, comments.end() if comments else 0):
+        return ""
+    return re.sub(r"[^\r\n]", "", comments[0]) + text[comments.end() :] if comments else text
 
 
-def is_json_lines(head: str) -> bool:
+def _read(document: Document) -> list[Entry]:
+    text, reading = document.cached(_json_text), Reading.of(document)
+    if _is_json_lines(text[:HEAD]):
+        return list(_read_json_lines(text, document.origin, reading, 1))
+    return _read_json(text, document.origin, reading)
+
+
+def _stream(start: Document) -> Stream | None:
+    if not (_START.match(start.text) and _is_json_lines(start.head)):
+        return None
+    origin, reading = start.origin, Reading.of(start)
+    return sudoku_stream(
+        start,
+        lambda text, line: _read_json_lines(text, origin, reading, line),
+        lambda line: True,
+        _line_pattern(start.text[: 2**15]),
+    )
+
+
+def _are_bracketed_rows(document: Document) -> bool:
+    """Whether each line is a list, but of one row's cells: too few for a puzzle."""
+    head = (document.cached(_json_text) or document.text)[:HEAD]
+    lines = [line for line in LINE_END.split(head) if line.strip()]
+    if len(lines) < 4 or not all(map(_BRACKETED_ROW.fullmatch, lines)):
+        return False
+    return len(re.findall(r"\w+|\.", lines[0])) < 50
+
+
+def _read_bracketed_rows(document: Document) -> list[Entry]:
+    text = re.sub(r"\[|\],?", "", document.cached(_json_text) or document.text)
+    return read_document(
+        Document(document.origin, text, {**document.options, "family": Sudoku.family})
+    )
+
+
+JSON = Reader(
+    lambda document: bool(document.cached(_json_text)), _read, is_sure=False, stream=_stream
+)
+BRACKETED_ROWS = Reader(_are_bracketed_rows, _read_bracketed_rows, is_sure=False)
+
+
+def _is_json_lines(head: str) -> bool:
     """Whether most lines are whole values. A list with an item a line has commas between them."""
     lines = [line for line in LINE_END.split(head) if line.strip()][:200]
     whole = sum(line.strip()[0] + line.strip()[-1] in ("{}", "[]") for line in lines)
@@ -39,7 +91,7 @@ def is_json_lines(head: str) -> bool:
     return len(lines) > 1 and 2 * whole >= len(lines) and not (opens and lines[0].strip() in "[{")
 
 
-def parse(text: str) -> Any:
+def _parse(text: str) -> Any:
     """Raises ValueError."""
     try:
         return _DECODER.decode(text)
@@ -58,13 +110,13 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
 
 
-def read_json_lines(text: str, origin: str, reading: Reading, first_line: int) -> Iterator[Entry]:
+def _read_json_lines(text: str, origin: str, reading: Reading, first_line: int) -> Iterator[Entry]:
     for number, line in enumerate(LINE_END.split(text), first_line):
         line, source = line.lstrip("\ufeff").strip(), f"{origin}:{number}"
         if not line or line.startswith("#"):
             continue
         try:
-            value = parse(line)
+            value = _parse(line)
             _check_depth(value)
         except ValueError as error:
             yield Entry(source=source, error=_why(error, number), text=line[:8000])
@@ -72,7 +124,7 @@ def read_json_lines(text: str, origin: str, reading: Reading, first_line: int) -
             yield from _Walk(source, f"{source}:", reading).entries(value, "", [])
 
 
-def read_json(text: str, origin: str, reading: Reading) -> list[Entry]:
+def _read_json(text: str, origin: str, reading: Reading) -> list[Entry]:
     """One value, or several in a row."""
     values: list[tuple[int, Any]] = []
     at, line, counted = 0, 1, 0
@@ -115,7 +167,7 @@ def _nests(value: Any) -> bool:
     return type(value) is list or type(value) is dict
 
 
-def is_our_own(data: Mapping[str, Any]) -> bool:
+def _is_native(data: Mapping[str, Any]) -> bool:
     rules = data.get("rules")
     has_rules = isinstance(rules, list) and any(isinstance(rule, dict) for rule in rules)
     return data.get("format") == FORMAT or has_rules
@@ -185,7 +237,7 @@ class _Walk:
     def _known_form(self, data: dict[str, Any], source: str) -> Entry | None:
         if data.get("format") != FORMAT and (entry := read_foreign_json(data, source)):
             return entry
-        return _our_own(data, source, self._reading) if is_our_own(data) else None
+        return _read_native(data, source, self._reading) if _is_native(data) else None
 
     def _holds_grid(self, value: Any) -> bool:
         if isinstance(value, dict):
@@ -238,11 +290,11 @@ def _nth(keys: Field, n: int, total: int) -> Field:
     return keys._replace(role=Role.OTHER)
 
 
-def _our_own(data: dict[str, Any], source: str, reading: Reading) -> Entry:
+def _read_native(data: dict[str, Any], source: str, reading: Reading) -> Entry:
     name = "" if data.get("name") is None else str(data["name"])
     try:
-        if strays := [key for key in data if key not in KEYS and key not in _BESIDE_OUR_OWN]:
-            known = ", ".join(sorted(KEYS | _BESIDE_OUR_OWN))
+        if strays := [key for key in data if key not in KEYS and key not in _NATIVE_EXTRAS]:
+            known = ", ".join(sorted(KEYS | _NATIVE_EXTRAS))
             raise ValueError(f"the key {strays[0]!r:.40} is not known; the keys: {known}")
         if data.get("format", FORMAT) != FORMAT:
             raise ValueError(f"format is {data['format']!r:.40}, not {FORMAT!r}")
@@ -264,3 +316,47 @@ def _our_own(data: dict[str, Any], source: str, reading: Reading) -> Entry:
 
 def _as_text(key: Any) -> str:
     return " ".join(map(_as_text, key)) if isinstance(key, list) else str(key)
+
+
+def _line_pattern(head: str) -> LinePattern | None:
+    """Objects with the keys of the first, and values as plain as its own."""
+    try:
+        first = _parse(LINE_END.split(head.lstrip(), maxsplit=1)[0])
+    except ValueError:
+        return None
+    if not isinstance(first, dict) or _is_native(first) or read_foreign_json(first, ""):
+        return None
+    pieces: list[str] = []
+    captures: list[Capture] = []
+    string = r'"[^"\\\x00-\x1f]{0,60}"'
+    for label, value in first.items():
+        role = role_of(label)
+        if role in (Role.PUZZLE, Role.KEY) and (grid := _json_grid(value, role)):
+            pattern, part = grid, Capture(role)
+        elif role is Role.NAME:
+            pattern = rf"({string}|0|[1-9][0-9]{{0,17}})"
+            part = field_capture(label, role, lambda text: text.strip('"'))
+        elif label == "format":
+            return None
+        else:
+            pattern = rf"({string}|{_NUMBER}|true|false|null|\[\])"
+            part = field_capture(label, Role.OTHER if role is Role.PUZZLE else role, json.loads)
+        pieces.append(f"{re.escape(json.dumps(label))}: ?{pattern}")
+        captures.append(part)
+    roles = [part.role for part in captures]
+    return (
+        LinePattern.of(rf"\{{ ?{', ?'.join(pieces)} ?\}}", captures)
+        if roles.count(Role.PUZZLE) == 1
+        else None
+    )
+
+
+def _json_grid(value: Any, role: Role) -> str | None:
+    def listed(item: str, times: int) -> str:
+        return rf"\[{item}(?:, ?{item}){{{times - 1}}}\]"
+
+    if isinstance(value, str) and len(value) == 81:
+        return f'"({PUZZLE if role is Role.PUZZLE else SOLUTION})"'
+    if isinstance(value, list) and len(value) in (9, 81):
+        return f"({listed('[0-9]', 81) if len(value) == 81 else listed(listed('[0-9]', 9), 9)})"
+    return None

@@ -8,6 +8,7 @@ from xml.sax import ContentHandler, SAXParseException
 from xml.sax.xmlreader import AttributesImpl
 
 from ....core.entry import Entry, InputError
+from ....core.reader import Document, Reader
 from .fields import Field, Role, role_of
 from .record import record_entry
 from .symbols import Reading
@@ -18,10 +19,6 @@ _ABOUT = {
     *("name", "author", "description", "comment", "created", "source", "level", "sourceurl"),
     *("version", "state", "time", "last_played", "note", "command_stack", "mistake_counter"),
 }
-
-
-def is_xml(text: str) -> bool:
-    return bool(re.match(r"\s*<[?!A-Za-z]", text))
 
 
 @dataclass
@@ -53,9 +50,10 @@ class _Tree(ContentHandler):
         self.open[-1].text.append(content)
 
 
-def read_xml(text: str, origin: str, reading: Reading) -> list[Entry]:
+def _read(document: Document) -> list[Entry]:
     from defusedxml import DefusedXmlException, sax
 
+    text, origin, reading = document.text, document.origin, Reading.of(document)
     tree, broken = _Tree(), list[Entry]()
     # It is decoded already, whatever it declares.
     body = re.sub(r"^(\s*)<\?xml[^>\n]*\?>", r"\1", text)
@@ -116,3 +114,8 @@ def _givens(data: str) -> str:
         return data
     parts = saved[1].split("|")
     return "".join(parts[n] if parts[n + 2] == "0" else "." for n in range(0, 243, 3))
+
+
+OPENSUDOKU = Reader(
+    lambda document: bool(re.match(r"\s*<[?!A-Za-z]", document.text)), _read, is_sure=False
+)

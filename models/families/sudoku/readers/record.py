@@ -9,19 +9,20 @@ from math import isqrt
 from typing import Any
 
 from ....core.entry import Entry
-from ....core.puzzle import Puzzle, Solution
+from ....core.puzzle import Solution
 from ....formats.text import plain
+from ..base import BaseSudoku
 from ..classic import SMALLEST, BoxChoice, Sudoku
 from ..rule import UnknownRule
 from ..variant import Variant
 from .fields import Field, Role, is_nothing, is_suspect, stated_rule
 from .links import is_foreign_text, read_foreign_text
-from .plain_text.lines import FIELD, LONG, VALUES, split_line
+from .plain_text.lines import FIELD, LONG, split_line
 from .plain_text.marks import from_string, string_size
 from .plain_text.reader import USUAL_SIZES, read_text
 from .rule_words import caution, words_of
 from .spreadsheet_damage import as_a_number, is_spoiled, lost_zeros
-from .symbols import Reading, key_digits, sudoku_from
+from .symbols import VALUES, Reading, key_digits, sudoku_from
 
 _BORDER = re.compile(r"(?:[.*:'+]-{3,})+[.*:'+]")
 _ROW = re.compile(r"\[([^\[\]]*)\]")
@@ -148,7 +149,7 @@ def _puzzle(source: str, grid: Any, reading: Reading) -> tuple[Entry, Mapping[st
 
 def with_fields(entry: Entry, fields: Iterable[Field], values: Mapping[str, int]) -> Entry:
     """With the solutions, unknown rules and warnings that the fields call for."""
-    if (puzzle := entry.puzzle) is None:
+    if not isinstance(puzzle := entry.puzzle, BaseSudoku):
         return entry
     keys, warnings, unknown = list(entry.known_solutions), [entry.warning], list[UnknownRule]()
     for label, role, value in fields:
@@ -181,8 +182,8 @@ def _may_be_a_key(value: Any) -> bool:
     return isinstance(value, list | dict) or len(str(value)) >= 9
 
 
-def _keys(label: str, value: Any, puzzle: Puzzle, values: Mapping[str, int]) -> list[Solution]:
-    size = puzzle.as_variant().shape.rows if not isinstance(puzzle, Sudoku) else puzzle.size
+def _keys(label: str, value: Any, puzzle: BaseSudoku, values: Mapping[str, int]) -> list[Solution]:
+    size = puzzle.sides[0]
     is_list = isinstance(value, list) and all(
         (isinstance(each, list | str) and len(each) >= size * size)
         or (isinstance(each, list) and each and isinstance(each[0], list))
@@ -220,7 +221,7 @@ def _box(fields: Sequence[Field], default: BoxChoice) -> BoxChoice:
     return (sides[True], sides[False]) if sides else default
 
 
-def _check_size(label: str, value: Any, puzzle: Puzzle) -> None:
+def _check_size(label: str, value: Any, puzzle: BaseSudoku) -> None:
     """`n` may well be a row's number, and `size` that of a box."""
     said = re.fullmatch(r"([0-9]{1,4})(?: ?[x×] ?\1)?", _cell(value))
     if said and label.lower() == "size" and isinstance(puzzle, Sudoku):

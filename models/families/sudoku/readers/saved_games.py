@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ....core.entry import Entry
+from ....core.reader import Document, Reader
 from ....formats.text import LINE_END
 from ..classic import Sudoku
 from ..pencil_marks import PencilMarks
@@ -23,10 +24,11 @@ _SECTION = re.compile(r"\[([A-Za-z ]+)\]")
 _PROGRESS = {"state", "pencilmarks", "pencil marks", "colours", "colors"}
 
 
-def read_saved_game(text: str, origin: str, reading: Reading) -> list[Entry] | None:
-    """None if it is no such thing."""
+def _read(document: Document) -> list[Entry]:
+    """Empty if the document is not a saved game."""
+    text, origin, reading = document.text, document.origin, Reading.of(document)
     if len(text) > _LONGEST:
-        return None
+        return []
     lines = [line.strip() for line in LINE_END.split(text)]
     content = [line for line in lines if line and not line.startswith("#")]
     if len(content) == 9 and any(re.search(r"(?i)\bu[1-9]\b", line) for line in content):
@@ -42,7 +44,7 @@ def read_saved_game(text: str, origin: str, reading: Reading) -> list[Entry] | N
     if is_old or (moves and grid and grid[-1].startswith("*-")):
         kept = "\n".join("" if _MOVE.fullmatch(line) else line for line in lines)
         return list(read_text(kept.replace("!", "|") if is_old else kept, origin, reading))
-    return None
+    return []
 
 
 def _sections(lines: list[str], origin: str, reading: Reading) -> Iterator[Entry]:
@@ -67,11 +69,11 @@ def _sections(lines: list[str], origin: str, reading: Reading) -> Iterator[Entry
             yield replace(entry, puzzle=None, error=str(error))
 
 
-def _sdx(rows: list[list[str]], source: str, reading: Reading) -> list[Entry] | None:
+def _sdx(rows: list[list[str]], source: str, reading: Reading) -> list[Entry]:
     """A lone digit is a given, `u5` was entered by the player, and others are candidates."""
     cells = [cell for row in rows for cell in row]
     if sum(bool(_SDX_CELL.fullmatch(cell)) for cell in cells) < 72:
-        return None
+        return []
     try:
         for number, row in enumerate(rows, 1):
             if len(row) != 9:
@@ -84,3 +86,10 @@ def _sdx(rows: list[list[str]], source: str, reading: Reading) -> list[Entry] | 
     marks = [range(1, 10) if cell == "0" else map(int, cell.lstrip("uU")) for cell in cells]
     filled = [n for n, cell in enumerate(cells) if sudoku.givens[n] or cell[0] in "uU"]
     return [Entry(source=source, puzzle=sudoku, position=PencilMarks(sudoku, marks, filled))]
+
+
+SAVED_GAME = Reader(
+    lambda document: bool(document.cached(_read)),
+    lambda document: document.cached(_read),
+    is_sure=False,
+)

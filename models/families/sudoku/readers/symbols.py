@@ -10,8 +10,19 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from ....core.entry import InputError
+from ....core.reader import Document
 from ..classic import LARGEST, SMALLEST, BoxChoice, Sudoku, cell_name
-from .plain_text.lines import BLANKS, VALUES
+
+BLANKS = ".0-_*"
+VALUES = {
+    **{str(number): number for number in range(100)},
+    **{f"{number:02}": number for number in range(10)},
+    **{f"{number}.0": number for number in range(50)},  # as pandas writes a column with blanks
+    **{letter: number for number, letter in enumerate(string.ascii_uppercase, 10)},
+    **{letter: number for number, letter in enumerate(string.ascii_lowercase, 10)},
+    **{blank * times: 0 for blank in BLANKS for times in (0, 1, 2)},
+}
+"""The digit that each symbol stands for; 0 is a blank."""
 
 _ORDER = string.digits + string.ascii_uppercase
 _RANGE = re.compile("([0-9A-Z])-([0-9A-Z])")
@@ -63,7 +74,8 @@ class Reading:
     symbols: Symbols | None = None
 
     @classmethod
-    def of(cls, box: BoxChoice = "auto", symbols: str | None = None) -> Reading:
+    def of(cls, document: Document) -> Reading:
+        box, symbols = document.options.get("box", "auto"), document.options.get("symbols")
         return cls(box, None if symbols is None else parse_symbols(symbols))
 
     @property
@@ -149,3 +161,12 @@ def key_digits(cells: Sequence[str], size: int, values: Mapping[str, int]) -> tu
         if all(map(str.isalpha, cells)):
             raise ValueError("the solution is all letters; say which they are with --symbols")
     return tuple([values.get(cell, 0) for cell in cells])
+
+
+def is_symbol(cell: str, reading: Reading) -> bool:
+    """Whether it could fill one cell of a grid."""
+    return (
+        len(cell) == 1
+        or (len(cell) == 2 and cell.isdigit())
+        or (cell != "" and cell in reading.values)
+    )

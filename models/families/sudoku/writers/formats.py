@@ -8,7 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from ....core.entry import Entry
-from ..classic import LARGEST, Box, Sudoku, resolve_box
+from ..base import BaseSudoku
+from ..classic import LARGEST, Box, resolve_box
 from ..pencil_marks import PencilMarks
 from ..variant import Variant
 from . import markup, plain_text, tables
@@ -35,14 +36,12 @@ class Format:
         """Why the entry cannot be written, in words that follow the format's name."""
         assert entry.puzzle
         puzzle = entry.puzzle if self.everything else simplify(entry.puzzle)
-        if not isinstance(puzzle, Sudoku | PencilMarks | Variant):
+        if not isinstance(puzzle, BaseSudoku):
             return f"cannot hold a puzzle of the family {puzzle.family}"
         if self.everything:
             return None
         if isinstance(puzzle, Variant):
-            shape = puzzle.shape
-            oblong = [f"a {shape.rows}×{shape.columns} grid"] * (shape.rows != shape.columns)
-            rules = [*oblong, *puzzle.rule_names(), *puzzle.unknown_rules]
+            rules = [*puzzle.rule_names(), *puzzle.unknown_rules]
             return f"would lose its rules ({', '.join(rules) or 'its boxes'})"
         if entry.warning:
             return f"would lose its warning ({entry.warning}), unless you say --drop-warnings"

@@ -9,6 +9,7 @@ from itertools import chain, islice
 from typing import Any
 
 from ....core.entry import Entry
+from ..base import BaseSudoku
 from ..puzzle_json import to_json
 from .plain_text import one_line
 
@@ -32,7 +33,7 @@ def json_file(entries: Iterable[Entry]) -> Iterator[str]:
 
 
 def _object(entry: Entry) -> dict[str, Any]:
-    assert entry.puzzle
+    assert isinstance(entry.puzzle, BaseSudoku)
     keys = list(map(entry.puzzle.format, entry.known_solutions))
     besides = {"name": entry.name, "solution": keys and keys[0], "warning": entry.warning}
     return to_json(entry.puzzle) | {key: value for key, value in besides.items() if value}

@@ -16,10 +16,10 @@ from typing import IO
 from ....core.entry import Entry, InputError
 from ....formats.atomic import Staged, as_input_error
 from ....formats.inputs import read_lazily
+from ....formats.long_list import entries_in
 from ..pencil_marks import PencilMarks
 from .conversions import are_equivalent, simplify
 from .formats import ENDINGS, FORMATS, Format
-from .streaming import entries_in
 
 _BATCH = 1000
 

@@ -10,10 +10,12 @@ from dataclasses import replace
 from typing import Any
 
 from .....core.entry import Entry
+from .....core.reader import Document, Reader
 from .....core.wording import printable
+from .....formats.text import LINE_END
 from .detect import is_foreign_text, is_fpuzzles, is_plain, wrapped
 
-__all__ = ["is_foreign_text", "read_foreign_json", "read_foreign_text"]
+__all__ = ["CONSTRAINT_STRING", "is_foreign_text", "read_foreign_json", "read_foreign_text"]
 
 
 def read_foreign_text(text: str, source: str) -> Entry:
@@ -44,3 +46,15 @@ def _guarded(read: Callable[[], Entry], source: str, text: object) -> Entry:
     except RecursionError:
         cause = "its data is nested too deeply to be a puzzle"
     return Entry(source=source, error=cause, text=text.strip() if isinstance(text, str) else "")
+
+
+def _spans_lines(document: Document) -> bool:
+    """Whether it is one constraint string on several lines. Single lines are plain text."""
+    return is_foreign_text(document.text) and bool(LINE_END.search(document.head.strip()))
+
+
+CONSTRAINT_STRING = Reader(
+    _spans_lines,
+    lambda document: [read_foreign_text(document.text, f"{document.origin}:1")],
+    is_sure=False,
+)

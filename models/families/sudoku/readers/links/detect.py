@@ -38,9 +38,7 @@ def is_foreign_text(text: str) -> bool:
     False for a list of them, and for a row of a table, whose parts are to be asked in turn.
     """
     text = text.strip()
-    if not text or (text[0] in ".#" and "~" not in text and not _CONSTRAINT.search(text)):
-        return False
-    if text[0] not in ".#":
+    if not text.startswith((".", "#")):
         return bool(LINK.match(text)) and "\n" not in text and not _SEPARATOR.search(text)
     if len(text) > MOST_CHARACTERS and "\n" in text:
         return False  # too long for one puzzle, so a list
@@ -48,8 +46,8 @@ def is_foreign_text(text: str) -> bool:
     return (
         bool(lines)
         and lines[0][0] == "."
-        and any(map(_CONSTRAINT.search, lines))
         and all(_CONTINUATION.match(line) and "://" not in line for line in lines)
+        and any(map(_CONSTRAINT.search, lines))
         and not any(map(_SEPARATOR.search, lines))
         and not _is_list(lines)
     )

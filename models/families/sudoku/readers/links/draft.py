@@ -13,6 +13,18 @@ from ...rule import Cell, Cells, Rule, UnknownRule
 from ...variant import Variant
 
 MOST_RULES, MOST_CELLS, MOST_CELLS_IN_A_RULE = 10_000, 100_000, 1_000
+_FILLER = {
+    *("normal", "standard", "classic", "regular", "usual", "default", "sudoku", "the", "and"),
+    *("for", "rule", "rules", "apply", "applies", "line", "lines"),
+}
+_NAMES = {
+    "killer": "cage",
+    "irregular": "jigsaw",
+    "thermo": "thermometer",
+    "antiknight": "anti-knight",
+    "antiking": "anti-king",
+    "kropki": "difference",
+}
 
 
 class Unmatched(Exception):
@@ -185,3 +197,15 @@ def adjacent(one: Cell, other: Cell) -> bool:
 def residues(digits: range) -> tuple[tuple[int, ...], ...]:
     """The groups that make an entropic line a modular one."""
     return tuple(tuple(digits[start::3]) for start in range(3))
+
+
+def note_rule_text(draft: Draft, text: object) -> None:
+    if is_blank(text):
+        return
+    kinds = draft.kinds()
+    for sentence in re.split(r"(?<=[.!])\s|\n", str(text)):
+        words = set(re.findall(r"\w[\w-]*|[^\w\s.,:!+*-]", sentence.lower())) - _FILLER
+        if any(_NAMES.get(word, word) not in kinds for word in words):
+            quoted = " ".join(sentence.split())
+            draft.unread.append(f'rule text, from "{quoted:.60}{"..." * (len(quoted) > 60)}"')
+            return

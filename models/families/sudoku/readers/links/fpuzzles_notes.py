@@ -8,8 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...rule import Cell
-from .draft import Draft, is_blank, listed, title
-from .rule_text import note_rule_text
+from .draft import Draft, is_blank, listed, note_rule_text, title
 
 DRAWINGS = "line", "cage", "text", "circle", "rectangle"
 SHADING = "c", "cArray", "highlight"

@@ -11,9 +11,8 @@ from ...classic import LARGEST, resolve_box
 from ...puzzle_json import parse_givens
 from ...rule import Cell
 from .detect import is_fpuzzles, wrapped
-from .draft import Draft, Unmatched, is_blank, listed, number, title
+from .draft import Draft, Unmatched, is_blank, listed, note_rule_text, number, title
 from .fpuzzles import read_fpuzzles
-from .rule_text import note_rule_text
 from .urls import CURE, read_text
 
 _GRID_KEYS = "givens", "puzzle", "grid"

@@ -23,16 +23,16 @@ def join_clipboards(found: Iterable[tuple[Group, Entry]]) -> Iterator[Entry]:
     held: list[_Grid] = []
     for group, entry in found:
         puzzle = entry.puzzle
-        is_grid = len(group.lines) > 1 and isinstance(puzzle, Sudoku)
+        grid = puzzle if len(group.lines) > 1 and isinstance(puzzle, Sudoku) else None
         if group.marks and not group.title and isinstance(puzzle, PencilMarks):
             own: list[_Grid] = []
             while held and _belongs(held[-1].sudoku, puzzle):
                 own.insert(0, held.pop())
             entry = _join(own, group, puzzle) if own else entry
-        while len(held) > (1 if is_grid and not group.title else 0):
+        while len(held) > (1 if grid and not group.title else 0):
             yield held.pop(0).entry
-        if is_grid and isinstance(puzzle, Sudoku):
-            held.append(_Grid(group, entry, puzzle))
+        if grid:
+            held.append(_Grid(group, entry, grid))
         else:
             yield entry
     yield from (grid.entry for grid in held)

@@ -6,7 +6,8 @@ import re
 
 from ...classic import BoxChoice, Sudoku, cell_name
 from ...pencil_marks import PencilMarks
-from .lines import BLANKS, LONG, VALUES, Line
+from ..symbols import BLANKS, VALUES
+from .lines import LONG, Line
 from .marks import houses
 
 # Either end will do, so that a damaged line cannot pass for a grid with a name and lose its marks.

@@ -5,27 +5,17 @@ from __future__ import annotations
 import re
 import string
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from math import isqrt
 from typing import Literal
 
 from ...classic import LARGEST
+from ..symbols import BLANKS, VALUES, Symbols
 
-BLANKS = ".0-_*"
 SEPARATORS = ',;:|"#\u00a0' + string.whitespace
 LONG = 14
 """An unbroken run of this many cells is never just one box of a row."""
-
-VALUES = {
-    **{str(number): number for number in range(100)},
-    **{f"{number:02}": number for number in range(10)},
-    **{f"{number}.0": number for number in range(50)},  # as pandas writes a column with blanks
-    **{letter: number for number, letter in enumerate(string.ascii_uppercase, 10)},
-    **{letter: number for number, letter in enumerate(string.ascii_lowercase, 10)},
-    **{blank * times: 0 for blank in BLANKS for times in (0, 1, 2)},
-}
-"""The digit that each symbol stands for; 0 is a blank."""
 
 FIELD = re.compile(f"[^{re.escape(SEPARATORS)}]+")
 _COMMENT = re.compile(r"\s#")
@@ -161,3 +151,29 @@ def _without_solution(fields: list[re.Match[str]]) -> list[re.Match[str]]:
         return fields
     full = all(1 <= VALUES.get(field[0], 0) <= size for field in fields[half:])
     return fields[:half] if full else fields
+
+
+def in_symbols(line: Line, symbols: Symbols) -> Line:
+    """The line with numbers for cells, if it is an attempt at a puzzle or a row."""
+    values, size, body = symbols.values, len(symbols), line.body
+
+    def fits(cells: Line | str, widths: tuple[int, ...]) -> bool:
+        marks = cells if isinstance(cells, str) else cells.cells
+        near = any(abs(len(marks) - width) <= width // 8 for width in widths)
+        return near and sum(mark not in values for mark in marks) <= len(marks) // 8
+
+    if line.is_drawn():
+        return line
+    if not fits(line, (size, size * size)):
+        grid = next((field for field in FIELD.finditer(body) if fits(field[0], (size**2,))), None)
+        if grid is None:
+            return line
+        before = body[: grid.start()].strip(SEPARATORS)
+        if len(before) > size * size / 2:  # it may be the puzzle, and this its solution
+            return line
+        line = replace(line, cells=grid[0], rest=body[grid.end() :], before=before)
+    numbers = [
+        "?" if mark not in values else str(values[mark]) if values[mark] else mark
+        for mark in line.cells
+    ]
+    return replace(line, cells=numbers, spelled=line.cells)

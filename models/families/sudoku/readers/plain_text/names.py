@@ -10,7 +10,8 @@ from itertools import chain
 from math import isqrt
 
 from ...classic import LARGEST, BoxChoice
-from .lines import BLANKS, FIELD, LONG, SEPARATORS, VALUES, Line
+from ..symbols import BLANKS, VALUES
+from .lines import FIELD, LONG, SEPARATORS, Line
 
 _PLAIN_CELLS = str.maketrans("", "", "123456789" + BLANKS)
 _MARKUP = re.compile(r'\[?\s*\{|\[[\["]|<[?A-Za-z]|"[^"]*"\s*:\s*["\[]')

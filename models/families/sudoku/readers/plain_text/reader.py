@@ -14,14 +14,12 @@ from ...classic import SMALLEST, BoxChoice, Sudoku
 from ..links import is_foreign_text, read_foreign_text
 from ..rule_words import caution_about
 from ..spreadsheet_damage import EXPONENT, as_a_number, is_rounded, lost_zeros
-from ..symbols import Reading, key_digits, sudoku_from
+from ..symbols import BLANKS, VALUES, Reading, key_digits, sudoku_from
 from .clipboard import join_clipboards
-from .custom_symbols import in_symbols
 from .hodoku import from_library, is_library_line
 from .layout import Group, commonest, group_lines
-from .lines import BLANKS, FIELD, LONG, SEPARATORS, VALUES, Line, split_line
-from .mark_layout import find_mark_grids
-from .marks import as_groups, from_groups, from_rows, from_string, string_size
+from .lines import FIELD, LONG, SEPARATORS, Line, in_symbols, split_line
+from .marks import as_groups, find_mark_grids, from_groups, from_rows, from_string, string_size
 from .names import with_name_before, without_header
 
 _COUNT = re.compile(r":([0-9]{1,12})(?=:?\s*$|:[0-9A-Za-z ]{16})")

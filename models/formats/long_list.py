@@ -1,56 +1,46 @@
-"""A long list of 9×9 puzzles, read in blocks so that its length costs no memory."""
+"""Long lists of puzzles, read in blocks so that memory use does not grow with their length."""
 
 from __future__ import annotations
 
 import codecs
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from ....core.entry import InputError
-from ....formats.text import decode, wide_encoding
-from ....formats.workbook import is_workbook
-from ..classic import Sudoku
-from . import listing_of
-from .json import is_json, is_json_lines
-from .listing import Listing, Shape
-from .opensudoku import is_xml
-from .symbols import Reading
+from ..core.entry import Entry, InputError
+from ..core.reader import Document, Stream
+from .readers import reader_for
+from .text import decode_lines, wide_encoding
 
 MANY = 200
-"""From this many puzzles on, bulk work repays its start."""
+"""From this many puzzles on, bulk work repays its start-up time."""
 BLOCK = 2**19
 """The most bytes that are read at once."""
-_TRIED = 20
+_SHORTEST = 82 * MANY
+_ENTRY_BLOCK = 2**16  # a block's entries take about a hundred times its bytes
 
 
-def long_listing(head: bytes, origin: str, reading: Reading) -> tuple[Listing, Shape | None] | None:
-    """How to read the file that starts so, if it is a long list."""
-    if len(head) < 82 * MANY or is_workbook(head):
+def stream_for(start: Document) -> Stream | None:
+    """The stream for a file with this start, if it is a long list and its reader offers one."""
+    # A file with a NUL may not be text at all, which only reading it whole will show.
+    if len(start.text) < _SHORTEST or "\0" in start.text[: 2**14]:
         return None
-    text = decode(head).lstrip("\ufeff")
-    # With a NUL it may be no text at all, which the ordinary reader decides.
-    if "\0" in text[: 2**14] or is_xml(text) or (is_json(text) and not is_json_lines(text[:BLOCK])):
+    if not (stream := start.cached(reader_for).stream(start)):
         return None
-    listing = listing_of(text, origin, reading)
-    lines = (line[0] for line in re.finditer(rb"[^\r\n]{81,}", text.encode(errors="replace")))
-    if len(list(islice(filter(listing.can_end, lines), MANY))) < MANY:
-        return None
-    if not listing.is_plain_text:
-        first = [entry.puzzle for entry in islice(listing.read(text, 1), _TRIED)]
-        if 2 * sum(type(puzzle) is Sudoku and puzzle.size == 9 for puzzle in first) < _TRIED:
-            return None
-    return listing, listing.shape(text[: 2**15])
+    lines = (line[0] for line in re.finditer(rb"[^\r\n]+", start.text.encode(errors="replace")))
+    return stream if len(list(islice(filter(stream.can_end, lines), MANY))) == MANY else None
 
 
 @dataclass(frozen=True)
 class LongList:
+    """A file that is opened but not yet read."""
+
     origin: str
-    listing: Listing
-    shape: Shape | None
+    options: Mapping[str, Any]
+    stream: Stream
     open: Callable[[], BinaryIO]
     head: bytes = b""
     """What was taken from a stream that cannot be read again."""
@@ -63,7 +53,7 @@ class LongList:
         try:
             with self.open() as file:
                 head = io.BytesIO(self.head)
-                for chunk in _narrow(iter(lambda: head.read(size()) or file.read(size()), b"")):
+                for chunk in _as_utf_8(iter(lambda: head.read(size()) or file.read(size()), b"")):
                     if end := self._last_end(chunk):
                         yield b"".join([*held, memoryview(chunk)[:end]])
                         held, chunk = [], chunk[end:]
@@ -79,16 +69,28 @@ class LongList:
         end = chunk.rfind(mark, 0, len(chunk) - (mark == b"\r"))
         while (start := chunk.rfind(mark, 0, max(end, 0))) >= 0:
             line = chunk[start + 1 : end].removesuffix(b"\r").rpartition(b"\r")[2]
-            if self.listing.can_end(line):
+            if self.stream.can_end(line):
                 return end + 1
             end = start
         return 0
 
 
-def _narrow(chunks: Iterator[bytes]) -> Iterator[bytes]:
+def _as_utf_8(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """In UTF-8, if they are in UTF-16 or UTF-32."""
     first = next(chunks, b"")
     if encoding := wide_encoding(first):
         texts = codecs.iterdecode(chain([first], chunks), encoding, "replace")
         return (text.encode() for text in texts)
     return chain([first], chunks)
+
+
+def entries_in(parts: Iterable[list[Entry] | LongList]) -> Iterator[Entry]:
+    """The entries one by one, so that a long list is never all in memory."""
+    for part in parts:
+        if isinstance(part, list):
+            yield from part
+            continue
+        line = 1
+        for block in part.blocks(lambda: _ENTRY_BLOCK):
+            yield from part.stream.read(decode_lines(block), line)
+            line += len(block.splitlines())

@@ -165,8 +165,8 @@ def wrap(text: str, first: str = "", rest: str = "") -> list[str]:
 
 def highlighted_cells(cells: Sequence[str], marked: Mapping[int, str]) -> list[str]:
     """A grid's texts, centred to one width, with the `marked` ones replaced and highlighted."""
-    texts = [readable(marked.get(cell, text)) for cell, text in enumerate(cells)]
-    widths = list(map(wrapping.width_of, texts))
-    widest = max(widths)
-    texts = [t.center(len(t) + widest - width) for t, width in zip(texts, widths, strict=True)]
-    return [highlight(text) if cell in marked else text for cell, text in enumerate(texts)]
+    texts = [marked.get(cell, text) for cell, text in enumerate(cells)]
+    shown = {text: readable(text) for text in set(texts)}
+    widest = max(map(wrapping.width_of, shown.values()))
+    shown = {key: t.center(len(t) + widest - wrapping.width_of(t)) for key, t in shown.items()}
+    return [highlight(shown[t]) if cell in marked else shown[t] for cell, t in enumerate(texts)]

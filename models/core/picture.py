@@ -100,7 +100,7 @@ def lay_out(picture: Picture) -> Figure:
         Lines("thick", list(_grid_lines(picture, thick=True))),
         boxes("notice", [at for at, cell in cells if cell.shaded]),
         boxes("fault-tint", faulty),
-        boxes("fault", faulty, 80, 80),
+        boxes("fault", faulty, 68, 68),
         *(Label(given if c.given else "entered", at, c.text, size) for at, c in cells if c.text),
         *picture.marks,
     ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 
 _ANSI_STYLE = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -18,6 +19,7 @@ def tidy(text: str) -> str:
     )
 
 
+@lru_cache(4096)
 def width_of(text: str) -> int:
     """The columns that a text takes on a terminal."""
     if (text := _ANSI_STYLE.sub("", text)).isascii():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ....core.picture import Picture, PictureCell
@@ -13,13 +14,17 @@ if TYPE_CHECKING:
     from ..base import BaseSudoku
     from ..variant import Variant
 
+_shared_cell = lru_cache(4096)(PictureCell)  # `verify` may draw thousands of grids
+
 
 def picture_of(
     puzzle: BaseSudoku, solution: Sequence[int] | None = None, symbols: Sequence[str] = ()
 ) -> Picture:
     """`symbols` stand for the digits from 1, unless rules need their values."""
     grid = puzzle.as_variant()
-    shape, count, markings = grid.shape, len(grid.givens), Markings(grid)
+    shape, count = grid.shape, len(grid.givens)
+    is_covered = solution is not None and puzzle.family == "pencilmarks"  # by the digits
+    markings = Markings(puzzle.without_marks() if is_covered else grid)
     names, legend = {digit: str(digit) for digit in shape.digits}, markings.legend
     is_renamed = len(symbols) == shape.rows and list(symbols) != list(names.values())
     if is_renamed and grid.simplest() is not grid:
@@ -33,7 +38,7 @@ def picture_of(
     digits = grid.givens if solution is None else [*solution, *[None] * count][:count]
     faulty = () if solution is None or puzzle.check(solution) else _faulty_cells(grid, digits)
     cells = [
-        PictureCell(
+        _shared_cell(
             "" if digit is None else names.get(digit, str(digit or "")),
             given=given is not None and digit == given,
             faulty=cell in faulty,

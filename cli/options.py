@@ -18,33 +18,31 @@ def add_common(
 ) -> None:
     add = parser.add_argument
     add_inputs(parser, needed=inputs_needed, families=True)
-    add(
-        "--solver",
-        action="append",
-        metavar="A,B",
-        help=f"backends, as `puzzlebench solvers` lists them (default: {solvers})",
-    )
+    backends = f"backends, as `puzzlebench solvers` lists them (default: {solvers})"
+    add("--solver", action="append", metavar="A,B", help=backends)
     add_limits(parser, each="puzzle and solver", time_limit=time_limit)
     add("--seed", type=int, metavar="N", help="for all random choices (default: 0)")
     add_json(parser, "puzzle")
 
 
-def add_analysis(parser: ArgumentParser, *, time_limit: float) -> None:
+def add_analysis(parser: ArgumentParser) -> None:
     """Add the common arguments of a command that has no choice of solver."""
+    from ..workshop.solving.answers import DEFAULT_TIME_LIMIT  # `report` and `diff` do without
+
     add_inputs(parser)
-    add_limits(parser, each="puzzle", time_limit=f"{time_limit:g}")
+    add_limits(parser, each="puzzle", time_limit=f"{DEFAULT_TIME_LIMIT:g}")
     parser.add_argument("--seed", type=int, metavar="N", help="accepted, but nothing is random")
     add_json(parser, "puzzle")
 
 
+def add_time_limit(parser: ArgumentParser, each: str, default: str) -> None:
+    text = f"for each {each}; inf for none (default: {default})"
+    parser.add_argument("--time-limit", type=above_zero, metavar="SECONDS", help=text)
+
+
 def add_limits(parser: ArgumentParser, *, each: str, time_limit: str) -> None:
     add = parser.add_argument
-    add(
-        "--time-limit",
-        type=above_zero,
-        metavar="SECONDS",
-        help=f"for each {each}; inf for none (default: {time_limit})",
-    )
+    add_time_limit(parser, each, time_limit)
     add("--mem-limit", type=above_zero, metavar="MB", help="for each worker (default: none)")
     add("--jobs", type=at_least(1), metavar="N", help="attempts at a time (default: 1)")
 

@@ -113,12 +113,14 @@ def save(text: str, path: Path | None) -> None:
         raise InputError(f"{path}: {error.strerror}") from None
 
 
-def place(entry: Entry, longest_name: int | None = None) -> str:
+def place(entry: Entry) -> str:
     """An entry's source and name, as "book.txt:3 (Sunday)"."""
-    name = entry.name
-    if longest_name and len(name) > longest_name:
-        name = f"{name[: longest_name - 3]}..."
-    return printable(f"{entry.source} ({name})" if name else entry.source)
+    return printable(f"{entry.source} ({entry.name})" if entry.name else entry.source)
+
+
+def short_place(entry: Entry, longest_name: int = 24) -> str:
+    name = entry.name if len(entry.name) <= longest_name else f"{entry.name[: longest_name - 3]}..."
+    return readable(f"{entry.source} ({name})" if name else entry.source)
 
 
 def rule_names(entry: Entry) -> list[str]:

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any
 
-from ...models import Entry, read
+from ...models import read
 from ...models.formats.wrapping import pad, width_of
 from ...workshop import Answer
 from ...workshop.auditing import Audit, audit
 from ..options import read_options, run_options
-from ..output import Output, highlight, place, readable, small_print
+from ..output import Output, highlight, place, readable, short_place, small_print
 from .files import verdict_file
 from .summary import facts, finding, headline, summary
 
@@ -22,7 +22,6 @@ _KEYS = (
 )
 _COLUMNS = {"verdict": 8, "key": 5, "clues": 5, "symmetry": 14, "minimal": 7}
 _COLUMNS |= {"rating": 7, "level": 7, "faults": 0}
-_LONGEST_NAME = 24
 
 
 def run_audit(
@@ -45,13 +44,13 @@ def run_audit(
         elif has_table:
             cells = facts(found) | {"verdict": found.verdict, "key": answer.answer_key or ""}
             cells["faults"] = cells["faults"] and highlight(cells["faults"])
-            output.print(_row(pad(_label(found.entry), width), cells))
+            output.print(_row(pad(short_place(found.entry), width), cells))
 
     has_table = not (arguments.json or arguments.out)
     saving = verdict_file(arguments.out, arguments.inputs, True) if arguments.out else nullcontext()
     with saving as file:
         entries = read(arguments.inputs, **read_options(arguments))
-        width = max(map(width_of, ["puzzle", *map(_label, entries)]))
+        width = max(map(width_of, ["puzzle", *map(short_place, entries)]))
         with Output(len(entries)) as output:
             if has_table:
                 output.print(_row(pad("puzzle", width), {name: name for name in _COLUMNS}))
@@ -63,10 +62,6 @@ def run_audit(
         for label, text in summary(audits).items():
             print(f"  {label + ':':<13}{text}")
     return int(any(found.faults for found in audits))
-
-
-def _label(entry: Entry) -> str:
-    return readable(place(entry, _LONGEST_NAME))
 
 
 def _row(label: str, cells: dict[str, str]) -> str:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from ...models import read
 from ...workshop.certificates.certify import Certification, certify
-from ...workshop.solving.answers import DEFAULT_TIME_LIMIT
 from ..options import add_analysis, limit_options
 from ..output import Output, place, readable
 
@@ -25,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
     add("--replace", action="store_true", help="remove certificates in DIR from another input")
-    add_analysis(parser, time_limit=DEFAULT_TIME_LIMIT)
+    add_analysis(parser)
 
 
 def run(arguments: Namespace) -> int:

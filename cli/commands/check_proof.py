@@ -8,7 +8,7 @@ from collections import Counter
 from ...models import Entry
 from ...solvers import Stop
 from ...workshop.certificates.check import ProofCheck, check_proof
-from ..options import above_zero, add_json
+from ..options import add_json, add_time_limit
 from ..output import Output, place, readable, small_print
 
 EXAMPLES = """\
@@ -23,12 +23,7 @@ or could not be checked to the end."""
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("folders", nargs="+", metavar="DIR", help="a certificate, or a folder with some below it")
-    add(
-        "--time-limit",
-        type=above_zero,
-        metavar="SECONDS",
-        help="for each certificate (default: none)",
-    )
+    add_time_limit(parser, "certificate", "none")
     add_json(parser, "certificate")
 
 

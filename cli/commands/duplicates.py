@@ -11,7 +11,7 @@ from ...models.core.wording import plural
 from ...solvers import Stop
 from ...workshop import Likeness, duplicates
 from ...workshop.solving.answers import DEFAULT_TIME_LIMIT
-from ..options import above_zero, add_inputs, add_json, at_least
+from ..options import add_inputs, add_json, add_time_limit, at_least
 from ..output import Output, place, readable
 
 EXAMPLES = """\
@@ -29,13 +29,8 @@ _KEYS = "canonical", "same_as", "stop", "message"
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add_inputs(parser)
-    add(
-        "--time-limit",
-        type=above_zero,
-        default=DEFAULT_TIME_LIMIT,
-        metavar="SECONDS",
-        help=f"for each puzzle; inf for none (default: {DEFAULT_TIME_LIMIT:g})",
-    )
+    add_time_limit(parser, "puzzle", f"{DEFAULT_TIME_LIMIT:g}")
+    parser.set_defaults(time_limit=DEFAULT_TIME_LIMIT)
     add("--jobs", type=at_least(1), metavar="N", help="accepted, but one core is used")
     add("--seed", type=int, metavar="N", help="accepted, but nothing is random")
     add_json(parser, "puzzle")

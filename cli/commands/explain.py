@@ -12,7 +12,6 @@ from typing import Any
 from ...models import Entry, InputError, read
 from ...workshop import Explanation, explain
 from ...workshop.explaining.steps import Story
-from ...workshop.solving.answers import DEFAULT_TIME_LIMIT
 from ..explanation.text import TextWriter, as_json
 from ..options import add_analysis, limit_options
 from ..output import Output, save
@@ -55,7 +54,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="write one web page, to a FILE that ends in .html (default: standard output)",
     )
     add("--out", type=Path, metavar="FILE", help="write the page here, whatever its ending")
-    add_analysis(parser, time_limit=DEFAULT_TIME_LIMIT)
+    add_analysis(parser)
 
 
 def disambiguate(words: list[str]) -> list[str]:
@@ -111,8 +110,8 @@ def run(arguments: Namespace) -> int:
 
 
 def _step(arguments: Namespace, entries: Sequence[Entry], options: dict[str, Any]) -> int:
-    from ..stepper.controls import Stepper
     from ..stepper.keyboard import keyboard
+    from ..stepper.screen import Stepper
 
     def solve(entry: Entry, guess: bool) -> Story:
         with Output(1):

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, get_args
 
-from ...models import InputError, Puzzle
+from ...models import BaseSudoku, InputError
 from ...models.families.sliding import FAMILY as SLIDING
 from ...models.families.sudoku import FAMILY as SUDOKU
 from ...models.families.sudoku.puzzle_json import to_json
@@ -28,7 +28,7 @@ from ...workshop.generating.sliding import (
 from ...workshop.generating.target import METHODS, ORDERS, VARIANTS
 from ...workshop.givens import SYMMETRIES
 from ...workshop.solving.answers import DEFAULT_TIME_LIMIT
-from ..options import above_zero, add_family_option, add_json, at_least
+from ..options import add_family_option, add_json, add_time_limit, at_least
 from ..output import Output
 
 EXAMPLES = """\
@@ -83,8 +83,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "for sliding puzzles, report how far shuffles get from the goal",
     )
     add("--seed", type=int, metavar="N", help="for all random choices (default: 0)")
-    limit = f"for each puzzle; inf for none (default: {DEFAULT_TIME_LIMIT:g})"
-    add("--time-limit", type=above_zero, metavar="SECONDS", help=limit)
+    add_time_limit(parser, "puzzle", f"{DEFAULT_TIME_LIMIT:g}")
     add("--jobs", type=at_least(1), metavar="N", help="processes (default: 1)")
     add_json(parser, "puzzle")
 
@@ -155,7 +154,7 @@ def run(arguments: Namespace) -> int:
     return status
 
 
-def _line(puzzle: Puzzle) -> str:
+def _line(puzzle: BaseSudoku) -> str:
     return json.dumps(to_json(puzzle)) if puzzle.rule_names() else str(puzzle)
 
 

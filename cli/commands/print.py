@@ -21,6 +21,8 @@ EXAMPLES = """\
 Every puzzle is first proved to have exactly one solution. If one is not, nothing is
 written and the exit status is 1. With --force it is printed, marked, with no answer."""
 
+_OPTIONS = "title", "per_page", "paper", "force", "box", "symbols"
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
@@ -46,21 +48,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    options = {key: getattr(arguments, key) for key in _OPTIONS} | {"fonts": arguments.font}
+    options |= {"answers": not arguments.no_answers, "levels": not arguments.no_levels}
     try:
-        printout = print_book(
-            arguments.inputs,
-            arguments.out,
-            title=arguments.title,
-            per_page=arguments.per_page,
-            paper=arguments.paper,
-            answers=not arguments.no_answers,
-            levels=not arguments.no_levels,
-            force=arguments.force,
-            fonts=arguments.font,
-            box=arguments.box,
-            symbols=arguments.symbols,
-            **run_options(arguments),
-        )
+        printout = print_book(arguments.inputs, arguments.out, **options, **run_options(arguments))
     except NotUniqueError as refusal:
         for each in refusal.answers:
             _warn(f"{place(each.entry)}: {each.verdict}: {each.message}")

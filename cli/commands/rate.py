@@ -5,14 +5,14 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
-from ...models import Entry, read
+from ...models import read
 from ...models.formats.wrapping import pad, width_of
 from ...solvers import Stop
 from ...workshop import Rating, rate
-from ...workshop.solving.answers import DEFAULT_TIME_LIMIT
 from ..options import add_analysis, limit_options
-from ..output import Output, place, readable
+from ..output import Output, readable, short_place
 
 EXAMPLES = """\
   puzzlebench rate book.txt
@@ -22,19 +22,19 @@ The rating is that of the hardest step needed, on Sudoku Explainer's scale. The
 effort rises with a person's solving time. Only a puzzle with one solution is rated."""
 
 _KEYS = "rating", "hardest", "level", "effort", "verdict", "stop", "message"
-_LONGEST_NAME = 30
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_analysis(parser, time_limit=DEFAULT_TIME_LIMIT)
+    add_analysis(parser)
 
 
 def run(arguments: Namespace) -> int:
+    label = partial(short_place, longest_name=30)
     entries = read(arguments.inputs, box=arguments.box, symbols=arguments.symbols)
-    width = max(map(width_of, ["puzzle", *map(_label, entries)]))
+    width = max(map(width_of, ["puzzle", *map(label, entries)]))
 
-    def row(label: str, rating: str, level: str, effort: str, hardest: str) -> str:
-        return f"{pad(label, width)}  {rating:>6}  {level:<7}  {effort:>6}  {readable(hardest)}"
+    def row(name: str, rating: str, level: str, effort: str, hardest: str) -> str:
+        return f"{pad(name, width)}  {rating:>6}  {level:<7}  {effort:>6}  {readable(hardest)}"
 
     def show(each: Rating) -> None:
         output.advance()
@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> int:
         output.caution(each.entry)
         note = each.message if each.entry.puzzle else f"invalid: {each.message}"
         numbers = _number(each.rating), each.level or "-", _number(each.effort)
-        output.print(row(_label(each.entry), *numbers, each.hardest or f"({note})" * bool(note)))
+        output.print(row(label(each.entry), *numbers, each.hardest or f"({note})" * bool(note)))
 
     with Output(len(entries)) as output:
         if not arguments.json:
@@ -53,10 +53,6 @@ def run(arguments: Namespace) -> int:
         print(f"\n{_summary(ratings)}")
     failures = Stop.ERROR, Stop.UNAVAILABLE, Stop.UNSUPPORTED
     return int(any(each.stop in failures for each in ratings))
-
-
-def _label(entry: Entry) -> str:
-    return readable(place(entry, _LONGEST_NAME))
 
 
 def _number(value: float | None) -> str:

@@ -8,7 +8,6 @@ from argparse import ArgumentParser, Namespace
 from ...models import InputError, read, suites
 from ...workshop.diagnosis.repair import Repair, repair
 from ...workshop.givens import SYMMETRIES, symmetry_named
-from ...workshop.solving.answers import DEFAULT_TIME_LIMIT
 from ..options import add_analysis, limit_options
 from ..output import Output, rule_names, wrap
 from .why import FAILURES, heading, marked_grid
@@ -24,7 +23,7 @@ the time runs out, the best so far is shown, and is not called the fewest."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_analysis(parser, time_limit=DEFAULT_TIME_LIMIT)
+    add_analysis(parser)
     parser.add_argument(
         "--symmetry",
         nargs="?",

@@ -9,7 +9,6 @@ from ...models import BaseSudoku, Cell, Entry, Puzzle, read
 from ...models.formats.terminal import cell_texts, render_text
 from ...solvers import Stop, Verdict
 from ...workshop.diagnosis.why import Diagnosis, why
-from ...workshop.solving.answers import DEFAULT_TIME_LIMIT
 from ..options import add_analysis, limit_options
 from ..output import Output, highlighted_cells, place, readable, small_print, wrap
 
@@ -26,7 +25,7 @@ _FEW_HOUSES = 4
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_analysis(parser, time_limit=DEFAULT_TIME_LIMIT)
+    add_analysis(parser)
 
 
 def run(arguments: Namespace) -> int:

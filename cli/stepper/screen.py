@@ -1,19 +1,36 @@
-"""One screen of `explain --step`."""
+"""The screen of `explain --step`, and what each key does to it."""
 
 from __future__ import annotations
 
 import shutil
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
+from ...models import Entry
 from ...models.formats.terminal import band_starts, column_widths, render_text
 from ...models.formats.wrapping import width_of
 from ...workshop.explaining.steps import Story
-from ..explanation.text import position_cells, step_lines
+from ..explanation.text import end_lines, position_cells, refusal, step_lines
 from ..output import is_screen, place, small_print, wrap
+from .keyboard import ESCAPE, Keys
 
 _KEYS = "space next, b back, p pass, v view, e end, q quit, ? help"
 _FEWEST_ROWS = 9
+_HELP = {
+    "space, Enter, n, right": "the next step; space leaves a finished puzzle",
+    "b, Backspace, left": "the step before",
+    "p, down": "a whole pass: what one technique does with what is already open",
+    "P, up": "back to the end of the pass before",
+    "s, Home; e, End": "the start; the end",
+    "v, c": "values or candidates; a step that eliminates always shows candidates",
+    "g": "when stuck, go on by guessing",
+    "h, j, k, l": "move a grid that does not fit",
+    "q": "quit",
+}
+_SEQUENCES = {"C": "right", "D": "b", "B": "p", "A": "P", "H": "s", "F": "e"}
+_SEQUENCES |= {"1~": "s", "7~": "s", "4~": "e", "8~": "e", "6~": "p", "5~": "P"}
+_SYNONYMS = {"\x7f": "b", "\b": "b", "c": "v", "\x04": "q", "Q": "q"}
+_SHIFTS = {"h": (0, -1), "j": (1, 0), "k": (-1, 0), "l": (0, 1)}
 
 
 @dataclass(frozen=True)
@@ -98,3 +115,110 @@ def _around(middle: int, costs: Sequence[int], budget: int, fewest: int) -> rang
             break
         low, high = wider
     return range(low, high)
+
+
+class Stepper:
+    """Steps through explanations. `solve` takes an entry, and whether guessing is allowed."""
+
+    def __init__(self, keys: Keys, solve: Callable[[Entry, bool], Story], view: str | None) -> None:
+        self._keys = keys
+        self._solve = solve
+        self._view = view
+        self._drawn = 0
+
+    def walk(self, entries: Sequence[Entry]) -> bool:
+        """Step through each entry until the user quits. Returns whether any failed."""
+        failed = False
+        for number, entry in enumerate(entries):
+            print(end="\n" * bool(number))
+            self._drawn = 0
+            story = self._solve(entry, False)
+            failed |= story.failed
+            if not story.has_grid:
+                print(*refusal(story), sep="\n")
+                continue
+            candidates = self._view == "candidates" if self._view else story.has_marks
+            frame, wants_more = self._interact(Frame(story, candidates))
+            failed |= frame.story.failed
+            if frame.at_end and frame.story.fell_short:
+                print("", *end_lines(frame.story), sep="\n")
+            if not wants_more:
+                break
+        return failed or not all(entry.puzzle for entry in entries)
+
+    def _interact(self, frame: Frame) -> tuple[Frame, bool]:
+        """Obey keys. Returns the last frame, and whether to go on to the next puzzle."""
+        self._show(frame.lines(self._keys.live))
+        while True:
+            key = _named(self._keys.next())
+            if key == "q":
+                return frame, False
+            if key == "?":
+                self._show(_help(frame.story))
+                continue
+            if key == "g" and frame.at_end and frame.story.is_stuck:
+                story = self._solve(frame.story.explanation.entry, True)
+                frame = _go(replace(frame, story=story), frame.done + 1)
+            elif moved := _after(frame, key):
+                frame = moved
+            else:
+                return frame, True
+            self._show(frame.lines(self._keys.live))
+
+    def _show(self, lines: list[str]) -> None:
+        """Draw over the last frame. No alternate screen is used, so the final frame stays."""
+        if self._drawn:
+            print(f"\x1b[{self._drawn}F\x1b[J" if self._keys.live and is_screen() else "\n", end="")
+        print("\n".join(lines), flush=True)
+        columns = shutil.get_terminal_size().columns
+        self._drawn = sum(max(1, -(-width_of(line) // columns)) for line in lines)
+
+
+def _named(key: str | None) -> str:
+    if key is None:  # no keys are left, so run on to the finish
+        return " "
+    if key.startswith(ESCAPE):
+        return _SEQUENCES.get(key[2:], ESCAPE)
+    return _SYNONYMS.get(key, key)
+
+
+def _after(frame: Frame, key: str) -> Frame | None:
+    """The frame after a key, or None past the end. A key with no other meaning goes forward."""
+    story, done = frame.story, frame.done
+    if key in _SHIFTS:
+        sides = story.shape.rows, story.shape.columns
+        row, column = (
+            min(max(shift + 3 * by, -at), side - 1 - at)
+            for at, shift, by, side in zip(
+                frame.focus, frame.shift, _SHIFTS[key], sides, strict=True
+            )
+        )
+        return replace(frame, shift=(row, column))
+    match key:
+        case "v":
+            return replace(frame, candidates=not frame.candidates)
+        case "b":
+            return _go(frame, done - 1)
+        case "s":
+            return _go(frame, 0)
+        case "e":
+            return _go(frame, len(story.steps))
+        case "p" if not frame.at_end:
+            return _go(frame, min(end for end in story.pass_ends if end > done), since=done)
+        case "P":
+            ends = [0, 0, *(end for end in story.pass_ends if end < done)]
+            return _go(frame, ends[-1], since=ends[-2])
+        case "p" | "g" | "\x1b":
+            return frame
+    # An arrow that is held down must not run off the end.
+    return None if frame.at_end and key != "right" else _go(frame, done + 1)
+
+
+def _go(frame: Frame, done: int, since: int | None = None) -> Frame:
+    done = min(max(done, 0), len(frame.story.steps))
+    return Frame(frame.story, frame.candidates, done, max(done - 1, 0) if since is None else since)
+
+
+def _help(story: Story) -> list[str]:
+    lines = [line for keys, use in _HELP.items() for line in wrap(use, f"{keys:24}", " " * 24)]
+    return [*lines, "", *(line for note in story.notation() for line in wrap(note, rest="  "))]

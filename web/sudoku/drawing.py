@@ -71,8 +71,8 @@ def _with_givens(puzzle: BaseSudoku, givens: Pairs) -> BaseSudoku:
 
 def _mark_json(mark: Mark, white_dots: Sequence[Disc]) -> dict[str, Any]:
     """A mark's SVG element, which the style sheet colours by its class."""
-    is_clue = isinstance(mark, Label) and mark.style == "clue"
-    on_white = is_clue and any(math.dist(mark.at, dot.at) < dot.radius for dot in white_dots)
+    at = isinstance(mark, Label) and mark.style == "clue" and mark.at
+    on_white = any(at and math.dist(at, dot.at) < dot.radius for dot in white_dots)
     tag, attributes, text = element(mark, mark.style + " on-white" * on_white)
     layer = style_of(mark).layer
     return {"tag": tag, "attributes": attributes, "text": text or None, "layer": layer}

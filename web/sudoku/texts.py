@@ -63,13 +63,13 @@ def _row(entry: Entry) -> dict[str, Any]:
 
 def text_of(puzzle: Puzzle, keys: Sequence[Solution] = ()) -> str:
     """A text that reads back as the same puzzle, with its answer key if possible."""
-    for text in _forms(puzzle, keys):
+    for text in _forms(cast(BaseSudoku, puzzle), keys):
         if len(text) <= _MOST_TEXT and _reads_as(text, puzzle):
             return text
     raise InputError("the page cannot hold this puzzle; use the command line for it")
 
 
-def _forms(puzzle: Puzzle, keys: Sequence[Solution]) -> Iterator[str]:
+def _forms(puzzle: BaseSudoku, keys: Sequence[Solution]) -> Iterator[str]:
     if keys:
         yield json.dumps(to_json(puzzle) | {"solution": puzzle.format(keys[0])})
     if not (puzzle.rule_names() or puzzle.unknown_rules):

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..models.formats.inputs import read_lazily
 from ..solvers import Find, Verdict
 from ..solvers.registry import resolve
-from ..solvers.runner.attempt import Limits
+from ..solvers.runner.limits import Limits
 from ..workshop import Answer
-from ..workshop.solving.answers import DEFAULT_TIME_LIMIT
-from ..workshop.solving.questions import Question
+from ..workshop.solving.answers import DEFAULT_TIME_LIMIT, Question
+from ..workshop.solving.questions import answer_parts
 from .options import add_common, read_options, run_options
 from .output import Output
 
@@ -91,7 +91,7 @@ def answer_all(
             output.print(forms.rows_text(rows))
 
     with Output(None if None in sizes else sum(filter(None, sizes))) as output:
-        question.answer(parts, show, show_rows)
+        answer_parts(question, parts, show, show_rows)
     return tally
 
 

@@ -11,7 +11,7 @@ from .judging.judge import judge
 from .outcome import Budget, Find, Optimise, Outcome, Step, Stop, Stuck, Verdict
 from .registry import Solvers, get_solver, solver_names
 from .runner.attempt import Attempt
-from .runner.scheduler import ask
+from .runner.measurement import ask
 
 if _typing.TYPE_CHECKING:
     from .backends.deduction.position import Position, Technique

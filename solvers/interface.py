@@ -70,14 +70,14 @@ class Solver(ABC):
         """Fill any cache on disk, so that no worker has to under its limits."""
 
     def _warm_cache(self, puzzles: Iterable[Puzzle]) -> None:  # noqa: B027
-        """Likewise, with tables that only some puzzles need. It may not take all of these."""
+        """Put on disk the tables that these puzzles need. Some may be puzzles that it refuses."""
 
     def _load_tables(self, puzzle: Puzzle) -> bool:
         """Load such tables in a worker, before the clock starts. True if any was new."""
         return False
 
     def _backend(self) -> str:
-        """The same for solvers that could share a fault, and so are no check on each other."""
+        """Its engine's name. Solvers that share an engine are no check on each other."""
         return f"{type(self).__module__}.{type(self).__qualname__}"
 
     def _versions(self) -> dict[str, str]:
@@ -122,6 +122,13 @@ class _Enumeration(Built):
                     budget.check()
 
         return Outcome.collect(assumed(), query, budget)
+
+
+def load_or_raise(solver: Solver) -> None:
+    """Load the solver. If it is unavailable, raise ImportError with the reason."""
+    if reason := solver.unavailable():
+        raise ImportError(reason)
+    solver.load()
 
 
 def option_text(value: object) -> str:

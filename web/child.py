@@ -1,4 +1,4 @@
-"""The program that a worker of the server runs: one call at a time, pickled both ways."""
+"""The main loop of one of the server's workers: one call at a time, pickled both ways."""
 
 from __future__ import annotations
 
@@ -9,20 +9,14 @@ import traceback
 from typing import Any, Literal
 
 from ..models import InputError
-from ..solvers.runner.worker import die_with_parent
 
 LENGTH = struct.Struct("!I")
 Kind = Literal["event", "result", "refusal", "failure"]
 
 
-def work(lifeline: int, niceness: int) -> None:
-    os.set_inheritable(lifeline, False)
-    die_with_parent(lifeline)
+def serve(channel: int, niceness: int) -> None:
     os.nice(niceness)
-    # Whatever a call prints or reads stays out of the channel.
-    calls, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+    calls, replies = os.fdopen(channel, "rb"), os.fdopen(os.dup(channel), "wb")
 
     def send(kind: Kind, value: Any) -> None:
         message = pickle.dumps((kind, value))

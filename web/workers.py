@@ -1,42 +1,36 @@
-"""Work that could take long, done in other processes under limits. The server stays quick."""
+"""Runs slow calls in worker processes under limits, so that the server stays responsive."""
 
 from __future__ import annotations
 
 import asyncio
-import os
 import pickle
-import signal
-import sys
+import socket
 from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from typing import Any, TypeVar
 
-import psutil
-
 from ..models import InputError
-from .child import LENGTH, Kind
+from ..solvers.runner.launcher import Child
+from ..solvers.runner.resources import resident_mb
+from .child import LENGTH, Kind, serve
 
 _T = TypeVar("_T")
-_PROGRAM = (
-    "import sys; sys.path[:] = sys.argv[3:];"
-    f"from {__package__}.child import work; work(*map(int, sys.argv[1:3]))"
-)
 _MOST_MB = 3000
 _POLL_S = 0.25
 
 
 class Unfinished(Exception):
-    """The work was turned away or cut off. That is never a verdict."""
+    """The work was refused or cut off. That is never a verdict."""
 
 
 class Workers:
-    """Functions must be at the top of a module. One that raises InputError raises it here."""
+    """A pool that calls top-level functions. An InputError in a worker is raised again here."""
 
     def __init__(self, size: int, *, most_waiting: int = 16, niceness: int = 10) -> None:
-        self._seats = asyncio.Semaphore(size)
-        self._room, self._niceness = size + most_waiting, niceness
-        self._idle: list[_Child] = []
-        self._all: set[_Child] = set()
+        self._slots = asyncio.Semaphore(size)
+        self._capacity, self._niceness = size + most_waiting, niceness
+        self._idle: list[_Worker] = []
+        self._all: set[_Worker] = set()
 
     async def call(self, function: Callable[..., _T], *arguments: Any, seconds: float) -> _T:
         """Cancelling the call ends the work."""
@@ -50,74 +44,65 @@ class Workers:
         return self._run(function, arguments, True, seconds)
 
     async def close(self) -> None:
-        await asyncio.gather(*(child.end() for child in self._all))
+        await asyncio.gather(*(worker.kill() for worker in self._all))
 
     async def _run(
         self, function: Callable[..., Any], arguments: Any, streams: bool, seconds: float
     ) -> AsyncGenerator[Any]:
-        if not self._room:
+        if not self._capacity:
             raise Unfinished("the server is busy with other work; try again when that ends")
-        self._room -= 1
+        self._capacity -= 1
         try:
-            async with self._seats:
-                child, kind, value = await self._child(), "event", None
+            async with self._slots:
+                worker, kind, value = await self._worker(), "event", None
                 try:
                     call = pickle.dumps((function, arguments, streams))
-                    async with aclosing(child.replies(call, seconds)) as replies:
+                    async with aclosing(worker.replies(call, seconds)) as replies:
                         async for kind, value in replies:
                             if kind == "event":
                                 yield value
                 finally:
                     if kind == "event":
-                        self._all.discard(child)
-                        child.kill()
+                        self._all.discard(worker)
+                        worker.kill()
                     else:
-                        self._idle.append(child)
+                        self._idle.append(worker)
         finally:
-            self._room += 1
+            self._capacity += 1
         if kind == "refusal":
             raise InputError(value)
         if kind == "failure":
             raise Unfinished(f"the work failed ({value}); the server's terminal says more")
         yield value
 
-    async def _child(self) -> _Child:
+    async def _worker(self) -> _Worker:
         while self._idle:
-            if (child := self._idle.pop()).process.returncode is None:
-                return child
-            self._all.discard(child)
-            child.kill()
-        child = await _Child.start(self._niceness)
-        self._all.add(child)
-        return child
+            if (worker := self._idle.pop()).child.process.poll() is None:
+                return worker
+            self._all.discard(worker)
+            worker.kill()
+        worker = await _Worker.start(self._niceness)
+        self._all.add(worker)
+        return worker
 
 
-class _Child:
-    def __init__(self, process: asyncio.subprocess.Process, lifeline: int) -> None:
-        self.process, self._lifeline = process, lifeline
+class _Worker:
+    def __init__(
+        self, child: Child, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ) -> None:
+        self.child, self._reader, self._writer = child, reader, writer
+        self._killing: asyncio.Future[None] | None = None
 
     @classmethod
-    async def start(cls, niceness: int) -> _Child:
-        theirs, lifeline = os.pipe()
-        try:
-            process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-c", _PROGRAM, str(theirs), str(niceness), *sys.path),
-                stdin=asyncio.subprocess.PIPE,
-                stdout=asyncio.subprocess.PIPE,
-                pass_fds=[theirs],
-                # Not a session: Linux shares time between those whatever their niceness.
-                process_group=0,
-            )
-        except BaseException:
-            os.close(lifeline)
-            raise
-        finally:
-            os.close(theirs)
-        return cls(process, lifeline)
+    async def start(cls, niceness: int) -> _Worker:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            streams, fd = await asyncio.open_connection(sock=ours), theirs.fileno()
+            # Not a session: Linux shares time between those whatever their niceness.
+            return cls(Child(serve, fd, niceness, fds=[fd], new_session=False), *streams)
 
     async def replies(self, call: bytes, seconds: float) -> AsyncGenerator[tuple[Kind, Any]]:
-        assert self.process.stdin
-        self.process.stdin.write(LENGTH.pack(len(call)) + call)
+        self._writer.write(LENGTH.pack(len(call)) + call)
         clock = asyncio.get_running_loop().time
         deadline, kind = clock() + seconds, "event"
         while kind == "event":
@@ -134,29 +119,18 @@ class _Child:
             yield kind, value
 
     async def _reply(self) -> tuple[Kind, Any]:
-        stream = self.process.stdout
-        assert stream
         try:
-            [length] = LENGTH.unpack(await stream.readexactly(LENGTH.size))
-            return pickle.loads(await stream.readexactly(length))
-        except asyncio.IncompleteReadError:
+            [length] = LENGTH.unpack(await self._reader.readexactly(LENGTH.size))
+            return pickle.loads(await self._reader.readexactly(length))
+        except (asyncio.IncompleteReadError, ConnectionError):
             raise Unfinished("the worker ended before the work did") from None
 
     def _resident_mb(self) -> float:
-        with suppress(psutil.Error):
-            root = psutil.Process(self.process.pid)
-            return sum(each.memory_info().rss for each in [root, *root.children(True)]) / 2**20
-        return 0
+        return resident_mb(self.child.tree.members(self.child.pid))
 
-    def kill(self) -> None:
-        """The solvers' own workers end with it, as their lifelines close."""
-        if self.process.returncode is None:
-            with suppress(ProcessLookupError):
-                os.killpg(self.process.pid, signal.SIGKILL)
-        if self._lifeline >= 0:
-            os.close(self._lifeline)
-            self._lifeline = -1
-
-    async def end(self) -> None:
-        self.kill()
-        await self.process.communicate()
+    def kill(self) -> asyncio.Future[None]:
+        """Kill it in a thread, since that takes a while. Awaiting the result is optional."""
+        if not self._killing:
+            self._writer.transport.abort()
+            self._killing = asyncio.get_running_loop().run_in_executor(None, self.child.kill)
+        return self._killing

@@ -1,24 +1,28 @@
-"""A book's whole check in one run."""
+"""Audits a book of puzzles: every check in one run."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Unpack
+from functools import partial
+from typing import Any, Unpack
 
-from ..models import Entry, Inputs, PencilMarks, Puzzle, Solution, Sudoku, Variant, read
+from ..models import BaseSudoku, Entry, Inputs, Puzzle, Solution, read
 from ..models.read_options import ReadOptions
-from ..solvers import Budget, Built, Find, Outcome, Solver, Solvers, Stop, Verdict
-from ..solvers.backends.deduction.difficulty.rating import Rater
-from ..solvers.backends.fast import is_classic
-from ..solvers.runner.attempt import Limits, measure
-from .diagnosis.oracle import NoAnswer, Oracle, fast_for
-from .explaining.rate import _rating
-from .givens import Gridded, givens_of, symmetry_of
+from ..solvers import Budget, Solvers, Stop, Verdict
+from ..solvers.backends.deduction.difficulty.rating import Difficulty, rater
+from ..solvers.runner.analysis import Analysis, Result
+from ..solvers.runner.limits import Limits
+from .diagnosis.oracle import Oracle, editable, oracle_setup
+from .explaining.rate import to_rating
 from .isomorphism.duplicates import Likeness, duplicates
+from .jobs import for_each, why_it_stopped
 from .solving.answers import DEFAULT_TIME_LIMIT, Answer
-from .solving.jobs import for_each, why_it_stopped
 from .solving.questions import verify
+from .symmetry import symmetry_of
+
+_Checks = tuple[Result[Difficulty], Result[bool]]
+"""The rating of a puzzle, and whether it is minimal."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,7 +33,7 @@ class Audit:
     """As from `verify`, with the verdict, the solutions and the check of the answer key."""
     clues: int | None = None
     symmetry: str | None = None
-    """The strongest that the pattern of givens has, or "none"."""
+    """The strongest symmetry that the pattern of givens has, or "none"."""
     minimal: bool | None = None
     """Whether no given could go. It and the rating are only for a puzzle with one solution."""
     rating: float | None = None
@@ -41,7 +45,7 @@ class Audit:
     unsettled: tuple[str, ...] = ()
     """The checks that were cut off or refused, of "minimal", "rating" and "duplicates"."""
     notes: tuple[str, ...] = ()
-    """Why, and what else limits a check."""
+    """The reasons for `unsettled`, and any other caveat."""
 
     @property
     def entry(self) -> Entry:
@@ -91,41 +95,52 @@ def audit(
     subjects = [
         each.entry if _is_assessed(each) else replace(each.entry, puzzle=None) for each in answers
     ]
-    assessor = _Assessor(time_limit, any(is_classic(each.puzzle) for each in subjects))
-    # Each of its two checks heeds the limit. This one only stops a worker that does not.
+    load_oracle = oracle_setup(
+        each.puzzle.as_variant().simplest()
+        for each in subjects
+        if isinstance(each.puzzle, BaseSudoku)
+    )
+    checks = partial(_run_checks, Limits(time_limit=time_limit))
+    analysis = Analysis(checks, lambda: (rater().load(), load_oracle()))
+    # Each of the two checks heeds the limit. This one only stops a worker that does not.
     limits = Limits(time_limit=time_limit and 2 * time_limit + 1, mem_limit=mem_limit, jobs=jobs)
-
-    def tell(entry: Entry, outcome: Outcome) -> Audit:
-        return _audit(*next(earlier), outcome)
-
-    return for_each(subjects, lambda entry: entry.puzzle, assessor, limits, tell, on_audit)
+    return for_each(subjects, analysis, limits, lambda _, r: _audit(*next(earlier), r), on_audit)
 
 
 def _is_assessed(answer: Answer) -> bool:
-    return answer.verdict is Verdict.UNIQUE and _gridded(answer.entry.puzzle) is not None
+    return answer.verdict is Verdict.UNIQUE and isinstance(answer.entry.puzzle, BaseSudoku)
 
 
-def _gridded(puzzle: Puzzle | None) -> Gridded | None:
-    if isinstance(puzzle, PencilMarks):
-        return puzzle.as_variant().simplest()
-    return puzzle if isinstance(puzzle, Sudoku | Variant) else None
+def _run_checks(limits: Limits, puzzle: Puzzle, budget: Budget) -> Result[_Checks]:
+    rated = rater().run(puzzle, limits)
+    is_minimal = Analysis(partial(_is_minimal, rated.value and rated.value.solution))
+    return Result(Stop.COMPLETE, (rated, is_minimal.run(puzzle, limits)))
 
 
-def _audit(answer: Answer, likeness: Likeness, outcome: Outcome) -> Audit:
-    found, grid = Audit(answer=answer, same_as=likeness.same_as), _gridded(answer.entry.puzzle)
-    if not answer.entry.puzzle:
+def _is_minimal(solution: Solution | None, puzzle: Puzzle, budget: Budget) -> Result[bool]:
+    from .diagnosis.redundant import spare_givens  # it imports every rule
+
+    grid, oracle = editable(puzzle).as_variant().simplest(), Oracle(budget)
+    spares = spare_givens(grid, solution or oracle.find(grid)[0], oracle)
+    return Result(Stop.COMPLETE, next(spares, None) is None)
+
+
+def _audit(answer: Answer, likeness: Likeness, result: Result[_Checks]) -> Audit:
+    found, puzzle = Audit(answer=answer, same_as=likeness.same_as), answer.entry.puzzle
+    if not puzzle:
         return found
-    if grid:
-        found = replace(found, clues=len(givens_of(grid)), symmetry=symmetry_of(grid))
+    if isinstance(puzzle, BaseSudoku):
+        found = replace(found, clues=len(puzzle.given_digits()), symmetry=symmetry_of(puzzle))
     unsettled: dict[str, str] = {}
     notes: list[str] = []
     if _is_assessed(answer):
-        rated, stats = _rating(answer.entry, outcome), outcome.stats
-        minimal = bool(stats["minimal"]) if "minimal" in stats else None
-        found = replace(found, minimal=minimal, rating=rated.rating, hardest=rated.hardest)
+        failed: Result[Any] = result
+        difficulty, minimal = result.value or (failed, failed)
+        rated = to_rating(answer.entry, difficulty)
+        found = replace(found, minimal=minimal.value, rating=rated.rating, hardest=rated.hardest)
         found = replace(found, level=rated.level, effort=rated.effort)
-        if minimal is None:
-            unsettled["minimal"] = str(stats.get("why not", why_it_stopped(outcome)))
+        if minimal.value is None:
+            unsettled["minimal"] = why_it_stopped(minimal)
         if rated.level is None:
             unsettled["rating"] = rated.message
         elif rated.message:
@@ -136,49 +151,3 @@ def _audit(answer: Answer, likeness: Likeness, outcome: Outcome) -> Audit:
         notes.append(f"duplicates: {likeness.message}")
     notes[:0] = [f"{check} unknown: {why}" for check, why in unsettled.items()]
     return replace(found, unsettled=tuple(unsettled), notes=tuple(notes))
-
-
-@dataclass(frozen=True)
-class _Assessor(Solver):
-    """Rater, with `minimal` among its stats; or else `why not`."""
-
-    time_limit: float | None = None
-    classic: bool = False
-    name = "audit"
-
-    def load(self) -> None:
-        Rater().load()
-        if self.classic:  # or compiling `fast` would count against the first puzzle's limit
-            fast_for(Sudoku([0] * 81))
-
-    def _precompile(self) -> None:
-        self.load()
-
-    def build(self, puzzle: Puzzle) -> Built:
-        return _Assessment(puzzle, self.time_limit)
-
-
-@dataclass
-class _Assessment(Built):
-    puzzle: Puzzle
-    time_limit: float | None
-
-    def run(self, query: Find, budget: Budget) -> Outcome:
-        rated = measure(Rater(), self.puzzle, query, Limits(time_limit=self.time_limit)).outcome
-        stats = dict(rated.stats)
-        try:
-            stats["minimal"] = float(self._is_minimal(next(iter(rated.solutions), None)))
-        except TimeoutError:
-            stats["why not"] = why_it_stopped(Outcome(Stop.TIMEOUT))
-        except NoAnswer as error:
-            stats["why not"] = str(error)
-        return replace(rated, stats=stats)
-
-    def _is_minimal(self, solution: Solution | None) -> bool:
-        from .diagnosis.redundant import spare_givens  # it imports every rule
-
-        grid, oracle = _gridded(self.puzzle), Oracle(Budget(self.time_limit))
-        if not grid:
-            raise NoAnswer(Stop.UNSUPPORTED, "it has no givens")
-        spares = spare_givens(grid, solution or oracle.find(grid)[0], oracle)
-        return next(spares, None) is None

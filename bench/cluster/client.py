@@ -1,4 +1,4 @@
-"""Running the tasks on a Dask cluster. All solvers of a puzzle go to one worker."""
+"""Runs the tasks on a Dask cluster. All solvers of a puzzle go to one worker."""
 
 from __future__ import annotations
 
@@ -15,14 +15,14 @@ from typing import Any
 
 from ...models import InputError
 from ...solvers import Find, Solver
-from ...solvers.runner.attempt import Limits
+from ...solvers.runner.attempt import Attempts
 from ...solvers.runner.interrupt import deferred_interrupt
-from ...solvers.runner.pickling import dumps
-from ...solvers.runner.pool import pickled
-from ...solvers.runner.task_queue import Attempts, Task
+from ...solvers.runner.limits import Limits
+from ...solvers.runner.pickling import dumps, dumps_or_refuse
+from ...solvers.runner.scheduler import Task
 from ..running.machine import versions
 from . import remote
-from .local import LocalWorkers
+from .local import LocalCluster
 
 _CONNECT_S = 10
 _WORKERS_S = 60
@@ -41,19 +41,19 @@ class Cluster:
                 "a cluster needs Dask: install puzzlebench with its extra, pip install '.[cluster]'"
             ) from None
         self.address, self.solvers = address, solvers
-        self._setup = dumps((list(map(pickled, solvers)), query, replace(limits, jobs=1)))
+        self._setup = dumps((list(map(dumps_or_refuse, solvers)), query, replace(limits, jobs=1)))
         self._token = os.urandom(8).hex()
-        self._local: LocalWorkers | None = None
+        self._local: LocalCluster | None = None
         with ExitStack() as stack:
             # Dask logs tracebacks for what we report in a sentence, or recover from.
             for logger in map(logging.getLogger, ["distributed", "distributed.client"]):
                 stack.callback(logger.setLevel, logger.level)
                 logger.setLevel(logging.CRITICAL)
             if address == "local":
-                self._local = stack.enter_context(closing(LocalWorkers(limits.jobs)))
+                self._local = stack.enter_context(closing(LocalCluster(limits.jobs)))
                 address = self._local.address
             self.client = _connect(distributed.Client, address)
-            stack.callback(self._leave)
+            stack.callback(self._disconnect)
             try:
                 self.client.wait_for_workers(limits.jobs if self._local else 1, _WORKERS_S)
             except TimeoutError:
@@ -64,7 +64,7 @@ class Cluster:
             self._stack = stack.pop_all()
 
     def machines(self) -> list[dict[str, Any]]:
-        """Those of the workers that are there now."""
+        """A description of each machine that has a worker now."""
         try:
             found = self.client.run(remote.describe, self._setup)
         except Exception as error:
@@ -88,11 +88,11 @@ class Cluster:
         # A future's callback runs in another thread.
         ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
         out: dict[Any, list[Task]] = {}
-        slots, next_look, last_seen = 0, 0.0, time.monotonic()
+        slots, next_check, last_seen = 0, 0.0, time.monotonic()
         with deferred_interrupt() as interrupts:
             while (waiting or out) and not (interrupts and ended.empty()):
-                if time.monotonic() > next_look:
-                    slots, next_look = self._slots(), time.monotonic() + 1
+                if time.monotonic() > next_check:
+                    slots, next_check = self._slots(), time.monotonic() + 1
                     last_seen = time.monotonic() if slots else last_seen
                     if time.monotonic() > last_seen + _WORKERS_S:
                         raise InputError(f"{self.address}: no worker is left; {_RESUME}")
@@ -154,7 +154,7 @@ class Cluster:
                     f"{version}; install the same on both"
                 )
 
-    def _leave(self) -> None:
+    def _disconnect(self) -> None:
         with suppress(Exception):  # the scheduler may have gone
             if not self._local and self.client.status == "running":
                 self.client.run(remote.release, self._token, on_error="ignore", callback_timeout=2)

@@ -5,20 +5,15 @@ from __future__ import annotations
 import logging
 import os
 import shutil
-import subprocess
-import sys
 import tempfile
 from typing import Any
 
+from ...solvers.runner.launcher import Child
+
 _LOOPBACK = "127.0.0.1"
-# Not Dask's nannies: they use multiprocessing, which would run the user's script again.
-_PROGRAM = (
-    "import sys; sys.path[:] = sys.argv[4:];"
-    f"from {__package__}.local import serve; serve(*sys.argv[1:4])"
-)
 
 
-class LocalWorkers:
+class LocalCluster:
     def __init__(self, count: int) -> None:
         from distributed import Scheduler, SpecCluster
 
@@ -33,42 +28,26 @@ class LocalWorkers:
         self._spare = 3 * count
         self._workers = [self._start() for _ in range(count)]
 
-    def _start(self) -> tuple[subprocess.Popen[bytes], int]:
-        theirs, lifeline = os.pipe()
-        words = [self.address, self._scratch, str(theirs), *sys.path]
-        try:
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _PROGRAM, *words],
-                pass_fds=[theirs],
-                stdin=subprocess.DEVNULL,
-                stdout=2,
-                env=os.environ | {"TMPDIR": self._scratch},
-                start_new_session=True,  # Ctrl-C reaches only the parent
-            )
-        finally:
-            os.close(theirs)
-        return process, lifeline
+    def _start(self) -> Child:
+        # Not Dask's nannies: they use multiprocessing, which would run the user's script again.
+        environment = os.environ | {"TMPDIR": self._scratch}
+        return Child(_serve, self.address, self._scratch, environment=environment)
 
     def replace_dead(self) -> None:
-        for index, (process, lifeline) in enumerate(self._workers):
-            if process.poll() is not None and self._spare:
+        for index, worker in enumerate(self._workers):
+            if worker.process.poll() is not None and self._spare:
                 self._spare -= 1
+                worker.kill()
                 self._workers[index] = self._start()
-                os.close(lifeline)
 
     def close(self) -> None:
-        for process, lifeline in self._workers:
-            process.kill()
-            process.wait()
-            os.close(lifeline)
+        for worker in self._workers:
+            worker.kill()
         self._cluster.close()
         shutil.rmtree(self._scratch, ignore_errors=True)
 
 
-def serve(address: str, scratch: str, lifeline: str) -> None:
-    from ...solvers.runner.worker import die_with_parent
-
-    die_with_parent(int(lifeline))
+def _serve(address: str, scratch: str) -> None:
     import asyncio
 
     import dask

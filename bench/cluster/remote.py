@@ -9,9 +9,10 @@ from collections import deque
 from functools import cache
 from typing import Any, NamedTuple
 
+from ...solvers.runner.attempt import Attempts
+from ...solvers.runner.measurement import measurements
 from ...solvers.runner.pool import Pool
-from ...solvers.runner.scheduler import stocked
-from ...solvers.runner.task_queue import Agenda, Attempts
+from ...solvers.runner.scheduler import TaskQueue
 from ..running.machine import host, machine, versions
 
 SLICE_S = 2.0
@@ -42,12 +43,13 @@ def work(token: str, setup: bytes, batch: bytes, runs: int, warmup: int) -> Resu
     pool = _take(token) or _new_pool(setup)
     found: dict[int, Attempts] = {}
     try:
-        agenda = Agenda(pool, stocked(pool.solvers, list(pickle.loads(batch))), runs, warmup)
-        for task, attempts in agenda.completed(
+        queue = TaskQueue(pool.operations, pickle.loads(batch), runs, warmup, pool.limits.seed)
+        for task, attempts in queue.run(
+            pool,
             stop=lambda: (
                 token in _released
                 or (found and not pool.running and time.perf_counter() > start + SLICE_S)
-            )
+            ),
         ):
             found[task.number] = attempts
     except BaseException:
@@ -65,7 +67,7 @@ def release(token: str) -> None:
 
 def _new_pool(setup: bytes) -> Pool:
     solvers, query, limits = pickle.loads(setup)
-    return Pool(list(map(pickle.loads, solvers)), query, limits)
+    return Pool(measurements(map(pickle.loads, solvers), query), limits)
 
 
 def _take(token: str) -> Pool | None:

@@ -15,14 +15,15 @@ from ...models.read_options import ReadOptions
 from ...solvers import Solvers
 from ...solvers.defaults import rivals
 from ...solvers.registry import resolve
-from ...solvers.runner.attempt import Limits
+from ...solvers.runner.limits import Limits
+from ...solvers.runner.measurement import measurements
 from ...solvers.runner.scheduler import run_tasks
 from ..storage.reader import FORMAT
 from ..storage.run import Record, Run
 from ..storage.writer import RunWriter, puzzles_hash
 from .machine import machine, versions
 from .plan import input_hashes, query_for, rows_for, task_for
-from .progress import WatchedPool
+from .progress import ProgressPool
 from .rating_sample import Rate, RatingSample, check_rate
 from .recorder import Recorder
 
@@ -108,13 +109,13 @@ def compare(
         if remote:
             remote.run(tasks, recorder.deliver, runs=runs, warmup=warmup)
         else:
-            pool = None
+            operations, pool = measurements(chosen, query), None
             if on_attempt:
                 tasks = list(tasks)
-                pool = WatchedPool(chosen, query, limits, tasks, on_attempt)
+                pool = ProgressPool(operations, limits, tasks, on_attempt)
                 stack.callback(pool.close)
             deliver = recorder.deliver
-            run_tasks(tasks, chosen, query, limits, deliver, runs=runs, warmup=warmup, pool=pool)
+            run_tasks(tasks, operations, limits, deliver, runs=runs, warmup=warmup, pool=pool)
         recorder.put_in_order()
         if remote:
             remote.close()

@@ -1,40 +1,40 @@
-"""Telling of each attempt as it starts and stops, long before its puzzle is judged."""
+"""Progress callbacks for each attempt as it starts and stops, long before its puzzle is judged."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from ...models import Puzzle
-from ...solvers import Find, Solver
-from ...solvers.runner.attempt import Limits
+from ...solvers.runner.limits import Limits
+from ...solvers.runner.measurement import Measurement
 from ...solvers.runner.pool import Pool
-from ...solvers.runner.task_queue import Task
-from ...solvers.runner.worker import Done
+from ...solvers.runner.scheduler import Task
+from ...solvers.runner.worker import Reply
 
 
-class WatchedPool(Pool):
+class ProgressPool(Pool):
+    """`on_attempt` takes a task's number, the solver, and its seconds or None at the start."""
+
     def __init__(
         self,
-        solvers: Sequence[Solver],
-        query: Find,
+        measurements: Sequence[Measurement],
         limits: Limits,
         tasks: Iterable[Task],
-        tell: Callable[[int, str, float | None], object],
+        on_attempt: Callable[[int, str, float | None], object],
     ) -> None:
-        super().__init__(solvers, query, limits)
-        self._tell = tell
-        self._numbers = {id(task.puzzle): task.number for task in tasks}
+        super().__init__(measurements, limits)
+        self._on_attempt = on_attempt
+        self._numbers = {id(task.item): task.number for task in tasks}
 
-    def submit(self, tag: Any, place: int, puzzles: Sequence[Puzzle]) -> None:
-        solver, numbers = str(self.solvers[place]), [self._numbers[id(each)] for each in puzzles]
-        self._tell(numbers[0], solver, None)
-        super().submit((tag, solver, numbers), place, puzzles)
+    def submit(self, tag: Any, index: int, items: Sequence[Any]) -> None:
+        solver, numbers = str(self.operations[index]), [self._numbers[id(each)] for each in items]
+        self._on_attempt(numbers[0], solver, None)
+        super().submit((tag, solver, numbers), index, items)
 
-    def finished(self) -> list[tuple[Any, Done]]:
+    def finished(self) -> list[tuple[Any, Reply]]:
         jobs = super().finished()
-        for (_, solver, numbers), done in jobs:
-            made = [] if done.first is None else numbers[done.first :]
-            for number, attempt in zip(made, done.attempts, strict=False):
-                self._tell(number, solver, attempt.build_s + attempt.solve_s)
-        return [(tag, done) for (tag, _, _), done in jobs]
+        for (_, solver, numbers), reply in jobs:
+            made = [] if reply.first is None else numbers[reply.first :]
+            for number, attempt in zip(made, reply.results, strict=False):
+                self._on_attempt(number, solver, attempt.build_s + attempt.solve_s)
+        return [(tag, reply) for (tag, _, _), reply in jobs]

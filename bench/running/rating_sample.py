@@ -1,4 +1,4 @@
-"""Rating a sample of a run's puzzles, once all the timing is over."""
+"""Rates a sample of a run's puzzles, once all the timing is over."""
 
 from __future__ import annotations
 
@@ -9,17 +9,19 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import replace
 from heapq import nsmallest
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from ...models import Entry, InputError, Puzzle
-from ...models.core.registry import ranking_group
-from ...solvers import Attempt, Find, Stop
-from ...solvers.runner.attempt import Limits
-from ...solvers.runner.scheduler import run_tasks
-from ...solvers.runner.task_queue import Attempts, Task
+from ...solvers import Stop
+from ...solvers.runner.limits import Limits
+from ...solvers.runner.scheduler import apply
 from ..storage.reader import RATINGS_FORMAT
 from ..storage.run import Run
 from ..storage.writer import RunWriter
+
+if TYPE_CHECKING:
+    from ...solvers.backends.deduction.difficulty.rating import Difficulty
+    from ...solvers.runner.analysis import Result
 
 Rate = int | Literal["auto", "all"]
 SAMPLE = 100
@@ -41,20 +43,21 @@ def check_rate(rate: object) -> None:
 
 
 class RatingSample:
+    """The sample is drawn at the start, since the run drops each puzzle when it is done."""
+
     def __init__(
         self, rows: Iterable[tuple[Entry, _Line | None]], rate: Rate, limits: Limits
     ) -> None:
-        """The sample is drawn at once, since the run lets each puzzle go when it is done."""
         self.rate = rate
         asked = limits.time_limit or math.inf
-        self.each_s = _within(asked, *_EACH_S) if rate == "auto" else max(asked, _ASKED_EACH_S)
+        self.each_s = _clamp(asked, *_EACH_S) if rate == "auto" else max(asked, _ASKED_EACH_S)
         self.limits = replace(limits, time_limit=self.each_s if self.each_s < math.inf else None)
         self.sample = _sample(rows, rate, limits.seed) if rate else []
 
     def run(
         self, run: Run, folder: RunWriter | None, on_rating: Callable[[int, int], object] | None
     ) -> None:
-        """Add to `run.ratings` what is still due."""
+        """Rate the sampled puzzles that `run.ratings` lacks."""
         queues: _Queues = defaultdict(deque)
         spent: dict[str, float] = defaultdict(float)
         for line, puzzle in self.sample:
@@ -66,7 +69,8 @@ class RatingSample:
         if not queues or left_s <= 0:
             return
 
-        from ...solvers.backends.deduction.difficulty.rater import SETS, Rater
+        from ...solvers.backends.deduction.catalogue import SETS
+        from ...solvers.backends.deduction.difficulty.rating import rater
         from ...solvers.runner.pool import Pool
 
         run.info["ratings"] = {"format": RATINGS_FORMAT, "rate": self.rate, "sets": list(SETS)}
@@ -74,10 +78,10 @@ class RatingSample:
             folder.open_ratings(run.info)
         done, due = 0, sum(map(len, queues.values()))
 
-        def deliver(task: Task, attempts: Attempts) -> None:
+        def deliver(index: int, results: list[Result[Difficulty]]) -> None:
             nonlocal done, left_s
-            line = batch[task.number][0]
-            found = _rating(line["id"], attempts[0, 0], SETS, self.limits.time_limit)
+            line = batch[index][0]
+            found = _rating(line["id"], results[0], self.limits.time_limit)
             if folder:
                 folder.append_rating(found)
             run.ratings[line["id"]] = found
@@ -86,13 +90,12 @@ class RatingSample:
             if on_rating:
                 on_rating(done, due)
 
-        work = [Rater(reach=True)], Find(2), self.limits
-        with closing(Pool(*work)) as pool:
+        raters = [rater(reach=True)]
+        with closing(Pool(raters, self.limits)) as pool:
             # A puzzle that was started is finished: to drop it would favour the quick ones.
             while queues and left_s > 0:
                 batch = _take(queues, spent, self.limits.jobs if left_s < math.inf else _BATCH)
-                tasks = [Task(number, puzzle) for number, (_, puzzle) in enumerate(batch)]
-                run_tasks(tasks, *work, deliver, pool=pool)
+                apply(raters, [puzzle for _, puzzle in batch], self.limits, deliver, pool=pool)
 
     def _may_get_further(self, earlier: _Line) -> bool:
         return earlier["stop"] == Stop.TIMEOUT and (earlier["time_limit"] or math.inf) < self.each_s
@@ -100,37 +103,35 @@ class RatingSample:
     def _total_s(self, run: Run) -> float:
         if self.rate != "auto":
             return math.inf
-        return _within(_SHARE * sum(r.build_s + r.solve_s for r in run.records), *_TOTAL_S)
+        return _clamp(_SHARE * sum(r.build_s + r.solve_s for r in run.records), *_TOTAL_S)
 
 
 def _sample(
     rows: Iterable[tuple[Entry, _Line | None]], rate: Rate, seed: int
 ) -> list[tuple[_Line, Puzzle]]:
-    """In a seeded order, so that each suite's first few are a fair sample too."""
+    """The puzzles to rate, shuffled by the seed so that each suite's first few are fair too."""
+    from ...solvers.backends.deduction.difficulty.rating import can_rate
 
-    def lot(row: tuple[_Line, Puzzle]) -> bytes:
+    def shuffle_key(row: tuple[_Line, Puzzle]) -> bytes:
         return hashlib.sha256(f"{seed} {row[0].get('original', row[0]['id'])}".encode()).digest()
 
     suites: dict[str, list[tuple[_Line, Puzzle]]] = defaultdict(list)
     for entry, line in rows:
-        # One isomorphic copy speaks for the rest.
-        if (
-            line
-            and entry.puzzle is not None
-            and line.get("copy", 1) == 1
-            and ranking_group(line) == "sudoku"
-        ):
+        # One isomorphic copy stands for the rest.
+        if line and entry.puzzle and line.get("copy", 1) == 1 and can_rate(entry.puzzle):
             suites[line["suite"]].append((line, entry.puzzle))
     chosen: list[tuple[_Line, Puzzle]] = []
     for each in suites.values():
         chosen += (
-            each if rate == "all" else nsmallest(SAMPLE if rate == "auto" else rate, each, lot)
+            each
+            if rate == "all"
+            else nsmallest(SAMPLE if rate == "auto" else rate, each, shuffle_key)
         )
-    return sorted(chosen, key=lot)
+    return sorted(chosen, key=shuffle_key)
 
 
 def _take(queues: _Queues, spent: dict[str, float], most: int) -> list[tuple[_Line, Puzzle]]:
-    """From the suites that have had least time, so that a slow one does not starve the others."""
+    """The next batch, from the suites that have had least time, so that a slow one starves none."""
     suites = nsmallest(most, queues, key=spent.__getitem__)
     batch: list[tuple[_Line, Puzzle]] = []
     for suite in suites:
@@ -141,20 +142,20 @@ def _take(queues: _Queues, spent: dict[str, float], most: int) -> list[tuple[_Li
     return batch
 
 
-def _rating(puzzle: str, attempt: Attempt, sets: Iterable[str], limit: float | None) -> _Line:
+def _rating(puzzle: str, result: Result[Difficulty], limit: float | None) -> _Line:
     """A line of `ratings.jsonl`."""
-    stats = attempt.outcome.stats
+    found = result.value
     return {
         "puzzle": puzzle,
-        "stop": str(attempt.outcome.stop),
-        "message": attempt.outcome.message,
-        "verdict": str(stats.get("verdict", "unknown")),
-        "reach": {name: stats[key] for name in sets if (key := f"reach {name}") in stats},
-        **{key: stats.get(key) for key in ("rating", "hardest", "level", "effort")},
-        "seconds": attempt.build_s + attempt.solve_s,
+        "stop": str(result.stop),
+        "message": result.message,
+        "verdict": str(found.verdict) if found else "unknown",
+        "reach": found.reach if found else {},
+        **{key: getattr(found, key, None) for key in ("rating", "hardest", "level", "effort")},
+        "seconds": result.seconds,
         "time_limit": limit,
     }
 
 
-def _within(value: float, least: float, most: float) -> float:
+def _clamp(value: float, least: float, most: float) -> float:
     return min(max(value, least), most)

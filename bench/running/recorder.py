@@ -10,9 +10,8 @@ from typing import Any
 
 from ...models import Entry, Puzzle
 from ...solvers import Attempt, Find, Judgement, Outcome, Ruling, Solver, judge
-from ...solvers.runner.attempt import attempt_by
-from ...solvers.runner.scheduler import InOrder
-from ...solvers.runner.task_queue import Attempts, Task
+from ...solvers.runner.attempt import Attempts, attempt_by
+from ...solvers.runner.scheduler import InOrder, Task
 from ..storage.run import Record, Run
 from ..storage.writer import RunWriter
 from .machine import host
@@ -60,7 +59,7 @@ class Recorder:
         before = self.earlier.pop(line["id"], [])
         earlier = [(self.solvers[self.place[record.solver]], record) for record in before]
         where = host or self.host
-        old, new = judged(entry, task.puzzle, line["id"], self.query, attempts, where, earlier)
+        old, new = judged(entry, task.item, line["id"], self.query, attempts, where, earlier)
         # A record that is judged anew goes in again; the later one stands.
         added = [*(record for record in old if record not in before), *new]
         if self.folder:

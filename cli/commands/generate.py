@@ -26,8 +26,8 @@ from ...workshop.generating.sliding import (
     study_shuffles,
 )
 from ...workshop.generating.target import METHODS, ORDERS, VARIANTS
-from ...workshop.givens import SYMMETRIES
 from ...workshop.solving.answers import DEFAULT_TIME_LIMIT
+from ...workshop.symmetry import SYMMETRIES
 from ..options import add_family_option, add_json, add_time_limit, at_least
 from ..output import Output
 

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 
 from ...models import InputError, read, suites
 from ...workshop.diagnosis.repair import Repair, repair
-from ...workshop.givens import SYMMETRIES, symmetry_named
+from ...workshop.symmetry import SYMMETRIES, symmetry_named
 from ..options import add_analysis, limit_options
 from ..output import Output, rule_names, wrap
 from .why import FAILURES, heading, marked_grid

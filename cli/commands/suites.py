@@ -24,9 +24,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     if arguments.generate:
-        from ...workshop.generating.suites.sudoku import NAMES, write_suites
+        from ...workshop.generating.suites.writer import SUITES, write_suites
 
-        for path in write_suites(arguments.generate, NAMES):
+        for path in write_suites(arguments.generate, SUITES):
             print(f"Wrote {path}", file=sys.stderr)
         return 0
     for name, description in suites().items():

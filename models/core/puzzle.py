@@ -58,6 +58,14 @@ class Puzzle(ABC):
         """A reason why it has no solution that needs no search, in words, or None."""
         return None
 
+    def describe_no_solution(self) -> str:
+        """What to tell the user once a search has shown that it has no solution."""
+        return self.obstacle() or "there is no solution"
+
+    def is_lightweight(self) -> bool:
+        """Whether it is sure to be solved in moments, so that it needs no worker process."""
+        return False
+
     def format(self, solution: Sequence[int]) -> str:
         """A solution as one line of text. It also takes a malformed one, to report it."""
         return " ".join(map(str, solution))

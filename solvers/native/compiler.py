@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import inspect
 import json
-import pkgutil
 import sys
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -15,17 +15,12 @@ from numba import cfunc, types
 from numba.core.typing.templates import builtin_registry
 from numba.extending import register_jitable
 
-from .loader import Declaration, sources_of, target_machine
 
-
-def main() -> None:
-    sys.stdout.buffer.write(compile_kernel(pkgutil.resolve_name(sys.argv[1])))
-
-
-def compile_kernel(declaration: Declaration) -> bytes:
+def compile_kernel(
+    entry_points: Sequence[Callable[..., int]], sources: Sequence[Path], machine: Any
+) -> bytes:
     """A line of JSON that says which parameters are arrays, and then the object code."""
-    entry_points = declaration()
-    _register_helpers(declaration)
+    _register_helpers(sources)
     module, *others = map(_to_llvm, entry_points)
     for other in others:
         module.link_in(other)
@@ -34,12 +29,12 @@ def compile_kernel(declaration: Declaration) -> bytes:
     if foreign := [name for name in names if not name.startswith("llvm.")]:
         sys.exit(f"this Numba makes it call {', '.join(foreign)}")
     header = {each.__name__: [hint is not int for hint in _hints(each)] for each in entry_points}
-    return json.dumps(header).encode() + b"\n" + target_machine().emit_object(module)
+    return json.dumps(header).encode() + b"\n" + machine.emit_object(module)
 
 
-def _register_helpers(declaration: Declaration) -> None:
+def _register_helpers(sources: Sequence[Path]) -> None:
     """Let compiled code call any function of the kernel that has no compiled form of its own."""
-    files = set(map(str, sources_of(declaration)))
+    files = set(map(str, sources))
     known = {id(function) for function, _ in builtin_registry.globals}
     for module in [m for m in list(sys.modules.values()) if getattr(m, "__file__", "") in files]:
         for _, function in inspect.getmembers(module, inspect.isfunction):

@@ -19,15 +19,13 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from ..runner.launcher import python_command
 from .cache import cached
 
 Declaration = Callable[[], Sequence[Callable[..., int]]]
 """Returns a kernel's entry points, and is named after it. Only the compiler and plain runs call it,
 so a kernel whose files import Numba imports them inside this function."""
 
-_PROGRAM = (
-    f"import sys; sys.path[:] = sys.argv[2:]; from {__package__}.compiler import main; main()"
-)
 _HERE = Path(__file__).parent
 _IMPORT = re.compile(r"^ *from (\.+)([\w.]*) import (\([^)]*|.*)", re.MULTILINE)
 
@@ -131,7 +129,7 @@ def _compile(module: str, notice: str) -> bytes:
     if notice:
         print(notice, file=sys.stderr, flush=True)
     done = subprocess.run(
-        [sys.executable, "-P", "-c", _PROGRAM, module, *sys.path],
+        python_command(_run_compiler, module),
         stdin=subprocess.DEVNULL,
         capture_output=True,
     )
@@ -139,3 +137,14 @@ def _compile(module: str, notice: str) -> bytes:
         reason = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise ImportError(f"it cannot be compiled: {reason or f'status {done.returncode}'}")
     return done.stdout
+
+
+def _run_compiler(name: str) -> None:
+    """The main function of the compiler's process, which alone imports Numba."""
+    from pkgutil import resolve_name
+
+    from .compiler import compile_kernel
+
+    declaration = resolve_name(name)
+    code = compile_kernel(declaration(), sources_of(declaration), target_machine())
+    sys.stdout.buffer.write(code)

@@ -1,36 +1,18 @@
-"""One solver on one puzzle, measured, in this process."""
+"""Measures one solver on one puzzle, in this process."""
 
 from __future__ import annotations
 
-import os
-import sys
 import time
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ...models import Game, InputError, Puzzle
+from ...models import Game, Puzzle
 from ..interface import Solver
 from ..outcome import Budget, Find, Optimise, Outcome, Stop, query_on
+from .limits import FINISHED, Limits, NoAnswer, failure_from
+from .resources import cpu_clock
 
 OTHER_FAMILY = "it does not apply to this kind of puzzle"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Limits:
-    time_limit: float | None = None
-    mem_limit: float | None = None
-    jobs: int = 1
-    seed: int = 0
-    steps: bool = False
-    """Whether a worker sends back `Outcome.steps`, which can take longer than finding them."""
-
-    def __post_init__(self) -> None:
-        for name, limit in ("time", self.time_limit), ("memory", self.mem_limit):
-            if limit is not None and not limit > 0:
-                raise InputError(f"the {name} limit must be above 0, not {limit:g}")
-        if self.jobs < 1:
-            raise InputError(f"jobs must be at least 1, not {self.jobs}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,48 +32,21 @@ class Attempt:
     """How long a fixed loop took in the worker just then, which shows the machine's own speed."""
 
 
+Attempts = dict[tuple[int, int], Attempt]
+"""The attempts on one puzzle, by (the solver's index, repeat)."""
+
+
 def attempt_by(solver: Solver, outcome: Outcome, **costs: float) -> Attempt:
     return Attempt(solver=str(solver), backend=solver._backend(), outcome=outcome, **costs)
 
 
-def cpu_clock() -> float:
-    """The processor time of this process, and of the children that it has waited for."""
-    if sys.platform == "win32":
-        return time.process_time()
-    import resource
-
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
-
-
-def failure(error: Exception) -> Outcome:
-    if isinstance(error, TimeoutError):
-        return Outcome(Stop.TIMEOUT)
-    if isinstance(error, MemoryError):
-        return Outcome(Stop.MEMOUT)
-    ours = os.path.dirname(os.path.dirname(__file__)) + os.sep
-    frames = [
-        f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(ours)
-    ]
-    where = f" (in {frames[-1].name}, line {frames[-1].lineno})" if frames else ""
-    return Outcome(Stop.ERROR, message=f"{type(error).__name__}: {error}{where}")
-
-
-def prepare(solver: Solver) -> Outcome | None:
-    """Load the solver's engine. If it cannot run, the Outcome that says why."""
-    try:
-        if reason := solver.unavailable():
-            return Outcome(Stop.UNAVAILABLE, message=reason)
-        solver.load()
-    except ImportError as error:
-        return Outcome(Stop.UNAVAILABLE, message=str(error))
-    except Exception as error:
-        return failure(error)
-    return None
+def _failed(error: Exception) -> Outcome:
+    stop, message = failure_from(error)
+    return Outcome(stop, message=message)
 
 
 def refusal_of(solver: Solver, puzzle: Puzzle, query: Find) -> str | None:
-    """A puzzle with a rule that we cannot model is never put to a solver."""
+    """Why the solver is not given this puzzle and query, or None. An unknown rule is a reason."""
     if reason := unknown_rules_in(puzzle):
         return reason
     if not any(view in solver.views for view in puzzle.views):
@@ -109,8 +64,15 @@ def unknown_rules_in(puzzle: Puzzle) -> str | None:
     return f"it has {'rules' if names[1:] else 'a rule'} that we do not know: {', '.join(names)}"
 
 
+def require_model(puzzle: Puzzle) -> None:
+    """Raise NoAnswer unless the puzzle has a Model that holds all its rules."""
+    other = "" if "model" in puzzle.views else f"{OTHER_FAMILY} ({puzzle.family})"
+    if reason := unknown_rules_in(puzzle) or other:
+        raise NoAnswer(Stop.UNSUPPORTED, reason)
+
+
 def costed(puzzle: Puzzle, query: Find, outcome: Outcome) -> Outcome:
-    """With a cost just where Optimise has a solution, so that no optimum passes for unique."""
+    """The outcome, with a cost only if it answers Optimise: an optimum must not pass for unique."""
     if not isinstance(query, Optimise):
         if puzzle.has_cost and query.limit == 1 and outcome.complete and outcome.count:
             # It may mean that this one is the best, which does not say that it is the only one.
@@ -133,8 +95,8 @@ def costed(puzzle: Puzzle, query: Find, outcome: Outcome) -> Outcome:
 
 
 def overdue(outcome: Outcome) -> Outcome:
-    """A solver that ignores its budget gains nothing by it, not even the proof of a bound."""
-    if outcome.stop not in (Stop.COMPLETE, Stop.LIMIT, Stop.STUCK):
+    """A late outcome as a time-out with no bound, so that ignoring the budget gains nothing."""
+    if outcome.stop not in FINISHED:
         return outcome
     return replace(outcome, stop=Stop.TIMEOUT, bound=None)
 
@@ -146,13 +108,13 @@ def measure(
     limits: Limits,
     on_built: Callable[[float], object] = lambda seconds: None,
 ) -> Attempt:
-    """Build and run a prepared solver. The time limit holds only as far as the solver heeds it."""
+    """Build and run a loaded solver. The time limit holds only as far as the solver heeds it."""
     query = query_on(puzzle, query)
     try:
         if reason := refusal_of(solver, puzzle, query):
             return attempt_by(solver, Outcome(Stop.UNSUPPORTED, message=reason))
     except Exception as error:
-        return attempt_by(solver, failure(error))
+        return attempt_by(solver, _failed(error))
 
     costs = {"build_s": 0.0, "solve_s": 0.0}
     budget = Budget(limits.time_limit, seed=limits.seed)
@@ -169,7 +131,7 @@ def measure(
         outcome = costed(puzzle, query, outcome)
     except Exception as error:
         costs[phase] = time.perf_counter() - start
-        outcome = failure(error)
+        outcome = _failed(error)
     if limits.time_limit is not None and sum(costs.values()) > limits.time_limit:
         outcome = overdue(outcome)
     return attempt_by(solver, outcome, cpu_s=cpu_clock() - cpu, **costs)

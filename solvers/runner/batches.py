@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from ...models import Puzzle
 from ..interface import Built, Solver
 from ..outcome import Budget, Find, Outcome
-from .attempt import Attempt, Limits
+from .attempt import Attempt
+from .limits import Limits
 
 FIRST_BATCH = 64
 
@@ -19,7 +20,7 @@ class Session(ABC):
     """One solver's work on one query. It enforces the time limit itself."""
 
     size = FIRST_BATCH
-    """How many puzzles it would like next."""
+    """The size of the next batch."""
 
     @abstractmethod
     def answer(self, puzzles: Sequence[Puzzle]) -> list[Attempt]:
@@ -34,11 +35,11 @@ class BatchSolver(Solver):
     def _open(self, query: Find, limits: Limits) -> Session: ...
 
     def build(self, puzzle: Puzzle) -> Built:
-        return _Alone(self, puzzle)
+        return _BatchOfOne(self, puzzle)
 
 
 @dataclass
-class _Alone(Built):
+class _BatchOfOne(Built):
     solver: BatchSolver
     puzzle: Puzzle
 

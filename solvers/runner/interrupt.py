@@ -1,4 +1,4 @@
-"""Ctrl-C, put off until the work in hand is saved."""
+"""Defers Ctrl-C until the current result is saved."""
 
 from __future__ import annotations
 
@@ -7,22 +7,22 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_WIND_UP_S = 0.7
+_LONGEST_DELAY_S = 0.7
 
 
-class _Here(threading.local):
+class _State(threading.local):
     interrupts: list[int] | None = None
 
 
-_here = _Here()
+_state = _State()
 
 
 @contextmanager
 def deferred_interrupt() -> Iterator[list[int]]:
-    """Note a first Ctrl-C and raise it on leaving, so that it cannot tear a record in two."""
-    if _here.interrupts is not None:  # within another
-        yield _here.interrupts
-        if _here.interrupts:
+    """Record a first Ctrl-C and raise it on exit, so that no record is left half written."""
+    if _state.interrupts is not None:  # nested
+        yield _state.interrupts
+        if _state.interrupts:
             raise KeyboardInterrupt
         return
     interrupts: list[int] = []
@@ -34,17 +34,17 @@ def deferred_interrupt() -> Iterator[list[int]]:
     def note(number: int, frame: object) -> None:
         interrupts.append(number)
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        # A slow check or a blocked pipe must not put it off for long.
+        # A slow check or a blocked pipe must not defer it for long.
         signal.signal(signal.SIGALRM, signal.default_int_handler)
-        signal.setitimer(signal.ITIMER_REAL, _WIND_UP_S)
+        signal.setitimer(signal.ITIMER_REAL, _LONGEST_DELAY_S)
 
     alarm_handler = signal.getsignal(signal.SIGALRM)
     signal.signal(signal.SIGINT, note)
-    _here.interrupts = interrupts
+    _state.interrupts = interrupts
     try:
         yield interrupts
     finally:
-        _here.interrupts = None
+        _state.interrupts = None
         signal.signal(signal.SIGINT, signal.default_int_handler)
         if interrupts:
             signal.setitimer(signal.ITIMER_REAL, 0)

@@ -1,8 +1,9 @@
-"""Copying users' solvers and puzzles to a worker, with any code that it could not import."""
+"""Pickles users' solvers and puzzles for a worker, with any code that it could not import."""
 
 from __future__ import annotations
 
 import io
+import pickle
 import sys
 from collections.abc import Callable
 from functools import cache, lru_cache
@@ -11,11 +12,23 @@ from typing import Any
 
 import cloudpickle
 
+from ...models import InputError
+
 
 def dumps(value: object) -> bytes:
     buffer = io.BytesIO()
     _Pickler(buffer).dump(value)
     return buffer.getvalue()
+
+
+def dumps_or_refuse(value: object) -> bytes:
+    try:
+        return dumps(value)
+    except (pickle.PicklingError, TypeError) as error:
+        raise InputError(
+            f"{value} cannot be copied to a worker process ({error}); "
+            "make such things in its load() method"
+        ) from error
 
 
 @cache
@@ -24,8 +37,7 @@ def _importable(package: str) -> bool:
 
 
 class _Pickler(cloudpickle.Pickler):
-    """cloudpickle sees to scripts and notebooks, but not to modules that were loaded by their path,
-    nor to functions under `functools.cache`."""
+    """Adds what cloudpickle lacks: modules loaded by path, and functions under `cache`."""
 
     def reducer_override(self, obj: Any) -> Any:
         cached = type(obj) is type(_importable)
@@ -34,12 +46,8 @@ class _Pickler(cloudpickle.Pickler):
             if module and not _importable(module.__name__.partition(".")[0]):
                 cloudpickle.register_pickle_by_value(module)
                 if cached:
-                    return _cache_again, _unwrap(obj)
+                    return _cache_again, (obj.__wrapped__, obj.cache_parameters())
         return super().reducer_override(obj)
-
-
-def _unwrap(cached: Any) -> tuple[Callable[..., Any], dict[str, Any]]:
-    return cached.__wrapped__, cached.cache_parameters()
 
 
 def _cache_again(function: Callable[..., Any], parameters: dict[str, Any]) -> Callable[..., Any]:

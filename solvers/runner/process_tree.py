@@ -1,4 +1,4 @@
-"""A process and all that it starts, even what has left its tree or its process group."""
+"""Finds and kills a process and its descendants, even those that have detached themselves."""
 
 from __future__ import annotations
 
@@ -22,17 +22,17 @@ def adopt_orphans() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
-def bury_orphans() -> None:
+def reap_orphans() -> None:
     """Wait for any children that have ended, or they would fill the process table."""
     with suppress(ChildProcessError):
         while os.waitpid(-1, os.WNOHANG)[0]:
             pass
 
 
-class Family:
+class ProcessTree:
     def __init__(self) -> None:
         self.mark = f"PUZZLEBENCH_PROCESS_{os.urandom(8).hex()}"
-        """Set this in the root's environment. It is inherited, so it tells an orphan for ours."""
+        """Set this in the root's environment. It is inherited, so it identifies orphans."""
 
     def members(self, root: int | None) -> list[psutil.Process]:
         """`root` is None once that process has been waited for: its number may be another's."""
@@ -57,7 +57,7 @@ class Family:
         import psutil
 
         killed: set[psutil.Process] = set()
-        # One may have started another since the census.
+        # One may have started another since they were listed.
         while fresh := set(self.members(root)) - killed:
             for process in fresh:
                 with suppress(psutil.Error):

@@ -1,4 +1,4 @@
-"""Running another program: feeding it, reading its lines against the clock, and ending it."""
+"""Runs an external program: writes its input, reads its lines with a deadline, and kills it."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from contextlib import suppress
 from typing import NamedTuple, Self
 
 from ..outcome import Budget
-from .process_tree import Family
+from .process_tree import ProcessTree
 
 _ERRORS_KEPT = 2000
 _LONGEST_LINE = 2**24
@@ -32,12 +32,12 @@ class Flood(Exception):
 
 
 class Program:
-    """With `terminal` it prints to a pseudo-terminal, so that most runtimes flush each line."""
+    """A running program. With `terminal` its output is a pty, so most runtimes flush each line."""
 
     def __init__(
         self, command: Sequence[str], *, folder: str | None = None, terminal: bool = False
     ) -> None:
-        self.family = Family()
+        self.tree = ProcessTree()
         self.status: int | None = None
         self.cpu_s = self.peak_mb = 0.0
         self.torn = False
@@ -50,7 +50,7 @@ class Program:
         self._error, stderr = os.pipe()
         self._open = {self._input, self._output, self._error}
         self._selector = selectors.DefaultSelector()
-        plain = {self.family.mark: "1", "NO_COLOR": "1", "TERM": "dumb"}
+        plain = {self.tree.mark: "1", "NO_COLOR": "1", "TERM": "dumb"}
         try:
             self._process = subprocess.Popen(
                 command,
@@ -81,7 +81,7 @@ class Program:
         return self._process.pid if self.status is None else None
 
     def send(self, data: bytes, *, last: bool = False) -> None:
-        """What does not fit in the pipe is sent while `read` waits."""
+        """Write to its input. What does not fit in the pipe is sent while `read` waits."""
         self._unsent, self._last_input = memoryview(bytes(self._unsent) + data), last
         self._write()
 
@@ -127,18 +127,18 @@ class Program:
         return self.status is not None
 
     def ending(self) -> str:
-        """How it ended, with its last words."""
+        """How it exited, with the last line of its standard error."""
         if self._error in self._open:
             os.set_blocking(self._error, False)
             self._errors += self._take(self._error)
         said = self._errors.decode(errors="replace").strip().rpartition("\n")[2][-200:]
-        how = "it closed its output" if self.status is None else how_it_ended(self.status)
+        how = "it closed its output" if self.status is None else describe_exit(self.status)
         return f"{how}: {said}" if said else how
 
     def close(self, *, search: bool = True) -> None:
-        """End it and all that it started. Without `search`, that is skipped if it has ended."""
+        """Kill it and all that it started. Without `search`, that is skipped if it has ended."""
         if search or not self._reap():
-            self.family.kill(self.pid)
+            self.tree.kill(self.pid)
             self._reap(block=True)
         self._close_all()
 
@@ -192,7 +192,7 @@ class Program:
         self._selector.close()
 
 
-def how_it_ended(status: int) -> str:
+def describe_exit(status: int) -> str:
     how = f"signal {-status}, {signal.strsignal(-status)}" if status < 0 else f"status {status}"
     return f"its process ended ({how})"
 

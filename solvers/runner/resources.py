@@ -1,4 +1,4 @@
-"""The processor time and peak memory of processes that go on running."""
+"""The processor time and memory of running processes."""
 
 from __future__ import annotations
 
@@ -64,7 +64,7 @@ class Usage:
 
 
 def cpu_seconds(processes: Sequence[psutil.Process]) -> float:
-    """With that of the children that they have waited for."""
+    """Their processor time, with that of the children that they have waited for."""
     import psutil
 
     total = 0.0
@@ -78,3 +78,24 @@ def cpu_seconds(processes: Sequence[psutil.Process]) -> float:
             else:
                 total += times.user + times.system
     return total
+
+
+def resident_mb(processes: Sequence[psutil.Process]) -> float:
+    """Their resident memory. Limits are on this, as one on address space breaks some engines."""
+    import psutil
+
+    total = 0
+    for process in processes:
+        with suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total / 2**20
+
+
+def cpu_clock() -> float:
+    """The processor time of this process, and of the children that it has waited for."""
+    if sys.platform == "win32":
+        return time.process_time()
+    import resource
+
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime

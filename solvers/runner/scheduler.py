@@ -1,128 +1,208 @@
-"""Putting a query on many puzzles to many solvers."""
+"""Applies operations to items: in order or as they finish, in this process or in workers."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import hashlib
+import heapq
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing, nullcontext
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-from ...models import Entry, InputError, Puzzle
-from ..interface import Solver
-from ..outcome import Find
-from ..registry import get_solver
-from .attempt import Attempt, Limits, attempt_by, measure, prepare
-from .batches import BatchSolver
 from .interrupt import deferred_interrupt
-from .task_queue import Agenda, Attempts, Task
+from .limits import Limits, Operation
 
 if TYPE_CHECKING:
     from .pool import Pool
+    from .worker import Reply
 
-_T = TypeVar("_T")
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+Results = dict[tuple[int, int], _Result]
+"""The results for one item, by (the operation's index, repeat)."""
 
 
-def ask(
-    solver: Solver | str,
-    puzzle: Puzzle,
-    query: Find,
+class Task(NamedTuple):
+    number: int
+    """The caller's number for it, which also seeds its order of operations."""
+    item: Any
+    made: Collection[tuple[int, int]] = ()
+    """The keys of the results that the caller has already."""
+
+
+def apply(
+    operations: Sequence[Operation[_Item, _Result]],
+    items: Sequence[_Item | None],
+    limits: Limits,
+    deliver: Callable[[int, list[_Result]], object],
     *,
-    time_limit: float | None = None,
-    mem_limit: float | None = None,
-    seed: int = 0,
-) -> Attempt:
-    """Put one query to one solver. The answer is not checked: `judge` does that.
+    in_process: bool = False,
+    pool: Pool | None = None,
+) -> None:
+    """Call `deliver` with each item's index and results, in order. An item of None has no results.
 
-    With a limit (seconds, MB) the solver runs in a worker process, where the limit holds whatever
-    it does. With neither, it runs in this process, unless it is External.
+    With `in_process`, memory is not limited, and time only as far as the operations heed it.
+    Otherwise Ctrl-C may leave an item with fewer results than operations, or skip it.
     """
-    solver = get_solver(solver) if isinstance(solver, str) else solver
-    limits = Limits(time_limit=time_limit, mem_limit=mem_limit, seed=seed, steps=True)
-    if query.assume and "model" in puzzle.views:
-        variables = range(len(puzzle.model().domains))
-        if strays := [literal for literal in query.assume if literal.variable not in variables]:
-            raise InputError(f"{strays[0]} names a variable that the puzzle does not have")
-    if time_limit is None and mem_limit is None and not isinstance(solver, BatchSolver):
-        refusal = prepare(solver)
-        if not refusal:
-            solver._warm_cache([puzzle])
-            solver._load_tables(puzzle)
-        return attempt_by(solver, refusal) if refusal else measure(solver, puzzle, query, limits)
-    results: Attempts = {}
-    entry = Entry(source="", puzzle=puzzle)
-    run_all([entry], [solver], query, limits, lambda _, attempts: results.update(attempts))
-    return results[0, 0]
+    tasks = [Task(index, item) for index, item in enumerate(items) if item is not None]
+    if in_process:
+        streams = [run_here(each, [task.item for task in tasks], limits) for each in operations]
+        for index, item in enumerate(items):
+            results = [] if item is None else list(map(next, streams))
+            with deferred_interrupt():
+                deliver(index, results)
+        return
+    with closing(InOrder(deliver)) as ordered:
+        for index, item in enumerate(items):
+            if item is None:
+                ordered.put(index, [])
+
+        def put(task: Task, results: Results[_Result]) -> None:
+            ordered.put(task.number, list(results.values()))
+
+        run_tasks(tasks, operations, limits, put, pool=pool)
+
+
+def run_here(
+    operation: Operation[_Item, _Result], items: Sequence[_Item], limits: Limits
+) -> Iterator[_Result]:
+    """The result for each item, computed in this process."""
+    if not (failure := operation.try_load()):
+        operation.warm_cache(items)
+    for item in items:
+        if failure:
+            yield operation.failed(failure)
+        else:
+            operation.load_for(item)
+            yield operation.run(item, limits, lambda seconds: None)
 
 
 def run_tasks(
     tasks: Iterable[Task],
-    solvers: Sequence[Solver],
-    query: Find,
+    operations: Sequence[Operation[Any, _Result]],
     limits: Limits,
-    deliver: Callable[[Task, Attempts], object],
+    deliver: Callable[[Task, Results[_Result]], object],
     *,
     runs: int = 1,
     warmup: int = 0,
     pool: Pool | None = None,
 ) -> None:
-    """Call `deliver` with each task and its attempts, as soon as they are all made.
+    """Run the tasks in workers, and call `deliver` with each as soon as it has all its results.
 
-    On Ctrl-C, every attempt that has finished is delivered, even if others on its puzzle have
-    not, and then KeyboardInterrupt is raised. A `pool` of the same solvers is left open.
+    On Ctrl-C every finished result is delivered, even if its task lacks others, and then
+    KeyboardInterrupt is raised. A `pool` of the same operations is left open.
     """
     from .pool import Pool  # not needed for work in this process
 
-    tasks = stocked(solvers, list(tasks))
+    queue = TaskQueue(operations, tasks, runs, warmup, limits.seed)
     with deferred_interrupt() as interrupts:
-        with nullcontext(pool) if pool else closing(Pool(solvers, query, limits)) as workers:
-            agenda = Agenda(workers, tasks, runs, warmup)
-            for task, attempts in agenda.completed(stop=lambda: interrupts):
-                deliver(task, attempts)
-        for task, attempts in agenda.unfinished():
-            deliver(task, attempts)
+        with nullcontext(pool) if pool else closing(Pool(operations, limits)) as workers:
+            for task, results in queue.run(workers, stop=lambda: interrupts):
+                deliver(task, results)
+        for task, results in queue.unfinished():
+            deliver(task, results)
 
 
-def stocked(solvers: Sequence[Solver], tasks: list[Task]) -> Iterator[Task]:
-    """The tasks, once the tables that they need are on disk. It lets go of each in turn."""
-    for solver in solvers:
-        solver._warm_cache(task.puzzle for task in tasks)
-    tasks.reverse()
-    return (tasks.pop() for _ in range(len(tasks)))
+class _Job(NamedTuple):
+    """One operation and repeat, on the tasks from `start` up to `end`. The least goes first."""
+
+    start: int
+    repeat: int
+    shuffle_key: bytes
+    operation: int
+    end: int
 
 
-def run_all(
-    entries: Sequence[Entry],
-    solvers: Sequence[Solver],
-    query: Find,
-    limits: Limits,
-    deliver: Callable[[int, Attempts], object],
-    pool: Pool | None = None,
-) -> None:
-    """`run_tasks`, with each entry's index and attempts in input order. An invalid row has none."""
-    tasks = [Task(index, e.puzzle) for index, e in enumerate(entries) if e.puzzle is not None]
-    with closing(InOrder(deliver)) as results:
-        for index, entry in enumerate(entries):
-            if entry.puzzle is None:
-                results.put(index, {})
-        run_tasks(
-            tasks,
-            solvers,
-            query,
-            limits,
-            lambda task, made: results.put(task.number, made),
-            pool=pool,
-        )
+class TaskQueue:
+    """Hands out work item by item and repeat by repeat, with the operations shuffled."""
+
+    def __init__(
+        self,
+        operations: Sequence[Operation[Any, Any]],
+        tasks: Iterable[Task],
+        runs: int,
+        warmup: int,
+        seed: int,
+    ) -> None:
+        self._runs, self._seed = runs, seed
+        # A finished task is dropped, to free its memory.
+        self._tasks = dict(enumerate(tasks))
+        self._jobs: list[_Job] = []
+        self._results: dict[int, Results[Any]] = {}
+        for index, operation in enumerate(operations):
+            operation.warm_cache(task.item for task in self._tasks.values())
+            for repeat in range(-warmup, runs):
+                self._add(0, len(self._tasks), repeat, index)
+
+    def run(self, pool: Pool, stop: Callable[[], object]) -> Iterator[tuple[Task, Results[Any]]]:
+        """Each task, as soon as it has all its results. It ends early once `stop()` is true."""
+        wanted = self._runs * len(pool.operations)
+        while self._tasks and not stop():
+            while pool.running < pool.limits.jobs and self._jobs:
+                self._submit(pool, heapq.heappop(self._jobs))
+            for (job, positions), reply in pool.finished():
+                for position in self._record(pool, job, positions, reply):
+                    if len(self._results[position]) + len(self._tasks[position].made) == wanted:
+                        yield self._take(position)
+
+    def unfinished(self) -> list[tuple[Task, Results[Any]]]:
+        return [self._take(position) for position in sorted(self._results)]
+
+    def _take(self, position: int) -> tuple[Task, Results[Any]]:
+        return self._tasks.pop(position), dict(sorted(self._results.pop(position).items()))
+
+    def _is_due(self, position: int, repeat: int, operation: int) -> bool:
+        if position not in self._tasks:  # a warm-up can be overtaken
+            return False
+        made = self._tasks[position].made
+        repeats = range(self._runs) if repeat < 0 else [repeat]
+        return not made or any((operation, each) not in made for each in repeats)
+
+    def _add(self, start: int, end: int, repeat: int, operation: int) -> None:
+        while start < end and not self._is_due(start, repeat, operation):
+            start += 1
+        if start < end:
+            # A new order each round, so that no solver always follows the same one.
+            text = f"{self._seed} {self._tasks[start].number} {repeat} {operation}"
+            key = hashlib.sha256(text.encode()).digest()
+            heapq.heappush(self._jobs, _Job(start, repeat, key, operation, end))
+
+    def _submit(self, pool: Pool, job: _Job) -> None:
+        end = min(job.end, job.start + pool.batch_size[job.operation])
+        positions = [p for p in range(job.start, end) if self._is_due(p, job.repeat, job.operation)]
+        self._add(end, job.end, job.repeat, job.operation)
+        if positions:
+            pool.submit((job, positions), job.operation, [self._tasks[p].item for p in positions])
+
+    def _record(self, pool: Pool, job: _Job, positions: list[int], reply: Reply) -> list[int]:
+        """Keep a job's results, and queue the rest again. Returns the tasks that gained one."""
+        results, first, size = reply.results, reply.first, reply.next_size
+        if first is None:
+            first = len(positions) // 2
+            if first:  # an item is blamed for a lost batch only once it fails alone
+                results, size = [], first
+        pool.batch_size[job.operation] = size
+        last = first + len(results)
+        for rest in positions[:first], positions[last:]:
+            if rest:
+                self._add(rest[0], rest[-1] + 1, job.repeat, job.operation)
+        if job.repeat < 0:
+            return []
+        for position, result in zip(positions[first:last], results, strict=True):
+            self._results.setdefault(position, {})[job.operation, job.repeat] = result
+        return positions[first:last]
 
 
-class InOrder(Generic[_T]):
-    """Hands on numbered values from 0 up, holding back those that come early until it is closed."""
+class InOrder(Generic[_Result]):
+    """Delivers numbered values in order from 0. Closing it delivers any that wait behind a gap."""
 
-    def __init__(self, deliver: Callable[[int, _T], object]) -> None:
+    def __init__(self, deliver: Callable[[int, _Result], object]) -> None:
         self._deliver = deliver
-        self._waiting: dict[int, _T] = {}
+        self._waiting: dict[int, _Result] = {}
         self._next = 0
         self._failed = False
 
-    def put(self, number: int, value: _T) -> None:
+    def put(self, number: int, value: _Result) -> None:
         self._waiting[number] = value
         self._failed = True
         while self._next in self._waiting:

@@ -12,7 +12,7 @@ import pytest
 from puzzlebench.bench import compare, diff, load_run, report
 from puzzlebench.bench.running import rating_sample
 from puzzlebench.models import InputError, read
-from puzzlebench.solvers.runner.attempt import Limits
+from puzzlebench.solvers.runner.limits import Limits
 from support import Scripted, honest
 
 SMALL = ["4x4", "6x6"]
@@ -77,9 +77,9 @@ def test_one_copy_of_a_puzzle_is_rated():
 def test_the_limit_on_the_whole_is_shared_and_holds_on_resuming(monkeypatch, tmp_path):
     real = rating_sample._rating
 
-    def costed(puzzle, attempt, *rest):
-        is_large = len(attempt.outcome.solutions[0]) == 36
-        return real(puzzle, attempt, *rest) | {"seconds": 4.0 if is_large else 0.1}
+    def costed(puzzle, result, *rest):
+        is_large = len(result.value.solution) == 36
+        return real(puzzle, result, *rest) | {"seconds": 4.0 if is_large else 0.1}
 
     monkeypatch.setattr(rating_sample, "_rating", costed)
     for _ in range(2):
@@ -116,11 +116,10 @@ def test_resuming_can_rate_more_and_retries_what_ran_out_of_time(whole, folder):
 
 
 def test_a_rater_that_fails_changes_no_judgement(monkeypatch):
-    def broken(puzzle, query):
+    def broken(reach, puzzle, budget):
         raise RuntimeError("no rating")
 
-    rater = "puzzlebench.solvers.backends.deduction.difficulty.rater.Rater"
-    monkeypatch.setattr(rater, lambda reach: Scripted("rate", broken))
+    monkeypatch.setattr("puzzlebench.solvers.backends.deduction.difficulty.rating._rate", broken)
     run = compare(read("4x4")[:2], Scripted("s", honest))
     assert run.ok and {each["stop"] for each in run.ratings.values()} == {"error"}
     assert "0–2 (0–100%)" in report(run) and "(2 error)" in " ".join(report(run).split())

@@ -12,7 +12,7 @@ from puzzlebench.bench import compare, table
 from puzzlebench.models import read
 from puzzlebench.solvers import External, Find, ask
 from puzzlebench.solvers.backends.external.session import ExternalSession
-from puzzlebench.solvers.runner.attempt import Limits
+from puzzlebench.solvers.runner.limits import Limits
 from support import ROOT, all_4x4, is_running, json_lines, lookup_program, program, puzzles
 
 pytestmark = pytest.mark.usefixtures("no_process_is_left")

@@ -14,7 +14,8 @@ from puzzlebench.solvers import Budget, Find, Optimise, Outcome, Stop, encode, g
 from puzzlebench.solvers.backends.colouring import Strategy
 from puzzlebench.solvers.encodings import size_guard
 from puzzlebench.solvers.encodings.bounding import Bounding
-from puzzlebench.solvers.runner.attempt import Limits, measure
+from puzzlebench.solvers.runner.attempt import measure
+from puzzlebench.solvers.runner.limits import Limits
 from puzzlebench.workshop.generating.suites.colouring import mycielski, queens
 from support import json_lines, shared
 

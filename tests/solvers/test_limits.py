@@ -13,7 +13,10 @@ import pytest
 
 from puzzlebench.bench import compare
 from puzzlebench.models import InputError, Linear, Model
-from puzzlebench.solvers import Find, Outcome, ask
+from puzzlebench.solvers import Find, Outcome, Stop, ask
+from puzzlebench.solvers.runner.analysis import Analysis, Result
+from puzzlebench.solvers.runner.limits import Limits, NoAnswer
+from puzzlebench.solvers.runner.scheduler import apply
 from support import (
     ROOT,
     Scripted,
@@ -169,6 +172,60 @@ def test_loading_is_not_charged_to_the_limit():
             time.sleep(1.5)
 
     assert ask(Slow("s", honest), FIRST, Find(2), time_limit=1).outcome.verdict == "unique"
+
+
+@pytest.mark.parametrize("time_limit", [None, 60], ids=["here", "in a worker"])
+def test_an_error_names_the_users_frame_and_not_ours(time_limit):
+    def mistaken(puzzle, query):
+        return Outcome("limit", ["1234"])  # it raises inside solvers/, but outside runner/
+
+    outcome = ask(Scripted("s", mistaken), FIRST, Find(1), time_limit=time_limit).outcome
+    assert outcome.message.endswith(f"(in mistaken, line {mistaken.__code__.co_firstlineno + 1})")
+
+
+def analyse(item, budget):
+    if item == "partial":
+        time.sleep(budget.remaining() + 0.01)
+    elif item == "refused":
+        raise NoAnswer(Stop.UNSUPPORTED, "not this one")
+    elif item == "faulty":
+        raise KeyError(item)
+    elif item == "stuck":
+        stuck_in_c(item, budget)
+    elif item == "greedy":
+        eats_memory(item, budget)
+    return Result(Stop.COMPLETE, item.upper())
+
+
+def analysed(items, setup=lambda: None, in_process=False, **limits):
+    found = []
+    analysis = Analysis(analyse, setup)
+    apply([analysis], items, Limits(**limits), lambda *d: found.append(d), in_process=in_process)
+    assert [index for index, _ in found] == list(range(len(items)))
+    return [(r.stop, r.value, r.message.partition(",")[0]) for _, rs in found for r in rs]
+
+
+@pytest.mark.parametrize("in_process", [True, False])
+def test_a_functions_failures_and_late_results_are_values(in_process):
+    items = ["partial", None, "refused", "faulty", "sound"]
+    assert analysed(items, in_process=in_process, time_limit=0.5, jobs=2) == [
+        ("timeout", "PARTIAL", ""),
+        ("unsupported", None, "not this one"),
+        ("error", None, "KeyError: 'faulty' (in analyse"),
+        ("complete", "SOUND", ""),
+    ]
+    missing = functools.partial(__import__, "no_such_engine")
+    assert analysed(["sound"], missing, in_process) == [
+        ("unavailable", None, "No module named 'no_such_engine'")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("item", "limits", "stop"),
+    [("stuck", {"time_limit": 0.3}, "timeout"), ("greedy", {"mem_limit": 200}, "memout")],
+)
+def test_workers_hold_a_function_to_its_limits(item, limits, stop):
+    assert analysed([item, "sound"], **limits) == [(stop, None, ""), ("complete", "SOUND", "")]
 
 
 def test_an_unavailable_solver_says_why():

@@ -6,7 +6,7 @@ from puzzlebench.models import InputError, Linear, Model, Sudoku, read
 from puzzlebench.models.formats.suites import suite_path
 from puzzlebench.solvers import Outcome
 from puzzlebench.workshop import count, solve, verify
-from puzzlebench.workshop.generating.suites.sudoku import write_suites
+from puzzlebench.workshop.generating.suites.writer import write_suites
 from support import (
     Scripted,
     always_impossible,

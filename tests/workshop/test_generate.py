@@ -6,7 +6,6 @@ from puzzlebench.models import InputError, Sudoku, read
 from puzzlebench.solvers import Find
 from puzzlebench.solvers.backends.fast import Fast
 from puzzlebench.workshop import explain, generate, rate, study_methods
-from puzzlebench.workshop.givens import givens_of, with_givens
 from support import json_lines, outcome_of
 
 
@@ -21,8 +20,8 @@ def made(count=1, **target):
 
 
 def is_minimal(puzzle):
-    givens = givens_of(puzzle)
-    fewer = (with_givens(puzzle, {c: d for c, d in givens.items() if c != x}) for x in givens)
+    givens = puzzle.given_digits()
+    fewer = (puzzle.with_givens({c: d for c, d in givens.items() if c != x}) for x in givens)
     return all(outcome_of("sat", each, Find(2)).count == 2 for each in fewer)
 
 
@@ -62,7 +61,7 @@ def test_minimal_means_that_every_clue_is_needed(target):
 )
 def test_the_clues_have_the_symmetry_and_the_number(symmetry, move):
     for puzzle in made(3, symmetry=symmetry, clues=range(28, 34)):
-        cells = {divmod(cell, 9) for cell in givens_of(puzzle)}
+        cells = {divmod(cell, 9) for cell in puzzle.given_digits()}
         assert {move(*cell) for cell in cells} == cells and 28 <= len(cells) <= 33
 
 
@@ -87,7 +86,7 @@ def test_the_technique_is_needed_and_is_enough():
 
 def test_a_large_grid_is_unique():
     [puzzle] = made(size=16)
-    assert len(givens_of(puzzle)) < 128
+    assert len(puzzle.given_digits()) < 128
 
 
 def is_connected(cells):
@@ -100,7 +99,7 @@ def is_connected(cells):
 @pytest.mark.parametrize("size", [6, 9])
 def test_regions_and_cages_are_in_one_piece_and_cover_the_grid(size):
     [jigsaw], [killer] = made(size=size, variant="jigsaw"), made(size=size, variant="killer")
-    assert not givens_of(killer) and jigsaw.shape.regions != killer.shape.regions
+    assert not killer.given_digits() and jigsaw.shape.regions != killer.shape.regions
     for groups in jigsaw.shape.regions, [cage.cells for cage in killer.rules]:
         assert all(map(is_connected, groups)) and sorted(sum(groups, ())) == killer.shape.cells()
 

@@ -28,10 +28,10 @@ from puzzlebench.models.rules import (
     Ratio,
     Thermometer,
 )
-from puzzlebench.solvers import Budget, Find
+from puzzlebench.solvers import Find
 from puzzlebench.solvers.backends.sat import engine
+from puzzlebench.workshop import audit
 from puzzlebench.workshop.diagnosis import adding, repair_search
-from puzzlebench.workshop.diagnosis.redundant import redundant_givens
 from puzzlebench.workshop.diagnosis.repair import repair
 from puzzlebench.workshop.diagnosis.why import why
 from support import all_4x4, empty, outcome_of, puzzles
@@ -123,7 +123,6 @@ def test_why_equals_brute_force(seed):
         if len(solutions) == 1:
             others = {cell: {c: n for c, n in givens.items() if c != cell} for cell in givens}
             spare = [cell for cell in givens if len(fitting(grids, others[cell])) == 1]
-            assert redundant_givens(puzzle, solutions[0], Budget()) == spare
             assert [digit(range(16), c.cells[0]) for c in found.redundant if c.digit] == spare
 
 
@@ -166,8 +165,10 @@ def test_repair_equals_brute_force(way, monkeypatch):
     if way == "by solution":
         monkeypatch.setattr(adding, "_CHOICES_PER_TARGET", 0)
     if way == "lazy":
-        known = repair_search.Known
-        monkeypatch.setattr(repair_search, "Known", lambda *arguments: known(*arguments[:3], 2))
+        known = repair_search.SolutionCache
+        monkeypatch.setattr(
+            repair_search, "SolutionCache", lambda *arguments: known(*arguments[:3], 2)
+        )
     if way in ("by solution", "lazy"):  # or a good guess could hide a search that misses repairs
         monkeypatch.setattr(adding, "_TRIES", 0)
     random = Random(way)
@@ -239,6 +240,16 @@ def test_refusals(command):
     assert (unknown.stop, unknown.verdict) == ("unsupported", "unknown")
     assert "fog" in unknown.message and foreign.stop == "unsupported"
     assert json.loads(json.dumps(invalid.to_dict()))["verdict"] == "invalid"
+
+
+def test_a_subclass_is_refused_since_a_copy_would_lose_its_rules():
+    class Own(Sudoku):
+        pass
+
+    puzzle = Own(puzzles("4x4")[0].givens)
+    assert [found.stop for found in why(puzzle) + repair(puzzle)] == ["unsupported"] * 2
+    [audited] = audit(puzzle)
+    assert (audited.verdict, audited.minimal, audited.unsettled) == ("unique", None, ("minimal",))
 
 
 def test_a_symmetry_must_exist_and_fit():

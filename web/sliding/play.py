@@ -9,7 +9,9 @@ from typing import Any
 from ...models.families.sliding import Sliding
 from ...models.families.sliding.geometry import neighbours
 from ...solvers import Find, Optimise, Outcome, get_solver
-from ...solvers.runner.attempt import Limits, measure, prepare
+from ...solvers.runner.limits import Limits
+from ...solvers.runner.measurement import Measurement
+from ...solvers.runner.scheduler import run_here
 from ...workshop.generating import sliding
 
 MOVES_A_CELL = {"easy": 1, "medium": 4, "hard": sliding.MOVES_A_CELL}
@@ -59,5 +61,5 @@ def _heuristic(board: Sliding) -> str:
 
 
 def _ask(name: str, board: Sliding, query: Find, seconds: float | None) -> Outcome:
-    solver = get_solver(name)
-    return prepare(solver) or measure(solver, board, query, Limits(time_limit=seconds)).outcome
+    measurement = Measurement(get_solver(name), query)
+    return next(run_here(measurement, [board], Limits(time_limit=seconds))).outcome

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...solvers import Find, Stop, get_solver
-from ...solvers.runner.attempt import Limits
+from ...solvers.runner.limits import Limits
 from ...workshop import Answer, Clue, count, rate, repair, why
-from ...workshop.solving.answers import answer_here
+from ...workshop.solving.answers import answer_each
 from .texts import entry_in, for_the_page, puzzle_in, text_of
 
 
@@ -16,7 +16,8 @@ def verdict(text: str, seconds: float) -> dict[str, Any]:
     # Not `verify`, which would start a worker of its own for all but the plainest grids.
     answers: list[Answer] = []
     limits = Limits(time_limit=seconds)
-    answer_here([entry_in(text)], get_solver("sat"), Find(2), limits, answers.append)
+    solvers = [get_solver("sat")]
+    answer_each([entry_in(text)], solvers, Find(2), limits, answers.append, in_process=True)
     [answer] = answers
     return {
         "verdict": answer.verdict.value,

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 from ...models import AllDifferent, BaseSudoku, InputError, Literal, Solution
 from ...solvers import Budget, Built, Verdict
+from ...solvers.runner.limits import NoAnswer
 from ...workshop import explain
-from ...workshop.diagnosis.oracle import NoAnswer, Oracle, checked
+from ...workshop.diagnosis.oracle import Oracle, checked
 from ...workshop.diagnosis.session import Session
 from ...workshop.explaining.steps import Story
 from .drawing import Pairs, digits_by_cell

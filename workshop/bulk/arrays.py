@@ -15,8 +15,7 @@ from ...models.formats.text import decode_lines
 from ...solvers import Stop, Verdict, get_solver
 from ...solvers.backends.fast import Fast, is_classic
 from ...solvers.backends.fast.driver import Digits, scan
-from ..solving.answers import Answer
-from ..solving.questions import Question
+from ..solving.answers import Answer, Question
 from .kernel_pool import KernelWork, kernel_work
 
 _BLOCK = 4096

@@ -17,11 +17,11 @@ from ...solvers.backends.fast import Fast, is_classic
 from ...solvers.backends.fast.driver import Digits, Searched, search_all
 from ...solvers.runner.attempt import attempt_by
 from ...solvers.runner.interrupt import deferred_interrupt
-from ..solving.answers import Answer, answer_in_workers, combine
+from ...solvers.runner.measurement import measurements
+from ..solving.answers import Answer, Question, answer_each, combine
 
 if TYPE_CHECKING:
     from ...solvers.runner.pool import Pool
-    from ..solving.questions import Question
 
 _In = TypeVar("_In")
 _Out = TypeVar("_Out")
@@ -90,10 +90,10 @@ class KernelWork:
 
             setting = [solver], self.query if solver is self.fast else self.question.query
             if solver not in self._pools:
-                pool = Pool(*setting, self.question.limits)
+                pool = Pool(measurements(*setting), self.question.limits)
                 self._pools[solver] = self._resources.enter_context(closing(pool))
-            answer_in_workers(
-                list(group), *setting, self.question.limits, on_answer, self._pools[solver]
+            answer_each(
+                list(group), *setting, self.question.limits, on_answer, pool=self._pools[solver]
             )
 
     def _solver_for(self, entry: Entry) -> Solver:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,12 +17,9 @@ from ...models.formats.long_list import BLOCK, LongList
 from ...models.formats.text import decode_lines
 from ...solvers.backends.fast import Fast, is_classic
 from ...solvers.backends.fast.driver import Digits, Numbers, Searched, scan
-from ..solving.answers import Answer, invalid
+from ..solving.answers import Answer, Question, invalid
 from .kernel_pool import KernelWork, kernel_work
 from .line_scanner import Shaped, match_lines
-
-if TYPE_CHECKING:
-    from ..solving.questions import Question
 
 _ENTRIES_AT_ONCE = 1000
 # Blocks of hard puzzles are smaller, so that no core is left with a long one at the end.

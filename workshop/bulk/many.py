@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ...solvers import Find
-from ...solvers.runner.attempt import Limits
-from ..solving.answers import DEFAULT_TIME_LIMIT
-from ..solving.questions import Question, counting
+from ...solvers.runner.limits import Limits
+from ..solving.answers import DEFAULT_TIME_LIMIT, Question
+from ..solving.questions import counting
 
 if TYPE_CHECKING:
     import numpy as np

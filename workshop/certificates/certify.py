@@ -1,22 +1,22 @@
-"""Writing a certificate for each puzzle that has exactly one solution."""
+"""Writes a certificate for each puzzle that has exactly one solution."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from operator import attrgetter
 from pathlib import Path
 
 from ...models import Entry, Inputs, Solution
 from ...models.families.sudoku.classic import BoxChoice
-from ...solvers import Outcome, Stop, Verdict
-from ...solvers.runner.attempt import Limits
+from ...solvers import Stop, Verdict
+from ...solvers.runner.analysis import Result
+from ...solvers.runner.limits import Limits
+from ..jobs import for_each, why_not_unique
 from ..solving.answers import DEFAULT_TIME_LIMIT
-from ..solving.jobs import for_each, why_it_stopped
 from ..sudoku_inputs import read_sudoku
 from . import folder as _folder
-from .prover import Prover
+from .prover import Proof, prover
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,29 +59,27 @@ def certify(
     entries, top = read_sudoku(inputs, box, symbols), Path(out)
     folders = [top / f"{n:04}" for n in range(1, len(entries) + 1)] if entries[1:] else [top]
     plan = {folder: entry.puzzle for folder, entry in zip(folders, entries, strict=False)}
-    _folder.make_room(top, plan, replace)
+    _folder.prepare_folders(top, plan, replace)
     # After Ctrl-C results may be skipped, so their order does not tell their folders.
     places: dict[int, list[Path]] = {}
     for folder, entry in zip(folders, entries, strict=False):
         places.setdefault(id(entry), []).append(folder)
 
-    def tell(entry: Entry, outcome: Outcome) -> Certification:
-        return _certification(entry, outcome, places[id(entry)].pop(0))
+    def report(entry: Entry, result: Result[Proof]) -> Certification:
+        return _certification(entry, result, places[id(entry)].pop(0))
 
-    return for_each(entries, attrgetter("puzzle"), Prover(), limits, tell, on_certification)
+    return for_each(entries, prover(), limits, report, on_certification)
 
 
-def _certification(entry: Entry, outcome: Outcome, folder: Path) -> Certification:
-    verdict, stop = outcome.verdict, outcome.stop
+def _certification(entry: Entry, result: Result[Proof], folder: Path) -> Certification:
+    proof, stop = result.value or Proof(Verdict.UNKNOWN), result.stop
     if not entry.puzzle:
         return Certification(entry=entry, verdict=Verdict.INVALID, stop=stop, message=entry.error)
+    # Two solutions stand even if they came late, but a late proof does not count.
+    stands = stop is Stop.COMPLETE or proof.verdict is Verdict.MULTIPLE
+    verdict, solution = proof.verdict if stands else Verdict.UNKNOWN, proof.solution
     if verdict is not Verdict.UNIQUE:
-        message = {
-            Verdict.MULTIPLE: "it has several solutions",
-            Verdict.NONE: "it has no solution",
-        }.get(verdict) or why_it_stopped(outcome)
+        message = why_not_unique(verdict, result)
         return Certification(entry=entry, verdict=verdict, stop=stop, message=message)
-    [solution] = outcome.solutions
-    formula, proof = str(outcome.stats["formula"]), str(outcome.stats["proof"])
-    _folder.write(folder, entry, entry.puzzle.format(solution), formula, proof)
+    _folder.write(folder, entry, entry.puzzle.format(solution), proof.formula, proof.drat)
     return Certification(entry=entry, verdict=verdict, stop=stop, folder=folder, solution=solution)

@@ -1,4 +1,4 @@
-"""Whether a certificate holds. Nothing in it is trusted, and no SAT engine is used."""
+"""Checks certificates. Nothing in them is trusted, and no SAT engine is used."""
 
 from __future__ import annotations
 
@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...models import InputError, Puzzle, Solution, Variant
+from ...models.families.sudoku.built_in import is_built_in
 from ...solvers import Budget, Stop
-from ...solvers.runner.attempt import Limits, unknown_rules_in
+from ...solvers.runner.attempt import unknown_rules_in
+from ...solvers.runner.limits import Limits
 from . import dimacs, drat, encoding_1
 from . import folder as _folder
 from .drat import Flaw
@@ -19,7 +21,7 @@ _Path = str | os.PathLike[str]
 
 @dataclass(frozen=True, kw_only=True)
 class ProofCheck:
-    """What became of one certificate."""
+    """The result of checking one certificate."""
 
     folder: Path
     holds: bool = False
@@ -68,8 +70,7 @@ def _as_path(folder: object) -> Path:
 
 
 def unencoded_rules_in(puzzle: Variant) -> str | None:
-    from ..isomorphism.variant_symmetry import is_built_in  # it imports every rule
-
+    """Why the frozen encoding cannot take the puzzle's rules, or None."""
     others = [r for r in puzzle.rules if r.kind not in encoding_1.RULES or not is_built_in(r)]
     names = ", ".join(dict.fromkeys(rule.kind for rule in others))
     return unknown_rules_in(puzzle) or (names and f"certificates do not cover {names}") or None

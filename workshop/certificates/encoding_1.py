@@ -1,6 +1,6 @@
 """Version 1 of the certificate's CNF: the puzzle has a solution other than the one given.
 
-FROZEN: see _formula_1.py. It takes nothing from a rule but its fields, and works out the geometry
+FROZEN: see formula_1.py. It takes nothing from a rule but its fields, and works out the geometry
 afresh. A new kind of rule may be added, as no stored certificate has it.
 """
 

@@ -22,7 +22,7 @@ _PUZZLE_KEYS = {"format", "version", "puzzle", "size", "digits", "box", "rules"}
 
 
 def read_text(path: Path) -> str:
-    """Raises Flaw, as do the other readers."""
+    """The file's text. It raises Flaw, as do the other readers."""
     try:
         if not path.is_file():  # a pipe would block for ever
             raise Flaw("it is not a regular file" if path.exists() else "it is missing")
@@ -65,7 +65,7 @@ def _read_object(path: Path) -> dict[str, Any]:
 
 
 def certificates_in(top: Path) -> list[Path]:
-    """At any depth. One that has lost some files is still listed, so that it is reported."""
+    """The certificates at any depth. One that lacks files is listed too, so that it is reported."""
 
     def refuse(error: OSError) -> None:
         raise InputError(f"{error.filename}: {error.strerror}")
@@ -85,8 +85,8 @@ def certificates_in(top: Path) -> list[Path]:
     return found
 
 
-def make_room(out: Path, plan: Mapping[Path, Puzzle | None], replace: bool) -> None:
-    """Nothing is removed unless all is clear.
+def prepare_folders(out: Path, plan: Mapping[Path, Puzzle | None], replace: bool) -> None:
+    """Check that the planned folders can be written, and only then remove stale certificates.
 
     A certificate of another puzzle must not stay, as it would pass for one of this input.
     """

@@ -1,6 +1,6 @@
 """The clauses from which version 1 of the certificate is built.
 
-FROZEN, with _encoding_1.py: stored certificates are compared with what these two yield, clause by
+FROZEN, with encoding_1.py: stored certificates are compared with what these two yield, clause by
 clause. To change anything, add a version 2 beside them. They share no code with the backends.
 
 A proof is worth something only if every true solution satisfies the clauses. So each method says

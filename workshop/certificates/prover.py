@@ -1,13 +1,17 @@
-"""Finding the proof. Nothing here has to be trusted, so it may be tuned freely."""
+"""Finds a proof of uniqueness. Nothing here has to be trusted, so it may be tuned freely."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from ...models import PencilMarks, Puzzle, Sudoku, Variant
-from ...solvers import Budget, Built, Find, Outcome, Solver, Stop, Verdict, get_solver
+from ...models import BaseSudoku, Puzzle, Solution
+from ...solvers import Budget, Find, Stop, Verdict, get_solver
+from ...solvers.interface import load_or_raise
+from ...solvers.runner.analysis import Analysis, Result
+from ...solvers.runner.attempt import require_model
+from ...solvers.runner.limits import NoAnswer
 from . import dimacs, drat, encoding_1
 from .check import unencoded_rules_in
 
@@ -15,51 +19,43 @@ _CONFLICTS_AT_A_TIME = 2000
 ENGINE = "glucose4"
 
 
-class Prover(Solver):
-    """Answers Find(2). For a unique puzzle, `stats` has the texts `formula` and `proof`.
+@dataclass(frozen=True)
+class Proof:
+    """Only a unique puzzle has more than the verdict."""
 
-    As a Solver, it runs in workers and under limits like any other.
-    """
-
-    def unavailable(self) -> str | None:
-        return get_solver("sat").unavailable()
-
-    def load(self) -> None:
-        get_solver("sat").load()
-
-    def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
-        if isinstance(puzzle, Variant):
-            return unencoded_rules_in(puzzle)
-        known = isinstance(puzzle, Sudoku | PencilMarks)
-        return None if known else f"certificates do not cover the family {puzzle.family}"
-
-    def build(self, puzzle: Puzzle) -> Built:
-        return _Proving(puzzle)
+    verdict: Verdict
+    solution: Solution = ()
+    formula: str = ""
+    drat: str = ""
 
 
-@dataclass
-class _Proving(Built):
-    puzzle: Puzzle
+def prover() -> Analysis[Puzzle, Proof]:
+    return Analysis(_prove, lambda: load_or_raise(get_solver("sat")))
 
-    def run(self, query: Find, budget: Budget) -> Outcome:
-        # The tuned backend goes first, so a fault in either encoding shows as a disagreement.
-        with get_solver("sat").build(self.puzzle) as built:
-            outcome = built.run(query, budget)
-        for solution in outcome.solutions:
-            if fault := self.puzzle.fault(solution):
-                return Outcome(Stop.ERROR, message=f"a solution is wrong: {fault}")
-        if outcome.verdict is not Verdict.UNIQUE:
-            return outcome
-        variables, clauses = encoding_1.encode(self.puzzle.as_variant(), outcome.solutions[0])
-        rows = _refute(clauses, budget)
-        if rows is None:
-            return Outcome(Stop.ERROR, message="two encodings disagree on whether it is unique")
-        try:
-            needed = drat.check(clauses, dimacs.parse([*rows, "0"]), budget.check)
-        except drat.Flaw as flaw:
-            return Outcome(Stop.ERROR, message=f"the engine's proof is faulty: {flaw}")
-        formula, proof = dimacs.cnf_text(variables, clauses), dimacs.drat_text(needed)
-        return replace(outcome, stats={"formula": formula, "proof": proof})
+
+def _prove(puzzle: Puzzle, budget: Budget) -> Result[Proof]:
+    require_model(puzzle)
+    if not isinstance(puzzle, BaseSudoku):
+        raise NoAnswer(Stop.UNSUPPORTED, f"certificates do not cover the family {puzzle.family}")
+    if reason := unencoded_rules_in(grid := puzzle.as_variant()):
+        raise NoAnswer(Stop.UNSUPPORTED, reason)
+    # The tuned backend goes first, so a fault in either encoding shows as a disagreement.
+    with get_solver("sat").build(puzzle) as built:
+        outcome = built.run(Find(2), budget)
+    for solution in outcome.solutions:
+        if fault := puzzle.fault(solution):
+            raise NoAnswer(Stop.ERROR, f"a solution is wrong: {fault}")
+    if outcome.verdict is not Verdict.UNIQUE:
+        return Result(outcome.stop, Proof(outcome.verdict), outcome.message)
+    variables, clauses = encoding_1.encode(grid, outcome.solutions[0])
+    if (rows := _refute(clauses, budget)) is None:
+        raise NoAnswer(Stop.ERROR, "two encodings disagree on whether it is unique")
+    try:
+        needed = drat.check(clauses, dimacs.parse([*rows, "0"]), budget.check)
+    except drat.Flaw as flaw:
+        raise NoAnswer(Stop.ERROR, f"the engine's proof is faulty: {flaw}") from None
+    texts = dimacs.cnf_text(variables, clauses), dimacs.drat_text(needed)
+    return Result(Stop.COMPLETE, Proof(Verdict.UNIQUE, outcome.solutions[0], *texts))
 
 
 def _refute(clauses: Sequence[Sequence[int]], budget: Budget) -> list[str] | None:

@@ -1,4 +1,4 @@
-"""Shrinking a puzzle with no solution to a few clues that cannot all hold.
+"""Shrinks a puzzle with no solution to a minimal unsatisfiable subset of its clues.
 
 What is dropped is a constraint of the whole puzzle's Model, not a rule of the puzzle. So to drop a
 dot leaves its two cells free, whatever a negative rule says, and to drop more never allows less.
@@ -11,8 +11,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
-from ...models import AllDifferent, Builder, Clause, Constraint, Literal, Model, Variant
-from .clues import Clue, Mendable, cell_of, clue_of, facts_of, rule_labels
+from ...models import AllDifferent, BaseSudoku, Builder, Clause, Constraint, Literal, Model, Variant
+from .clues import Clue, cell_of, clue_of, rule_labels
 from .oracle import Oracle
 from .session import Session
 
@@ -29,9 +29,9 @@ class _Part(NamedTuple):
 class Conflict:
     """`clues()` cannot all hold at any time. Once `shrink` returns, each of them is needed."""
 
-    def __init__(self, puzzle: Mendable, oracle: Oracle) -> None:
+    def __init__(self, puzzle: BaseSudoku, oracle: Oracle) -> None:
         self._puzzle, self._oracle = puzzle, oracle
-        self._facts = facts_of(puzzle)
+        self._facts = puzzle.cell_facts()
         grid = puzzle.without_marks()
         shape, builder = grid.shape, Builder(grid.shape)
         blanks = [None] * len(grid.givens)
@@ -68,7 +68,7 @@ class Conflict:
 
     def shrink(self) -> None:
         """Whole rules go first and houses last, so that a given is needed in the full grid too."""
-        if self._settle_on_clash():
+        if self._shrink_to_clash():
             return
         self._drop(self._rules)
         self._drop_facts()
@@ -76,7 +76,7 @@ class Conflict:
             if parts is self._houses or len(parts) > 1:
                 self._drop(parts)
 
-    def _settle_on_clash(self) -> bool:
+    def _shrink_to_clash(self) -> bool:
         """A repeated digit is the plainest conflict, and needs no search."""
         digits = {fact.variable: fact.value for fact in self._facts if fact.equal}
         for part in chain(self._houses, *self._rules):
@@ -98,7 +98,7 @@ class Conflict:
         return self._empty._with([*rules, *(Clause([fact]) for fact in facts)])
 
     def _drop(self, members: list[_T]) -> None:
-        """Try halves before single members, since most of a puzzle is beside the point."""
+        """Try halves before single members, since most of a puzzle plays no part."""
         chunks = [list(members)] if members else []
         while chunks:
             chunk, before = chunks.pop(), list(members)

@@ -1,24 +1,18 @@
-"""The many small searches behind one analysis, each of which ends in an answer or an exception."""
+"""The oracle: the many small searches of one analysis. Each returns an answer or raises."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
-from ...models import Literal, Puzzle, Solution
+from ...models import BaseSudoku, Literal, PencilMarks, Puzzle, Solution, Sudoku, Variant
 from ...solvers import Budget, Built, Find, Solver, Stop, get_solver
 from ...solvers.backends.fast import Fast, is_classic
+from ...solvers.interface import load_or_raise
 from ...solvers.runner.attempt import unknown_rules_in
+from ...solvers.runner.limits import NoAnswer
 from .session import Session
-
-
-class NoAnswer(Exception):
-    """A solver gave up, refused or was wrong."""
-
-    def __init__(self, stop: Stop, message: str) -> None:
-        super().__init__(message)
-        self.stop = stop
 
 
 @dataclass(frozen=True)
@@ -28,26 +22,23 @@ class Oracle:
     budget: Budget
 
     def share(self, fraction: float) -> Oracle:
-        """One that has this much of the time that is left."""
+        """An oracle with this fraction of the time that is left."""
         return Oracle(Budget(self.budget.remaining() * fraction, seed=self.budget.seed))
 
     def build(self, puzzle: Puzzle) -> Built:
-        """For one question."""
-        self._admit(puzzle)
+        """The puzzle, encoded for one query."""
+        self.budget.check()
+        _refuse_unknown_rules(puzzle)
         return (fast_for(puzzle) or get_solver("sat")).build(puzzle)
 
     def session(self, puzzle: Puzzle) -> Built:
-        """For many."""
-        self._admit(puzzle)
+        """The puzzle, encoded for many queries."""
+        self.budget.check()
+        _refuse_unknown_rules(puzzle)
         return fast.build(puzzle) if (fast := fast_for(puzzle)) else Session(puzzle.model())
 
-    def _admit(self, puzzle: Puzzle) -> None:
-        self.budget.check()
-        if reason := unknown_rules_in(puzzle):
-            raise NoAnswer(Stop.UNSUPPORTED, reason)
-
     def run(self, built: Built, limit: int, assume: Sequence[Literal] = ()) -> Sequence[Solution]:
-        """The solutions are not checked."""
+        """Up to `limit` solutions, unchecked."""
         outcome = built.run(Find(limit, assume, keep=limit), self.budget)
         if outcome.stop is Stop.TIMEOUT:
             raise TimeoutError
@@ -61,9 +52,35 @@ class Oracle:
     def find(
         self, puzzle: Puzzle, limit: int = 1, assume: Sequence[Literal] = ()
     ) -> Sequence[Solution]:
-        """Each solution has passed the puzzle's own check."""
+        """Up to `limit` solutions, each checked."""
         with self.build(puzzle) as built:
             return [checked(puzzle, each, assume) for each in self.run(built, limit, assume)]
+
+
+def editable(puzzle: Puzzle) -> BaseSudoku:
+    """The puzzle, if a copy with other givens keeps all its rules. Otherwise it raises NoAnswer."""
+    _refuse_unknown_rules(puzzle)
+    # A subclass may have rules of its own, which the copy would lose.
+    if isinstance(puzzle, BaseSudoku) and type(puzzle) in (Sudoku, Variant, PencilMarks):
+        return puzzle
+    reason = "it is not a Sudoku, a Latin square, a variant or a grid of pencil marks"
+    raise NoAnswer(Stop.UNSUPPORTED, reason)
+
+
+def _refuse_unknown_rules(puzzle: Puzzle) -> None:
+    if reason := unknown_rules_in(puzzle):
+        raise NoAnswer(Stop.UNSUPPORTED, reason)
+
+
+def oracle_setup(puzzles: Iterable[Puzzle | None]) -> Callable[[], None]:
+    """A function that loads the engines for these puzzles, so that no time limit pays for that."""
+    return partial(_load, any(map(is_classic, puzzles)))
+
+
+def _load(needs_kernel: bool) -> None:
+    load_or_raise(get_solver("sat"))
+    if needs_kernel and (fast := _fast()):
+        fast.load()
 
 
 def checked(puzzle: Puzzle, solution: Solution, assume: Sequence[Literal] = ()) -> Solution:

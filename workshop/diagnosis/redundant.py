@@ -1,37 +1,28 @@
-"""What a puzzle with one solution could do without."""
+"""The givens and rules that a puzzle with one solution does not need."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...models import Literal, Rule, Solution, Variant
+from ...models import BaseSudoku, Literal, Rule, Solution, Variant
 from ...models.rules import XV, Difference, NegativeKropki, NegativeXV, Ratio
-from ...solvers import Budget
-from ..givens import Gridded
-from .clues import Clue, Mendable, facts_of, rule_labels, with_facts
+from .clues import Clue, rule_labels
 from .oracle import Oracle
 
 
-def redundant_givens(puzzle: Gridded, solution: Solution, budget: Budget) -> list[int]:
-    """The cells whose givens could go, one at a time. `solution` must be the only one.
-
-    Raises TimeoutError.
-    """
-    return [given.variable for given in spare_givens(puzzle, solution, Oracle(budget))]
-
-
-def spare_givens(puzzle: Mendable, solution: Solution, oracle: Oracle) -> Iterator[Literal]:
-    facts = facts_of(puzzle)
+def spare_givens(puzzle: BaseSudoku, solution: Solution, oracle: Oracle) -> Iterator[Literal]:
+    """The givens that could go, one at a time. `solution` must be the only one."""
+    facts = puzzle.cell_facts()
     for given in (fact for fact in facts if fact.equal):
-        rest = with_facts(puzzle, [fact for fact in facts if fact != given])
+        rest = puzzle.with_cell_facts([fact for fact in facts if fact != given])
         # Any second solution would have to differ in this very cell.
         if not oracle.find(rest, 1, [~Literal(given.variable, solution[given.variable])]):
             yield given
 
 
 def spare_rules(puzzle: Variant, solution: Solution, oracle: Oracle) -> Iterator[Clue]:
-    """Those that could be rubbed out, one at a time, and leave the same single solution."""
+    """The rules that could go, one at a time, and leave the same single solution."""
     shape, rules = puzzle.shape, puzzle.rules
     for index, label in enumerate(rule_labels(puzzle)):
         others = [_without(rule, rules[index]) for n, rule in enumerate(rules) if n != index]
@@ -47,7 +38,7 @@ def spare_rules(puzzle: Variant, solution: Solution, oracle: Oracle) -> Iterator
 
 
 def _without(rule: Rule, gone: Rule) -> Rule:
-    """A mark that is rubbed out takes its pair off a negative rule's list of exemptions."""
+    """A mark that is removed takes its pair off a negative rule's list of exemptions."""
     kropki = isinstance(rule, NegativeKropki) and isinstance(gone, Difference | Ratio)
     xv = isinstance(rule, NegativeXV) and isinstance(gone, XV)
     if isinstance(rule, NegativeKropki | NegativeXV) and rule.exempt and (kropki or xv):

@@ -4,21 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...models import Literal, Solution
-from .clues import Mendable, facts_of, with_facts
+from ...models import BaseSudoku, Literal, Solution
 from .oracle import Oracle
 from .session import Session
 
 
-def smallest_removals(puzzle: Mendable, oracle: Oracle, found: list[list[Literal]]) -> None:
+def smallest_removals(puzzle: BaseSudoku, oracle: Oracle, found: list[list[Literal]]) -> None:
     """Put each smallest set in `found`; none if the rules alone cannot hold.
 
     The puzzle must have no solution. After a TimeoutError, `found` has the smallest so far.
     """
     from pysat.card import ITotalizer
 
-    facts, budget = facts_of(puzzle), oracle.budget
-    with Session(with_facts(puzzle, []).model()) as session:
+    facts, budget = puzzle.cell_facts(), oracle.budget
+    with Session(puzzle.with_cell_facts([]).model()) as session:
         booleans, engine = session.cnf.booleans, session.engine
 
         def broken_by(assignment: list[int]) -> list[Literal]:
@@ -49,13 +48,13 @@ def smallest_removals(puzzle: Mendable, oracle: Oracle, found: list[list[Literal
             found.append(broken_by(assignment))
 
 
-def corrections(puzzle: Mendable, key: Solution | None, oracle: Oracle) -> Iterator[Literal]:
-    """Each other digit for one given with which there is one solution: the key, if there is one."""
-    facts = facts_of(puzzle)
+def corrections(puzzle: BaseSudoku, key: Solution | None, oracle: Oracle) -> Iterator[Literal]:
+    """Each change of one given's digit that leaves one solution, which must be any `key`."""
+    facts = puzzle.cell_facts()
     givens = [fact for fact in facts if fact.equal and not (key and fact.holds(key))]
     if not givens:
         return
-    with oracle.session(with_facts(puzzle, [])) as session:
+    with oracle.session(puzzle.with_cell_facts([])) as session:
         for given in givens:
             cell, rest = given.variable, [fact for fact in facts if fact != given]
             tried, unique = [~given], list[Literal]()
@@ -65,6 +64,6 @@ def corrections(puzzle: Mendable, key: Solution | None, oracle: Oracle) -> Itera
                 if len(oracle.run(session, 2, [*rest, other])) == 1:
                     unique.append(other)
             for other in sorted(unique):
-                solutions = oracle.find(with_facts(puzzle, [*rest, other]), 2)
+                solutions = oracle.find(puzzle.with_cell_facts([*rest, other]), 2)
                 if len(solutions) == 1 and key in (None, solutions[0]):
                     yield other

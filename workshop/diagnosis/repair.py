@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, cast
 
-from ...models import Cell, Entry, InputError, Inputs, Puzzle, Solution
+from ...models import BaseSudoku, Cell, Entry, InputError, Inputs, Puzzle, Solution
 from ...models.families.sudoku.classic import BoxChoice
 from ...solvers import Stop, Verdict
-from ...solvers.runner.attempt import Limits
-from ..givens import symmetry_named
+from ...solvers.runner.limits import Limits
 from ..solving.answers import DEFAULT_TIME_LIMIT
 from ..sudoku_inputs import read_sudoku
+from ..symmetry import symmetry_named
 from .analysis import Findings, analyse_each
-from .clues import Clue, Mendable, cell_of, clue_of, facts_of, with_facts
-from .repair_search import mend
+from .clues import Clue, cell_of, clue_of
+from .repair_search import search_repair
 
 
 @dataclass(frozen=True)
@@ -106,26 +106,28 @@ def repair(
     symmetry = "keep" if symmetry.lower() == "keep" else symmetry_named(symmetry)
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs)
     entries = read_sudoku(inputs, box, symbols)
-    return analyse_each(entries, partial(mend, symmetry, use_key), limits, _repair, on_repair)
+    return analyse_each(
+        entries, partial(search_repair, symmetry, use_key), limits, _repair, on_repair
+    )
 
 
 def _repair(entry: Entry, found: Findings) -> Repair:
-    puzzle, key_fault = cast(Mendable, entry.puzzle), found.pop("key_fault", None)
+    puzzle, key_fault = cast(BaseSudoku, entry.puzzle), found.pop("key_fault", None)
     if "typos" in found:
-        facts = facts_of(puzzle)
+        facts = puzzle.cell_facts()
         givens = {cell: digit for cell, digit, equal in facts if equal}
         found["typos"] = tuple(Typo(cell_of(puzzle, c), givens[c], n) for c, n, _ in found["typos"])
         if "add" in found:
             kept = [fact for fact in facts if fact not in found["remove"]]
-            found["puzzle"] = with_facts(puzzle, kept + found["add"])
+            found["puzzle"] = puzzle.with_cell_facts(kept + found["add"])
             for name in "remove", "add":
                 found[name] = tuple(clue_of(puzzle, fact) for fact in sorted(found[name]))
     bare = Repair(entry=entry, **found)
     note = f"; the answer key was not used, as {key_fault}" if key_fault else ""
-    return replace(bare, message=_words(bare) + note)
+    return replace(bare, message=_message(bare) + note)
 
 
-def _words(each: Repair) -> str:
+def _message(each: Repair) -> str:
     state = {
         Verdict.NONE: "no solution",
         Verdict.MULTIPLE: "several solutions",

@@ -1,4 +1,4 @@
-"""The search behind `repair`: what to remove, then what to add, with each offer verified."""
+"""The search behind `repair`: what to remove, then what to add, with each repair verified."""
 
 from __future__ import annotations
 
@@ -6,36 +6,36 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
-from ...models import Literal, Solution, Variant
+from ...models import BaseSudoku, Literal, Solution, Variant
 from ...solvers import Stop, Verdict
 from ...solvers.backends.fast import is_classic
-from ..givens import SYMMETRIES, orbits
+from ...solvers.runner.limits import NoAnswer
+from ..symmetry import SYMMETRIES, orbits
 from .adding import Adder, Group
 from .analysis import Findings, verdict_of
-from .clues import Mendable, facts_of, sides, with_facts
-from .oracle import NoAnswer, Oracle, fast_for
+from .oracle import Oracle, fast_for
 from .removing import corrections, smallest_removals
-from .solution_cache import Known
+from .solution_cache import SolutionCache
 
 _FEWEST_GIVENS = 17
 """No classic 9×9 with fewer has one solution (McGuire, Tugemann and Civario)."""
 
 
-def mend(
+def search_repair(
     symmetry: str,
     use_key: bool,
-    puzzle: Mendable,
+    puzzle: BaseSudoku,
     keys: Sequence[Solution],
     oracle: Oracle,
     found: Findings,
 ) -> None:
     found["symmetry"] = symmetry = _kept_symmetry(puzzle) if symmetry == "keep" else symmetry
-    if not (groups := orbits(symmetry, *sides(puzzle))):
+    if not (groups := orbits(symmetry, *puzzle.sides)):
         raise NoAnswer(Stop.UNSUPPORTED, f"an oblong grid cannot have {symmetry} symmetry")
     solutions = oracle.find(puzzle, 2)
     found["verdict"] = verdict = verdict_of(solutions)
     key = _key(puzzle, keys if use_key else (), solutions, found)
-    mender = _Mender(puzzle, key, groups, oracle, found)
+    search = _RepairSearch(puzzle, key, groups, oracle, found)
 
     typos: list[Literal] = found.setdefault("typos", [])
     all_typos = all_removals = True
@@ -48,58 +48,58 @@ def mend(
 
     removals: list[list[Literal]] = []
     if key or solutions:
-        removals.append([fact for fact in mender.facts if key and not fact.holds(key)])
+        removals.append([fact for fact in search.facts if key and not fact.holds(key)])
     else:
         try:
             smallest_removals(puzzle, oracle.share(1 / 2), removals)
         except TimeoutError:
             all_removals = False
         if typos and (not removals or len(removals[0]) > 1):
-            removals = [[fact] for fact in mender.facts if fact.variable == typos[0].variable]
-    mender.add_to(removals, typos)
+            removals = [[fact] for fact in search.facts if fact.variable == typos[0].variable]
+    search.add_to(removals, typos)
     found["minimum"] = all_removals and "add" in found
     if not (all_typos and all_removals):
         raise TimeoutError
 
 
 def _key(
-    puzzle: Mendable, keys: Sequence[Solution], solutions: Sequence[Solution], found: Findings
+    puzzle: BaseSudoku, keys: Sequence[Solution], solutions: Sequence[Solution], found: Findings
 ) -> Solution | None:
-    """A key that changes a given is of use, since the given may be what is wrong."""
+    """The answer key to repair towards. It may change a given, since the given may be wrong."""
     if not keys:
         return None
     # A puzzle with one solution is not to be rebuilt around another.
-    judge = puzzle if len(solutions) == 1 else with_facts(puzzle, [])
-    facts = facts_of(puzzle)
-    if fitting := [key for key in keys if judge.check(key)]:
+    checker = puzzle if len(solutions) == 1 else puzzle.with_cell_facts([])
+    facts = puzzle.cell_facts()
+    if fitting := [key for key in keys if checker.check(key)]:
         found["toward_key"] = True
         return max(fitting, key=lambda key: sum(fact.holds(key) for fact in facts))
-    found["key_fault"] = judge.fault(keys[0])
+    found["key_fault"] = checker.fault(keys[0])
     return None
 
 
-def _kept_symmetry(puzzle: Mendable) -> str:
-    """The one that the givens come nearest to, since the fault may be that a few were lost."""
-    given = {fact.variable for fact in facts_of(puzzle) if fact.equal}
+def _kept_symmetry(puzzle: BaseSudoku) -> str:
+    """The symmetry that the givens come nearest to, since a few of them may have been lost."""
+    given = {fact.variable for fact in puzzle.cell_facts() if fact.equal}
     gaps = {
         name: sum(len(set(group) - given) for group in groups if given.intersection(group))
         for name in SYMMETRIES
-        if name != "none" and (groups := orbits(name, *sides(puzzle)))
+        if name != "none" and (groups := orbits(name, *puzzle.sides))
     }
     nearest = min(gaps, key=gaps.__getitem__)
     return nearest if gaps[nearest] <= len(given) / 5 else "none"
 
 
-class _Mender:
+class _RepairSearch:
     def __init__(
         self,
-        puzzle: Mendable,
+        puzzle: BaseSudoku,
         key: Solution | None,
         orbits: Sequence[Group],
         oracle: Oracle,
         found: Findings,
     ) -> None:
-        self.facts = facts_of(puzzle)
+        self.facts = puzzle.cell_facts()
         self._puzzle, self._key, self._orbits = puzzle, key, orbits
         self._oracle, self._found = oracle, found
         self._fewest = math.inf
@@ -115,11 +115,11 @@ class _Mender:
         return forced, [orbit for orbit in self._orbits if given.isdisjoint(orbit)]
 
     def _offer(self, removal: list[Literal], addition: list[Literal]) -> None:
-        """Keep it if it is the best yet, once a search of its own has borne it out."""
+        """Keep the repair if it is the best yet, after verifying it with a fresh search."""
         if len(addition) >= self._fewest:
             return
-        mended = with_facts(self._puzzle, self._without(removal) + addition)
-        solutions = self._oracle.find(mended, 2)
+        repaired = self._puzzle.with_cell_facts(self._without(removal) + addition)
+        solutions = self._oracle.find(repaired, 2)
         if len(solutions) != 1 or self._key not in (None, solutions[0]):
             raise NoAnswer(Stop.ERROR, "a repair failed its check")
         self._fewest = len(addition)
@@ -138,7 +138,9 @@ class _Mender:
             share, sizes = self._oracle.share(1 / 3), list[int]()
             try:
                 for removal in removals:
-                    with share.session(with_facts(self._puzzle, self._without(removal))) as session:
+                    with share.session(
+                        self._puzzle.with_cell_facts(self._without(removal))
+                    ) as session:
                         sizes.append(len(share.run(session, 20)))
                     if sizes[-1] == 1 and not self._blanks(self._without(removal))[0]:
                         return self._offer(removal, [])
@@ -150,30 +152,30 @@ class _Mender:
 
     def _add_after(self, removal: list[Literal]) -> None:
         facts, oracle = self._without(removal), self._oracle
-        puzzle = with_facts(self._puzzle, facts)
+        puzzle = self._puzzle.with_cell_facts(facts)
         if isinstance(puzzle, Variant):
             puzzle = puzzle.simplest()
         forced, groups = self._blanks(facts)
         least = max(len(forced), _FEWEST_GIVENS - len(facts) if is_classic(puzzle) else 0)
         if least >= self._fewest:
             return
-        cells = math.prod(sides(puzzle))
+        cells = math.prod(puzzle.sides)
         # How many solutions are cheap to list: at the start, and for each later question.
         first, sample = (4000, 100) if fast_for(puzzle) else (max(10_000 // cells, 2), 8)
         offer = partial(self._offer, removal)
         with oracle.session(puzzle) as session:
-            known = Known(session, oracle, cells, first if self._fewest > 1 else 2)
-            known.add([self._key] if self._key else [])
-            adder = Adder(known, forced, groups, self._key, offer, oracle.budget, sample)
+            cache = SolutionCache(session, oracle, cells, first if self._fewest > 1 else 2)
+            cache.add([self._key] if self._key else [])
+            adder = Adder(cache, forced, groups, self._key, offer, oracle.budget, sample)
             if self._fewest == math.inf:
                 adder.start()
             # Each costlier round of the exact search waits for a costlier way to guess.
             guesses: list[list[Literal]] | None = None
             while least < self._fewest:
                 if least - len(forced) > 1 and guesses is None:
-                    guesses = adder.guess()
-                elif least - len(forced) > 2 and guesses and not known.complete:
-                    adder.trade(guesses.pop(0))
+                    guesses = adder.greedy()
+                elif least - len(forced) > 2 and guesses and not cache.complete:
+                    adder.swap(guesses.pop(0))
                 elif (addition := adder.within(least)) is not None:
                     offer(addition)
                 else:

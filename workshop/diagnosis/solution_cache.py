@@ -1,4 +1,4 @@
-"""The solutions of one puzzle that have been seen, so that most questions need no search."""
+"""Caches the solutions of one puzzle, so that most queries need no search."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ...solvers import Built
 from .oracle import Oracle
 
 
-class Known:
+class SolutionCache:
     """A set of solutions is an int, with a bit for each of `solutions`."""
 
     def __init__(self, session: Built, oracle: Oracle, cells: int, first: int) -> None:
@@ -28,7 +28,7 @@ class Known:
             among &= self.having[cell].get(digit, 0)
         return among
 
-    def look(self, givens: Sequence[Literal], enough: int) -> tuple[int, bool]:
+    def lookup(self, givens: Sequence[Literal], enough: int) -> tuple[int, bool]:
         """The solutions that agree, and whether those are all. If not, there are `enough`."""
         among = self.agreeing(givens)
         if self.complete or among.bit_count() >= enough:
@@ -36,10 +36,10 @@ class Known:
         exhausted = self._search(givens, enough)
         return self.agreeing(givens), exhausted
 
-    def rival(self, target: Sequence[int], cells: Sequence[int]) -> bytes | None:
+    def other_solution(self, target: Sequence[int], cells: Sequence[int]) -> bytes | None:
         """Another solution that agrees with `target` in these cells."""
         self._oracle.budget.check()
-        among, _ = self.look([Literal(cell, target[cell]) for cell in cells], 2)
+        among, _ = self.lookup([Literal(cell, target[cell]) for cell in cells], 2)
         while among:
             last = among.bit_length() - 1
             if self.solutions[last] != bytes(target):
@@ -47,7 +47,7 @@ class Known:
             among ^= 1 << last
         return None
 
-    def meet_every_digit(self) -> None:
+    def find_every_digit(self) -> None:
         """After this, `having` has every digit that a cell can take."""
         for cell, digits in enumerate(() if self.complete else self.having):
             while not self._search([~Literal(cell, digit) for digit in digits], 1):

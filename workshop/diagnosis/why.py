@@ -7,15 +7,15 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any
 
-from ...models import Cell, Entry, Inputs, Literal, Solution, Variant
+from ...models import BaseSudoku, Cell, Entry, Inputs, Literal, Solution, Variant
 from ...models.core.wording import plural
 from ...models.families.sudoku.classic import BoxChoice
 from ...solvers import Stop, Verdict
-from ...solvers.runner.attempt import Limits
+from ...solvers.runner.limits import Limits
 from ..solving.answers import DEFAULT_TIME_LIMIT
 from ..sudoku_inputs import read_sudoku
 from .analysis import Findings, analyse_each, verdict_of
-from .clues import Clue, Mendable, cell_of, clue_of
+from .clues import Clue, cell_of, clue_of
 from .conflict import Conflict
 from .oracle import Oracle, checked
 from .redundant import spare_givens, spare_rules
@@ -86,7 +86,9 @@ def why(
     return analyse_each(entries, _diagnose, limits, _diagnosis, on_diagnosis)
 
 
-def _diagnose(puzzle: Mendable, keys: Sequence[Solution], oracle: Oracle, found: Findings) -> None:
+def _diagnose(
+    puzzle: BaseSudoku, keys: Sequence[Solution], oracle: Oracle, found: Findings
+) -> None:
     solutions = oracle.find(puzzle, 2)
     found["verdict"] = verdict_of(solutions)
     if not solutions:
@@ -107,7 +109,7 @@ def _diagnose(puzzle: Mendable, keys: Sequence[Solution], oracle: Oracle, found:
 
 
 def _find_digits(
-    puzzle: Mendable, solutions: Sequence[Solution], oracle: Oracle, found: Findings
+    puzzle: BaseSudoku, solutions: Sequence[Solution], oracle: Oracle, found: Findings
 ) -> None:
     seen = [set(digits) for digits in zip(*solutions, strict=True)]
     try:
@@ -126,10 +128,10 @@ def _find_digits(
 
 def _diagnosis(entry: Entry, found: Findings) -> Diagnosis:
     bare = Diagnosis(entry=entry, **found)
-    return replace(bare, message=_words(bare))
+    return replace(bare, message=_message(bare))
 
 
-def _words(each: Diagnosis) -> str:
+def _message(each: Diagnosis) -> str:
     whole = each.stop is Stop.COMPLETE
     if each.verdict is Verdict.NONE and each.conflict:
         verb = "cannot all hold" if each.conflict[1:] else "cannot hold"

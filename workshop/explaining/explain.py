@@ -1,20 +1,23 @@
-"""Solving step by step, as a person would tell it."""
+"""Solves step by step, with the techniques that a person would use."""
 
 from __future__ import annotations
 
 import typing
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 
 from ...models import Entry, InputError, Inputs, PencilMarks, Puzzle, Solution
+from ...models.core.wording import plural
 from ...models.families.sudoku.classic import BoxChoice
-from ...solvers import Outcome, Position, Step, Stop, Techniques, Verdict
-from ...solvers.backends.deduction.explainer import Explainer, Extent
+from ...solvers import Position, Step, Stop, Techniques, Verdict
+from ...solvers.backends.deduction.explainer import Extent, Trace, explainer
 from ...solvers.backends.deduction.selection import choose
-from ...solvers.runner.attempt import Limits
+from ...solvers.runner.analysis import Result
+from ...solvers.runner.limits import Limits
+from ..jobs import for_each, why_it_stopped
 from ..solving.answers import DEFAULT_TIME_LIMIT
-from ..solving.jobs import for_each, why_it_stopped
 from ..sudoku_inputs import read_sudoku
 
 
@@ -74,65 +77,49 @@ def explain(
     """
     if extent not in typing.get_args(Extent):
         raise InputError(f'extent must be "solve", "hint" or "all", not {extent!r}')
-    explainer = Explainer(choose(techniques), extent, guess)
-    limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs, steps=True)
-
-    def tell(entry: Entry, outcome: Outcome) -> Explanation:
-        return _explanation(entry, outcome, explainer)
-
-    return for_each(
-        read_sudoku(inputs, box, symbols), _subject, explainer, limits, tell, on_explanation
-    )
+    finders = choose(techniques)
+    limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs)
+    report = partial(_explanation, all(finder.family != "own" for finder in finders))
+    entries, analysis = read_sudoku(inputs, box, symbols), explainer(finders, extent, guess)
+    return for_each(entries, analysis, limits, report, on_explanation, _subject)
 
 
 def _subject(entry: Entry) -> Puzzle | None:
     return entry.position or entry.puzzle
 
 
-def _explanation(entry: Entry, outcome: Outcome, explainer: Explainer) -> Explanation:
+def _explanation(trusted: bool, entry: Entry, result: Result[Trace]) -> Explanation:
+    """With `trusted` techniques, a solve that needs no guess proves the verdict by itself."""
     if not entry.puzzle:
         return Explanation(
             entry=entry, verdict=Verdict.INVALID, stop=Stop.ERROR, message=entry.error
         )
-    verdict = Verdict(outcome.stats.get("verdict", Verdict.UNKNOWN))
-    guesses = sum(step.technique == "guess" for step in outcome.steps)
-    ours = all(finder.family != "own" for finder in explainer.finders)
-    if verdict is Verdict.UNKNOWN and outcome.complete and ours and not guesses:
-        verdict = outcome.verdict
-    contradiction = outcome.message if outcome.complete else ""
-    return Explanation(
-        entry=entry,
-        verdict=verdict,
-        stop=outcome.stop,
-        steps=outcome.steps,
-        solution=outcome.solutions[0] if outcome.solutions else None,
-        contradiction=contradiction,
-        message=_ending(outcome, verdict, guesses, isinstance(_subject(entry), PencilMarks)),
-    )
-
-
-def _ending(outcome: Outcome, verdict: Verdict, guesses: int, marked: bool) -> str:
-    subject = "this position" if marked else "the puzzle"
+    trace, complete = result.value or Trace(Verdict.UNKNOWN, []), result.stop is Stop.COMPLETE
+    verdict, guesses = trace.verdict, sum(step.technique == "guess" for step in trace.steps)
+    if verdict is Verdict.UNKNOWN and complete and trusted and not guesses:
+        verdict = Verdict.NONE if trace.contradiction else Verdict.UNIQUE
+    subject = "this position" if isinstance(_subject(entry), PencilMarks) else "the puzzle"
     finding = {
         Verdict.MULTIPLE: f"A search shows that {subject} has several solutions.",
         Verdict.NONE: f"Every guess leads to a contradiction, so {subject} has no solution.",
     }.get(verdict, "")
-    if outcome.solutions:
-        steps = _counted(len(outcome.steps), "step", "steps")
-        guessed = f", with {_counted(guesses, 'guess', 'guesses')}" if guesses else ""
-        ending = f"Solved in {steps}{guessed}."
-    elif outcome.complete:
-        return f"Contradiction: {outcome.message}, so {subject} has no solution."
-    elif outcome.stop is Stop.STUCK:
-        ending = "Stuck: no technique applies."
-    elif outcome.stop is Stop.UNSUPPORTED:
-        ending = f"Not explained: {outcome.message}."
-    elif outcome.stop is Stop.LIMIT:
-        ending = ""
+    if trace.solution is not None:
+        guessed = f", with {plural(guesses, 'guess', 'guesses')}" if guesses else ""
+        ending = f"Solved in {plural(len(trace.steps), 'step')}{guessed}."
+    elif complete:
+        ending, finding = f"Contradiction: {trace.contradiction}, so {subject} has no solution.", ""
     else:
-        ending = f"Stopped: {why_it_stopped(outcome)}."
-    return f"{ending} {finding}".strip()
-
-
-def _counted(count: int, one: str, several: str) -> str:
-    return f"{count} {one if count == 1 else several}"
+        ending = {
+            Stop.STUCK: "Stuck: no technique applies.",
+            Stop.UNSUPPORTED: f"Not explained: {result.message}.",
+            Stop.LIMIT: "",
+        }.get(result.stop, f"Stopped: {why_it_stopped(result)}.")
+    return Explanation(
+        entry=entry,
+        verdict=verdict,
+        stop=result.stop,
+        steps=tuple(trace.steps),
+        solution=trace.solution,
+        contradiction=trace.contradiction if complete else "",
+        message=f"{ending} {finding}".strip(),
+    )

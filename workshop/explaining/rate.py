@@ -1,18 +1,18 @@
-"""How hard each puzzle is."""
+"""Rates how hard each puzzle is."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from operator import attrgetter
 
 from ...models import Entry, Inputs, Variant
 from ...models.families.sudoku.classic import BoxChoice
-from ...solvers import Outcome, Stop, Verdict
-from ...solvers.backends.deduction.difficulty.rating import Rater
-from ...solvers.runner.attempt import Limits
+from ...solvers import Stop, Verdict
+from ...solvers.backends.deduction.difficulty.rating import Difficulty, rater
+from ...solvers.runner.analysis import Result
+from ...solvers.runner.limits import Limits
+from ..jobs import for_each, why_not_unique
 from ..solving.answers import DEFAULT_TIME_LIMIT
-from ..solving.jobs import for_each, why_it_stopped
 from ..sudoku_inputs import read_sudoku
 
 
@@ -54,31 +54,25 @@ def rate(
     """
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs)
     entries = read_sudoku(inputs, box, symbols)
-    return for_each(entries, attrgetter("puzzle"), Rater(), limits, _rating, on_rating)
+    return for_each(entries, rater(), limits, to_rating, on_rating)
 
 
-def _rating(entry: Entry, outcome: Outcome) -> Rating:
-    if not entry.puzzle:
-        return Rating(entry=entry, verdict=Verdict.INVALID, stop=Stop.ERROR, message=entry.error)
-    stats = outcome.stats
-    verdict = Verdict(stats.get("verdict", Verdict.UNKNOWN))
-    if "level" not in stats:
-        message = {
-            Verdict.MULTIPLE: "it has several solutions",
-            Verdict.NONE: "it has no solution",
-        }.get(verdict) or why_it_stopped(outcome)
-        return Rating(entry=entry, verdict=verdict, stop=outcome.stop, message=message)
-    rated = "rating" in stats
+def to_rating(entry: Entry, result: Result[Difficulty]) -> Rating:
+    found = result.value or Difficulty(Verdict.UNKNOWN if entry.puzzle else Verdict.INVALID)
+    if found.effort is None:
+        message = why_not_unique(found.verdict, result)
+        return Rating(entry=entry, verdict=found.verdict, stop=result.stop, message=message)
+    rated = found.rating is not None
     beyond = "it needs more than dynamic forcing chains, which reach about 9.3"
     if isinstance(entry.puzzle, Variant):
         beyond = "our techniques do not finish it; a person who knows its rules may find it easier"
     return Rating(
         entry=entry,
-        verdict=verdict,
+        verdict=found.verdict,
         stop=Stop.COMPLETE if rated else Stop.STUCK,
-        rating=float(stats["rating"]) if rated else None,
-        hardest=str(stats.get("hardest", "")) or None,
-        level=str(stats["level"]),
-        effort=round(float(stats["effort"]), 1),
+        rating=found.rating,
+        hardest=found.hardest or None,
+        level=found.level,
+        effort=round(found.effort, 1),
         message="" if rated else beyond,
     )

@@ -1,28 +1,34 @@
-"""Taking givens from a full grid, in a random order, as long as one solution is left."""
+"""Digging: removes givens from a full grid while one solution is left, then meets the target."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...models import Literal, Solution
+from ...models import Literal, Solution, Sudoku, Variant
 from ...solvers import Budget, Find, Stop, get_solver
+from ...solvers.backends.deduction.board import Board
+from ...solvers.backends.deduction.catalogue import CATALOGUE
+from ...solvers.backends.deduction.difficulty.rating import LEVELS, level_of
+from ...solvers.backends.deduction.engine import Engine
 from ...solvers.encodings.simplify import leave_out_givens
-from ..givens import Givens, Gridded, with_givens
 from .target import Target
 
 if TYPE_CHECKING:
     from ...solvers.native.loader import Kernel
 
+Givens = Mapping[int, int]
+"""Digits, by the numbers of their cells."""
 Orbit = tuple[int, ...]
 _LARGEST_SEARCHED = 12
 """Above this size, the last few givens of a minimal puzzle take minutes to find."""
 
 
 class Plan(NamedTuple):
-    """An attempt, before any given is taken away."""
+    """One attempt: a full grid, and the order in which to remove its givens."""
 
-    rules: Gridded
+    rules: Sudoku | Variant
     grid: Solution
     order: Sequence[Orbit]
     floor: int
@@ -41,7 +47,7 @@ def dig(plan: Plan, target: Target, budget: Budget) -> dict[int, int] | None:
 
         def falls_to_singles(givens: Givens) -> bool:
             budget.check()
-            domains = leave_out_givens(with_givens(plan.rules, givens).model(), "true").domains
+            domains = leave_out_givens(plan.rules.with_givens(givens).model(), "true").domains
             return all(len(domain) == 1 for domain in domains)
 
         demanding = (
@@ -60,7 +66,7 @@ def dig(plan: Plan, target: Target, budget: Budget) -> dict[int, int] | None:
 
 
 def _thin(givens: dict[int, int], plan: Plan, is_sound: Callable[[Givens], bool]) -> dict[int, int]:
-    """As if orbit by orbit; but several are tried at once, for as long as that keeps working."""
+    """Remove givens orbit by orbit. Several are tried at once, for as long as that works."""
     waiting = [orbit for orbit in plan.order if orbit[0] in givens]
     stride = len(waiting)
     while waiting:
@@ -75,7 +81,7 @@ def _thin(givens: dict[int, int], plan: Plan, is_sound: Callable[[Givens], bool]
     return givens
 
 
-def dig_together(
+def dig_batch(
     plans: Sequence[Plan], target: Target, kernel: Kernel, budget: Budget
 ) -> list[dict[int, int] | None]:
     """`dig` for classic 9×9 grids, with the same results. The kernel takes all grids at once."""
@@ -111,3 +117,45 @@ def dig_together(
         {cell: digit for cell, digit in enumerate(digits) if digit} if is_wanted else None
         for digits, is_wanted in zip(puzzles.tolist(), wanted.tolist(), strict=True)
     ]
+
+
+def fit_to_target(
+    plan: Plan, givens: Givens, target: Target, budget: Budget
+) -> Sudoku | Variant | None:
+    """The puzzle, if it meets the target; one that is too hard may get givens back to do so."""
+    puzzle = plan.rules.with_givens(givens)
+    if target.clues and len(givens) not in target.clues:
+        return None
+    if target.level:
+        wanted = LEVELS.index(target.level)
+        level = LEVELS.index(level_of(puzzle, budget))
+        if level > wanted and not target.minimal:
+            gone = [orbit for orbit in reversed(plan.order) if orbit[0] not in givens]
+
+            def eased(count: int) -> Givens:
+                return {**givens, **{c: plan.grid[c] for orbit in gone[:count] for c in orbit}}
+
+            def is_easy_enough(count: int) -> bool:
+                return (
+                    LEVELS.index(level_of(plan.rules.with_givens(eased(count)), budget)) <= wanted
+                )
+
+            more = eased(bisect_left(range(len(gone)), True, 1, key=is_easy_enough))
+            if target.clues and len(more) not in target.clues:
+                return None
+            puzzle = plan.rules.with_givens(more)
+            level = LEVELS.index(level_of(puzzle, budget))
+        if level != wanted:
+            return None
+    return puzzle if not target.technique or _needs_technique(puzzle, target, budget) else None
+
+
+def _needs_technique(puzzle: Sudoku | Variant, target: Target, budget: Budget) -> bool:
+    """Whether `explain` uses it; and, unless a level says how hard to be, nothing harder."""
+    tiers = Engine(CATALOGUE, unique=True).tiers
+    last = max(n for n, tier in enumerate(tiers) if any(r.name in target.techniques for r in tier))
+    board = Board(puzzle)
+    board.budget, board.explains = budget, False
+    engine = Engine([finder for tier in tiers[: last + 1] for finder in tier], unique=True)
+    used = {finder.name for finder, _ in engine.deduce(board)}
+    return not used.isdisjoint(target.techniques) and bool(target.level or not board.open)

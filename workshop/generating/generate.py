@@ -1,4 +1,4 @@
-"""New puzzles, one after another. Attempt n depends only on the seed and on n."""
+"""Generates Sudoku. Attempt n depends only on the seed and on n."""
 
 from __future__ import annotations
 
@@ -15,9 +15,9 @@ from ...models.families.sudoku.classic import BoxChoice
 from ...solvers import Budget, Find, Verdict, get_solver
 from ...solvers.backends.deduction.techniques.network import load_chain_kernel
 from ...solvers.backends.fast import Fast, is_classic
-from ...solvers.runner.attempt import Limits
-from ..givens import symmetry_named
+from ...solvers.runner.limits import Limits
 from ..solving.answers import DEFAULT_TIME_LIMIT
+from ..symmetry import symmetry_named
 from . import naive_methods
 from .target import Target
 
@@ -79,7 +79,7 @@ def generate(
 
 def _generate(count: int, target: Target, limits: Limits) -> Iterator[Generated]:
     # Loading the kernel takes as long as a few puzzles do without it.
-    together = (
+    batched = (
         target.method == "dig"
         and not target.variant
         and is_classic(target.empty)
@@ -88,7 +88,7 @@ def _generate(count: int, target: Target, limits: Limits) -> Iterator[Generated]
     )
     if rated := bool(target.level or target.technique):
         load_chain_kernel()
-    attempt = partial(_attempts, target, limits.seed, together)
+    attempt = partial(_attempts, target, limits.seed, batched)
     with ExitStack() as stack:
         apply = itertools.starmap
         if limits.jobs > 1:
@@ -101,7 +101,7 @@ def _generate(count: int, target: Target, limits: Limits) -> Iterator[Generated]
         budget = Budget(limits.time_limit)
         while True:
             batch = (
-                1 if not together else 16 if rated else min(max(count, tried, 16), _LARGEST_BATCH)
+                1 if not batched else 16 if rated else min(max(count, tried, 16), _LARGEST_BATCH)
             )
             starts = range(tried, tried + batch * limits.jobs, batch)
             tried = starts.stop
@@ -125,17 +125,16 @@ def _generate(count: int, target: Target, limits: Limits) -> Iterator[Generated]
 
 
 def _attempts(
-    target: Target, seed: int, together: bool, numbers: range, seconds: float
+    target: Target, seed: int, batched: bool, numbers: range, seconds: float
 ) -> list[Generated | None]:
     # These bring in the rules, which the other commands can start without.
-    from .digging import Plan, dig, dig_together
+    from .digging import Plan, dig, dig_batch, fit_to_target
     from .grids import NoGrid, rules_and_grid
-    from .targeting import aimed
 
     budget = Budget(seconds)
     randoms = [Random(f"{seed} {number}") for number in numbers]
     if target.method != "dig":
-        return [_by_hobby_method(target, random, budget) for random in randoms]
+        return [_by_naive_method(target, random, budget) for random in randoms]
     if target.variant == "killer" and not (target.clues or target.level):
         target = replace(target, clues=range(1))
     plans: list[Plan] = []
@@ -149,12 +148,12 @@ def _attempts(
         plans.append(
             Plan(rules, grid, order, target.clues[0] if target.minimal and target.clues else floor)
         )
-    if together:
-        dug = dig_together(plans, target, Fast()._kernel(), budget)
+    if batched:
+        dug = dig_batch(plans, target, Fast()._kernel(), budget)
     else:
         dug = [dig(plan, target, budget) for plan in plans]
     puzzles = [
-        None if givens is None else aimed(plan, givens, target, budget)
+        None if givens is None else fit_to_target(plan, givens, target, budget)
         for plan, givens in zip(plans, dug, strict=True)
     ]
     return [
@@ -163,7 +162,7 @@ def _attempts(
     ]
 
 
-def _by_hobby_method(target: Target, random: Random, budget: Budget) -> Generated:
+def _by_naive_method(target: Target, random: Random, budget: Budget) -> Generated:
     made: naive_methods.Made = getattr(naive_methods, target.method)(target, random, budget)
     with get_solver("sat").build(made.puzzle) as built:
         found = built.run(Find(2), budget)

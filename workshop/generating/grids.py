@@ -9,7 +9,6 @@ from random import Random
 from ...models import Cell, Literal, Solution, Sudoku, Variant
 from ...models.rules import Cage, Diagonal, Jigsaw
 from ...solvers import Budget, Find, Stop, get_solver
-from ..givens import Gridded
 from .target import Target, houses_of
 
 _CAGE_SIZES = 2, 2, 2, 3, 3, 3, 4, 4, 5
@@ -19,7 +18,9 @@ class NoGrid(Exception):
     """The rules allow no full grid."""
 
 
-def rules_and_grid(target: Target, random: Random, budget: Budget) -> tuple[Gridded, Solution]:
+def rules_and_grid(
+    target: Target, random: Random, budget: Budget
+) -> tuple[Sudoku | Variant, Solution]:
     """A puzzle with no givens, and a solution of it."""
     empty, size = target.empty, target.size
     blanks = [None] * size**2
@@ -40,7 +41,7 @@ def _bits_of(size: int) -> list[list[int]]:
 
 
 def backtracked(empty: Sudoku, random: Random) -> Solution:
-    """Cell by cell, each with a random digit. On a small grid that is quicker than any engine."""
+    """A random full grid by backtracking, which on a small grid is quicker than any engine."""
     houses, bits, draw = houses_of(empty), _bits_of(empty.size), random.random
     everything = (1 << empty.size) - 1
     free, chosen, tried = [everything] * 3 * empty.size, [0] * len(houses), [0] * len(houses)
@@ -61,7 +62,7 @@ def backtracked(empty: Sudoku, random: Random) -> Solution:
     return tuple(map(int.bit_length, chosen))
 
 
-def _by_search(rules: Gridded, size: int, random: Random, budget: Budget) -> Solution:
+def _by_search(rules: Sudoku | Variant, size: int, random: Random, budget: Budget) -> Solution:
     """Scatter a few digits, and have `sat` fill in the rest; fewer each time that it cannot."""
     with get_solver("sat").build(rules) as built:
         for count in range(2 * size, -1, -1):
@@ -75,33 +76,35 @@ def _by_search(rules: Gridded, size: int, random: Random, budget: Budget) -> Sol
     raise NoGrid
 
 
-def _beside(cell: int, size: int) -> Iterator[int]:
+def _neighbours(cell: int, size: int) -> Iterator[int]:
     row, column = divmod(cell, size)
     for r, c in (row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column):
         if 0 <= r < size and 0 <= c < size:
             yield r * size + c
 
 
-def _named(cells: list[int], size: int) -> tuple[Cell, ...]:
+def _as_cells(cells: list[int], size: int) -> tuple[Cell, ...]:
     return tuple(Cell(cell // size + 1, cell % size + 1) for cell in sorted(cells))
 
 
 def _is_connected(cells: list[int], size: int) -> bool:
     reached = cells[:1]
     for cell in reached:
-        reached += [each for each in _beside(cell, size) if each in cells and each not in reached]
+        reached += [
+            each for each in _neighbours(cell, size) if each in cells and each not in reached
+        ]
     return len(reached) == len(cells)
 
 
 def _jigsaw(empty: Sudoku, random: Random, budget: Budget) -> tuple[Variant, Solution]:
-    """Two regions may trade cells that hold the same digit, for the grid then still fits them."""
+    """Random regions, made by swapping cells of equal digit so that the grid still fits them."""
     size = empty.size
     regions: list[list[int]] = [[] for _ in range(size)]
     for cell, (_, _, box) in enumerate(houses_of(empty)):
         regions[box - 2 * size].append(cell)
     trades = rounds = 0
     while True:
-        shapes = sorted(_named(region, size) for region in regions)
+        shapes = sorted(_as_cells(region, size) for region in regions)
         rules = Variant([None] * size**2, [Jigsaw(tuple(shapes))])
         grid = _by_search(rules, size, random, budget)
         if (rounds := rounds + 1) > size and (trades >= 2 * size or rounds > 5 * size):
@@ -131,7 +134,7 @@ def _cages(grid: Solution, size: int, random: Random) -> list[Cage]:
             near = [
                 c
                 for each in cage
-                for c in _beside(each, size)
+                for c in _neighbours(each, size)
                 if c not in cage_of and fits(c, cage)
             ]
             if near:
@@ -139,10 +142,10 @@ def _cages(grid: Solution, size: int, random: Random) -> list[Cage]:
                 cage_of[cage[-1]] = cage
         # A cage of one cell is only a given in disguise.
         hosts = [
-            cage_of[c] for c in _beside(start, size) if c in cage_of and fits(start, cage_of[c])
+            cage_of[c] for c in _neighbours(start, size) if c in cage_of and fits(start, cage_of[c])
         ]
         if len(cage) == 1 and hosts:
             cage_of[start] = min(hosts, key=len)
             cage_of[start].append(start)
     cages = sorted({tuple(sorted(cage)) for cage in cage_of.values()})
-    return [Cage(_named(list(cage), size), sum(grid[cell] for cell in cage)) for cage in cages]
+    return [Cage(_as_cells(list(cage), size), sum(grid[cell] for cell in cage)) for cage in cages]

@@ -1,4 +1,4 @@
-"""The methods of many hobby programs. Neither makes sure of one solution."""
+"""Two naive ways to generate a Sudoku, for comparison. Neither makes sure of one solution."""
 
 from __future__ import annotations
 
@@ -23,6 +23,7 @@ class Made(NamedTuple):
 
 
 def rollback(target: Target, random: Random, budget: Budget) -> Made:
+    """Fill a grid with limited backtracking, then blank random cells of each row."""
     size, (high, wide) = target.size, target.empty.box or (1, target.size)
     attempts, grid = 0, None
     while grid is None and attempts < _MOST_FAILURES:
@@ -67,7 +68,7 @@ def _fill(target: Target, random: Random, budget: Budget) -> list[int] | None:
 
 
 def scatter(target: Target, random: Random, budget: Budget) -> Made:
-    """It starts again if every empty cell is blocked before enough digits are in."""
+    """Place random digits that do not clash, starting again if too few fit."""
     houses, size = houses_of(target.empty), target.size
     counts = range(size**2 + 1)
     wanted = (

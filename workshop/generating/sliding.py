@@ -10,7 +10,9 @@ from random import Random
 from ...models import InputError
 from ...models.families.sliding import Goal, Sliding
 from ...solvers import Optimise, Stop, get_solver
-from ...solvers.runner.attempt import Limits, measure, prepare
+from ...solvers.runner.limits import Limits
+from ...solvers.runner.measurement import Measurement
+from ...solvers.runner.scheduler import run_here
 from ..solving.answers import DEFAULT_TIME_LIMIT
 
 Method = typing.Literal["shuffle", "uniform"]
@@ -67,7 +69,7 @@ def _uniform(solved: Sliding, random: Random) -> Sliding:
 @dataclass(frozen=True, kw_only=True)
 class ShuffleSummary:
     moves: int | None
-    """Of the shuffle; None for boards drawn evenly."""
+    """The length of the shuffle; None for boards drawn evenly."""
     distances: tuple[int, ...]
     """The length of each board's shortest solution."""
     bounds: tuple[int, ...]
@@ -87,18 +89,17 @@ def study_shuffles(
 
     A length of None stands for boards drawn evenly. `time_limit` is in seconds for each board.
     """
-    solver, limits = get_solver("idastar"), Limits(time_limit=time_limit)
-    if refusal := prepare(solver):
-        raise InputError(f"idastar cannot run: {refusal.message}")
+    search, limits = Measurement(get_solver("idastar"), Optimise()), Limits(time_limit=time_limit)
+    if failure := search.try_load():
+        raise InputError(f"idastar cannot run: {failure.message}")
     for length in moves:
         method = "uniform" if length is None else "shuffle"
         boards = list(
             generate_sliding(count, size=size, method=method, moves=length, goal=goal, seed=seed)
         )
-        solver._warm_cache(boards)
         distances, bounds = list[int](), list[int]()
-        for board in boards:
-            outcome = measure(solver, board, Optimise(), limits).outcome
+        for attempt in run_here(search, boards, limits):
+            outcome = attempt.outcome
             if outcome.stop not in (Stop.COMPLETE, Stop.TIMEOUT):
                 raise RuntimeError(f"idastar stopped with {outcome.stop}: {outcome.message}")
             (bounds if outcome.cost is None else distances).append(outcome.bound or 0)

@@ -1,4 +1,4 @@
-"""The methods of generating, side by side."""
+"""Compares the methods of generating Sudoku."""
 
 from __future__ import annotations
 

@@ -9,7 +9,7 @@ from ...models import InputError, Sudoku
 from ...models.families.sudoku.classic import LARGEST, SMALLEST, BoxChoice
 from ...solvers import technique_names
 from ...solvers.backends.deduction.difficulty.rating import LEVELS
-from ..givens import orbits
+from ..symmetry import orbits
 
 METHODS = "dig", "rollback", "scatter"
 VARIANTS = "diagonal", "jigsaw", "killer"
@@ -46,7 +46,7 @@ class Target:
             )
         if self.depth < 0:
             raise InputError(f"the depth must be at least 0, not {self.depth}")
-        if reason := self._misfit_of_method() or self._impossibility():
+        if reason := self._unsupported_by_method() or self._impossibility():
             raise InputError(reason)
 
     @cached_property
@@ -65,24 +65,24 @@ class Target:
 
     @cached_property
     def techniques(self) -> list[str]:
-        """The solve must need one of these."""
+        """The techniques of which the puzzle must need one."""
         return technique_names(self.technique) if self.technique else []
 
     def __str__(self) -> str:
-        wishes = [
+        demands = [
             *[f"of level {self.level}"] * bool(self.level),
             *[f"with {self._clues_in_words()} clues"] * bool(self.clues),
             *[f"with {self.symmetry} symmetry"] * (self.symmetry != "none"),
             *[f"that needs {self.technique}"] * bool(self.technique),
         ]
         kind = ["minimal"] * self.minimal + [f"{self.size}×{self.size}", self.variant or "puzzle"]
-        return " ".join([*kind, *wishes])
+        return " ".join([*kind, *demands])
 
     def _clues_in_words(self) -> str:
         ends = [self.clues[0], self.clues[-1]] if self.clues else []
         return " to ".join(map(str, dict.fromkeys(ends)))
 
-    def _misfit_of_method(self) -> str | None:
+    def _unsupported_by_method(self) -> str | None:
         asked = {
             "a variant": self.variant,
             "a symmetry": self.symmetry != "none",

@@ -1,4 +1,4 @@
-"""One grid to stand for a Sudoku and all its isomorphs, by individualisation and refinement.
+"""Canonical forms of Sudoku and pencil marks, by individualisation and refinement.
 
 Rows, columns and digits get colours that depend on how the givens join them, and never on their
 numbers. Where two lines keep one colour, each is singled out in turn. Once all differ, the colours
@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from operator import itemgetter
 
-from ...models import Sudoku
+from ...models import PencilMarks, Sudoku, Variant
 from ...solvers import Budget
 
 _PRIME = 2**61 - 1
@@ -27,8 +27,8 @@ _Given = tuple[int, int, int, int]
 
 
 def canonical_form(puzzle: Sudoku, budget: Budget) -> Sudoku:
-    """Equal for two puzzles if and only if they are isomorphic. Raises TimeoutError."""
-    size, cells = puzzle.size, puzzle._cells
+    """A form that two puzzles share if and only if they are isomorphic. Raises TimeoutError."""
+    size, cells = puzzle.size, bytes(puzzle.givens)
     high, wide = puzzle.box if puzzle.box and 1 not in puzzle.box else (size, size)
     rows = [cells[start : start + size] for start in range(0, len(cells), size)]
     views = [rows]
@@ -44,7 +44,7 @@ def _blanks(rows: Sequence[bytes], high: int) -> list[list[int]]:
     return sorted(sorted(counts[top : top + high]) for top in range(0, len(rows), high))
 
 
-class Search(ABC):
+class _Search(ABC):
     """The least grid that the colours lead to, without transposing."""
 
     def __init__(
@@ -95,7 +95,7 @@ class Search(ABC):
                 return colours
 
     def _weigh(self) -> None:  # noqa: B027
-        """Tell the givens apart by something dearer, before any line is singled out."""
+        """Weight the givens by a costlier invariant, before any line is singled out."""
 
     def _alike(self, colours: list[int]) -> list[int]:
         """The most lines that share a colour, if any do.
@@ -164,7 +164,7 @@ class Search(ABC):
         """The grid with its lines in that order, the same however its digits are named."""
 
 
-class _GridSearch(Search):
+class _GridSearch(_Search):
     def __init__(self, rows: Sequence[bytes], high: int, wide: int, budget: Budget) -> None:
         self._rows, size = rows, len(rows)
         givens = [
@@ -176,7 +176,7 @@ class _GridSearch(Search):
         super().__init__(size, givens, high, wide, budget)
 
     def _weigh(self) -> None:
-        """By the rectangles `ab/ba` that each given is in. In a full grid, nothing else splits."""
+        """Count the rectangles `ab/ba` of each given. Nothing else splits a full grid."""
         weights = Counter[tuple[int, int]]()
         for (top, upper), (bottom, lower) in combinations(enumerate(self._rows), 2):
             pairs = list(zip(upper, lower, strict=True))
@@ -194,3 +194,58 @@ class _GridSearch(Search):
         grid = b"".join([bytes(pick(self._rows[row])) for row in order[:size]])
         digits = bytes(dict.fromkeys(b"\0" + grid))
         return grid.translate(bytes.maketrans(digits, bytes(range(len(digits)))))
+
+
+def without_rules(puzzle: Variant) -> Sudoku | PencilMarks | Variant:
+    """The puzzle as a Sudoku or pencil marks, digits from 1, if its only rules are candidates."""
+    shape, size = puzzle.shape, puzzle.shape.rows
+    is_plain = shape.columns == len(shape.digits) == size >= 3
+    if not is_plain or (shape.box and shape.box[0] * shape.box[1] != size):
+        return puzzle
+    from ...models.rules import Candidates
+
+    marks = [set(shape.digits) if given is None else {given} for given in puzzle.givens]
+    for rule in puzzle.rules:
+        if type(rule) is not Candidates:
+            return puzzle
+        marks[shape.index(rule.cell)].intersection_update(rule.digits)
+    cells = [[digit - shape.digits[0] + 1 for digit in each] for each in marks]
+    if all(len(each) in (1, size) for each in cells):
+        return Sudoku([0 if each[1:] else each[0] for each in cells], shape.box)
+    return PencilMarks(Sudoku([0] * size**2, shape.box), cells)
+
+
+def canonical_marks(puzzle: PencilMarks, budget: Budget) -> PencilMarks:
+    """As `canonical_form`. Only the candidates count, and not which cells are given or filled."""
+    size, box = puzzle.sudoku.size, puzzle.sudoku.box
+    high, wide = box if box and 1 not in box else (size, size)
+    cells = list(map(frozenset, puzzle.candidates))
+    views = [[cells[start : start + size] for start in range(0, size**2, size)]]
+    if high == wide:
+        views.append([cells[start::size] for start in range(size)])
+    planes = min(_MarkSearch(view, high, wide, budget).run() for view in views)
+    marks = [[n for n, held in enumerate(planes[c :: size**2], 1) if held] for c in range(size**2)]
+    return PencilMarks(Sudoku([0] * size**2, box), marks)
+
+
+class _MarkSearch(_Search):
+    def __init__(
+        self, rows: Sequence[Sequence[frozenset[int]]], high: int, wide: int, budget: Budget
+    ) -> None:
+        self._marks, size = rows, len(rows)
+        digits = frozenset(range(1, size + 1))
+        # A cell is known by the fewer of what it has and lacks, so an open one is like a blank.
+        facts = [
+            (row, column, 2 * size + digit - 1, 1 + len(marks))
+            for row, cells in enumerate(rows)
+            for column, marks in enumerate(cells, size)
+            for digit in (marks if 0 < 2 * len(marks) <= size else digits - marks)
+        ]
+        super().__init__(size, facts, high, wide, budget)
+
+    def _arrange(self, order: list[int]) -> bytes:
+        """For each digit, which cells may hold it. Sorting those planes relabels the digits."""
+        size = self._size
+        cells = [self._marks[row][line - size] for row in order[:size] for line in order[size:]]
+        planes = [bytes([digit in marks for marks in cells]) for digit in range(1, size + 1)]
+        return b"".join(sorted(planes, reverse=True))

@@ -1,4 +1,4 @@
-"""Which puzzles repeat an earlier one, in whatever guise."""
+"""Finds the puzzles that are isomorphic to an earlier one."""
 
 from __future__ import annotations
 
@@ -7,13 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ...models import Entry, Inputs, PencilMarks, Sudoku, Variant
+from ...models.families.sudoku.built_in import is_built_in
 from ...models.families.sudoku.classic import BoxChoice, resolve_box
 from ...solvers import Budget, Stop
-from ...solvers.runner.attempt import Limits, unknown_rules_in
+from ...solvers.runner.attempt import unknown_rules_in
+from ...solvers.runner.limits import Limits
 from ..solving.answers import DEFAULT_TIME_LIMIT
 from ..sudoku_inputs import read_sudoku
-from .canonical import canonical_form
-from .canonical_marks import canonical_marks, without_rules
+from .canonical import canonical_form, canonical_marks, without_rules
 
 _ONLY_COPIES = "only exact copies were sought"
 
@@ -65,7 +66,7 @@ def duplicates(
 
 
 def _describe(entry: Entry, budget: Budget) -> tuple[Likeness, Hashable]:
-    """With what its exact copies share, where a canonical form may be lacking."""
+    """Its Likeness, and a key for its exact copies in case it has no canonical form."""
     puzzle = entry.puzzle
     if not puzzle:
         return Likeness(entry=entry, stop=Stop.ERROR, message=entry.error), None
@@ -91,7 +92,7 @@ def _describe(entry: Entry, budget: Budget) -> tuple[Likeness, Hashable]:
 
 
 def _describe_variant(entry: Entry, puzzle: Variant) -> tuple[Likeness, Hashable]:
-    from .variant_symmetry import is_built_in, variant_form  # it imports every rule
+    from .variant_symmetry import variant_form  # it imports every rule
 
     if all(map(is_built_in, puzzle.rules)):
         form, message = variant_form(puzzle)
@@ -106,7 +107,7 @@ def _describe_variant(entry: Entry, puzzle: Variant) -> tuple[Likeness, Hashable
 
 
 def _unusual_box(puzzle: Sudoku) -> str:
-    """The same givens in other boxes are another puzzle."""
+    """A suffix for the form, since the same givens in other boxes are another puzzle."""
     with suppress(ValueError):
         if puzzle.box == resolve_box(puzzle.size, "auto"):
             return ""

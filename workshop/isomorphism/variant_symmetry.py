@@ -1,4 +1,4 @@
-"""One form for a Variant, however it is turned, mirrored or listed."""
+"""The canonical form of a Variant under rotation, reflection and the order of its rules."""
 
 from __future__ import annotations
 
@@ -28,23 +28,17 @@ _MOVABLE = {
     *("greater-than", "non-consecutive", "odd", "skyscraper", "slow-thermometer"),
     *("thermometer", "windoku", "x-sum", *_UNORDERED, *_REVERSIBLE),
 }
-_BLIND_TO_DIGITS = {
+_RELABELLABLE = {
     *("anti-king", "anti-knight", "clone", "diagonal", "disjoint-groups", "extra-region"),
     *("jigsaw", "palindrome", "windoku"),
 }
-
-
-def is_built_in(rule: Rule) -> bool:
-    return type(rule).__name__ in rules.__all__ and type(rule) is getattr(
-        rules, type(rule).__name__
-    )
 
 
 def variant_form(puzzle: Variant) -> tuple[str, str]:
     """Its form, as JSON, and what was sought, in words. Its rules must be built in."""
     shape = puzzle.shape
     turns = all(_can_move(rule, shape) for rule in puzzle.rules)
-    relabels = all(map(_is_blind_to_digits, puzzle.rules))
+    relabels = all(map(_can_relabel, puzzle.rules))
     moves = list(_moves(shape))
     form = min(_moved(puzzle, move, relabels) for move in (moves if turns else moves[:1]))
     kinds = ["exact", *["turned", "mirrored"] * turns, *["relabelled"] * relabels]
@@ -52,8 +46,8 @@ def variant_form(puzzle: Variant) -> tuple[str, str]:
     return form, f"only {listed} copies were sought"
 
 
-def _is_blind_to_digits(rule: Rule) -> bool:
-    return rule.kind in _BLIND_TO_DIGITS or (isinstance(rule, rules.Cage) and rule.total is None)
+def _can_relabel(rule: Rule) -> bool:
+    return rule.kind in _RELABELLABLE or (isinstance(rule, rules.Cage) and rule.total is None)
 
 
 def _can_move(rule: Rule, shape: Shape) -> bool:
@@ -65,7 +59,7 @@ def _can_move(rule: Rule, shape: Shape) -> bool:
 
 
 def _moves(shape: Shape) -> Iterator[_Move]:
-    """Those that keep the grid and its boxes; first, the one that moves nothing."""
+    """The rotations and reflections that keep the grid and its boxes, the identity first."""
     square = shape.rows == shape.columns and (not shape.box or shape.box[0] == shape.box[1])
     for swap, down, across in product(range(1 + square), range(2), range(2)):
 
@@ -80,7 +74,7 @@ def _moves(shape: Shape) -> Iterator[_Move]:
 def _moved(puzzle: Variant, move: _Move, relabels: bool) -> str:
     shape = puzzle.shape
     placed = dict(zip(map(move, shape.cells()), puzzle.givens, strict=True))
-    givens = [placed[cell] for cell in shape.cells()]
+    givens: list[Any] = [placed[cell] for cell in shape.cells()]
     if relabels:
         seen = dict.fromkeys(given for given in givens if given is not None)
         names = dict(zip(seen, shape.digits, strict=False))
@@ -88,7 +82,7 @@ def _moved(puzzle: Variant, move: _Move, relabels: bool) -> str:
     written = {json.dumps(_moved_rule(rule, move)) for rule in puzzle.rules}
     return json.dumps(
         {
-            "puzzle": puzzle._line(givens),
+            "puzzle": puzzle.format(givens),
             "size": [shape.rows, shape.columns],
             "digits": [shape.digits[0], shape.digits[-1]],
             "box": shape.box,

@@ -8,26 +8,33 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Literal
 
-from ...models import Entry, Game, Puzzle, Solution, Sudoku, Variant
+from ...models import Entry, Game, Puzzle, Solution
+from ...models.formats.long_list import MANY
 from ...solvers import Attempt, Find, Judgement, Optimise, Outcome, Solver, Stop, Verdict, judge
 from ...solvers.judging.judge import distinct
 from ...solvers.outcome import query_on
-from ...solvers.runner.attempt import (
-    OTHER_FAMILY,
-    Limits,
-    attempt_by,
-    measure,
-    prepare,
-    unknown_rules_in,
-)
-from ...solvers.runner.interrupt import deferred_interrupt
-from ...solvers.runner.scheduler import run_all
-from ...solvers.runner.task_queue import Attempts
+from ...solvers.runner.attempt import OTHER_FAMILY, unknown_rules_in
+from ...solvers.runner.limits import Limits
+from ...solvers.runner.measurement import measurements
+from ...solvers.runner.scheduler import apply
 
 if TYPE_CHECKING:
     from ...solvers.runner.pool import Pool
 
 DEFAULT_TIME_LIMIT = 60.0
+
+
+@dataclass(frozen=True)
+class Question:
+    query: Find
+    limits: Limits
+    solvers: Sequence[Solver] | None = None
+    """None leaves the choice to the input."""
+
+    @property
+    def is_long_count(self) -> bool:
+        """Whether a single puzzle may have many solutions to go through."""
+        return self.query.limit is None or self.query.limit >= MANY
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,7 +55,7 @@ class Answer:
     disputed: bool = False
     """Whether a solver was wrong, or solvers disagreed."""
     answer_key: Literal["fits", "wrong", "unchecked"] | None = None
-    """Of the solutions that the input gives, if any. An unknown rule leaves them unchecked."""
+    """The check of the input's own solutions, if any. An unknown rule prevents it."""
 
     @property
     def source(self) -> str:
@@ -64,43 +71,27 @@ class Answer:
         return self.solutions[0] if self.solutions else None
 
 
-def answer_in_workers(
+def answer_each(
     entries: Sequence[Entry],
     solvers: Sequence[Solver],
     query: Find,
     limits: Limits,
     on_answer: Callable[[Answer], object],
+    *,
+    in_process: bool = False,
     pool: Pool | None = None,
 ) -> None:
-    def deliver(index: int, attempts: Attempts) -> None:
+    """Call `on_answer` for each entry, in order. `in_process` is for solvers that heed a Budget."""
+
+    def deliver(index: int, attempts: list[Attempt]) -> None:
         entry = entries[index]
         if entry.puzzle is None:
             on_answer(invalid(entry))
-        elif len(attempts) == len(solvers):  # or it was interrupted before each had its say
-            on_answer(combine(entry, entry.puzzle, query, list(attempts.values())))
+        elif len(attempts) == len(solvers):  # Ctrl-C may leave fewer
+            on_answer(combine(entry, entry.puzzle, query, attempts))
 
-    run_all(entries, solvers, query, limits, deliver, pool)
-
-
-def answer_here(
-    entries: Sequence[Entry],
-    solver: Solver,
-    query: Find,
-    limits: Limits,
-    on_answer: Callable[[Answer], object],
-) -> None:
-    """In this process, for a solver that heeds its budget."""
-    refusal = prepare(solver)
-    for entry in entries:
-        if puzzle := entry.puzzle:
-            made = (
-                attempt_by(solver, refusal) if refusal else measure(solver, puzzle, query, limits)
-            )
-            answer = combine(entry, puzzle, query, [made])
-        else:
-            answer = invalid(entry)
-        with deferred_interrupt():
-            on_answer(answer)
+    puzzles = [entry.puzzle for entry in entries]
+    apply(measurements(solvers, query), puzzles, limits, deliver, in_process=in_process, pool=pool)
 
 
 def invalid(entry: Entry) -> Answer:
@@ -108,6 +99,7 @@ def invalid(entry: Entry) -> Answer:
 
 
 def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) -> Answer:
+    """Judge the attempts, and merge those that stand into one Answer."""
     keys, query = entry.known_solutions, query_on(puzzle, query)
     if reason := unknown_rules_in(puzzle):
         # Such a rule may replace one that we know, so not even a key that breaks ours is wrong.
@@ -145,7 +137,7 @@ def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) 
     if answered and not disputed:
         best = max(answered, key=lambda outcome: outcome.complete)
     elif disputed:
-        # Nobody's word counts now: only solutions that pass the check.
+        # No solver's claim is trusted now, only solutions that pass the check.
         offered = [each for attempt in attempts for each in attempt.outcome.solutions]
         solutions = distinct(puzzle, query, filter(puzzle.check, [*offered, *keys]))
         # A legal line says nothing of a game's value, nor two solutions of which are the best.
@@ -177,7 +169,7 @@ def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) 
 
 
 def _cheapest(puzzle: Puzzle, outcomes: list[Outcome]) -> Outcome:
-    """Of outcomes that prove no optimum. Their solutions have been checked."""
+    """The best of outcomes that prove no optimum. Their solutions have been checked."""
     best = min(outcomes, key=lambda outcome: math.inf if outcome.cost is None else outcome.cost)
     if isinstance(puzzle, Game):
         return Outcome(best.stop)
@@ -215,15 +207,4 @@ def _finding(puzzle: Puzzle, query: Find, outcome: Outcome) -> str:
         pairs = enumerate(zip_longest(*outcome.solutions[:2]))
         cells = [puzzle.variable_name(cell) for cell, (one, other) in pairs if one != other]
         return f"two solutions differ at {' '.join(cells)}"
-    if outcome.verdict is not Verdict.NONE:
-        return ""
-    if isinstance(puzzle, Sudoku):
-        clash = puzzle.clash()
-        finding = f"the givens clash: {clash}" if clash else "no solution fits the givens"
-        if puzzle.box and puzzle.box[0] != puzzle.box[1]:
-            return f"{finding} (with boxes of {puzzle.box[0]}×{puzzle.box[1]}; --box sets others)"
-        return finding
-    if isinstance(puzzle, Variant):
-        clash = puzzle.clash()
-        return f"the givens clash: {clash}" if clash else "no solution fits the givens and rules"
-    return puzzle.obstacle() or "there is no solution"
+    return puzzle.describe_no_solution() if outcome.verdict is Verdict.NONE else ""

@@ -1,22 +1,22 @@
-"""Solving, counting and verifying; and which backend does it when the user names none."""
+"""`solve`, `count` and `verify`, and the choice of backend when the user names none."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Unpack
 
-from ...models import Entry, InputError, Inputs, Sudoku, read
+from ...models import Entry, InputError, Inputs, read
 from ...models.formats.inputs import Part, entries_of
-from ...models.formats.long_list import MANY, LongList
+from ...models.formats.long_list import MANY
 from ...models.read_options import ReadOptions
-from ...solvers import Find, Optimise, Outcome, Solver, Solvers, Stop, ask, get_solver
-from ...solvers.backends.fast import Fast, is_classic
+from ...solvers import Find, Optimise, Outcome, Solvers, Stop, ask, get_solver
 from ...solvers.defaults import favourite, last_resort
 from ...solvers.registry import resolve
-from ...solvers.runner.attempt import Limits, attempt_by
-from .answers import DEFAULT_TIME_LIMIT, Answer, answer_here, answer_in_workers, combine
+from ...solvers.runner.attempt import attempt_by
+from ...solvers.runner.limits import Limits
+from .answers import DEFAULT_TIME_LIMIT, Answer, Question, answer_each, combine
 
 if TYPE_CHECKING:
     from ..bulk.long_lists import Rows
@@ -79,87 +79,64 @@ def _answer_all(
         if on_answer:
             on_answer(answer)
 
-    question.answer([read(inputs, **reading)], keep)
+    answer_parts(question, [read(inputs, **reading)], keep)
     return answers
 
 
-def _has_other_family(part: Part) -> bool:
-    """Whether it may have a puzzle that one Model does not hold."""
-    if isinstance(part, LongList):
-        return part.stream.family != Sudoku.family
-    return any(entry.puzzle and entry.puzzle.views != ("model",) for entry in part)
+def answer_parts(
+    question: Question,
+    parts: Sequence[Part],
+    on_answer: Callable[[Answer], object],
+    on_rows: Callable[[Rows], object] | None = None,
+) -> None:
+    """Answer in input order. `on_rows` takes the puzzles of a long list that need no message."""
+    lists = [part for part in parts if isinstance(part, list)]
+    listed = [entry for part in lists for entry in part]
+    # Where each puzzle is one Model there are no costs, so any solution is best.
+    plain = replace(question, query=Find(1)) if isinstance(question.query, Optimise) else question
+    in_process = len(lists) == len(parts) and _is_lightweight(question, listed)
+    if not in_process and _are_models(listed):
+        from ..bulk.choice import bulk_solver
 
-
-@dataclass(frozen=True)
-class Question:
-    query: Find
-    limits: Limits
-    solvers: Sequence[Solver] | None = None
-    """None leaves the choice to the input."""
-
-    def answer(
-        self,
-        parts: Sequence[Part],
-        on_answer: Callable[[Answer], object],
-        on_rows: Callable[[Rows], object] | None = None,
-    ) -> None:
-        """In input order. `on_rows` takes the puzzles of a LongList that need no message."""
-        if any(map(_has_other_family, parts)):
-            entries = [entry for part in parts for entry in entries_of(part)]
-            return self._answer_families(entries, on_answer)
-        if isinstance(self.query, Optimise):
-            return replace(self, query=Find(1)).answer(parts, on_answer, on_rows)
-        if fast := self._fast_for(parts):
+        if fast := bulk_solver(plain, parts):
             from ..bulk.long_lists import answer_in_bulk  # it imports NumPy
 
-            return answer_in_bulk(self, fast, parts, on_answer, on_rows)
-        entries = [entry for part in parts for entry in entries_of(part)]
-        solvers = self.solvers or [get_solver("sat")]
-        if self._is_slight(entries):
-            return answer_here(entries, solvers[0], self.query, self.limits, on_answer)
-        answer_in_workers(entries, solvers, self.query, self.limits, on_answer)
+            return answer_in_bulk(plain, fast, parts, on_answer, on_rows)
+    entries = [entry for part in parts for entry in entries_of(part)]
+    if not _are_models(entries):
+        return _answer_by_view(question, entries, on_answer)
+    solvers = question.solvers or [get_solver("sat")]
+    answer_each(entries, solvers, plain.query, question.limits, on_answer, in_process=in_process)
 
-    def _answer_families(self, entries: list[Entry], on_answer: Callable[[Answer], object]) -> None:
-        if self.solvers:
-            return answer_in_workers(entries, self.solvers, self.query, self.limits, on_answer)
 
-        def with_some_solution(answer: Answer) -> None:
-            puzzle, is_cut_off = answer.entry.puzzle, answer.stop is not Stop.COMPLETE
-            name = puzzle and is_cut_off and not answer.solutions and last_resort(puzzle)
-            # A fault must not be hidden behind another solver's answer.
-            if not puzzle or not name or self.query.limit != 1 or answer.stop is Stop.ERROR:
-                on_answer(answer)
-                return
-            first = attempt_by(
-                get_solver(favourite(puzzle)), Outcome(answer.stop, bound=answer.bound)
-            )
-            tries = [first, ask(name, puzzle, self.query)]
-            on_answer(combine(answer.entry, puzzle, self.query, tries))
+def _are_models(entries: Sequence[Entry]) -> bool:
+    return all(entry.puzzle.views == ("model",) for entry in entries if entry.puzzle)
 
-        for name, some in groupby(entries, lambda entry: favourite(entry.puzzle)):
-            solvers = [get_solver(name)]
-            answer_in_workers(list(some), solvers, self.query, self.limits, with_some_solution)
 
-    def _is_slight(self, entries: Sequence[Entry]) -> bool:
-        """Whether it is so little work for `sat` that starting a worker would be most of it."""
-        if self.solvers or self.limits.mem_limit or self.is_long_count or len(entries) >= MANY:
-            return False
-        puzzles = [entry.puzzle for entry in entries if entry.puzzle]
-        return all(type(puzzle) is Sudoku and puzzle.size <= 9 for puzzle in puzzles)
+def _is_lightweight(question: Question, entries: Sequence[Entry]) -> bool:
+    """Whether starting a worker would take longer than the work."""
+    if question.solvers or question.limits.mem_limit or question.is_long_count:
+        return False
+    return len(entries) < MANY and all(e.puzzle.is_lightweight() for e in entries if e.puzzle)
 
-    @property
-    def is_long_count(self) -> bool:
-        """Whether a single puzzle may have many solutions to go through."""
-        return self.query.limit is None or self.query.limit >= MANY
 
-    def _fast_for(self, parts: Sequence[Part]) -> Fast | None:
-        """`fast`, if it alone was named or would repay its loading, and if it loads."""
-        if self.solvers:
-            fast = self.solvers[0] if len(self.solvers) == 1 else None
-        else:
-            classic = sum(
-                MANY if isinstance(part, LongList) else sum(is_classic(e.puzzle) for e in part)
-                for part in parts
-            )
-            fast = get_solver("fast") if classic >= (1 if self.is_long_count else MANY) else None
-        return fast if isinstance(fast, Fast) and fast._loads() else None
+def _answer_by_view(
+    question: Question, entries: list[Entry], on_answer: Callable[[Answer], object]
+) -> None:
+    """For an input in which some puzzle is more than one Model, such as a path or a game."""
+    query, limits = question.query, question.limits
+    if question.solvers:
+        return answer_each(entries, question.solvers, query, limits, on_answer)
+
+    def with_fallback(answer: Answer) -> None:
+        puzzle, is_cut_off = answer.entry.puzzle, answer.stop is not Stop.COMPLETE
+        name = puzzle and is_cut_off and not answer.solutions and last_resort(puzzle)
+        # A fault must not be hidden behind another solver's answer.
+        if puzzle and name and query.limit == 1 and answer.stop is not Stop.ERROR:
+            outcome = Outcome(answer.stop, bound=answer.bound)
+            first = attempt_by(get_solver(favourite(puzzle)), outcome)
+            answer = combine(answer.entry, puzzle, query, [first, ask(name, puzzle, query)])
+        on_answer(answer)
+
+    for name, some in groupby(entries, lambda entry: favourite(entry.puzzle)):
+        answer_each(list(some), [get_solver(name)], query, limits, with_fallback)

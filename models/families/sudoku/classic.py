@@ -159,6 +159,16 @@ class Sudoku(BaseSudoku):
         """A row, column or box in which a given is repeated, in words, or None."""
         return self._repeat(self._cells)
 
+    def describe_no_solution(self) -> str:
+        clash = self.clash()
+        reason = f"the givens clash: {clash}" if clash else "no solution fits the givens"
+        if self.box and self.box[0] != self.box[1]:
+            return f"{reason} (with boxes of {self.box[0]}×{self.box[1]}; --box sets others)"
+        return reason
+
+    def is_lightweight(self) -> bool:
+        return type(self) is Sudoku and self.size <= 9  # a subclass may have harder rules
+
     def _repeat(self, grid: Sequence[int]) -> str | None:
         # Slices the grid afresh, not through the Model, so as to catch a mistake there.
         size = self.size

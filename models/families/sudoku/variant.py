@@ -201,6 +201,10 @@ class Variant(BaseSudoku):
         """A row, column or box in which a given is repeated, in words, or None."""
         return self._repeat(self.givens)
 
+    def describe_no_solution(self) -> str:
+        clash = self.clash()
+        return f"the givens clash: {clash}" if clash else "no solution fits the givens and rules"
+
     def _repeat(self, values: Sequence[int | None]) -> str | None:
         seen: set[tuple[str, int]] = set()
         for (row, column), digit in zip(self.shape.cells(), values, strict=True):

@@ -8,8 +8,9 @@ from dataclasses import KW_ONLY, dataclass, field
 from ....models import InputError, PencilMarks, Puzzle, Solution, Sudoku, Variant
 from ....models.core.registry import owner_of
 from ...outcome import Find, Optimise, Outcome, Stop, query_on
-from ...runner.attempt import Limits, costed
+from ...runner.attempt import costed
 from ...runner.batches import BatchSolver, Session
+from ...runner.limits import Limits
 
 _WORDS = {"none": Stop.COMPLETE, "unknown": Stop.STUCK, "unsupported": Stop.UNSUPPORTED}
 

@@ -204,7 +204,7 @@ class Command:
                 self.hang_up()
             else:
                 self.start_up_s = min(self.start_up_s or math.inf, heard.end - heard.start)
-                self._live = program, Usage(program.family.members(program.pid))
+                self._live = program, Usage(program.tree.members(program.pid))
         return self._live
 
     def _converse(

@@ -11,8 +11,9 @@ from itertools import takewhile
 
 from ....models import Puzzle
 from ...outcome import Find, Outcome, Stop, query_on
-from ...runner.attempt import Attempt, Limits, attempt_by, overdue, refusal_of
+from ...runner.attempt import Attempt, attempt_by, overdue, refusal_of
 from ...runner.batches import Session
+from ...runner.limits import Limits
 from ...runner.resources import Memory
 from . import External, line_for, read_answer
 from .command import Command, Reply

@@ -1,4 +1,4 @@
-"""Making the bundled suite of graphs."""
+"""The bundled suite of graphs."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ _DESCRIPTION = "Graphs of 23 to 200 vertices, from easy to hard, with their chro
 
 
 def mycielski(colours: int) -> ChromaticNumber:
-    """It needs so many colours, and has no triangle."""
+    """The Mycielski graph that needs this many colours. It has no triangle."""
     n, edges = 2, [(1, 2)]
     for _ in range(colours - 2):
         shadows = [edge for a, b in edges for edge in ((a, b + n), (b, a + n))]
@@ -87,4 +87,3 @@ def _graphs() -> str:
 
 
 SUITES: dict[str, Callable[[], str]] = {"graphs": _graphs}
-"""Each suite's name, and what makes the text of its file."""

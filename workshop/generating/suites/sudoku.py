@@ -1,4 +1,4 @@
-"""Generates the bundled suites.
+"""The bundled Sudoku suites.
 
 Each choice rests on a seeded random number or on a count of solutions, never on which solution an
 engine happens to find, so that every machine makes the same files.
@@ -10,30 +10,17 @@ import string
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
-from pathlib import Path
 from random import Random
 
 from ....models import Literal, Solution, Sudoku
 from ....solvers import Budget, Find, Outcome, Stop, ask, get_solver
 from ...explaining.rate import rate
-from . import colouring, othello, sliding
 
 _SYMBOLS = "." + string.digits[1:] + string.ascii_uppercase
 _MOST_SOLUTIONS = 50
-_OTHER_FAMILIES = sliding.SUITES | othello.SUITES | colouring.SUITES
 
 
-def write_suites(folder: Path, names: Sequence[str]) -> Iterator[Path]:
-    """Write each named suite, and yield its path."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for name in names:
-        text = _sudoku_suite(name) if name in _RECIPES else _OTHER_FAMILIES[name]()
-        path = folder / f"{name}.txt"
-        path.write_text(text, encoding="utf-8")
-        yield path
-
-
-def _sudoku_suite(name: str) -> str:
+def _suite(name: str) -> str:
     """Lines of `puzzle:count:solution`."""
     description, number, recipe = _RECIPES[name]
     lines = [f"# {description}", "# Made by `puzzlebench suites --generate DIR`."]
@@ -137,4 +124,4 @@ _RECIPES: dict[str, tuple[str, int, Callable[[Random], Sudoku | None]]] = {
     "12x12": ("12×12 with boxes of 3×4 and 56 givens", 10, partial(_thin, size=12, givens=56)),
     "16x16": ("16×16 with 110 givens", 10, partial(_thin, size=16, givens=110)),
 }
-NAMES = (*_RECIPES, *_OTHER_FAMILIES)
+SUITES: dict[str, Callable[[], str]] = {name: partial(_suite, name) for name in _RECIPES}

@@ -5,8 +5,8 @@ from __future__ import annotations
 import inspect
 from collections.abc import Iterable
 
+from ..built_in import is_built_in
 from ..rule import Rule, Shape, UnknownRule
-from .placement import is_built_in
 
 _LETTERS = {
     "slow-thermometer": "S",

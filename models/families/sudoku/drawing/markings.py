@@ -23,9 +23,10 @@ from ....core.marks import (
     pill,
     toward,
 )
+from ..built_in import is_built_in
 from ..rule import Cell, Rule
 from .legend import line_letter, preamble, sentence, spelled_out
-from .placement import LINES, OUTSIDE, PAIRS, arrow_path, footprint, is_built_in, retraces
+from .placement import LINES, OUTSIDE, PAIRS, arrow_path, footprint, retraces
 
 if TYPE_CHECKING:
     from ..variant import Variant

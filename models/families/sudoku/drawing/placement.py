@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ....core.marks import SIDES, centre, middle
+from ..built_in import is_built_in
 from ..rule import Cell, Rule
 
 if TYPE_CHECKING:
@@ -27,13 +28,6 @@ _DIAGONAL = {(1, 1), (1, -1), (-1, 1), (-1, -1)}
 
 Footprint = dict[Hashable, Hashable]
 """Spots on the grid, each with what is drawn there. Equal things can share a spot."""
-
-
-def is_built_in(rule: Rule) -> bool:
-    """Whether the class is ours. A user's subclass inherits a kind, but may mean another rule."""
-    from .... import rules  # a classic grid is drawn without them
-
-    return getattr(rules, type(rule).__name__, None) is type(rule)
 
 
 def footprint(rule: Rule, grid: Variant) -> Footprint | None:

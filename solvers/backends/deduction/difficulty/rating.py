@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import takewhile
 
-from .....models import Puzzle
-from ....interface import Built, Solver
-from ....outcome import Budget, Find, Outcome, Stop, Verdict
+from .....models import Puzzle, Solution
+from .....models.families.sudoku import FAMILY
+from ....outcome import Budget, Stop, Verdict
+from ....runner.analysis import Analysis, Result
+from ....runner.attempt import require_model
 from ..board import Board
 from ..catalogue import EXPLAINER, SETS, Finder
 from ..engine import Engine, rating_of
@@ -20,7 +23,7 @@ _LEVELS = {"easy": 1.5, "medium": 2.5, "hard": 5.0, "expert": 7.5, "extreme": fl
 """Each level is for ratings below its number."""
 LEVELS = tuple(_LEVELS)
 _BEYOND = 9.5
-"""What `effort` takes for the rating of a puzzle that no technique of ours cracks."""
+"""What `effort` takes for the rating of a puzzle that no technique of ours solves."""
 _ENGINE = Engine(EXPLAINER, unique=True)
 _QUICK = [
     finder
@@ -29,59 +32,61 @@ _QUICK = [
 ]
 
 
-@dataclass(frozen=True)
-class Rater(Solver):
-    """A Solver so that it runs under the same limits. Its findings are its Outcome's stats.
-
-    Those are `verdict`; for a unique puzzle `level` and `effort`, and unless it is stuck, `rating`
-    and `hardest`. With `reach`, also `reach SET`: the share of the blanks that each set fills.
-    What is not found in time is left out.
-    """
-
-    reach: bool = False
-    name = "rate"
-
-    def load(self) -> None:
-        load_search()
-        _ENGINE.load()
-
-    def _precompile(self) -> None:
-        _ENGINE.load()
-
-    def build(self, puzzle: Puzzle) -> Built:
-        return _Assessment(puzzle, self.reach)
-
-
 @dataclass
-class _Assessment(Built):
-    puzzle: Puzzle
-    reach: bool
+class Difficulty:
+    """What was found in time. Only a puzzle with one solution has a level and an effort."""
 
-    def run(self, query: Find, budget: Budget) -> Outcome:
-        start = start_on(self.puzzle, budget)
-        start.board.explains = False
-        stats: dict[str, float | str] = {"verdict": start.verdict}
-        stop = Stop.TIMEOUT if start.verdict is Verdict.UNKNOWN else Stop.COMPLETE
-        try:
-            if self.reach and start.verdict is not Verdict.NONE:
-                _add_reach(start, stats)
-            if start.verdict is Verdict.UNIQUE:
-                stop = _add_rating(start, stats)
-        except TimeoutError:
-            stop = Stop.TIMEOUT
-        return Outcome(stop, start.solutions, stats=stats)
+    verdict: Verdict
+    solution: Solution | None = None
+    reach: dict[str, float] = field(default_factory=dict[str, float])
+    """The share of the blanks that each set of techniques fills."""
+    rating: float | None = None
+    """None, as is `hardest`, if the techniques get stuck."""
+    hardest: str | None = None
+    level: str | None = None
+    effort: float | None = None
 
 
-def _add_reach(start: Start, stats: dict[str, float | str]) -> None:
+def rater(*, reach: bool = False) -> Analysis[Puzzle, Difficulty]:
+    return Analysis(partial(_rate, reach), _load)
+
+
+def can_rate(puzzle: Puzzle) -> bool:
+    """Whether it is of a kind that the scale was made for."""
+    return puzzle.family in (FAMILY.name, *FAMILY.kinds)
+
+
+def _load() -> None:
+    load_search()
+    _ENGINE.load()
+
+
+def _rate(reach: bool, puzzle: Puzzle, budget: Budget) -> Result[Difficulty]:
+    require_model(puzzle)
+    start = start_on(puzzle, budget)
+    start.board.explains = False
+    found = Difficulty(start.verdict, next(iter(start.solutions), None))
+    stop = Stop.TIMEOUT if start.verdict is Verdict.UNKNOWN else Stop.COMPLETE
+    try:
+        if reach and start.verdict is not Verdict.NONE:
+            _add_reach(start, found)
+        if start.verdict is Verdict.UNIQUE:
+            stop = _add_rating(start, found)
+    except TimeoutError:
+        stop = Stop.TIMEOUT
+    return Result(stop, found)
+
+
+def _add_reach(start: Start, found: Difficulty) -> None:
     board = start.board.copy()
     blanks = (board.open & board.decisions).bit_count()
     for name in SETS:
         for _ in Engine(choose(name), unique=start.verdict is Verdict.UNIQUE).deduce(board):
             pass
-        stats[f"reach {name}"] = 1 - (board.open & board.decisions).bit_count() / max(blanks, 1)
+        found.reach[name] = 1 - (board.open & board.decisions).bit_count() / max(blanks, 1)
 
 
-def _add_rating(start: Start, stats: dict[str, float | str]) -> Stop:
+def _add_rating(start: Start, found: Difficulty) -> Stop:
     board, [solution] = start.board.copy(), start.solutions
     rating, hardest = _hardest_step(board)
     stuck = board.open & board.decisions
@@ -90,10 +95,10 @@ def _add_rating(start: Start, stats: dict[str, float | str]) -> Stop:
     if stuck:
         rating = max(rating, _BEYOND)
     else:
-        stats.update(rating=rating, hardest=hardest)
-    stats["level"] = _level(rating)
+        found.rating, found.hardest = rating, hardest
+    found.level = _level(rating)
     board, layout = start.board, start.board.layout
-    stats["effort"] = effort(
+    found.effort = effort(
         [(h.kind, members(h.cells)) for h in layout.houses if not h.cells & ~board.decisions],
         board.candidates[: len(solution)],
         members(board.decisions & ~board.open),
@@ -104,7 +109,7 @@ def _add_rating(start: Start, stats: dict[str, float | str]) -> Stop:
 
 
 def level_of(puzzle: Puzzle, budget: Budget) -> str:
-    """For a puzzle that is known to have one solution."""
+    """The level of a puzzle that is known to have one solution."""
     board = Board(puzzle)
     board.budget, board.explains = budget, False
     rating, _ = _hardest_step(board)
@@ -116,8 +121,10 @@ def _level(rating: float) -> str:
 
 
 def _hardest_step(board: Board) -> tuple[float, str]:
-    """Solve, always by the easiest step; except that steps no harder than one already taken cannot
-    change the rating, and so are taken in whatever order is quickest."""
+    """Solve by the easiest steps, and return the rating and name of the hardest one.
+
+    Steps no harder than one already taken cannot change the rating, so they go in any order.
+    """
     rating, hardest = 0.0, ""
     while board.open & board.decisions and not board.contradiction:
         if any(_play_all(board, finder, rating) for finder in _QUICK if finder.rating <= rating):

@@ -1,18 +1,14 @@
-"""The givens of a Sudoku or a Variant, and the symmetries of their pattern."""
+"""The symmetries of a pattern of givens."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache
 
-from ..models import InputError, Sudoku, Variant
-
-Gridded = Sudoku | Variant
-Givens = Mapping[int, int]
-"""Digits, by the numbers of their cells."""
+from ..models import BaseSudoku, InputError
 
 _Move = Callable[[int, int], tuple[int, int]]
-"""Of a row and a column that are counted from the middle of the grid."""
+"""Maps a row and a column, both counted from the middle of the grid."""
 _MOVES: dict[str, list[_Move]] = {
     "full": [lambda r, c: (c, r), lambda r, c: (-r, c)],
     "quarter-turn": [lambda r, c: (c, -r)],
@@ -36,32 +32,6 @@ _OTHER_NAMES = {
 }
 
 
-def givens_of(puzzle: Gridded) -> dict[int, int]:
-    blank = 0 if isinstance(puzzle, Sudoku) else None
-    return {cell: g for cell, g in enumerate(puzzle.givens) if g is not None and g != blank}
-
-
-def with_givens(puzzle: Gridded, givens: Givens) -> Gridded:
-    """The same grid and rules."""
-    cells = range(len(puzzle.givens))
-    if isinstance(puzzle, Sudoku):
-        return Sudoku([givens.get(cell, 0) for cell in cells], puzzle.box)
-    shape = puzzle.shape
-    return Variant(
-        map(givens.get, cells),
-        shape.rules,
-        box=shape.box,
-        digits=shape.digits,
-        columns=shape.columns,
-    )
-
-
-def sides_of(puzzle: Gridded) -> tuple[int, int]:
-    if isinstance(puzzle, Sudoku):
-        return puzzle.size, puzzle.size
-    return puzzle.shape.rows, puzzle.shape.columns
-
-
 def symmetry_named(name: str) -> str:
     name = _OTHER_NAMES.get(name.lower(), name.lower())
     if name not in _MOVES:
@@ -69,13 +39,13 @@ def symmetry_named(name: str) -> str:
     return name
 
 
-def symmetry_of(puzzle: Gridded) -> str:
-    """The strongest that the pattern of its givens has."""
-    givens = givens_of(puzzle)
+def symmetry_of(puzzle: BaseSudoku) -> str:
+    """The strongest symmetry that the pattern of its givens has."""
+    givens = puzzle.given_digits()
     return next(
         name
         for name in SYMMETRIES
-        if (found := orbits(name, *sides_of(puzzle)))
+        if (found := orbits(name, *puzzle.sides))
         and all(len({cell in givens for cell in orbit}) == 1 for orbit in found)
     )
 

@@ -1,0 +1,116 @@
+"""Time and memory limits, and the Operation: anything that the runner applies under them."""
+
+from __future__ import annotations
+
+import os
+import traceback
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from ...models import InputError
+from ..outcome import Stop
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+FINISHED = Stop.COMPLETE, Stop.LIMIT, Stop.STUCK
+"""The stops that become a time-out if they come after the time limit."""
+_SOLVERS_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    time_limit: float | None = None
+    mem_limit: float | None = None
+    jobs: int = 1
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, limit in ("time", self.time_limit), ("memory", self.mem_limit):
+            if limit is not None and not limit > 0:
+                raise InputError(f"the {name} limit must be above 0, not {limit:g}")
+        if self.jobs < 1:
+            raise InputError(f"jobs must be at least 1, not {self.jobs}")
+
+
+class Failure(NamedTuple):
+    stop: Stop
+    message: str = ""
+
+
+class NoAnswer(Exception):
+    """An expected failure, such as a refusal. Its message is shown as it is."""
+
+    def __init__(self, stop: Stop, message: str) -> None:
+        super().__init__(message)
+        self.stop = stop
+
+
+def failure_from(error: Exception) -> Failure:
+    """An exception as a value. The message names the innermost frame outside this package."""
+    if isinstance(error, TimeoutError):
+        return Failure(Stop.TIMEOUT)
+    if isinstance(error, MemoryError):
+        return Failure(Stop.MEMOUT)
+    if isinstance(error, NoAnswer):
+        return Failure(error.stop, str(error))
+    frames = traceback.extract_tb(error.__traceback__)
+    frames = [frame for frame in frames if not frame.filename.startswith(_SOLVERS_FOLDER)]
+    where = f" (in {frames[-1].name}, line {frames[-1].lineno})" if frames else ""
+    return Failure(Stop.ERROR, f"{type(error).__name__}: {error}{where}")
+
+
+class Operation(ABC, Generic[_Item, _Result]):
+    """A function from an item to a result, with its set-up. It is pickled to reach a worker."""
+
+    runs_programs = False
+    first_batch = 0
+    """If above 0, it is given that many items through `run_batch`, and keeps the limits itself."""
+
+    def worker_kind(self) -> object:
+        """Operations of one kind may share a worker process."""
+        return type(self)
+
+    def precompile(self) -> None:
+        """Fill caches on disk before any worker starts."""
+
+    def warm_cache(self, items: Iterable[_Item]) -> None:
+        """Fill the caches on disk that these items need."""
+
+    @abstractmethod
+    def load(self) -> None:
+        """Set up, once in each process and untimed. ImportError means that it is unavailable."""
+
+    def try_load(self) -> Failure | None:
+        try:
+            return self.load()
+        except ImportError as error:
+            return Failure(Stop.UNAVAILABLE, str(error))
+        except Exception as error:
+            return failure_from(error)
+
+    def load_for(self, item: _Item) -> bool:
+        """Load what one item needs, untimed. True if that took more memory."""
+        return False
+
+    @abstractmethod
+    def run(self, item: _Item, limits: Limits, on_built: Callable[[float], object]) -> _Result:
+        """Apply the function; a failure is a result too. `on_built` takes any encoding time."""
+
+    def run_batch(self, items: Sequence[_Item], limits: Limits) -> tuple[list[_Result], int]:
+        """Results for the first few items, and the size of the next batch."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def failed(self, failure: Failure, **costs: float) -> _Result:
+        """The result where it could not run or was killed. `costs` are named as in Attempt."""
+
+    def program_mb(self, result: _Result) -> float:
+        """The peak memory of the programs that it ran for this result."""
+        return 0.0
+
+    @abstractmethod
+    def finish(self, result: _Result, memout: bool, peak_mb: float, pace_s: float) -> _Result:
+        """The result as a worker sends it back, given what the worker measured."""

@@ -56,8 +56,12 @@ def failure_from(error: Exception) -> Failure:
         return Failure(Stop.MEMOUT)
     if isinstance(error, NoAnswer):
         return Failure(error.stop, str(error))
-    frames = traceback.extract_tb(error.__traceback__)
-    frames = [frame for frame in frames if not frame.filename.startswith(_SOLVERS_FOLDER)]
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not frame.filename.startswith(_SOLVERS_FOLDER)
+        and (frame.filename, frame.name) != ("<string>", "__init__")  # generated for a dataclass
+    ]
     where = f" (in {frames[-1].name}, line {frames[-1].lineno})" if frames else ""
     return Failure(Stop.ERROR, f"{type(error).__name__}: {error}{where}")
 

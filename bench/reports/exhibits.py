@@ -74,7 +74,8 @@ def _picture(puzzle: Puzzle | None, solution: Solution | None) -> Picture | None
 def _caption(picture: Picture, is_own: bool) -> str:
     what = "Its answer" if is_own else "A solution that it missed"
     faults = "; faulty cells are marked" * any(cell.faulty for cell in picture.cells)
-    return f"{what}{faults}." + " Givens are bold." * any(cell.given for cell in picture.cells)
+    has_both = len({cell.given for cell in picture.cells if cell.text}) == 2
+    return f"{what}{faults}." + " Givens are bold." * has_both
 
 
 def _evidence(puzzle: Puzzle, record: Record, offered: list[str]) -> tuple[Solution | None, bool]:

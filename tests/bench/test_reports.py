@@ -135,9 +135,11 @@ def test_a_wrong_answer_is_drawn_and_its_command_reproduces_it(cli, suite, task,
     entry = read(suite)[0]
     run = compare(entry, External("it's mine", command), task=task, rate=0)
     page = Page(report(run, "html"))
-    marks = [each.get("class", "").split() for tag, each in page.tags if tag == "td"]
-    assert any("x" in each for each in marks) == marked
-    assert sum("g" in each for each in marks) == sum(map(bool, entry.puzzle.givens))
+    assert any(each.get("stroke") == "#a33a00" for _, each in page.tags) == marked
+    bold = [tag for tag, each in page.tags if each.get("font-weight") == "bold"]
+    givens = [tag for tag, each in page.tags if tag == "text" and each.get("fill") == "#000000"]
+    assert len(givens) == sum(map(bool, entry.puzzle.givens))
+    assert bold == givens or command == "cat"  # which enters nothing to tell them from
     [line] = [text for tag, text in page.texts if tag == "pre" and text.strip()]
     status, out, _ = cli(*shlex.split(line)[1:], "--json", "--rate", 0)
     assert status == 1 and json_lines(out)[0]["records"][-1]["judgement"] == "wrong"

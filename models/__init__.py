@@ -7,11 +7,9 @@ from .core.entry import Entry, InputError
 from .core.family import Family, FamilyOption
 from .core.lazy import lazy_names as _lazy_names
 from .core.model import Model
-from .core.puzzle import Puzzle, Solution
-from .core.registry import family_names, get_family
-from .core.views import Game, Minimisation, PathPuzzle
+from .core.puzzle import Game, Minimisation, PathPuzzle, Puzzle, Solution
+from .core.registry import family_names, get_family, suites
 from .formats.inputs import Inputs, read
-from .formats.suites import suites
 
 if _typing.TYPE_CHECKING:
     from .core.picture import Picture, PictureCell

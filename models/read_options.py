@@ -1,4 +1,4 @@
-"""The keywords of `read` that the built-in families offer, for type checkers."""
+"""The keywords of `read` for the built-in families, for type checkers."""
 
 from __future__ import annotations
 

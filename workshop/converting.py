@@ -1,4 +1,4 @@
-"""Writing puzzles in another format, with nothing lost in silence."""
+"""Converts puzzles to another format, and reports whatever is not kept."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from typing import IO
 
 from ..models import Entry, Inputs, read
 from ..models.families.sudoku.classic import BoxChoice
-from ..models.formats.inputs import Part, read_lazily
+from ..models.formats.inputs import read_lazily
 from .sudoku_inputs import as_sudoku
 
 
@@ -74,12 +74,10 @@ def convert(
         dropped.setdefault(entry.warning, f"{entry.source}: {entry.warning}")
         return replace(entry, warning="")
 
-    names = [item for item in items if isinstance(item, str)]
-    parts: list[Part] = (
-        read_lazily(names, box=box, symbols=symbols)
-        if len(names) == len(items)
-        else [read(items, box=box, symbols=symbols)]  # pyright: ignore
-    )
+    if all(isinstance(item, str) for item in items):
+        parts = read_lazily(map(str, items), box=box, symbols=symbols)
+    else:
+        parts = [read(items, box=box, symbols=symbols)]  # pyright: ignore
     entries = filter(is_valid, map(as_sudoku, entries_in(parts)))
     count, warnings = write(map(unwarned, entries), chosen, target)
     warnings = [*dropped.values(), *warnings]

@@ -1,4 +1,4 @@
-"""What reading yields: puzzles with their places, and the ways in which reading fails."""
+"""Entry, one row of an input, and InputError."""
 
 from __future__ import annotations
 

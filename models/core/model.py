@@ -48,7 +48,7 @@ class Model(Puzzle):
                 raise ValueError(f"{constraint} names a variable that the Model does not have")
 
     def _with(self, constraints: Iterable[Constraint]) -> Model:
-        """A copy with these constraints in place of its own. They are taken on trust."""
+        """A copy with these constraints in place of its own. They are not validated."""
         model = object.__new__(Model)
         vars(model).update(vars(self), constraints=tuple(constraints))
         return model

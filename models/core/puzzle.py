@@ -1,9 +1,9 @@
-"""What every family of puzzle offers."""
+"""Puzzle, the base class of every family; and its views: bounded Models, paths and games."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ Solution = tuple[int, ...]
 
 
 class Puzzle(ABC):
-    """A frozen value of one family."""
+    """The base class of puzzles. A puzzle is immutable, and belongs to one family."""
 
     family: ClassVar[str] = "custom"
     views: ClassVar[tuple[str, ...]] = ("model",)
@@ -47,11 +47,11 @@ class Puzzle(ABC):
         return self.fault(solution) is None
 
     def cost(self, solution: Sequence[int]) -> int | None:
-        """Of a checked solution, if the family has costs."""
+        """The cost of a checked solution, if the family has costs."""
         return None
 
     def canonical(self, solution: Solution) -> Solution:
-        """The same for checked solutions that count as one, and itself a solution."""
+        """One representative of the checked solutions that count as the same."""
         return solution
 
     def obstacle(self) -> str | None:
@@ -75,7 +75,7 @@ class Puzzle(ABC):
         return tuple(map(int, text.split()))
 
     def isomorph(self, random: Random) -> tuple[Puzzle, Callable[[Solution], Solution]] | None:
-        """The same puzzle in a random guise, and the map from our solutions to its solutions.
+        """A random isomorphic puzzle, and the map from our solutions to its solutions.
 
         None if the family knows no symmetries.
         """
@@ -110,3 +110,84 @@ class Puzzle(ABC):
     def to_dict(self) -> dict[str, Any]:
         """JSON values that identify the puzzle: equal puzzles give equal values."""
         return {"family": self.family, "puzzle": str(self)}
+
+
+class Minimisation(Puzzle):
+    """A puzzle whose best solution is the cheapest. A count is of the cheapest solutions."""
+
+    views = ("bounded",)
+    has_cost = True
+    cost_step: ClassVar[int] = 1
+    """The costs of two solutions always differ by a multiple of this."""
+
+    @abstractmethod
+    def cost(self, solution: Sequence[int]) -> int: ...
+
+    @abstractmethod
+    def lower_bound(self) -> int:
+        """No solution is cheaper. Every cost is a whole number of steps above it."""
+
+    def first_solution(self) -> Solution | None:
+        """A quick solution to improve on, if there is one."""
+        return None
+
+    @abstractmethod
+    def bounded(self, cost: int) -> Puzzle:
+        """A puzzle with a Model, whose solutions are ours that cost at most this.
+
+        With no `first_solution` the bound only grows, so cheaper solutions may be left out.
+        """
+
+    def model(self) -> Model:
+        raise ValueError(f"a {self.family} puzzle has a Model only for a given cost")
+
+
+class PathPuzzle(Puzzle):
+    """States, and moves between them. A solution is the moves from the start to a goal.
+
+    Unless it is also a Minimisation, with a cost of one a move, every path must end.
+    """
+
+    views = ("model", "path")
+
+    @abstractmethod
+    def start(self) -> Hashable: ...
+
+    @abstractmethod
+    def successors(self, state: Any) -> Iterable[tuple[int, Hashable]]:
+        """Each move, and the state that it leads to. Hopeless ones may be left out."""
+
+    @abstractmethod
+    def is_goal(self, state: Any) -> bool: ...
+
+    def estimate(self, state: Any) -> int:
+        """At most the number of moves that are still needed."""
+        return 0
+
+
+class Game(Puzzle):
+    """Two players move in turn, and what one wins the other loses.
+
+    A solution is a line of play to the end, and its cost is the score of the player who starts.
+    The best is that of perfect play, which no replay can check.
+    """
+
+    views = ("game",)
+    has_cost = True
+
+    @abstractmethod
+    def cost(self, solution: Sequence[int]) -> int: ...
+
+    @abstractmethod
+    def start(self) -> Hashable: ...
+
+    @abstractmethod
+    def successors(self, state: Any) -> Iterable[tuple[int, Hashable]]:
+        """Each move, and the state that it leads to. A pass is a move; at the end there is none."""
+
+    @abstractmethod
+    def score(self, state: Any) -> int:
+        """Of a finished game, for the player whose turn it would be."""
+
+    def model(self) -> Model:
+        raise ValueError("a game has no Model")

@@ -1,4 +1,4 @@
-"""Finds families: the modules of `models/families/`, then the plug-ins.
+"""Finds families (the modules of `models/families/`, then the plug-ins) and their suites.
 
 A family is imported only when it is needed. The default one is always tried first, so a job that
 has only its puzzles loads no other family, and does not look for plug-ins.
@@ -7,9 +7,11 @@ has only its puzzles loads no other family, and does not look for plug-ins.
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import families as built_in
@@ -19,6 +21,7 @@ from .puzzle import Puzzle
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoints
+_LONGEST_NAME = 40
 
 
 def family_names() -> list[str]:
@@ -48,7 +51,7 @@ def default_family() -> Family:
 
 
 def all_families() -> Iterator[Family]:
-    """Each in turn, imported as it is reached. A broken plug-in is named and passed over."""
+    """Every family, imported when it is reached. A broken plug-in is skipped with a warning."""
     yield from map(get_family, _modules())
     yield from _working_plugins()
 
@@ -118,7 +121,7 @@ def check_options(options: Mapping[str, Any]) -> None:
 
 @cache
 def _modules() -> dict[str, str]:
-    """By family name, which has a hyphen where its module has an underscore."""
+    """Module names by family name, which has hyphens in place of underscores."""
     found = [name.removesuffix(".py") for name in sorted(os.listdir(built_in.__path__[0]))]
     modules = [name for name in found if name.isidentifier() and not name.startswith("_")]
     return {name.replace("_", "-"): name for name in [*built_in.FIRST, *modules]}
@@ -133,8 +136,6 @@ def _plugins() -> EntryPoints:
 
 @cache
 def _working_plugins() -> list[Family]:
-    import warnings
-
     working: list[Family] = []
     for name in sorted(_plugins().names.difference(_modules())):
         try:
@@ -142,3 +143,24 @@ def _working_plugins() -> list[Family]:
         except InputError as error:
             warnings.warn(f"a family is left out: {error}", stacklevel=1)
     return working
+
+
+def suites() -> dict[str, str]:
+    """The name and description of each bundled suite. `read(name)` gives its puzzles."""
+    return {
+        name: path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
+        for family in all_families()
+        for name, path in family.suites.items()
+    }
+
+
+def suite_owner(name: str) -> Family | None:
+    if len(name) > _LONGEST_NAME:  # a typed puzzle, which need not load every family
+        return None
+    return next((family for family in all_families() if name in family.suites), None)
+
+
+def suite_path(name: str) -> Path:
+    family = suite_owner(name)
+    assert family, name
+    return family.suites[name]

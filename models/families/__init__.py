@@ -1,6 +1,8 @@
 """The built-in families: a module or a package each, which holds its record as `FAMILY`.
 
 The registry lists this folder, so a new family edits no other file.
+
+Other packages may use `colouring`, `othello`, `sliding`, `sudoku`.
 """
 
 DEFAULT = "sudoku"

@@ -1,4 +1,4 @@
-"""A file is written whole or not at all, and never over an input."""
+"""Atomic output: a file is written whole or not at all, and never over an input."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from ..core.entry import InputError
 
 @contextmanager
 def as_input_error(path: Path) -> Iterator[None]:
-    """Blames `path` for a failure to write, which may come from a file that stands in for it."""
+    """Report an OSError as an InputError about `path`, even if it came from a temporary file."""
     try:
         yield
     except BrokenPipeError:
@@ -24,7 +24,7 @@ def as_input_error(path: Path) -> Iterator[None]:
 
 
 class Staged:
-    """`part` is an empty file, which `keep` puts in the place of `path`. A bad path fails here."""
+    """A temporary file, `part`, which `keep` renames to `path`. A bad path fails at once."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

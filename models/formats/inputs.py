@@ -14,11 +14,10 @@ from typing import Any, BinaryIO, Unpack
 from ..core.entry import Entry, InputError
 from ..core.puzzle import Puzzle
 from ..core.reader import Document
-from ..core.registry import check_options
+from ..core.registry import check_options, suite_owner
 from ..read_options import ReadOptions
 from .long_list import BLOCK, LongList, stream_for
 from .readers import document_of, read_document, reader_for
-from .suites import suite_owner
 
 _Input = str | os.PathLike[str] | Puzzle | Entry
 Inputs = _Input | Iterable[_Input]

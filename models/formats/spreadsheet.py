@@ -1,4 +1,4 @@
-"""Text that a spreadsheet leaves as it is, and workbooks of any length."""
+"""Writing for spreadsheets: safe CSV fields, and XLSX workbooks of any length."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _NUMBER = re.compile(r"[0-9]*\.?[0-9]*|[0-9]+(\.[0-9]{3,})+")
 
 
 def escape_formula(text: str) -> str:
-    """Users' text for a field of a CSV file."""
+    """Escape a user's text for a CSV field, so that no spreadsheet runs it as a formula."""
     # Where the list separator is a semicolon, a spreadsheet starts a new cell after one.
     text = _FORMULA_WITHIN.sub(";'", printable(text))
     return f"'{text}" if _FORMULA.match(text) else text
@@ -37,7 +37,7 @@ def grid_as_text(grid: str, columns: int | None = None) -> str:
 
 
 class Workbook:
-    """Rows must be written in order: each goes to the disk when the next begins."""
+    """An XLSX file. Rows must be written in order: each is flushed when the next begins."""
 
     def __init__(self, path: Path) -> None:
         import xlsxwriter
@@ -68,7 +68,7 @@ class Workbook:
 
 
 def write_text(sheet: Any, row: int, column: int, text: str, look: Any) -> None:
-    """Always as text: never a formula, a link or a number."""
+    """Write a cell as text: never as a formula, a link or a number."""
     text = printable(text)
     if len(text) >= _LONGEST_TEXT:
         text = f"{text[: _LONGEST_TEXT - 2]}…"

@@ -1,4 +1,4 @@
-"""Text as the readers want it: decoded, and with plain marks for their look-alikes."""
+"""Decoding bytes to text, and replacing Unicode look-alikes with ASCII."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ def decode(data: bytes) -> str:
 
 
 def decode_lines(data: bytes) -> str:
-    """UTF-8; a line that is not is taken for Windows-1252. A wrong guess can spoil only a name."""
+    """Decode UTF-8, with Windows-1252 for other lines. A wrong guess can garble only a name."""
     try:
         return data.decode()
     except UnicodeDecodeError:

@@ -1,9 +1,16 @@
-"""XLSX, XLS and ODS workbooks, as sheets of texts."""
+"""Reading XLSX, XLS and ODS workbooks as sheets of texts.
+
+A zipped workbook is inspected first. The library holds each sheet as a full rectangle, which a
+small file can make too large for any memory; and it gives an error such as #REF! as an empty cell.
+"""
 
 from __future__ import annotations
 
+import html
 import io
 import re
+import zipfile
+from collections import Counter
 from typing import Any
 
 from ..core.entry import InputError
@@ -15,6 +22,19 @@ _XLS_ERROR = re.compile(
     rb"(?s)\x05\x02\x08\x00.{6}[\x00\x07\x0f\x17\x1d\x24\x2a]\x01"
     rb"|\x06\x00..{7}\x02\x00[\x00\x07\x0f\x17\x1d\x24\x2a]\x00\x00\x00\xff\xff"
 )
+MAX_BYTES = 2**29
+MAX_CELLS = 25_000_000
+
+Faults = dict[str, dict[tuple[int, int], str]]
+"""By sheet, and by row and column from 0: what to show in a cell that has no value."""
+
+_NOT_COMPUTED = "#UNCOMPUTED!"
+_CELL = rb"<(?:\w{1,9}:)?c\s"
+_FILLED = re.compile(_CELL + rb"[^<>]*?\br=[\"']([A-Za-z]{1,9})([0-9]{1,12})[\"'][^<>/]*>")
+_ERROR = re.compile(rb"\bt=[\"']e[\"']")
+_NO_VALUE = re.compile(rb"(?:</f>|<f(?:\s[^<>]*)?/>)\s*(?:<v\s*/>|<v></v>)?\s*</c>")
+_SHARED = re.compile(rb"\bt=\"s\"[^<>]*><v>([0-9]{1,9})<")
+_ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)((?:[\s/][^<>]*)?)>")
 
 
 def hides_errors(data: bytes) -> bool:
@@ -24,8 +44,6 @@ def hides_errors(data: bytes) -> bool:
 
 def sheets_of(data: bytes, origin: str) -> list[Sheet]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum
-
-    from .workbook_limits import inspect
 
     try:
         faults = inspect(data) if data.startswith(ZIP) else {}
@@ -62,3 +80,106 @@ def _text(value: Any) -> str:
     if abs(value) >= 1e15:  # its last digits are made up
         return re.sub(r"\.?0*E", "E", f"{value:.14E}")
     return str(int(value)) if float(value).is_integer() else str(value)
+
+
+def inspect(data: bytes) -> Faults:
+    """Find the cells that hold errors. Raises InputError if a size limit is exceeded."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        names = set(archive.namelist())
+        if not names & {"xl/workbook.xml", "content.xml"}:
+            raise InputError(
+                "an archive, but no XLSX or ODS workbook; unpack it, or save it as one"
+            )
+        if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
+            raise InputError(f"it unpacks to more than {MAX_BYTES >> 20} MB; save it as CSV")
+        if "xl/workbook.xml" not in names:
+            return _ods(_part(archive, "content.xml"))
+        strings = next((name for name in names if name.lower() == "xl/sharedstrings.xml"), None)
+        lengths = list(map(len, _part(archive, strings).split(b"</si>"))) if strings else []
+        targets = {
+            _attribute(tag, "Id"): _attribute(tag, "Target").removeprefix("/").removeprefix("xl/")
+            for tag in _tags("Relationship", _part(archive, "xl/_rels/workbook.xml.rels"))
+        }
+        return {
+            _attribute(tag, "name"): _xlsx(
+                _part(archive, "xl/" + targets[_attribute(tag, r"\w+:id")]), lengths
+            )
+            for tag in _tags("sheet", _part(archive, "xl/workbook.xml"))
+        }
+
+
+def _part(archive: zipfile.ZipFile, name: str) -> bytes:
+    with archive.open(name) as part:
+        xml = part.read(MAX_BYTES)
+    if b"<!ENTITY" in xml:
+        raise InputError("XML that declares entities is not read")
+    return xml
+
+
+def _tags(name: str, xml: bytes) -> list[bytes]:
+    return re.findall(rb"<(?:\w{1,9}:)?%b\s(?:[^<>\"]|\"[^<\"]*\")*>" % name.encode(), xml)
+
+
+def _attribute(tag: bytes, name: str) -> str:
+    found = re.search(rb"\s%b=(\"[^\"]*\"|'[^']*')" % name.encode(), tag)
+    return html.unescape(found[1][1:-1].decode(errors="replace")) if found else ""
+
+
+def _column(letters: bytes) -> int:
+    return sum((letter - 64) * 26**n for n, letter in enumerate(letters.upper()[::-1])) - 1
+
+
+def _check(rows: int, columns: int, text: int = 0) -> None:
+    if rows * columns > MAX_CELLS:
+        raise InputError(
+            f"a sheet spans {rows:,} rows and {columns:,} columns, and the limit is "
+            f"{MAX_CELLS:,} cells; delete stray cells far from the puzzles, or save it as CSV"
+        )
+    if text > MAX_BYTES:
+        raise InputError(f"its cells hold more than {MAX_BYTES >> 20} MB; save it as CSV")
+
+
+def _xlsx(xml: bytes, lengths: list[int]) -> dict[tuple[int, int], str]:
+    columns: set[bytes] = set()
+    rows = 0
+    for cell in _FILLED.finditer(xml):
+        columns.add(cell[1])
+        rows = max(rows, int(cell[2]))
+    uses = Counter(int(use[1]) for use in _SHARED.finditer(xml))
+    text = sum(lengths[index] * times for index, times in uses.items() if index < len(lengths))
+    _check(rows, max(map(_column, columns), default=0) + 1, text)
+    faults: dict[tuple[int, int], str] = {}
+    for pattern in _ERROR, _NO_VALUE:
+        for found in pattern.finditer(xml):
+            start = xml.rfind(b"<c ", max(found.start() - 2**14, 0), found.start())
+            cell = _FILLED.match(xml, max(start, 0))
+            if cell and (pattern is _ERROR or b't="str"' not in cell[0]):
+                shown = "#ERROR!" if pattern is _ERROR else _NOT_COMPUTED
+                faults[int(cell[2]) - 1, _column(cell[1])] = shown
+    return faults
+
+
+def _ods(xml: bytes) -> Faults:
+    faults: Faults = {}
+    sheet: dict[tuple[int, int], str] = {}
+    row = next_row = column = widest = text = 0
+    for found in _ODS_TAG.finditer(xml):
+        kind, tag = found.groups()
+        times = 1
+        if b"-repeated=" in tag:
+            times = int(_attribute(tag, "table:number-(?:rows|columns)-repeated") or 1)
+        if kind == b"table":
+            sheet = faults[_attribute(tag, "table:name")] = {}
+            next_row = widest = 0
+        elif kind == b"table-row":
+            row, next_row, column = next_row, next_row + times, 0
+        else:
+            if b"value-type=" in tag or b"formula=" in tag:
+                widest = max(widest, column + times)
+                if (copies := times * (next_row - row)) > 1 and not tag.endswith(b"/"):
+                    text += copies * (xml.find(b"</table:", found.end()) - found.end())
+                _check(next_row, widest, text)
+                if b'value-type="error"' in tag:
+                    sheet |= {(row, column + n): "#ERROR!" for n in range(min(times, 99))}
+            column += times
+    return faults

@@ -1,4 +1,7 @@
-"""The built-in rules of variant Sudoku. docs/variants.md lists them."""
+"""The built-in rules of variant Sudoku.
+
+Other packages use nothing in it.
+"""
 
 from .cells import Candidates, Even, Odd, Quadruple
 from .chess import AntiKing, AntiKnight

@@ -1,4 +1,4 @@
-"""Which digits some cells may hold."""
+"""Rules on the digits that some cells may hold."""
 
 from __future__ import annotations
 

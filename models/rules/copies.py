@@ -1,4 +1,4 @@
-"""Digits that fix other cells."""
+"""Rules by which one cell's digit fixes another's: clones and indexers."""
 
 from __future__ import annotations
 

@@ -174,9 +174,8 @@ class EntropicLine(_Line):
 
     def misfit(self, shape: Shape) -> str | None:
         groups = self._groups(shape)
-        if len(groups) != 3 or sorted(digit for each in groups for digit in each) != [
-            *shape.digits
-        ]:
+        digits = sorted(digit for each in groups for digit in each)
+        if len(groups) != 3 or digits != list(shape.digits):
             return "it needs three groups that share out all the digits"
         return super().misfit(shape)
 

@@ -101,16 +101,10 @@ class Windoku(Rule):
         high, wide = shape.box or (0, 0)
         windows: dict[tuple[int, int], list[Cell]] = {}
         for cell in shape.cells():
-            (band, down), (stack, across) = (
-                divmod(cell.row - 1, high + 1),
-                divmod(cell.column - 1, wide + 1),
-            )
-            if (
-                down
-                and across
-                and (band + 1) * (high + 1) < shape.rows
-                and (stack + 1) * (wide + 1) < shape.columns
-            ):
+            band, down = divmod(cell.row - 1, high + 1)
+            stack, across = divmod(cell.column - 1, wide + 1)
+            fits = (band + 1) * (high + 1) < shape.rows and (stack + 1) * (wide + 1) < shape.columns
+            if down and across and fits:
                 windows.setdefault((band, stack), []).append(cell)
         for number, cells in enumerate(windows.values(), 1):
             yield AllDifferent(builder.variables(cells), label=f"window {number}")

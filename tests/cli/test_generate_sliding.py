@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from puzzlebench.models.formats.suites import suite_path
+from puzzlebench.models.core.registry import suite_path
 from puzzlebench.workshop.generating.sliding import generate_sliding, study_shuffles
 from puzzlebench.workshop.generating.suites.sliding import SUITES
 from support import json_lines

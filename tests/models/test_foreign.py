@@ -10,11 +10,8 @@ import pytest
 
 from puzzlebench.models import Sudoku
 from puzzlebench.models import rules as r
-from puzzlebench.models.families.sudoku.readers.links import (
-    is_foreign_text,
-    read_foreign_json,
-    read_foreign_text,
-)
+from puzzlebench.models.families.sudoku.readers.links import read_link, read_variant_json
+from puzzlebench.models.families.sudoku.readers.links.detect import is_link
 from support import json_lines, shared
 
 ALPHABET = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
@@ -60,15 +57,15 @@ PACKED = pack(json.dumps(DATA, ensure_ascii=False))
 @pytest.mark.parametrize("spell", [str, lambda s: quote(s, ""), lambda s: s.replace("+", " ")])
 def test_links(link, spell):
     text = link.format(spell(PACKED))
-    assert is_foreign_text(text)
-    entry = read_foreign_text(text, "here")
-    assert entry == read_foreign_json(DATA, "here") and entry.name == DATA["title"]
+    assert is_link(text)
+    entry = read_link(text, "here")
+    assert entry == read_variant_json(DATA, "here") and entry.name == DATA["title"]
 
 
 def test_iss_links():
     link = "https://sigh.github.io/Interactive-Sudoku-Solver/?mode=x&q=" + ISS.replace("~", "%7E")
-    assert is_foreign_text(link)
-    assert read_foreign_text(link, "here").puzzle == read_foreign_json(DATA, "here").puzzle
+    assert is_link(link)
+    assert read_link(link, "here").puzzle == read_variant_json(DATA, "here").puzzle
 
 
 @pytest.mark.parametrize(
@@ -87,15 +84,15 @@ def test_iss_links():
     ids=lambda value: value[:40],
 )
 def test_links_that_cannot_be_read_say_why(link, error):
-    assert is_foreign_text(link)
-    entry = read_foreign_text(link, "here")
+    assert is_link(link)
+    entry = read_link(link, "here")
     assert (entry.puzzle, entry.text) == (None, link) and error in entry.error
 
 
 def test_a_link_that_unpacks_to_gigabytes_is_refused():
     longer = [(code, code.bit_length()) for code in range(4, 100_000)]
     link = "https://f-puzzles.com/?load=" + base64([(0, 2), (65, 8), *longer])
-    assert "more than 2,000,000 characters" in read_foreign_text(link, "here").error
+    assert "more than 2,000,000 characters" in read_link(link, "here").error
 
 
 @pytest.mark.parametrize(
@@ -103,7 +100,7 @@ def test_a_link_that_unpacks_to_gigabytes_is_refused():
     [ISS, ".AntiKnight", ".XSum~C2~27~.", "..Cage~3~R1C1", "# mine\n.NoBoxes\n.Or\n.~R1C1_1\n.End"],
 )
 def test_constraint_strings_are_recognised(text):
-    assert is_foreign_text(text)
+    assert is_link(text)
 
 
 @pytest.mark.parametrize(
@@ -124,12 +121,12 @@ def test_constraint_strings_are_recognised(text):
     ],
 )
 def test_grids_lists_and_table_rows_are_not(text):
-    assert not is_foreign_text(text)
+    assert not is_link(text)
 
 
 def test_lines_that_could_be_several_puzzles_are_warned_of():
-    assert "read as one puzzle" in read_foreign_text(".~R1C1_1\n.~R1C2_2", "here").warning
-    assert read_foreign_text(".AntiKing\n.~R1C2_2", "here").warning == ""
+    assert "read as one puzzle" in read_link(".~R1C1_1\n.~R1C2_2", "here").warning
+    assert read_link(".AntiKing\n.~R1C2_2", "here").warning == ""
 
 
 @pytest.mark.parametrize(
@@ -142,18 +139,18 @@ def test_lines_that_could_be_several_puzzles_are_warned_of():
     ],
 )
 def test_records(record):
-    entry = read_foreign_json(record | {"name": "Mine", "solution": "1234341221434321"}, "here")
+    entry = read_variant_json(record | {"name": "Mine", "solution": "1234341221434321"}, "here")
     assert (entry.puzzle.rules, entry.puzzle.givens[0]) == ((r.Cage("r1c1 r1c2", 3),), 1)
     assert (entry.name, entry.known_solutions[0][:5]) == ("Mine", (1, 2, 3, 4, 3))
 
 
 def test_plain_records():
     regions = {"n": 4, "regions": "AAABABBBCCDDCCDD"}
-    assert read_foreign_json(regions, "here").puzzle.rule_names() == ["jigsaw"]
-    assert read_foreign_json(regions | {"x": True}, "here").puzzle.unknown_rules == ("x",)
-    assert "region 'A' has 16" in read_foreign_json({"regions": "A" * 16}, "here").error
+    assert read_variant_json(regions, "here").puzzle.rule_names() == ["jigsaw"]
+    assert read_variant_json(regions | {"x": True}, "here").puzzle.unknown_rules == ("x",)
+    assert "region 'A' has 16" in read_variant_json({"regions": "A" * 16}, "here").error
     cages = {"n": 4, "cages": [{"cells": [0, 1], "product": 2}]}
-    assert read_foreign_json(cages, "here").puzzle.unknown_rules == ("cage with product",)
+    assert read_variant_json(cages, "here").puzzle.unknown_rules == ("cage with product",)
 
 
 @pytest.mark.parametrize(
@@ -161,12 +158,12 @@ def test_plain_records():
     [{}, {"grid": [[0] * 4] * 4}, {"puzzle": "." * 81, "url": "https://sudokupad.app/abc"}],
 )
 def test_other_records_are_left_alone(record):
-    assert read_foreign_json(record, "here") is None
+    assert read_variant_json(record, "here") is None
 
 
 def test_recognising_loads_no_rule():
     code = "import sys, puzzlebench.models.families.sudoku.readers.links as f\n"
-    code += "f.read_foreign_json({}, '')\n"
+    code += "f.read_variant_json({}, '')\n"
     code += "sys.exit('puzzlebench.models.families.sudoku.readers.links.draft' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
@@ -189,12 +186,12 @@ def test_damage_never_raises():
         record = copy.deepcopy(chance.choice([DATA | keys, DATA | keys, plain]))
         for holder, key in chance.sample(list(places(record)), 2):
             holder[key] = chance.choice(junk)
-        entry = read_foreign_json(record, "here")
+        entry = read_variant_json(record, "here")
         assert entry is None or bool(entry.error) == (entry.puzzle is None)
         text = list(ISS + ".XSum~R1~3~.Quad~R1C1~2.PillArrow~2~R1C1~R1C2~R2C2.Sandwich~2~C1")
         start = chance.randrange(len(text))
         text[start : start + chance.randrange(9)] = chance.choice(["", *".~_0R"])
-        entry = read_foreign_text("".join(text), "here")
+        entry = read_link("".join(text), "here")
         assert bool(entry.error) == (entry.puzzle is None)
 
 
@@ -203,7 +200,7 @@ def test_damage_never_raises():
 )
 def test_published_puzzles(name):
     for record in json_lines(shared(f"data/variants/{name}.jsonl").read_text(encoding="utf-8")):
-        entry = read_foreign_json(record, name)
+        entry = read_variant_json(record, name)
         assert (entry.error, entry.name) == ("", " ".join(record["name"].split()))
         puzzle = entry.puzzle
         assert isinstance(puzzle, Sudoku) or name == "iss_other" or not puzzle.unknown_rules
@@ -211,4 +208,4 @@ def test_published_puzzles(name):
             [solution] = entry.known_solutions
             assert puzzle.check(solution), (entry.name, puzzle.fault(solution))
         if "json" in record:
-            assert read_foreign_text(record["url"], name) == read_foreign_json(record["json"], name)
+            assert read_link(record["url"], name) == read_variant_json(record["json"], name)

@@ -2,7 +2,7 @@ import pytest
 
 from puzzlebench.models import Sudoku
 from puzzlebench.models import rules as r
-from puzzlebench.models.families.sudoku.readers.links import read_foreign_json
+from puzzlebench.models.families.sudoku.readers.links import read_variant_json
 
 PAIR, LINE, CELLS = ["R1C1", "R1C2"], ["R1C1", "R1C2", "R1C3"], "r1c1 r1c2 r1c3"
 LINES, DOT = [{"lines": [LINE]}], [{"cells": PAIR}]
@@ -13,7 +13,7 @@ JIGSAW = {3: {"region": 1}, 2: {"region": 0}, 5: {"region": 1}}
 def read(keys=None, cells=None, size=4):
     """`cells` is by index from 0."""
     grid = [[(cells or {}).get(i * size + j, {}) for j in range(size)] for i in range(size)]
-    return read_foreign_json({"size": size, "grid": grid} | (keys or {}), "here")
+    return read_variant_json({"size": size, "grid": grid} | (keys or {}), "here")
 
 
 @pytest.mark.parametrize(

@@ -2,14 +2,14 @@ import pytest
 
 from puzzlebench.models import Sudoku
 from puzzlebench.models import rules as r
-from puzzlebench.models.families.sudoku.readers.links import read_foreign_text
+from puzzlebench.models.families.sudoku.readers.links import read_link
 
 ROW = "r2c1 r2c2 r2c3 r2c4"
 JIGSAW = "0001011122332233"
 
 
 def puzzle(text):
-    entry = read_foreign_text(text, "here")
+    entry = read_link(text, "here")
     assert entry.error == ""
     return entry.puzzle
 
@@ -182,5 +182,5 @@ def test_a_raw_grid_has_no_rows_for_its_givens_to_clash_in():
     ],
 )
 def test_damage_is_named(text, error):
-    entry = read_foreign_text(text, "here")
+    entry = read_link(text, "here")
     assert entry.puzzle is None and error in entry.error

@@ -7,14 +7,13 @@ from random import Random
 import pytest
 
 from puzzlebench.models import InputError, get_family, read
-from puzzlebench.models.core.registry import restore
+from puzzlebench.models.core.registry import restore, suite_path
 from puzzlebench.models.families.othello import (
     OthelloEndgame,
     OthelloPosition,
     OthelloReconstruction,
     recognises,
 )
-from puzzlebench.models.formats.suites import suite_path
 from support import shared
 
 START = OthelloPosition.start()

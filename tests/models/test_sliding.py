@@ -7,10 +7,9 @@ from random import Random
 import pytest
 
 from puzzlebench.models import InputError, Sudoku, get_family, read
-from puzzlebench.models.core.registry import restore
+from puzzlebench.models.core.registry import restore, suite_path
 from puzzlebench.models.families.sliding import Sliding
 from puzzlebench.models.families.sliding.reader import recognises
-from puzzlebench.models.formats.suites import suite_path
 from support import shared
 
 BOARD = Sliding([1, 2, 3, 5, 0, 6, 4, 7, 8])

@@ -206,6 +206,6 @@ def test_limits(book, tmp_path, monkeypatch):
     (tmp_path / "cut.xlsx").write_bytes((tmp_path / "book.dat").read_bytes()[:900])
     with pytest.raises(InputError, match="damaged"):
         read(tmp_path / "cut.xlsx")
-    monkeypatch.setattr("puzzlebench.models.formats.workbook_limits.MOST_BYTES", 1000)
+    monkeypatch.setattr("puzzlebench.models.formats.workbook.MAX_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks to more than"):
         book(A=drawn(WANTED[0]))

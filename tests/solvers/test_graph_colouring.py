@@ -80,7 +80,7 @@ def test_other_backends_are_right_or_refuse(name):
 
 
 def test_the_encodings_of_large_graphs_count_alike(monkeypatch):
-    monkeypatch.setattr(encoding, "_MOST_LITERALS", 0)
+    monkeypatch.setattr(encoding, "_MAX_LITERALS", 0)
     monkeypatch.setattr(encoding, "_SHORT_RUN", 1)
     monkeypatch.setattr(size_guard, "_FEW_CLAUSES", 0)
     for graph in ChromaticNumber(5, []), *small_graphs(3):

@@ -10,12 +10,12 @@ from random import Random
 import pytest
 
 from puzzlebench.models import read
+from puzzlebench.models.core.registry import suite_path
 from puzzlebench.models.families.othello import (
     OthelloEndgame,
     OthelloPosition,
     OthelloReconstruction,
 )
-from puzzlebench.models.formats.suites import suite_path
 from puzzlebench.solvers import Budget, Find, Optimise, get_solver
 from puzzlebench.solvers.backends.alphabeta.kernel import alphabeta_kernel
 from puzzlebench.solvers.native.loader import load_kernel

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from puzzlebench.models import InputError, Linear, Model, Sudoku, read
-from puzzlebench.models.formats.suites import suite_path
+from puzzlebench.models.core.registry import suite_path
 from puzzlebench.solvers import Outcome
 from puzzlebench.workshop import count, solve, verify
 from puzzlebench.workshop.generating.suites.writer import write_suites

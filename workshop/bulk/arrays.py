@@ -1,4 +1,4 @@
-"""The work of `verify_many` and `count_many`."""
+"""The NumPy implementation of `verify_many` and `count_many`."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from ...models import Entry, InputError, Puzzle, Sudoku
 from ...models.families.sudoku.readers.plain_text.reader import read_text
-from ...models.families.sudoku.readers.symbols import Reading
+from ...models.families.sudoku.readers.symbols import Options
 from ...models.formats.text import decode_lines
 from ...solvers import Stop, Verdict, get_solver
 from ...solvers.backends.fast import Fast, is_classic
@@ -104,7 +104,7 @@ def _line(item: object) -> str:
 def _read(item: Any) -> Sudoku:
     if isinstance(item, str | bytes):
         text = item if isinstance(item, str) else decode_lines(item)
-        entries = list(read_text(text, "", Reading()))
+        entries = list(read_text(text, "", Options()))
         if len(entries) != 1:
             raise ValueError(f"the text holds {len(entries)} puzzles, not one")
         if entries[0].error:

@@ -1,4 +1,4 @@
-"""Giving blocks of puzzles to the kernel on several cores, and what it leaves to workers."""
+"""Runs the kernel on blocks of puzzles in threads, and passes hard puzzles to workers."""
 
 from __future__ import annotations
 
@@ -27,13 +27,13 @@ _In = TypeVar("_In")
 _Out = TypeVar("_Out")
 
 # A puzzle that needs more guesses leaves the block for a worker, where the clock holds its limit.
-_PATIENCE = 4096
+_MAX_GUESSES = 4096
 _GUESS_S = 5e-6
 
 
 @contextmanager
 def kernel_work(question: Question, fast: Fast, keep: int) -> Iterator[KernelWork]:
-    """`keep` is how many solutions an answer must show."""
+    """Open a KernelWork. `keep` is how many solutions an answer must show."""
     with deferred_interrupt() as interrupts, ExitStack() as resources:
         yield KernelWork(question, fast, keep, interrupts, resources)
 
@@ -46,7 +46,7 @@ class KernelWork:
         self.query = replace(question.query, keep=keep)
         self.kernel = fast._kernel()
         seconds = min(question.limits.time_limit or 1, 1)
-        self._patience = min(int(seconds / _GUESS_S) - 1, _PATIENCE)
+        self._max_guesses = min(int(seconds / _GUESS_S) - 1, _MAX_GUESSES)
         self._interrupts, self._resources = interrupts, resources
         self._sat = get_solver("sat")
         self._pools: dict[Solver, Pool] = {}
@@ -56,10 +56,10 @@ class KernelWork:
         resources.callback(setattr, self, "_closed", True)
 
     def map(self, work: Callable[[_In], _Out], blocks: Iterable[_In]) -> Iterator[_Out]:
-        """In order, and only a few blocks ahead."""
+        """Apply `work` in order, running only a few blocks ahead."""
         ahead: deque[Future[_Out]] = deque()
         for block in blocks:
-            self._pause()
+            self._check_interrupt()
             if self._cores == 1:
                 yield work(block)
                 continue
@@ -70,8 +70,10 @@ class KernelWork:
             yield ahead.popleft().result()
 
     def search(self, puzzles: Digits) -> Searched:
-        self._pause()
-        return search_all(self.kernel, puzzles, self.query.limit, self._patience, self._pause)
+        self._check_interrupt()
+        return search_all(
+            self.kernel, puzzles, self.query.limit, self._max_guesses, self._check_interrupt
+        )
 
     def answer(self, entry: Entry, searched: Searched, row: int) -> Answer | None:
         """The kernel's result, through the ordinary judge. None if a worker must go on with it."""
@@ -101,6 +103,6 @@ class KernelWork:
         counts_well = is_classic(entry.puzzle) and self.question.is_long_count
         return self.fast if self.question.solvers or counts_well else self._sat
 
-    def _pause(self) -> None:
+    def _check_interrupt(self) -> None:
         if self._interrupts or self._closed:
             raise KeyboardInterrupt

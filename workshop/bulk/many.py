@@ -1,4 +1,4 @@
-"""Many classic 9×9 puzzles at once, from and to arrays."""
+"""`verify_many` and `count_many`: many classic 9×9 puzzles at once, from and to arrays."""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Graph colouring: whether so many colours suffice, and how few do."""
+"""Graph colouring: whether so many colours suffice, and how few do.
+
+Other packages may use `bitmasks`, `puzzles`.
+"""
 
 from __future__ import annotations
 

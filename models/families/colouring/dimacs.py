@@ -14,7 +14,7 @@ from .puzzles import ChromaticNumber, GraphColouring, check_vertices, edge_betwe
 _FORMATS = ("edge", "edges", "col")
 _HEADER = "`p edge VERTICES EDGES`"
 _P_LINE = re.compile(r"[\r\n][ \t]*+p[ \t]++(?:edges?|col)(?![^\s;])", re.IGNORECASE)
-# With no sound p line, only an edge at the very start tells: a Sudoku's row may be labelled E.
+# With no valid p line, only an edge at the very start counts: a Sudoku's row may be labelled E.
 _FIRST_EDGE = re.compile(
     r"(?:\s*+(?:[cp]\b|[#%])[^\r\n]*+)*+\s*+e(?:[ \t]++[0-9]{1,5}){2}[ \t]*+(?:[;\r\n]|$)"
 )

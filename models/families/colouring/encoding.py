@@ -9,11 +9,10 @@ from collections.abc import Iterator, Sequence
 
 from ...core.constraints import AllDifferent, Clause, Constraint, Literal
 from ...core.model import Model
-from .bitmasks import Ranked
-from .cliques import clique_cover, large_clique
+from .bitmasks import Ranked, clique_cover, large_clique
 
 _IN_ORDER = "the order of the colours"
-_MOST_LITERALS = 400_000
+_MAX_LITERALS = 400_000
 _SHORT_RUN = 8
 _CORE = 50
 
@@ -35,9 +34,8 @@ def colouring_model(graph: Ranked, colours: int, *, core_first: bool = False) ->
     for ranks in clique_cover(graph.adjacent, colours):
         house = sorted(graph.variables[rank] for rank in ranks)
         names = "-".join([str(variable + 1) for variable in house])
-        constraints.append(
-            AllDifferent(house, label=f"{'clique' if ranks[2:] else 'edge'} {names}")
-        )
+        kind = "clique" if ranks[2:] else "edge"
+        constraints.append(AllDifferent(house, label=f"{kind} {names}"))
 
     others = sorted(set(range(vertices)).difference(clique))
     if core_first:
@@ -46,7 +44,7 @@ def colouring_model(graph: Ranked, colours: int, *, core_first: bool = False) ->
     for highest, variable in enumerate(others, len(clique) + 1):
         domains[variable] = range(1, min(highest, colours) + 1)
     spare = range(len(clique) + 1, colours)
-    is_small = len(spare) * len(others) ** 2 <= 2 * _MOST_LITERALS
+    is_small = len(spare) * len(others) ** 2 <= 2 * _MAX_LITERALS
     for skipped, colour in enumerate(spare):
         run = vertices if is_small else _SHORT_RUN
         constraints += _precedence(others[skipped:], colour, run, domains)

@@ -1,24 +1,20 @@
-"""The two questions about a graph. They keep nothing that they work out, so each run pays alike."""
+"""GraphColouring and ChromaticNumber. They cache nothing, so every timed run does the same work."""
 
 from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from random import Random
+from typing import Self
 
 from ...core.model import Model
-from ...core.puzzle import Puzzle, Solution
-from ...core.views import Minimisation
+from ...core.puzzle import Minimisation, Puzzle, Solution
 from ...core.wording import plural
-from .bitmasks import Ranked, quick_colouring
-from .cliques import large_clique
+from .bitmasks import Ranked, large_clique, quick_colouring
 from .encoding import colouring_model
 
-if TYPE_CHECKING:
-    from random import Random
-
-MOST_VERTICES = 20_000
+MAX_VERTICES = 20_000
 """The masks of a graph take up to an eighth of its square in bytes."""
 
 
@@ -35,13 +31,13 @@ def edge_between(one: int, other: int, vertices: int) -> tuple[int, int]:
 
 
 def check_vertices(vertices: int) -> None:
-    if not 0 <= vertices <= MOST_VERTICES:
-        raise ValueError(f"a graph can have 0 to {MOST_VERTICES:,} vertices, not {vertices:,}")
+    if not 0 <= vertices <= MAX_VERTICES:
+        raise ValueError(f"a graph can have 0 to {MAX_VERTICES:,} vertices, not {vertices:,}")
 
 
 @dataclass(frozen=True, init=False)
 class Graph(Puzzle):
-    """What both questions share. A solution is each vertex's colour, as any whole number."""
+    """The base of both puzzles. A solution is each vertex's colour, as any whole number."""
 
     family = "colouring"
 
@@ -85,7 +81,7 @@ class Graph(Puzzle):
         return f"vertex {variable + 1}" if variable < self.vertices else f"x{variable}"
 
     def _lines(self) -> list[str]:
-        """Those of its DIMACS file."""
+        """The lines of its DIMACS file."""
         edges = [f"e {one} {other}" for one, other in self.edges]
         return [f"p edge {self.vertices} {len(edges)}", *edges]
 
@@ -131,10 +127,9 @@ class GraphColouring(Graph):
     def fault(self, solution: Sequence[int]) -> str | None:
         if reason := super().fault(solution):
             return reason
-        used = len(set(solution))
-        return (
-            f"it has {plural(used, 'colour')}, not {self.colours}" * (used > self.colours) or None
-        )
+        if (used := len(set(solution))) > self.colours:
+            return f"it has {plural(used, 'colour')}, not {self.colours}"
+        return None
 
     def obstacle(self) -> str | None:
         if len(clique := self._clique()) <= self.colours:
@@ -152,7 +147,7 @@ class GraphColouring(Graph):
 
 
 class CoreFirst(GraphColouring):
-    """Its Model names the colours of a solution otherwise, so assumptions do not carry over."""
+    """A colouring whose Model numbers the colours differently, so assumptions do not carry over."""
 
     def __init__(self, puzzle: GraphColouring) -> None:
         vars(self).update(vars(puzzle))

@@ -1,13 +1,15 @@
-"""Othello: its rules, its two kinds of puzzle, and its files."""
+"""Othello: its rules, its two kinds of puzzle, and its files.
+
+Other packages may use `position`.
+"""
 
 from __future__ import annotations
 
 from ...core.family import Family, FamilyOption, Stored, suites_beside
 from ...core.puzzle import Puzzle
-from .endgame import OthelloEndgame
 from .position import OthelloPosition
+from .puzzles import OthelloEndgame, OthelloReconstruction
 from .reader import read, recognises
-from .reconstruction import OthelloReconstruction
 
 __all__ = ["FAMILY", "OthelloEndgame", "OthelloPosition", "OthelloReconstruction"]
 

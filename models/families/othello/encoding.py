@@ -28,7 +28,7 @@ _Board = dict[int, int]
 
 
 def unroll(position: OthelloPosition) -> Model:
-    """The four centre squares must be taken."""
+    """The Model of the games that reach a position, whose four centre squares are taken."""
     return _Unrolling(position).model()
 
 
@@ -53,7 +53,7 @@ class _Formula:
         return value in domain and (len(domain) == 1 or Literal(variable, value))
 
     def require(self, *facts: _Fact) -> None:
-        """At least one of them."""
+        """Require at least one of the facts."""
         if True not in facts:
             literals = [fact for fact in facts if isinstance(fact, Literal)]
             self.constraints.append(Clause(literals, label=self.label))
@@ -191,10 +191,8 @@ class _Unrolling(_Formula):
         gate = Literal(self.new((0, 1)), 1)
         self.require(~gate, _not(self.equals(disc, _EMPTY)))
         for colour, rival in _RIVALS:
-            moves, holds = (
-                self.equals(mover, colour),
-                self.equals(disc, colour if is_own else rival),
-            )
+            moves = self.equals(mover, colour)
+            holds = self.equals(disc, colour if is_own else rival)
             self.require(_not(moves), _not(holds), gate)
             self.require(_not(moves), holds, ~gate)
         return gate

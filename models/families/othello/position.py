@@ -1,4 +1,4 @@
-"""A board and the side to move."""
+"""OthelloPosition, a board and the side to move; and the board's eight symmetries."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
 
 from . import rules
-from .notation import move_name, move_number, moves_in
+from .rules import move_name, move_number, moves_in
 
 Side = Literal["black", "white"]
 MARKS = {
@@ -107,7 +107,7 @@ class OthelloPosition:
     def legal_moves(self) -> tuple[int, ...]:
         """The squares; `(PASS,)` if only the other side has any; nothing once the game is over."""
         own, other = self._sides()
-        moves = tuple(square for square, _ in rules.options(own, other))
+        moves = tuple(square for square, _ in rules.legal_moves(own, other))
         return moves or ((self.PASS,) if rules.can_move(other, own) else ())
 
     def flips(self, move: int | str) -> tuple[int, ...]:
@@ -127,7 +127,7 @@ class OthelloPosition:
         move = _number(move)
         flipped = self._flips(move)
         if not flipped and not (move == self.PASS and self.must_pass):
-            raise ValueError(f"{move_name(move)} is illegal: {self._objection(move)}")
+            raise ValueError(f"{move_name(move)} is illegal: {self._why_illegal(move)}")
         gained = flipped and flipped | 1 << move
         if self.to_move == "black":
             return OthelloPosition(self.black | gained, self.white ^ flipped, "white")
@@ -156,7 +156,7 @@ class OthelloPosition:
     def _flips(self, move: int) -> int:
         return 0 if move == self.PASS or self.disc(move) else rules.flips(*self._sides(), move)
 
-    def _objection(self, move: int) -> str:
+    def _why_illegal(self, move: int) -> str:
         if not (moves := self.legal_moves()):
             return "the game is over"
         if move == self.PASS:

@@ -1,4 +1,4 @@
-"""Positions and transcripts, from text."""
+"""Recognises and reads Othello positions and transcripts."""
 
 from __future__ import annotations
 
@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ...core.entry import Entry, InputError
+from ...core.wording import plural
 from ...formats.text import LINE_END, plain
-from .endgame import OthelloEndgame
-from .notation import moves_in, words_in
 from .position import MARKS, OthelloPosition
-from .reconstruction import OthelloReconstruction
-from .rules import PASS
+from .puzzles import OthelloEndgame, OthelloReconstruction
+from .rules import PASS, moves_in, words_in
 
 _MARK = f"[{re.escape(''.join(MARKS))}]"
 _COMMENT = re.compile(r"(?:^|\s)(?:[#%]|//).*")
@@ -36,17 +35,17 @@ _CONTINUES = re.compile(r"(?:[2-9]|\d\d)[.)]")
 
 
 def _tidy(line: str) -> str:
-    """Without its comment, or what a spreadsheet puts between fields."""
+    """The line without its comment, or what a spreadsheet puts between fields."""
     return _COMMENT.sub("", plain(line)).translate(_FIELD_MARKS).strip().strip("; ")
 
 
 def _with_short_side(line: str) -> str:
-    """With "Black to move" as "B", and so on."""
+    """The line with "Black to move" shortened to "B", and so on."""
     return re.sub(r"(?i) (?:(b)lack|(w)hite)\b.*| to (?:move|play).*", r" \1\2", line)
 
 
 def recognises(head: str) -> bool:
-    """A Sudoku has digits or many letters, so a board of X and O, or a legal opening, is none."""
+    """Whether the text has a board of X and O or a legal opening, which no Sudoku has."""
     lines = [line for line in LINE_END.split(head[: 4 * _SAMPLE]) if _tidy(line[:9])]
     lines = [_tidy(line[:400]) for line in lines[:_SAMPLE_LINES]]
     if moves := _JSON_MOVES.search(head, 0, _SAMPLE):
@@ -135,7 +134,7 @@ def _continues(line: str) -> bool:
 
 
 def _end_of_board(lines: list[_Item], start: int) -> int:
-    """Its side to move stands before its rows, or after them."""
+    """The index after a drawn board. Its side to move stands before or after its rows."""
     end = first_row = start + (lines[start].form == "side")
     while end < len(lines) and lines[end].form == "rows" and end - first_row < 8:
         end += 1
@@ -212,7 +211,7 @@ def _drawn(lines: list[str]) -> OthelloPosition:
     sides = [side[1] for line in lines if (side := _SIDE.fullmatch(line))]
     rows = [_split_row(line) for line in lines if not _SIDE.fullmatch(line)]
     if len(rows) != 8:
-        raise ValueError(f"the board has {len(rows)} row{'s' * (len(rows) != 1)}, not 8")
+        raise ValueError(f"the board has {plural(len(rows), 'row')}, not 8")
     for number, (row, _) in enumerate(rows, 1):
         if len(row) != 8:
             raise ValueError(f"row {number} has {len(row)} squares, not 8")

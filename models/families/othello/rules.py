@@ -1,12 +1,17 @@
-"""Othello's one rule, on bitboards: bit 0 is a1, bit 7 is h1 and bit 63 is h8."""
+"""Othello's moves on bitboards (bit 0 is a1, bit 7 is h1, bit 63 is h8), and their notation."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 PASS = 64
 BOARD = 2**64 - 1
 _DIRECTIONS = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
+_NAMES = [*(column + row for row in "12345678" for column in "abcdefgh"), "pass"]
+_NUMBERS = {name: move for move, name in enumerate(_NAMES)} | {"pa": PASS, "ps": PASS, "--": PASS}
+# A word, or else what lies between words: move numbers, spaces and punctuation.
+_TOKEN = re.compile(r"([a-h][1-8](?!\d(?![\d.)]))|pass|pa|ps|--|[a-z]+\d*)|\d+|[-\s.,;:)|]|(.)")
 
 
 def _ray(square: int, down: int, right: int) -> tuple[int, ...]:
@@ -33,7 +38,7 @@ def flips(own: int, other: int, square: int) -> int:
     return flipped
 
 
-def options(own: int, other: int, among: int = BOARD) -> Iterator[tuple[int, int]]:
+def legal_moves(own: int, other: int, among: int = BOARD) -> Iterator[tuple[int, int]]:
     """Each legal square, with its flips."""
     for square in squares(among & ~(own | other)):
         if NEIGHBOURS[square] & other and (flipped := flips(own, other, square)):
@@ -41,7 +46,7 @@ def options(own: int, other: int, among: int = BOARD) -> Iterator[tuple[int, int
 
 
 def can_move(own: int, other: int) -> bool:
-    return any(options(own, other))
+    return any(legal_moves(own, other))
 
 
 def final_score(own: int, other: int) -> int:
@@ -54,3 +59,32 @@ def squares(bits: int) -> Iterator[int]:
     while bits:
         yield (bits & -bits).bit_length() - 1
         bits &= bits - 1
+
+
+def move_name(move: int) -> str:
+    return _NAMES[move] if 0 <= move <= PASS else str(move)
+
+
+def move_number(name: str) -> int:
+    if (move := _NUMBERS.get(name.strip().lower())) is None:
+        raise ValueError(f"{name[:20]!r} is neither a square from a1 to h8 nor a pass")
+    return move
+
+
+def words_in(transcript: str) -> list[str]:
+    return [word or stray for word, stray in _TOKEN.findall(transcript.lower()) if word or stray]
+
+
+def moves_in(transcript: str) -> tuple[int, ...]:
+    """Parse a transcript. The notation is checked, but not whether the moves are legal."""
+    moves: list[int] = []
+    for word in words_in(transcript):
+        try:
+            moves.append(move_number(word))
+        except ValueError as error:
+            raise ValueError(f"move {len(moves) - moves.count(PASS) + 1}: {error}") from None
+    return tuple(moves)
+
+
+def transcript_of(moves: Iterable[int]) -> str:
+    return " ".join(map(move_name, moves))

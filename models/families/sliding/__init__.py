@@ -1,4 +1,7 @@
-"""Sliding puzzles: the 8-puzzle, the 15-puzzle, and any other rectangle."""
+"""Sliding puzzles: the 8-puzzle, the 15-puzzle, and any other rectangle.
+
+Other packages may use `geometry`.
+"""
 
 from __future__ import annotations
 

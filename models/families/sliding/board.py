@@ -1,4 +1,4 @@
-"""A board, its moves and its checker."""
+"""Sliding: a board, its moves and its checker."""
 
 from __future__ import annotations
 
@@ -6,15 +6,13 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import isqrt
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from random import Random
+from typing import Any, Literal, get_args
 
-from ...core.puzzle import Puzzle, Solution
-from ...core.views import Minimisation, PathPuzzle
+from ...core.puzzle import Minimisation, PathPuzzle, Puzzle, Solution
+from ...core.wording import plural
 from .encoding import unrolled
 from .geometry import cell_name, inversions, linear_conflict, neighbours
-
-if TYPE_CHECKING:
-    from random import Random
 
 Goal = Literal["blank-last", "blank-first"]
 State = bytes | tuple[int, ...]
@@ -54,11 +52,10 @@ class Sliding(Minimisation, PathPuzzle):
 
     @classmethod
     def solved(cls, rows: int, columns: int, *, goal: Goal = "blank-last") -> Sliding:
-        """The goal itself."""
+        """The solved board."""
         tiles = range(1, rows * columns)
-        return cls(
-            [0, *tiles] if goal == "blank-first" else [*tiles, 0], columns=columns, goal=goal
-        )
+        ordered = [0, *tiles] if goal == "blank-first" else [*tiles, 0]
+        return cls(ordered, columns=columns, goal=goal)
 
     @property
     def rows(self) -> int:
@@ -76,7 +73,7 @@ class Sliding(Minimisation, PathPuzzle):
         return Sliding(tiles, columns=self.columns, goal=self.goal)
 
     def shuffled(self, moves: int, random: Random) -> Sliding:
-        """After so many random moves, none undoing the last. In a single line that may be fewer."""
+        """The board after random moves, none undoing the last. A single line may allow fewer."""
         tiles, near = list(self.tiles), neighbours(self.rows, self.columns)
         blank, before = tiles.index(0), -1
         for _ in range(moves):
@@ -119,18 +116,15 @@ class Sliding(Minimisation, PathPuzzle):
         if not (reason := self._barrier(self.goal, count)):
             return None
         other = "blank-first" if self.goal == "blank-last" else "blank-last"
-        hint = (
-            "" if self._barrier(other, count) else f"; it can reach the other goal (--goal {other})"
-        )
-        return reason + hint
+        hint = f"; it can reach the other goal (--goal {other})"
+        return reason if self._barrier(other, count) else reason + hint
 
     def _barrier(self, goal: Goal, count: int) -> str | None:
-        """`count` is that of the inversions."""
+        """Why a board with `count` inversions cannot reach the goal, or None."""
         if 1 in (self.rows, self.columns):
-            return (
-                "tiles in a single line cannot pass, and these are out of order" if count else None
-            )
-        has = f"it has {count} inversion{'s' * (count != 1)} (pairs of tiles out of order)"
+            stuck = "tiles in a single line cannot pass, and these are out of order"
+            return stuck if count else None
+        has = f"it has {plural(count, 'inversion')} (pairs of tiles out of order)"
         if self.columns % 2:
             odd = f"{has}; on a board of odd width every move keeps that odd, and the goal has none"
             return odd if count % 2 else None
@@ -139,7 +133,7 @@ class Sliding(Minimisation, PathPuzzle):
         if (count + away) % 2 == 0:
             return None
         return (
-            f"{has} and the blank is {away} row{'s' * (away != 1)} from home; on a board of even "
+            f"{has} and the blank is {plural(away, 'row')} from home; on a board of even "
             "width every move keeps their sum odd, and the goal's is 0"
         )
 
@@ -215,7 +209,7 @@ def _side(cells: int) -> int:
     side += cells > side * side + side
     if cells != side * side:
         raise ValueError(
-            f"the board has {cells} cell{'s' * (cells != 1)}, but a {side}×{side} board has "
+            f"the board has {plural(cells, 'cell')}, but a {side}×{side} board has "
             f"{side * side}; if it is not square, write it in rows"
         )
     return side

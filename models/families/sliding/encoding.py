@@ -18,7 +18,7 @@ _Facts = list[tuple[int, int]]
 
 
 def unrolled(tiles: Sequence[int], columns: int, first: int, moves: int) -> Model:
-    """Its solutions take exactly so many moves, none of which undoes the last."""
+    """The Model of solutions with exactly so many moves, none of which undoes the last."""
     detours, odd = divmod(moves - manhattan(tiles, columns, first), 2)
     if odd or detours < 0:
         return Model([[0]], [Clause([], label="the number of moves")])
@@ -39,12 +39,8 @@ class _Unrolling:
                 for moment in self._moments(tile, start, cell):
                     self.domains[self._cell(moment, cell)].add(tile)
         for move in range(moves):
-            self.domains[move] = {
-                tile
-                for cell in self._blanks(move + 1)
-                for tile in self.domains[self._cell(move, cell)]
-                if tile
-            }
+            before = (self.domains[self._cell(move, cell)] for cell in self._blanks(move + 1))
+            self.domains[move] = {tile for tiles in before for tile in tiles if tile}
             self.domains[self._detour(move)] = {0, 1}
 
     def _detour(self, move: int) -> int:
@@ -85,7 +81,7 @@ class _Unrolling:
         return Model(self.domains, constraints, decisions=self.moves)
 
     def _implication(self, causes: _Facts, effects: _Facts) -> list[Literal] | None:
-        """That all the causes bring one of the effects. None if the domains already say so."""
+        """The clause that all causes imply some effect; None if the domains already ensure it."""
         literals: list[Literal] = []
         for variable, value in causes:
             if value not in self.domains[variable]:

@@ -1,4 +1,4 @@
-"""Boards from text. docs/sliding.md gives the forms."""
+"""Recognises and reads sliding puzzles: a board on a line, in rows, or in a field of a table."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ from math import isqrt
 from typing import get_args
 
 from ...core.entry import Entry, InputError
-from ...formats.delimited import delimiter_of, rows_of
+from ...core.wording import plural
+from ...formats.sheet import delimiter_of, rows_of
 from ...formats.text import LINE_END
 from .board import Goal, Sliding
 from .scanner import Draft, drafts_in, is_board, is_nearly_board, one_line, value_of
@@ -76,13 +77,13 @@ def _board(draft: Draft) -> Sliding:
                 raise ValueError(f"{where} is {cell[:20]!r}, which is neither a tile nor the blank")
             tiles.append(tile)
         if len(row) != width:
-            cells = f"{len(row)} cell{'s' * (len(row) != 1)}"
+            cells = plural(len(row), "cell")
             raise ValueError(f"{place} has {cells}, but the board's other rows have {width}")
     return Sliding(tiles, columns=width if draft.shaped else None)
 
 
 def _goal(text: str, board: Sliding) -> Goal:
-    """From its name, or from its tiles."""
+    """Parse a goal, from its name or its tiles."""
     line = one_line(0, text)
     cells = list(text) if len(line.cells) == 1 else line.cells
     for goal in get_args(Goal):
@@ -96,7 +97,7 @@ def _goal(text: str, board: Sliding) -> Goal:
 
 
 def _table_in(text: str) -> list[Draft] | None:
-    """None if it is no such table."""
+    """The boards of a table with a whole board in one field; None for any other text."""
     if text.lstrip().startswith("{"):
         return None
     rows = [
@@ -152,17 +153,17 @@ def recognises(head: str) -> bool:
         return False
     if is_few or all(draft.shaped for draft in likely):
         return True
-    return any(map(_is_sound, likely)) and not _are_sudoku_rows(drafts, len(likely[0].cells))
+    return any(map(_is_valid, likely)) and not _are_sudoku_rows(drafts, len(likely[0].cells))
 
 
-def _is_sound(draft: Draft) -> bool:
+def _is_valid(draft: Draft) -> bool:
     count = len(draft.cells)
     return is_board(draft.cells) and (draft.shaped or isqrt(count) ** 2 == count)
 
 
 def _is_likely(draft: Draft, is_few: bool) -> bool:
     cells = draft.cells
-    if _is_sound(draft):
+    if _is_valid(draft):
         return draft.shaped or is_few or len(cells) > 4
     if not draft.shaped:
         # A row of a Sudoku may have no blank, or its highest digit.
@@ -173,7 +174,7 @@ def _is_likely(draft: Draft, is_few: bool) -> bool:
 
 
 def _are_sudoku_rows(drafts: list[Draft], side: int) -> bool:
-    """One that lacks its highest digit has a board in each row, but its columns hardly repeat."""
+    """Whether the boards are really the rows of a Sudoku: its columns hardly repeat a digit."""
     drafts = [draft for draft in drafts if len(draft.cells) == side]
     if len(drafts) < side:
         return False

@@ -1,4 +1,4 @@
-"""Where the boards are in a text, before any is checked."""
+"""Finds the boards in a text, without validating them."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ def is_board(cells: Sequence[str]) -> bool:
 
 
 def is_nearly_board(cells: Sequence[str], spare: int = 0) -> bool:
-    """Whether a slip or two would explain it. `spare` allows for tiles that are too high."""
+    """Whether it is a board but for a typo or two. `spare` allows for tiles that are too high."""
     count = len(cells)
     top = (isqrt(count - 1) + 1) ** 2 + spare if count else 0
     tiles = {value for value in map(value_of, cells) if value is not None and value < top}
@@ -61,7 +61,7 @@ def is_nearly_board(cells: Sequence[str], spare: int = 0) -> bool:
 
 
 def one_line(number: int, text: str) -> Draft:
-    """A line as a board, or as a row of one."""
+    """Parse a line as a board, or as a row of one."""
     body, _, name = text.partition("#")
     goal = _GOAL.search(body)
     body = _GOAL.sub("", body)
@@ -101,7 +101,7 @@ def drafts_in(text: str) -> Iterator[Draft | str]:
             continue
         is_words = 2 * sum(value_of(cell) is not None for cell in cells) <= len(cells)
         is_words = is_words and not (len(cells) == 1 and re.fullmatch("[0-9_.]+", cells[0]))
-        if block and (is_words or line.shaped or (after_gap and not _goes_on(block, cells))):
+        if block and (is_words or line.shaped or (after_gap and not _continues(block, cells))):
             yield from _titled(block, title)
             block, title = [], ""
         after_gap = False
@@ -115,7 +115,7 @@ def drafts_in(text: str) -> Iterator[Draft | str]:
         yield from _titled(block, title)
 
 
-def _goes_on(block: list[Draft], cells: list[str]) -> bool:
+def _continues(block: list[Draft], cells: list[str]) -> bool:
     """Whether a row belongs to the grid above the gap. Two boards would have tiles in common."""
     if len(cells) == 1 or len(cells) != len(block[-1].cells):
         return False
@@ -163,7 +163,7 @@ def _stands_alone(line: Draft) -> bool:
 
 
 def with_blank(line: Draft) -> Draft:
-    """An empty field between two tiles is the blank, if there is no other."""
+    """Take an empty field between two tiles for the blank, if there is no other."""
     cells, fields = line.cells, line.fields
     if line.shaped or not cells or 0 in map(value_of, cells):
         return line

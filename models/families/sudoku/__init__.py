@@ -1,4 +1,7 @@
-"""Sudoku: classic grids, variants and pencil marks, with their readers, writers and drawing."""
+"""Sudoku: classic grids, variants and pencil marks, with their readers, writers and drawing.
+
+Other packages may use `classic`, `drawing`, `puzzle_json`, `readers`, `rule`, `writers`.
+"""
 
 from __future__ import annotations
 
@@ -13,8 +16,8 @@ from . import readers
 from .base import BaseSudoku
 from .classic import BoxChoice, Sudoku
 from .pencil_marks import PencilMarks
+from .puzzle_json import features, restore
 from .readers.symbols import parse_symbols
-from .stored import features, restore
 from .variant import Variant
 
 __all__ = ["FAMILY", "BaseSudoku", "BoxChoice", "PencilMarks", "Sudoku", "Variant"]

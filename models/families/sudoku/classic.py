@@ -62,10 +62,9 @@ class Sudoku(BaseSudoku):
                 f"{len(digits)} cells do not make a square grid "
                 f"from {SMALLEST}×{SMALLEST} to {LARGEST}×{LARGEST}"
             )
+        box = resolve_box(size, box if box in ("auto", None) else tuple(box))
         object.__setattr__(self, "size", size)
-        object.__setattr__(
-            self, "box", resolve_box(size, box if box in ("auto", None) else tuple(box))
-        )
+        object.__setattr__(self, "box", box)
         if min(digits) < 0 or max(digits) > size:
             cell = next(i for i, digit in enumerate(digits) if not 0 <= digit <= size)
             raise ValueError(

@@ -14,7 +14,7 @@ from ...core.constraints import Clause, Literal
 from ...core.model import Model
 from ...core.puzzle import Solution
 from .base import BaseSudoku
-from .classic import LARGEST, Box, Sudoku, cell_name, digit_clause
+from .classic import LARGEST, Box, BoxChoice, Sudoku, cell_name, digit_clause
 from .variant import Variant
 
 if typing.TYPE_CHECKING:
@@ -67,9 +67,8 @@ class PencilMarks(BaseSudoku):
             )
         if outside := self.filled.difference(range(size**2)):
             raise ValueError(f"filled has {min(outside)}, but cells run from 0 to {size**2 - 1}")
-        for cell, (given, marks) in enumerate(
-            zip(self.sudoku.givens, self.candidates, strict=True)
-        ):
+        for cell, marks in enumerate(self.candidates):
+            given = self.sudoku.givens[cell]
             if marks and not 1 <= marks[0] <= marks[-1] <= size:
                 problem = f"has a candidate outside 1 to {size}"
             elif given and marks != (given,):
@@ -115,16 +114,12 @@ class PencilMarks(BaseSudoku):
         stated, digits = set(facts), range(1, self.sudoku.size + 1)
         filled = {cell: digit for cell, digit, equal in stated if equal}
         entered = self.filled.difference(self.given_digits())
-        return PencilMarks(
-            self.sudoku.with_givens({c: n for c, n in filled.items() if c not in entered}),
-            [
-                [filled[cell]]
-                if cell in filled
-                else [n for n in digits if (cell, n, False) not in stated]
-                for cell in range(len(self.candidates))
-            ],
-            filled,
-        )
+        sudoku = self.sudoku.with_givens({c: n for c, n in filled.items() if c not in entered})
+        candidates = [
+            [filled[c]] if c in filled else [n for n in digits if (c, n, False) not in stated]
+            for c in range(len(self.candidates))
+        ]
+        return PencilMarks(sudoku, candidates, filled)
 
     def __str__(self) -> str:
         """A place for each digit of each cell. It does not say which cells are given or filled."""
@@ -188,3 +183,19 @@ def candidates_in(text: str, size: int) -> list[list[int]]:
 @cache
 def _ruled_out(size: int, cell: int, digit: int) -> Clause:
     return Clause([~Literal(cell, digit)], label=f"{cell_name(cell, size)}≠{digit}")
+
+
+def houses(size: int, box: BoxChoice) -> list[Sequence[int]]:
+    return [rule.scope for rule in Sudoku([0] * size**2, box).model().constraints]
+
+
+def allowed_digits(sudoku: Sudoku) -> list[set[int]]:
+    """Each cell's given, or else the digits that none of its peers is given."""
+    givens = sudoku.givens
+    digits = [{given} if given else set(range(1, sudoku.size + 1)) for given in givens]
+    for house in houses(sudoku.size, sudoku.box):
+        placed = {givens[cell] for cell in house}
+        for cell in house:
+            if not givens[cell]:
+                digits[cell] -= placed
+    return digits

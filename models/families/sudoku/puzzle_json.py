@@ -1,4 +1,4 @@
-"""Our own JSON form of a puzzle. docs/variants.md describes it."""
+"""Our own JSON form of a Sudoku, and the inverse of `to_dict`."""
 
 from __future__ import annotations
 
@@ -7,8 +7,10 @@ from collections.abc import Mapping
 from math import isqrt
 from typing import Any
 
+from ...core.family import Stored
 from .base import BaseSudoku
-from .classic import LARGEST, BoxChoice, Sudoku
+from .classic import LARGEST, Box, BoxChoice, Sudoku
+from .pencil_marks import PencilMarks, candidates_in
 from .rule import KINDS, Rule, UnknownRule
 from .variant import JSON_HEADER, Variant
 
@@ -22,11 +24,9 @@ def to_json(puzzle: BaseSudoku) -> dict[str, Any]:
 
 
 def from_json(data: Mapping[str, Any], box: BoxChoice = "auto") -> Sudoku | Variant:
-    """`box` is for data that has none. Raises ValueError, with the place and the cause."""
-    if data.get("version", VERSION) != VERSION:
-        raise ValueError(
-            f"version is {data['version']!r:.20}, and this puzzlebench reads {VERSION}"
-        )
+    """Parse a puzzle; `box` is the default. Raises ValueError, with the place and the cause."""
+    if (version := data.get("version", VERSION)) != VERSION:
+        raise ValueError(f"version is {version!r:.20}, and this puzzlebench reads {VERSION}")
     low, high = _two(data, "digits") or (1, 0)
     givens = parse_givens(data.get("puzzle"))
     rows, columns = _two(data, "size") or (isqrt(len(givens)),) * 2
@@ -56,7 +56,7 @@ def _two(data: Mapping[str, Any], key: str) -> tuple[int, int] | None:
 
 
 def parse_givens(written: object) -> list[int | None]:
-    """From one line, a list of cells, or a list of rows that are either."""
+    """Parse one line, a list of cells, or a list of rows that are either."""
     if written is None:
         return []
     cells: list[object] = []
@@ -72,9 +72,8 @@ def parse_givens(written: object) -> list[int | None]:
         elif type(cell) is int or (isinstance(cell, str) and cell.isdecimal() and len(cell) <= 2):
             givens.append(int(cell))
         else:
-            raise ValueError(
-                f"cell {len(givens) + 1} of puzzle is {cell!r:.20}, not a digit or a dot"
-            )
+            number = len(givens) + 1
+            raise ValueError(f"cell {number} of puzzle is {cell!r:.20}, not a digit or a dot")
     return givens
 
 
@@ -91,11 +90,36 @@ def _rule(data: object, number: int) -> Rule:
     if strays := [key for key in given if key not in fields]:
         known = ", ".join(fields) or "no keys"
         raise ValueError(f"rule {number} ({name}) has {strays[0]!r:.30}, but takes {known}")
-    if lacking := [
-        n for n, f in fields.items() if f.default is dataclasses.MISSING and n not in given
-    ]:
+    required = [key for key, field in fields.items() if field.default is dataclasses.MISSING]
+    if lacking := [key for key in required if key not in given]:
         raise ValueError(f"rule {number} ({name}) lacks {lacking[0]}")
     try:
         return kind(**given)
     except ValueError as error:
         raise ValueError(f"rule {number}: {error}") from None
+
+
+def restore(stored: Stored) -> BaseSudoku | None:
+    """The puzzle that `to_dict` stored, or None if one of its rules is not known."""
+    match stored["family"]:
+        case Variant.family:
+            puzzle = from_json(stored)
+            return None if puzzle.unknown_rules else puzzle
+        case PencilMarks.family:
+            sudoku = _sudoku(stored["givens"], stored["box"])
+            candidates = candidates_in(stored["puzzle"], sudoku.size)
+            return PencilMarks(sudoku, candidates, stored["filled"])
+        case _:
+            return _sudoku(stored["puzzle"], stored["box"])
+
+
+def features(stored: Stored) -> dict[str, int]:
+    """The stored puzzle's size. That of an oblong grid is its longer side."""
+    if stored["family"] == Variant.family:
+        return {"size": max(stored.get("size", ()), default=0)}
+    text = stored.get("givens") or stored.get("puzzle", "")
+    return {"size": isqrt(text.count(" ") + 1 if " " in text else len(text))}
+
+
+def _sudoku(text: str, box: Box) -> Sudoku:
+    return Sudoku(map(int, text.split() if " " in text else text.replace(".", "0")), box)

@@ -42,7 +42,7 @@ Cells = tuple[Cell, ...]
 
 @dataclass(frozen=True)
 class Shape:
-    """All of a variant but its digits: what a rule may ask about."""
+    """A variant without its givens: its size, digits, regions and rules."""
 
     rows: int
     columns: int
@@ -88,7 +88,7 @@ class Grid:
 
 
 class Builder:
-    """The variables of a Model in the making."""
+    """Creates the variables of a variant's Model."""
 
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
@@ -142,11 +142,11 @@ class Rule(ABC):
 
     @abstractmethod
     def holds(self, grid: Grid) -> bool:
-        """Straight from the rule's words, and not by way of `constraints`, which it checks."""
+        """Whether the grid obeys the rule. It must not use `constraints`, which it checks."""
 
     @abstractmethod
     def constraints(self, builder: Builder) -> Iterable[Constraint]:
-        """They must allow exactly the grids in which the rule holds."""
+        """Constraints that allow exactly the grids in which the rule holds."""
 
     def misfit(self, shape: Shape) -> str | None:
         """Why the rule means nothing in a grid of this shape, or None."""
@@ -154,7 +154,7 @@ class Rule(ABC):
 
     @property
     def label(self) -> str:
-        """What finds it on the board: its kind, and its first cell if it has any."""
+        """Its name in messages: its kind, and its first cell if it has any."""
         return " ".join([self.kind, *map(str, self._cells()[:1])])
 
     def to_dict(self) -> dict[str, Any]:
@@ -209,11 +209,8 @@ def _coerce(value: Any, hint: Any) -> Any:
             raise ValueError(f"it needs {len(arguments)} items, not {len(items)}")
         return tuple(_coerce(item, arguments[0]) for item in items)
     if hint is int:
-        if (
-            isinstance(value, bool)
-            or not hasattr(value, "__index__")
-            or abs(value) > _LARGEST_NUMBER
-        ):
+        is_whole = hasattr(value, "__index__") and not isinstance(value, bool)
+        if not is_whole or abs(value) > _LARGEST_NUMBER:
             raise ValueError(f"{value!r:.30} is not a whole number of up to nine digits")
         return operator.index(value)
     if origin is typing.Literal and value not in arguments:
@@ -231,7 +228,7 @@ class UnknownRule(Rule):
     name: str
 
     def holds(self, grid: Grid) -> bool:
-        """Nothing is known against any grid."""
+        """Always true, since an unknown rule cannot be checked."""
         return True
 
     def constraints(self, builder: Builder) -> Iterable[Constraint]:

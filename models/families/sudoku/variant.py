@@ -97,9 +97,8 @@ class Variant(BaseSudoku):
     def _json(self) -> dict[str, Any]:
         """The form that a puzzle file holds."""
         stored = self.to_dict()
-        return JSON_HEADER | {
-            key: stored[key] for key in ("puzzle", "size", "digits", "box", "rules")
-        }
+        keys = "puzzle", "size", "digits", "box", "rules"
+        return JSON_HEADER | {key: stored[key] for key in keys}
 
     def rule_names(self) -> list[str]:
         """The kinds of rule that it has, as "cage ×12", beyond rows, columns and usual boxes."""
@@ -122,17 +121,14 @@ class Variant(BaseSudoku):
 
     def __str__(self) -> str:
         """The givens alone. `to_dict` has the rules too."""
-        return self._line(self.givens)
+        return self.format(self.givens)
 
-    def format(self, solution: Sequence[int]) -> str:
-        return self._line(solution)
-
-    def _line(self, values: Sequence[int | None]) -> str:
+    def format(self, solution: Sequence[int | None]) -> str:
         digits = self.shape.digits
-        if digits[-1] <= 9 and all(value is None or 0 <= value <= 9 for value in values):
-            return "".join("." if value is None else str(value) for value in values)
+        if digits[-1] <= 9 and all(value is None or 0 <= value <= 9 for value in solution):
+            return "".join("." if value is None else str(value) for value in solution)
         blank = "." if 0 in digits else "0"
-        return " ".join(blank if value is None else str(value) for value in values)
+        return " ".join(blank if value is None else str(value) for value in solution)
 
     def parse(self, text: str) -> Solution:
         cells = text.split()
@@ -170,9 +166,8 @@ class Variant(BaseSudoku):
     def _constraints(self, builder: Builder) -> Iterator[Constraint]:
         shape, cells = self.shape, range(len(self.givens))
         for row in range(shape.rows):
-            yield AllDifferent(
-                cells[row * shape.columns :][: shape.columns], label=f"row {row + 1}"
-            )
+            line = cells[row * shape.columns :][: shape.columns]
+            yield AllDifferent(line, label=f"row {row + 1}")
         for column in range(shape.columns):
             yield AllDifferent(cells[column :: shape.columns], label=f"column {column + 1}")
         for number, box in enumerate(shape.regions if shape.box else (), 1):

@@ -8,8 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ....models import Solution
-from ....models.families.colouring.bitmasks import Saturation
-from ....models.families.colouring.cliques import large_clique
+from ....models.families.colouring.bitmasks import Saturation, large_clique
 from ....models.families.colouring.puzzles import ChromaticNumber, Graph, GraphColouring
 from ...encodings.bounding import Bounding
 from ...interface import Built, Solver

@@ -1,8 +1,6 @@
-"""Sudoku's file formats, told apart by their content.
+"""Sudoku's file formats. To add one, define a Reader in a new module, and list it in `READERS`.
 
-To add one, write a module that defines a Reader, and give it a row in `READERS`.
-
-Other packages use nothing in it.
+Other packages may use `fields`, `plain_text`, `streaming`, `symbols`.
 """
 
 from __future__ import annotations

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from math import isqrt
 from typing import Any
 
@@ -15,15 +16,14 @@ from ....formats.readers import read_document
 from ....formats.text import LINE_END
 from ..classic import LARGEST, Sudoku
 from ..puzzle_json import FORMAT, KEYS, from_json
-from .fields import Field, Role, role_of
-from .links import read_foreign_json
+from .fields import Field, Role, role_of, warn_of_rules
+from .links import read_variant_json
 from .record import is_grid_like, record_entry
-from .rule_words import caution_about
 from .streaming import PUZZLE, SOLUTION, Capture, LinePattern, field_capture, sudoku_stream
-from .symbols import Reading
+from .symbols import Options
 
-DEEPEST = 32
-_TOO_DEEP = f"the JSON is nested more than {DEEPEST} deep"
+MAX_DEPTH = 32
+_TOO_DEEP = f"the JSON is nested more than {MAX_DEPTH} deep"
 _NO_PUZZLE = 'it holds no puzzle; put the grid under a key such as "puzzle"'
 _START = re.compile(r'\s*(?:\{\s*["}\']|\[\s*(?:[\[{"\]]|(?:-?[0-9]+|null)\s*,))')
 _NATIVE_EXTRAS = {"name", "solution", "solutions", "warning"}
@@ -43,22 +43,17 @@ def _json_text(document: Document) -> str:
 
 
 def _read(document: Document) -> list[Entry]:
-    text, reading = document.cached(_json_text), Reading.of(document)
+    text = document.cached(_json_text)
     if _is_json_lines(text[:HEAD]):
-        return list(_read_json_lines(text, document.origin, reading, 1))
-    return _read_json(text, document.origin, reading)
+        return list(_read_json_lines(document, text, 1))
+    return _read_json(text, document.origin, Options.of(document))
 
 
 def _stream(start: Document) -> Stream | None:
     if not (_START.match(start.text) and _is_json_lines(start.head)):
         return None
-    origin, reading = start.origin, Reading.of(start)
-    return sudoku_stream(
-        start,
-        lambda text, line: _read_json_lines(text, origin, reading, line),
-        lambda line: True,
-        _line_pattern(start.text[: 2**15]),
-    )
+    pattern = _line_pattern(start.text[: 2**15])
+    return sudoku_stream(start, partial(_read_json_lines, start), lambda line: True, pattern)
 
 
 def _are_bracketed_rows(document: Document) -> bool:
@@ -77,12 +72,6 @@ def _read_bracketed_rows(document: Document) -> list[Entry]:
     )
 
 
-JSON = Reader(
-    lambda document: bool(document.cached(_json_text)), _read, is_sure=False, stream=_stream
-)
-BRACKETED_ROWS = Reader(_are_bracketed_rows, _read_bracketed_rows, is_sure=False)
-
-
 def _is_json_lines(head: str) -> bool:
     """Whether most lines are whole values. A list with an item a line has commas between them."""
     lines = [line for line in LINE_END.split(head) if line.strip()][:200]
@@ -92,7 +81,7 @@ def _is_json_lines(head: str) -> bool:
 
 
 def _parse(text: str) -> Any:
-    """Raises ValueError."""
+    """Parse one JSON value. Raises ValueError."""
     try:
         return _DECODER.decode(text)
     except RecursionError:
@@ -110,7 +99,8 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
 
 
-def _read_json_lines(text: str, origin: str, reading: Reading, first_line: int) -> Iterator[Entry]:
+def _read_json_lines(document: Document, text: str, first_line: int) -> Iterator[Entry]:
+    origin, options = document.origin, Options.of(document)
     for number, line in enumerate(LINE_END.split(text), first_line):
         line, source = line.lstrip("\ufeff").strip(), f"{origin}:{number}"
         if not line or line.startswith("#"):
@@ -121,11 +111,11 @@ def _read_json_lines(text: str, origin: str, reading: Reading, first_line: int) 
         except ValueError as error:
             yield Entry(source=source, error=_why(error, number), text=line[:8000])
         else:
-            yield from _Walk(source, f"{source}:", reading).entries(value, "", [])
+            yield from _TreeWalker(source, f"{source}:", options).entries(value, "", [])
 
 
-def _read_json(text: str, origin: str, reading: Reading) -> list[Entry]:
-    """One value, or several in a row."""
+def _read_json(text: str, origin: str, options: Options) -> list[Entry]:
+    """Read one JSON value, or several in a row."""
     values: list[tuple[int, Any]] = []
     at, line, counted = 0, 1, 0
     try:
@@ -141,7 +131,7 @@ def _read_json(text: str, origin: str, reading: Reading) -> list[Entry]:
     entries: list[Entry] = []
     for line, value in values:
         source = f"{origin}:{line}"
-        walk = _Walk(source, f"{source}:" if len(values) > 1 else f"{origin}:", reading)
+        walk = _TreeWalker(source, f"{source}:" if len(values) > 1 else f"{origin}:", options)
         entries += walk.entries(value, "", [])
     if all(entry.error == _NO_PUZZLE for entry in entries):
         raise InputError(f"{origin}: {_NO_PUZZLE.removeprefix('it ')}")
@@ -156,7 +146,7 @@ def _why(error: ValueError, line: int | None = None) -> str:
 
 def _check_depth(value: Any) -> None:
     level = [value]
-    for _ in range(DEEPEST + 1):
+    for _ in range(MAX_DEPTH + 1):
         inner = (each.values() if type(each) is dict else each for each in level if _nests(each))
         if not (level := [each for some in inner for each in some if _nests(each)]):
             return
@@ -173,9 +163,9 @@ def _is_native(data: Mapping[str, Any]) -> bool:
     return data.get("format") == FORMAT or has_rules
 
 
-class _Walk:
-    def __init__(self, source: str, prefix: str, reading: Reading) -> None:
-        self._source, self._prefix, self._reading = source, prefix, reading
+class _TreeWalker:
+    def __init__(self, source: str, prefix: str, options: Options) -> None:
+        self._source, self._prefix, self._options = source, prefix, options
 
     def entries(self, value: Any, path: str, outer: Sequence[Field]) -> Iterator[Entry]:
         """`outer` are the fields of the objects around it, which may bear on it too."""
@@ -183,12 +173,14 @@ class _Walk:
         if isinstance(value, dict):
             yield from self._object(value, source, path, outer)
         elif self._is_grid(value):
-            yield record_entry(source, value, outer, self._reading)
+            yield record_entry(source, value, outer, self._options)
         elif self._is_pair(value, source):
-            key = Field("solution", Role.KEY, value[1])
-            yield record_entry(source, value[0], [*outer, key], self._reading)
+            key = Field("solution", Role.SOLUTION, value[1])
+            yield record_entry(source, value[0], [*outer, key], self._options)
         elif isinstance(value, list) and self._holds_grid(value):
-            shared = [field for field in outer if len(value) == 1 or field.role is not Role.KEY]
+            shared = [
+                field for field in outer if len(value) == 1 or field.role is not Role.SOLUTION
+            ]
             keys = [field for field in outer if field not in shared]
             for n, item in enumerate(value):
                 own = [_nth(key, n, len(value)) for key in keys]
@@ -201,7 +193,7 @@ class _Walk:
     ) -> Iterator[Entry]:
         if entry := self._known_form(data, source):
             stated = [f.label for f in outer if f.role is Role.RULE and f.value]
-            yield replace(entry, warning=entry.warning or caution_about(*stated))
+            yield replace(entry, warning=entry.warning or warn_of_rules(*stated))
             return
         fields = [Field(key, role_of(key), value) for key, value in data.items()]
         named = [field for field in fields if field.role is Role.PUZZLE]
@@ -222,7 +214,7 @@ class _Walk:
             if not named:
                 yield Entry(source=source, error=_NO_PUZZLE, text=json.dumps(data)[:8000])
             else:
-                yield record_entry(source, named[0].value, [*outer, *others], self._reading)
+                yield record_entry(source, named[0].value, [*outer, *others], self._options)
         for label, _, value in holders:
             alone = len(holders) == 1 and self._is_grid(value)
             beside = [*outer, *others, *[Field("name", Role.NAME, label)] * (len(holders) > 1)]
@@ -235,23 +227,21 @@ class _Walk:
             yield from self.entries(value, inner, beside)
 
     def _known_form(self, data: dict[str, Any], source: str) -> Entry | None:
-        if data.get("format") != FORMAT and (entry := read_foreign_json(data, source)):
+        if data.get("format") != FORMAT and (entry := read_variant_json(data, source)):
             return entry
-        return _read_native(data, source, self._reading) if _is_native(data) else None
+        return _read_native(data, source, self._options) if _is_native(data) else None
 
     def _holds_grid(self, value: Any) -> bool:
         if isinstance(value, dict):
-            return self._known_form(value, "") is not None or any(
-                map(self._holds_grid, value.values())
-            )
-        return self._is_grid(value) or (
-            isinstance(value, list) and any(map(self._holds_grid, value))
-        )
+            is_known = self._known_form(value, "") is not None
+            return is_known or any(map(self._holds_grid, value.values()))
+        items = value if isinstance(value, list) else ()
+        return self._is_grid(value) or any(map(self._holds_grid, items))
 
     def _is_grid(self, value: Any) -> bool:
         """Whether it is meant as one grid, and not as a list of them."""
         if not isinstance(value, list):
-            return is_grid_like(value, self._reading)
+            return is_grid_like(value, self._options)
         if not value or any(isinstance(item, dict) for item in value):
             return False
         parts = [item for item in value if isinstance(item, list | str) and len(item) > 2]
@@ -259,14 +249,14 @@ class _Walk:
             return False
         if 2 * sum(map(self._is_whole, parts)) > len(parts):
             return False
-        return is_grid_like(value, self._reading)
+        return is_grid_like(value, self._options)
 
     def _is_whole(self, part: list[Any] | str) -> bool:
         """Whether it is a whole puzzle, and no row: that has high digits, and repeats none."""
         cells = part.split() if isinstance(part, str) and " " in part else list(map(str, part))
-        size, values = isqrt(len(cells)), self._reading.values
-        if len(cells) > LARGEST or self._reading.size:
-            return len(cells) > (self._reading.size or LARGEST) + 2
+        size, values = isqrt(len(cells)), self._options.values
+        if len(cells) > LARGEST or self._options.size:
+            return len(cells) > (self._options.size or LARGEST) + 2
         digits = [digit for cell in cells if (digit := values.get(cell))]
         return size >= 4 and bool(digits) and max(digits) <= size and len(digits) >= size
 
@@ -274,7 +264,7 @@ class _Walk:
         """Whether it is [puzzle, solution]."""
         if not (isinstance(value, list) and len(value) == 2 and all(map(self._is_grid, value))):
             return False
-        one, other = (record_entry(source, each, [], self._reading).puzzle for each in value)
+        one, other = (record_entry(source, each, [], self._options).puzzle for each in value)
         is_full = isinstance(other, Sudoku) and all(other.givens)
         return is_full and not (isinstance(one, Sudoku) and all(one.givens))
 
@@ -284,13 +274,13 @@ def _stem(label: str) -> str:
 
 
 def _nth(keys: Field, n: int, total: int) -> Field:
-    """From a list of solutions beside a list of puzzles."""
+    """The solution of puzzle `n`, from a list of solutions beside a list of puzzles."""
     if isinstance(keys.value, list) and len(keys.value) == total:
         return keys._replace(value=keys.value[n])
     return keys._replace(role=Role.OTHER)
 
 
-def _read_native(data: dict[str, Any], source: str, reading: Reading) -> Entry:
+def _read_native(data: dict[str, Any], source: str, options: Options) -> Entry:
     name = "" if data.get("name") is None else str(data["name"])
     try:
         if strays := [key for key in data if key not in KEYS and key not in _NATIVE_EXTRAS]:
@@ -298,7 +288,7 @@ def _read_native(data: dict[str, Any], source: str, reading: Reading) -> Entry:
             raise ValueError(f"the key {strays[0]!r:.40} is not known; the keys: {known}")
         if data.get("format", FORMAT) != FORMAT:
             raise ValueError(f"format is {data['format']!r:.40}, not {FORMAT!r}")
-        puzzle = from_json(data, reading.box)
+        puzzle = from_json(data, options.box)
         if not isinstance(several := data.get("solutions") or [], list):
             raise ValueError("solutions must be a list")
         keys = [_as_text(key) for key in [data.get("solution"), *several] if key]
@@ -319,19 +309,19 @@ def _as_text(key: Any) -> str:
 
 
 def _line_pattern(head: str) -> LinePattern | None:
-    """Objects with the keys of the first, and values as plain as its own."""
+    """The pattern of objects with the first line's keys, and values as simple as its own."""
     try:
         first = _parse(LINE_END.split(head.lstrip(), maxsplit=1)[0])
     except ValueError:
         return None
-    if not isinstance(first, dict) or _is_native(first) or read_foreign_json(first, ""):
+    if not isinstance(first, dict) or _is_native(first) or read_variant_json(first, ""):
         return None
     pieces: list[str] = []
     captures: list[Capture] = []
     string = r'"[^"\\\x00-\x1f]{0,60}"'
     for label, value in first.items():
         role = role_of(label)
-        if role in (Role.PUZZLE, Role.KEY) and (grid := _json_grid(value, role)):
+        if role in (Role.PUZZLE, Role.SOLUTION) and (grid := _json_grid(value, role)):
             pattern, part = grid, Capture(role)
         elif role is Role.NAME:
             pattern = rf"({string}|0|[1-9][0-9]{{0,17}})"
@@ -343,12 +333,9 @@ def _line_pattern(head: str) -> LinePattern | None:
             part = field_capture(label, Role.OTHER if role is Role.PUZZLE else role, json.loads)
         pieces.append(f"{re.escape(json.dumps(label))}: ?{pattern}")
         captures.append(part)
-    roles = [part.role for part in captures]
-    return (
-        LinePattern.of(rf"\{{ ?{', ?'.join(pieces)} ?\}}", captures)
-        if roles.count(Role.PUZZLE) == 1
-        else None
-    )
+    if [part.role for part in captures].count(Role.PUZZLE) != 1:
+        return None
+    return LinePattern.of(rf"\{{ ?{', ?'.join(pieces)} ?\}}", captures)
 
 
 def _json_grid(value: Any, role: Role) -> str | None:
@@ -360,3 +347,9 @@ def _json_grid(value: Any, role: Role) -> str | None:
     if isinstance(value, list) and len(value) in (9, 81):
         return f"({listed('[0-9]', 81) if len(value) == 81 else listed(listed('[0-9]', 9), 9)})"
     return None
+
+
+JSON = Reader(
+    lambda document: bool(document.cached(_json_text)), _read, is_sure=False, stream=_stream
+)
+BRACKETED_ROWS = Reader(_are_bracketed_rows, _read_bracketed_rows, is_sure=False)

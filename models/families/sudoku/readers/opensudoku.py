@@ -1,4 +1,4 @@
-"""OpenSudoku's XML."""
+"""Reads OpenSudoku's XML."""
 
 from __future__ import annotations
 
@@ -11,9 +11,9 @@ from ....core.entry import Entry, InputError
 from ....core.reader import Document, Reader
 from .fields import Field, Role, role_of
 from .record import record_entry
-from .symbols import Reading
+from .symbols import Options
 
-DEEPEST = 32
+MAX_DEPTH = 32
 # What OpenSudoku itself writes of a collection or a game.
 _ABOUT = {
     *("name", "author", "description", "comment", "created", "source", "level", "sourceurl"),
@@ -36,8 +36,8 @@ class _Tree(ContentHandler):
         self.open = [_Element("", 0, {})]
 
     def startElement(self, name: str, attrs: AttributesImpl) -> None:
-        if len(self.open) > DEEPEST:
-            raise InputError(f"the XML is nested more than {DEEPEST} deep")
+        if len(self.open) > MAX_DEPTH:
+            raise InputError(f"the XML is nested more than {MAX_DEPTH} deep")
         line = self._locator.getLineNumber()  # pyright: ignore
         element = _Element(name.lower(), line, {k.lower(): v for k, v in attrs.items()})
         self.open[-1].children.append(element)
@@ -53,7 +53,7 @@ class _Tree(ContentHandler):
 def _read(document: Document) -> list[Entry]:
     from defusedxml import DefusedXmlException, sax
 
-    text, origin, reading = document.text, document.origin, Reading.of(document)
+    text, origin, options = document.text, document.origin, Options.of(document)
     tree, broken = _Tree(), list[Entry]()
     # It is decoded already, whatever it declares.
     body = re.sub(r"^(\s*)<\?xml[^>\n]*\?>", r"\1", text)
@@ -70,12 +70,12 @@ def _read(document: Document) -> list[Entry]:
     roots = tree.open[0].children
     if roots and roots[0].tag != "opensudoku":
         raise InputError(f"{origin}: XML, but not OpenSudoku's: its root is <{roots[0].tag:.40}>")
-    if not (entries := _games(roots[0], [], origin, reading) if roots else []):
+    if not (entries := _games(roots[0], [], origin, options) if roots else []):
         raise InputError(f"{origin}: {broken[0].error if broken else 'holds no <game>'}")
     return entries + broken
 
 
-def _games(element: _Element, outer: list[Field], origin: str, reading: Reading) -> list[Entry]:
+def _games(element: _Element, outer: list[Field], origin: str, options: Options) -> list[Entry]:
     is_game = _is_game(element)
     labelled = [pair for pair in element.attributes.items() if pair[0] != "data"]
     inner = [child for child in element.children if _is_game(child) or child.tag == "folder"]
@@ -90,8 +90,8 @@ def _games(element: _Element, outer: list[Field], origin: str, reading: Reading)
     entries: list[Entry] = []
     if is_game:
         data = _givens(element.attributes.get("data") or "".join(element.text))
-        entries.append(record_entry(f"{origin}:{element.line}", data, fields, reading))
-    return entries + [entry for child in inner for entry in _games(child, fields, origin, reading)]
+        entries.append(record_entry(f"{origin}:{element.line}", data, fields, options))
+    return entries + [entry for child in inner for entry in _games(child, fields, origin, options)]
 
 
 def _is_game(element: _Element) -> bool:
@@ -100,7 +100,7 @@ def _is_game(element: _Element) -> bool:
 
 def _role(label: str, of_a_game: bool) -> Role:
     role = role_of(label)
-    if role in (Role.NAME, Role.KEY) and of_a_game:
+    if role in (Role.NAME, Role.SOLUTION) and of_a_game:
         return role
     if label in _ABOUT or ":" in label or label == "xmlns":
         return Role.OTHER

@@ -15,21 +15,21 @@ from ..base import BaseSudoku
 from ..classic import SMALLEST, BoxChoice, Sudoku
 from ..rule import UnknownRule
 from ..variant import Variant
-from .fields import Field, Role, is_nothing, is_suspect, stated_rule
-from .links import is_foreign_text, read_foreign_text
+from .fields import Field, Role, is_empty, may_state_rule, rule_warning, stated_rule, words_of
+from .links import read_link
+from .links.detect import is_link
 from .plain_text.lines import FIELD, LONG, split_line
 from .plain_text.marks import from_string, string_size
 from .plain_text.reader import USUAL_SIZES, read_text
-from .rule_words import caution, words_of
-from .spreadsheet_damage import as_a_number, is_spoiled, lost_zeros
-from .symbols import VALUES, Reading, key_digits, sudoku_from
+from .spreadsheet_damage import is_lossy_number, lost_digits, lost_zeros
+from .symbols import VALUES, Options, solution_digits, sudoku_from
 
 _BORDER = re.compile(r"(?:[.*:'+]-{3,})+[.*:'+]")
 _ROW = re.compile(r"\[([^\[\]]*)\]")
 
 
 def tidy(text: str) -> str:
-    """Without what keeps a spreadsheet from taking it for a number."""
+    """Strip the quoting that keeps a spreadsheet from taking the text for a number."""
     text = plain(text).strip()
     if text.startswith('="') and text.endswith('"'):
         return text[2:-1]
@@ -37,7 +37,7 @@ def tidy(text: str) -> str:
 
 
 def cells_of(value: Any) -> Sequence[str]:
-    """From a text, a list of cells, or a list of rows that are either."""
+    """The cells of a text, a list of cells, or a list of rows that are either."""
     if isinstance(value, str):
         return _cells_in(tidy(value))
     if not isinstance(value, list):
@@ -76,8 +76,8 @@ def _cells_in(text: str) -> Sequence[str]:
     return [cell.strip() for cell in text.split(",")] if text.count(",") >= 8 else fields
 
 
-def is_grid_like(value: Any, reading: Reading) -> bool:
-    """Whether it is an attempt at a whole grid, sound or not."""
+def is_grid_like(value: Any, options: Options) -> bool:
+    """Whether it is an attempt at a whole grid, valid or not."""
     if isinstance(value, list):
         flat = [cell for row in value for cell in (row if isinstance(row, list) else [row])]
         if any(isinstance(cell, list | dict) for cell in flat):
@@ -87,13 +87,13 @@ def is_grid_like(value: Any, reading: Reading) -> bool:
     if not isinstance(value, str) or len(value) < 5 or _BORDER.fullmatch(value.strip()):
         return False
     text = tidy(value)
-    if is_spoiled(text) or is_foreign_text(text):
+    if is_lossy_number(text) or is_link(text):
         return True
     marks = "".join(FIELD.findall(re.sub(r"[\[\]+]", " ", text)))
-    size = reading.size or max(isqrt(len(marks) - 1) + 1 if marks else 0, 4)
+    size = options.size or max(isqrt(len(marks) - 1) + 1 if marks else 0, 4)
     if len(marks) < (9 if size == SMALLEST else LONG if size == 4 else 30):
         return False
-    values = reading.values
+    values = options.values
     # Large grids may be in letters from A, and small ones may have a letter for a blank.
     top = size + 9 if len(marks) >= 100 and len(FIELD.findall(text)) < 4 else size
     strays = [mark for mark in marks if values.get(mark, 99) > max(top, 9 * (len(marks) > 20))]
@@ -101,72 +101,72 @@ def is_grid_like(value: Any, reading: Reading) -> bool:
     return len(strays) <= len(marks) // 8 or letter_blank
 
 
-def record_entry(source: str, grid: Any, fields: Iterable[Field], reading: Reading) -> Entry:
-    """`grid` is the puzzle's value, and `fields` are all the others."""
+def record_entry(source: str, grid: Any, fields: Iterable[Field], options: Options) -> Entry:
+    """The Entry of a record: `grid` is the puzzle's value, and `fields` are the others."""
     fields = list(fields)
     names = [_cell(field.value) for field in fields if field.role in (Role.NAME, Role.ABOUT)]
     name = " ".join(filter(None, names))
     try:
-        reading = replace(reading, box=_box(fields, reading.box))
-        entry, values = _puzzle(source, grid, reading)
+        options = replace(options, box=_box(fields, options.box))
+        entry, values = _puzzle(source, grid, options)
         return with_fields(replace(entry, name=name or entry.name), fields, values)
     except ValueError as error:
         return Entry(source=source, error=str(error), text=str(grid or "")[:8000], name=name)
 
 
-def _puzzle(source: str, grid: Any, reading: Reading) -> tuple[Entry, Mapping[str, int]]:
+def _puzzle(source: str, grid: Any, options: Options) -> tuple[Entry, Mapping[str, int]]:
     text = tidy(grid) if isinstance(grid, str) else ""
     if isinstance(grid, int | float) and not isinstance(grid, bool):
         raise ValueError(f"the puzzle is the number {grid!r:.24}; write it as text, in quotes")
-    if is_spoiled(text):
-        raise ValueError(as_a_number(text))
-    if text and is_foreign_text(text):
-        return read_foreign_text(text, source), VALUES
+    if is_lossy_number(text):
+        raise ValueError(lost_digits(text))
+    if text and is_link(text):
+        return read_link(text, source), VALUES
     if not (text or (grid and not isinstance(grid, str))):
         raise ValueError("the puzzle is missing")
     if "\n" in text and not text.startswith("["):
-        found = list(read_text(text, source, reading))
+        found = list(read_text(text, source, options))
         if len(found) != 1:
             raise ValueError("the text where the puzzle should be is not one grid")
-        return replace(found[0], source=source), reading.values
+        return replace(found[0], source=source), options.values
     cells = cells_of(grid)
-    if isinstance(cells, str) and is_spoiled(cells):  # with marks between the thousands
-        raise ValueError(as_a_number(text))
-    if isinstance(cells, str) and (size := string_size(cells, reading.box)):
-        marks = from_string(split_line(1, cells), size, reading.box)
+    if isinstance(cells, str) and is_lossy_number(cells):  # with marks between the thousands
+        raise ValueError(lost_digits(text))
+    if isinstance(cells, str) and (size := string_size(cells, options.box)):
+        marks = from_string(split_line(1, cells), size, options.box)
         return Entry(source=source, puzzle=marks), VALUES
     size = isqrt(len(cells))
     if size * size != len(cells) or size < SMALLEST:
-        size = reading.size or min(USUAL_SIZES, key=lambda size: abs(size * size - len(cells)))
-        size = 9 if not reading.size and 64 < len(cells) < 81 else size
+        size = options.size or min(USUAL_SIZES, key=lambda size: abs(size * size - len(cells)))
+        size = 9 if not options.size and 64 < len(cells) < 81 else size
         raise ValueError(
             f"the puzzle has {len(cells)} cells, but a {size}×{size} puzzle has {size * size}"
             + lost_zeros(text, size * size)
         )
-    puzzle, values = sudoku_from(cells, size, reading)
+    puzzle, values = sudoku_from(cells, size, options)
     return Entry(source=source, puzzle=puzzle), values
 
 
 def with_fields(entry: Entry, fields: Iterable[Field], values: Mapping[str, int]) -> Entry:
-    """With the solutions, unknown rules and warnings that the fields call for."""
+    """The entry with the solutions, unknown rules and warnings that the fields call for."""
     if not isinstance(puzzle := entry.puzzle, BaseSudoku):
         return entry
     keys, warnings, unknown = list(entry.known_solutions), [entry.warning], list[UnknownRule]()
     for label, role, value in fields:
-        if role in (Role.NAME, Role.PUZZLE) or is_nothing(value):
+        if role in (Role.NAME, Role.PUZZLE) or is_empty(value):
             continue
         if role is Role.SHAPE:
             _check_size(label, value, puzzle)
-        elif role is Role.KEY and isinstance(value, str) and is_spoiled(tidy(value)):
-            warnings.append(as_a_number(tidy(value), "the solution, which is not checked,"))
-        elif role is Role.KEY and _may_be_a_key(value):
-            keys += _keys(label, value, puzzle, values)
-        elif role is Role.KEY and not re.fullmatch("(?i)[0-9]+|true|yes", str(value)):
+        elif role is Role.SOLUTION and isinstance(value, str) and is_lossy_number(tidy(value)):
+            warnings.append(lost_digits(tidy(value), "the solution, which is not checked,"))
+        elif role is Role.SOLUTION and _may_be_solution(value):
+            keys += _solutions(label, value, puzzle, values)
+        elif role is Role.SOLUTION and not re.fullmatch("(?i)[0-9]+|true|yes", str(value)):
             warnings.append(f"the solution {value!r:.30} is not a grid, so it is not checked")
         elif rule := stated_rule(label, role, value):
             unknown.append(UnknownRule(rule))
-        elif is_suspect(label, role, value):
-            warnings.append(caution(repr(label[:40]) if label else repr(str(value)[:40])))
+        elif may_state_rule(label, role, value):
+            warnings.append(rule_warning(repr(label[:40]) if label else repr(str(value)[:40])))
     if unknown:
         old = puzzle.as_variant()
         shape, rules = old.shape, [*old.rules, *unknown]
@@ -177,12 +177,14 @@ def with_fields(entry: Entry, fields: Iterable[Field], values: Mapping[str, int]
     return replace(entry, puzzle=puzzle, known_solutions=tuple(keys), warning=warning)
 
 
-def _may_be_a_key(value: Any) -> bool:
-    """Not `solved: true`, nor a count of solutions."""
+def _may_be_solution(value: Any) -> bool:
+    """Whether it may be a grid, unlike `solved: true` or a count of solutions."""
     return isinstance(value, list | dict) or len(str(value)) >= 9
 
 
-def _keys(label: str, value: Any, puzzle: BaseSudoku, values: Mapping[str, int]) -> list[Solution]:
+def _solutions(
+    label: str, value: Any, puzzle: BaseSudoku, values: Mapping[str, int]
+) -> list[Solution]:
     size = puzzle.sides[0]
     is_list = isinstance(value, list) and all(
         (isinstance(each, list | str) and len(each) >= size * size)
@@ -195,7 +197,7 @@ def _keys(label: str, value: Any, puzzle: BaseSudoku, values: Mapping[str, int])
         raise ValueError(f"in {label!r:.40}, {error}") from None
     if size == 8 and isinstance(puzzle, Sudoku) and len(grids[0]) == 81:
         raise ValueError(f"the puzzle has 64 cells, but its solution has 81{lost_zeros('1', 81)}")
-    return [key_digits(cells, size, values) for cells in grids]
+    return [solution_digits(cells, size, values) for cells in grids]
 
 
 def _box(fields: Sequence[Field], default: BoxChoice) -> BoxChoice:
@@ -222,7 +224,7 @@ def _box(fields: Sequence[Field], default: BoxChoice) -> BoxChoice:
 
 
 def _check_size(label: str, value: Any, puzzle: BaseSudoku) -> None:
-    """`n` may well be a row's number, and `size` that of a box."""
+    """Check a stated size. `n` may well be a row's number, and `size` that of a box."""
     said = re.fullmatch(r"([0-9]{1,4})(?: ?[x×] ?\1)?", _cell(value))
     if said and label.lower() == "size" and isinstance(puzzle, Sudoku):
         size = puzzle.size

@@ -14,7 +14,7 @@ from ..pencil_marks import PencilMarks
 from .fields import Field, Role, role_of
 from .plain_text.reader import read_text
 from .record import with_fields
-from .symbols import Reading
+from .symbols import Options
 
 _LONGEST = 2**18
 _MOVE = re.compile(r"[A-Z][0-9]{3,6}")
@@ -26,16 +26,16 @@ _PROGRESS = {"state", "pencilmarks", "pencil marks", "colours", "colors"}
 
 def _read(document: Document) -> list[Entry]:
     """Empty if the document is not a saved game."""
-    text, origin, reading = document.text, document.origin, Reading.of(document)
+    text, origin, options = document.text, document.origin, Options.of(document)
     if len(text) > _LONGEST:
         return []
     lines = [line.strip() for line in LINE_END.split(text)]
     content = [line for line in lines if line and not line.startswith("#")]
     if len(content) == 9 and any(re.search(r"(?i)\bu[1-9]\b", line) for line in content):
         first = lines.index(content[0]) + 1
-        return _sdx([line.split() for line in content], f"{origin}:{first}", reading)
+        return _sdx([line.split() for line in content], f"{origin}:{first}", options)
     if content and content[0].lower() == "[puzzle]":
-        return list(_sections(lines, origin, reading))
+        return list(_sections(lines, origin, options))
     moves = 0
     while moves < len(content) and _MOVE.fullmatch(content[-1 - moves]):
         moves += 1
@@ -43,11 +43,11 @@ def _read(document: Document) -> list[Entry]:
     is_old = bool(grid) and all(map(_OLD_ROW.fullmatch, grid)) and "!" in grid[0] + grid[-1]
     if is_old or (moves and grid and grid[-1].startswith("*-")):
         kept = "\n".join("" if _MOVE.fullmatch(line) else line for line in lines)
-        return list(read_text(kept.replace("!", "|") if is_old else kept, origin, reading))
+        return list(read_text(kept.replace("!", "|") if is_old else kept, origin, options))
     return []
 
 
-def _sections(lines: list[str], origin: str, reading: Reading) -> Iterator[Entry]:
+def _sections(lines: list[str], origin: str, options: Options) -> Iterator[Entry]:
     kept: list[str] = []
     fields: list[Field] = []
     section = ""
@@ -56,20 +56,19 @@ def _sections(lines: list[str], origin: str, reading: Reading) -> Iterator[Entry
             section = heading[1].lower()
             if section != "puzzle" and section not in _PROGRESS:
                 role = role_of(section)
-                fields.append(
-                    Field(section, role if role in (Role.KEY, Role.RULE) else Role.KIND, "")
-                )
+                role = role if role in (Role.SOLUTION, Role.RULE) else Role.KIND
+                fields.append(Field(section, role, ""))
         elif section and section != "puzzle" and section not in _PROGRESS:
             fields[-1] = fields[-1]._replace(value=f"{fields[-1].value} {line}")
         kept.append(line if section == "puzzle" and not heading else "")
-    for entry in read_text("\n".join(kept), origin, reading):
+    for entry in read_text("\n".join(kept), origin, options):
         try:
-            yield with_fields(entry, fields, reading.values)
+            yield with_fields(entry, fields, options.values)
         except ValueError as error:
             yield replace(entry, puzzle=None, error=str(error))
 
 
-def _sdx(rows: list[list[str]], source: str, reading: Reading) -> list[Entry]:
+def _sdx(rows: list[list[str]], source: str, options: Options) -> list[Entry]:
     """A lone digit is a given, `u5` was entered by the player, and others are candidates."""
     cells = [cell for row in rows for cell in row]
     if sum(bool(_SDX_CELL.fullmatch(cell)) for cell in cells) < 72:
@@ -80,7 +79,7 @@ def _sdx(rows: list[list[str]], source: str, reading: Reading) -> list[Entry]:
                 raise ValueError(f"row {number} has {len(row)} cells, not 9")
             if odd := [cell for cell in row if not _SDX_CELL.fullmatch(cell)]:
                 raise ValueError(f"row {number} has {odd[0]!r:.20}, not a digit or candidates")
-        sudoku = Sudoku([int(cell) if len(cell) == 1 else 0 for cell in cells], reading.box)
+        sudoku = Sudoku([int(cell) if len(cell) == 1 else 0 for cell in cells], options.box)
     except ValueError as error:
         return [Entry(source=source, error=str(error), text="\n".join(map(" ".join, rows)))]
     marks = [range(1, 10) if cell == "0" else map(int, cell.lstrip("uU")) for cell in cells]

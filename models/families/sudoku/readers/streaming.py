@@ -16,11 +16,10 @@ from ....core.entry import Entry
 from ....core.reader import Document, Stream
 from ....formats.text import LINE_END, plain
 from ..classic import Sudoku
-from .fields import Field, Role, is_suspect
+from .fields import Field, Role, may_state_rule, rule_in
 from .plain_text.reader import read_text
 from .record import record_entry
-from .rule_words import rule_in
-from .symbols import Reading
+from .symbols import Options
 
 PUZZLE, SOLUTION = "[0-9.]{81}", "[1-9]{81}"
 _SAMPLE = 20
@@ -72,7 +71,7 @@ def sudoku_stream(
     is_plain_text: bool = False,
 ) -> SudokuStream | None:
     """None unless most of the list seems to be classic 9×9 puzzles."""
-    if Reading.of(start) not in (Reading(), Reading((3, 3))):
+    if Options.of(start) not in (Options(), Options((3, 3))):
         return None
     if not is_plain_text:
         first = [entry.puzzle for entry in islice(read(start.text, 1), _SAMPLE)]
@@ -83,9 +82,9 @@ def sudoku_stream(
 
 def text_stream(start: Document) -> SudokuStream | None:
     """A line with 81 cells in a row is never part of a grid, and takes no title."""
-    origin, reading = start.origin, Reading.of(start)
+    origin, options = start.origin, Options.of(start)
     name = Capture(Role.NAME, str, lambda text: not rule_in(text), ignores_digits=True)
-    captures = [name, Capture(Role.PUZZLE), Capture(Role.KEY), name]
+    captures = [name, Capture(Role.PUZZLE), Capture(Role.SOLUTION), name]
     gap = r"(?:[,;] ?|[ \t])"
     usual = (
         rf"(?:(?!{PUZZLE})({_BEFORE}){gap})?({PUZZLE})(?:{gap}({SOLUTION}))?(?:{gap}({_AFTER}))?"
@@ -93,7 +92,7 @@ def text_stream(start: Document) -> SudokuStream | None:
     lengths = [len(line.strip()) for line in LINE_END.split(start.text[: 2**15]) if len(line) >= 81]
     return sudoku_stream(
         start,
-        lambda text, line: read_text(text, origin, reading, line),
+        lambda text, line: read_text(text, origin, options, line),
         lambda line: not line.lstrip().startswith(b"#") and bool(_WITH_81_CELLS.search(line)),
         None if 2 * lengths.count(81) > len(lengths) else LinePattern.of(usual, captures),
         is_plain_text=True,
@@ -106,8 +105,8 @@ def field_capture(label: str, role: Role, value_of: Callable[[str], Any]) -> Cap
     def is_harmless(text: str) -> bool:
         value = value_of(text)
         if is_about:
-            return not is_suspect(label, role, value)
-        entry = record_entry("", "." * 81, [Field(label, role, value)], Reading())
+            return not may_state_rule(label, role, value)
+        entry = record_entry("", "." * 81, [Field(label, role, value)], Options())
         return entry == Entry(source="", puzzle=Sudoku([0] * 81))
 
     def name(text: str) -> str:

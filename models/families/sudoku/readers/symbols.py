@@ -1,4 +1,4 @@
-"""From the symbols in a grid's cells to its digits."""
+"""Maps the symbols in a grid's cells to digits, under the options `box` and `symbols`."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ class Symbols:
 
     @cached_property
     def values(self) -> Mapping[str, int]:
-        """As VALUES."""
+        """The digit that each symbol stands for; 0 is a blank."""
         values = {mark: 0 for mark, value in VALUES.items() if value == 0}
         for digit, mark in enumerate(self.marks, 1):
             padded = [mark.zfill(2)] if mark.isdigit() else []
@@ -49,13 +49,13 @@ class Symbols:
 
 @cache
 def parse_symbols(text: str) -> Symbols:
-    """From `0-F`, `1-9A-G`, `A-P`, `0-15`, or each symbol in turn."""
+    """Parse `0-F`, `1-9A-G`, `A-P`, `0-15`, or a list of all the symbols."""
     if numbers := re.fullmatch("([01])-([1-9][0-9])", text):
         marks = tuple(map(str, range(int(numbers[1]), int(numbers[2]) + 1)))
     else:
-        spelled = "".join(text.upper().replace(",", " ").split())
+        symbolic = "".join(text.upper().replace(",", " ").split())
         marks = tuple(
-            _RANGE.sub(lambda m: _ORDER[_ORDER.index(m[1]) : _ORDER.index(m[2]) + 1], spelled)
+            _RANGE.sub(lambda m: _ORDER[_ORDER.index(m[1]) : _ORDER.index(m[2]) + 1], symbolic)
         )
     distinct = len(set(marks)) == len(marks) and all(map(str.isalnum, marks))
     if not distinct or not SMALLEST <= len(marks) <= LARGEST:
@@ -67,14 +67,14 @@ def parse_symbols(text: str) -> Symbols:
 
 
 @dataclass(frozen=True)
-class Reading:
-    """What the user says of a file, where the file itself cannot."""
+class Options:
+    """Sudoku's options: what the user says about a file that cannot say it itself."""
 
     box: BoxChoice = "auto"
     symbols: Symbols | None = None
 
     @classmethod
-    def of(cls, document: Document) -> Reading:
+    def of(cls, document: Document) -> Options:
         box, symbols = document.options.get("box", "auto"), document.options.get("symbols")
         return cls(box, None if symbols is None else parse_symbols(symbols))
 
@@ -90,10 +90,10 @@ class Reading:
 
 
 def sudoku_from(
-    cells: Sequence[str], size: int, reading: Reading
+    cells: Sequence[str], size: int, options: Options
 ) -> tuple[Sudoku, Mapping[str, int]]:
     """The puzzle, and the value of each symbol, by which to read its solution."""
-    symbols = reading.symbols
+    symbols = options.symbols
     if symbols and len(symbols) != size:
         raise ValueError(f"the grid is {size}×{size}, but --symbols gives {len(symbols)} symbols")
     values = symbols.values if symbols else _values_in(cells, size)
@@ -102,12 +102,12 @@ def sudoku_from(
         strays = [cell for cell, digit in enumerate(digits) if digit > size]
         blanks = "".join(mark for mark in BLANKS if values[mark] == 0)
         digit = "one of --symbols" if symbols else f"a digit of a {size}×{size} grid"
-        cure = "; --symbols names other digits" if len(strays) > 3 and not symbols else ""
+        remedy = "; --symbols names other digits" if len(strays) > 3 and not symbols else ""
         raise ValueError(
             f"{cell_name(strays[0], size)} is {cells[strays[0]][:20]!r}, "
-            f"which is neither a blank ({blanks}) nor {digit}{cure}"
+            f"which is neither a blank ({blanks}) nor {digit}{remedy}"
         )
-    return Sudoku(digits, reading.box), values
+    return Sudoku(digits, options.box), values
 
 
 def from_zero(size: int, numbers: bool) -> Symbols:
@@ -136,7 +136,7 @@ def _values_in(cells: Sequence[str], size: int) -> Mapping[str, int]:
 
 
 def _with_zero(cells: Sequence[str], size: int) -> Mapping[str, int]:
-    """For a grid that has 0, another blank, and not its highest digit."""
+    """The symbols' values in a grid that has 0 and another blank, but not its highest digit."""
     zeros = [n for n, cell in enumerate(cells) if cell in ("0", "00")]
     lines = Counter(line for n in zeros for line in (("r", n // size), ("c", n % size)))
     like_a_digit = len(zeros) >= 2 and max(lines.values()) == 1
@@ -151,8 +151,8 @@ def _with_zero(cells: Sequence[str], size: int) -> Mapping[str, int]:
     )
 
 
-def key_digits(cells: Sequence[str], size: int, values: Mapping[str, int]) -> tuple[int, ...]:
-    """A solution's digits, with 0 for what is none."""
+def solution_digits(cells: Sequence[str], size: int, values: Mapping[str, int]) -> tuple[int, ...]:
+    """A solution's digits, with 0 for an unknown symbol."""
     if values is VALUES and size > 9 and len(cells) == size * size:
         if cells.count("0") == size:  # the puzzle happens to have no 0
             raise ValueError(
@@ -163,10 +163,10 @@ def key_digits(cells: Sequence[str], size: int, values: Mapping[str, int]) -> tu
     return tuple([values.get(cell, 0) for cell in cells])
 
 
-def is_symbol(cell: str, reading: Reading) -> bool:
+def is_symbol(cell: str, options: Options) -> bool:
     """Whether it could fill one cell of a grid."""
     return (
         len(cell) == 1
         or (len(cell) == 2 and cell.isdigit())
-        or (cell != "" and cell in reading.values)
+        or (cell != "" and cell in options.values)
     )

@@ -8,10 +8,10 @@ from ....core.entry import Entry, InputError
 from ....core.reader import HEAD, Document, Reader, Stream
 from ....formats.text import LINE_END, plain
 from ..classic import LARGEST
-from .links import is_foreign_text
+from .links.detect import is_link
 from .plain_text.marks import string_size
 from .plain_text.reader import has_cells, read_text, whole_line
-from .symbols import BLANKS, Reading
+from .symbols import BLANKS, Options
 
 # Printable ASCII without the quote, the delimiters and the tilde, which other formats use.
 _TEXT = r"[ !#-+\--:<-{}]"
@@ -30,13 +30,13 @@ def _is_bare_9x9(document: Document) -> bool:
 
 
 def _read(document: Document) -> list[Entry]:
-    text, reading = document.text, Reading.of(document)
-    if has_cells(text, reading) and (found := list(read_text(text, document.origin, reading))):
+    text, options = document.text, Options.of(document)
+    if has_cells(text, options) and (found := list(read_text(text, document.origin, options))):
         return found
     error = f"{document.origin}: holds no puzzle; write one a line, or as a grid of rows"
     lines = [plain(line) for line in LINE_END.split(document.head) if line.strip()][:9]
     has_letters = any(re.fullmatch(r"(?=.*\..*\.)[A-Za-z. ]{9,}", line) for line in lines)
-    if has_letters and not reading.symbols:
+    if has_letters and not options.symbols:
         error += "; if its digits are letters, name them with --symbols"
     raise InputError(error)
 
@@ -48,15 +48,15 @@ def _stream(start: Document) -> Stream | None:
 
 
 def _is_typed(document: Document) -> bool:
-    text, reading = document.text, Reading.of(document)
-    if is_foreign_text(text):
+    text, options = document.text, Options.of(document)
+    if is_link(text):
         return True
     if "\n" in text.strip():
-        return has_cells(text, reading)
-    line = whole_line(1, plain(text), reading)
-    if line.form != "cells" or line.spelled:
+        return has_cells(text, options)
+    line = whole_line(1, plain(text), options)
+    if line.form != "cells" or line.symbolic:
         return True
-    if line.width > LARGEST and string_size(line.cells, reading.box):
+    if line.width > LARGEST and string_size(line.cells, options.box):
         return True
     if line.before:  # in the name of a missing file, a long number is no grid
         return line.width > LARGEST or not re.search(r"/|\.[a-z]{2,}$", text)

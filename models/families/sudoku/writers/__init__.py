@@ -1,1 +1,4 @@
-"""Writing puzzles to files. `_catalogue` lists the formats."""
+"""Writes Sudoku to files. To add a format, write its function and list it in `formats`.
+
+Other packages may use `conversions`, `formats`, `write`.
+"""

@@ -1,12 +1,10 @@
-"""The same puzzle as a Sudoku, as pencil marks or as a variant."""
+"""Converts between a Sudoku, pencil marks and a variant."""
 
 from __future__ import annotations
 
-from functools import cache
-
 from ....core.puzzle import Puzzle
-from ..classic import Box, Sudoku
-from ..pencil_marks import PencilMarks
+from ..classic import Sudoku
+from ..pencil_marks import PencilMarks, allowed_digits
 from ..variant import Variant
 
 
@@ -36,16 +34,10 @@ def sudoku_in(puzzle: Puzzle | None) -> Sudoku:
 
 
 def marked(puzzle: Puzzle | None) -> PencilMarks:
-    """A Sudoku gets the candidates that its givens allow."""
+    """The puzzle as pencil marks. A Sudoku gets the candidates that its givens allow."""
     if isinstance(puzzle, PencilMarks):
         return puzzle
-    sudoku = sudoku_in(puzzle)
-    givens, digits = sudoku.givens, set(range(1, sudoku.size + 1))
-    marks = [
-        {given} if given else digits.difference([givens[peer] for peer in peers])
-        for given, peers in zip(givens, _peers(sudoku.size, sudoku.box), strict=True)
-    ]
-    return PencilMarks(sudoku, marks)
+    return PencilMarks(sudoku_in(puzzle), allowed_digits(sudoku_in(puzzle)))
 
 
 def are_equivalent(one: Puzzle, other: Puzzle) -> bool:
@@ -65,17 +57,3 @@ def _allowed(puzzle: Sudoku | PencilMarks) -> tuple[tuple[int, ...], ...]:
         return puzzle.candidates
     digits = tuple(range(1, puzzle.size + 1))
     return tuple((given,) if given else digits for given in puzzle.givens)
-
-
-@cache
-def _peers(size: int, box: Box) -> list[list[int]]:
-    high, wide = box or (1, 1)
-    places = [divmod(cell, size) for cell in range(size**2)]
-    return [
-        [
-            peer
-            for peer, (r, c) in enumerate(places)
-            if r == row or c == column or (r // high, c // wide) == (row // high, column // wide)
-        ]
-        for row, column in places
-    ]

@@ -12,7 +12,7 @@ from ..base import BaseSudoku
 from ..classic import LARGEST, Box, resolve_box
 from ..pencil_marks import PencilMarks
 from ..variant import Variant
-from . import markup, plain_text, tables
+from . import tables, text
 from .conversions import marked, simplify, sudoku_in
 
 _Write = Callable[[Iterable[Entry], Path], None]
@@ -88,22 +88,22 @@ def _text(lines: Callable[[Iterable[Entry]], Iterator[str]]) -> _Write:
 
 # Of those with one ending, the first is the one that the ending stands for.
 _ALL = (
-    Format("line", ".txt", _text(plain_text.lines)),
-    Format("grid", ".txt", _text(plain_text.grids)),
-    Format("rows", ".txt", _text(plain_text.rows)),
-    Format("candidates", ".txt", _text(plain_text.lines), marks=True, sizes=range(26)),
-    Format("marks", ".txt", _text(plain_text.marks), marks=True, sizes=range(10)),
-    Format("sdk", ".sdk", _text(plain_text.sdk), sizes=[9], several=False),
-    Format("sdm", ".sdm", _text(plain_text.sdm), sizes=[9]),
-    Format("ss", ".ss", _text(plain_text.ss), sizes=[9], several=False, position=True),
-    Format("sdx", ".sdx", _text(plain_text.sdx), sizes=[9], several=False, marks=True),
-    Format("opensudoku", ".opensudoku", _text(markup.opensudoku), sizes=[9]),
+    Format("line", ".txt", _text(text.lines)),
+    Format("grid", ".txt", _text(text.grids)),
+    Format("rows", ".txt", _text(text.rows)),
+    Format("candidates", ".txt", _text(text.lines), marks=True, sizes=range(26)),
+    Format("marks", ".txt", _text(text.marks), marks=True, sizes=range(10)),
+    Format("sdk", ".sdk", _text(text.sdk), sizes=[9], several=False),
+    Format("sdm", ".sdm", _text(text.sdm), sizes=[9]),
+    Format("ss", ".ss", _text(text.ss), sizes=[9], several=False, position=True),
+    Format("sdx", ".sdx", _text(text.sdx), sizes=[9], several=False, marks=True),
+    Format("opensudoku", ".opensudoku", _text(text.opensudoku), sizes=[9]),
     Format("csv", ".csv", partial(tables.separated, delimiter=",")),
     Format("tsv", ".tsv", partial(tables.separated, delimiter="\t")),
     Format("xlsx", ".xlsx", tables.xlsx),
     Format("xlsx-grids", ".xlsx", tables.xlsx_grids),
-    Format("json", ".json", _text(markup.json_file), everything=True),
-    Format("jsonl", ".jsonl", _text(markup.json_lines), everything=True),
+    Format("json", ".json", _text(text.json_file), everything=True),
+    Format("jsonl", ".jsonl", _text(text.json_lines), everything=True),
 )
 FORMATS = {each.name: each for each in _ALL}
 ENDINGS = {each.ending: each for each in reversed(_ALL)} | {".xml": FORMATS["opensudoku"]}

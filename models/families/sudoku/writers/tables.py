@@ -1,4 +1,4 @@
-"""CSV, TSV and XLSX."""
+"""Writers of CSV, TSV and XLSX."""
 
 from __future__ import annotations
 
@@ -13,10 +13,10 @@ from ....core.entry import Entry
 from ....formats import spreadsheet
 from ....formats.spreadsheet import Table, Workbook, escape_formula, grid_as_text, write_text
 from .conversions import sudoku_in
-from .plain_text import one_line, title
+from .text import one_line, title
 
 _HEADINGS = ["name", "puzzle", "solution"]
-_ROWS_ON_A_PAGE, _MOST_BREAKS = 32, 1023
+_ROWS_ON_A_PAGE, _MAX_BREAKS = 32, 1023
 
 
 def _row(entry: Entry) -> tuple[str, str, str]:
@@ -47,7 +47,7 @@ def xlsx(entries: Iterable[Entry], path: Path) -> None:
 
 
 def xlsx_grids(entries: Iterable[Entry], path: Path) -> None:
-    """One below another, each under its name."""
+    """Draw the grids one below another, each under its name."""
     with closing(Workbook(path)) as book:
         heading = book.look(bold=True, num_format="@")
 
@@ -68,13 +68,12 @@ def xlsx_grids(entries: Iterable[Entry], path: Path) -> None:
                 sheet.hide_gridlines(2)
                 sheet.set_default_row(21)
                 sheet.set_column_pixels(0, 63, 28)
-            if top + size - breaks[-1] >= _ROWS_ON_A_PAGE and len(breaks) < _MOST_BREAKS:
+            if top + size - breaks[-1] >= _ROWS_ON_A_PAGE and len(breaks) < _MAX_BREAKS:
                 breaks.append(top)
                 sheet.set_h_pagebreaks(breaks)
             if entry.name:
-                write_text(
-                    sheet, top, 0, title(entry.name) or f"Grid {one_line(entry.name)}", heading
-                )
+                name = title(entry.name) or f"Grid {one_line(entry.name)}"
+                write_text(sheet, top, 0, name, heading)
             for cell, given in enumerate(sudoku.givens):
                 row, column = divmod(cell, size)
                 across = row % high == 0, (row + 1) % high == 0

@@ -43,7 +43,7 @@ def choose(name: str | None, path: Path | None) -> Format:
 
 
 def write(entries: Iterable[Entry], format: Format, out: Path | IO[bytes]) -> tuple[int, list[str]]:
-    """How many were written, and what was not kept."""
+    """Write the entries. Gives their number, and warnings about what was not kept."""
     entries = iter(entries)
     if not (first := list(islice(entries, _BATCH))):
         return 0, []
@@ -63,11 +63,11 @@ def write(entries: Iterable[Entry], format: Format, out: Path | IO[bytes]) -> tu
         if isinstance(out, Path):
             staged.keep()
         else:
-            _pour(staged.part, out)
+            _copy_to(staged.part, out)
     return count, warnings
 
 
-def _pour(path: Path, stream: IO[bytes]) -> None:
+def _copy_to(path: Path, stream: IO[bytes]) -> None:
     with open(path, "rb") as file:
         stream.write(file.read(3).removeprefix(codecs.BOM_UTF8))
         shutil.copyfileobj(file, stream)
@@ -75,7 +75,7 @@ def _pour(path: Path, stream: IO[bytes]) -> None:
 
 
 def _fitted(entries: Iterator[Entry], format: Format, originals: IO[bytes]) -> Iterator[Entry]:
-    """Each as it is to be written. The originals wait on the disk, to be compared."""
+    """The entries as they are written. The originals are saved to disk for comparison."""
     while batch := list(islice(entries, _BATCH)):
         pickle.dump(batch, originals)
         for entry in batch:
@@ -135,7 +135,7 @@ def _read_back(path: Path) -> Iterator[Entry]:
 
 
 def _fault(written: Entry, back: Entry | None, apart: bool) -> str | None:
-    """`apart` is whether any pencil marks were written beside the puzzle, not as part of it."""
+    """How the entry read back differs. `apart`: the marks were written beside the puzzle."""
     assert written.puzzle
     if back is None or back.puzzle is None:
         return "it could not be read back" + (f" ({back.error})" if back else "")
@@ -160,11 +160,11 @@ def _not_kept(original: Entry, back: Entry) -> Iterator[str]:
         return
     if original.position and not back.position:
         yield "the pencil marks apart from the puzzle"
-    elif _settled(original) != _settled(back):
+    elif _filled_cells(original) != _filled_cells(back):
         yield "the record of given and filled cells"
 
 
-def _settled(entry: Entry) -> object:
+def _filled_cells(entry: Entry) -> object:
     assert entry.puzzle
     puzzle = entry.position or simplify(entry.puzzle)
     if isinstance(puzzle, PencilMarks):

@@ -1,4 +1,4 @@
-"""Telling foreign puzzles from ordinary grids, without loading any rule."""
+"""Recognises links, constraint strings and f-puzzles objects, without importing any rule."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-MOST_CHARACTERS = 2_000_000
+MAX_CHARACTERS = 2_000_000
 _HOSTS = (
     r"f-puzzles\.com|sudokupad\.app|sudokupad\.svencodes\.com|(?:app|test)\.crackingthecryptic\.com"
     r"|cracking-the-cryptic\.web\.app|sudokumaker\.app|sigh\.github\.io"
@@ -32,7 +32,7 @@ _PUZZLE_KEYS = "json", "fpuzzles", "input", "puzzle", "constraints", "data"
 _LINK_KEYS = "url", "link"
 
 
-def is_foreign_text(text: str) -> bool:
+def is_link(text: str) -> bool:
     """Whether this line, table cell or whole file is one link or one constraint string.
 
     False for a list of them, and for a row of a table, whose parts are to be asked in turn.
@@ -40,7 +40,7 @@ def is_foreign_text(text: str) -> bool:
     text = text.strip()
     if not text.startswith((".", "#")):
         return bool(LINK.match(text)) and "\n" not in text and not _SEPARATOR.search(text)
-    if len(text) > MOST_CHARACTERS and "\n" in text:
+    if len(text) > MAX_CHARACTERS and "\n" in text:
         return False  # too long for one puzzle, so a list
     lines = constraint_lines(text)
     return (
@@ -76,17 +76,17 @@ def is_fpuzzles(data: object) -> bool:
     )
 
 
-def is_plain(data: Mapping[str, Any]) -> bool:
+def lists_cages_or_regions(data: Mapping[str, Any]) -> bool:
     return bool(data.get("cages") or data.get("regions"))
 
 
-def wrapped(data: Mapping[str, Any]) -> Mapping[str, Any] | str | None:
+def wrapped_puzzle(data: Mapping[str, Any]) -> Mapping[str, Any] | str | None:
     """The f-puzzles object, link or constraint string that a record holds."""
     for key in *_PUZZLE_KEYS, *_LINK_KEYS:
         value = data.get(key)
         if is_fpuzzles(value):
             return value
-        if isinstance(value, str) and is_foreign_text(value):
+        if isinstance(value, str) and is_link(value):
             # Beside a grid, a link without data only says where the grid came from.
             has_grid = any(data.get(each) for each in ("puzzle", "grid", "givens", "cages"))
             if key in _PUZZLE_KEYS or not has_grid or re.search("N4Ig|[?&]q=", value):

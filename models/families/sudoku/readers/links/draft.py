@@ -1,4 +1,4 @@
-"""A puzzle as it is being read, and the limits on it."""
+"""Draft, which collects a variant as it is parsed and enforces the size limits."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from ...classic import Box
 from ...rule import Cell, Cells, Rule, UnknownRule
 from ...variant import Variant
 
-MOST_RULES, MOST_CELLS, MOST_CELLS_IN_A_RULE = 10_000, 100_000, 1_000
+MAX_RULES, MAX_CELLS, MAX_RULE_CELLS = 10_000, 100_000, 1_000
 _FILLER = {
     *("normal", "standard", "classic", "regular", "usual", "default", "sudoku", "the", "and"),
     *("for", "rule", "rules", "apply", "applies", "line", "lines"),
@@ -27,12 +27,12 @@ _NAMES = {
 }
 
 
-class Unmatched(Exception):
-    """A sound constraint that no rule of ours matches. The text completes its name: "with ..."."""
+class Unsupported(Exception):
+    """A valid constraint that no rule of ours matches. The text completes its name: "with ..."."""
 
 
 class Draft:
-    """Its readers raise ValueError for damage, and Unmatched for what is to be refused by name."""
+    """A variant being parsed. Parsers raise ValueError for damage, or else Unsupported."""
 
     def __init__(self, rows: int, columns: int, digits: range | None = None) -> None:
         self.rows, self.columns = rows, columns
@@ -59,10 +59,10 @@ class Draft:
     def inside(self, cells: Iterable[Cell]) -> Cells:
         listed = tuple(cells)
         self._cells += len(listed)
-        if len(listed) > MOST_CELLS_IN_A_RULE:
-            raise ValueError(f"it has more than {MOST_CELLS_IN_A_RULE:,} cells")
-        if self._cells > MOST_CELLS:
-            raise ValueError(f"the rules name more than {MOST_CELLS:,} cells in all")
+        if len(listed) > MAX_RULE_CELLS:
+            raise ValueError(f"it has more than {MAX_RULE_CELLS:,} cells")
+        if self._cells > MAX_CELLS:
+            raise ValueError(f"the rules name more than {MAX_CELLS:,} cells in all")
         if not listed:
             raise ValueError("it has no cells")
         if outside := [cell for cell in listed if cell not in self]:
@@ -70,7 +70,7 @@ class Draft:
         return listed
 
     def ray(self, cell: Cell, down: int, across: int) -> Cells:
-        """From the cell to the edge of the grid."""
+        """The cells from this one to the edge of the grid."""
         cells = []
         while cell in self:
             cells.append(cell)
@@ -79,12 +79,12 @@ class Draft:
 
     @contextmanager
     def part(self, name: str, place: str = "") -> Iterator[None]:
-        """Around the reading of one constraint."""
+        """A context for parsing one constraint, which names it in any error."""
         self._parts += 1
         _limit(self._parts)
         try:
             yield
-        except Unmatched as reason:
+        except Unsupported as reason:
             self.refuse(name, str(reason))
         except ValueError as error:
             raise ValueError(f"{place or name}: {error}") from None
@@ -102,7 +102,7 @@ class Draft:
         return {rule.kind for _, rule in self._rules}
 
     def add_solution(self, written: object) -> None:
-        """One that is blank or has gaps is no claim, and is passed over."""
+        """Add a stated solution. One that is blank or has gaps is ignored."""
         cells = self._solution_cells(written)
         gaps = [None, "", ".", "?", *([] if 0 in self.digits else [0, "0"])]
         if not cells or any(cell in gaps for cell in cells):
@@ -157,8 +157,8 @@ class Draft:
 
 
 def _limit(count: int) -> None:
-    if count > MOST_RULES:
-        raise ValueError(f"the puzzle has more than {MOST_RULES:,} rules")
+    if count > MAX_RULES:
+        raise ValueError(f"the puzzle has more than {MAX_RULES:,} rules")
 
 
 def number(value: object) -> int:
@@ -184,9 +184,9 @@ def title(value: object) -> str:
 
 
 def distinct(cells: Cells) -> Cells:
-    """For rules whose programs disagree on whether a cell that is passed twice counts twice."""
+    """Refuse a repeated cell, where programs disagree on whether it counts twice."""
     if len(set(cells)) < len(cells):
-        raise Unmatched("that passes a cell twice")
+        raise Unsupported("that passes a cell twice")
     return cells
 
 
@@ -200,6 +200,7 @@ def residues(digits: range) -> tuple[tuple[int, ...], ...]:
 
 
 def note_rule_text(draft: Draft, text: object) -> None:
+    """Warn of rule text, which is never interpreted, unless it only names rules that were read."""
     if is_blank(text):
         return
     kinds = draft.kinds()

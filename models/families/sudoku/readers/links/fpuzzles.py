@@ -1,18 +1,21 @@
-"""An f-puzzles object: its grid, its regions and its keys."""
+"""Parses an f-puzzles object: its grid, its regions, and drawings or text that may state rules."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from math import isqrt
 from typing import Any
 
 from ..... import rules
 from ...classic import LARGEST
 from ...rule import Cell, Cells
-from .draft import Draft, Unmatched, is_blank, listed, number, title
-from .fpuzzles_notes import DRAWINGS, SHADING, read_notes
-from .fpuzzles_rules import READERS, read_constraints
+from .draft import Draft, Unsupported, is_blank, listed, note_rule_text, number, title
+from .fpuzzles_rules import READERS, is_note, read_constraints
 
+_DRAWINGS = "line", "cage", "text", "circle", "rectangle"
+_SHADING = "c", "cArray", "highlight"
 _SWITCHES = {
     "diagonal+": rules.Diagonal("rising"),
     "diagonal-": rules.Diagonal("falling"),
@@ -27,13 +30,14 @@ _KNOWN = {
     *_FOG,
     *_SWITCHES,
     *READERS,
-    *DRAWINGS,
+    *_DRAWINGS,
 }
 _KNOWN_IN_CELL = {
     *("value", "given", "region", "givenPencilMarks", "parity"),
     *("centerPencilMarks", "cornerPencilMarks", "candidates"),
-    *SHADING,
+    *_SHADING,
 }
+_SHADED = "extraregion", "clone", "minimum", "maximum", "rowindexer", "columnindexer", "boxindexer"
 
 
 def read_fpuzzles(data: Mapping[str, Any]) -> Draft:
@@ -66,7 +70,7 @@ def read_fpuzzles(data: Mapping[str, Any]) -> Draft:
             draft.refuse(key)
     draft.name = title(data.get("title"))
     _read_solution(draft, data.get("solution"))
-    read_notes(draft, data, grid)
+    _read_notes(draft, data, grid)
     return draft
 
 
@@ -82,11 +86,11 @@ def _read_cell(draft: Draft, cell: Cell, written: Mapping[str, Any]) -> None:
             draft.refuse(key, "in a cell")
     if not is_blank(parity := written.get("parity")):  # older than the keys odd and even
         if parity not in ("Odd", "Even"):
-            raise Unmatched(f"with the parity {parity!r:.20}")
+            raise Unsupported(f"with the parity {parity!r:.20}")
         draft.add("parity", [rules.Odd(cell) if parity == "Odd" else rules.Even(cell)])
     if _is_on(written, "given") and not is_blank(written.get("value")):
         if (digit := number(written["value"])) == 0:
-            raise Unmatched("with a given 0")
+            raise Unsupported("with a given 0")
         draft.givens[cell] = _digit(draft, digit)
     elif not is_blank(marks := written.get("givenPencilMarks")):
         digits = {_digit(draft, mark) for mark in listed(marks, "givenPencilMarks")}
@@ -115,7 +119,7 @@ def _read_regions(draft: Draft, grid: Mapping[Cell, Mapping[str, Any]]) -> None:
     elif any(len(cells) != size for cells in regions.values()):
         # Setters frame a smaller grid in this way, and then its rows are not ours either.
         draft.checkable = False
-        raise Unmatched(f"of other than {size} cells")
+        raise Unsupported(f"of other than {size} cells")
     elif regions:
         draft.add("region", [rules.Jigsaw(tuple(regions.values()))])
 
@@ -152,3 +156,89 @@ def _read_solution(draft: Draft, written: object) -> None:
     if isinstance(written, list | str) and sorted(map(str, written)) == from_zero:
         draft.refuse("digits from 0", "(as its solution has them)")
     draft.add_solution(written)
+
+
+def _read_notes(
+    draft: Draft, data: Mapping[str, Any], grid: Mapping[Cell, Mapping[str, Any]]
+) -> None:
+    texts = [data.get("ruleset")]
+    for cage in _parts(data, "cage") + _parts(data, "killercage"):
+        if (note := is_note(cage)) and note[1]:
+            match note[1].lower():
+                case "rules":
+                    texts.append(note[2])
+                case "title":
+                    draft.name = draft.name or title(note[2])
+                case "solution":
+                    draft.add_solution(note[2])
+        elif re.search(r"DR[0-9]", str(cage.get("value"))):
+            draft.refuse("digital-root cage")  # a rule to the solver that setters use
+    constraints = _Constraints(data)
+    unread = Counter(
+        kind
+        for kind in _DRAWINGS
+        for drawing in listed(data.get(kind) or [], kind)
+        if not (isinstance(drawing, Mapping) and constraints.shown_by(kind, drawing))
+    )
+    draft.unread += [f"drawn {kind} ×{count}" for kind, count in unread.items()]
+    shades: dict[str, set[str]] = {}
+    for cell, written in grid.items():
+        for shade in (written.get(key) for key in _SHADING):
+            if not is_blank(shade) and str(shade).upper() != "#FFFFFF":
+                shades.setdefault(str(shade), set()).add(str(cell).upper())
+    if shaded := [cells for cells in shades.values() if cells not in constraints.areas]:
+        draft.unread.append(f"shaded cell ×{len(set().union(*shaded))}")
+    filled = sum(bool(written.get("value")) for written in grid.values())
+    if not draft.givens and 0 < filled < len(grid):  # a full grid is someone's solution
+        draft.unread.append("its digits, none of which is marked as given")
+    for text in texts:
+        note_rule_text(draft, text)
+
+
+class _Constraints:
+    """Where the constraints lie, so that a drawing that only depicts one can be told."""
+
+    def __init__(self, data: Mapping[str, Any]) -> None:
+        parts = {key: _parts(data, key) for key in data if key not in _DRAWINGS}
+        self._cells = {key: _cells(*each) for key, each in parts.items()}
+        self._lines = {line for each in parts.values() for part in each for line in _lines(part)}
+        self._cages = {
+            (frozenset(_cells(part)), value)
+            for part in parts.get("killercage", []) + parts.get("extraregion", [])
+            for value in ("", str(part.get("value") or ""))
+        }
+        self.areas = [self._cells.get(key) for key in _SHADED]
+        self.areas += [_cells(part) for key in _SHADED for part in parts.get(key, [])]
+
+    def shown_by(self, kind: str, drawing: Mapping[str, Any]) -> bool:
+        if origin := drawing.get("fromConstraint"):
+            key = str(origin).lower().replace(" ", "")
+            keys = [key, "whispers"] if key.endswith("whispers") else [key]
+            return any(_cells(drawing) <= self._cells.get(each, set()) for each in keys)
+        if kind == "line":
+            return all(line in self._lines or line[::-1] in self._lines for line in _lines(drawing))
+        if kind == "cage":
+            cage = frozenset(_cells(drawing)), str(drawing.get("value") or "")
+            return bool(is_note(drawing)) or cage in self._cages
+        return kind == "text" and is_blank(drawing.get("value"))
+
+
+def _items(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _parts(data: Mapping[str, Any], key: str) -> list[Mapping[str, Any]]:
+    return [part for part in _items(data.get(key)) if isinstance(part, Mapping)]
+
+
+def _lines(part: Mapping[str, Any]) -> Iterator[tuple[str, ...]]:
+    for line in _items(part.get("lines")):
+        yield tuple(str(cell).upper() for cell in _items(line))
+
+
+def _cells(*parts: Mapping[str, Any]) -> set[str]:
+    cells: list[object] = []
+    for part in parts:
+        cells += [part.get("cell"), *_items(part.get("cells")), *_items(part.get("cloneCells"))]
+        cells += [cell for line in _lines(part) for cell in line]
+    return {str(cell).upper() for cell in cells if cell is not None}

@@ -8,10 +8,14 @@ from typing import Any
 
 from ..... import rules
 from ...rule import Cell, Cells, Rule
-from .draft import Draft, Unmatched, adjacent, distinct, is_blank, listed, number, residues
-from .fpuzzles_notes import is_note
+from .draft import Draft, Unsupported, adjacent, distinct, is_blank, listed, number, residues
 
 _STYLE = {"outlineC", "fontC", "baseC", "width", "fromConstraint"}
+# SudokuPad keeps its own fields, and fog, in the values of cages.
+_NOTE = re.compile(
+    r"(title|author|rules|solution|msg\w+|customstyle|foglight):\s*(.*)|fow|foglight",
+    re.IGNORECASE | re.DOTALL,
+)
 _DIRECTIONS = {"UL": (-1, -1), "UR": (-1, 1), "DL": (1, -1), "DR": (1, 1)}
 
 
@@ -32,7 +36,7 @@ class _Part:
         if (written := self.get("value")) is None:
             return None
         if not re.fullmatch("[0-9]{1,9}", str(written)) or int(written) < least:
-            raise Unmatched(f"with the value {written!r:.20}")
+            raise Unsupported(f"with the value {written!r:.20}")
         return int(written)
 
     def cell(self) -> Cell:
@@ -52,7 +56,7 @@ class _Part:
     def pair(self) -> tuple[Cell, Cell]:
         cells = self.cells()
         if len(cells) != 2 or not adjacent(*cells):
-            raise Unmatched("that is not between two neighbours")
+            raise Unsupported("that is not between two neighbours")
         return cells[0], cells[1]
 
     def only_drawn(self, lacking: str = "value") -> None:
@@ -60,6 +64,11 @@ class _Part:
 
 
 _Reader = Callable[[_Part], Iterator[Rule] | list[Rule]]
+
+
+def is_note(cage: Mapping[str, Any]) -> re.Match[str] | None:
+    value = cage.get("value")
+    return _NOTE.fullmatch(value.strip()) if isinstance(value, str) else None
 
 
 def read_constraints(draft: Draft, data: Mapping[str, Any]) -> None:
@@ -74,7 +83,7 @@ def read_constraints(draft: Draft, data: Mapping[str, Any]) -> None:
                 part = _Part(draft, name, written)
                 found = list(reader(part))
                 if part.strays:
-                    raise Unmatched(f"with {min(part.strays):.20}")
+                    raise Unsupported(f"with {min(part.strays):.20}")
                 made += found
         if made and isinstance(made[0], rules.Minimum | rules.Maximum):
             # Two such cells side by side say nothing of each other, so they make one rule.
@@ -99,11 +108,11 @@ def _arrow(part: _Part) -> Iterator[Rule]:
     bulb = distinct(part.cells())
     for start, *shaft in part.lines():
         if start not in bulb:
-            raise Unmatched("whose line does not start at its bulb")
+            raise Unsupported("whose line does not start at its bulb")
         # Solvers take a pill in the order in which it was drawn, and people as it lies.
         in_line = any(len(set(each)) == 1 for each in zip(*bulb, strict=True))
         if not in_line or list(bulb) != sorted(bulb):
-            raise Unmatched("whose pill does not run rightwards or downwards")
+            raise Unsupported("whose pill does not run rightwards or downwards")
         distinct((*bulb, *shaft))
         yield rules.Arrow(bulb, tuple(shaft))
 
@@ -111,11 +120,11 @@ def _arrow(part: _Part) -> Iterator[Rule]:
 def _little_killer(part: _Part) -> Iterator[Rule]:
     clue, direction, drawn = _cell(part.get("cell")), part.get("direction"), part.get("cells")
     if str(direction) not in _DIRECTIONS:
-        raise Unmatched(f"with the direction {direction!r:.20}")
+        raise Unsupported(f"with the direction {direction!r:.20}")
     down, across = _DIRECTIONS[direction]
     cells = part.draft.ray(Cell(clue.row + down, clue.column + across), down, across)
     if clue in part.draft or not cells or (drawn and sorted(part.cells()) != sorted(cells)):
-        raise Unmatched("that is not a whole diagonal")
+        raise Unsupported("that is not a whole diagonal")
     if total := part.value():
         yield rules.LittleKiller(cells, total)
     else:
@@ -128,7 +137,7 @@ def _outside(make: Callable[[Cells, int], Rule], least: int) -> _Reader:
         down, across = inwards.get(clue.row, 0), inwards.get(clue.column, 0)
         first = Cell(clue.row + down, clue.column + across)
         if abs(down) == abs(across) or first not in part.draft:
-            raise Unmatched("that is not beside a row or a column")
+            raise Unsupported("that is not beside a row or a column")
         if (value := part.value(least)) is None:
             part.only_drawn()
         else:
@@ -144,13 +153,13 @@ def _xv(part: _Part) -> Iterator[Rule]:
     elif mark in ("X", "x", "V", "v"):
         yield rules.XV(pair, 10 if mark in "Xx" else 5)
     else:
-        raise Unmatched(f"with the value {mark!r:.20}")
+        raise Unsupported(f"with the value {mark!r:.20}")
 
 
 def _quadruple(part: _Part) -> Iterator[Rule]:
     cells, digits = distinct(part.cells()), listed(part.get("values") or [], "values")
     if len(digits) > 4 or any(str(each) not in map(str, part.draft.digits) for each in digits):
-        raise Unmatched(f"with the values {digits!r:.20}")
+        raise Unsupported(f"with the values {digits!r:.20}")
     if digits:
         yield rules.Quadruple(cells, tuple(map(number, digits)))
     else:

@@ -9,10 +9,10 @@ from ..... import rules
 from ...classic import Box
 from ...rule import Cell, Cells
 from .detect import constraint_lines
-from .draft import MOST_RULES, Draft, Unmatched, number
+from .draft import MAX_RULES, Draft, Unsupported, number
 from .iss_rules import READERS, cell_of
 
-DEEPEST = 50
+MAX_DEPTH = 50
 _LARGEST = 16
 _COMPOSITES = "Or", "And", "Replicate", "Set", "Container"
 _GIVENS = "", "Given", "Givens", "FixedValues"
@@ -42,8 +42,8 @@ def _parse(text: str) -> tuple[list[_Item], set[str]]:
     """The constraints at the top level, and the types of those inside composites."""
     if not text.startswith("."):
         raise ValueError("a constraint string starts with a dot; give a plain grid by itself")
-    if text.count(".") > MOST_RULES:
-        raise ValueError(f"the puzzle has more than {MOST_RULES:,} rules")
+    if text.count(".") > MAX_RULES:
+        raise ValueError(f"the puzzle has more than {MAX_RULES:,} rules")
     items, nested, opened = list[_Item](), set[str](), list[str]()
     for written in filter(None, text.split(".")):
         name, *arguments = written.split("~")
@@ -59,8 +59,8 @@ def _parse(text: str) -> tuple[list[_Item], set[str]]:
             items.append((name, arguments))
         if name in _COMPOSITES:
             opened.append(name)
-            if len(opened) > DEEPEST:
-                raise ValueError(f"its constraints are nested more than {DEEPEST} deep")
+            if len(opened) > MAX_DEPTH:
+                raise ValueError(f"its constraints are nested more than {MAX_DEPTH} deep")
     if opened:
         raise ValueError(f".{opened[-1]} has no .End")
     return items, nested
@@ -118,7 +118,7 @@ class _Reader:
             self._once(name, arguments)
             draft.add(name, list(READERS[name](draft, arguments)))
         elif name in (*_SWITCHES, "Windoku", "DisjointSets", "NoBoxes") and arguments:
-            raise Unmatched("with arguments")
+            raise Unsupported("with arguments")
         elif name in ("Windoku", "DisjointSets"):
             self._boxlike(name)
         elif name == "RegionSameValues" and len(draft.digits) == max(draft.rows, draft.columns):
@@ -142,7 +142,7 @@ class _Reader:
         return draft
 
     def _once(self, name: str, arguments: list[str]) -> None:
-        """Of two clues in one place ISS drops the first, which its setter may not have meant."""
+        """Refuse two clues in one place: ISS drops the first, which its setter may not mean."""
         clues: dict[str, list[str]] = {}
         if name in ("Sandwich", "LittleKiller"):
             clues = {"".join(arguments[1:]): arguments[:1]}
@@ -152,7 +152,7 @@ class _Reader:
             clues = {f"{arguments[0]} {n}": [each] for n, each in enumerate(arguments[1:]) if each}
         for place, clue in clues.items():
             if self._seen.setdefault((name, place), clue) != clue:
-                raise Unmatched("with two clues in one place")
+                raise Unsupported("with two clues in one place")
 
     def _givens(self, arguments: list[str]) -> None:
         draft = self.draft
@@ -164,7 +164,7 @@ class _Reader:
                 raise ValueError(f"{argument!r:.30} is not a cell with digits from {low} to {high}")
             try:
                 [cell] = draft.inside([cell_of(name)])
-            except Unmatched as reason:
+            except Unsupported as reason:
                 draft.refuse("Given", str(reason))
             else:
                 self._candidates[cell] = self._candidates.get(cell, digits) & digits
@@ -175,7 +175,7 @@ class _Reader:
         if len(arguments) not in (1, 2) or len(layout := arguments[-1]) != len(cells):
             raise ValueError(f"it needs a layout of {len(cells)} characters")
         if "jigsaw" in draft.kinds():
-            raise Unmatched("with a second layout")
+            raise Unsupported("with a second layout")
         groups: dict[str, Cells] = {}
         for cell, symbol in zip(cells, layout, strict=True):
             groups[symbol] = (*groups.get(symbol, ()), cell)
@@ -195,11 +195,11 @@ class _Reader:
         return None
 
     def _boxlike(self, name: str) -> None:
-        """These keep the shape of a box even where the grid has no boxes."""
+        """Add Windoku or DisjointSets, which use a box's shape even where the grid has no boxes."""
         draft, windoku = self.draft, name == "Windoku"
         box = self._box((self._chosen_size or len(draft.digits)) if windoku else self._size)
         if box is None or draft.rows != draft.columns:
-            raise Unmatched("on a grid that is oblong or fits no boxes")
+            raise Unsupported("on a grid that is oblong or fits no boxes")
         if box == draft.box:
             draft.add(name, [rules.Windoku() if windoku else rules.DisjointGroups()])
             return

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from ..... import rules
 from ...rule import Cell, Cells, Rule
-from .draft import Draft, Unmatched, adjacent, distinct, number, residues
+from .draft import Draft, Unsupported, adjacent, distinct, number, residues
 
 _Reader = Callable[[Draft, list[str]], Iterable[Rule]]
 _CELL = re.compile(r"[Rr]([1-9a-gA-G])[Cc]([1-9a-gA-G])")
@@ -19,9 +19,9 @@ def cell_of(name: str) -> Cell:
     if match := _CELL.fullmatch(name):
         return Cell(int(match[1], 17), int(match[2], 17))
     if name == "LOOP":
-        raise Unmatched("as a loop")
+        raise Unsupported("as a loop")
     if re.fullmatch(r"(?:V[A-Z]+|CC|DG[A-Z])[0-9]*", name):
-        raise Unmatched("on cells outside the grid")
+        raise Unsupported("on cells outside the grid")
     raise ValueError(f"{name!r:.20} is not a cell, such as R2C8")
 
 
@@ -53,7 +53,7 @@ def _marks(make: Callable[[tuple[Cell, Cell]], Rule]) -> _Reader:
         cells = list(dict.fromkeys(_cells(draft, arguments)))
         pairs = [(a, b) for n, a in enumerate(cells) for b in cells[n + 1 :] if adjacent(a, b)]
         if not pairs:
-            raise Unmatched("that is not between neighbours")
+            raise Unsupported("that is not between neighbours")
         return list(map(make, pairs))
 
     return read
@@ -73,14 +73,14 @@ def _sum(draft: Draft, arguments: list[str]) -> Iterator[Rule]:
     total, weighted, weights = _first(arguments).partition("_=_")
     cells = distinct(_cells(draft, arguments[1:]))
     if weighted and weights.split("_") != ["1"] * len(cells):
-        raise Unmatched("with coefficients")
+        raise Unsupported("with coefficients")
     yield rules.Sum(cells, number(total))
 
 
 def _arrow(draft: Draft, arguments: list[str]) -> Iterator[Rule]:
     cells = distinct(_cells(draft, arguments))
     if len(cells) < 2:
-        raise Unmatched("with no shaft")
+        raise Unsupported("with no shaft")
     yield rules.Arrow(cells[:1], cells[1:])
 
 
@@ -91,14 +91,14 @@ def _pill_arrow(draft: Draft, arguments: list[str]) -> Iterator[Rule]:
         raise ValueError("it needs a pill of 2 or 3 cells, and a shaft")
     pill = tuple(sorted(cells[:size]))
     if {(b.row - a.row, b.column - a.column) for a, b in pairwise(pill)} - {(0, 1), (1, 0), (1, 1)}:
-        raise Unmatched("whose pill has no clear reading order")
+        raise Unsupported("whose pill has no clear reading order")
     yield rules.Arrow(pill, cells[size:])
 
 
 def _double_arrow(draft: Draft, arguments: list[str]) -> Iterator[Rule]:
     cells = distinct(_cells(draft, arguments))
     if len(cells) != 3:
-        raise Unmatched
+        raise Unsupported
     yield rules.Arrow(cells[1:2], cells[::2])
 
 
@@ -106,7 +106,7 @@ def _equal_sum(draft: Draft, arguments: list[str]) -> Iterator[Rule]:
     segments = [_cells(draft, each.split("~")) for each in "~".join(arguments).split("~-~")]
     shortest, *others = sorted(segments, key=len)
     if len(shortest) > 1:
-        raise Unmatched
+        raise Unsupported
     for segment in others:
         distinct(shortest + segment)
         yield rules.Arrow(shortest, segment)
@@ -119,26 +119,26 @@ def _whisper(draft: Draft, arguments: list[str]) -> Iterator[Rule]:
 
 def _entropic(draft: Draft, arguments: list[str]) -> Iterator[Rule]:
     if draft.digits != range(1, 10):
-        raise Unmatched("with digits other than 1 to 9")
+        raise Unsupported("with digits other than 1 to 9")
     yield rules.EntropicLine(_cells(draft, arguments))
 
 
 def _modular(draft: Draft, arguments: list[str]) -> Iterator[Rule]:
     if (modulus := number(_first(arguments))) != 3:
-        raise Unmatched(f"with the modulus {modulus}")
+        raise Unsupported(f"with the modulus {modulus}")
     yield rules.EntropicLine(_cells(draft, arguments[1:]), residues(draft.digits))
 
 
 def _same_values(draft: Draft, arguments: list[str]) -> Iterator[Rule]:
     cells = _cells(draft, arguments[1:])
     if number(arguments[0]) != len(cells):
-        raise Unmatched("with sets of several cells")
+        raise Unsupported("with sets of several cells")
     yield rules.Clone(cells[:-1], cells[1:])
 
 
 def _required(cells: Cells, values: list[str]) -> Iterator[Rule]:
     if not 1 <= len(values) <= len(cells) <= 4:
-        raise Unmatched("with no digits, too many, or more than four cells")
+        raise Unsupported("with no digits, too many, or more than four cells")
     yield rules.Quadruple(distinct(cells), tuple(map(number, values)))
 
 
@@ -150,7 +150,7 @@ def _quad(draft: Draft, arguments: list[str]) -> Iterator[Rule]:
 
 def _indexing(draft: Draft, arguments: list[str]) -> Iterator[Rule]:
     if _first(arguments) not in ("R", "C"):
-        raise Unmatched(f"of the type {arguments[0]!r:.20}")
+        raise Unsupported(f"of the type {arguments[0]!r:.20}")
     for cell in _cells(draft, arguments[1:]):
         yield rules.Indexer(cell, "row" if arguments[0] == "R" else "column")
 
@@ -203,7 +203,7 @@ def _both_ends(make: Callable[[Cells, int], Rule]) -> _Reader:
 
 def _skyscraper(draft: Draft, arguments: list[str]) -> Iterable[Rule]:
     if 0 in draft.digits:
-        raise Unmatched("with the digit 0")  # to ISS it is no building, and to us the lowest
+        raise Unsupported("with the digit 0")  # to ISS it is no building, and to us the lowest
     return _both_ends(rules.Skyscraper)(draft, arguments)
 
 

@@ -65,10 +65,8 @@ def _join(grids: list[_Grid], group: Group, marks: PencilMarks) -> Entry:
                 f"about {marks.variable_name(cells[0])}; if these are two puzzles, "
                 "put a title between them"
             )
-            lines = [
-                line for each in (*(grid.group for grid in grids), group) for line in each.lines
-            ]
-            text = "\n".join(line.text for line in lines)
+            groups = [*(grid.group for grid in grids), group]
+            text = "\n".join(line.text for each in groups for line in each.lines)
             return replace(givens.entry, puzzle=None, error=error, text=text)
     filled = [cell for cell, digit in enumerate(progress.sudoku.givens) if digit]
     return replace(givens.entry, position=PencilMarks(givens.sudoku, marks.candidates, filled))

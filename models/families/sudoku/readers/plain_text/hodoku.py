@@ -5,18 +5,17 @@ from __future__ import annotations
 import re
 
 from ...classic import BoxChoice, Sudoku, cell_name
-from ...pencil_marks import PencilMarks
+from ...pencil_marks import PencilMarks, allowed_digits
 from ..symbols import BLANKS, VALUES
 from .lines import LONG, Line
-from .marks import houses
 
 # Either end will do, so that a damaged line cannot pass for a grid with a name and lose its marks.
-_MEANT = re.compile(r"^:[^:]{0,12}:[^:]{0,9}:[^:]{17}|:[0-9.+]{81,}:[0-9 ]*:[0-9 ]*:")
+_LOOKS_LIKE = re.compile(r"^:[^:]{0,12}:[^:]{0,9}:[^:]{17}|:[0-9.+]{81,}:[0-9 ]*:[0-9 ]*:")
 _FIELDS = re.compile(r":([\w-]+):\w*:([^:]+):([^:]*):")
 
 
 def is_library_line(line: Line) -> bool:
-    return line.width < LONG and bool(_MEANT.search(line.body))
+    return line.width < LONG and bool(_LOOKS_LIKE.search(line.body))
 
 
 def from_library(line: Line, box: BoxChoice) -> tuple[PencilMarks, str]:
@@ -36,12 +35,7 @@ def from_library(line: Line, box: BoxChoice) -> tuple[PencilMarks, str]:
     if len(cells) != 81:
         raise ValueError(f"line {line.number} has {len(cells)} cells, but a 9×9 puzzle has 81")
     digits = [VALUES[text[-1]] for text in cells]
-    candidates = [{digit} if digit else set(range(1, 10)) for digit in digits]
-    for house in houses(9, box):
-        placed = {digits[cell] for cell in house}
-        for cell in house:
-            if not digits[cell]:
-                candidates[cell] -= placed
+    candidates = allowed_digits(Sudoku(digits, box))
     for triple in removed.split():
         if not re.fullmatch("[1-9]{3}", triple):
             raise ValueError(

@@ -1,4 +1,4 @@
-"""Which lines of a text make up which puzzle.
+"""Groups the lines of a text into puzzles, and sets names and headers apart.
 
 Where lines could be grouped in two ways, the group is refused: a wrong guess would give a verdict
 on a puzzle that nobody wrote.
@@ -6,6 +6,8 @@ on a puzzle that nobody wrote.
 
 from __future__ import annotations
 
+import csv
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +15,14 @@ from itertools import accumulate, chain, groupby
 from math import isqrt
 
 from ...classic import LARGEST, SMALLEST, BoxChoice
-from .lines import LONG, Line
+from ..symbols import BLANKS, VALUES
+from .lines import FIELD, LONG, SEPARATORS, Line
+
+_PLAIN_CELLS = str.maketrans("", "", "123456789" + BLANKS)
+_MARKUP = re.compile(r'\[?\s*\{|\[[\["]|<[?A-Za-z]|"[^"]*"\s*:\s*["\[]')
+_LARGER = (100, 144, 256, 625, 1296, 2401)
+_TYPOS = 2
+"""How much longer than its puzzle a mistyped solution may be."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +36,7 @@ class Group:
 
 
 def group_lines(lines: Iterable[Line | Group], box: BoxChoice) -> Iterator[Group]:
-    """Groups that are already made are passed on, with their titles."""
+    """Group the lines into puzzles with their titles. Ready-made groups are passed through."""
     title: Line | None = None
     for short, run in groupby(lines, _may_be_in_a_grid):
         if short:
@@ -46,7 +55,7 @@ def group_lines(lines: Iterable[Line | Group], box: BoxChoice) -> Iterator[Group
         yield Group([title])
 
 
-def commonest(numbers: Iterable[int]) -> int:
+def most_common(numbers: Iterable[int]) -> int:
     return Counter(numbers).most_common(1)[0][0]
 
 
@@ -61,7 +70,7 @@ def _may_be_in_a_grid(line: Line | Group) -> bool:
 def _short_lines(run: list[Line], box: BoxChoice) -> Iterator[Group]:
     """Tell small one-line puzzles from rows: 16 cells are a 4×4 puzzle or a row of a 16×16."""
     puzzles: set[int] = set()
-    content = [line for paragraph in _paragraphs(run) for line in _without_rules(paragraph)]
+    content = [line for paragraph in _paragraphs(run) for line in _without_borders(paragraph)]
     for size in range(SMALLEST if box is None else 4, isqrt(LARGEST) + 1):
         candidates = [line for line in content if line.width == size * size]
         if isinstance(box, tuple):
@@ -69,10 +78,9 @@ def _short_lines(run: list[Line], box: BoxChoice) -> Iterator[Group]:
             continue
         all_rows = _are_rows(candidates, size)
         for paragraph in _paragraphs(candidates):
-            plainly_puzzles = not any(_too_high(line, size) for line in paragraph) and any(
-                map(_repeats, paragraph)
-            )
-            if plainly_puzzles or not (all_rows or _are_rows(paragraph, size)):
+            fit = not any(_too_high(line, size) for line in paragraph)
+            surely_puzzles = fit and any(map(_repeats, paragraph))
+            if surely_puzzles or not (all_rows or _are_rows(paragraph, size)):
                 puzzles.update(line.number for line in paragraph)
     for alone, grouped in groupby(run, lambda line: line.number in puzzles):
         lines = list(grouped)
@@ -113,10 +121,10 @@ def _paragraphs(lines: Sequence[Line]) -> list[list[Line]]:
 
 
 def _grids(lines: list[Line]) -> Iterator[Group]:
-    paragraphs = [rows for paragraph in _paragraphs(lines) if (rows := _without_rules(paragraph))]
+    paragraphs = [rows for paragraph in _paragraphs(lines) if (rows := _without_borders(paragraph))]
     if not paragraphs:
         yield from (Group([line]) for line in lines)
-    for width, grouped in groupby(paragraphs, lambda rows: commonest(row.width for row in rows)):
+    for width, grouped in groupby(paragraphs, lambda rows: most_common(row.width for row in rows)):
         same = list(grouped)
         if _may_be_spliced(same, width):
             yield Group(list(chain(*same)))
@@ -137,11 +145,11 @@ def _may_be_spliced(paragraphs: list[list[Line]], width: int) -> bool:
     )
 
 
-def _without_rules(paragraph: list[Line]) -> list[Line]:
+def _without_borders(paragraph: list[Line]) -> list[Line]:
     """Drop the borders. A line of dashes is a row only if it is as wide as the others, and they do
     not write their blanks another way."""
     plain = [line for line in paragraph if not line.is_drawn()]
-    width = commonest(line.width for line in plain or paragraph)
+    width = most_common(line.width for line in plain or paragraph)
     blanks = {mark for line in plain for mark in line.blanks()}
 
     def is_row(line: Line) -> bool:
@@ -155,7 +163,7 @@ def _without_rules(paragraph: list[Line]) -> list[Line]:
 def join_bands(bands: list[list[Line]], width: int) -> list[list[Line]]:
     """Put together paragraphs that are each less than a grid."""
     rows = list(chain(*bands))
-    height = commonest(map(len, bands))
+    height = most_common(map(len, bands))
     if len(rows) == width:
         return [rows]
     if width % height:
@@ -175,3 +183,104 @@ def _cut(rows: list[Line], width: int) -> Iterator[Group]:
         yield from (Group([row]) for row in rows)
     else:
         yield Group(rows)
+
+
+def with_name_before(line: Line, box: BoxChoice) -> Line | None:
+    """The line split at a later field, if that is the grid and what comes first can only be a name.
+
+    The grid may be damaged: the error is then about it, and not about the name.
+    """
+    body = line.body
+    if _MARKUP.match(body):  # in JSON or XML, the rest may be rules that a name would drop
+        return None
+    runs = [
+        field for field in FIELD.finditer(body) if len(field[0]) >= LONG and _is_cells(field[0])
+    ]
+    longest = max((len(run[0]) for run in runs), default=0)
+    run = next((run for run in runs if len(run[0]) >= longest - _TYPOS), None)
+    if not run or not run[0].strip(BLANKS):
+        return None
+    grid, before, rest = run[0], body[: run.start()].strip(SEPARATORS), body[run.end() :]
+    if not before or _reads_from_the_start(line, grid) or _may_be_broken(before, grid, rest):
+        return None
+    if len(grid) < 81 and line.is_title():
+        return None
+    if len(grid) <= LARGEST and not isinstance(box, tuple):
+        digits = [mark for mark in grid if mark not in BLANKS]
+        if len(set(digits)) == len(digits):  # it may be a numbered row of a large grid
+            return None
+    return replace(line, cells=grid, rest=rest, before=before)
+
+
+def _is_cells(text: str) -> bool:
+    """Whether nearly all of it is cells. Too much of a hexadecimal hash is letters."""
+    others = text.translate(_PLAIN_CELLS)
+    if len(text) >= _LARGER[0]:
+        others = [mark for mark in others if VALUES.get(mark, 99) > isqrt(len(text))]
+    return len(others) <= len(text) // 8
+
+
+def _blanks(text: str, marks: str = BLANKS) -> int:
+    return sum(map(text.count, marks))
+
+
+def _reads_from_the_start(line: Line, later: str) -> bool:
+    size = isqrt(line.width)
+    if size < 4 or size**2 != line.width or any(VALUES.get(c, 99) > size for c in line.cells):
+        return False
+    # Sixteen low digits before a full-sized puzzle are its number.
+    return not (size == 4 and len(later) >= 81 and _blanks(later) >= 4)
+
+
+def _may_be_broken(before: str, grid: str, rest: str) -> bool:
+    """Whether `before` could be cells: the start of a larger puzzle, or one that `grid` solves."""
+    fields = FIELD.findall(before)
+    cells = sum(len(field) for field in fields if _is_cells(field))
+    used = "".join(mark for mark in BLANKS if mark in grid)
+    if any(_blanks(field, used.replace("0", "")) >= 4 and _is_run(field) for field in fields):
+        return True
+    if _blanks(grid) <= _TYPOS:
+        return max(cells, *map(len, fields)) >= min(LONG, len(grid) // 2)
+    if len(grid) <= 64:
+        after = [len(field) for field in FIELD.findall(rest) if _is_cells(field)]
+        cells += sum(n for n in after if n > 3 and abs(n - len(grid)) > _TYPOS)
+        larger = next(n for n in (36, 64, 81) if n > len(grid))
+        return len(grid) + cells >= larger - 4
+    joined = "".join(fields)
+    # A break either adds a character or takes the place of a cell.
+    completes = any(len(joined) + len(grid) + lost in _LARGER for lost in (0, 1))
+    return 2 * cells > len(grid) or (completes and 3 * _blanks(joined, used) > len(joined))
+
+
+def _is_run(field: str) -> bool:
+    """Whether it has the blanks of a puzzle, and not the few dashes or dots of a long name."""
+    return 4 * _blanks(field) >= len(field) and all(VALUES.get(mark, 99) <= 25 for mark in field)
+
+
+def without_header(lines: Iterator[Line]) -> Iterator[Line]:
+    """Drop the line of words that names the columns of a table, above its first puzzle."""
+    above: list[Line] = []
+    for line in lines:
+        if not line.is_title():
+            if above and _is_header(above[-1], line):
+                above.pop()
+            return chain(above, [line], lines)
+        above.append(line)
+    return iter(above)
+
+
+def _is_header(line: Line, first: Line) -> bool:
+    if first.width < LONG:
+        return False
+    for delimiter in ",;\t|":
+        try:
+            names, values = (next(csv.reader([x.body], delimiter=delimiter)) for x in (line, first))
+        except csv.Error:
+            return False
+        while names[-1:] == values[-1:] == [""] and len(names) > 1:
+            del names[-1], values[-1]
+        # Not a row that has lost its puzzle. A column of row numbers may have no name.
+        are_words = all(any(map(str.isalpha, name)) for name in names[not names[0] :])
+        if len(names) == len(values) > 1 and are_words:
+            return True
+    return False

@@ -1,4 +1,4 @@
-"""One line of text: its cells, and what follows them."""
+"""Splits one line of text into its cells, what follows them, and its comment."""
 
 from __future__ import annotations
 
@@ -36,8 +36,8 @@ class Line:
     """Whether an empty line or a comment comes just before."""
     before: str = ""
     """A name that comes before the cells."""
-    form: Literal["cells", "groups", "library", "foreign", "spoiled"] = "cells"
-    spelled: Sequence[str] | None = None
+    form: Literal["cells", "groups", "library", "link", "exponent"] = "cells"
+    symbolic: Sequence[str] | None = None
     """The cells as they are written, if that is in the user's own symbols."""
 
     @property
@@ -59,7 +59,7 @@ class Line:
 
     def is_words(self) -> bool:
         """Whether this is a title or other prose, not an attempt at cells."""
-        if self.stands_alone() or self.spelled:
+        if self.stands_alone() or self.symbolic:
             return False
         if self.width > LARGEST and sum(map(VALUES.__contains__, self.cells)) > self.width / 2:
             return False
@@ -176,4 +176,4 @@ def in_symbols(line: Line, symbols: Symbols) -> Line:
         "?" if mark not in values else str(values[mark]) if values[mark] else mark
         for mark in line.cells
     ]
-    return replace(line, cells=numbers, spelled=line.cells)
+    return replace(line, cells=numbers, symbolic=line.cells)

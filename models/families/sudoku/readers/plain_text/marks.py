@@ -1,4 +1,4 @@
-"""Pencil marks from text: candidate strings, and a group of digits for each cell."""
+"""Finds and parses pencil marks: candidate strings, and a group of digits for each cell."""
 
 from __future__ import annotations
 
@@ -9,9 +9,9 @@ from itertools import chain, groupby, takewhile
 from math import isqrt
 
 from ...classic import LARGEST, SMALLEST, BoxChoice, Sudoku, cell_name
-from ...pencil_marks import MARKS, PencilMarks, candidates_in
+from ...pencil_marks import MARKS, PencilMarks, candidates_in, houses
 from ..symbols import BLANKS
-from .layout import Group, commonest, join_bands
+from .layout import Group, join_bands, most_common
 from .lines import FIELD, LONG, Line
 
 GROUP = re.compile("(?=.)1?2?3?4?5?6?7?8?9?")
@@ -26,7 +26,7 @@ _NOT_A_ROW = re.compile(rf"[^\s,;|│┃║]{{{LONGEST_GROUP + 1}}}")
 
 
 def string_size(cells: Sequence[str], box: BoxChoice) -> int | None:
-    """The side of the grid, if these cells are meant as a candidate string, sound or not."""
+    """The side of the grid, if these cells are meant as a candidate string, valid or not."""
     width = len(cells)
     if width > 100 and isinstance(cells, str) and width != 729 and _is_cut_string(cells):
         return 9
@@ -101,7 +101,7 @@ def groups_of(row: Line) -> list[str]:
 
 def from_rows(rows: Sequence[Line], box: BoxChoice) -> PencilMarks:
     groups = list(map(groups_of, rows))
-    size = commonest(map(len, groups))
+    size = most_common(map(len, groups))
     for row, texts in zip(rows, groups, strict=True):
         if len(texts) != size:
             raise ValueError(
@@ -132,12 +132,8 @@ def _group(text: str, line: Line, cell: int, size: int) -> list[int]:
     return list(map(int, text))
 
 
-def houses(size: int, box: BoxChoice) -> list[Sequence[int]]:
-    return [rule.scope for rule in Sudoku([0] * size**2, box).model().constraints]
-
-
 def _position(candidates: list[list[int]], size: int, box: BoxChoice) -> PencilMarks:
-    """A lone mark is a given, unless an open peer still has it: then it is yet to be placed."""
+    """The position. A lone mark is a given, unless an open peer still has that candidate."""
     givens = [marks[0] if len(marks) == 1 else 0 for marks in candidates]
     for house in houses(size, box):
         still_open = {n for cell in house if len(candidates[cell]) > 1 for n in candidates[cell]}
@@ -166,7 +162,7 @@ def _is_border(line: Line) -> bool:
 
 
 def _may_be_in_a_grid(line: Line) -> bool:
-    """Generous, so that a damaged row stays with its grid."""
+    """Whether it may be a row of marks. It is lenient, so a damaged row stays with its grid."""
     if _is_border(line):
         return True
     if line.stands_alone() or _NOT_A_ROW.search(line.body) or line.is_words():
@@ -198,12 +194,12 @@ def _blocks(run: Iterable[Line]) -> list[list[Line]]:
 def _shape(block: list[Line]) -> tuple[int, bool]:
     """How many groups its rows have, and whether it has too few rows for a grid."""
     counts = [len(groups_of(row)) for row in _content_rows(block)]
-    size = commonest(counts or [0])
+    size = most_common(counts or [0])
     return size, len(counts) < size
 
 
 def _are_marks(lines: list[Line]) -> bool:
-    """A vote, so that one typing error turns neither kind of grid into the other."""
+    """Whether the rows hold pencil marks, by majority, so that one typo changes nothing."""
     rows = list(map(groups_of, _content_rows(lines)))
 
     def is_marks(groups: list[str]) -> bool:

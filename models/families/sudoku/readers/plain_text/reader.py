@@ -11,16 +11,16 @@ from .....core.entry import Entry
 from .....core.puzzle import Solution
 from .....formats.text import LINE_END, plain
 from ...classic import SMALLEST, BoxChoice, Sudoku
-from ..links import is_foreign_text, read_foreign_text
-from ..rule_words import caution_about
-from ..spreadsheet_damage import EXPONENT, as_a_number, is_rounded, lost_zeros
-from ..symbols import BLANKS, VALUES, Reading, key_digits, sudoku_from
+from ..fields import warn_of_rules
+from ..links import read_link
+from ..links.detect import is_link
+from ..spreadsheet_damage import EXPONENT, is_rounded, lost_digits, lost_zeros
+from ..symbols import BLANKS, VALUES, Options, solution_digits, sudoku_from
 from .clipboard import join_clipboards
 from .hodoku import from_library, is_library_line
-from .layout import Group, commonest, group_lines
+from .layout import Group, group_lines, most_common, with_name_before, without_header
 from .lines import FIELD, LONG, SEPARATORS, Line, in_symbols, split_line
 from .marks import as_groups, find_mark_grids, from_groups, from_rows, from_string, string_size
-from .names import with_name_before, without_header
 
 _COUNT = re.compile(r":([0-9]{1,12})(?=:?\s*$|:[0-9A-Za-z ]{16})")
 _MORE_CELLS = re.compile(r"[0-9A-P._*-]{16,}")
@@ -29,78 +29,78 @@ _LINK = re.compile(r'(?:https?://|www\.)[^\s"]+')
 USUAL_SIZES = (4, 6, 8, 9, 10, 12, 16, 25, 36, 49)
 
 
-def read_text(text: str, origin: str, reading: Reading, first_line: int = 1) -> Iterator[Entry]:
+def read_text(text: str, origin: str, options: Options, first_line: int = 1) -> Iterator[Entry]:
     """Every puzzle and invalid row. Empty lines, comments, borders and a header are skipped."""
-    lines = _lines(text, reading, first_line)
+    lines = _lines(text, options, first_line)
     found = find_mark_grids(without_header(lines) if first_line == 1 else lines)
     # The layout asks of the boxes only what size they make.
-    groups = group_lines(found, (1, reading.size) if reading.size else reading.box)
-    return join_clipboards((group, _entry(group, origin, reading)) for group in groups)
+    groups = group_lines(found, (1, options.size) if options.size else options.box)
+    return join_clipboards((group, _entry(group, origin, options)) for group in groups)
 
 
-def _entry(group: Group, origin: str, reading: Reading) -> Entry:
+def _entry(group: Group, origin: str, options: Options) -> Entry:
     source = f"{origin}:{group.lines[0].number}"
     try:
         if len(group.lines) == 1 and not group.marks:
-            return _one_line(group.lines[0], source, reading)
-        puzzle = from_rows(group.lines, reading.box) if group.marks else _grid(group, reading)
-        warning = caution_about(group.title)
+            return _one_line(group.lines[0], source, options)
+        puzzle = from_rows(group.lines, options.box) if group.marks else _grid(group, options)
+        warning = warn_of_rules(group.title)
         return Entry(source=source, puzzle=puzzle, name=group.title, warning=warning)
     except ValueError as error:
         written = "\n".join(line.text for line in group.lines)
         return Entry(source=source, error=str(error), text=written, name=group.title)
 
 
-def has_cells(text: str, reading: Reading) -> bool:
+def has_cells(text: str, options: Options) -> bool:
     """Whether any line is an attempt at a puzzle or at a row of one."""
     return any(
         isinstance(line, Group)
         or line.stands_alone()
         or line.has_late_grid()
         or (not line.is_words() and sum(cell in VALUES for cell in line.cells) >= SMALLEST)
-        for line in find_mark_grids(_lines(text, Reading(symbols=reading.symbols)))
+        for line in find_mark_grids(_lines(text, Options(symbols=options.symbols)))
     )
 
 
-def whole_line(number: int, text: str, reading: Reading, after_gap: bool = False) -> Line:
+def whole_line(number: int, text: str, options: Options, after_gap: bool = False) -> Line:
     """A line, split as its form requires."""
     line = split_line(number, text, after_gap)
     if line.width >= 81 and text.startswith(str(line.cells[:81])) and "~" not in text:
-        return in_symbols(line, reading.symbols) if reading.symbols else line
-    if is_foreign_text(text):
-        return replace(line, cells=text, rest="", comment="", form="foreign")
-    if (link := _LINK.search(text)) and is_foreign_text(link[0]):
+        return in_symbols(line, options.symbols) if options.symbols else line
+    if is_link(text):
+        return replace(line, cells=text, rest="", comment="", form="link")
+    if (link := _LINK.search(text)) and is_link(link[0]):
         name = f"{text[: link.start()].strip(SEPARATORS)} {text[link.end() :].strip(SEPARATORS)}"
-        return replace(line, cells=link[0], before=name.strip(), form="foreign")
-    spoiled = EXPONENT.search(text)
-    if spoiled and all(len(field) < LONG for field in FIELD.findall(text[: spoiled.start()])):
-        return replace(line, cells=spoiled[0], form="spoiled")
-    if reading.symbols and (spelled := in_symbols(line, reading.symbols)).spelled:
-        return spelled
+        return replace(line, cells=link[0], before=name.strip(), form="link")
+    exponent = EXPONENT.search(text)
+    if exponent and all(len(field) < LONG for field in FIELD.findall(text[: exponent.start()])):
+        return replace(line, cells=exponent[0], form="exponent")
+    if options.symbols and (symbolic := in_symbols(line, options.symbols)).symbolic:
+        return symbolic
     if len(text) <= 16:
         return line
     if is_library_line(line):
         return replace(line, form="library")
-    return as_groups(line) or with_name_before(line, reading.box) or line
+    return as_groups(line) or with_name_before(line, options.box) or line
 
 
-def _lines(text: str, reading: Reading, first_line: int = 1) -> Iterator[Line]:
+def _lines(text: str, options: Options, first_line: int = 1) -> Iterator[Line]:
     after_gap = False
     for number, line in enumerate(LINE_END.split(text), first_line):
         line = plain(line).strip()
         skipped = not line or line.startswith("#") or (number == 1 and line[:-1] == "sep=")
         if not skipped:
-            yield whole_line(number, line, reading, after_gap)
+            yield whole_line(number, line, options, after_gap)
         after_gap = skipped
 
 
-def _one_line(line: Line, source: str, reading: Reading) -> Entry:
-    box, values = reading.box, VALUES
-    if line.form == "foreign":
-        entry = read_foreign_text(str(line.cells), source)
+def _one_line(line: Line, source: str, options: Options) -> Entry:
+    box, values = options.box, VALUES
+    if line.form == "link":
+        entry = read_link(str(line.cells), source)
         return replace(entry, name=line.before or entry.name)
-    if line.form == "spoiled" or (isinstance(line.cells, str) and is_rounded(line.cells)):
-        raise ValueError(f"line {line.number}: {as_a_number(str(line.cells))}")
+    if line.form == "exponent" or (isinstance(line.cells, str) and is_rounded(line.cells)):
+        raise ValueError(f"line {line.number}: {lost_digits(str(line.cells))}")
     if line.form == "library":
         position, code = from_library(line, box)
         return Entry(source=source, puzzle=position, name=f"{code} {line.comment}".strip())
@@ -110,9 +110,9 @@ def _one_line(line: Line, source: str, reading: Reading) -> Entry:
         puzzle = from_string(line, size, box)
     else:
         size = _size(line, box)
-        puzzle, values = sudoku_from(line.spelled or line.cells, size, reading)
+        puzzle, values = sudoku_from(line.symbolic or line.cells, size, options)
         if all(puzzle._cells):
-            _refuse_a_lone_key(line)
+            _refuse_lone_solution(line)
     count = _COUNT.match(line.rest)
     solutions, name = _take_solutions(line.rest[count.end() if count else 0 :], size, values)
     if size == 8 and (zeros := lost_zeros(str(line.cells), 81)) and re.search("[1-9]{81}", name):
@@ -125,7 +125,7 @@ def _one_line(line: Line, source: str, reading: Reading) -> Entry:
                 f"line {line.number} breaks after {line.width} cells, and more follow; "
                 "write one puzzle a line"
             )
-    warning = _unread_key(name, size)
+    warning = _unchecked_solution(name, size)
     name = " ".join(filter(None, [line.before, name, line.comment]))
     return Entry(
         source=source,
@@ -133,21 +133,21 @@ def _one_line(line: Line, source: str, reading: Reading) -> Entry:
         name=name,
         known_solutions=solutions,
         known_count=int(count[1]) if count else None,
-        warning=warning or caution_about(name),
+        warning=warning or warn_of_rules(name),
     )
 
 
-def _refuse_a_lone_key(line: Line) -> None:
-    """A full grid would pass for a sound puzzle."""
+def _refuse_lone_solution(line: Line) -> None:
+    """Refuse a solution whose puzzle was lost: a full grid would pass for a valid puzzle."""
     if number := EXPONENT.search(line.rest):
-        raise ValueError(f"line {line.number}: {as_a_number(number[0])}")
+        raise ValueError(f"line {line.number}: {lost_digits(number[0])}")
     if isinstance(line.cells, str) and _EMPTY_FIELD.search(line.text.partition(line.cells)[0]):
         raise ValueError(f"line {line.number} has a solution, but an empty field for its puzzle")
 
 
-def _unread_key(name: str, size: int) -> str:
+def _unchecked_solution(name: str, size: int) -> str:
     if number := EXPONENT.search(name):
-        return as_a_number(number[0], "the solution, which is not checked,")
+        return lost_digits(number[0], "the solution, which is not checked,")
     if len(name) > 70 and sum(map(str.isdigit, name)) >= max(size * size - 9, 70):
         return (
             "the digits after the puzzle are not one grid, so they are not checked as its solution"
@@ -158,7 +158,7 @@ def _unread_key(name: str, size: int) -> str:
 def _size(line: Line, box: BoxChoice) -> int:
     if line.has_late_grid() and not line.before:
         raise ValueError(
-            f"line {line.number} has text before the grid, and it is not plain where the puzzle "
+            f"line {line.number} has text before the grid, and it is not clear where the puzzle "
             "starts; put a name after the grid"
         )
     size = isqrt(line.width)
@@ -186,10 +186,10 @@ def _take_solutions(
     spaced = rf"[0-9]{{1,2}}(?: +[0-9]{{1,2}}){{{size * size - 1}}}(?![0-9])"
 
     def take(match: re.Match[str]) -> str:
-        digits = key_digits(split_line(0, match[0]).cells, size, values)
-        # A slip or two still makes it a solution, a wrong one, which the check will report.
-        slips = abs(len(digits) - size * size) + sum(not 1 <= digit <= size for digit in digits)
-        if slips > 2:
+        digits = solution_digits(split_line(0, match[0]).cells, size, values)
+        # A typo or two still makes it a solution, a wrong one, which the check will report.
+        typos = abs(len(digits) - size * size) + sum(not 1 <= digit <= size for digit in digits)
+        if typos > 2:
             return match[0]
         solutions.append(digits)
         return ""
@@ -198,9 +198,9 @@ def _take_solutions(
     return tuple(solutions), left.strip(SEPARATORS)
 
 
-def _grid(group: Group, reading: Reading) -> Sudoku:
+def _grid(group: Group, options: Options) -> Sudoku:
     rows = group.lines
-    width = commonest(row.width for row in rows)
+    width = most_common(row.width for row in rows)
     for row in rows:
         if rest := row.rest.strip(SEPARATORS):
             raise ValueError(f"line {row.number} has {rest[:20]!r} after {row.width} cells")
@@ -213,5 +213,5 @@ def _grid(group: Group, reading: Reading) -> Sudoku:
             f"lines {rows[0].number} to {rows[-1].number} hold {len(rows)} rows of {width} cells, "
             f"but a grid has as many rows as columns"
         )
-    cells = [cell for row in rows for cell in row.spelled or row.cells]
-    return sudoku_from(cells, width, reading)[0]
+    cells = [cell for row in rows for cell in row.symbolic or row.cells]
+    return sudoku_from(cells, width, options)[0]

@@ -1,4 +1,4 @@
-"""A table with a puzzle a row: which columns hold what, and each row's entry."""
+"""Tables with a puzzle in each row: finds what each column holds, and reads the rows."""
 
 from __future__ import annotations
 
@@ -11,13 +11,12 @@ from typing import NamedTuple
 from .....core.entry import Entry
 from .....formats.sheet import Row, Sheet, address
 from ...classic import LARGEST, Sudoku
-from ..fields import Field, Role, role_of
-from ..links import is_foreign_text
-from ..plain_text.layout import commonest
+from ..fields import Field, Role, role_of, warn_of_rules
+from ..links.detect import is_link
+from ..plain_text.layout import most_common
 from ..record import cells_of, is_grid_like, record_entry, tidy
-from ..rule_words import caution_about
-from ..spreadsheet_damage import is_spoiled, lost_zeros
-from ..symbols import Reading, is_symbol
+from ..spreadsheet_damage import is_lossy_number, lost_zeros
+from ..symbols import Options, is_symbol
 
 SAMPLE = 250
 """The first so many rows that are not empty settle the columns."""
@@ -51,28 +50,28 @@ class Columns:
     usual: int
     """The length of most puzzles."""
 
-    def entries(self, rows: Iterable[Row], sheet: Sheet, reading: Reading) -> Iterator[Entry]:
+    def entries(self, rows: Iterable[Row], sheet: Sheet, options: Options) -> Iterator[Entry]:
         puzzles = [column for column in self.columns if column.role is Role.PUZZLE]
         for row in rows:
             if row.number in self.headings or not any(row.cells):
                 continue
             if len(row.cells) > 1 and _RULER.fullmatch("|".join(row.cells)):
                 continue
-            if is_comment(row) and not is_grid_like(puzzles[0].value(row), reading):
+            if is_comment(row) and not is_grid_like(puzzles[0].value(row), options):
                 continue
             filled = [column for column in puzzles if column.value(row)]
             for column in filled or puzzles[:1]:
-                entry = self._entry(row, column, puzzles, sheet, reading)
+                entry = self._entry(row, column, puzzles, sheet, options)
                 if entry.puzzle and (fault := self._fault(row, column, entry, sheet)):
                     entry = Entry(source=entry.source, error=fault, name=entry.name)
                 if entry.error:
                     entry = replace(entry, text=",".join(row.cells).rstrip(",")[:8000])
-                yield (
-                    replace(entry, warning=entry.warning or self.warning) if self.warning else entry
-                )
+                if self.warning and not entry.warning:
+                    entry = replace(entry, warning=self.warning)
+                yield entry
 
     def _entry(
-        self, row: Row, puzzle: Column, puzzles: list[Column], sheet: Sheet, reading: Reading
+        self, row: Row, puzzle: Column, puzzles: list[Column], sheet: Sheet, options: Options
     ) -> Entry:
         def owner(key: Column) -> Column:
             return next((each for each in puzzles[::-1] if each.start < key.start), puzzles[0])
@@ -81,13 +80,13 @@ class Columns:
             Field(column.label, column.role, column.value(row))
             for column in self.columns
             if column.role is not Role.PUZZLE
-            and (column.role is not Role.KEY or owner(column) is puzzle)
+            and (column.role is not Role.SOLUTION or owner(column) is puzzle)
         ]
         fields += [Field("", Role.OTHER, cell) for cell in row.cells[self._width :]]
         if len(puzzles) > 1:
             fields.append(Field("", Role.NAME, puzzle.label))
         source = sheet.source(row.number, puzzle.start)
-        return record_entry(source, puzzle.value(row), fields, reading)
+        return record_entry(source, puzzle.value(row), fields, options)
 
     @property
     def _width(self) -> int:
@@ -99,10 +98,9 @@ class Columns:
         used = len(row.cells) - next((n for n, c in enumerate(row.cells[::-1]) if c), 0)
         if column.width > 1:
             is_long = used > self._width or (sheet.name is None and len(row.cells) > self._width)
-            found = (
-                f"the row has {len(row.cells) if is_short else max(used, self._width + 1)} columns"
-            )
-            return f"{found}, but the table has {self._width}" if is_short or is_long else ""
+            count = len(row.cells) if is_short else max(used, self._width + 1)
+            fault = f"the row has {count} columns, but the table has {self._width}"
+            return fault if is_short or is_long else ""
         is_full = isinstance(entry.puzzle, Sudoku) and all(entry.puzzle._cells)
         if (is_full and is_short) or re.search("[0-9.]{64}", entry.name):
             return "the row's values are not in the columns that the other rows have them in"
@@ -116,19 +114,19 @@ def is_comment(row: Row) -> bool:
     return bool(_COMMENT.match(row.at(0)))
 
 
-def find_columns(sheet: Sheet, reading: Reading) -> Columns | None:
-    """None unless the sheet has a puzzle a row. Raises ValueError if its columns are in doubt."""
+def find_columns(sheet: Sheet, options: Options) -> Columns | None:
+    """The columns, if each row has a puzzle. Raises ValueError if they are ambiguous."""
     rows = [row for row in sheet.rows[: 20 * SAMPLE] if any(row.cells)][:SAMPLE]
-    if wide := cell_columns(rows, sheet.name is None, reading):
+    if wide := cell_columns(rows, sheet.name is None, options):
         blocks, data = wide.starts, wide.data
         grids = dict.fromkeys(blocks, 81)
         full = {start for start in blocks[1:] if all(data[0].at(start + n) for n in range(81))}
-        keys = [n for n in _grids_in(data[0], reading) if _is_mostly_full(n, data, reading)]
+        keys = [n for n in _grids_in(data[0], options) if _is_mostly_full(n, data, options)]
         grids, full = grids | dict.fromkeys(keys, 1), full.union(keys)
     else:
-        found = [(row, _grids_in(row, reading)) for row in rows]
+        found = [(row, _grids_in(row, options)) for row in rows]
         data = [row for row, some in found if some]
-        drawn = sum(sum(is_symbol(c, reading) for c in r.cells) >= 3 for r, s in found if not s)
+        drawn = sum(sum(is_symbol(c, options) for c in r.cells) >= 3 for r, s in found if not s)
         if not data or drawn > max(len(data), 3):
             return None
         is_small = all(len(row.at(column)) <= LARGEST for row, some in found for column in some)
@@ -139,13 +137,13 @@ def find_columns(sheet: Sheet, reading: Reading) -> Columns | None:
         places = [column for _, some in found for column in some]
         most = max(map(places.count, set(places)))
         grids = {column: 1 for column in sorted(set(places)) if 4 * places.count(column) >= most}
-        links = [c for c in grids if all(is_foreign_text(r.at(c)) for r, s in found if c in s)]
+        links = [c for c in grids if all(is_link(r.at(c)) for r, s in found if c in s)]
         if len(links) < len(grids):  # beside a grid, a link is the same puzzle with its rules
             grids = {column: 1 for column in grids if column not in links}
-        full = {column for column in grids if _is_mostly_full(column, data, reading)}
+        full = {column for column in grids if _is_mostly_full(column, data, options)}
     above = [row for row in rows if row.number < data[0].number]
     header = wide.header if wide and wide.header else _header(above, data, grids)
-    width = len(header.cells) if header else commonest(len(row.cells) for row in data)
+    width = len(header.cells) if header else most_common(len(row.cells) for row in data)
     columns = _columns(header, max(width, max(grids) + grids[max(grids)]), grids, full)
     titles = [
         row
@@ -158,23 +156,23 @@ def find_columns(sheet: Sheet, reading: Reading) -> Columns | None:
         columns,
         header is not None,
         frozenset(row.number for row in [*titles, *filter(None, [header])]),
-        caution_about(sheet.name or "", *(cell for row in titles for cell in row.cells)),
-        commonest(len(tidy(row.at(first.start))) for row in data),
+        warn_of_rules(sheet.name or "", *(cell for row in titles for cell in row.cells)),
+        most_common(len(tidy(row.at(first.start))) for row in data),
     )
 
 
-def _grids_in(row: Row, reading: Reading) -> list[int]:
+def _grids_in(row: Row, options: Options) -> list[int]:
     return [
         column
         for column, cell in enumerate(row.cells)
-        if len(cell) > 4 and cell.strip("-_*= ") and is_grid_like(cell, reading)
+        if len(cell) > 4 and cell.strip("-_*= ") and is_grid_like(cell, options)
     ]
 
 
-def _is_mostly_full(column: int, data: list[Row], reading: Reading) -> bool:
+def _is_mostly_full(column: int, data: list[Row], options: Options) -> bool:
     def is_full(text: str) -> bool:
         try:
-            return is_spoiled(text) or 0 not in map(reading.values.get, cells_of(text))
+            return is_lossy_number(text) or 0 not in map(options.values.get, cells_of(text))
         except ValueError:
             return False
 
@@ -223,8 +221,8 @@ def _columns(header: Row | None, width: int, grids: dict[int, int], full: set[in
         label = header.at(start) if header and span == 1 else ""
         columns.append(Column(start, label, role_of(label), span, start in grids))
         start += span
-    open_to_doubt = (Role.PUZZLE, Role.OTHER, Role.KIND)
-    maybe = [c for c in columns if c.start in grids and c.role in open_to_doubt]
+    ambiguous = (Role.PUZZLE, Role.OTHER, Role.KIND)
+    maybe = [c for c in columns if c.start in grids and c.role in ambiguous]
     puzzles = (
         [c for c in maybe if c.role is Role.PUZZLE and c.start not in full]
         or [c for c in maybe if c.start not in full]
@@ -238,7 +236,7 @@ def _columns(header: Row | None, width: int, grids: dict[int, int], full: set[in
         if column in puzzles:
             return Role.RULE if column.role is Role.RULE and len(puzzles) > 1 else Role.PUZZLE
         if column in maybe:
-            return Role.KEY if column.start in full else Role.OTHER
+            return Role.SOLUTION if column.start in full else Role.OTHER
         if column.role in (Role.PUZZLE, Role.OTHER):
             return Role.OTHER if is_named else Role.ABOUT
         return column.role
@@ -246,29 +244,29 @@ def _columns(header: Row | None, width: int, grids: dict[int, int], full: set[in
     return [replace(column, role=role(column)) for column in columns]
 
 
-class Wide(NamedTuple):
+class CellColumns(NamedTuple):
     starts: list[int]
     """The first column of the puzzle, and perhaps of its solution."""
     data: list[Row]
     header: Row | None
 
 
-def cell_columns(rows: list[Row], is_text: bool, reading: Reading) -> Wide | None:
-    """None if it is no such table. Raises ValueError if the grid's columns are in doubt."""
-    if reading.size not in (None, 9) or not any(len(row.cells) >= 65 for row in rows):
+def cell_columns(rows: list[Row], is_text: bool, options: Options) -> CellColumns | None:
+    """Find a column for each of 81 cells, or None. Raises ValueError if they are ambiguous."""
+    if options.size not in (None, 9) or not any(len(row.cells) >= 65 for row in rows):
         return None
     header = next((row for row in rows[:20] if _labelled(row)), None)
     data = [
         row
         for row in rows
         if (not header or row.number > header.number)
-        and sum(is_symbol(cell, reading) for cell in row.cells) >= 5
+        and sum(is_symbol(cell, options) for cell in row.cells) >= 5
     ]
     if not data:
         return None
     if header:
-        return Wide(_labelled(header), data, header)
-    width = commonest(len(row.cells) for row in data)
+        return CellColumns(_labelled(header), data, header)
+    width = most_common(len(row.cells) for row in data)
     if not (span := _span(data, width)):
         return None
     low, high = span
@@ -286,14 +284,14 @@ def cell_columns(rows: list[Row], is_text: bool, reading: Reading) -> Wide | Non
     if not starts and is_text and (high - low) ** 0.5 % 1 == 0:
         return None  # a larger puzzle
     # Cells that are one column out nearly always clash.
-    sound = [n for n in {*starts, *starts[:1], used[0] + 1} if not _clash(data[0], n, reading)]
-    if not starts or (sound and starts[0] not in sound) or (len(starts) > 1 and not sound):
+    valid = [n for n in {*starts, *starts[:1], used[0] + 1} if not _clash(data[0], n, options)]
+    if not starts or (valid and starts[0] not in valid) or (len(starts) > 1 and not valid):
         first, last = (address(data[0].number, column) for column in (used[0], used[-1]))
         raise ValueError(
-            f"cells run from {first} to {last}, and it is not plain which 81 columns are the grid; "
+            f"cells run from {first} to {last}, and it is not clear which 81 columns are the grid; "
             "add a header row, r1c1 to r9c9"
         )
-    return Wide(list(range(starts[0], starts[0] + length, 81)), data, None)
+    return CellColumns(list(range(starts[0], starts[0] + length, 81)), data, None)
 
 
 def _labelled(row: Row) -> list[int]:
@@ -328,6 +326,6 @@ def _are_side_by_side(used: list[int], rows: int) -> bool:
     )
 
 
-def _clash(row: Row, start: int, reading: Reading) -> bool:
-    digits = [reading.values.get(row.at(start + n), 0) for n in range(81)]
+def _clash(row: Row, start: int, options: Options) -> bool:
+    digits = [options.values.get(row.at(start + n), 0) for n in range(81)]
     return bool(Sudoku([digit if digit <= 9 else 0 for digit in digits], None).clash())

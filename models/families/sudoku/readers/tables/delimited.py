@@ -11,13 +11,12 @@ from itertools import groupby
 
 from .....core.entry import Entry
 from .....core.reader import HEAD, Document, Reader, Stream
-from .....formats.delimited import delimiter_of, rows_of
-from .....formats.sheet import Row, Sheet
+from .....formats.sheet import Row, Sheet, delimiter_of, rows_of
 from .....formats.text import plain
 from ..fields import Role
-from ..links import is_foreign_text
+from ..links.detect import is_link
 from ..streaming import PUZZLE, SOLUTION, Capture, LinePattern, field_capture, sudoku_stream
-from ..symbols import Reading, is_symbol
+from ..symbols import Options, is_symbol
 from ..text import PLAIN_TEXT
 from .columns import Columns, find_columns
 from .drawn_entries import read_drawings
@@ -33,7 +32,7 @@ def _first_rows(document: Document) -> tuple[str, list[Row]]:
 def _columns(document: Document) -> Columns | None:
     _, rows = document.cached(_first_rows)
     try:
-        columns = find_columns(Sheet(document.origin, rows), Reading.of(document))
+        columns = find_columns(Sheet(document.origin, rows), Options.of(document))
     except ValueError:
         return None  # the plain-text reader names each line's fault
     is_table = columns and _is_a_table(rows, columns.has_header, bool(columns.headings))
@@ -49,8 +48,8 @@ def _is_a_table(rows: list[Row], has_header: bool, has_titles: bool) -> bool:
     if has_header or max(widths, default=0) > 80:
         return True
     is_saved = any(not any(cells) or "=" in "".join(cell[:1] for cell in cells) for cells in lines)
-    has_link = any(is_foreign_text(cell) for cells in lines[:20] for cell in cells if len(cell) > 9)
-    whole_links = any(is_foreign_text(",".join(cells)) for cells in lines[:20])
+    has_link = any(is_link(cell) for cells in lines[:20] for cell in cells if len(cell) > 9)
+    whole_links = any(is_link(",".join(cells)) for cells in lines[:20])
     return len(widths) == 1 and (has_titles or is_saved or (has_link and not whole_links))
 
 
@@ -58,7 +57,7 @@ def _read_rows(document: Document, text: str, first_line: int) -> Iterator[Entry
     (delimiter, _), columns = document.cached(_first_rows), document.cached(_columns)
     assert columns
     rows = rows_of(text, delimiter, first_line)
-    return columns.entries(rows, Sheet(document.origin, []), Reading.of(document))
+    return columns.entries(rows, Sheet(document.origin, []), Options.of(document))
 
 
 def _stream(start: Document) -> Stream | None:
@@ -96,7 +95,7 @@ def _line_pattern(columns: Columns, delimiter: str, head: str) -> LinePattern | 
         elif role is Role.PUZZLE:
             pieces.append(f" ?{quote}({PUZZLE}){quote}")
             captures.append(Capture(role))
-        elif role is Role.KEY and column.is_grid:
+        elif role is Role.SOLUTION and column.is_grid:
             pieces.append(f" ?(?:{key_quote}({SOLUTION}){key_quote})?")
             captures.append(Capture(role))
         else:
@@ -106,30 +105,30 @@ def _line_pattern(columns: Columns, delimiter: str, head: str) -> LinePattern | 
 
 
 def _read_drawn(document: Document) -> list[Entry]:
-    (delimiter, _), reading = document.cached(_first_rows), Reading.of(document)
+    (delimiter, _), options = document.cached(_first_rows), Options.of(document)
     rows = list(rows_of(document.text, delimiter))
-    sheet = _as_saved_sheet(rows, document.origin, reading)
-    if sheet and (found := read_drawings([sheet], reading)[0]):
+    sheet = _as_saved_sheet(rows, document.origin, options)
+    if sheet and (found := read_drawings([sheet], options)[0]):
         return found
     if any("" in row.cells or delimiter == "," for row in rows):
-        document = replace(document, text=_with_commas(rows, reading))
+        document = replace(document, text=_with_commas(rows, options))
     return PLAIN_TEXT.read(document)
 
 
 def _is_drawn_in_fields(document: Document) -> bool:
     """Whether most lines are rows of grids with a field for each cell."""
-    (delimiter, rows), reading = document.cached(_first_rows), Reading.of(document)
+    (delimiter, rows), options = document.cached(_first_rows), Options.of(document)
     lines = [row.cells for row in rows if any(row.cells) and not row.at(0).startswith("# ")]
     drawn = [
         cells
         for cells in lines
         if len(cells) >= 3
-        and 4 * sum(not c or is_symbol(c, reading) for c in cells) >= 3 * len(cells)
+        and 4 * sum(not c or is_symbol(c, options) for c in cells) >= 3 * len(cells)
     ]
     return delimiter != "|" and len(drawn) >= 2 and 2 * len(drawn) > len(lines)
 
 
-def _as_saved_sheet(rows: list[Row], origin: str, reading: Reading) -> Sheet | None:
+def _as_saved_sheet(rows: list[Row], origin: str, options: Options) -> Sheet | None:
     """The sheet, if a spreadsheet's margins or empty rows may lie around the grids.
 
     If not, each line is one row of one grid, and the reader of plain text is the surer one.
@@ -143,8 +142,8 @@ def _as_saved_sheet(rows: list[Row], origin: str, reading: Reading) -> Sheet | N
         return None
     sheet = Sheet(origin, kept)
     cells = [cell for row in kept for cell in row.cells]
-    is_bare = all(not cell or is_symbol(cell, reading) for cell in cells)
-    top = max(reading.values.get(cell, 0) for cell in cells)
+    is_bare = all(not cell or is_symbol(cell, options) for cell in cells)
+    top = max(options.values.get(cell, 0) for cell in cells)
     columns = list(zip(*(row.cells for row in kept if len(row.cells) == width), strict=True))
     has_margin = not (any(columns[0]) and any(columns[-1]))
     if has_margin and top < width:
@@ -160,13 +159,13 @@ def _as_saved_sheet(rows: list[Row], origin: str, reading: Reading) -> Sheet | N
     return sheet if is_tall or (is_wide and "" in cells) else None
 
 
-def _with_commas(rows: list[Row], reading: Reading) -> str:
+def _with_commas(rows: list[Row], options: Options) -> str:
     """The text again, with the one delimiter between which the plain reader keeps empty fields."""
     lines = [""] * rows[-1].number
     for number, cells in rows:
-        words = [cell for cell in cells if cell and not is_symbol(cell, reading)]
+        words = [cell for cell in cells if cell and not is_symbol(cell, options)]
         is_title = len(words) > sum(map(bool, cells)) / 2
-        whole = [cell.removesuffix(".0") if cell in reading.values else cell for cell in cells]
+        whole = [cell.removesuffix(".0") if cell in options.values else cell for cell in cells]
         lines[number - 1] = " ".join(filter(None, cells)) if is_title else ",".join(whole)
     return "\n".join(lines)
 

@@ -1,4 +1,4 @@
-"""From the grids that are drawn on a workbook's sheets to entries."""
+"""Turns drawn grids into entries, placing one with an empty edge by the others' layout."""
 
 from __future__ import annotations
 
@@ -6,64 +6,63 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import Enum, auto
-from itertools import pairwise, product
+from itertools import product
 
 from .....core.entry import Entry
 from .....formats.sheet import Sheet, address
 from ...classic import Sudoku, cell_name
-from ..fields import Role, role_of
+from ..fields import Role, role_of, warn_of_rules
 from ..record import is_grid_like, record_entry
-from ..rule_words import caution_about
-from ..symbols import Reading, sudoku_from
-from .drawn_grids import Drawing, Drawn, Unread
+from ..symbols import Options, sudoku_from
+from .drawn_grids import DrawnGrid, GridFinder, Unread
 
-_CURE = "put 0 in its empty corners"
+_REMEDY = "put 0 in its empty corners"
 
 
-def read_drawings(sheets: Sequence[Sheet], reading: Reading) -> list[list[Entry]]:
+def read_drawings(sheets: Sequence[Sheet], options: Options) -> list[list[Entry]]:
     """Each sheet's entries."""
-    drawings = [Drawing(sheet, reading) for sheet in sheets]
+    drawings = [GridFinder(sheet, options) for sheet in sheets]
     found = [list(drawing.grids()) for drawing in drawings]
-    grids = [each for some in found for each in some if isinstance(each, Drawn)]
-    if not all(grid.is_size_plain for grid in grids):
+    grids = [each for some in found for each in some if isinstance(each, DrawnGrid)]
+    if not all(grid.is_size_certain for grid in grids):
+        sizes = {len(g.rows.offsets) for g in grids if g.is_size_certain and g.valid}
         for drawing in drawings:
-            drawing.usual_sizes = {
-                len(g.rows.offsets) for g in grids if g.is_size_plain and g.sound
-            }
+            drawing.usual_sizes = sizes
         found = [list(drawing.grids()) for drawing in drawings]
-    habits = Habits([each for some in found for each in some if isinstance(each, Drawn)])
+    placer = Placer([each for some in found for each in some if isinstance(each, DrawnGrid)])
     return [
-        _with_keys(list(_Reader(drawing, some, habits).entries()))
+        _with_solutions(list(_Reader(drawing, some, placer).entries()))
         for drawing, some in zip(drawings, found, strict=True)
     ]
 
 
 class _Reader:
-    def __init__(self, drawing: Drawing, found: list[Drawn | Unread], habits: Habits) -> None:
-        self.sheet, self.reading, self.texts = drawing.sheet, drawing.reading, drawing.texts
-        self.found, self.habits = found, habits
-        self.grids = [each for each in found if isinstance(each, Drawn)]
+    def __init__(
+        self, drawing: GridFinder, found: list[DrawnGrid | Unread], placer: Placer
+    ) -> None:
+        self.sheet, self.options, self.texts = drawing.sheet, drawing.options, drawing.texts
+        self.found, self.placer = found, placer
+        self.grids = [each for each in found if isinstance(each, DrawnGrid)]
         self.titles: dict[tuple[int, int], str] = {}
 
     def entries(self) -> Iterator[Entry]:
         notes = [text for row in self.texts.values() for text in row.values()]
-        about_all = caution_about(self.sheet.name or "")
+        about_all = warn_of_rules(self.sheet.name or "")
         entries = [
-            self._grid(each) if isinstance(each, Drawn) else self._unread(each)
+            self._grid(each) if isinstance(each, DrawnGrid) else self._unread(each)
             for each in self.found
         ]
         titles = set(self.titles.values())
-        about_all = about_all or caution_about(*(note for note in notes if note not in titles))
+        about_all = about_all or warn_of_rules(*(note for note in notes if note not in titles))
         for entry in entries:
-            warnings = [entry.warning, caution_about(entry.name) or about_all]
-            yield (
-                replace(entry, warning="; ".join(filter(None, warnings))) if entry.puzzle else entry
-            )
+            warnings = [entry.warning, warn_of_rules(entry.name) or about_all]
+            warning = "; ".join(filter(None, warnings))
+            yield replace(entry, warning=warning) if entry.puzzle else entry
         series = {re.sub("[0-9]+", "0", title) for title in titles if re.search("[0-9]", title)}
         for row, texts in self.texts.items():
             for column, text in texts.items():
-                if len(text) >= 64 and is_grid_like(text, self.reading):
-                    yield record_entry(self._source(row, column), text, [], self.reading)
+                if len(text) >= 64 and is_grid_like(text, self.options):
+                    yield record_entry(self._source(row, column), text, [], self.options)
                 elif text not in titles and re.sub("[0-9]+", "0", text) in series:
                     error = "no grid was found under this title"
                     yield Entry(source=self._source(row, column), error=error, name=text)
@@ -107,10 +106,10 @@ class _Reader:
             text="\n".join(",".join(self.sheet.cells([row], span[:99])) for row in rows[:99]),
         )
 
-    def _grid(self, grid: Drawn) -> Entry:
+    def _grid(self, grid: DrawnGrid) -> Entry:
         under = self.texts.get(grid.ceiling - 1, {})
-        top, left, trust = self.habits.place(grid, self.grids, list(under))
-        is_sound = (top, left) in grid.sound
+        top, left, confidence = self.placer.place(grid, self.grids, list(under))
+        is_valid = (top, left) in grid.valid
         rows, columns = grid.rows.lines(top), grid.columns.lines(left)
         span = range(left, columns[-1] + 1)
         name = self._title(grid.ceiling if grid.is_first else top + 2, top, span)
@@ -118,11 +117,11 @@ class _Reader:
         area = f"{self._address(top, left)}:{self._address(rows[-1], columns[-1])}"
         try:
             self._check_whole(rows, columns, cells)
-            puzzle = sudoku_from(cells, size, self.reading)[0]
-            if trust is Trust.NONE:
+            puzzle = sudoku_from(cells, size, self.options)[0]
+            if confidence is Confidence.NONE:
                 raise ValueError(
-                    f"a first or last row or column is empty, so it is not plain that the grid "
-                    f"is {area}; {_CURE}"
+                    f"a first or last row or column is empty, so it is not clear that the grid "
+                    f"is {area}; {_REMEDY}"
                 )
         except ValueError as error:
             message = str(error)
@@ -131,17 +130,17 @@ class _Reader:
                     message = message.replace(" ", f" ({self._address(row, column)}) ", 1)
             text = "\n".join(",".join(cells[n : n + size]) for n in range(0, len(cells), size))
             return Entry(source=source, error=message, name=name, text=text)
-        is_cut = grid.rows.missing + grid.columns.missing > 0 and not is_sound
-        warning = f"the grid was taken to be {area}; if it is not, {_CURE}"
-        is_sure = trust is Trust.SURE and grid.is_size_plain and not is_cut
+        is_cut = grid.rows.missing + grid.columns.missing > 0 and not is_valid
+        warning = f"the grid was taken to be {area}; if it is not, {_REMEDY}"
+        is_sure = confidence is Confidence.SURE and grid.is_size_certain and not is_cut
         return Entry(source=source, puzzle=puzzle, name=name, warning="" if is_sure else warning)
 
     def _check_whole(self, rows: list[int], columns: list[int], cells: list[str]) -> None:
-        size, values = len(rows), self.reading.values
+        size, values = len(rows), self.options.values
         if self.sheet.name is None:
             if rows[-1] >= len(self.sheet.rows):
                 raise ValueError(
-                    f"the file ends before the grid's last row; if it is empty, {_CURE}"
+                    f"the file ends before the grid's last row; if it is empty, {_REMEDY}"
                 )
             for row in (self.sheet.rows[index] for index in rows):
                 if len(row.cells) <= columns[-1]:
@@ -153,95 +152,96 @@ class _Reader:
                     raise ValueError("the grid lacks a row or a column")
 
 
-def _with_keys(entries: list[Entry]) -> list[Entry]:
+def _with_solutions(entries: list[Entry]) -> list[Entry]:
     """Join to each puzzle a lone grid that follows it, if that is titled as its solution."""
 
-    def is_key(entry: Entry | None) -> bool:
-        return bool(entry and isinstance(entry.puzzle, Sudoku) and role_of(entry.name) is Role.KEY)
+    def is_solution(entry: Entry | None) -> bool:
+        return bool(
+            entry and isinstance(entry.puzzle, Sudoku) and role_of(entry.name) is Role.SOLUTION
+        )
 
     joined: list[Entry] = []
-    for (before, entry), after in zip(
-        pairwise([None, *entries]), [*entries[1:], None], strict=False
-    ):
-        assert entry
-        is_lone = before and before.puzzle and not is_key(before) and not is_key(after)
-        if is_lone and is_key(entry) and isinstance(entry.puzzle, Sudoku):
+    for before, entry, after in zip([None, *entries], entries, [*entries[1:], None], strict=False):
+        is_lone = before and before.puzzle and not is_solution(before) and not is_solution(after)
+        if is_lone and is_solution(entry) and isinstance(entry.puzzle, Sudoku):
             joined[-1] = replace(joined[-1], known_solutions=(entry.puzzle.givens,))
         else:
             joined.append(entry)
     return joined
 
 
-class Trust(Enum):
+class Confidence(Enum):
     SURE = auto()
     LIKELY = auto()
     NONE = auto()
 
 
-class Habits:
-    def __init__(self, grids: Sequence[Drawn]) -> None:
-        # Where some grid plainly lies; and where one could, but would then have clashing givens.
-        self._drops: set[tuple[bool, int]] = set()
+class Placer:
+    def __init__(self, grids: Sequence[DrawnGrid]) -> None:
+        # Where some grid certainly lies; and where one could, but would then have clashing givens.
+        self._offsets: set[tuple[bool, int]] = set()
         self._lefts: set[int] = set()
-        self._bad_drops: set[tuple[bool, int]] = set()
+        self._bad_offsets: set[tuple[bool, int]] = set()
         self._bad_lefts: set[int] = set()
         for grid in grids:
             tops, lefts = grid.rows.starts, grid.columns.starts
             if len(tops) == 1 and grid.is_first:
-                self._drops.add(_drop(grid, tops[0]))
+                self._offsets.add(_offset(grid, tops[0]))
             if len(lefts) == 1:
                 self._lefts.add(lefts[0])
-            if grid.sound:
-                good_tops, good_lefts = zip(*grid.sound, strict=True)
+            if grid.valid:
+                good_tops, good_lefts = zip(*grid.valid, strict=True)
                 self._bad_lefts.update(left for left in lefts if left not in good_lefts)
                 if grid.is_first:
-                    self._bad_drops.update(_drop(grid, n) for n in tops if n not in good_tops)
+                    self._bad_offsets.update(_offset(grid, n) for n in tops if n not in good_tops)
 
     def place(
-        self, grid: Drawn, on_its_sheet: Sequence[Drawn], titles: Sequence[int]
-    ) -> tuple[int, int, Trust]:
+        self, grid: DrawnGrid, on_its_sheet: Sequence[DrawnGrid], titles: Sequence[int]
+    ) -> tuple[int, int, Confidence]:
         """Its first row and column. `titles` are the columns of the texts above it."""
         tops, lefts = self._tops(grid, on_its_sheet), self._sides(grid, on_its_sheet)
         places = list(product(tops, sorted(lefts, key=lambda left: left not in titles)))
-        sound = [place for place in places if place in grid.sound]
-        if not sound:
-            return *places[0], Trust.NONE if grid.sound or len(places) > 1 else Trust.SURE
+        valid = [place for place in places if place in grid.valid]
+        if not valid:
+            return *places[0], Confidence.NONE if grid.valid or len(places) > 1 else Confidence.SURE
         like_others = [
             (top, left)
-            for top, left in sound
+            for top, left in valid
             if left not in self._bad_lefts
-            and not (grid.is_first and _drop(grid, top) in self._bad_drops)
+            and not (grid.is_first and _offset(grid, top) in self._bad_offsets)
         ]
-        top, left = (best := like_others or sound)[0]
+        top, left = (best := like_others or valid)[0]
         if len(best) == 1:
-            return top, left, Trust.SURE if (top, left) == places[0] else Trust.LIKELY
+            return top, left, Confidence.SURE if (top, left) == places[0] else Confidence.LIKELY
         is_usual = (top == grid.ceiling or all(place[0] == top for place in best)) and (
             left in (titles or [0]) or all(place[1] == left for place in best)
         )
-        return top, left, Trust.LIKELY if is_usual else Trust.NONE
+        return top, left, Confidence.LIKELY if is_usual else Confidence.NONE
 
-    def _tops(self, grid: Drawn, others: Sequence[Drawn]) -> Sequence[int]:
+    def _tops(self, grid: DrawnGrid, others: Sequence[DrawnGrid]) -> Sequence[int]:
         starts = grid.rows.starts
         if len(starts) == 1:
             return starts
-        if grid.is_first and (found := [n for n in starts if _drop(grid, n) in self._drops]):
+        if grid.is_first and (found := [n for n in starts if _offset(grid, n) in self._offsets]):
             return found
         bands = {e.rows.starts[0]: e.rows.starts for e in others if e.ceiling == grid.ceiling}
-        return _in_step(starts, list(bands.values()))
+        return _evenly_spaced(starts, list(bands.values()))
 
-    def _sides(self, grid: Drawn, others: Sequence[Drawn]) -> Sequence[int]:
+    def _sides(self, grid: DrawnGrid, others: Sequence[DrawnGrid]) -> Sequence[int]:
         starts = grid.columns.starts
         if found := [n for n in starts if n in self._lefts]:
             return found
-        return _in_step(starts, [each.columns.starts for each in others if each.rows is grid.rows])
+        return _evenly_spaced(
+            starts, [each.columns.starts for each in others if each.rows is grid.rows]
+        )
 
 
-def _drop(grid: Drawn, top: int) -> tuple[bool, int]:
+def _offset(grid: DrawnGrid, top: int) -> tuple[bool, int]:
     """How far it lies below its title, or else below the top of the sheet."""
     return grid.ceiling > 0, top - grid.ceiling
 
 
-def _in_step(starts: Sequence[int], all_starts: list[Sequence[int]]) -> Sequence[int]:
+def _evenly_spaced(starts: Sequence[int], all_starts: list[Sequence[int]]) -> Sequence[int]:
     """The starts that leave the grids evenly spaced, if any do."""
     if len(all_starts) < 3 or starts not in all_starts:
         return starts

@@ -1,4 +1,4 @@
-"""Finding the grids that are drawn in the cells of a sheet."""
+"""Finds the grids that are drawn in a sheet's cells. One with an empty edge has several places."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from .....formats.sheet import Sheet
 from ...classic import LARGEST, SMALLEST, resolve_box
-from ..symbols import Reading, is_symbol, sudoku_from
+from ..symbols import Options, is_symbol, sudoku_from
 
 _FAR = 2**31
 _COUNTING = [
@@ -76,7 +76,7 @@ def _cover(used: Sequence[int], bounds: range, offsets: Sequence[int]) -> list[W
 
 
 @dataclass
-class Drawn:
+class DrawnGrid:
     """A grid, with the places that it may have. Rows are indexes into the sheet's rows."""
 
     rows: Window
@@ -85,9 +85,9 @@ class Drawn:
     """The first row below the title, or 0."""
     is_first: bool
     """Whether no grid lies between it and the ceiling."""
-    sound: list[tuple[int, int]]
+    valid: list[tuple[int, int]]
     """The places at which no givens clash. One row or column out, they nearly always do."""
-    is_size_plain: bool = True
+    is_size_certain: bool = True
 
 
 class Unread(NamedTuple):
@@ -95,24 +95,24 @@ class Unread(NamedTuple):
     columns: list[int]
 
 
-class Drawing:
-    def __init__(self, sheet: Sheet, reading: Reading) -> None:
-        self.sheet, self.reading = sheet, reading
+class GridFinder:
+    def __init__(self, sheet: Sheet, options: Options) -> None:
+        self.sheet, self.options = sheet, options
         self.symbols: dict[int, dict[int, str]] = {}
         self.texts: dict[int, dict[int, str]] = {}
         for index, row in enumerate(sheet.rows):
             for column, cell in enumerate(row.cells):
                 if cell:
-                    kind = self.symbols if is_symbol(cell, reading) else self.texts
+                    kind = self.symbols if is_symbol(cell, options) else self.texts
                     kind.setdefault(index, {})[column] = cell
         self.usual_sizes: set[int] = set()
-        """Those of the workbook's grids whose size is plain."""
+        """Those of the workbook's grids whose size is certain."""
         self._left = 0
         self._drop_numbers_of_titles()
         self._drop_serial_numbers()
 
     def _drop_numbers_of_titles(self) -> None:
-        """As in `Puzzle | 7`. Beside a grid, such a number could be its first given."""
+        """Treat the number in `Puzzle | 7` as text. Beside a grid, it could pass for a given."""
         rich = [row for index, row in self.symbols.items() if index not in self.texts]
         left = min((min(row) for row in rich), default=0)
         for index in [index for index in self.symbols if index in self.texts]:
@@ -140,7 +140,7 @@ class Drawing:
                     self.texts[row] = self.texts.get(row, {}) | self.symbols.pop(row)
                 return
 
-    def grids(self) -> Iterator[Drawn | Unread]:
+    def grids(self) -> Iterator[DrawnGrid | Unread]:
         columns = {column for row in self.symbols.values() for column in row}
         near = range(min(columns, default=0) - 2, max(columns, default=0) + 1)
         walls = {
@@ -156,7 +156,7 @@ class Drawing:
                 bounds = range(top, runs[n + 1][1][0] if n + 1 < len(runs) else _FAR)
                 yield from self._section(rows, bounds)
 
-    def _section(self, rows: list[int], bounds: range) -> Iterator[Drawn | Unread]:
+    def _section(self, rows: list[int], bounds: range) -> Iterator[DrawnGrid | Unread]:
         """The grids between two titles."""
         if found := self._fit(rows, bounds) or self._without_labels(rows, bounds):
             yield from found
@@ -182,7 +182,7 @@ class Drawing:
                 unread = [row for block, _ in some for row in block]
                 yield Unread(unread, self._columns(unread))
 
-    def _without_labels(self, rows: list[int], bounds: range) -> list[Drawn] | None:
+    def _without_labels(self, rows: list[int], bounds: range) -> list[DrawnGrid] | None:
         """Drop a row of 1, 2, 3… or A, B, C… above the grids, and such a column beside them."""
         head = list(self.symbols[rows[0]].values())
         has_head = _counts(head) and len(rows) > 1
@@ -207,25 +207,25 @@ class Drawing:
             if has_side and body[0] in grid.rows.starts:
                 grid.rows = grid.rows._replace(starts=[body[0]])
             places = set(product(grid.rows.starts, grid.columns.starts))
-            grid.sound = [place for place in grid.sound if place in places]
+            grid.valid = [place for place in grid.valid if place in places]
         return found
 
     def _columns(self, rows: list[int]) -> list[int]:
         return sorted({column for row in rows for column in self.symbols.get(row, ())})
 
-    def _fit(self, rows: list[int], bounds: range) -> list[Drawn] | None:
-        """The grids of the size that leaves the least to explain."""
+    def _fit(self, rows: list[int], bounds: range) -> list[DrawnGrid] | None:
+        """The grids of the size that fits the cells best."""
         digits = sorted(self._digits(rows))
         # A few mistyped cells must not change the size.
         top = digits[-1 - min(max(2, len(digits) // 50), len(digits) // 8)] if digits else 0
-        sizes = [self.reading.size] if self.reading.size else range(max(top, SMALLEST), LARGEST + 1)
-        ranked: list[tuple[float, list[Drawn]]] = []
+        sizes = [self.options.size] if self.options.size else range(max(top, SMALLEST), LARGEST + 1)
+        ranked: list[tuple[float, list[DrawnGrid]]] = []
         for size in sizes:
             highest = max((digit for digit in digits if digit <= size), default=0)
             least = 5 if size == 9 else size - 1 if size < 9 else max(size - 1, 10)
-            if not self.reading.size and highest < least:
+            if not self.options.size and highest < least:
                 continue
-            if size == SMALLEST and self.reading.box is not None:
+            if size == SMALLEST and self.options.box is not None:
                 continue
             if grids := self._grids(rows, bounds, size):
                 strays = sum(digit > size for digit in digits)
@@ -235,27 +235,27 @@ class Drawing:
         ranked.sort(key=lambda pair: pair[0])
         if len(ranked) > 1 and ranked[1][0] < ranked[0][0] + 1:
             for grid in ranked[0][1]:
-                grid.is_size_plain = not all(other.sound for other in ranked[1][1])
+                grid.is_size_certain = not all(other.valid for other in ranked[1][1])
         return ranked[0][1] if ranked else None
 
     def _digits(self, rows: list[int]) -> list[int]:
-        values = self.reading.values
+        values = self.options.values
         cells = [cell for row in rows for cell in self.symbols[row].values() if values.get(cell)]
         letters = {cell.lower() for cell in cells if cell.isalpha()}
-        if self.reading.symbols or not letters:
+        if self.options.symbols or not letters:
             return [values[cell] for cell in cells]
-        if len(letters) == 1:  # a blank, or a slip
+        if len(letters) == 1:  # a blank, or a typo
             return [values[cell] for cell in cells if not cell.isalpha()]
         from_a = 9 * all(map(str.isalpha, cells))
         return [values[cell] - from_a for cell in cells]
 
-    def _grids(self, rows: list[int], bounds: range, size: int) -> list[Drawn] | None:
+    def _grids(self, rows: list[int], bounds: range, size: int) -> list[DrawnGrid] | None:
         try:
-            high, wide = resolve_box(size, self.reading.box) or (size, size)
+            high, wide = resolve_box(size, self.options.box) or (size, size)
         except ValueError:
             high = wide = size
         sides = range(self._left, _FAR)
-        grids: list[Drawn] = []
+        grids: list[DrawnGrid] = []
         for n, band in enumerate(cover(rows, bounds, size, high) or ()):
             inside = [row for row in band.reach() if row in self.symbols]
             used = self._columns(inside)
@@ -269,26 +269,25 @@ class Drawing:
                     return None
                 if 3 * len(own) < size:
                     return None
-                sound = [
+                valid = [
                     (top, left)
                     for top, left in product(band.starts, stack.starts)
-                    if self._is_sound(band.lines(top), stack.lines(left))
+                    if self._is_valid(band.lines(top), stack.lines(left))
                 ]
-                grids.append(Drawn(band, stack, bounds.start, n == 0, sound))
+                grids.append(DrawnGrid(band, stack, bounds.start, n == 0, valid))
         return grids or None
 
-    def _is_sound(self, rows: list[int], columns: list[int]) -> bool:
+    def _is_valid(self, rows: list[int], columns: list[int]) -> bool:
+        cells = self.sheet.cells(rows, columns)
         try:
-            return not sudoku_from(self.sheet.cells(rows, columns), len(rows), self.reading)[
-                0
-            ].clash()
+            return not sudoku_from(cells, len(rows), self.options)[0].clash()
         except ValueError:
             return False
 
 
-def _cost(grid: Drawn) -> float:
+def _cost(grid: DrawnGrid) -> float:
     missing = grid.rows.missing + grid.columns.missing
-    return missing / 4 if grid.sound else 3 + missing
+    return missing / 4 if grid.valid else 3 + missing
 
 
 def _counts(cells: list[str]) -> bool:

@@ -10,17 +10,17 @@ from .....formats.sheet import Sheet
 from .....formats.text import is_workbook
 from .....formats.workbook import hides_errors, sheets_of
 from ..plain_text.reader import has_cells, read_text
-from ..symbols import Reading
+from ..symbols import Options
 from .columns import find_columns
 from .drawn_entries import read_drawings
 
 
 def _read(document: Document) -> list[Entry]:
-    data, origin, reading = document.binary, document.origin, Reading.of(document)
+    data, origin, options = document.binary, document.origin, Options.of(document)
     sheets = [s for s in sheets_of(data, origin) if any(any(row.cells) for row in s.rows)]
-    lists = [_list_on(sheet, reading) for sheet in sheets]
+    lists = [_list_on(sheet, options) for sheet in sheets]
     drawn = [sheet for sheet, found in zip(sheets, lists, strict=True) if found is None]
-    drawings = iter(read_drawings(drawn, reading))
+    drawings = iter(read_drawings(drawn, options))
     found = [next(drawings) if some is None else some for some in lists]
     entries = [entry for some in found for entry in some]
     if not entries:
@@ -38,24 +38,24 @@ def _warned(entry: Entry, note: str) -> Entry:
     return replace(entry, warning="; ".join(filter(None, [entry.warning, note])))
 
 
-def _list_on(sheet: Sheet, reading: Reading) -> list[Entry] | None:
-    """None if its grids are drawn in cells."""
+def _list_on(sheet: Sheet, options: Options) -> list[Entry] | None:
+    """The entries of a sheet with a puzzle in each row; None if its grids are drawn in cells."""
     used = {column for row in sheet.rows[:999] for column, cell in enumerate(row.cells) if cell}
     try:
-        columns = find_columns(sheet, reading)
+        columns = find_columns(sheet, options)
     except ValueError as error:
         return [Entry(source=sheet.source(1, 0), error=str(error))]
     if columns:
-        return list(columns.entries(sheet.rows, sheet, reading))
+        return list(columns.entries(sheet.rows, sheet, options))
     if len(used) != 1 or any(sum(map(bool, row.cells)) > 1 for row in sheet.rows):
         return None
     # Text that was pasted into one column.
     text = "\n".join(" ".join("".join(row.cells).split()) for row in sheet.rows)
-    if not has_cells(text, reading):
+    if not has_cells(text, options):
         return None
     return [
         replace(entry, source=sheet.source(int(entry.source[1:]), min(used)))
-        for entry in read_text(text, "", reading)
+        for entry in read_text(text, "", options)
     ]
 
 

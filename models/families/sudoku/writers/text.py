@@ -1,13 +1,19 @@
-"""The formats of plain text. Each function gives the lines of a file."""
+"""Writers of plain text, JSON and XML. Each gives the lines of a file."""
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from html import escape
+from itertools import chain, islice
+from typing import Any
 
 from ....core.entry import Entry
 from ....core.wording import printable
+from ..base import BaseSudoku
 from ..classic import Sudoku
 from ..pencil_marks import PencilMarks
+from ..puzzle_json import to_json
 from ..readers.plain_text.lines import split_line
 from .conversions import marked, sudoku_in
 
@@ -19,7 +25,7 @@ def one_line(name: str) -> str:
 
 
 def title(name: str) -> str:
-    """The name as words that cannot be taken for cells, as "17" could; or else nothing."""
+    """The name as a title that cannot be taken for cells, as "17" could; or else nothing."""
     texts = one_line(name), f"Grid {one_line(name)}"
     return next((text for text in texts if split_line(0, text).is_title()), "")
 
@@ -39,12 +45,12 @@ def _with_answers(entry: Entry) -> str:
         # Only one grid can follow spaced numbers, so these are written a symbol to a cell.
         if size >= len(_SYMBOLS):
             return " ".join(texts[:2])
-        head = _spelled(puzzle.givens) if isinstance(puzzle, Sudoku) else texts[0]
-        texts = [head, *map(_spelled, keys)]
+        head = _as_symbols(puzzle.givens) if isinstance(puzzle, Sudoku) else texts[0]
+        texts = [head, *map(_as_symbols, keys)]
     return " ".join(texts) if count is None else ":".join([texts[0], str(count), *texts[1:]])
 
 
-def _spelled(digits: Sequence[int]) -> str:
+def _as_symbols(digits: Sequence[int]) -> str:
     return "".join(_SYMBOLS[digit] if 0 <= digit < len(_SYMBOLS) else "." for digit in digits)
 
 
@@ -80,7 +86,7 @@ def ss(entries: Iterable[Entry]) -> Iterator[str]:
     for entry in entries:
         sudoku, position = sudoku_in(entry.puzzle), entry.position
         yield from _simple_sudoku(sudoku)
-        if position:
+        if isinstance(position, PencilMarks):
             cells = enumerate(position.candidates)
             progress = Sudoku(each[0] if cell in position.filled else 0 for cell, each in cells)
             if progress != sudoku:
@@ -145,3 +151,46 @@ def _bordered(sudoku: Sudoku, cells: Sequence[str]) -> list[str]:
         border = f"+{'+'.join('-' * len(stack) for stack in stacks)}+"
         drawn += [border] * (number % high == 0) + [f"|{'|'.join(stacks)}|"]
     return [*drawn, border]
+
+
+def json_lines(entries: Iterable[Entry]) -> Iterator[str]:
+    return (json.dumps(_object(entry)) for entry in entries)
+
+
+def json_file(entries: Iterable[Entry]) -> Iterator[str]:
+    """One puzzle is an object, with a line for each key and rule. Several are a list of them."""
+    entries = iter(entries)
+    first, *second = islice(entries, 2)
+    if not second:
+        yield _laid_out(first, "")
+        return
+    yield "["
+    for entry in chain(second, entries):
+        yield f"{_laid_out(first, '  ')},"
+        first = entry
+    yield from [_laid_out(first, "  "), "]"]
+
+
+def _object(entry: Entry) -> dict[str, Any]:
+    assert isinstance(entry.puzzle, BaseSudoku)
+    keys = list(map(entry.puzzle.format, entry.known_solutions))
+    besides = {"name": entry.name, "solution": keys and keys[0], "warning": entry.warning}
+    return to_json(entry.puzzle) | {key: value for key, value in besides.items() if value}
+
+
+def _laid_out(entry: Entry, indent: str) -> str:
+    def text(key: str, value: Any) -> str:
+        if key != "rules" or not value:
+            return json.dumps(value)
+        return "[\n" + ",\n".join(f"    {json.dumps(rule)}" for rule in value) + "\n  ]"
+
+    pairs = ",\n".join(f'  "{key}": {text(key, value)}' for key, value in _object(entry).items())
+    return indent + f"{{\n{pairs}\n}}".replace("\n", f"\n{indent}")
+
+
+def opensudoku(entries: Iterable[Entry]) -> Iterator[str]:
+    yield from ['<?xml version="1.0" encoding="UTF-8"?>', "<opensudoku>", "  <name>Puzzles</name>"]
+    for entry in entries:
+        name = f' name="{escape(one_line(entry.name))}"' if entry.name else ""
+        yield f'  <game data="{str(entry.puzzle).replace(".", "0")}"{name} />'
+    yield "</opensudoku>"

@@ -1,4 +1,4 @@
-"""Which games lead to a position?"""
+"""Othello's puzzles: an endgame's value, and the games that lead to a position."""
 
 from __future__ import annotations
 
@@ -6,19 +6,29 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
-from typing import TYPE_CHECKING
+from random import Random
 
 from ...core.constraints import Clause
 from ...core.model import Model
-from ...core.puzzle import Solution
-from ...core.views import PathPuzzle
-from .notation import move_name, moves_in, spell
+from ...core.puzzle import Game, PathPuzzle, Puzzle, Solution
+from ...core.wording import plural
+from .encoding import unroll
 from .position import SYMMETRIES, OthelloPosition
-from .rules import NEIGHBOURS, PASS, RAYS, can_move, options, squares
+from .rules import (
+    NEIGHBOURS,
+    PASS,
+    RAYS,
+    can_move,
+    final_score,
+    legal_moves,
+    move_name,
+    moves_in,
+    squares,
+    transcript_of,
+)
 
-if TYPE_CHECKING:
-    from random import Random
-
+_Discs = tuple[int, int]
+"""The discs of the side to move, and the others."""
 _START = OthelloPosition.start()
 _CENTRE = _START.black | _START.white
 _State = tuple[int, int, bool]
@@ -26,15 +36,7 @@ _State = tuple[int, int, bool]
 
 
 @dataclass(frozen=True)
-class OthelloReconstruction(PathPuzzle):
-    """A solution is the squares played from the start, in order, with passes left unwritten.
-
-    The position's side to move has the turn after the last disc, or gets it by a forced pass.
-    Once the game is over, either side will do.
-    """
-
-    family = "othello-reconstruction"
-
+class _OfPosition(Puzzle):
     position: OthelloPosition
 
     def __post_init__(self) -> None:
@@ -43,6 +45,72 @@ class OthelloReconstruction(PathPuzzle):
 
     def __str__(self) -> str:
         return str(self.position)
+
+    def format(self, solution: Sequence[int]) -> str:
+        return transcript_of(solution)
+
+
+@dataclass(frozen=True)
+class OthelloEndgame(_OfPosition, Game):
+    """A solution is a line to the end of the game, with its passes.
+
+    Its cost is the final lead of the side to move, with the empty squares going to the winner.
+    """
+
+    family = "othello"
+
+    def fault(self, solution: Sequence[int]) -> str | None:
+        position = self.position
+        for number, move in enumerate(solution, 1):
+            try:
+                position = position.play(move)
+            except ValueError as error:
+                return f"move {number}: {error}"
+        return None if position.is_over else "the line stops before the game is over"
+
+    def cost(self, solution: Sequence[int]) -> int:
+        return self.position.replay(solution).score(self.position.to_move)
+
+    def start(self) -> _Discs:
+        return self.position._sides()
+
+    def successors(self, state: _Discs) -> list[tuple[int, _Discs]]:
+        own, other = state
+        found = [
+            (square, (other ^ flipped, own | flipped | 1 << square))
+            for square, flipped in legal_moves(own, other)
+        ]
+        return found or ([(PASS, (other, own))] if can_move(other, own) else [])
+
+    def score(self, state: _Discs) -> int:
+        return final_score(*state)
+
+    def parse(self, text: str) -> Solution:
+        return moves_in(text)
+
+    def isomorph(self, random: Random) -> tuple[OthelloEndgame, Callable[[Solution], Solution]]:
+        symmetry = random.choice(SYMMETRIES)
+        return OthelloEndgame(symmetry.position(self.position)), symmetry.line
+
+    def variable_name(self, variable: int) -> str:
+        return f"move {variable + 1}"
+
+    def command_arguments(self) -> list[str]:
+        return [str(self)]
+
+    def describe_size(self) -> str:
+        return f"{self.position.empties} empty"
+
+
+@dataclass(frozen=True)
+class OthelloReconstruction(_OfPosition, PathPuzzle):
+    """A solution is the squares played from the start, in order, with passes left unwritten.
+
+    The position's side to move has the turn after the last disc, or gets it by a forced pass.
+    Once the game is over, either side will do.
+    """
+
+    family = "othello-reconstruction"
 
     def fault(self, solution: Sequence[int]) -> str | None:
         if PASS in solution:
@@ -71,8 +139,6 @@ class OthelloReconstruction(PathPuzzle):
         return None
 
     def model(self) -> Model:
-        from .encoding import unroll
-
         if reason := self.obstacle():
             return Model([[0]] * self._length, [Clause([], label=reason)])
         return unroll(self.position)
@@ -85,7 +151,7 @@ class OthelloReconstruction(PathPuzzle):
         if not can_move(own, other):
             own, other, is_black = other, own, not is_black
         wanted = self.position.black if is_black else self.position.white
-        for square, flipped in options(own, other, self._taken):
+        for square, flipped in legal_moves(own, other, self._taken):
             ours, theirs = own | flipped | 1 << square, other ^ flipped
             to_come = self._taken & ~(ours | theirs)
             wrong = ours & ~wanted | theirs & wanted
@@ -94,18 +160,13 @@ class OthelloReconstruction(PathPuzzle):
 
     def is_goal(self, state: _State) -> bool:
         own, other, is_black = state
-        if ((own, other) if is_black else (other, own)) != (
-            self.position.black,
-            self.position.white,
-        ):
+        black, white = (own, other) if is_black else (other, own)
+        if (black, white) != (self.position.black, self.position.white):
             return False
         return is_black == (self.position.to_move == "black") or not can_move(own, other)
 
     def estimate(self, state: _State) -> int:
         return (self._taken & ~(state[0] | state[1])).bit_count()
-
-    def format(self, solution: Sequence[int]) -> str:
-        return spell(solution)
 
     def parse(self, text: str) -> Solution:
         return tuple(move for move in moves_in(text) if move != PASS)
@@ -123,7 +184,7 @@ class OthelloReconstruction(PathPuzzle):
         return [str(self), "--reconstruct"]
 
     def describe_size(self) -> str:
-        return f"{self._length} move{'s' * (self._length != 1)}"
+        return plural(self._length, "move")
 
     @cached_property
     def _taken(self) -> int:

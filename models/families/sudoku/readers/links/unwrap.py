@@ -1,20 +1,28 @@
-"""Records that wrap a foreign puzzle, or list plain cages or regions."""
+"""Finds the puzzle in a link, or in a JSON record that wraps one or lists cages or regions."""
 
 from __future__ import annotations
 
+import json
+import re
 from collections.abc import Mapping
 from math import isqrt
 from typing import Any
+from urllib.parse import unquote, unquote_plus
 
 from ..... import rules
+from .....formats.lzstring import decompress
 from ...classic import LARGEST, resolve_box
 from ...puzzle_json import parse_givens
 from ...rule import Cell
-from .detect import is_fpuzzles, wrapped
-from .draft import Draft, Unmatched, is_blank, listed, note_rule_text, number, title
+from .detect import LINK, MAX_CHARACTERS, constraint_lines, is_fpuzzles, wrapped_puzzle
+from .draft import Draft, Unsupported, is_blank, listed, note_rule_text, number, title
 from .fpuzzles import read_fpuzzles
-from .urls import CURE, read_text
+from .iss import read_iss
 
+_PACKED = re.compile(
+    r"(?:[?&]load=|(?:^|/|[?&]puzzleid=)fpuz(?:zles)?(?=N4Ig|[^?&#]{40})|^(?=N4Ig))([^?&#]*)"
+)
+REMEDY = "give the puzzle's long f-puzzles link (?load=...) or its f-puzzles JSON instead"
 _GRID_KEYS = "givens", "puzzle", "grid"
 _KNOWN = {
     *("n", "size", "box_rows", "box_cols", "cages", "regions", "solution"),
@@ -23,17 +31,65 @@ _KNOWN = {
 }
 
 
+def parse_link(text: str) -> Draft:
+    if len(text) > MAX_CHARACTERS:
+        raise ValueError(f"it has more than {MAX_CHARACTERS:,} characters")
+    text = text.strip()
+    if text.startswith((".", "#")):
+        return _read_lines(text)
+    if not LINK.match(text):
+        raise ValueError("it is neither a link to a puzzle nor a constraint string")
+    if packed := _PACKED.search(text):
+        return _unpack(packed[1])
+    if query := re.search(r"[?&]q=([^&#]*)", text):
+        return read_iss(unquote_plus(query[1]))
+    if re.search(r"(?:^|[/=])(?:scl|ctc|scf)[^?&#]{20}", text):
+        raise ValueError(
+            f"the link is in SudokuPad's own format, which has drawings but no rules; {REMEDY}"
+        )
+    if re.search("penpa-edit|sudokumaker", text):
+        raise ValueError(f"links of Penpa+ and Sudoku Maker cannot be read; {REMEDY}")
+    if "sigh.github.io" in text:
+        raise ValueError("the link has no constraint string (?q=...); copy it with the puzzle open")
+    raise ValueError(
+        f"a short link names a puzzle on a server and cannot be read offline; {REMEDY}"
+    )
+
+
+def _read_lines(text: str) -> Draft:
+    draft, lines = read_iss(text), constraint_lines(text)
+    whole = [line for line in lines if line[0] == "." and (line[1:2] == "~" or "." in line[1:])]
+    if len(whole) > 1:
+        draft.remarks.append(
+            f"its {len(lines)} lines were read as one puzzle; "
+            "if they are several, give each a row of a CSV or JSON Lines file"
+        )
+    return draft
+
+
+def _unpack(packed: str) -> Draft:
+    # A link that was passed through another link is encoded twice.
+    unpacked = decompress(unquote(unquote(packed)), MAX_CHARACTERS)
+    try:
+        data = json.loads(unpacked)
+    except ValueError:
+        raise ValueError("the link's data is not JSON; copy the whole link again") from None
+    if not is_fpuzzles(data):
+        raise ValueError(f"the link's data has no f-puzzles grid; {REMEDY}")
+    return read_fpuzzles(data)
+
+
 def name_of(data: Mapping[str, Any]) -> str:
     return title(data.get("name")) or title(data.get("title")) or title(data.get("id"))
 
 
-def read_record(data: Mapping[str, Any]) -> Draft:
+def parse_record(data: Mapping[str, Any]) -> Draft:
     if is_fpuzzles(data):
         return read_fpuzzles(data)
-    if (inner := wrapped(data)) is None:
+    if (inner := wrapped_puzzle(data)) is None:
         draft = _read_plain(data)
     else:
-        draft = read_text(inner) if isinstance(inner, str) else read_fpuzzles(inner)
+        draft = parse_link(inner) if isinstance(inner, str) else read_fpuzzles(inner)
         for key in "cages", "regions":
             if not is_blank(data.get(key)):
                 draft.refuse(key, "beside a whole puzzle")
@@ -44,9 +100,9 @@ def read_record(data: Mapping[str, Any]) -> Draft:
 
 def _read_plain(data: Mapping[str, Any]) -> Draft:
     if is_fpuzzles({"grid": data.get("cells")}):
-        raise ValueError(f"it is in SudokuPad's own format, with drawings but no rules; {CURE}")
+        raise ValueError(f"it is in SudokuPad's own format, with drawings but no rules; {REMEDY}")
     givens = parse_givens(next((data[key] for key in _GRID_KEYS if data.get(key)), None))
-    regions = _flat(data.get("regions") or [])
+    regions = _region_labels(data.get("regions") or [])
     size = number(data.get("n") or data.get("size") or isqrt(len(givens or regions)))
     if not 1 <= size <= LARGEST:
         raise ValueError(f"it needs givens or a size, n, of up to {LARGEST}")
@@ -79,7 +135,7 @@ def _read_plain(data: Mapping[str, Any]) -> Draft:
     return draft
 
 
-def _flat(written: object) -> list[object]:
+def _region_labels(written: object) -> list[object]:
     if isinstance(written, str):
         return list("".join(written.split()))
     rows = listed(written, "regions")
@@ -93,7 +149,7 @@ def _cage(draft: Draft, written: object) -> rules.Cage:
     if not isinstance(written, Mapping):
         raise ValueError(f"it must be an object with cells and a sum, not {written!r:.20}")
     if strays := set(written) - {"cells", "sum", "id"}:
-        raise Unmatched(f"with {min(strays):.20}")
+        raise Unsupported(f"with {min(strays):.20}")
     cells = []
     for cell in listed(written.get("cells"), "cells"):
         if isinstance(cell, str):

@@ -1,4 +1,4 @@
-"""The built-in rules of variant Sudoku.
+"""The built-in rules of variant Sudoku. Import them from here, not from its modules.
 
 Other packages use nothing in it.
 """

@@ -1,6 +1,7 @@
 """Sudoku: classic grids, variants and pencil marks, with their readers, writers and drawing.
 
-Other packages may use `classic`, `drawing`, `puzzle_json`, `readers`, `rule`, `writers`.
+Other packages may use `built_in`, `classic`, `drawing`, `puzzle_json`, `readers`, `rule`,
+`writers`.
 """
 
 from __future__ import annotations

@@ -11,7 +11,7 @@ from typing import Any
 
 from ...models import Entry, InputError, read
 from ...workshop import Explanation, explain
-from ...workshop.explaining.steps import Story
+from ...workshop.explaining.steps import Walkthrough
 from ..explanation.text import TextWriter, as_json
 from ..options import add_analysis, limit_options
 from ..output import Output, save
@@ -82,30 +82,30 @@ def run(arguments: Namespace) -> int:
     options |= {"techniques": arguments.techniques or "all", "extent": extent}
     if arguments.step:
         return _step(arguments, entries, options)
-    writer, stories, failures = TextWriter(arguments.view), list[Story](), list[bool]()
+    writer, walkthroughs, failures = TextWriter(arguments.view), list[Walkthrough](), list[bool]()
 
     def show(explanation: Explanation) -> None:
-        story = Story(explanation, extent)
+        walkthrough = Walkthrough(explanation, extent)
         output.advance()
         if as_page:
-            stories.append(story)
+            walkthroughs.append(walkthrough)
             output.caution(explanation.entry)
-            if story.failed:
+            if walkthrough.failed:
                 output.warn(explanation.entry, explanation.message)
         elif arguments.json:
-            output.print_json(explanation.entry, as_json(story))
+            output.print_json(explanation.entry, as_json(walkthrough))
         else:
-            output.print("\n" * bool(failures) + "\n".join(writer.lines(story)))
-        failures.append(story.failed)
+            output.print("\n" * bool(failures) + "\n".join(writer.lines(walkthrough)))
+        failures.append(walkthrough.failed)
 
     try:
         with Output(len(entries)) as output:
             explain(entries, guess=arguments.guess, on_explanation=show, **options)
     finally:
-        if stories:  # after Ctrl-C, those that were finished
+        if walkthroughs:  # after Ctrl-C, those that were finished
             from ..explanation.html import render
 
-            save(render(stories, arguments.view), path)
+            save(render(walkthroughs, arguments.view), path)
     return int(any(failures))
 
 
@@ -113,9 +113,11 @@ def _step(arguments: Namespace, entries: Sequence[Entry], options: dict[str, Any
     from ..stepper.keyboard import keyboard
     from ..stepper.screen import Stepper
 
-    def solve(entry: Entry, guess: bool) -> Story:
+    def solve(entry: Entry, guess: bool) -> Walkthrough:
         with Output(1):
-            return Story(explain(entry, guess=guess or arguments.guess, **options)[0], "solve")
+            return Walkthrough(
+                explain(entry, guess=guess or arguments.guess, **options)[0], "solve"
+            )
 
     with keyboard(not {"-", "/dev/stdin", "/dev/fd/0"}.isdisjoint(arguments.inputs)) as keys:
         return int(Stepper(keys, solve, arguments.view).walk(entries))

@@ -15,7 +15,7 @@ from ...models.formats.html import render_page
 from ...models.formats.svg import Element, element
 from ...solvers import Step
 from ...solvers.backends.deduction.catalogue import CATALOGUE
-from ...workshop.explaining.steps import Story, branches
+from ...workshop.explaining.steps import Walkthrough, branches
 from ..output import place, rule_names
 from .text import ending
 
@@ -39,55 +39,62 @@ _CLASSES |= dict.fromkeys(["diagonal", "ring", "sign"], "shaft")
 _ONLY_ON_PAPER = "backing", "badge", "tag"
 
 
-def render(stories: Sequence[Story], view: str | None) -> str:
+def render(walkthroughs: Sequence[Walkthrough], view: str | None) -> str:
     return render_page(
         Path(__file__).with_name("templates"),
-        title=_TITLES[stories[0].extent],
-        puzzles=list(map(_section, stories)),
-        notation=list(dict.fromkeys(note for story in stories for note in story.notation())),
+        title=_TITLES[walkthroughs[0].extent],
+        puzzles=list(map(_section, walkthroughs)),
+        notation=list(
+            dict.fromkeys(note for walkthrough in walkthroughs for note in walkthrough.notation())
+        ),
         candidates=view != "values",
         branches=branches,
     )
 
 
-def _section(story: Story) -> dict[str, Any]:
-    explanation = story.explanation
+def _section(walkthrough: Walkthrough) -> dict[str, Any]:
+    explanation = walkthrough.explanation
     section = {
         "place": place(explanation.entry),
-        "steps": story.steps,
+        "steps": walkthrough.steps,
         "grid": None,
         "mood": "unsound",
     }
     section |= {"warning": explanation.entry.warning, "rules": rule_names(explanation.entry)}
     if not explanation.entry.puzzle:
         return section | {"ending": f"Invalid: {explanation.message}"}
-    section |= {"rule_lines": list(map(rule_line, story.grid.rules)), "ending": ending(story)}
-    if not story.has_grid:
+    section |= {
+        "rule_lines": list(map(rule_line, walkthrough.grid.rules)),
+        "ending": ending(walkthrough),
+    }
+    if not walkthrough.has_grid:
         return section
-    if not (story.failed or explanation.contradiction):
-        section["mood"] = "caution" if story.fell_short else "sound"
-    picture = story.grid.to_picture()
+    if not (walkthrough.failed or explanation.contradiction):
+        section["mood"] = "caution" if walkthrough.fell_short else "sound"
+    picture = walkthrough.grid.to_picture()
     return section | {
         "grid": picture,
-        "large": max(story.shape.columns, len(story.shape.digits)) > 9,
-        "start": story.positions[0],
-        "starts_with_candidates": story.has_marks or story.extent != "solve",
-        "end": story.positions[-1] if story.fell_short or story.extent == "solve" else None,
-        "unfinished": story.fell_short,
-        "position": str(story.last_marks or "") if story.fell_short else "",
-        "data": json.dumps(_data(story, picture), separators=(",", ":")),
+        "large": max(walkthrough.shape.columns, len(walkthrough.shape.digits)) > 9,
+        "start": walkthrough.positions[0],
+        "starts_with_candidates": walkthrough.has_marks or walkthrough.extent != "solve",
+        "end": walkthrough.positions[-1]
+        if walkthrough.fell_short or walkthrough.extent == "solve"
+        else None,
+        "unfinished": walkthrough.fell_short,
+        "position": str(walkthrough.last_marks or "") if walkthrough.fell_short else "",
+        "data": json.dumps(_data(walkthrough, picture), separators=(",", ":")),
     }
 
 
-def _data(story: Story, picture: Picture) -> dict[str, Any]:
+def _data(walkthrough: Walkthrough, picture: Picture) -> dict[str, Any]:
     """All that the script draws. It holds no rules, so each step lists all its changes."""
-    shape, start, cells = story.shape, story.positions[0], story.cells
+    shape, start, cells = walkthrough.shape, walkthrough.positions[0], walkthrough.cells
     borders = next(mark for mark in lay_out(picture).marks if mark.style == "thick")
     values = list(map(start.value, cells))
     houses = {each.label: [c for c in each.scope if c in cells] for each in start.houses}
 
     def pairs(literals: Iterable[Literal]) -> list[tuple[int, int]]:
-        return [(cell, digit) for cell, digit, _ in story.on_grid(literals)]
+        return [(cell, digit) for cell, digit, _ in walkthrough.on_grid(literals)]
 
     return {
         "rows": shape.rows,
@@ -97,24 +104,24 @@ def _data(story: Story, picture: Picture) -> dict[str, Any]:
         "marks": [_element(mark) for mark in picture.marks if mark.style not in _ONLY_ON_PAPER],
         "outside": picture.margin,
         "padding": 28 if any(mark.style == "cage" for mark in picture.marks) else 8,
-        "givens": story.grid.givens,
+        "givens": walkthrough.grid.givens,
         "values": values,
         "candidates": [start.candidates(c) if values[c] is None else [] for c in cells],
         "houses": houses,
-        "extent": story.extent,
-        "unfinished": story.fell_short,
-        "passEnds": story.pass_ends,
+        "extent": walkthrough.extent,
+        "unfinished": walkthrough.fell_short,
+        "passEnds": walkthrough.pass_ends,
         "steps": [
             {
                 "placed": pairs(step.placements),
                 "eliminates": bool(step.eliminations),
-                "struck": pairs(story.struck(index)),
+                "struck": pairs(walkthrough.struck(index)),
                 "pattern": list(map(pairs, step.pattern)),
                 "roles": _roles(step),
-                "links": [link for link in step.links if len(story.on_grid(link)) == 2],
+                "links": [link for link in step.links if len(walkthrough.on_grid(link)) == 2],
                 "where": step.where if step.where in houses else None,
             }
-            for index, step in enumerate(story.steps)
+            for index, step in enumerate(walkthrough.steps)
         ],
     }
 

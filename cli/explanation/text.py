@@ -9,19 +9,19 @@ from typing import Any
 from ...models import Literal
 from ...models.formats.terminal import render_text
 from ...solvers import Step
-from ...workshop.explaining.steps import Story, branches
+from ...workshop.explaining.steps import Walkthrough, branches
 from ..output import highlight, place, readable, small_print, styled, wrap
 
 
-def as_json(story: Story) -> dict[str, Any]:
-    explanation, puzzle = story.explanation, story.explanation.entry.puzzle
+def as_json(walkthrough: Walkthrough) -> dict[str, Any]:
+    explanation, puzzle = walkthrough.explanation, walkthrough.explanation.entry.puzzle
 
     def name(cell: int) -> str:
         assert puzzle
         return puzzle.variable_name(cell)
 
     def facts(literals: Iterable[Literal]) -> list[str]:
-        return [f"{name(cell)}={digit}" for cell, digit, _ in story.on_grid(literals)]
+        return [f"{name(cell)}={digit}" for cell, digit, _ in walkthrough.on_grid(literals)]
 
     def off_grid(step: Step) -> list[str]:
         changes = ("=", step.placements), ("≠", step.eliminations)
@@ -29,7 +29,7 @@ def as_json(story: Story) -> dict[str, Any]:
             f"{name(variable)}{sign}{value}"
             for sign, literals in changes
             for variable, value, _ in literals
-            if variable not in story.cells
+            if variable not in walkthrough.cells
         ]
 
     steps = [
@@ -38,12 +38,12 @@ def as_json(story: Story) -> dict[str, Any]:
             "placements": facts(step.placements),
             "eliminations": facts(step.eliminations),
             "auxiliary": off_grid(step),
-            "cells": list(map(name, story.pattern_cells(step))),
+            "cells": list(map(name, walkthrough.pattern_cells(step))),
             "text": step.text,
         }
         for step in explanation.steps
     ]
-    marks = None if explanation.solved else story.last_marks
+    marks = None if explanation.solved else walkthrough.last_marks
     return {
         "solved": explanation.solved,
         "steps": steps,
@@ -65,38 +65,48 @@ class TextWriter:
         self._view = view
         self._explained: set[str] = set()
 
-    def lines(self, story: Story) -> list[str]:
-        entry = story.explanation.entry
-        if not story.has_grid:
-            return refusal(story)
+    def lines(self, walkthrough: Walkthrough) -> list[str]:
+        entry = walkthrough.explanation.entry
+        if not walkthrough.has_grid:
+            return refusal(walkthrough)
         # A step out of its solve can be followed only with the candidates in sight.
-        alone = story.extent != "solve" and any(step.eliminations for step in story.steps)
-        candidates = self._view == "candidates" if self._view else story.has_marks or alone
-        start = render_text(story.grid.to_picture(), position_cells(story, 0, candidates))
-        digits = len(str(len(story.steps)))
+        alone = walkthrough.extent != "solve" and any(
+            step.eliminations for step in walkthrough.steps
+        )
+        candidates = self._view == "candidates" if self._view else walkthrough.has_marks or alone
+        start = render_text(
+            walkthrough.grid.to_picture(), position_cells(walkthrough, 0, candidates)
+        )
+        digits = len(str(len(walkthrough.steps)))
         steps = [
-            line for n, step in enumerate(story.steps, 1) for line in step_lines(step, n, digits)
+            line
+            for n, step in enumerate(walkthrough.steps, 1)
+            for line in step_lines(step, n, digits)
         ]
-        end = end_lines(story) if story.fell_short or story.extent == "solve" else []
+        end = (
+            end_lines(walkthrough)
+            if walkthrough.fell_short or walkthrough.extent == "solve"
+            else []
+        )
         rules = [line for note in small_print(entry) for line in wrap(note, rest="  ")]
         parts = [
             [readable(place(entry)), *rules, *(start if steps or start != end else [])],
-            self.notes(story),
+            self.notes(walkthrough),
             steps,
             end,
-            wrap(ending(story)) if ending(story) else [],
+            wrap(ending(walkthrough)) if ending(walkthrough) else [],
         ]
         return [line for part in parts if part for line in ("", *part)][1:]
 
-    def notes(self, story: Story) -> list[str]:
-        notes = [note for note in story.notation() if note not in self._explained]
+    def notes(self, walkthrough: Walkthrough) -> list[str]:
+        notes = [note for note in walkthrough.notation() if note not in self._explained]
         self._explained.update(notes)
         return wrap(f"Notation: {' '.join(notes)}", rest="  ") if notes else []
 
 
-def refusal(story: Story) -> list[str]:
+def refusal(walkthrough: Walkthrough) -> list[str]:
     """The lines for an invalid row, or a puzzle with an unknown rule."""
-    explanation = story.explanation
+    explanation = walkthrough.explanation
     finding = f"{highlight(explanation.verdict)}: {readable(explanation.message)}"
     head = f"{readable(place(explanation.entry))}: {finding}"
     return [head, *(f"  {line}" for line in small_print(explanation.entry))]
@@ -111,33 +121,34 @@ def step_lines(step: Step, number: int, digits: int = 1) -> list[str]:
     return list(map(highlight, lines)) if guess else lines
 
 
-def end_lines(story: Story) -> list[str]:
+def end_lines(walkthrough: Walkthrough) -> list[str]:
     """The solution, or else the last position, if possible in a form that can be read back."""
-    solved = story.explanation.solved
+    solved = walkthrough.explanation.solved
     lines = render_text(
-        story.grid.to_picture(), position_cells(story, len(story.positions) - 1, not solved)
+        walkthrough.grid.to_picture(),
+        position_cells(walkthrough, len(walkthrough.positions) - 1, not solved),
     )
     if solved:
         return lines
-    if not (marks := story.last_marks):
+    if not (marks := walkthrough.last_marks):
         return [*lines, *wrap("This grid does not hold the rules, so it cannot be read back.")]
-    if 4 <= story.shape.rows <= 9 and all(marks.candidates):
+    if 4 <= walkthrough.shape.rows <= 9 and all(marks.candidates):
         return lines
     return [*lines, "As a candidate string, which can be read back:", str(marks)]
 
 
 def position_cells(
-    story: Story, done: int, candidates: bool, since: int | None = None
+    walkthrough: Walkthrough, done: int, candidates: bool, since: int | None = None
 ) -> list[str]:
     """The cells after `done` steps. From step `since`: `[5]` placed, `-5` removed, `*` pattern."""
-    position, width = story.positions[done], len(str(story.shape.digits[-1]))
+    position, width = walkthrough.positions[done], len(str(walkthrough.shape.digits[-1]))
     placed: set[int] = set()
     pattern: set[int] = set()
     struck: defaultdict[int, set[int]] = defaultdict(set)
     for index in range(done if since is None else since, done):
-        placed.update(literal.variable for literal in story.steps[index].placements)
-        pattern.update(story.pattern_cells(story.steps[index]))
-        for cell, digit, _ in story.struck(index) if candidates else ():
+        placed.update(literal.variable for literal in walkthrough.steps[index].placements)
+        pattern.update(walkthrough.pattern_cells(walkthrough.steps[index]))
+        for cell, digit, _ in walkthrough.struck(index) if candidates else ():
             struck[cell].add(digit)
 
     def text(cell: int) -> str:
@@ -145,7 +156,7 @@ def position_cells(
             digit = str(value) if candidates else str(value).rjust(width)
             if cell in placed:
                 return highlight(f"[{value}]")
-            given = story.grid.givens[cell] is not None
+            given = walkthrough.grid.givens[cell] is not None
             body = styled(digit, "1") if candidates or given else digit
         elif marks := position.candidates(cell):
             joined = ("," if width > 1 else "").join(map(str, marks))
@@ -159,13 +170,13 @@ def position_cells(
         # Room for a bracket keeps the digits in their columns from step to step.
         return body if candidates or since is None else f" {body}"
 
-    return list(map(text, story.cells))
+    return list(map(text, walkthrough.cells))
 
 
-def ending(story: Story) -> str:
-    message, count = story.explanation.message, len(story.steps)
-    if story.is_stuck and story.extent != "all":
+def ending(walkthrough: Walkthrough) -> str:
+    message, count = walkthrough.explanation.message, len(walkthrough.steps)
+    if walkthrough.is_stuck and walkthrough.extent != "all":
         return f"{message} With --guess it goes on by search."
-    if story.extent == "all" and not story.fell_short and count:
+    if walkthrough.extent == "all" and not walkthrough.fell_short and count:
         return f"{count} {'step is' if count == 1 else 'steps are'} available. {message}".strip()
     return message

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from ...models import Entry
 from ...models.formats.terminal import band_starts, column_widths, render_text
 from ...models.formats.wrapping import width_of
-from ...workshop.explaining.steps import Story
+from ...workshop.explaining.steps import Walkthrough
 from ..explanation.text import end_lines, position_cells, refusal, step_lines
 from ..output import is_screen, place, small_print, wrap
 from .keyboard import ESCAPE, Keys
@@ -37,7 +37,7 @@ _SHIFTS = {"h": (0, -1), "j": (1, 0), "k": (-1, 0), "l": (0, 1)}
 class Frame:
     """The position after `done` steps, with those from `since` on marked."""
 
-    story: Story
+    walkthrough: Walkthrough
     candidates: bool
     done: int = 0
     since: int = 0
@@ -46,34 +46,38 @@ class Frame:
 
     @property
     def at_end(self) -> bool:
-        return self.done == len(self.story.steps)
+        return self.done == len(self.walkthrough.steps)
 
     @property
     def focus(self) -> tuple[int, int]:
-        steps = self.story.steps[self.since : self.done]
+        steps = self.walkthrough.steps[self.since : self.done]
         changes = [*steps[-1].placements, *steps[-1].eliminations] if steps else []
-        changes = self.story.on_grid(changes)
-        return divmod(changes[0].variable if changes else 0, self.story.shape.columns)
+        changes = self.walkthrough.on_grid(changes)
+        return divmod(changes[0].variable if changes else 0, self.walkthrough.shape.columns)
 
     def lines(self, live: bool) -> list[str]:
-        story, steps = self.story, self.story.steps[self.since : self.done]
-        needed = any(step.eliminations for step in steps) or (self.at_end and story.fell_short)
-        cells = position_cells(story, self.done, self.candidates or needed, self.since)
-        head = wrap(f"{place(story.explanation.entry)}: {self._progress()}")
+        walkthrough, steps = self.walkthrough, self.walkthrough.steps[self.since : self.done]
+        needed = any(step.eliminations for step in steps) or (
+            self.at_end and walkthrough.fell_short
+        )
+        cells = position_cells(walkthrough, self.done, self.candidates or needed, self.since)
+        head = wrap(f"{place(walkthrough.explanation.entry)}: {self._progress()}")
         if not self.done:
-            head += [line for note in small_print(story.explanation.entry) for line in wrap(note)]
+            head += [
+                line for note in small_print(walkthrough.explanation.entry) for line in wrap(note)
+            ]
         foot = [
             line for n, step in enumerate(steps, self.since + 1) for line in step_lines(step, n)
         ]
         if self.at_end:
             offer = " Press g to go on by guessing." if live else " With --guess it goes on."
-            foot += wrap(story.explanation.message + offer * story.is_stuck)
+            foot += wrap(walkthrough.explanation.message + offer * walkthrough.is_stuck)
         if live:
             foot += wrap(_KEYS.replace("next", "leave") if self.at_end else _KEYS)
         return [*head, *self._grid(cells, len(head) + len(foot), live), *foot]
 
     def _progress(self) -> str:
-        total = len(self.story.steps)
+        total = len(self.walkthrough.steps)
         if not self.done:
             return f"the start; {total} step{'' if total == 1 else 's'}"
         several = self.done - self.since > 1
@@ -81,7 +85,7 @@ class Frame:
         return f"{steps} of {total}   [5] placed  -5 removed  * pattern"
 
     def _grid(self, cells: Sequence[str], other_lines: int, live: bool) -> list[str]:
-        shape, picture = self.story.shape, self.story.grid.to_picture()
+        shape, picture = self.walkthrough.shape, self.walkthrough.grid.to_picture()
         down, across, least = shape.rows, shape.columns, len(f"[{shape.digits[-1]}]")
         least = max(least, len(f"c{across}"))
         widths = [max(width, least) for width in column_widths(cells, across)]
@@ -120,7 +124,9 @@ def _around(middle: int, costs: Sequence[int], budget: int, fewest: int) -> rang
 class Stepper:
     """Steps through explanations. `solve` takes an entry, and whether guessing is allowed."""
 
-    def __init__(self, keys: Keys, solve: Callable[[Entry, bool], Story], view: str | None) -> None:
+    def __init__(
+        self, keys: Keys, solve: Callable[[Entry, bool], Walkthrough], view: str | None
+    ) -> None:
         self._keys = keys
         self._solve = solve
         self._view = view
@@ -132,16 +138,16 @@ class Stepper:
         for number, entry in enumerate(entries):
             print(end="\n" * bool(number))
             self._drawn = 0
-            story = self._solve(entry, False)
-            failed |= story.failed
-            if not story.has_grid:
-                print(*refusal(story), sep="\n")
+            walkthrough = self._solve(entry, False)
+            failed |= walkthrough.failed
+            if not walkthrough.has_grid:
+                print(*refusal(walkthrough), sep="\n")
                 continue
-            candidates = self._view == "candidates" if self._view else story.has_marks
-            frame, wants_more = self._interact(Frame(story, candidates))
-            failed |= frame.story.failed
-            if frame.at_end and frame.story.fell_short:
-                print("", *end_lines(frame.story), sep="\n")
+            candidates = self._view == "candidates" if self._view else walkthrough.has_marks
+            frame, wants_more = self._interact(Frame(walkthrough, candidates))
+            failed |= frame.walkthrough.failed
+            if frame.at_end and frame.walkthrough.fell_short:
+                print("", *end_lines(frame.walkthrough), sep="\n")
             if not wants_more:
                 break
         return failed or not all(entry.puzzle for entry in entries)
@@ -154,11 +160,11 @@ class Stepper:
             if key == "q":
                 return frame, False
             if key == "?":
-                self._show(_help(frame.story))
+                self._show(_help(frame.walkthrough))
                 continue
-            if key == "g" and frame.at_end and frame.story.is_stuck:
-                story = self._solve(frame.story.explanation.entry, True)
-                frame = _go(replace(frame, story=story), frame.done + 1)
+            if key == "g" and frame.at_end and frame.walkthrough.is_stuck:
+                walkthrough = self._solve(frame.walkthrough.explanation.entry, True)
+                frame = _go(replace(frame, walkthrough=walkthrough), frame.done + 1)
             elif moved := _after(frame, key):
                 frame = moved
             else:
@@ -184,9 +190,9 @@ def _named(key: str | None) -> str:
 
 def _after(frame: Frame, key: str) -> Frame | None:
     """The frame after a key, or None past the end. A key with no other meaning goes forward."""
-    story, done = frame.story, frame.done
+    walkthrough, done = frame.walkthrough, frame.done
     if key in _SHIFTS:
-        sides = story.shape.rows, story.shape.columns
+        sides = walkthrough.shape.rows, walkthrough.shape.columns
         row, column = (
             min(max(shift + 3 * by, -at), side - 1 - at)
             for at, shift, by, side in zip(
@@ -202,11 +208,11 @@ def _after(frame: Frame, key: str) -> Frame | None:
         case "s":
             return _go(frame, 0)
         case "e":
-            return _go(frame, len(story.steps))
+            return _go(frame, len(walkthrough.steps))
         case "p" if not frame.at_end:
-            return _go(frame, min(end for end in story.pass_ends if end > done), since=done)
+            return _go(frame, min(end for end in walkthrough.pass_ends if end > done), since=done)
         case "P":
-            ends = [0, 0, *(end for end in story.pass_ends if end < done)]
+            ends = [0, 0, *(end for end in walkthrough.pass_ends if end < done)]
             return _go(frame, ends[-1], since=ends[-2])
         case "p" | "g" | "\x1b":
             return frame
@@ -215,10 +221,16 @@ def _after(frame: Frame, key: str) -> Frame | None:
 
 
 def _go(frame: Frame, done: int, since: int | None = None) -> Frame:
-    done = min(max(done, 0), len(frame.story.steps))
-    return Frame(frame.story, frame.candidates, done, max(done - 1, 0) if since is None else since)
+    done = min(max(done, 0), len(frame.walkthrough.steps))
+    return Frame(
+        frame.walkthrough, frame.candidates, done, max(done - 1, 0) if since is None else since
+    )
 
 
-def _help(story: Story) -> list[str]:
+def _help(walkthrough: Walkthrough) -> list[str]:
     lines = [line for keys, use in _HELP.items() for line in wrap(use, f"{keys:24}", " " * 24)]
-    return [*lines, "", *(line for note in story.notation() for line in wrap(note, rest="  "))]
+    return [
+        *lines,
+        "",
+        *(line for note in walkthrough.notation() for line in wrap(note, rest="  ")),
+    ]

@@ -46,8 +46,12 @@ class _Pickler(cloudpickle.Pickler):
             if module and not _importable(module.__name__.partition(".")[0]):
                 cloudpickle.register_pickle_by_value(module)
                 if cached:
-                    return _cache_again, (obj.__wrapped__, obj.cache_parameters())
+                    return _cache_again, _unwrap(obj)
         return super().reducer_override(obj)
+
+
+def _unwrap(cached: Any) -> tuple[Callable[..., Any], dict[str, Any]]:
+    return cached.__wrapped__, cached.cache_parameters()
 
 
 def _cache_again(function: Callable[..., Any], parameters: dict[str, Any]) -> Callable[..., Any]:

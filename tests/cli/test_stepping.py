@@ -15,7 +15,7 @@ import pytest
 
 from puzzlebench.models import Sudoku
 from puzzlebench.workshop import explain
-from puzzlebench.workshop.explaining.steps import Story
+from puzzlebench.workshop.explaining.steps import Walkthrough
 from support import COMMAND, command, puzzles
 
 EASY, HARD = str(puzzles("easy")[0]), str(puzzles("hard")[18])
@@ -134,9 +134,9 @@ def test_without_a_terminal_keys_come_from_standard_input():
 
 def test_a_pass_holds_only_singles_that_were_open_at_its_start():
     [told] = explain(EASY, techniques="hidden single")
-    story, start = Story(told, "solve"), 0
-    for end in story.pass_ends:
-        grid = Sudoku([story.positions[start].value(cell) or 0 for cell in range(81)])
+    walkthrough, start = Walkthrough(told, "solve"), 0
+    for end in walkthrough.pass_ends:
+        grid = Sudoku([walkthrough.positions[start].value(cell) or 0 for cell in range(81)])
         [listed] = explain(grid, techniques="hidden single", extent="all")
         available = {step.placements for step in listed.steps}
         assert all(step.placements in available for step in told.steps[start:end])

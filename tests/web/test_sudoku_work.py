@@ -9,7 +9,7 @@ from puzzlebench.models import InputError, read
 from puzzlebench.solvers import Stop, Verdict
 from puzzlebench.web.sudoku import drawing, findings, play, steps, texts
 from puzzlebench.workshop import count, explain
-from puzzlebench.workshop.explaining.steps import Story
+from puzzlebench.workshop.explaining.steps import Walkthrough
 
 HARD = ".7..621...125...3.....4..9.89.2.........8.........9.41.5..2.....6...547...971..2."
 TWO = ".2.4.4.221434321"  # r1c1, r1c3, r2c1 and r2c3 are 1 3 3 1, or 3 1 1 3
@@ -64,10 +64,10 @@ def test_a_long_file_comes_a_part_at_a_time():
 
 
 def test_passes_and_changes_are_those_of_the_command_line():
-    story, solve = Story(explain(HARD)[0], "solve"), steps.solve(HARD, False, 20)
-    assert solve["pass_ends"] == story.pass_ends
+    walkthrough, solve = Walkthrough(explain(HARD)[0], "solve"), steps.solve(HARD, False, 20)
+    assert solve["pass_ends"] == walkthrough.pass_ends
     candidates = list(map(set, solve["start"]["candidates"]))
-    for step, after in zip(solve["steps"], story.positions[1:], strict=True):
+    for step, after in zip(solve["steps"], walkthrough.positions[1:], strict=True):
         for cell, digit in step["struck"]:
             candidates[cell].remove(digit)
         for cell, digit in step["placed"]:

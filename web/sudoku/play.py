@@ -13,7 +13,7 @@ from ...solvers.runner.limits import NoAnswer
 from ...workshop import explain
 from ...workshop.diagnosis.oracle import Oracle, checked
 from ...workshop.diagnosis.session import Session
-from ...workshop.explaining.steps import Story
+from ...workshop.explaining.steps import Walkthrough
 from .drawing import Pairs, digits_by_cell
 from .steps import position_json, step_json
 from .texts import entry_in, for_the_page, puzzle_in
@@ -65,8 +65,8 @@ def hint(text: str, entries: Pairs, marks: Pairs, seconds: float) -> dict[str, A
     message, filled = "", puzzle.given_digits() | entered
     for extent in "hint", "solve":
         [explanation] = explain(state, extent=extent, guess=True, time_limit=seconds / 2)
-        story = Story(explanation, extent)
-        message, positions = explanation.message, story.positions
+        walkthrough = Walkthrough(explanation, extent)
+        message, positions = explanation.message, walkthrough.positions
         if explanation.verdict is Verdict.NONE:
             return {"message": "No solution fits the grid as it stands, so there is no hint."}
         # A cell that its rules alone settle is filled before the first step.
@@ -74,12 +74,16 @@ def hint(text: str, entries: Pairs, marks: Pairs, seconds: float) -> dict[str, A
             if (digit := positions[0].value(cell)) is not None and cell not in filled:
                 reason = f"The rules leave only {digit} for {puzzle.variable_name(cell)}."
                 return {"place": (cell, digit), "message": reason}
-        for index, step in enumerate(story.steps):
-            shown = step_json(story, index)
+        for index, step in enumerate(walkthrough.steps):
+            shown = step_json(walkthrough, index)
             if shown["placed"] or any(
                 p in noted or p[0] not in marked for p in shown["eliminated"]
             ):
-                return {"step": shown, "start": position_json(story, index), "message": step.text}
+                return {
+                    "step": shown,
+                    "start": position_json(walkthrough, index),
+                    "message": step.text,
+                }
         if not explanation.steps:
             break
     return {"message": for_the_page(message)}

@@ -7,44 +7,44 @@ from typing import Any
 
 from ...models import Literal
 from ...workshop import explain
-from ...workshop.explaining.steps import Story
+from ...workshop.explaining.steps import Walkthrough
 from .texts import entry_in, for_the_page
 
 
 def solve(text: str, guess: bool, seconds: float) -> dict[str, Any]:
     [explanation] = explain(entry_in(text), guess=guess, time_limit=seconds)
-    story = Story(explanation, "solve")
+    walkthrough = Walkthrough(explanation, "solve")
     return {
-        "start": position_json(story, 0) if story.positions else None,
-        "steps": [step_json(story, index) for index in range(len(story.steps))],
-        "pass_ends": story.pass_ends if story.positions else [0],
+        "start": position_json(walkthrough, 0) if walkthrough.positions else None,
+        "steps": [step_json(walkthrough, index) for index in range(len(walkthrough.steps))],
+        "pass_ends": walkthrough.pass_ends if walkthrough.positions else [0],
         "solved": explanation.solved,
         "stop": explanation.stop.value,
         "message": for_the_page(explanation.message),
     }
 
 
-def position_json(story: Story, index: int) -> dict[str, Any]:
-    position = story.before(index)
+def position_json(walkthrough: Walkthrough, index: int) -> dict[str, Any]:
+    position = walkthrough.before(index)
     return {
-        "values": list(map(position.value, story.cells)),
-        "candidates": list(map(position.candidates, story.cells)),
+        "values": list(map(position.value, walkthrough.cells)),
+        "candidates": list(map(position.candidates, walkthrough.cells)),
     }
 
 
-def step_json(story: Story, index: int) -> dict[str, Any]:
+def step_json(walkthrough: Walkthrough, index: int) -> dict[str, Any]:
     def pairs(literals: Iterable[Literal]) -> list[tuple[int, int]]:
-        return [(cell, digit) for cell, digit, _ in story.on_grid(literals)]
+        return [(cell, digit) for cell, digit, _ in walkthrough.on_grid(literals)]
 
-    step, houses = story.steps[index], story.before(index).houses
+    step, houses = walkthrough.steps[index], walkthrough.before(index).houses
     house = next((each.scope for each in houses if each.label == step.where), ())
     return {
         "technique": step.technique,
         "text": step.text,
         "placed": pairs(step.placements),
         "eliminated": pairs(step.eliminations),
-        "struck": pairs(story.struck(index)),
+        "struck": pairs(walkthrough.struck(index)),
         "pattern": list(map(pairs, step.pattern)),
         "links": [link for link in step.links if len(pairs(link)) == 2],
-        "house": [cell for cell in house if cell in story.cells],
+        "house": [cell for cell in house if cell in walkthrough.cells],
     }

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ...models import Entry, InputError, Puzzle, Variant
+from ...models import BaseSudoku, Entry, InputError, Puzzle, Variant
 from ...models.families.sudoku.puzzle_json import from_json, to_json
 from .drat import Flaw
 
@@ -118,7 +118,7 @@ def prepare_folders(out: Path, plan: Mapping[Path, Puzzle | None], replace: bool
 
 
 def write(folder: Path, entry: Entry, solution: str, formula: str, proof: str) -> None:
-    assert entry.puzzle
+    assert isinstance(entry.puzzle, BaseSudoku)
     index = {"format": FORMAT, "version": VERSION, "name": entry.name, "warning": entry.warning}
     texts = json.dumps(index), json.dumps(to_json(entry.puzzle)), solution
     try:
@@ -141,7 +141,7 @@ def _is_ours(folder: Path) -> bool:
 
 def _is_of(folder: Path, puzzle: Puzzle | None) -> bool:
     try:
-        return puzzle is not None and read_puzzle(folder) == puzzle.as_variant()
+        return isinstance(puzzle, BaseSudoku) and read_puzzle(folder) == puzzle.as_variant()
     except (Flaw, ValueError):
         return False
 

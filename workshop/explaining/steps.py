@@ -1,4 +1,4 @@
-"""An Explanation with what its views need: positions, passes, and what each step changes."""
+"""The Walkthrough: an Explanation with its positions, its passes and each step's changes."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _NOTATION = {
 
 
 @dataclass(frozen=True)
-class Story:
+class Walkthrough:
     explanation: Explanation
     extent: Extent
 

@@ -1,1 +1,4 @@
-"""Making puzzles. docs/generating.md says how."""
+"""Generates Sudoku and sliding puzzles, and compares the methods that do so.
+
+Other packages may use `sliding`, `target`.
+"""

@@ -1,4 +1,4 @@
-"""Making sliding puzzles, and measuring how well a shuffle mixes them."""
+"""Generates sliding puzzles, and measures how well a shuffle mixes them."""
 
 from __future__ import annotations
 

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import asyncio
+import os
 import pickle
 import socket
+import struct
+import traceback
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from ..models import InputError
 from ..solvers.runner.launcher import Child
 from ..solvers.runner.resources import resident_mb
-from .child import LENGTH, Kind, serve
 
 _T = TypeVar("_T")
+_Kind = Literal["event", "result", "refusal", "failure"]
+_LENGTH = struct.Struct("!I")
 _MOST_MB = 3000
 _POLL_S = 0.25
 
@@ -99,10 +103,10 @@ class _Worker:
         with theirs:
             streams, fd = await asyncio.open_connection(sock=ours), theirs.fileno()
             # Not a session: Linux shares time between those whatever their niceness.
-            return cls(Child(serve, fd, niceness, fds=[fd], new_session=False), *streams)
+            return cls(Child(_serve, fd, niceness, fds=[fd], new_session=False), *streams)
 
-    async def replies(self, call: bytes, seconds: float) -> AsyncGenerator[tuple[Kind, Any]]:
-        self._writer.write(LENGTH.pack(len(call)) + call)
+    async def replies(self, call: bytes, seconds: float) -> AsyncGenerator[tuple[_Kind, Any]]:
+        self._writer.write(_LENGTH.pack(len(call)) + call)
         clock = asyncio.get_running_loop().time
         deadline, kind = clock() + seconds, "event"
         while kind == "event":
@@ -118,9 +122,9 @@ class _Worker:
             kind, value = reply.result()
             yield kind, value
 
-    async def _reply(self) -> tuple[Kind, Any]:
+    async def _reply(self) -> tuple[_Kind, Any]:
         try:
-            [length] = LENGTH.unpack(await self._reader.readexactly(LENGTH.size))
+            [length] = _LENGTH.unpack(await self._reader.readexactly(_LENGTH.size))
             return pickle.loads(await self._reader.readexactly(length))
         except (asyncio.IncompleteReadError, ConnectionError):
             raise Unfinished("the worker ended before the work did") from None
@@ -134,3 +138,25 @@ class _Worker:
             self._writer.transport.abort()
             self._killing = asyncio.get_running_loop().run_in_executor(None, self.child.kill)
         return self._killing
+
+
+def _serve(channel: int, niceness: int) -> None:
+    """The main loop of a worker: one call at a time, pickled both ways."""
+    os.nice(niceness)
+    calls, replies = os.fdopen(channel, "rb"), os.fdopen(os.dup(channel), "wb")
+
+    def send(kind: _Kind, value: Any) -> None:
+        message = pickle.dumps((kind, value))
+        replies.write(_LENGTH.pack(len(message)) + message)
+        replies.flush()
+
+    while head := calls.read(_LENGTH.size):
+        try:
+            function, arguments, streams = pickle.loads(calls.read(*_LENGTH.unpack(head)))
+            emit = [lambda event: send("event", event)] if streams else []
+            send("result", function(*emit, *arguments))
+        except InputError as error:
+            send("refusal", str(error))
+        except Exception as error:
+            traceback.print_exc()
+            send("failure", type(error).__name__)

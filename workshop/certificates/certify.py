@@ -1,29 +1,38 @@
-"""Writes a certificate for each puzzle that has exactly one solution."""
+"""Writes a certificate for each puzzle that has exactly one solution.
+
+Nothing here has to be trusted, since `check` trusts nothing. So the prover may be tuned freely.
+"""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from ...models import Entry, Inputs, Solution
+from ...models import BaseSudoku, Entry, Inputs, Puzzle, Solution
 from ...models.families.sudoku.classic import BoxChoice
-from ...solvers import Stop, Verdict
-from ...solvers.runner.analysis import Result
-from ...solvers.runner.limits import Limits
+from ...solvers import Budget, Find, Stop, Verdict, get_solver
+from ...solvers.interface import load_or_raise
+from ...solvers.runner.analysis import Analysis, Result
+from ...solvers.runner.attempt import require_model
+from ...solvers.runner.limits import Limits, NoAnswer
 from ..jobs import for_each, why_not_unique
-from ..solving.answers import DEFAULT_TIME_LIMIT
+from ..solving.answers import DEFAULT_TIME_LIMIT, EntryReport
 from ..sudoku_inputs import read_sudoku
+from . import dimacs, drat, encoding_1
 from . import folder as _folder
-from .prover import Proof, prover
+from .check import unencoded_rules_in
+
+_CONFLICTS_AT_A_TIME = 2000
+ENGINE = "glucose4"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Certification:
+class Certification(EntryReport):
     """Only a puzzle proved unique gets a certificate; for the others, `message` says why not."""
 
-    entry: Entry
     verdict: Verdict
     stop: Stop
     folder: Path | None = None
@@ -32,9 +41,15 @@ class Certification:
     """The one that is certified."""
     message: str = ""
 
-    @property
-    def source(self) -> str:
-        return self.entry.source
+
+@dataclass(frozen=True)
+class _Proof:
+    """Only a unique puzzle has more than the verdict."""
+
+    verdict: Verdict
+    solution: Solution = ()
+    formula: str = ""
+    drat: str = ""
 
 
 def certify(
@@ -65,14 +80,15 @@ def certify(
     for folder, entry in zip(folders, entries, strict=False):
         places.setdefault(id(entry), []).append(folder)
 
-    def report(entry: Entry, result: Result[Proof]) -> Certification:
+    def report(entry: Entry, result: Result[_Proof]) -> Certification:
         return _certification(entry, result, places[id(entry)].pop(0))
 
-    return for_each(entries, prover(), limits, report, on_certification)
+    prover = Analysis(_prove, lambda: load_or_raise(get_solver("sat")))
+    return for_each(entries, prover, limits, report, on_certification)
 
 
-def _certification(entry: Entry, result: Result[Proof], folder: Path) -> Certification:
-    proof, stop = result.value or Proof(Verdict.UNKNOWN), result.stop
+def _certification(entry: Entry, result: Result[_Proof], folder: Path) -> Certification:
+    proof, stop = result.value or _Proof(Verdict.UNKNOWN), result.stop
     if not entry.puzzle:
         return Certification(entry=entry, verdict=Verdict.INVALID, stop=stop, message=entry.error)
     # Two solutions stand even if they came late, but a late proof does not count.
@@ -83,3 +99,43 @@ def _certification(entry: Entry, result: Result[Proof], folder: Path) -> Certifi
         return Certification(entry=entry, verdict=verdict, stop=stop, message=message)
     _folder.write(folder, entry, entry.puzzle.format(solution), proof.formula, proof.drat)
     return Certification(entry=entry, verdict=verdict, stop=stop, folder=folder, solution=solution)
+
+
+def _prove(puzzle: Puzzle, budget: Budget) -> Result[_Proof]:
+    require_model(puzzle)
+    if not isinstance(puzzle, BaseSudoku):
+        raise NoAnswer(Stop.UNSUPPORTED, f"certificates do not cover the family {puzzle.family}")
+    if reason := unencoded_rules_in(grid := puzzle.as_variant()):
+        raise NoAnswer(Stop.UNSUPPORTED, reason)
+    # The tuned backend goes first, so a fault in either encoding shows as a disagreement.
+    with get_solver("sat").build(puzzle) as built:
+        outcome = built.run(Find(2), budget)
+    for solution in outcome.solutions:
+        if fault := puzzle.fault(solution):
+            raise NoAnswer(Stop.ERROR, f"a solution is wrong: {fault}")
+    if outcome.verdict is not Verdict.UNIQUE:
+        return Result(outcome.stop, _Proof(outcome.verdict), outcome.message)
+    variables, clauses = encoding_1.encode(grid, outcome.solutions[0])
+    if (rows := _refute(clauses, budget)) is None:
+        raise NoAnswer(Stop.ERROR, "two encodings disagree on whether it is unique")
+    try:
+        needed = drat.check(clauses, dimacs.parse([*rows, "0"]), budget.check)
+    except drat.Flaw as flaw:
+        raise NoAnswer(Stop.ERROR, f"the engine's proof is faulty: {flaw}") from None
+    texts = dimacs.cnf_text(variables, clauses), dimacs.drat_text(needed)
+    return Result(Stop.COMPLETE, _Proof(Verdict.UNIQUE, outcome.solutions[0], *texts))
+
+
+def _refute(clauses: Sequence[Sequence[int]], budget: Budget) -> list[str] | None:
+    """The rows of a DRAT proof, or None if the clauses can be satisfied."""
+    from pysat import solvers
+
+    engine: Any = solvers.Solver(name=ENGINE, with_proof=True)
+    with engine:
+        engine.append_formula(clauses)
+        found = None
+        while found is None:
+            budget.check()
+            engine.conf_budget(_CONFLICTS_AT_A_TIME)
+            found = engine.solve_limited(expect_interrupt=True)
+        return None if found else engine.get_proof() or []

@@ -10,7 +10,7 @@ from ...models import BaseSudoku, Literal, PencilMarks, Puzzle, Solution, Sudoku
 from ...solvers import Budget, Built, Find, Solver, Stop, get_solver
 from ...solvers.backends.fast import Fast, is_classic
 from ...solvers.interface import load_or_raise
-from ...solvers.runner.attempt import unknown_rules_in
+from ...solvers.runner.attempt import require_model
 from ...solvers.runner.limits import NoAnswer
 from .session import Session
 
@@ -28,13 +28,13 @@ class Oracle:
     def build(self, puzzle: Puzzle) -> Built:
         """The puzzle, encoded for one query."""
         self.budget.check()
-        _refuse_unknown_rules(puzzle)
+        require_model(puzzle)
         return (fast_for(puzzle) or get_solver("sat")).build(puzzle)
 
     def session(self, puzzle: Puzzle) -> Built:
         """The puzzle, encoded for many queries."""
         self.budget.check()
-        _refuse_unknown_rules(puzzle)
+        require_model(puzzle)
         return fast.build(puzzle) if (fast := fast_for(puzzle)) else Session(puzzle.model())
 
     def run(self, built: Built, limit: int, assume: Sequence[Literal] = ()) -> Sequence[Solution]:
@@ -59,17 +59,12 @@ class Oracle:
 
 def editable(puzzle: Puzzle) -> BaseSudoku:
     """The puzzle, if a copy with other givens keeps all its rules. Otherwise it raises NoAnswer."""
-    _refuse_unknown_rules(puzzle)
+    require_model(puzzle)
     # A subclass may have rules of its own, which the copy would lose.
     if isinstance(puzzle, BaseSudoku) and type(puzzle) in (Sudoku, Variant, PencilMarks):
         return puzzle
     reason = "it is not a Sudoku, a Latin square, a variant or a grid of pencil marks"
     raise NoAnswer(Stop.UNSUPPORTED, reason)
-
-
-def _refuse_unknown_rules(puzzle: Puzzle) -> None:
-    if reason := unknown_rules_in(puzzle):
-        raise NoAnswer(Stop.UNSUPPORTED, reason)
 
 
 def oracle_setup(puzzles: Iterable[Puzzle | None]) -> Callable[[], None]:

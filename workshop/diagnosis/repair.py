@@ -11,7 +11,7 @@ from ...models import BaseSudoku, Cell, Entry, InputError, Inputs, Puzzle, Solut
 from ...models.families.sudoku.classic import BoxChoice
 from ...solvers import Stop, Verdict
 from ...solvers.runner.limits import Limits
-from ..solving.answers import DEFAULT_TIME_LIMIT
+from ..solving.answers import DEFAULT_TIME_LIMIT, EntryReport
 from ..sudoku_inputs import read_sudoku
 from ..symmetry import symmetry_named
 from .analysis import Findings, analyse_each
@@ -32,10 +32,9 @@ class Typo:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Repair:
+class Repair(EntryReport):
     """A sound puzzle is its own repair, with nothing to add or remove."""
 
-    entry: Entry
     verdict: Verdict
     """That of the puzzle as it came."""
     stop: Stop
@@ -56,10 +55,6 @@ class Repair:
     """Whether the repair was held to the answer key."""
     message: str = ""
     """The repair in words, or why there is none."""
-
-    @property
-    def source(self) -> str:
-        return self.entry.source
 
     def to_dict(self) -> dict[str, Any]:
         """JSON values."""

@@ -12,7 +12,7 @@ from ...models.core.wording import plural
 from ...models.families.sudoku.classic import BoxChoice
 from ...solvers import Stop, Verdict
 from ...solvers.runner.limits import Limits
-from ..solving.answers import DEFAULT_TIME_LIMIT
+from ..solving.answers import DEFAULT_TIME_LIMIT, EntryReport
 from ..sudoku_inputs import read_sudoku
 from .analysis import Findings, analyse_each, verdict_of
 from .clues import Clue, cell_of, clue_of
@@ -24,10 +24,9 @@ _PLURALS = {"row ": "rows ", "column ": "columns ", "box ": "boxes ", "region ":
 
 
 @dataclass(frozen=True, kw_only=True)
-class Diagnosis:
+class Diagnosis(EntryReport):
     """The verdict says which of `conflict`, `cells` and `redundant` applies."""
 
-    entry: Entry
     verdict: Verdict
     stop: Stop
     """Unless `complete`, what is listed is true, but a conflict may have members to spare, and
@@ -42,10 +41,6 @@ class Diagnosis:
     """One that has passed the puzzle's own check, if there is any."""
     message: str = ""
     """The finding in words."""
-
-    @property
-    def source(self) -> str:
-        return self.entry.source
 
     def to_dict(self) -> dict[str, Any]:
         """JSON values. A finding that does not go with the verdict is an empty list."""

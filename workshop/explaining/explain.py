@@ -17,15 +17,14 @@ from ...solvers.backends.deduction.selection import choose
 from ...solvers.runner.analysis import Result
 from ...solvers.runner.limits import Limits
 from ..jobs import for_each, why_it_stopped
-from ..solving.answers import DEFAULT_TIME_LIMIT
+from ..solving.answers import DEFAULT_TIME_LIMIT, EntryReport
 from ..sudoku_inputs import read_sudoku
 
 
 @dataclass(frozen=True, kw_only=True)
-class Explanation:
+class Explanation(EntryReport):
     """The steps for one entry."""
 
-    entry: Entry
     verdict: Verdict
     """From a search, or from the steps themselves if they end the solve without a guess."""
     stop: Stop
@@ -36,10 +35,6 @@ class Explanation:
     contradiction: str = ""
     message: str = ""
     """How it ended, in a sentence."""
-
-    @property
-    def source(self) -> str:
-        return self.entry.source
 
     @property
     def solved(self) -> bool:

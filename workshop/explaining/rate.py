@@ -12,15 +12,14 @@ from ...solvers.backends.deduction.difficulty.rating import Difficulty, rater
 from ...solvers.runner.analysis import Result
 from ...solvers.runner.limits import Limits
 from ..jobs import for_each, why_not_unique
-from ..solving.answers import DEFAULT_TIME_LIMIT
+from ..solving.answers import DEFAULT_TIME_LIMIT, EntryReport
 from ..sudoku_inputs import read_sudoku
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rating:
+class Rating(EntryReport):
     """Only a puzzle with exactly one solution is rated; for the others, `message` says why not."""
 
-    entry: Entry
     verdict: Verdict
     stop: Stop
     """`stuck` if it is too hard for our techniques: it then has a level and an effort only."""
@@ -32,10 +31,6 @@ class Rating:
     effort: float | None = None
     """It rises with a person's solving time."""
     message: str = ""
-
-    @property
-    def source(self) -> str:
-        return self.entry.source
 
 
 def rate(

@@ -12,7 +12,7 @@ from ...models.families.sudoku.classic import BoxChoice, resolve_box
 from ...solvers import Budget, Stop
 from ...solvers.runner.attempt import unknown_rules_in
 from ...solvers.runner.limits import Limits
-from ..solving.answers import DEFAULT_TIME_LIMIT
+from ..solving.answers import DEFAULT_TIME_LIMIT, EntryReport
 from ..sudoku_inputs import read_sudoku
 from .canonical import canonical_form, canonical_marks, without_rules
 
@@ -20,10 +20,9 @@ _ONLY_COPIES = "only exact copies were sought"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Likeness:
+class Likeness(EntryReport):
     """What one row has in common with those before it."""
 
-    entry: Entry
     stop: Stop
     """`complete`; or `timeout`, `unsupported` (an unknown rule) or `error` (an invalid row)."""
     canonical: str | None = None
@@ -32,10 +31,6 @@ class Likeness:
     """The `source` of the first puzzle that this one repeats."""
     message: str = ""
     """Empty if every isomorph was sought. Otherwise it says what was, or why nothing was."""
-
-    @property
-    def source(self) -> str:
-        return self.entry.source
 
 
 def duplicates(

@@ -38,10 +38,20 @@ class Question:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Answer:
-    """What is known about one entry."""
+class EntryReport:
+    """The base of what each tool reports about one entry."""
 
     entry: Entry
+
+    @property
+    def source(self) -> str:
+        return self.entry.source
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(EntryReport):
+    """What is known about one entry."""
+
     verdict: Verdict
     stop: Stop
     solutions: Sequence[Solution] = ()
@@ -56,10 +66,6 @@ class Answer:
     """Whether a solver was wrong, or solvers disagreed."""
     answer_key: Literal["fits", "wrong", "unchecked"] | None = None
     """The check of the input's own solutions, if any. An unknown rule prevents it."""
-
-    @property
-    def source(self) -> str:
-        return self.entry.source
 
     @property
     def complete(self) -> bool:

@@ -86,4 +86,4 @@ def _graphs() -> str:
     return "\n".join(lines) + "\n"
 
 
-SUITES: dict[str, Callable[[], str]] = {"graphs": _graphs}
+SUITES = {"graphs": _graphs}

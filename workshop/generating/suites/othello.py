@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from random import Random
 
 from ....models.families.othello import OthelloEndgame, OthelloPosition
@@ -55,4 +54,4 @@ def _openings() -> str:
     return "\n".join([title, _MADE_BY, "# ask: reconstruct", *games, ""])
 
 
-SUITES: dict[str, Callable[[], str]] = {"endgames": _endgames, "openings": _openings}
+SUITES = {"endgames": _endgames, "openings": _openings}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from random import Random
 
@@ -44,7 +44,7 @@ def _at(length: int, solved: Sliding, random: Random) -> Sliding:
     return board
 
 
-SUITES: dict[str, Callable[[], str]] = {
+SUITES = {
     "8-puzzle": partial(_suite, "8-puzzle", 3, (2, 8, 14, 18, 22, 25, 28, 30, None, None)),
     "15-puzzle": partial(_suite, "15-puzzle", 4, (5, 12, 20, 26, 32, 38, 44, 50, None, None)),
 }

@@ -124,4 +124,4 @@ _RECIPES: dict[str, tuple[str, int, Callable[[Random], Sudoku | None]]] = {
     "12x12": ("12×12 with boxes of 3×4 and 56 givens", 10, partial(_thin, size=12, givens=56)),
     "16x16": ("16×16 with 110 givens", 10, partial(_thin, size=16, givens=110)),
 }
-SUITES: dict[str, Callable[[], str]] = {name: partial(_suite, name) for name in _RECIPES}
+SUITES = {name: partial(_suite, name) for name in _RECIPES}

@@ -4,7 +4,6 @@ import typing as _typing
 
 from ..models.core.lazy import lazy_names as _lazy_names
 from .backends.external import External
-from .encodings.export import encode
 from .interface import Built, SimpleSolver, Solver
 from .judging.claims import Judgement, Ruling
 from .judging.judge import judge
@@ -16,12 +15,14 @@ from .runner.measurement import ask
 if _typing.TYPE_CHECKING:
     from .backends.deduction.position import Position, Technique
     from .backends.deduction.selection import Techniques, technique_names
+    from .encodings.export import encode
 else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
         {
             "backends.deduction.selection": ["Techniques", "technique_names"],
             "backends.deduction.position": ["Position", "Technique"],
+            "encodings.export": ["encode"],
         },
     )
 

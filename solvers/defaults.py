@@ -1,50 +1,66 @@
-"""Which backends get a puzzle when the user names none."""
+"""Chooses backends when the user names none, from what each declares in the registry."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
-from ..models import Game, Minimisation, PathPuzzle, Puzzle
-
-GRID_RIVALS = ("deduction", "deduction:guess=true", "backtrack", "cpsat", "sat", "colouring")
+from ..models import Minimisation, Puzzle
+from ..models.core.puzzle import LargeModel
+from .registry import BUILT_IN, View
 
 
 def rivals(puzzles: Iterable[Puzzle]) -> list[str]:
-    """Those that are worth comparing on any of the puzzles."""
-    samples = {type(puzzle): puzzle for puzzle in puzzles}
-    names = [name for puzzle in samples.values() for name in _rivals_on(puzzle)]
-    return list(dict.fromkeys(names or GRID_RIVALS))
-
-
-def _rivals_on(puzzle: Puzzle) -> tuple[str, ...]:
-    if isinstance(puzzle, Game):
-        return "minimax", "alphabeta"
-    if isinstance(puzzle, PathPuzzle):
-        finite = ("backtrack", "cpsat", "sat")
-        return ("deduction", "bfs", "astar", "idastar", *finite[1:]) if puzzle.has_cost else finite
-    if puzzle.family == "colouring":
-        return "backtrack", "cpsat", "sat", "colouring", "colouring:greedy=DSATUR"
-    return GRID_RIVALS
+    """The solvers that are worth comparing on any of the puzzles; with none, on a Model."""
+    names: list[str] = []
+    for puzzle in {type(puzzle): puzzle for puzzle in puzzles}.values() or [None]:
+        traits = _traits(puzzle)
+        for name, backend in sorted(BUILT_IN.items(), key=lambda item: item[1].last):
+            names += [name] * any(trait in backend.compared for trait in traits)
+            names += [f"{name}:{s}" for s, where in backend.with_options.items() if where in traits]
+    return list(dict.fromkeys(names))
 
 
 def favourite(puzzle: Puzzle | None) -> str:
-    """The one that is likeliest to settle it."""
-    if isinstance(puzzle, Game):
-        return "alphabeta"
-    return "idastar" if isinstance(puzzle, Minimisation) and "path" in puzzle.views else "sat"
-
-
-def last_resort(puzzle: Puzzle) -> str | None:
-    """One that finds some solution at once, where the favourite finds none in time."""
-    return "deduction" if puzzle.family == "sliding" else None
+    """The backend that is likeliest to settle the puzzle."""
+    return _preferred(puzzle)[0]
 
 
 def witness_for(puzzle: Puzzle | None, suspects: Collection[str]) -> str:
-    """A backend that should find what a suspect has missed."""
-    if isinstance(puzzle, Game):
-        first, second = "alphabeta", "minimax"
-    elif isinstance(puzzle, Minimisation) and "path" in puzzle.views:
-        first, second = "idastar", "astar"
-    else:
-        first, second = "sat", "cpsat"
-    return second if first in suspects else first
+    """A backend that should find the solution that one of the `suspects` missed."""
+    choices = _preferred(puzzle)[:2]
+    return choices[-1] if choices[0] in suspects else choices[0]
+
+
+def last_resort(puzzle: Puzzle) -> str | None:
+    """A backend that finds some solution at once, where the favourite finds none in time."""
+    traits = set(_traits(puzzle))
+    return next((name for name, each in BUILT_IN.items() if traits & {*each.last_resort}), None)
+
+
+def specialist(puzzle: Puzzle) -> str | None:
+    """A backend that is made for the puzzle's family."""
+    return next((name for name, each in BUILT_IN.items() if puzzle.family in each.compared), None)
+
+
+def _preferred(puzzle: Puzzle | None) -> list[str]:
+    ranked = [
+        (level, backend.preferred[trait], name)
+        for level, trait in enumerate(_traits(puzzle))
+        for name, backend in BUILT_IN.items()
+        if trait in backend.preferred
+    ]
+    return [name for *_, name in sorted(ranked)]
+
+
+def _traits(puzzle: Puzzle | None) -> list[View | str]:
+    """The puzzle's family and its View."""
+    if puzzle is None:
+        return [View.MODEL]
+    view = View.MODEL
+    if "game" in puzzle.views:
+        view = View.GAME
+    elif "path" in puzzle.views:
+        view = View.SHORTEST_PATH if isinstance(puzzle, Minimisation) else View.FINITE_PATH
+    elif "model" not in puzzle.views or isinstance(puzzle, LargeModel):
+        view = View.LARGE
+    return [puzzle.family, view]

@@ -1,14 +1,18 @@
-"""Backends by name: `engine` or `engine:option=value:option=value`."""
+"""The backends by name, and where each is a default.
+
+A name is `engine` or `engine:option=value:option=value`. A backend is imported when it is used.
+"""
 
 from __future__ import annotations
 
 import dataclasses
+import enum
 import importlib
 import itertools
 import re
 import typing
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..models import InputError
 from .interface import Solver, option_text
@@ -16,22 +20,60 @@ from .interface import Solver, option_text
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoints
 
-_BUILT_IN = {
-    "deduction": (".deduction.backend", "Deduction"),
-    "backtrack": (".backtrack", "Backtrack"),
-    "cpsat": (".cpsat", "CpSat"),
-    "sat": (".sat", "Sat"),
-    "colouring": (".colouring", "Colouring"),
-    "fast": (".fast", "Fast"),
-    "bfs": (".paths.bfs", "Bfs"),
-    "astar": (".paths.astar", "AStar"),
-    "idastar": (".sliding.idastar", "IdaStar"),
-    "minimax": (".minimax", "Minimax"),
-    "alphabeta": (".alphabeta.backend", "AlphaBeta"),
-    "dlx": (".dlx", "Dlx"),
-    "mip": (".mip", "Mip"),
-    "dimacs": (".dimacs", "Dimacs"),
-    "minizinc": (".minizinc", "MiniZinc"),
+
+class View(enum.Enum):
+    """How backends take a puzzle. `defaults` finds one for each puzzle."""
+
+    MODEL = enum.auto()
+    LARGE = enum.auto()  # a LargeModel, or a Model for each bound
+    FINITE_PATH = enum.auto()
+    SHORTEST_PATH = enum.auto()
+    GAME = enum.auto()
+
+
+class Backend(NamedTuple):
+    """A built-in backend's class, and the Views and the names of families where it is a default."""
+
+    location: str
+    compared: Sequence[View | str] = ()
+    """Where it takes part in a comparison that names no solver."""
+    with_options: Mapping[str, View | str] = {}
+    """Other settings of it that take part, and where."""
+    preferred: Mapping[View | str, int] = {}
+    """Where it is the first (1) or second (2) choice. A family's choices come before a View's."""
+    last_resort: Sequence[View | str] = ()
+    """Where it finds some solution at once, if the first choice finds none in time."""
+    last: bool = False
+    """Whether a comparison lists it after the other backends."""
+
+
+MODEL, LARGE, FINITE_PATH, SHORTEST_PATH, GAME = View
+_MODELS = MODEL, LARGE, FINITE_PATH
+_ENCODED = *_MODELS, SHORTEST_PATH
+
+BUILT_IN = {
+    "deduction": Backend(
+        "deduction.backend:Deduction",
+        [MODEL, "sliding"],
+        {"guess=true": MODEL},
+        last_resort=["sliding"],
+    ),
+    "backtrack": Backend("backtrack:Backtrack", _MODELS),
+    "cpsat": Backend("cpsat:CpSat", _ENCODED, preferred=dict.fromkeys(_MODELS, 2), last=True),
+    "sat": Backend("sat:Sat", _ENCODED, preferred=dict.fromkeys(_MODELS, 1), last=True),
+    "colouring": Backend(
+        "colouring:Colouring", [MODEL, "colouring"], {"greedy=DSATUR": "colouring"}, last=True
+    ),
+    "fast": Backend("fast:Fast"),
+    "bfs": Backend("paths:Bfs", [SHORTEST_PATH], preferred={SHORTEST_PATH: 2}),
+    "astar": Backend("sliding.astar:AStar", [SHORTEST_PATH], preferred={SHORTEST_PATH: 1}),
+    "idastar": Backend("sliding.idastar:IdaStar", ["sliding"], preferred={"sliding": 1}),
+    "minimax": Backend("minimax:Minimax", [GAME], preferred={GAME: 1}),
+    "alphabeta": Backend("alphabeta.backend:AlphaBeta", ["othello"], preferred={"othello": 1}),
+    "dlx": Backend("dlx:Dlx"),
+    "mip": Backend("mip:Mip"),
+    "dimacs": Backend("dimacs:Dimacs"),
+    "minizinc": Backend("minizinc:MiniZinc"),
 }
 
 ENGINES = ("ortools", "python-sat", "networkx")
@@ -44,7 +86,7 @@ Solvers = _Choice | Iterable[_Choice]
 
 def solver_names() -> list[str]:
     """The built-in backends, then those of the entry point group `puzzlebench.solvers`."""
-    return list(dict.fromkeys([*_BUILT_IN, *sorted(_plugins().names)]))
+    return list(dict.fromkeys([*BUILT_IN, *sorted(_plugins().names)]))
 
 
 def get_solver(name: str) -> Solver:
@@ -75,7 +117,7 @@ def get_solver(name: str) -> Solver:
 
 
 def _split(name: str) -> tuple[str, list[str]]:
-    """The label, if any; then the engine and its settings."""
+    """A name's label, if any, and then its engine and settings."""
     labelled = re.fullmatch(r"([^:]+)=([^:=]+(?::.*)?)", name.strip(), re.DOTALL)
     label, rest = labelled.groups() if labelled else ("", name)
     return label.strip(), [part.strip() for part in rest.split(":")]
@@ -95,7 +137,7 @@ def _sweep(name: str) -> list[str]:
 
 
 def resolve(choices: Solvers) -> list[Solver]:
-    """Solver objects with distinct names."""
+    """The Solvers that a user chose. Their names must differ."""
     solvers: list[Solver] = []
     several = isinstance(choices, Iterable) and not isinstance(choices, str)
     for choice in choices if several else [choices]:  # pyright: ignore
@@ -144,9 +186,9 @@ def _parse(text: str, hint: Any, option: str) -> Any:
 
 
 def _solver_class(engine: str) -> type[Solver]:
-    if engine in _BUILT_IN:
-        module, name = _BUILT_IN[engine]
-        return getattr(importlib.import_module(f".backends{module}", __package__), name)
+    if engine in BUILT_IN:
+        module, name = BUILT_IN[engine].location.split(":")
+        return getattr(importlib.import_module(f".backends.{module}", __package__), name)
     plugins = _plugins()
     if engine not in plugins.names:
         raise InputError(f"no solver is named {engine!r}; choose from {', '.join(solver_names())}")

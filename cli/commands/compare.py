@@ -20,7 +20,7 @@ from ...models.core.registry import check_options, default_family, get_family
 from ...models.core.wording import printable
 from ...models.formats.inputs import read, read_suite
 from ...solvers import External, Solver
-from ...solvers.defaults import GRID_RIVALS, favourite, rivals
+from ...solvers.defaults import favourite, rivals
 from ...solvers.registry import resolve
 from ..options import add_common, add_other_families, at_least, read_options, run_options
 from ..output import Output
@@ -42,7 +42,7 @@ _MIX_TIME_LIMIT = 0.5
 def add_arguments(parser: ArgumentParser) -> None:
     add_common(
         parser,
-        solvers=f"for Sudoku, {', '.join(GRID_RIVALS)}; with --external, one that suits",
+        solvers=f"for Sudoku, {', '.join(rivals([]))}; with --external, one that suits",
         time_limit=f"{DEFAULT_TIME_LIMIT:g}, or {_MIX_TIME_LIMIT:g} with no INPUT",
         inputs_needed=False,
     )

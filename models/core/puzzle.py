@@ -107,6 +107,14 @@ class Puzzle(ABC):
         """
         return None
 
+    def left_out_of_line(self) -> str | None:
+        """What its one-line form omits, as "pencil marks". External programs refuse it if any."""
+        return None
+
+    def native_export(self, format: str) -> str | None:
+        """Its own file in a format of `encode`, to be used in place of one made from its Model."""
+        return None
+
     def to_dict(self) -> dict[str, Any]:
         """JSON values that identify the puzzle: equal puzzles give equal values."""
         return {"family": self.family, "puzzle": str(self)}
@@ -119,6 +127,8 @@ class Minimisation(Puzzle):
     has_cost = True
     cost_step: ClassVar[int] = 1
     """The costs of two solutions always differ by a multiple of this."""
+    bound_option: ClassVar[str] = ""
+    """For messages: the command-line option, if any, that reads it with a fixed bound."""
 
     @abstractmethod
     def cost(self, solution: Sequence[int]) -> int: ...
@@ -140,6 +150,22 @@ class Minimisation(Puzzle):
 
     def model(self) -> Model:
         raise ValueError(f"a {self.family} puzzle has a Model only for a given cost")
+
+
+class LargeModel(Puzzle):
+    """A puzzle whose Model can be too large to build, and whose searches tend to be long."""
+
+    @abstractmethod
+    def estimated_clauses(self) -> int:
+        """About how many clauses its Model makes, found without building it."""
+
+    def restriction(self) -> LargeModel | None:
+        """A smaller puzzle that has some of these solutions, if there is one worth trying first."""
+        return None
+
+    def for_clause_learning(self) -> LargeModel:
+        """The same puzzle, with a Model for engines that ignore the order of the variables."""
+        return self
 
 
 class PathPuzzle(Puzzle):

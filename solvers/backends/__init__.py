@@ -1,0 +1,4 @@
+"""The built-in backends: a file or a folder each, and a row each in `solvers/registry.py`.
+
+Other packages may use `alphabeta`, `deduction`, `fast`, `sat`, `sliding`.
+"""

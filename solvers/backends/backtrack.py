@@ -1,4 +1,4 @@
-"""The naive baseline: try a value, check it against the others, and undo it at a dead end."""
+"""The `backtrack` backend, a naive baseline: try a value, check it, and undo it at a dead end."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from ..encodings.bounding import Bounding
 from ..encodings.simplify import apply_givens, restrict
 from ..interface import Built, Solver
 from ..outcome import Budget, Find, Outcome
-from .paths.depth_first import DepthFirst
+from .paths import DepthFirst
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,8 @@
-"""Any SAT solver program that reads DIMACS CNF."""
+"""The `dimacs` backend: any SAT solver program that reads DIMACS CNF.
+
+The program gets the file as its last argument, and is started again for each solution; that counts
+as solving time. As it shares the encoding of `sat`, the two do not confirm each other.
+"""
 
 from __future__ import annotations
 
@@ -7,13 +11,13 @@ import os
 import shlex
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from ...models import Model, Puzzle, Solution
-from ..encodings.cnf import AtMostOne, Encoding, to_cnf
+from ..encodings.cnf import AtMostOne, Encoding, clause_lines, to_cnf
 from ..encodings.simplify import Propagate
 from ..interface import Built, Solver
 from ..outcome import Budget, Find, Outcome
@@ -89,10 +93,6 @@ class _File(Built):
                 more.append(list(booleans.excluding(solution)))
 
         return Outcome.collect(solutions(), query, budget, stats)
-
-
-def clause_lines(clauses: Iterable[Sequence[int]]) -> str:
-    return "".join([f"{' '.join(map(str, clause))} 0\n" for clause in clauses])
 
 
 @cache

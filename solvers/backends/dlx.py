@@ -1,4 +1,4 @@
-"""Exact cover, by Knuth's Algorithm X on dancing links."""
+"""The `dlx` backend: exact cover, by Knuth's Algorithm X on dancing links."""
 
 from __future__ import annotations
 
@@ -68,7 +68,7 @@ class _Links:
         for item, following in zip(ring, [*ring[1:], 0], strict=True):
             self.right[item], self.left[following] = following, item
         self.up, self.down, self.item = list(heads), list(heads), list(heads)
-        self.fellows: list[list[int]] = [[] for _ in heads]  # the other nodes of a node's option
+        self.siblings: list[list[int]] = [[] for _ in heads]  # the other nodes of a node's option
         self.candidate = [(0, 0)] * len(heads)
         for candidate, items in options.items():
             nodes = list(range(len(self.up), len(self.up) + len(items)))
@@ -78,7 +78,7 @@ class _Links:
                 self.down[self.up[item]] = node
                 self.up[item] = node
                 self.length[item] += 1
-                self.fellows.append(nodes[:place] + nodes[place + 1 :])
+                self.siblings.append(nodes[:place] + nodes[place + 1 :])
             self.item += items
             self.candidate += [candidate] * len(items)
 
@@ -93,14 +93,14 @@ class _Links:
                 self._cover(chosen[-1])
             while chosen:
                 node = chosen.pop()
-                for fellow in reversed(self.fellows[node]):
-                    self._uncover(self.item[fellow])
+                for sibling in reversed(self.siblings[node]):
+                    self._uncover(self.item[sibling])
                 node = self.down[node]
                 if node != self.item[node]:
                     stats["nodes"] += 1
                     budget.check()
-                    for fellow in self.fellows[node]:
-                        self._cover(self.item[fellow])
+                    for sibling in self.siblings[node]:
+                        self._cover(self.item[sibling])
                     chosen.append(node)
                     break
                 self._uncover(node)
@@ -121,17 +121,17 @@ class _Links:
         right[left[item]], left[right[item]] = right[item], left[item]
         node = down[item]
         while node != item:
-            for fellow in self.fellows[node]:
-                down[up[fellow]], up[down[fellow]] = down[fellow], up[fellow]
-                length[self.item[fellow]] -= 1
+            for sibling in self.siblings[node]:
+                down[up[sibling]], up[down[sibling]] = down[sibling], up[sibling]
+                length[self.item[sibling]] -= 1
             node = down[node]
 
     def _uncover(self, item: int) -> None:
         left, right, up, down, length = self.left, self.right, self.up, self.down, self.length
         node = up[item]
         while node != item:
-            for fellow in self.fellows[node]:
-                down[up[fellow]] = up[down[fellow]] = fellow
-                length[self.item[fellow]] += 1
+            for sibling in self.siblings[node]:
+                down[up[sibling]] = up[down[sibling]] = sibling
+                length[self.item[sibling]] += 1
             node = up[node]
         right[left[item]] = left[right[item]] = item

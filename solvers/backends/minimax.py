@@ -1,4 +1,4 @@
-"""Every line of play, to the end."""
+"""The `minimax` backend: searches the whole game tree of any Game."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class Minimax(Solver):
 
 
 def outcome_of(search: Callable[[], Answer], query: Find, stats: dict[str, int]) -> Outcome:
-    """A search that runs out of time claims no score."""
+    """The Outcome of a game search. One that runs out of time claims no score."""
     try:
         score, line = search()
     except TimeoutError:

@@ -1,4 +1,4 @@
-"""Integer programming, by the SCIP that comes with OR-Tools."""
+"""The `mip` backend: a 0-1 program in SCIP, solved again with a new row for each solution."""
 
 from __future__ import annotations
 

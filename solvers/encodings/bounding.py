@@ -1,4 +1,4 @@
-"""The cheapest solution from a backend that only takes Models: one Model for each bound."""
+"""Minimises with a backend that takes only Models, by solving a Model for each bound."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from ...models import Minimisation, Solution
-from ...models.families.colouring.puzzles import CoreFirst, GraphColouring
+from ...models.core.puzzle import LargeModel
 from ..interface import Built, Solver
 from ..outcome import Budget, Find, Optimise, Outcome, Stop
 from .size_guard import MOST_CLAUSES
@@ -17,7 +17,7 @@ _RISING_SHARE = 0.85
 _SAFE_SHARE = 0.95
 """A worker that overruns its limit is ended, and its bounds are lost with it."""
 _CLAUSE_S = 5e-6
-"""Ample to encode a clause and load it, neither of which looks at the clock."""
+"""Ample time to encode a clause and load it, neither of which can be interrupted."""
 
 
 @dataclass
@@ -31,9 +31,9 @@ class _Gap:
 
 @dataclass
 class Bounding(Built):
-    """The bound rises from the puzzle's lower bound, until there is a solution.
+    """Raises the bound from the puzzle's lower bound, until there is a solution.
 
-    That asks least: a proof needs the last two bounds anyway, and the ones before are far easier.
+    That is cheapest: a proof needs the last two bounds anyway, and earlier ones are far easier.
     If it stalls, the rest of the time goes to improving on the puzzle's first solution.
     """
 
@@ -70,7 +70,7 @@ class Bounding(Built):
         return replace(self._ask(gap.low, query, budget, stats), stats=dict(stats))
 
     def _narrow(self, gap: _Gap, bound: int, budget: Budget, stats: Counter[str]) -> Stop | None:
-        """Settle whether a solution costs at most `bound`, or else say why not."""
+        """Decide whether a solution costs at most `bound`. Returns the Stop if that fails."""
         outcome = self._ask(bound, Find(1), budget, stats)
         if outcome.solutions:
             gap.best = outcome.solutions[0]
@@ -97,8 +97,9 @@ class Bounding(Built):
 
     def _search(self, bound: int, query: Find, budget: Budget) -> Outcome:
         puzzle = self.puzzle.bounded(bound)
-        if isinstance(puzzle, GraphColouring):
-            puzzle, clauses = CoreFirst(puzzle) if self.learns else puzzle, puzzle._bulk(bound)
+        if isinstance(puzzle, LargeModel):
+            clauses = puzzle.estimated_clauses()
+            puzzle = puzzle.for_clause_learning() if self.learns else puzzle
             if clauses > MOST_CLAUSES:
                 return Outcome(Stop.STUCK)
             if clauses * _CLAUSE_S > budget.remaining():

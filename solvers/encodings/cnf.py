@@ -1,4 +1,8 @@
-"""A Model as clauses."""
+"""The SAT encoding: a Model as clauses in conjunctive normal form (CNF).
+
+A Table of two variables says which values support each other; a longer one has a Boolean for each
+row. A house is the scope of an AllDifferent. `cnf_sums` encodes Linear constraints.
+"""
 
 from __future__ import annotations
 
@@ -12,7 +16,7 @@ from ...models import Clause, Linear, Model, Table
 from .booleans import TRUE, Booleans
 from .cnf_sums import Sums
 from .implied_sums import with_implied_sums
-from .simplify import Propagate, Reduced, as_it_is, leave_out_givens
+from .simplify import Propagate, Reduced, leave_out_givens, split_houses
 
 Encoding = typing.Literal["extended", "minimal"]
 AtMostOne = typing.Literal[
@@ -21,18 +25,29 @@ AtMostOne = typing.Literal[
 _FEW_CONFLICTS = 4
 
 
-def to_cnf(model: Model, encoding: Encoding, amo: str, simplify: bool, propagate: Propagate) -> Cnf:
+def to_cnf(
+    model: Model,
+    encoding: Encoding = "extended",
+    amo: str = "native",
+    simplify: bool = True,
+    propagate: Propagate = "auto",
+) -> Cnf:
     if simplify:
         rules = leave_out_givens(with_implied_sums(model), propagate)
     else:
-        rules = as_it_is(model.domains, model.constraints)
+        rules = split_houses(model.domains, model.constraints)
     return Cnf(rules, extended=encoding == "extended", amo=amo)
 
 
 def pairs(groups: Iterable[Sequence[int]]) -> Iterator[tuple[int, ...]]:
-    """The clauses that allow one of each group at most. No Python code runs for a clause."""
+    """The pairwise at-most-one clauses of the groups. No Python code runs for a clause."""
     negated: Iterator[Any] = map(map, repeat(neg), groups)
     return chain.from_iterable(map(combinations, negated, repeat(2)))
+
+
+def clause_lines(clauses: Iterable[Sequence[int]]) -> str:
+    """The clauses as the body of a DIMACS file."""
+    return "".join([f"{' '.join(map(str, clause))} 0\n" for clause in clauses])
 
 
 class Cnf:
@@ -72,7 +87,7 @@ class Cnf:
                     sums = sums or Sums(self.booleans, rules.houses, self._add)
                     sums.encode(constraint)
                 case Table() if len(constraint.variables) == 2:
-                    self._pair(constraint)
+                    self._binary_table(constraint)
                 case Table():
                     self._table(constraint)
                 case Clause():
@@ -99,8 +114,8 @@ class Cnf:
                 self.booleans.count = max(top, encoded.nv)
                 self.clauses += encoded.clauses
 
-    def _pair(self, table: Table) -> None:
-        """Each value needs one that goes with it. The few that do not are also ruled out singly."""
+    def _binary_table(self, table: Table) -> None:
+        """The support encoding. A value with few conflicts also gets a clause for each of them."""
         one, other = (self.booleans.values[variable] for variable in table.variables)
         allowed = {(one[a], other[b]) for a, b in table.rows if a in one and b in other}
         for own, far, turn in (one, other, 1), (other, one, -1):

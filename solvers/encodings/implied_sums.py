@@ -20,7 +20,7 @@ _Sum = tuple[frozenset[int], int]
 
 
 def with_implied_sums(model: Model) -> Model:
-    """It has the same solutions."""
+    """The Model with redundant sums added. It has the same solutions."""
     sums = [
         each for rule in model.constraints if isinstance(rule, Linear) and (each := _plain(rule))
     ]

@@ -71,12 +71,12 @@ class Inequalities:
             # A condition that fails makes up the most that the sum can fall short.
             shortfall = sign * bound - sum(min(term)[0] for term in terms if term)
             if shortfall > 0:
-                excuses = [(shortfall, -self.booleans.of(x)) for x in linear.only_if]
-                self._add([each for term in [*terms, excuses] for each in term], ">=", sign * bound)
+                big_m = [(shortfall, -self.booleans.of(x)) for x in linear.only_if]
+                self._add([each for term in [*terms, big_m] for each in term], ">=", sign * bound)
 
 
 def row(terms: Iterable[tuple[int, int]], sense: str, bound: int) -> Row:
-    """From (coefficient, Boolean or its negation), with what is constant moved to the bound."""
+    """A Row from pairs of a coefficient and a literal, with constants moved to the bound."""
     merged: Counter[int] = Counter()
     for coefficient, boolean in terms:
         merged[abs(boolean)] += coefficient if boolean > 0 else -coefficient

@@ -1,24 +1,23 @@
-"""Rewrites of a Model that backends share."""
+"""Simplifies a Model before it is encoded: applies the givens, and propagates them."""
 
 from __future__ import annotations
 
 import typing
 from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ...models import AllDifferent, Clause, Constraint, Literal, Model
-from .propagation import Contradiction, shape_of
+from .bitmasks import BitmaskCodec
 
 Propagate = typing.Literal["auto", "true", "false"]
 _LARGE = 16 * 16
-"""The variables from which "auto" propagates. Below that, the engine does it as quickly."""
+""""auto" propagates from this many variables up. Below that, the engine does it as quickly."""
+Domains = Sequence[tuple[int, ...]]
+Houses = Sequence[Sequence[int]]
 
-
-class Simplified(NamedTuple):
-    """The variables of a Model, with the same solutions. An empty domain means there are none."""
-
-    domains: list[tuple[int, ...]]
-    constraints: list[Constraint]
+Simplified = tuple[list[tuple[int, ...]], list[Constraint]]
+"""Domains and constraints with a Model's solutions. An empty domain means that there are none."""
 
 
 def restrict(
@@ -48,7 +47,7 @@ def split_givens(model: Model) -> tuple[list[Literal], list[Constraint]]:
 def apply_givens(model: Model) -> Simplified:
     """Move the givens (clauses of one literal) into the domains, and infer nothing."""
     givens, others = split_givens(model)
-    return Simplified(restrict(model.domains, givens), others)
+    return restrict(model.domains, givens), others
 
 
 class Reduced(NamedTuple):
@@ -59,10 +58,10 @@ class Reduced(NamedTuple):
     others: Sequence[Constraint]
 
     def simplified(self) -> Simplified:
-        return Simplified(list(self.domains), [*map(AllDifferent, self.houses), *self.others])
+        return list(self.domains), [*map(AllDifferent, self.houses), *self.others]
 
 
-def as_it_is(domains: Sequence[tuple[int, ...]], constraints: Sequence[Constraint]) -> Reduced:
+def split_houses(domains: Sequence[tuple[int, ...]], constraints: Sequence[Constraint]) -> Reduced:
     houses = tuple([c.variables for c in constraints if isinstance(c, AllDifferent)])
     return Reduced(domains, houses, [c for c in constraints if not isinstance(c, AllDifferent)])
 
@@ -73,15 +72,15 @@ def leave_out_givens(model: Model, propagate: Propagate = "false") -> Reduced:
     To propagate is to do the same for each single that follows, until none does.
     """
     givens, constraints = split_givens(model)
-    _, houses, others = as_it_is(model.domains, constraints)
-    shape = shape_of(model.domains, houses)
+    _, houses, others = split_houses(model.domains, constraints)
+    propagator = _propagator_for(model.domains, houses)
     try:
-        masks, houses = shape.clear_givens(givens)
+        masks, houses = propagator.clear_givens(givens)
         if propagate == "true" or (propagate == "auto" and len(masks) >= _LARGE):
-            houses = shape.settle(masks, houses)
-    except Contradiction:
+            houses = propagator.propagate(masks, houses)
+    except _Contradiction:
         return Reduced([domain[:1] for domain in model.domains], [], [Clause([])])
-    return Reduced(list(map(shape.domain, masks)), houses, others)
+    return Reduced(list(map(propagator.domain, masks)), houses, others)
 
 
 def beyond_all_different(model: Model) -> str | None:
@@ -95,8 +94,97 @@ def beyond_all_different(model: Model) -> str | None:
     return None
 
 
-def domains_and_houses(model: Model) -> Simplified:
-    """`apply_givens` for such a backend. It raises the refusal, so that no rule is dropped."""
-    if reason := beyond_all_different(model):
-        raise ValueError(reason)
-    return apply_givens(model)
+class _Contradiction(Exception):
+    """A cell has no candidate, or a house cannot hold its digits."""
+
+
+@lru_cache(maxsize=8)
+def _propagator_for(domains: Domains, houses: Houses) -> _Propagator:
+    return _Propagator(domains, houses)
+
+
+class _Propagator:
+    """Propagation for one set of domains and houses. A domain is kept as a mask."""
+
+    def __init__(self, domains: Domains, houses: Houses) -> None:
+        self.codec = BitmaskCodec(domains)
+        self.masks = self.codec.masks(domains)
+        self.houses = houses
+        self.domain = lru_cache(maxsize=2**14)(self.codec.domain)
+
+    @cached_property
+    def _peers(self) -> list[list[int]]:
+        peers: list[set[int]] = [set() for _ in self.masks]
+        for house in self.houses:
+            for variable in house:
+                peers[variable].update(house)
+        return [sorted(each - {variable}) for variable, each in enumerate(peers)]
+
+    def clear_givens(self, givens: Iterable[Literal]) -> tuple[list[int], list[list[int]]]:
+        """Take each given's value from its peers. Returns masks, and each house's other cells."""
+        given, bits = self.masks.copy(), self.codec.bits
+        for variable, value, equal in givens:
+            given[variable] &= bits.get(value, 0) if equal else ~bits.get(value, 0)
+        masks, left = given.copy(), []
+        for house in self.houses:
+            taken, free = 0, []
+            for variable in house:
+                mask = given[variable]
+                if mask & (mask - 1):
+                    free.append(variable)
+                elif taken & mask:
+                    raise _Contradiction
+                else:
+                    taken |= mask
+            for variable in free:
+                masks[variable] &= ~taken
+            left.append(free)
+        if not all(masks):
+            raise _Contradiction
+        return masks, left
+
+    def propagate(self, masks: list[int], houses: list[list[int]]) -> list[list[int]]:
+        """After `clear_givens`, place naked and hidden singles while there are any."""
+        singles = list({x for house in houses for x in house if not masks[x] & (masks[x] - 1)})
+        changed = True
+        while changed:
+            changed = bool(singles)
+            self._place(masks, singles)
+            for index, house in enumerate(houses):
+                houses[index], hidden = _scan_house(masks, house)
+                for variable in houses[index] if hidden else ():
+                    if only := masks[variable] & hidden:
+                        if only & (only - 1):
+                            raise _Contradiction
+                        masks[variable] = only
+                        singles.append(variable)
+                if singles:
+                    changed = True
+                    self._place(masks, singles)
+            houses = [house for house in houses if house]
+        return houses
+
+    def _place(self, masks: list[int], singles: list[int]) -> None:
+        while singles:
+            variable = singles.pop()
+            bit = masks[variable]
+            for peer in self._peers[variable]:
+                if masks[peer] & bit:
+                    left = masks[peer] = masks[peer] ^ bit
+                    if not left & (left - 1):
+                        if not left:
+                            raise _Contradiction
+                        singles.append(peer)
+
+
+def _scan_house(masks: list[int], house: list[int]) -> tuple[list[int], int]:
+    """A house's unsettled variables, and the values that must appear and have only one place."""
+    once, twice, free = 0, 0, []
+    for variable in house:
+        mask = masks[variable]
+        if mask & (mask - 1):
+            free.append(variable)
+            twice |= once & mask
+            once |= mask
+    # With more values than variables, no value need appear.
+    return free, once & ~twice if once.bit_count() == len(free) else 0

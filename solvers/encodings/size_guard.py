@@ -1,4 +1,4 @@
-"""Keeping a large graph from backends that need a Boolean for each vertex and colour."""
+"""Keeps a backend from building an encoding that is too large for memory."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ...models import Puzzle
-from ...models.families.colouring import ChromaticNumber, GraphColouring
+from ...models.core.puzzle import LargeModel
+from ..defaults import specialist
 from ..interface import Built
 from ..outcome import Budget, Find, Outcome, Stop
 
@@ -15,33 +16,32 @@ MOST_CLAUSES = 4_000_000
 _FEW_CLAUSES = 200_000
 
 
-def sparingly(build: Callable[[Puzzle], Built], puzzle: Puzzle) -> Built:
-    if isinstance(puzzle, GraphColouring) and puzzle._bulk(puzzle.colours) > _FEW_CLAUSES:
-        return _Sparing(build, puzzle)
+def build_guarded(build: Callable[[Puzzle], Built], puzzle: Puzzle) -> Built:
+    if isinstance(puzzle, LargeModel) and puzzle.estimated_clauses() > _FEW_CLAUSES:
+        return _Guarded(build, puzzle)
     return build(puzzle)
 
 
 @dataclass
-class _Sparing(Built):
-    """It encodes no more colours than the query needs."""
+class _Guarded(Built):
+    """Encodes only when it is run, and first tries whether a smaller puzzle meets the query."""
 
     build: Callable[[Puzzle], Built]
-    puzzle: GraphColouring
+    puzzle: LargeModel
 
     def run(self, query: Find, budget: Budget) -> Outcome:
         if self.puzzle.obstacle():
             return Outcome(Stop.COMPLETE)
-        graph = ChromaticNumber(self.puzzle.vertices, self.puzzle.edges)
-        ample = 2 * graph.cost(graph.first_solution()) + 2
-        if ample < self.puzzle.colours and not query.assume:
-            outcome = self._ask(graph.bounded(ample), query, budget)
+        if not query.assume and (smaller := self.puzzle.restriction()):
+            outcome = self._ask(smaller, query, budget)
             if not outcome.complete:
                 return outcome
         return self._ask(self.puzzle, query, budget)
 
-    def _ask(self, puzzle: GraphColouring, query: Find, budget: Budget) -> Outcome:
-        if (clauses := puzzle._bulk(puzzle.colours)) > MOST_CLAUSES:
+    def _ask(self, puzzle: LargeModel, query: Find, budget: Budget) -> Outcome:
+        if (clauses := puzzle.estimated_clauses()) > MOST_CLAUSES:
             reason = f"it would take about {clauses / 1e6:.0f} million clauses"
-            return Outcome(Stop.UNSUPPORTED, message=f"{reason}; try --solver colouring")
+            advice = f"; try --solver {name}" if (name := specialist(puzzle)) else ""
+            return Outcome(Stop.UNSUPPORTED, message=reason + advice)
         with self.build(puzzle) as built:
             return built.run(query, budget)

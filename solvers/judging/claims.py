@@ -1,4 +1,4 @@
-"""What cannot be checked, and is weighed against other claims: a count, or the best cost."""
+"""Cross-checks the claims that no checker can verify: a count of solutions, or the best cost."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class Ruling:
 
 
 class Claim(NamedTuple):
-    """That a number is from `least` to `most`."""
+    """A solver's claim that a count or a cost is from `least` to `most`."""
 
     who: str
     backend: str
@@ -33,7 +33,7 @@ class Claim(NamedTuple):
     most: float
 
     def __str__(self) -> str:
-        if self.least == math.inf:  # the best cost of nothing
+        if self.least == math.inf:  # the best cost when there is no solution
             return f"{self.who} has no solution"
         return f"{self.who} has {'exactly' if self.least == self.most else 'at least'} {self.least}"
 
@@ -44,25 +44,25 @@ class Claim(NamedTuple):
         return self.most < other.least or other.most < self.least
 
 
-def weigh(
+def cross_check(
     claim: Claim | None,
     checked: Claim,
     known: Claim | None,
     witnesses: Sequence[Claim],
     about: tuple[str, str],
 ) -> Ruling:
-    """`checked` is what we can see for ourselves. `about` names the number, and several."""
+    """Rule on a claim. `checked` is what the checker proves; `about` is a noun and its plural."""
     if claim is None:
         return Ruling(Judgement.NO_ANSWER)
     if checked.implies(claim) or (known and known.implies(claim)):
         return Ruling(Judgement.CORRECT)
 
-    def is_seconded(one: Claim) -> bool:
+    def is_confirmed(one: Claim) -> bool:
         return any(other.backend != one.backend and other.implies(one) for other in witnesses)
 
     against = [other for other in [known, *witnesses] if other and other.contradicts(claim)]
-    # One solver's bare word stays in dispute, but cannot cost two others their result.
-    if is_seconded(claim) and not any(other is known or is_seconded(other) for other in against):
+    # One unconfirmed claim stays disputed, but does not count against two that agree.
+    if is_confirmed(claim) and not any(other is known or is_confirmed(other) for other in against):
         return Ruling(Judgement.CORRECT)
     if against:
         return dispute(about[1], claim, against[0])

@@ -2,6 +2,7 @@ import itertools
 import sys
 import typing
 from collections import Counter
+from random import Random
 
 import networkx
 import pytest
@@ -21,6 +22,7 @@ from puzzlebench.solvers import (
 )
 from puzzlebench.solvers.backends.colouring import Strategy
 from puzzlebench.solvers.backends.sat.engine import SatEngine
+from puzzlebench.solvers.backends.sat.session import SatSession
 from puzzlebench.solvers.registry import resolve
 from support import (
     BACKENDS,
@@ -126,6 +128,19 @@ def test_a_live_engine_carries_nothing_over():
     for puzzle, built in [(puzzle, solver.build(puzzle)) for puzzle in some]:
         ours, theirs = built.run(Find(4), Budget()), outcome_of("dlx", puzzle, Find(4))
         assert (ours.stop, ours.count) == (theirs.stop, theirs.count)
+
+
+@pytest.mark.parametrize("most_runs", [1, 1000])
+def test_a_session_answers_each_query_on_its_own(most_runs):
+    random = Random(0)
+    with SatSession(empty(4).model(), most_runs=most_runs) as session:
+        for _ in range(60):
+            facts = [Literal(random.randrange(16), random.randint(1, 4)) for _ in range(4)]
+            wanted = [grid for grid in all_4x4() if all(fact.holds(grid) for fact in facts)]
+            assert sorted(session.run(Find(None, facts), Budget()).solutions) == wanted
+            core = session.core(facts, Budget())
+            assert (core is None) == bool(wanted)
+            assert not core or not any(all(f.holds(grid) for f in core) for grid in all_4x4())
 
 
 def test_large_grids_are_propagated_before_encoding():

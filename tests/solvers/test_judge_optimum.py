@@ -4,7 +4,7 @@ import pytest
 from toys import Pick, Stairs, attempts, entries, rulings
 
 from puzzlebench.solvers import External, Find, Optimise, Outcome, ask, judge
-from puzzlebench.solvers.backends.external import read_answer
+from puzzlebench.solvers.backends.external.protocol import read_answer
 from puzzlebench.solvers.runner.attempt import costed, overdue, refusal_of
 from puzzlebench.workshop.solving.answers import combine
 from support import empty

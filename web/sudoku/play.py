@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from ...models import AllDifferent, BaseSudoku, InputError, Literal, Solution
 from ...solvers import Budget, Built, Verdict
+from ...solvers.backends.sat.session import SatSession
 from ...solvers.runner.limits import NoAnswer
 from ...workshop import explain
 from ...workshop.diagnosis.oracle import Oracle, checked
-from ...workshop.diagnosis.session import Session
 from ...workshop.explaining.steps import Walkthrough
 from .drawing import Pairs, digits_by_cell
 from .steps import position_json, step_json
@@ -131,7 +131,7 @@ def _search(
 
     @cache
     def session() -> Built:
-        return opened.enter_context(Session(puzzle.model()))
+        return opened.enter_context(SatSession(puzzle.model()))
 
     def find(limit: int, facts: Sequence[Literal] = ()) -> list[Solution]:
         return [checked(puzzle, each, facts) for each in oracle.run(session(), limit, facts)]

@@ -12,9 +12,9 @@ from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from ...models import AllDifferent, BaseSudoku, Builder, Clause, Constraint, Literal, Model, Variant
+from ...solvers.backends.sat.session import SatSession
 from .clues import Clue, cell_of, clue_of, rule_labels
 from .oracle import Oracle
-from .session import Session
 
 _T = TypeVar("_T")
 
@@ -116,7 +116,7 @@ class Conflict:
 
     def _drop_facts(self) -> None:
         budget = self._oracle.budget
-        with Session(self._model([])) as session:
+        with SatSession(self._model([])) as session:
             if (core := session.core(self._facts, budget)) is not None:
                 self._facts = core
             # Eliminations go first: a given says more.

@@ -9,10 +9,10 @@ from functools import cache, partial
 from ...models import BaseSudoku, Literal, PencilMarks, Puzzle, Solution, Sudoku, Variant
 from ...solvers import Budget, Built, Find, Solver, Stop, get_solver
 from ...solvers.backends.fast import Fast, is_classic
+from ...solvers.backends.sat.session import SatSession
 from ...solvers.interface import load_or_raise
 from ...solvers.runner.attempt import require_model
 from ...solvers.runner.limits import NoAnswer
-from .session import Session
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Oracle:
         """The puzzle, encoded for many queries."""
         self.budget.check()
         require_model(puzzle)
-        return fast.build(puzzle) if (fast := fast_for(puzzle)) else Session(puzzle.model())
+        return fast.build(puzzle) if (fast := fast_for(puzzle)) else SatSession(puzzle.model())
 
     def run(self, built: Built, limit: int, assume: Sequence[Literal] = ()) -> Sequence[Solution]:
         """Up to `limit` solutions, unchecked."""

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...models import BaseSudoku, Literal, Solution
+from ...solvers.backends.sat.session import SatSession
 from .oracle import Oracle
-from .session import Session
 
 
 def smallest_removals(puzzle: BaseSudoku, oracle: Oracle, found: list[list[Literal]]) -> None:
@@ -17,7 +17,7 @@ def smallest_removals(puzzle: BaseSudoku, oracle: Oracle, found: list[list[Liter
     from pysat.card import ITotalizer
 
     facts, budget = puzzle.cell_facts(), oracle.budget
-    with Session(puzzle.with_cell_facts([]).model()) as session:
+    with SatSession(puzzle.with_cell_facts([]).model()) as session:
         booleans, engine = session.cnf.booleans, session.engine
 
         def broken_by(assignment: list[int]) -> list[Literal]:

@@ -9,7 +9,7 @@ from random import Random
 from typing import Self
 
 from ...core.model import Model
-from ...core.puzzle import Minimisation, Puzzle, Solution
+from ...core.puzzle import LargeModel, Minimisation, Puzzle, Solution
 from ...core.wording import plural
 from .bitmasks import Ranked, large_clique, quick_colouring
 from .encoding import colouring_model
@@ -101,14 +101,9 @@ class Graph(Puzzle):
         graph = self._ranked()
         return sorted(graph.variables[rank] + 1 for rank in large_clique(graph.adjacent))
 
-    def _bulk(self, colours: int) -> int:
-        """About how many clauses its Model for so many colours makes."""
-        colours = min(colours, self.vertices)
-        return (len(self.edges) + self.vertices * (2 + colours // 2)) * colours
-
 
 @dataclass(frozen=True, init=False)
-class GraphColouring(Graph):
+class GraphColouring(Graph, LargeModel):
     """Colour vertices 1 to `vertices` with at most `colours`, so that each edge's ends differ."""
 
     counted = "colourings up to renaming the colours"
@@ -123,6 +118,24 @@ class GraphColouring(Graph):
 
     def model(self) -> Model:
         return colouring_model(self._ranked(), self.colours)
+
+    def estimated_clauses(self) -> int:
+        colours = min(self.colours, self.vertices)
+        return (len(self.edges) + self.vertices * (2 + colours // 2)) * colours
+
+    def restriction(self) -> GraphColouring | None:
+        graph = ChromaticNumber(self.vertices, self.edges)
+        ample = 2 * graph.cost(graph.first_solution()) + 2
+        return graph.bounded(ample) if ample < self.colours else None
+
+    def for_clause_learning(self) -> GraphColouring:
+        return CoreFirst(self)
+
+    def native_export(self, format: str) -> str | None:
+        if format != "col":
+            return None
+        lines = [f"c Colourings with {self.colours} colours are solutions.", *self._lines()]
+        return "".join(f"{line}\n" for line in lines)
 
     def fault(self, solution: Sequence[int]) -> str | None:
         if reason := super().fault(solution):
@@ -161,6 +174,7 @@ class ChromaticNumber(Graph, Minimisation):
     """Colour vertices 1 to `vertices` with the fewest colours, so that each edge's ends differ."""
 
     counted = "colourings with the fewest colours, up to renaming them"
+    bound_option = "--colours K"
 
     def cost(self, solution: Sequence[int]) -> int:
         return len(set(solution))

@@ -130,6 +130,9 @@ class PencilMarks(BaseSudoku):
             for digit in digits
         )
 
+    def left_out_of_line(self) -> str:
+        return "pencil marks"
+
     def format(self, solution: Sequence[int]) -> str:
         return self.sudoku.format(solution)
 

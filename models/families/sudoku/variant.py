@@ -111,6 +111,9 @@ class Variant(BaseSudoku):
             *(f"{kind} ×{count}" if count > 1 else kind for kind, count in kinds.items()),
         ]
 
+    def left_out_of_line(self) -> str:
+        return f"variant rules: {', '.join(self.rule_names())}"
+
     def simplest(self) -> Sudoku | Variant:
         """The same puzzle as a Sudoku, if it is no more than that."""
         shape = self.shape

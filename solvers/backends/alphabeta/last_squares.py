@@ -4,8 +4,6 @@ As everywhere in the kernel, `beta` is odd and scores are even. A result above b
 bound on the score, and one below it an upper bound.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from .bitboards import count, final_score, flips, inlined, lowest, moves, quadrant, stable

@@ -1,7 +1,5 @@
 """Move ordering. Nothing here can change a score, only the time that it takes."""
 
-from __future__ import annotations
-
 from .bitboards import CORNERS, around, count, flips, inlined, lowest, moves, stable
 from .memory import LOOK_AHEAD, MOST_PLIES, NODES, PLY_SIZE, Numbers
 

@@ -9,8 +9,7 @@ from random import Random
 
 from ....models.families.othello import OthelloEndgame, OthelloPosition
 from ...outcome import Budget
-from .backend import AlphaBeta
-from .driver import Search
+from .backend import AlphaBeta, Search
 
 DEPTHS = {"easy": 0, "medium": 2, "hard": 8}
 """For each level, the most plies that it looks ahead."""

@@ -1,7 +1,5 @@
 """Alpha-beta search with a null window: is the score above `beta`? It can pause and resume."""
 
-from __future__ import annotations
-
 from .bitboards import count, final_score, flips, inlined, lowest, moves, odd_quadrants
 from .last_squares import FEW, last_few, stability_bound
 from .memory import (

@@ -5,8 +5,6 @@ entry is the two bitboards and a record, whose bytes are 64 + the lower bound, 6
 64 - the best move, and the number of empty squares. So a record of zero says nothing.
 """
 
-from __future__ import annotations
-
 from .bitboards import inlined
 from .memory import BUCKET_SIZE, NO_MOVE, Numbers
 

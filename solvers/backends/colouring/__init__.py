@@ -1,4 +1,11 @@
-"""Graph colouring: cells are vertices, digits are colours, and an edge joins cells that differ."""
+"""The `colouring` backend: exact DSATUR search, or one of networkx's greedy heuristics.
+
+A Model of AllDifferents becomes its conflict graph: variables are vertices, values are colours, and
+an edge joins variables that must differ. `graphs` searches a graph puzzle directly. A heuristic
+proves nothing, so it stops as stuck if it needs too many colours or is asked for a second solution.
+
+Other packages use nothing in it.
+"""
 
 from __future__ import annotations
 
@@ -12,10 +19,10 @@ from typing import TYPE_CHECKING
 from ....models import Model, Puzzle
 from ....models.families.colouring.puzzles import ChromaticNumber, Graph, GraphColouring
 from ...encodings.bitmasks import BitmaskCodec, bits
-from ...encodings.simplify import beyond_all_different, domains_and_houses, restrict
+from ...encodings.simplify import apply_givens, beyond_all_different, restrict
 from ...interface import Built, Solver, missing
 from ...outcome import Budget, Find, Outcome, Stuck
-from .graphs import Exact, Fewest, Greedy, greedy_colours
+from .graphs import ChromaticSearch, DsaturSearch, GreedyColouring, greedy_colours
 
 if TYPE_CHECKING:
     import networkx
@@ -57,11 +64,11 @@ class Colouring(Solver):
 
     def build(self, puzzle: Puzzle) -> Built:
         if isinstance(puzzle, Graph) and self.greedy != "off":
-            return Greedy(puzzle, self.greedy)
+            return GreedyColouring(puzzle, self.greedy)
         if isinstance(puzzle, ChromaticNumber):
-            return Fewest(self, puzzle)
+            return ChromaticSearch(self, puzzle)
         if isinstance(puzzle, GraphColouring):
-            return Exact(puzzle, puzzle.colours)
+            return DsaturSearch(puzzle, puzzle.colours)
         return _ConflictGraph(puzzle.model(), self.greedy)
 
 
@@ -69,8 +76,10 @@ class _ConflictGraph(Built):
     def __init__(self, model: Model, greedy: Strategy) -> None:
         import networkx
 
+        if reason := beyond_all_different(model):
+            raise ValueError(reason)
         self.greedy = greedy
-        self.domains, houses = domains_and_houses(model)
+        self.domains, houses = apply_givens(model)
         self.codec = BitmaskCodec(self.domains)
         self.graph = networkx.Graph()
         self.graph.add_nodes_from(range(len(self.domains)))
@@ -99,7 +108,7 @@ def _dsatur(
     stats["nodes"] = 0
     neighbours = [set(graph[vertex]) for vertex in range(len(allowed))]
     uncoloured = set(graph)
-    # For each coloured vertex: the colours it had, those not yet tried, and who lost its colour.
+    # For each coloured vertex: the colours it had, those not yet tried, and the neighbours pruned.
     stack: list[tuple[int, int, Iterator[int], list[int]]] = []
     while True:
         if uncoloured:
@@ -115,15 +124,15 @@ def _dsatur(
             yield allowed
 
         while stack:
-            vertex, choices, untried, losers = stack[-1]
-            for neighbour in losers:
+            vertex, choices, untried, pruned = stack[-1]
+            for neighbour in pruned:
                 allowed[neighbour] |= allowed[vertex]
             if colour := next(untried, 0):
                 stats["nodes"] += 1
                 budget.check()
                 allowed[vertex] = colour
-                losers[:] = [n for n in neighbours[vertex] & uncoloured if allowed[n] & colour]
-                for neighbour in losers:
+                pruned[:] = [n for n in neighbours[vertex] & uncoloured if allowed[n] & colour]
+                for neighbour in pruned:
                     allowed[neighbour] ^= colour
                 break
             allowed[vertex] = choices

@@ -1,4 +1,4 @@
-"""The `colouring` backend on a graph itself, where the colours have no meaning but to differ."""
+"""The `colouring` backend's searches on a graph puzzle, where colours are interchangeable."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def _sizes(puzzle: Graph) -> dict[str, int]:
     return {"vertices": puzzle.vertices, "edges": len(puzzle.edges)}
 
 
-class Exact(Built):
+class DsaturSearch(Built):
     """DSATUR with backtracking. It starts from a clique, and tries only one unused colour."""
 
     def __init__(self, puzzle: Graph, colours: int) -> None:
@@ -78,23 +78,23 @@ def _next_vertex(state: Saturation, adjacent: Sequence[int]) -> int:
     return best
 
 
-class Fewest(Bounding):
-    """One search serves every bound, and needs no Model."""
+class ChromaticSearch(Bounding):
+    """Finds the chromatic number. One DSATUR search serves every bound, with no Model."""
 
     def __init__(self, solver: Solver, puzzle: ChromaticNumber) -> None:
         super().__init__(solver, puzzle)
         self.graph = puzzle
 
     @cached_property
-    def _exact(self) -> Exact:
-        return Exact(self.graph, 0)
+    def _exact(self) -> DsaturSearch:
+        return DsaturSearch(self.graph, 0)
 
     def _search(self, bound: int, query: Find, budget: Budget) -> Outcome:
         self._exact.colours = bound
         return self._exact.run(query, budget)
 
 
-class Greedy(Built):
+class GreedyColouring(Built):
     """One colouring by a networkx strategy. It proves nothing: no optimum, no bound, no `none`."""
 
     def __init__(self, puzzle: Graph, strategy: str) -> None:

@@ -1,4 +1,11 @@
-"""OR-Tools CP-SAT."""
+"""The `cpsat` backend: OR-Tools CP-SAT.
+
+`model=bool` has a Boolean for each open candidate, with presolve, probing, inprocessing, symmetry
+and linearization off. `model=int` has integers, AllDifferent and OR-Tools' defaults. It enumerates
+with one worker, since more give wrong counts; with more, it excludes each solution and restarts.
+
+Other packages use nothing in it.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +15,7 @@ from dataclasses import dataclass
 from ....models import Minimisation, Model, Puzzle
 from ...encodings.bounding import Bounding
 from ...encodings.simplify import Propagate
-from ...encodings.size_guard import sparingly
+from ...encodings.size_guard import build_guarded
 from ...interface import Built, Solver, missing
 from ...outcome import Budget, Find
 
@@ -37,7 +44,7 @@ class CpSat(Solver):
     def build(self, puzzle: Puzzle) -> Built:
         if isinstance(puzzle, Minimisation):
             return Bounding(self, puzzle, learns=True)
-        return sparingly(self._build, puzzle)
+        return build_guarded(self._build, puzzle)
 
     def _build(self, puzzle: Puzzle) -> Built:
         from .search import Search

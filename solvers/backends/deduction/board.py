@@ -43,7 +43,7 @@ Find = Callable[["Board"], Iterator[Move]]
 
 
 class Board:
-    """A filled cell keeps its digit as its one candidate, and no open peer has that candidate."""
+    """A position. A filled cell keeps its digit as its one candidate, and no open peer has it."""
 
     def __init__(self, puzzle: Puzzle, assume: Iterable[Literal] = ()) -> None:
         model = puzzle.model()
@@ -54,10 +54,10 @@ class Board:
         self.decisions = (1 << model.decisions) - 1
         self.budget = Budget()
         self.explains = True
-        """Whether anyone will read the moves' reasons and patterns."""
+        """Whether moves need their reasons and patterns, which take time to make."""
         self.candidates = layout.codec.masks(restrict(model.domains, [*givens, *assume]))
         self.allowed = self.candidates.copy()
-        """What the puzzle that is known to be unique lets each cell hold."""
+        """Each cell's digits in the puzzle that was proved unique, for uniqueness techniques."""
         self.open = (1 << len(self.candidates)) - 1
         self.missing = [house.needs for house in layout.houses]
         self.memo: dict[object, Any] = {}
@@ -97,7 +97,7 @@ class Board:
         return board
 
     def play(self, move: Move) -> None:
-        """What is already done of the move is passed over."""
+        """Apply a move, skipping any part of it that is already done."""
         candidates, places = self.candidates, self.places
         self.memo.clear()
         eliminations, changed, touched = move.eliminations, 0, 0
@@ -179,7 +179,7 @@ class Board:
 
 
 def per_position(function: Callable[..., _T]) -> Callable[..., _T]:
-    """Keep the result until the next move, for the techniques that share it."""
+    """Cache the result until the next move, for the techniques that share it."""
 
     @wraps(function)
     def remembered(board: Board, *arguments: object) -> _T:

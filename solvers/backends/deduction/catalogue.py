@@ -8,9 +8,9 @@ from typing import NamedTuple
 from ....models import Clause, Linear, Table
 from .board import Find
 from .techniques import als, chains, colouring, fish, forcing, subsets, turbots, uniqueness, wings
+from .techniques.chains import Use, continuous_loop
 from .techniques.constraints import unsupported
-from .techniques.intersections import locked, locked_into_single
-from .techniques.link_graph import Use
+from .techniques.intersections import direct_locked, locked
 from .techniques.singles import hidden_single, naked_single
 from .techniques.sue_de_coq import sue_de_coq
 
@@ -86,25 +86,20 @@ CATALOGUE = (
     Finder("BUG+n", UNIQUENESS, uniqueness.bug_plus_more),
     Finder("X-chain", "chains", partial(chains.chain, use=Use.HOUSES)),
     Finder("XY-chain", "chains", partial(chains.chain, use=Use.CELLS), competes=True),
-    Finder("continuous loop", "chains", partial(chains.continuous_loop, use=LINKS), competes=True),
+    Finder("continuous loop", "chains", partial(continuous_loop, use=LINKS), competes=True),
     Finder("AIC", "chains", partial(chains.chain, use=LINKS), competes=True),
     Finder("discontinuous loop", "chains", chains.discontinuous_loop, competes=True),
     Finder("WXYZ-wing", "ALS", partial(als.large_wing, size=3)),
     Finder("VWXYZ-wing", "ALS", partial(als.large_wing, size=4)),
     Finder("Sue de Coq", "ALS", sue_de_coq),
     Finder("grouped X-chain", "chains", partial(chains.chain, use=Use.HOUSES | Use.GROUPS)),
-    Finder("grouped loop", "chains", partial(chains.continuous_loop, use=_GROUPED), competes=True),
+    Finder("grouped loop", "chains", partial(continuous_loop, use=_GROUPED), competes=True),
     Finder("grouped AIC", "chains", partial(chains.chain, use=_GROUPED), competes=True),
     Finder("ALS-XZ", "ALS", als.als_xz),
     Finder("ALS-XY-wing", "ALS", als.als_xy_wing),
     Finder("Nishio", FORCING, forcing.nishio),
-    Finder("cell forcing chain", FORCING, partial(forcing.static_forcing, from_cell=True)),
-    Finder(
-        "region forcing chain",
-        FORCING,
-        partial(forcing.static_forcing, from_cell=False),
-        competes=True,
-    ),
+    Finder("cell forcing chain", FORCING, forcing.cell_forcing),
+    Finder("region forcing chain", FORCING, forcing.region_forcing, competes=True),
     Finder("dynamic forcing chain", FORCING, forcing.dynamic_forcing),
 )
 
@@ -133,7 +128,7 @@ def _whole(number: int, escape: uniqueness.Escape) -> Finder:
 
 
 def _x_chain(rating: float, links: int, use: Use = Use.HOUSES) -> Finder:
-    """One of just so many strong links, whose length is already in its rating."""
+    """An X-chain of exactly so many strong links, whose length is already in its rating."""
     find = partial(chains.chain, use=use, links=range(links, links + 1))
     name = "grouped X-chain" if Use.GROUPS in use else "X-chain"
     return _rated(name, rating - chains.surcharge_for(2 * links + 2), find)
@@ -141,15 +136,11 @@ def _x_chain(rating: float, links: int, use: Use = Use.HOUSES) -> Finder:
 
 EXPLAINER = (
     _rated("hidden single", 1.0),
-    Finder("direct pointing", "intersections", partial(locked_into_single, from_box=True), 1.7),
-    Finder("direct claiming", "intersections", partial(locked_into_single, from_box=False), 1.9),
-    Finder(
-        "direct hidden pair", "subsets", partial(subsets.hidden_subset_into_single, size=2), 2.0
-    ),
+    Finder("direct pointing", "intersections", partial(direct_locked, from_box=True), 1.7),
+    Finder("direct claiming", "intersections", partial(direct_locked, from_box=False), 1.9),
+    Finder("direct hidden pair", "subsets", partial(subsets.direct_hidden_subset, size=2), 2.0),
     _rated("naked single", 2.3),
-    Finder(
-        "direct hidden triple", "subsets", partial(subsets.hidden_subset_into_single, size=3), 2.5
-    ),
+    Finder("direct hidden triple", "subsets", partial(subsets.direct_hidden_subset, size=3), 2.5),
     _rated("table", 2.5),
     _rated("clause", 2.5),
     _rated("sum", 2.5),
@@ -182,8 +173,8 @@ EXPLAINER = (
     _rated("BUG+n", 5.6),
     _rated("VWXYZ-wing", 6.2),
     _rated("X-chain", 6.6),
-    _rated("continuous loop", 6.5, partial(chains.continuous_loop, use=Use.CELLS), competes=True),
-    _rated("continuous loop", 7.0, partial(chains.continuous_loop, use=LINKS, by_sight=True), True),
+    _rated("continuous loop", 6.5, partial(continuous_loop, use=Use.CELLS), competes=True),
+    _rated("continuous loop", 7.0, partial(continuous_loop, use=LINKS, in_houses=True), True),
     _rated("AIC", 7.0, competes=True),
     _rated("Nishio", 7.5),
     _rated("cell forcing chain", 8.0),

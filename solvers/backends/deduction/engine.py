@@ -19,7 +19,7 @@ def rating_of(finder: Finder, move: Move) -> float:
 
 
 class Engine:
-    """Techniques that assume one solution are left out unless `unique` says that this is proved."""
+    """Applies techniques in order. Those that assume one solution run only if `unique`."""
 
     def __init__(self, finders: Sequence[Finder], unique: bool = False) -> None:
         self.finders = [finder for finder in finders if unique or finder.family != UNIQUENESS]

@@ -1,6 +1,6 @@
-"""What a Model says of its cells: houses, peers and other rules.
+"""The fixed structure of a Model: its houses, peers and other rules.
 
-A set of cells, or of digits, is a bit mask. A digit is its place in the BitmaskCodec, from 0.
+A set of cells, or of digits, is a bit mask. A digit is the index of its value, from 0.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""What users see of a position, and how they add a technique."""
+"""The public view of a position, and the Technique class by which users add their own."""
 
 from __future__ import annotations
 

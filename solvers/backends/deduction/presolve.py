@@ -1,4 +1,4 @@
-"""What a complete search says of a puzzle, before deduction is let loose on it."""
+"""Finds a puzzle's verdict by SAT before deduction starts, for the uniqueness techniques."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ class Start(NamedTuple):
     board: Board
     verdict: Verdict
     solutions: Sequence[Solution]
-    """Up to two, checked."""
+    """Up to two checked solutions."""
 
 
 def load_search() -> None:
@@ -25,7 +25,7 @@ def load_search() -> None:
 
 
 def start_on(puzzle: Puzzle, budget: Budget) -> Start:
-    """The search gets half the time, since deduction can go on without its verdict."""
+    """The first board and the verdict. SAT gets half the time, as deduction can do without it."""
     board = Board(puzzle)
     board.budget = budget
     found = _search(puzzle, budget.remaining() / 2)

@@ -51,7 +51,7 @@ def technique_names(techniques: Techniques = "all") -> list[str]:
 
 
 def choose(techniques: Techniques) -> list[Finder]:
-    """Always simplest first. `no-NAME` takes some away: from `all`, if nothing comes before it."""
+    """The chosen techniques, simplest first. `no-NAME` removes some: from `all`, if it is first."""
     items = list(_items(techniques))
     if not items:
         raise InputError("name at least one technique; `puzzlebench techniques` lists them")

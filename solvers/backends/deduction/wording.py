@@ -1,4 +1,4 @@
-"""Cells, digits and results as a person says them."""
+"""Words for cells, digits and results, for the text of a step."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Giving a program its puzzles in batches, and narrowing a failed batch down to the culprit."""
+"""Gives a program its puzzles in batches, and splits a failed batch to find the cause."""
 
 from __future__ import annotations
 
@@ -10,13 +10,14 @@ from dataclasses import replace
 from itertools import takewhile
 
 from ....models import Puzzle
+from ...interface import Solver
 from ...outcome import Find, Outcome, Stop, query_on
 from ...runner.attempt import Attempt, attempt_by, overdue, refusal_of
 from ...runner.batches import Session
 from ...runner.limits import Limits
 from ...runner.resources import Memory
-from . import External, line_for, read_answer
 from .command import Command, Reply
+from .protocol import line_for, read_answer
 
 _LARGEST_BATCH = 1000
 # A session hands back what it has after this long, so that records keep coming.
@@ -27,19 +28,21 @@ _NEVER_ENDS = "it runs out of time even on no puzzles; for a slow start-up, rais
 
 
 class ExternalSession(Session):
-    def __init__(self, solver: External, query: Find, limits: Limits) -> None:
+    def __init__(
+        self, solver: Solver, command: str, folder: str | None, query: Find, limits: Limits
+    ) -> None:
         self.solver, self.query = solver, query
         self.time_limit = limits.time_limit or math.inf
         self.mem_limit = limits.mem_limit or math.inf
-        self.command = Command(solver.command, solver.folder)
+        self.command = Command(command, folder)
         self._memory = Memory(os.getpid())
-        self._settled = False
+        self._calibrated = False
         """Whether a quick puzzle has shown how the program can be timed."""
-        self._unblamed = ""
-        """How it failed, until some puzzle has failed alone."""
+        self._unexplained = ""
+        """How the program failed, until some puzzle has failed alone."""
 
     def close(self) -> None:
-        self.command.hang_up()
+        self.command.disconnect()
         self._memory.close()
 
     def answer(self, puzzles: Sequence[Puzzle]) -> list[Attempt]:
@@ -49,27 +52,27 @@ class ExternalSession(Session):
         if refusal:
             return [attempt_by(self.solver, refusal)] * len(puzzles)
         first: list[Attempt] = []
-        if not self._settled:
+        if not self._calibrated:
             self.size = 1
-            reply = self.command.once([line_for(puzzles[0])], self.time_limit)
+            reply = self.command.run_once([line_for(puzzles[0])], self.time_limit)
             first = self._attempts(puzzles[:1], reply)
             if reply.stop or not self.command.is_quick(reply):
                 return first
-            self._settled = True
-            self._resize(self.command.choose_way(line_for(puzzles[0]), reply))
+            self._calibrated = True
+            self._resize(self.command.choose_mode(line_for(puzzles[0]), reply))
         attempts: list[Attempt] = []
         pieces: list[Sequence[Puzzle]] = [puzzles[: self.size]]
         end = time.perf_counter() + _SLICE_S
         while pieces and (not attempts or time.perf_counter() < end):
             attempts += self._try(pieces.pop(), pieces)
         # The first time was mostly noise from start-up. But a fault that it showed must not vanish.
-        if first and self._standing(puzzles[0], first[0]) < self._standing(puzzles[0], attempts[0]):
+        if first and self._safety(puzzles[0], first[0]) < self._safety(puzzles[0], attempts[0]):
             attempts[0] = first[0]
-        if self._unblamed and not pieces:
+        if self._unexplained and not pieces:
             outcome = attempts[-1].outcome
-            noted = replace(outcome, stats={**outcome.stats, "unblamed": self._unblamed})
+            noted = replace(outcome, stats={**outcome.stats, "unblamed": self._unexplained})
             attempts[-1] = replace(attempts[-1], outcome=noted)
-        self._unblamed = ""
+        self._unexplained = ""
         return attempts
 
     def _refusal(self, puzzle: Puzzle) -> Outcome | None:
@@ -79,33 +82,33 @@ class ExternalSession(Session):
         return Outcome(Stop.UNAVAILABLE, message=reason) if reason else None
 
     def _try(self, piece: Sequence[Puzzle], pieces: list[Sequence[Puzzle]]) -> list[Attempt]:
-        """Attempts at all of a piece; or none, and its parts go back on the stack."""
+        """Attempt a batch. If it fails, return nothing and push its parts back on `pieces`."""
         alone = len(piece) == 1
         # A batch that ends within the limit holds no puzzle that took longer.
         seconds = self.time_limit if alone else min(4 * self._batch_s(), self.time_limit)
-        lines, conversing = list(map(line_for, piece)), self.command.conversing
+        lines, interactive = list(map(line_for, piece)), self.command.interactive
         reply = self.command.ask(lines, seconds)
         if not reply.stop and self._is_too_big(reply):
-            self.command.hang_up()
+            self.command.disconnect()
             reply = replace(reply, stop=Stop.MEMOUT, message="it passed the memory limit")
-        if conversing and not reply.stop and not all(map(self._is_sound, piece, reply.lines)):
+        if interactive and not reply.stop and not all(map(self._is_sound, piece, reply.lines)):
             # A stray line would shift the answers, and make a right solver look wrong.
             if not self.command.ends_cleanly():
-                self.command.conversing = False
+                self.command.interactive = False
                 pieces.append(piece)
                 return []
-        elif conversing and alone and (reply.stop is Stop.ERROR or _stalled(reply)):
+        elif interactive and alone and (reply.stop is Stop.ERROR or _stalled(reply)):
             # Earlier puzzles may have left it broken, so this one gets a process of its own.
-            self._unblamed = reply.message or "it stalled"
-            reply = self.command.once(lines, seconds)
+            self._unexplained = reply.message or "it stalled"
+            reply = self.command.run_once(lines, seconds)
         if not reply.stop or alone:
-            self._unblamed = "" if reply.stop else self._unblamed
+            self._unexplained = "" if reply.stop else self._unexplained
             self._resize(reply)
             return self._attempts(piece, reply)
-        self._unblamed = reply.message or self._unblamed
+        self._unexplained = reply.message or self._unexplained
         # Its output stopped at the likely culprit, unless it was buffered.
         answered = len(reply.lines)
-        known = answered < len(piece) and (answered or conversing)
+        known = answered < len(piece) and (answered or interactive)
         cuts = [0, *([answered, answered + 1] if known else [len(piece) // 2]), len(piece)]
         pieces += [piece[a:b] for a, b in zip(cuts[-2::-1], cuts[:0:-1], strict=True) if a < b]
         return []
@@ -113,26 +116,26 @@ class ExternalSession(Session):
     def _batch_s(self) -> float:
         """How long a batch should take: long enough to drown the noise of start-up."""
         command = self.command
-        wanted = 0.05 if command.conversing else max(0.05, 3 * command.start_up_s)
+        wanted = 0.05 if command.interactive else max(0.05, 3 * command.start_up_s)
         return min(wanted, self.time_limit / 4) + min(2 * command.fixed_s, self.time_limit / 2)
 
     def _resize(self, reply: Reply) -> None:
-        least_s = 1e-6 if self.command.conversing else self.command.noise_s + 1e-6
+        least_s = 1e-6 if self.command.interactive else self.command.noise_s + 1e-6
         spent = max(sum(reply.seconds) - self.command.fixed_s, least_s)
         each = spent / len(reply.seconds)
-        alone = reply.stop or (self.command.conversing and each > _ALONE_S)
-        # In a conversation batches cost nothing, and short ones interleave better.
-        batch_s = self._batch_s() / (10 if self.command.conversing else 1)
+        alone = reply.stop or (self.command.interactive and each > _ALONE_S)
+        # In interactive mode batches cost nothing, and short ones interleave better.
+        batch_s = self._batch_s() / (10 if self.command.interactive else 1)
         self.size = 1 if alone else min(max(int(batch_s / each), 1), _LARGEST_BATCH)
 
     def _is_too_big(self, reply: Reply) -> bool:
         # Linux hands our own size down to a program, as the least that its peak can be.
         return reply.peak_mb > self.mem_limit and (
-            self.command.conversing or reply.peak_mb > self._memory.read()[1] + 1
+            self.command.interactive or reply.peak_mb > self._memory.read()[1] + 1
         )
 
-    def _standing(self, puzzle: Puzzle, attempt: Attempt) -> tuple[bool, float, float]:
-        """Lower for the answer that is likelier to be refuted."""
+    def _safety(self, puzzle: Puzzle, attempt: Attempt) -> tuple[bool, float, float]:
+        """A key that is lower for the answer that is likelier to be refuted."""
         outcome = attempt.outcome
         count = outcome.count if outcome.complete else math.inf
         return all(map(puzzle.check, outcome.solutions)), count, -(outcome.cost or 0)
@@ -147,7 +150,7 @@ class ExternalSession(Session):
         attempts: list[Attempt] = []
         for index, (puzzle, seconds) in enumerate(zip(puzzles, reply.seconds, strict=True)):
             if reply.stop:
-                never = _NEVER_ENDS * (self.command.never_ends and not self._settled)
+                never = _NEVER_ENDS * (self.command.never_ends and not self._calibrated)
                 outcome = Outcome(reply.stop, message=reply.message or never)
             else:
                 outcome = read_answer(puzzle, self.query, reply.lines[index])

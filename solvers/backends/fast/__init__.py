@@ -1,11 +1,11 @@
 """The `fast` backend: a compiled depth-first search for classic 9×9 Sudoku.
 
 A vector register holds the same cell of 16 positions, a 9-bit set of candidates in each lane, so
-propagation needs no shuffle, table or branch. In each round (`search`), idle lanes take the next
-puzzle, and `propagate` sweeps the bands and the stacks: singles, pointing, claiming, and triples in
-a triad. A lane that did not change guesses in the cell that `choose` picks, and one that is solved
-or refuted backtracks. No step assumes a unique solution. When a puzzle is searched alone, idle
-lanes take positions from the others' stacks. `compiled=false` runs the same code as plain Python.
+propagation needs no shuffle, table or branch. In each round of `search`, idle lanes take the next
+puzzle, and `propagate` sweeps the bands and stacks: singles, pointing, claiming and triples. A lane
+that did not change guesses in a cell with the fewest candidates, and one that is solved or refuted
+backtracks. No step assumes a unique solution. When a puzzle is searched alone, idle lanes take
+positions from the others' stacks. `compiled=false` runs the same code as plain Python.
 
 Other packages may use `driver`.
 """

@@ -1,7 +1,5 @@
 """Checks solutions against the rules. It shares no reasoning with the search."""
 
-from __future__ import annotations
-
 from .memory import Bytes, Numbers
 
 _ONE_TO_NINE = 0b1111111110

@@ -75,7 +75,8 @@ def search_all(
 
 def search_one(kernel: Kernel, givens: bytes, query: Find, budget: Budget) -> Outcome:
     """Search one puzzle with all lanes. Its digits must be from 0 to 9."""
-    space = _spaces.of(kernel)
+    if (space := _spaces.space) is None or space.kernel is not kernel:
+        space = _spaces.space = _SingleWorkspace(kernel)
     space.reset(givens, query.assume)
     limit, count, stop = _bounded(query.limit), 0, Stop.TIMEOUT
     while budget.remaining():
@@ -142,11 +143,6 @@ class _SingleWorkspace(_Workspace):
 
 class _Spaces(threading.local):
     space: _SingleWorkspace | None = None
-
-    def of(self, kernel: Kernel) -> _SingleWorkspace:
-        if self.space is None or self.space.kernel is not kernel:
-            self.space = _SingleWorkspace(kernel)
-        return self.space
 
 
 _spaces = _Spaces()

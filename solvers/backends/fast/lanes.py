@@ -4,8 +4,6 @@ Run as Python, that is a NumPy array. Compiled, it is an LLVM vector, and so one
 whatever kind the processor has. The plain form of each operation comes first, then the compiled.
 """
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
 from itertools import product

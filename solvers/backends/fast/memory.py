@@ -1,7 +1,5 @@
 """The flat arrays that Python and the kernel share. Compiled code checks no bounds."""
 
-from __future__ import annotations
-
 from typing import Annotated, Any
 
 LANES = 16

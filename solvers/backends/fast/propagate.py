@@ -5,8 +5,6 @@ in nine triads of three cells, and each digit takes three of them: one in each l
 `along` is the distance between the cells of a line, and `across` that between lines.
 """
 
-from __future__ import annotations
-
 from .lanes import Lanes, each, least, load, store, where, which
 from .memory import ALL_DIGITS, CELLS, Masks
 

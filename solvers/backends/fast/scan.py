@@ -1,7 +1,5 @@
 """Parses lines that are 81 cells and nothing else, from bytes to digits."""
 
-from __future__ import annotations
-
 from .memory import CELLS, Bytes, Numbers
 
 _LF, _CR, _SPACE, _TAB, _HASH, _ZERO, _NINE, _DOT, _DASH, _BAR, _STAR = b"\n\r \t#09.-_*"

@@ -1,4 +1,13 @@
-"""SAT, through python-sat."""
+"""The `sat` backend: the CNF of `solvers/encodings/cnf.py`, solved through python-sat.
+
+Each further solution is found by adding a clause against the last. `engine=auto` starts with
+Gluecard, which loads soonest and has native at-most-one, and moves to CaDiCaL after 2,000
+conflicts. `simplify` leaves out the givens and adds implied sums; `propagate` also places singles
+first, by default from 256 variables up. `incremental=true` keeps one engine for the rules that
+successive puzzles share, and passes the givens as assumptions, so times depend on the order.
+
+Other packages may use `session`.
+"""
 
 from __future__ import annotations
 
@@ -6,20 +15,18 @@ import importlib
 import threading
 import typing
 import weakref
-from collections import Counter
-from collections.abc import Generator
-from contextlib import closing
 from dataclasses import dataclass, replace
 
-from ....models import Literal, Minimisation, Model, Puzzle, Solution
-from ....models.families.colouring import GraphColouring
+from ....models import Minimisation, Model, Puzzle
+from ....models.core.puzzle import LargeModel
 from ...encodings.bounding import Bounding
 from ...encodings.cnf import AtMostOne, Cnf, Encoding, to_cnf
 from ...encodings.simplify import Propagate, split_givens
-from ...encodings.size_guard import sparingly
+from ...encodings.size_guard import build_guarded
 from ...interface import Built, Solver, missing
 from ...outcome import Budget, Find, Outcome
-from .engine import COUNTING, SatEngine
+from .engine import NATIVE_AT_MOST_ONE, SatEngine
+from .session import SatSession, SingleUse
 
 Engine = typing.Literal[
     "auto",
@@ -39,9 +46,6 @@ Engine = typing.Literal[
     "mergesat3",
     "minisat22",
 ]
-
-# A live engine slows down as it gathers clauses that served earlier puzzles.
-_MOST_RUNS, _MOST_SOLUTIONS = 200, 2000
 
 
 @dataclass(frozen=True)
@@ -80,123 +84,48 @@ class Sat(Solver):
     def build(self, puzzle: Puzzle) -> Built:
         if isinstance(puzzle, Minimisation):
             return Bounding(self, puzzle, learns=True)
-        return sparingly(self._build, puzzle)
+        return build_guarded(self._build, puzzle)
 
     def _build(self, puzzle: Puzzle) -> Built:
-        # Gluecard heeds its budget only when it restarts, and on a graph it may never.
-        is_graph = self.engine == "auto" and isinstance(puzzle, GraphColouring)
-        options = replace(self, engine="cadical195") if is_graph else self
-        return (_Assumed if self.incremental else _Formula)(puzzle.model(), options)
+        # Gluecard checks its budget only when it restarts, and in a long search it may never.
+        is_long = self.engine == "auto" and isinstance(puzzle, LargeModel)
+        options, model = replace(self, engine="cadical195") if is_long else self, puzzle.model()
+        if self.incremental:
+            return _Incremental(model, options)
+        return SingleUse(model, options._encode(model), options.engine)
 
     def _encode(self, model: Model) -> Cnf:
-        simplest = "native" if self.engine in COUNTING else "pairwise"
+        simplest = "native" if self.engine in NATIVE_AT_MOST_ONE else "pairwise"
         amo = simplest if self.amo == "auto" else self.amo
         return to_cnf(model, self.encoding, amo, self.simplify, self.propagate)
 
 
-def _collect(
-    search: Generator[Solution], query: Find, budget: Budget, stats: Counter[str]
-) -> Outcome:
-    with closing(search):
-        outcome = Outcome.collect(search, query, budget)
-    # The engine's counters are read as the search is closed.
-    object.__setattr__(outcome, "stats", dict(stats))
-    return outcome
-
-
-def _sizes(cnf: Cnf) -> Counter[str]:
-    whole = {"constraints": len(cnf.at_most_ones)} if cnf.at_most_ones else {}
-    return Counter(variables=cnf.booleans.count, clauses=len(cnf.clauses), **whole)
-
-
-class _Formula(Built):
-    """A formula and an engine for one puzzle."""
-
-    def __init__(self, model: Model, options: Sat) -> None:
-        self.name = options.engine
-        self.decisions = model.decisions
-        self.cnf = options._encode(model)
-        # Loading the clauses is part of building. A run spoils the engine, so the next loads anew.
-        self._unused: SatEngine | None = SatEngine(self.name, self.cnf)
-
-    def close(self) -> None:
-        if self._unused:
-            self._unused.close()
-            self._unused = None
-
-    def run(self, query: Find, budget: Budget) -> Outcome:
-        stats = _sizes(self.cnf)
-        return _collect(self._solutions(query, budget, stats), query, budget, stats)
-
-    def _solutions(self, query: Find, budget: Budget, stats: Counter[str]) -> Generator[Solution]:
-        booleans = self.cnf.booleans
-        engine, self._unused = self._unused or SatEngine(self.name, self.cnf), None
-        with closing(engine):
-            for literal in query.assume:
-                engine.add([booleans.of(literal)])
-            try:
-                while assignment := engine.solve(budget):
-                    yield (solution := booleans.decode(assignment, self.decisions))
-                    engine.add(list(booleans.excluding(solution)))
-            finally:
-                stats.update(engine.counters())
-
-
-class _Live:
-    """The rules that successive puzzles share, in an engine that keeps what it learns."""
-
-    def __init__(self, rules: Model, options: Sat) -> None:
-        self.key = rules, options
-        self.cnf = options._encode(rules)
-        self.engine = SatEngine(options.engine, self.cnf)
-        self.runs = self.solutions = 0
-        # At exit too, while python-sat can still free it.
-        weakref.finalize(self, self.engine.close)
-
-    def is_worn(self) -> bool:
-        return self.runs >= _MOST_RUNS or self.solutions >= _MOST_SOLUTIONS
-
-
 class _Latest(threading.local):
-    live: _Live | None = None
+    key: tuple[Model, Sat] | None = None
+    session: SatSession
 
 
 _latest = _Latest()
 
 
-class _Assumed(Built):
-    """One puzzle's givens, as assumptions on a live engine."""
+class _Incremental(Built):
+    """A puzzle's givens, as assumptions on the session that it shares with the puzzles before."""
 
     def __init__(self, model: Model, options: Sat) -> None:
         self.givens, others = split_givens(model)
         self.key = model._with(others), options
-        self._live()
+        self._session().reset_if_due()
 
-    def _live(self) -> _Live:
-        live = _latest.live
-        if live is None or live.is_worn() or live.key != self.key:
-            live = _latest.live = _Live(*self.key)
-        return live
+    def _session(self) -> SatSession:
+        if _latest.key != self.key:
+            rules, options = self.key
+            cnf = options._encode(rules)
+            session = SatSession(rules, cnf, options.engine, most_runs=200, most_solutions=2000)
+            # At exit too, while python-sat can still free it.
+            weakref.finalize(session, session.engine.close)
+            _latest.key, _latest.session = self.key, session
+        return _latest.session
 
     def run(self, query: Find, budget: Budget) -> Outcome:
-        live = self._live()
-        stats = _sizes(live.cnf)
-        search = self._solutions(live, [*self.givens, *query.assume], budget, stats)
-        return _collect(search, query, budget, stats)
-
-    def _solutions(
-        self, live: _Live, literals: list[Literal], budget: Budget, stats: Counter[str]
-    ) -> Generator[Solution]:
-        booleans, engine = live.cnf.booleans, live.engine
-        live.runs += 1
-        # The clauses against this run's solutions bind only while this Boolean is assumed.
-        this_run = booleans.count + live.runs
-        assumed, before = [*map(booleans.of, literals), this_run], engine.counters()
-        try:
-            while assignment := engine.solve(budget, assumed):
-                live.solutions += 1
-                yield (solution := booleans.decode(assignment, self.key[0].decisions))
-                engine.add([*booleans.excluding(solution), -this_run])
-        finally:
-            engine.add([-this_run])
-            stats.update({name: n - before[name] for name, n in engine.counters().items()})
+        assuming = Find(query.limit, [*self.givens, *query.assume], keep=query.keep)
+        return self._session().run(assuming, budget)

@@ -1,4 +1,7 @@
-"""One of python-sat's engines, made to heed a Budget."""
+"""One of python-sat's engines, made to keep to a Budget.
+
+It checks the clock between slices of conflicts. Kissat and Lingeling cannot be interrupted.
+"""
 
 from __future__ import annotations
 
@@ -11,8 +14,8 @@ from typing import Any
 from ...encodings.cnf import Cnf, pairs
 from ...outcome import Budget
 
-COUNTING = ("auto", "gluecard4")
-"""The engines that take an at-most-one whole."""
+NATIVE_AT_MOST_ONE = ("auto", "gluecard4")
+"""The engines that take an at-most-one constraint with no encoding."""
 
 _FIRST_CONFLICTS, _FEWEST_CONFLICTS = 2000, 100
 # To exhaust a large grid, CaDiCaL does best as version 1.5.3 in its stable mode: never restarting,
@@ -24,19 +27,25 @@ _EXHAUSTIVE = {
     **{"reduceint": 10, "reducetarget": 95, "reducetier2glue": 2},
 }
 _EXHAUSTIBLE = 5000
-"""With more Booleans the hope is to come upon a solution, for which the defaults are better."""
+"""With more Booleans a search cannot be exhausted, and the defaults find a solution sooner."""
 
 
 class SatEngine:
-    """The engine "auto" is Gluecard, which starts soonest, until a search proves long."""
+    """The engine "auto" starts as Gluecard, and changes to CaDiCaL if a search proves long."""
 
     def __init__(self, name: str, cnf: Cnf) -> None:
-        self._cnf, self._added = cnf, list[Sequence[int]]()
-        self._may_change = name == "auto"
+        self._asked, self._cnf = name, cnf
         self._solves_once = name.startswith("kissat")
-        self._earlier = Counter[str]()
-        self._name = "gluecard4" if name == "auto" else name
-        self._engine: Any = self._load()
+        self._engine: Any = None
+        self.reset()
+
+    def reset(self) -> None:
+        """Load the formula afresh, without the clauses that were added or learned."""
+        self.close()
+        self._added, self._earlier = list[Sequence[int]](), Counter[str]()
+        self._may_change = self._asked == "auto"
+        self._name = "gluecard4" if self._may_change else self._asked
+        self._engine = self._load()
 
     def _load(self, options: dict[str, int] | None = None) -> Any:
         from pysat import solvers
@@ -44,7 +53,7 @@ class SatEngine:
         engine: Any = solvers.Solver(name=self._name)
         if options:
             engine.configure(options)
-        if self._name in COUNTING:
+        if self._name in NATIVE_AT_MOST_ONE:
             # Through the Python wrapper, loading takes longer than the search of a 9×9.
             native, handle = solvers.pysolvers, repeat(engine.solver.gluecard)
             deque(map(native.gluecard41_add_cl, handle, self._cnf.clauses), 0)
@@ -87,6 +96,10 @@ class SatEngine:
         exhaustive = self._cnf.booleans.count < _EXHAUSTIBLE
         self._name, self._may_change = "cadical153" if exhaustive else "cadical195", False
         self._engine = self._load(_EXHAUSTIVE if exhaustive else None)
+
+    def core(self) -> list[int] | None:
+        """After an unsatisfiable `solve`, the assumptions that it rests on."""
+        return self._engine.get_core()
 
     def counters(self) -> dict[str, int]:
         now = {} if self._solves_once else self._engine.accum_stats()

@@ -14,18 +14,9 @@ from ....models.families.sliding.geometry import manhattan, neighbours
 from ...interface import Built, Solver, missing
 from ...native.loader import Kernel, load_kernel
 from ...outcome import Budget, Find
-from ..paths.shortest import Shortest
-from . import loops
-from .patterns import (
-    MOST_CELLS,
-    Heuristic,
-    blank_first,
-    databases,
-    heuristic_refusal,
-    is_loaded,
-    load_stored,
-    solvable_boards,
-)
+from ..paths import ShortestPathSearch
+from . import loops, patterns
+from .patterns import Heuristic
 
 _EASY_NODES = 1_000_000
 _EASY_CELLS = 9
@@ -52,7 +43,7 @@ class IdaStar(Solver):
     def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
         if not isinstance(puzzle, Sliding):
             return "it takes only sliding puzzles"
-        return heuristic_refusal(self.heuristic, puzzle)
+        return patterns.heuristic_refusal(self.heuristic, puzzle)
 
     def load(self) -> None:
         load_kernel(loops.sliding_kernel)
@@ -62,22 +53,25 @@ class IdaStar(Solver):
             self.load()
 
     def _may_use_patterns(self, board: Sliding) -> bool:
-        is_large = _EASY_CELLS < len(board.tiles) <= MOST_CELLS
+        is_large = _EASY_CELLS < len(board.tiles) <= patterns.MOST_CELLS
         return self.heuristic == "patterns" or (self.heuristic == "auto" and is_large)
 
     def _warm_cache(self, puzzles: Iterable[Puzzle]) -> None:
         absent: set[str] = set()
         with suppress(ImportError):
-            for board in filter(self._may_use_patterns, solvable_boards(puzzles)):
-                if is_loaded(board) or (board.describe_size() not in absent and load_stored(board)):
+            for board in filter(self._may_use_patterns, patterns.solvable_boards(puzzles)):
+                if (size := board.describe_size()) not in absent:
+                    patterns.load_stored(board)
+                if patterns.is_loaded(board):
                     continue
-                absent.add(board.describe_size())
+                absent.add(size)
                 # Nothing is kept from this trial: the timed search does it all again.
                 if self.heuristic == "patterns" or not _is_easy(board):
-                    databases(board)
+                    patterns.databases(board)
 
     def _load_tables(self, puzzle: Puzzle) -> bool:
-        return any(map(load_stored, filter(self._may_use_patterns, solvable_boards([puzzle]))))
+        boards = filter(self._may_use_patterns, patterns.solvable_boards([puzzle]))
+        return any(map(patterns.load_stored, boards))
 
     def build(self, puzzle: Puzzle) -> Built:
         assert isinstance(puzzle, Sliding)
@@ -96,7 +90,7 @@ def _is_easy(board: Sliding) -> bool:
     return True
 
 
-class IterativeDeepening(Shortest):
+class IterativeDeepening(ShortestPathSearch):
     def __init__(self, board: Sliding, kernel: Kernel, heuristic: str, may_switch: bool) -> None:
         super().__init__(board)
         self.board, self.kernel = board, kernel
@@ -137,7 +131,7 @@ class _Search:
 
     def __init__(self, board: Sliding, kernel: Kernel, heuristic: str) -> None:
         self.board, self.kernel, self.code = board, kernel, _CODES[heuristic]
-        self.tiles = array("q", blank_first(board.tiles, board.goal))
+        self.tiles = array("q", patterns.blank_first(board.tiles, board.goal))
         self.facts = array("q", [-1]) * (loops.FACTS * len(self.tiles))
         for cell, near in enumerate(neighbours(board.rows, board.columns)):
             self._note(cell, loops.ROW, divmod(cell, board.columns))
@@ -159,7 +153,7 @@ class _Search:
         )
 
     def _use_patterns(self) -> list[int]:
-        found = databases(self.board)
+        found = patterns.databases(self.board)
         own, mirrored = (found.entries(self.tiles, each) for each in (False, True))
         self.entries, self.tables = array("q", own + mirrored), found.tables
         for cell, image in enumerate(found.mirror):

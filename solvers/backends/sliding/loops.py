@@ -3,8 +3,6 @@
 Here tile `t` always belongs in cell `t`. Each call does a set amount of work and returns.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Annotated, Any
 

@@ -45,13 +45,8 @@ def heuristic_refusal(heuristic: Heuristic, puzzle: Puzzle) -> str | None:
 
 def solvable_boards(puzzles: Iterable[Puzzle]) -> Iterator[Sliding]:
     """The sliding puzzles that could need databases."""
-    for puzzle in puzzles:
-        if (
-            isinstance(puzzle, Sliding)
-            and len(puzzle.tiles) <= MOST_CELLS
-            and not puzzle.obstacle()
-        ):
-            yield puzzle
+    boards = (puzzle for puzzle in puzzles if isinstance(puzzle, Sliding))
+    return (board for board in boards if len(board.tiles) <= MOST_CELLS and not board.obstacle())
 
 
 def blank_first(tiles: Sequence[int], goal: Goal) -> Sequence[int]:

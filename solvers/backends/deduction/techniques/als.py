@@ -73,25 +73,19 @@ def als_xy_wing(board: Board) -> Iterator[Move]:
         for (one, xs), (other, ys) in combinations(linked, 2):
             nested = one.cells & other.cells in (one.cells, other.cells)
             if one.reach & other.reach and (xs | ys).bit_count() > 1 and not nested:
+                size = sum(each.cells.bit_count() for each in (one, middle, other))
                 found += [
-                    (
-                        sum(s.cells.bit_count() for s in (one, middle, other)),
-                        one,
-                        middle,
-                        other,
-                        x,
-                        y,
-                    )
+                    (size, one, middle, other, x, y)
                     for x in members(xs)
                     for y in members(ys)
                     if x != y and _both_see(one, other, 1 << x | 1 << y)
                 ]
     found.sort(key=lambda wing: wing[0])
-    told: set[object] = set()
+    reported: set[object] = set()
     for _, one, middle, other, x, y in found:
-        if (lost := tuple(_both_see(one, other, 1 << x | 1 << y))) in told:
+        if (lost := tuple(_both_see(one, other, 1 << x | 1 << y))) in reported:
             continue
-        told.add(lost)
+        reported.add(lost)
         say = board.say
         yield Move(
             f"{_introduce(board, one, middle, other)}; A and B cannot both hold {say.digit(x)}, "

@@ -1,24 +1,102 @@
 """Alternating inference chains (AICs): if the first node is false, the last is true.
 
-One search by length serves X-chains, XY-chains and loops; they differ in their links and ends.
+A node is a digit in one cell, or in a group of cells where two houses meet. Of two nodes with a
+strong link, at least one is true; of two with a weak link, at most one. One search by length serves
+X-chains, XY-chains and loops; they differ in their links and ends.
 """
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from enum import Flag, auto
 from functools import reduce
 from itertools import count, pairwise
 from operator import or_
 
-from ..board import Board, Fact, Marks, Move, per_position
-from ..layout import members, only, set_of
+from ..board import Board, Fact, Marks, Move, bivalue_cells, conjugate_pairs, per_position
+from ..layout import House, members, only, set_of
 from ..wording import supposing
-from .link_graph import Graph, Use, graph_of
 
 _MOST_WAYS = 4
 """How many ways to reach a node are followed on, when looking for chains of one length."""
 _LENGTHS = 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512
+Node = tuple[int, int]
+"""A digit and a set of cells."""
+
+
+class Use(Flag):
+    """The kinds of strong link that a chain may use."""
+
+    HOUSES = auto()
+    CELLS = auto()
+    GROUPS = auto()
+
+
+class Graph:
+    """The links between nodes. A node with no strong link is in no chain, and is left out."""
+
+    def __init__(self, board: Board, use: Use) -> None:
+        self._board = board
+        self._mixed = Use.HOUSES in use and Use.CELLS in use
+        numbers: dict[Node, int] = {}
+        self.houses: dict[tuple[int, int], House | None] = {}
+        """For each strong link, both ways, its house; or None if it lies within a cell."""
+        for one, other, house in _strong_links(board, use):
+            a, b = numbers.setdefault(one, len(numbers)), numbers.setdefault(other, len(numbers))
+            self.houses[a, b] = self.houses[b, a] = self.houses.get((a, b), house)
+        self.nodes = list(numbers)
+        self.strong: list[list[int]] = [[] for _ in numbers]
+        for a, b in self.houses:
+            self.strong[a].append(b)
+
+        # Candidates are packed as one set of cells for each digit in turn.
+        width = self._width = len(board.candidates)
+        alike: dict[int, list[tuple[int, int]]] = {}
+        within: dict[int, list[int]] = {}
+        for number, (digit, cells) in enumerate(self.nodes):
+            alike.setdefault(digit, []).append((number, cells))
+            if self._mixed and not cells & (cells - 1):
+                within.setdefault(cells, []).append(number)
+        self.weak: list[list[int]] = []
+        self.excluded: list[int] = []
+        """For each node, the candidates that are false if it is true."""
+        for number, (digit, cells) in enumerate(self.nodes):
+            seen = board.layout.seeing(cells) & board.places[digit]
+            weak = [other for other, there in alike[digit] if there & seen == there]
+            excluded = seen << digit * width
+            if cells in within:
+                weak += [other for other in within[cells] if other != number]
+                for other in members(board.candidates[only(cells)] ^ 1 << digit):
+                    excluded |= cells << other * width
+            self.weak.append(weak)
+            self.excluded.append(excluded)
+
+    def unpack(self, candidates: int) -> Marks:
+        width, digits = self._width, range(len(self._board.places))
+        everywhere = (1 << width) - 1
+        return [(d, cells) for d in digits if (cells := candidates >> d * width & everywhere)]
+
+
+def _strong_links(board: Board, use: Use) -> Iterator[tuple[Node, Node, House | None]]:
+    if Use.CELLS in use:
+        for cell in members(bivalue_cells(board)):
+            one, other = members(board.candidates[cell])
+            yield (one, 1 << cell), (other, 1 << cell), None
+    if Use.HOUSES in use:
+        for digit, pairs in enumerate(conjugate_pairs(board)):
+            for house, a, b in pairs:
+                yield (digit, 1 << a), (digit, 1 << b), house
+    if Use.GROUPS in use:
+        for house, digit, cells in board.homes():
+            if cells.bit_count() < 3:
+                continue
+            crossings = board.layout.crossings[house.number]
+            parts = [part for other in crossings if (part := cells & other.cells) & (part - 1)]
+            for part in parts:
+                rest = cells ^ part
+                if rest and (not rest & (rest - 1) or any(rest & each == rest for each in parts)):
+                    yield (digit, part), (digit, rest), house
 
 
 def surcharge_for(inferences: int) -> float:
@@ -41,10 +119,10 @@ def chain(board: Board, use: Use, links: range | None = None) -> Iterator[Move]:
             yield _move(graph, reason, graph.unpack(lost), path, surcharge_for(2 * length + 2))
 
 
-def continuous_loop(board: Board, use: Use, by_sight: bool = False) -> Iterator[Move]:
+def continuous_loop(board: Board, use: Use, in_houses: bool = False) -> Iterator[Move]:
     """The ends exclude each other, so each weak link has one true node as well.
 
-    `by_sight` leaves out the weak links within a cell, as Sudoku Explainer does.
+    `in_houses` leaves out the weak links within a cell, as Sudoku Explainer does.
     """
     search = _search(board, use)
     graph, seen = search.graph, set[int]()
@@ -61,7 +139,7 @@ def continuous_loop(board: Board, use: Use, by_sight: bool = False) -> Iterator[
             lost = graph.unpack(graph.excluded[a] & graph.excluded[b])
             if graph.nodes[a][0] == graph.nodes[b][0]:
                 lost = [(digit, cells & ~own) for digit, cells in lost if cells & ~own]
-            elif by_sight:
+            elif in_houses:
                 continue
             if lost:
                 marks += lost
@@ -84,15 +162,17 @@ def discontinuous_loop(board: Board) -> Iterator[Move]:
     for length, start, end, lost in search.endings(None):
         if not (lost & ~done or start == end) or not (path := search.path(length, start, end)):
             continue
-        story, surcharge = _inferences(board, graph, path), surcharge_for(2 * length + 2)
+        inferences, surcharge = _inferences(board, graph, path), surcharge_for(2 * length + 2)
         digit, cells = graph.nodes[start]
         if start == end and (others := board.marks(board.digits_in(cells) ^ 1 << digit, cells)):
-            reason = f"{supposing(story)}; that means {say.fact(digit, cells, True)} either way"
+            reason = (
+                f"{supposing(inferences)}; that means {say.fact(digit, cells, True)} either way"
+            )
             yield _move(graph, reason, others, path, surcharge)
         for digit, cells in graph.unpack(lost & ~done):
             for cell in members(cells):
                 on, off = (say.fact(digit, 1 << cell, true) for true in (True, False))
-                reason = f"{supposing([on, *story, off])}, a contradiction"
+                reason = f"{supposing([on, *inferences, off])}, a contradiction"
                 move = _move(graph, reason, [(digit, 1 << cell)], path, surcharge)
                 into = (cell, digit, True), _fact(graph, start, False)
                 out = _fact(graph, end, True), (cell, digit, False)
@@ -102,7 +182,7 @@ def discontinuous_loop(board: Board) -> Iterator[Move]:
 
 @per_position
 def _search(board: Board, use: Use) -> _Search:
-    return _Search(board, graph_of(board, use))
+    return _Search(board, Graph(board, use))
 
 
 class _Search:

@@ -30,7 +30,7 @@ class Deadly(NamedTuple):
 
 @per_position
 def rectangles(board: Board) -> list[Deadly]:
-    """Those with a corner of just the two digits. The other corners may have lost one."""
+    """Rectangles with a corner of just the two digits. The other corners may have lost one."""
     return _two_digit_patterns(board, 4, loose=True)
 
 
@@ -42,7 +42,7 @@ def loops(board: Board) -> list[Deadly]:
 
 
 def entered_rectangles(board: Board) -> Iterator[Deadly]:
-    """Those with two or three corners that were filled while solving."""
+    """Rectangles with two or three corners that were filled while solving."""
     filled = ~board.open & _free(board)
     entered = [0] * len(board.places)
     for cell in members(filled):
@@ -54,8 +54,8 @@ def entered_rectangles(board: Board) -> Iterator[Deadly]:
         board.budget.check()
         digits = 1 << one | 1 << other
         among = entered[one] | entered[other] | board.places[one] | board.places[other]
-        able = _able(board, digits, among)
-        for cells in _balanced(board, able, able & filled, 4, digits, few_extras=True):
+        swappable = _swappable(board, digits, among)
+        for cells in _balanced(board, swappable, swappable & filled, 4, digits, few_extras=True):
             if (cells & filled).bit_count() in (2, 3):
                 yield _pattern(board, cells, digits)
 
@@ -65,7 +65,7 @@ def _free(board: Board) -> int:
     return board.decisions & ~board.layout.ruled
 
 
-def _able(board: Board, digits: int, among: int) -> int:
+def _swappable(board: Board, digits: int, among: int) -> int:
     allowed, candidates = board.allowed, board.candidates
     return set_of(
         cell
@@ -84,9 +84,11 @@ def _two_digit_patterns(board: Board, most: int, loose: bool) -> list[Deadly]:
         one, other = (board.places[digit] for digit in members(digits))
         if not loose and (one & other).bit_count() < 4:
             continue
-        able = _able(board, digits, one | other if loose else one & other)
-        longest = most if able.bit_count() <= _MOST_LOOP_CELLS else min(most, 6)
-        patterns = _balanced(board, able, cells & able, longest, digits, few_extras=not loose)
+        swappable = _swappable(board, digits, one | other if loose else one & other)
+        longest = most if swappable.bit_count() <= _MOST_LOOP_CELLS else min(most, 6)
+        patterns = _balanced(
+            board, swappable, cells & swappable, longest, digits, few_extras=not loose
+        )
         found += [_pattern(board, each, digits) for each in patterns]
     return found
 
@@ -99,11 +101,11 @@ def _pattern(board: Board, cells: int, digits: int) -> Deadly:
 
 
 def _balanced(
-    board: Board, able: int, starts: int, most: int, digits: int, few_extras: bool
+    board: Board, swappable: int, starts: int, most: int, digits: int, few_extras: bool
 ) -> Iterator[int]:
     """Sets of cells in two colours, of which each house has one of each or none at all."""
     layout, candidates = board.layout, board.candidates
-    plain = set_of(cell for cell in members(able) if not candidates[cell] & ~digits)
+    plain = set_of(cell for cell in members(swappable) if not candidates[cell] & ~digits)
 
     def fits(*colours: int) -> bool:
         """Whether the digits could still go in that way round. If neither, it is no threat."""
@@ -123,7 +125,7 @@ def _balanced(
             return
         house = layout.houses[only(lone & -lone)]
         side = 1 if colours[0] & house.cells else 0
-        for cell in members(house.cells & able & ~cells):
+        for cell in members(house.cells & swappable & ~cells):
             odd = (cells | 1 << cell) & ~plain
             if layout.peers[cell] & colours[side] or (
                 few_extras
@@ -138,12 +140,12 @@ def _balanced(
     for start in members(starts):
         board.budget.check()
         yield from grow((1 << start, 0), layout.house_sets[start])
-        able &= ~(1 << start)
+        swappable &= ~(1 << start)
 
 
 @per_position
-def graves(board: Board) -> list[Deadly]:
-    """Ways to leave each open cell two candidates, and each house two places for a digit."""
+def bug_patterns(board: Board) -> list[Deadly]:
+    """BUGs: ways to leave each open cell two candidates, and each house two places for a digit."""
     layout, places = board.layout, board.places
     crowded = members(board.open & ~bivalue_cells(board))
     if not 0 < len(crowded) <= 8 or board.open & ~_free(board):

@@ -29,7 +29,7 @@ class _Fish(NamedTuple):
 
 
 def fish(board: Board, size: int) -> Iterator[Move]:
-    for found in _catch(board, size, finned=False):
+    for found in _find_fish(board, size, finned=False):
         yield _move(board, found)
 
 
@@ -42,8 +42,8 @@ def finned_fish(board: Board, size: int, sashimi: bool) -> Iterator[Move]:
 def siamese_fish(board: Board) -> Iterator[Move]:
     """Two finned fish on the same lines, as one step."""
     for size in 2, 3, 4:
-        for _, school in groupby(_finned(board, size), lambda each: (each.digit, each.bases)):
-            for one, other in combinations(school, 2):
+        for _, same_lines in groupby(_finned(board, size), lambda each: (each.digit, each.bases)):
+            for one, other in combinations(same_lines, 2):
                 if (both := one.victims | other.victims) not in (one.victims, other.victims):
                     yield Move(
                         f"{_reason(board, one)}; likewise, {_reason(board, other)}",
@@ -57,7 +57,7 @@ def siamese_fish(board: Board) -> Iterator[Move]:
 
 @per_position
 def _finned(board: Board, size: int) -> list[_Fish]:
-    return list(_catch(board, size, finned=True))
+    return list(_find_fish(board, size, finned=True))
 
 
 @per_position
@@ -77,7 +77,7 @@ def _spreads(board: Board) -> list[tuple[int, str, str, list[tuple[int, int]]]]:
     return spreads
 
 
-def _catch(board: Board, size: int, finned: bool) -> Iterator[_Fish]:
+def _find_fish(board: Board, size: int, finned: bool) -> Iterator[_Fish]:
     layout = board.layout
     for digit, kind, across, items in _spreads(board):
         board.budget.check()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from ..board import Board, Fact, Move, per_position
@@ -17,25 +18,28 @@ class _Premise(NamedTuple):
     group: Group | None = None
 
 
-def static_forcing(board: Board, from_cell: bool) -> Iterator[Move]:
+def cell_forcing(board: Board, in_cell: bool = True) -> Iterator[Move]:
     network = _network(board, True)
-    premises = [
-        each for each in _choices(network) if each.group and (not each.group.house) == from_cell
-    ]
+    premises = [p for p in _choices(network) if p.group and (not p.group.house) == in_cell]
     yield from _moves(board, network, premises, dynamic=False)
+
+
+region_forcing = partial(cell_forcing, in_cell=False)
 
 
 def nishio(board: Board) -> Iterator[Move]:
     """A dynamic chain on one digit, to a contradiction."""
     network = _network(board, False)
-    yield from _moves(board, network, _denials(network), dynamic=True)
+    yield from _moves(board, network, _single_facts(network), dynamic=True)
 
 
 def dynamic_forcing(board: Board) -> Iterator[Move]:
     """Each inference may rest on all that came before it in its branch."""
     network = _network(board, True)
     either = [_Premise((2 * each + 1, 2 * each)) for each in range(len(network.candidates))]
-    yield from _moves(board, network, _denials(network) + _choices(network) + either, dynamic=True)
+    yield from _moves(
+        board, network, _single_facts(network) + _choices(network) + either, dynamic=True
+    )
 
 
 @per_position
@@ -48,7 +52,7 @@ def _choices(network: Network) -> list[_Premise]:
     return [_Premise([2 * each + 1 for each in group.candidates], group) for group in groups]
 
 
-def _denials(network: Network) -> list[_Premise]:
+def _single_facts(network: Network) -> list[_Premise]:
     return [_Premise((fact,)) for fact in range(2 * len(network.candidates))]
 
 
@@ -65,16 +69,16 @@ def _moves(
             surcharge=surcharge_for(cost),
         )
         yield (
-            _told(board, network, move, premises[index], proved, dynamic)
+            _explained(board, network, move, premises[index], proved, dynamic)
             if board.explains
             else move
         )
 
 
-def _told(
+def _explained(
     board: Board, network: Network, move: Move, premise: _Premise, proved: int, dynamic: bool
 ) -> Move:
-    stories: list[str] = []
+    branches: list[str] = []
     links: list[tuple[Fact, Fact]] = []
     for start in premise.facts:
         clash = network.follow(start, dynamic)
@@ -83,12 +87,12 @@ def _told(
         links += [(network.fact(p), network.fact(f)) for f in facts for p in network.parents(f)]
         ending = []
         if len(premise.facts) == 1:
-            lasts, ending = _absurdity(board, network, start, clash)
+            lasts, ending = _contradiction(board, network, start, clash)
             facts = [fact for fact in facts if fact >> 1 != clash or fact in (start, *lasts)]
         # A dynamic chain has too many false facts to list, and each is plain from a true one.
         shown = [f for f in facts if f & 1 or not dynamic or f in (start, *lasts)]
-        stories.append(supposing([_step(board, network, f) for f in shown] + ending))
-    reason = "; ".join([*_introduce(board, network, premise), *stories])
+        branches.append(supposing([_step(board, network, f) for f in shown] + ending))
+    reason = "; ".join([*_introduce(board, network, premise), *branches])
     involved = dict.fromkeys(
         [*map(network.fact, premise.facts), *(f for pair in links for f in pair)]
     )
@@ -96,10 +100,10 @@ def _told(
     return move._replace(reason=reason, pattern=pattern, links=list(dict.fromkeys(links)))
 
 
-def _absurdity(
+def _contradiction(
     board: Board, network: Network, start: int, clash: int
 ) -> tuple[list[int], list[str]]:
-    """How a refuted branch ends: the facts on the clashing candidate to show, and last words."""
+    """How a refuted branch ends: the facts to show on the clashing candidate, and a phrase."""
     group = network.group_behind(2 * clash + 1)
     if clash == start >> 1 or not group:
         return [start ^ 1], ["a contradiction"]

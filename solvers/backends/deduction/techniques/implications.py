@@ -5,8 +5,6 @@ Candidates belong to groups (a cell, or a digit in a house) of which at most one
 each row starts, where the last ends, then the rows.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
 
@@ -52,9 +50,8 @@ def follow(
 
     A static chain uses only groups of two. A dynamic one also uses what it has removed so far.
     """
-    return _follow(
-        _Net(members, groups, needed, cause, trues, falses, left, scratch), fact, dynamic
-    )
+    net = _Net(members, groups, needed, cause, trues, falses, left, scratch)
+    return _follow(net, fact, dynamic)
 
 
 def cheapest_proofs(

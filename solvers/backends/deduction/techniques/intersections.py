@@ -15,8 +15,8 @@ def locked(board: Board, from_box: bool) -> Iterator[Move]:
             yield _move(board, base, cover, digit, cells)
 
 
-def locked_into_single(board: Board, from_box: bool) -> Iterator[Move]:
-    """The same, where it leaves one place in a house like the first: seen without pencil marks."""
+def direct_locked(board: Board, from_box: bool) -> Iterator[Move]:
+    """Locked candidates that leave one place in a house like the first: seen without marks."""
     for base, cover, digit, cells in _locks(board):
         for house in board.layout.crossings[cover.number] if (base.kind == BOX) == from_box else ():
             left = board.places[digit] & house.cells & ~(cover.cells & ~base.cells)

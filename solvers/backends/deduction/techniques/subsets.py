@@ -27,7 +27,7 @@ def choices(items: Sequence[Item], size: int, most: int, taken: int = 0) -> list
 
 
 def cell_items(board: Board, cells: int) -> list[Item]:
-    """The open ones with a choice left, and their candidates."""
+    """Those of the cells that are open and have several candidates, with their candidates."""
     items = [(1 << cell, board.candidates[cell]) for cell in members(cells & board.open)]
     return [item for item in items if item[1] & (item[1] - 1)]
 
@@ -73,8 +73,8 @@ def hidden_subset(board: Board, size: int) -> Iterator[Move]:
         yield _hidden_move(board, house, digits, cells)
 
 
-def hidden_subset_into_single(board: Board, size: int) -> Iterator[Move]:
-    """The same, where it leaves one place for another digit: seen without pencil marks."""
+def direct_hidden_subset(board: Board, size: int) -> Iterator[Move]:
+    """A hidden subset that leaves one place for another digit: seen without pencil marks."""
     for house, digits, cells in _hidden(board, size):
         for digit in members(board.missing[house.number] & ~digits):
             left = board.places[digit] & house.cells & ~cells

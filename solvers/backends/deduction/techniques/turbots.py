@@ -36,7 +36,7 @@ def two_string_kite(board: Board) -> Iterator[Move]:
 
 
 def turbot_fish(board: Board) -> Iterator[Move]:
-    """Any two houses."""
+    """Two strong links in any two houses."""
     for found in _turbots(board):
         yield _move(board, found)
 

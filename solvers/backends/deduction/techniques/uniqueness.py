@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from ..board import Board, Marks, Move
 from ..layout import COLUMN, ROW, members, only, set_of
 from ..wording import labels, number
-from .deadly_patterns import Deadly, entered_rectangles, graves, loops, rectangles
+from .deadly_patterns import Deadly, bug_patterns, entered_rectangles, loops, rectangles
 from .subsets import cell_items, choices, rest_of
 
 Escape = Callable[[Board, Deadly], Iterator[Move]]
@@ -21,7 +21,7 @@ def rectangle(board: Board, escape: Escape) -> Iterator[Move]:
 
 
 def whole_rectangle(board: Board, escape: Escape) -> Iterator[Move]:
-    """Only those whose corners all have both digits."""
+    """Only the rectangles whose corners all have both digits."""
     found = [each for each in loops(board) if each.cells.bit_count() == 4]
     yield from _easiest_first([move for each in found for move in escape(board, each)])
 
@@ -45,13 +45,13 @@ def avoidable_rectangle(board: Board) -> Iterator[Move]:
 
 
 def bug_plus_one(board: Board) -> Iterator[Move]:
-    for deadly in graves(board):
+    for deadly in bug_patterns(board):
         if sum(map(int.bit_count, deadly.extras.values())) == 1:
             yield from one_cell(board, deadly)
 
 
 def bug_plus_more(board: Board) -> Iterator[Move]:
-    for deadly in graves(board):
+    for deadly in bug_patterns(board):
         if sum(map(int.bit_count, deadly.extras.values())) > 1:
             yield from one_cell(board, deadly)
             for escape in one_digit, locked_digit, subset:
@@ -71,7 +71,7 @@ def one_cell(board: Board, deadly: Deadly) -> Iterator[Move]:
 
 def one_digit(board: Board, deadly: Deadly) -> Iterator[Move]:
     """Several cells have the same one extra."""
-    cells, extra = _way_out(deadly)
+    cells, extra = _extras(deadly)
     if len(deadly.extras) < 2 or extra.bit_count() > 1:
         return
     if victims := board.layout.seeing(cells) & board.places[only(extra)]:
@@ -98,7 +98,7 @@ def one_digit_across(board: Board, deadly: Deadly) -> Iterator[Move]:
 def subset(board: Board, deadly: Deadly) -> Iterator[Move]:
     """Type 3: the extras, as if they were one cell, make a naked subset in their house."""
     say = board.say
-    cells, extra = _way_out(deadly)
+    cells, extra = _extras(deadly)
     if len(deadly.extras) < 2 or extra.bit_count() < 2:
         return
     for size in range(extra.bit_count(), 7):
@@ -122,7 +122,7 @@ def subset(board: Board, deadly: Deadly) -> Iterator[Move]:
 def locked_digit(board: Board, deadly: Deadly) -> Iterator[Move]:
     """Type 4: of the two cells with extras, one must hold a certain digit of the pattern."""
     say = board.say
-    cells, extra = _way_out(deadly)
+    cells, extra = _extras(deadly)
     if len(deadly.extras) != 2:
         return
     for house in board.layout.holding(cells):
@@ -144,7 +144,7 @@ def locked_digit(board: Board, deadly: Deadly) -> Iterator[Move]:
 
 def crossed_digit(board: Board, deadly: Deadly) -> Iterator[Move]:
     """Type 6: opposite corners have extras, and the rectangle has all of a digit in its lines."""
-    cells, _ = _way_out(deadly)
+    cells, _ = _extras(deadly)
     if len(deadly.extras) == 2 and not _on_a_side(board, deadly):
         for digit in members(deadly.digits):
             lost = board.mark(digit, cells)
@@ -191,7 +191,7 @@ def _on_a_side(board: Board, deadly: Deadly) -> bool:
     return len(deadly.extras) == 2 and bool(board.layout.holding(set_of(deadly.extras)))
 
 
-def _way_out(deadly: Deadly) -> tuple[int, int]:
+def _extras(deadly: Deadly) -> tuple[int, int]:
     """The cells with extras, and all their extras."""
     digits = 0
     for extra in deadly.extras.values():

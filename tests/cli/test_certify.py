@@ -146,7 +146,7 @@ def test_other_sizes_and_kinds(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("file", "count"), [("sudoku/forum_hardest_1106.txt", 2), ("variants/killer_janko.jsonl", 1)]
+    ("file", "count"), [("sudoku/forum_hardest_1106.txt", 3), ("variants/killer_janko.jsonl", 1)]
 )
 def test_published_puzzles(tmp_path, file, count):
     certify(read(shared(f"data/{file}"))[:count], tmp_path)

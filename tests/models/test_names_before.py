@@ -45,9 +45,9 @@ def test_a_numbered_row_of_a_large_grid_is_no_small_puzzle():
 @pytest.mark.parametrize("blank", ".0")
 @pytest.mark.parametrize("suite", ["6x6", "8x8", "easy", "adversarial", "12x12", "16x16"])
 def test_a_broken_line_is_no_name_and_smaller_puzzle(suite, blank):
-    for turn, entry in enumerate(read(suite)[:3]):
+    for entry in read(suite)[:3]:
         line, key = compact(entry.puzzle.givens, blank), compact(entry.known_solutions[0])
-        for at in range(1 + turn, len(line) - 1, 3):
+        for at in range(1, len(line) - 1):
             for broken in f"{line[:at]} {line[at:]}", f"{line[:at]} {line[at + 1 :]}":
                 for text in broken, f"id7 {broken}", f"{broken},{key}":
                     found = puzzles(f"{text}\n{LINE}")

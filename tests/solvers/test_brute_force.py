@@ -56,7 +56,8 @@ def assert_claims_nothing_false(name, puzzle, assume, solutions):
     assert outcome.stop == "stuck" or (outcome.complete and outcome.count == len(solutions)), name
 
 
-@settings(max_examples=30)
+@pytest.mark.slow
+@settings(max_examples=60)
 @given(small_sudoku())
 def test_random_4x4(case):
     for name in COMPLETE:
@@ -70,7 +71,8 @@ def test_all_288_grids(name):
     assert sorted(outcome_of(name, empty(4), Find(None)).solutions) == all_4x4()
 
 
-@settings(max_examples=120)
+@pytest.mark.slow
+@settings(max_examples=300)
 @given(small_model())
 @example((Model([[1, 2]], [Linear([], at_least=1, at_most=0)]), [], set()))
 @example((Model([[1, 2]], [Linear([(1, 0), (-1, 0)], at_least=1, at_most=0)]), [], set()))
@@ -98,11 +100,11 @@ def test_houses_with_more_values_than_cells(case):
 @pytest.mark.parametrize(
     ("name", "needs", "examples"),
     [
-        ("mip", None, 50),
+        pytest.param("mip", None, 100, marks=pytest.mark.slow),
         ("cpsat:threads=2", None, 15),
         ("dimacs", "cadical", 25),
         ("dimacs:program=minisat:encoding=minimal:simplify=false", "minisat", 25),
-        ("minizinc", "minizinc", 8),
+        pytest.param("minizinc", "minizinc", 12, marks=pytest.mark.slow),
     ],
 )
 @pytest.mark.parametrize("cases", [small_model, small_sudoku])

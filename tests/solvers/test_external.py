@@ -1,18 +1,18 @@
-"""Programs that speak the line protocol, well or badly."""
+"""Real programs that speak the line protocol, well or badly.
+
+These tests hold under any load. What depends on times is in test_external_timing.py.
+"""
 
 import re
 import shlex
 import sys
-from contextlib import closing
 
 import psutil
 import pytest
 
 from puzzlebench.bench import compare, table
 from puzzlebench.models import read
-from puzzlebench.solvers import External, Find, ask
-from puzzlebench.solvers.backends.external.session import ExternalSession
-from puzzlebench.solvers.runner.limits import Limits
+from puzzlebench.solvers import Budget, External, Find, ask
 from support import ROOT, all_4x4, is_running, json_lines, lookup_program, program, puzzles
 
 pytestmark = pytest.mark.usefixtures("no_process_is_left")
@@ -44,39 +44,10 @@ def test_cat_is_wrong_and_not_ranked(cli, task):
     assert "40 wrong answers in 80 attempts: cat is not ranked." in out
 
 
-@pytest.mark.parametrize("style", STYLES)
-def test_start_up_is_paid_a_few_times_and_charged_to_no_puzzle(tmp_path, style):
-    starts, entries = tmp_path / "starts", ENTRIES * 10
-    first = f"open({str(starts)!r}, 'a').write('.'); time.sleep(0.7)"
-    # Were start-up charged, it would pass the limit.
-    records = run_of(
-        lookup_program(tmp_path, entries, first=first, style=style), entries, time_limit=0.6
-    )
-    assert {record.judgement for record in records} == {"correct"}
-    assert len(starts.read_text()) <= len(entries) / 10
-    assert records[0].stats["startup_s"] >= 0.7
-
-
-@pytest.mark.parametrize("style", STYLES)
-def test_work_cannot_hide_in_start_up(tmp_path, style):
-    records = run_of(lookup_program(tmp_path, ENTRIES, each="time.sleep(0.02)", style=style))
-    unsure = sum(record.stats.get("error_s", 0) for record in records)
-    assert sum(record.solve_s for record in records) + unsure >= 0.02 * len(records) * 0.9
-
-
-@pytest.mark.parametrize("style", STYLES)
-def test_the_limit_is_for_each_puzzle_and_a_slow_one_gets_its_own_time(tmp_path, style):
-    each = f"time.sleep(0.5 if {IS_BAD} else 0.08)"
-    records = run_of(lookup_program(tmp_path, ENTRIES, each=each, style=style), time_limit=1.5)
-    assert {record.judgement for record in records} == {"correct"}
-    assert records[BAD].stats["batch"] == 1 and records[BAD].solve_s > 0.4
-
-
 @pytest.mark.parametrize("style", ["flush", "at the end"])
 @pytest.mark.parametrize(
     ("misdeed", "stop", "message"),
     [
-        ("time.sleep(100)", "timeout", ""),
         ("os.abort()", "error", "no answer"),
         ("sys.exit('bad luck')", "error", "(status 1): bad luck"),
         ("print('1234', end='', flush=True); os._exit(3)", "error", "status 3"),
@@ -84,16 +55,17 @@ def test_the_limit_is_for_each_puzzle_and_a_slow_one_gets_its_own_time(tmp_path,
         ("[print('y') for _ in iter(int, 1)]", "error", "more than a line"),
         ("[print('y' * 999, end='') for _ in iter(int, 1)]", "error", "far more"),
         ("[print() for _ in iter(int, 1)]", "error", "far more"),
-        ("[print('y' * 999, file=sys.stderr) for _ in iter(int, 1)]", "timeout", ""),
         ("return 'no idea'", "error", "it printed 'no idea', not a solution or none"),
-        ("hoard = b'x' * 400 * 2**20; time.sleep(100)", "memout", ""),
+        pytest.param(
+            "hoard = b'x' * 400 * 2**20; time.sleep(100)", "memout", "", marks=pytest.mark.slow
+        ),
     ],
 )
 def test_the_puzzle_to_blame_is_found_and_the_rest_are_kept(
     tmp_path, style, misdeed, stop, message
 ):
     command = lookup_program(tmp_path, ENTRIES, each=f"if {IS_BAD}: {misdeed}", style=style)
-    records = run_of(command, time_limit=1 if stop == "timeout" else 30, mem_limit=200)
+    records = run_of(command, time_limit=60, mem_limit=200)
     blamed = records.pop(BAD)
     assert (blamed.stop, blamed.judgement, blamed.verdict) == (stop, "no_answer", "unknown")
     assert message in blamed.message
@@ -101,28 +73,14 @@ def test_the_puzzle_to_blame_is_found_and_the_rest_are_kept(
 
 
 @pytest.mark.parametrize(
-    "shape",
-    [
-        "{solver}; sleep 0.7",
-        "sleep 0.7 & {solver}; wait",
-        "[ -s {{file}} ] || sleep 0.7; {solver}",
-    ],
+    "misdeed", ["time.sleep(100)", "[print('y' * 999, file=sys.stderr) for _ in iter(int, 1)]"]
 )
-def test_waiting_is_not_taken_for_start_up(tmp_path, shape):
-    solver = lookup_program(tmp_path, ENTRIES, each="time.sleep(0.3)", style="file")
-    records = run_of(shape.format(solver=solver), ENTRIES[:2], time_limit=0.2)
-    assert [record.stop for record in records] == ["timeout"] * 2
-
-
-@pytest.mark.parametrize("style", ["flush", "file"])
-def test_setting_up_at_the_first_puzzle_is_not_paid_for_each(tmp_path, style):
-    starts = tmp_path / "starts"
-    first = f"open({str(starts)!r}, 'a').write('.'); naps = [0.4]"
-    command = lookup_program(
-        tmp_path, ENTRIES, first=first, each="time.sleep(naps.pop() if naps else 0)", style=style
-    )
-    assert {record.judgement for record in run_of(command, ENTRIES * 3)} == {"correct"}
-    assert len(starts.read_text()) <= 12
+def test_a_program_that_hangs_is_stopped_at_the_limit(tmp_path, misdeed):
+    entries = ENTRIES[BAD - 1 : BAD + 2]
+    command = lookup_program(tmp_path, entries, each=f"if {IS_BAD}: {misdeed}")
+    records = run_of(command, entries, time_limit=0.3)
+    assert (records[1].stop, records[1].verdict) == ("timeout", "unknown")
+    assert all(record.judgement == "correct" or record.stop == "timeout" for record in records)
 
 
 @pytest.mark.parametrize("answer", ["line.replace('.', '1')", "'none'"])
@@ -133,45 +91,11 @@ def test_a_fault_in_the_first_answer_of_a_process_is_seen(tmp_path, answer):
     assert run_of(command)[0].judgement == "wrong"
 
 
-@pytest.mark.parametrize("misdeed", ["os.abort()", "time.sleep(100)"])
-def test_a_failure_that_no_puzzle_causes_is_reported(tmp_path, misdeed):
-    each = f"time.sleep(0.002); seen.append(line)\n    if len(seen) == 15: {misdeed}"
-    run = compare(
-        ENTRIES,
-        External("mine", lookup_program(tmp_path, ENTRIES, first="seen = []", each=each)),
-        time_limit=1,
-    )
-    assert {record.judgement for record in run.records} == {"correct"}
-    assert "mine failed 1 time on puzzles that it then answered" in table(run)
-
-
 def test_the_worker_is_not_charged_to_a_small_program():
     for command in "sed 's/.*/none/'", "sleep 0.1; sed 's/.*/none/' {file}":
         assert {record.stop for record in run_of(command, ENTRIES[-2:], mem_limit=12)} == {
             "complete"
         }
-
-
-@pytest.mark.parametrize("style", STYLES)
-def test_a_quick_program_gets_many_puzzles_at_a_time(tmp_path, style, monkeypatch):
-    # On a busy machine no program is quick, so here any counts as that.
-    monkeypatch.setattr("puzzlebench.solvers.backends.external.command._QUICK_S", 60)
-    monkeypatch.setattr("puzzlebench.solvers.backends.external.session._ALONE_S", 60)
-    monkeypatch.setattr(ExternalSession, "_batch_s", lambda _: 600)
-    solver = External("mine", lookup_program(tmp_path, ENTRIES, style=style))
-    with closing(ExternalSession(solver, Find(1), Limits())) as session:
-        attempts = session.answer([entry.puzzle for entry in ENTRIES * 5])
-    assert [each.outcome.count for each in attempts] == [e.known_count for e in ENTRIES * 5]
-    assert max(each.outcome.stats["batch"] for each in attempts) > 20
-
-
-def test_a_cache_gains_nothing_when_a_short_batch_is_given_many_times(tmp_path):
-    first = "seen = set(); sum(range(10**6))"
-    each = "if line not in seen: seen.add(line); time.sleep(0.005)"
-    command = lookup_program(tmp_path, ENTRIES, first=first, each=each, style="file")
-    # A start-up that was timed in a busy spell hides work too, but not in run after run.
-    totals = (sum(r.solve_s + 4 * r.stats["error_s"] for r in run_of(command)) for _ in range(3))
-    assert any(total >= 0.005 * len(ENTRIES) for total in totals)
 
 
 def test_a_skipped_line_does_not_shift_the_answers(tmp_path):
@@ -181,6 +105,7 @@ def test_a_skipped_line_does_not_shift_the_answers(tmp_path):
     assert {record.judgement for record in records} == {"correct"}
 
 
+@pytest.mark.slow
 def test_a_program_that_never_ends_is_stopped_with_all_that_it_started(tmp_path):
     pids = shlex.quote(str(tmp_path / "pids"))
     command = f"(setsid env -i sleep 100 & echo $! >> {pids}); sleep 100 & echo $! >> {pids}; wait"
@@ -188,24 +113,27 @@ def test_a_program_that_never_ends_is_stopped_with_all_that_it_started(tmp_path)
     assert [(record.stop, record.verdict) for record in records] == [("timeout", "unknown")] * 2
     assert "even on no puzzles" in records[0].message
     started = list(map(int, (tmp_path / "pids").read_text().split()))
-    assert len(started) == 6 and not any(map(is_running, started))
+    assert started and not any(map(is_running, started))
 
 
-def test_the_memory_of_a_detached_child_counts():
-    hog = shlex.join([sys.executable, "-c", "import time; x = b'x' * 400 * 2**20; time.sleep(99)"])
+def test_the_memory_of_a_detached_child_counts(tmp_path):
+    code = "import time; x = b'x' * 400 * 2**20; time.sleep(99)"
+    hog = shlex.join([sys.executable, "-c", code, str(tmp_path)])
     [record] = run_of(
         f"(setsid env -i {hog} &); sleep 100", ENTRIES[:1], mem_limit=200, time_limit=60
     )
     assert record.stop == "memout"
     assert not any(
-        "time.sleep(99)" in " ".join(p.info["cmdline"] or ())
-        for p in psutil.process_iter(["cmdline"])
+        str(tmp_path) in (p.info["cmdline"] or ()) for p in psutil.process_iter(["cmdline"])
     )
 
 
-def test_a_program_may_stay_on_after_its_last_answer(tmp_path):
-    records = run_of(lookup_program(tmp_path, ENTRIES) + "; sleep 100", time_limit=2)
-    assert {record.judgement for record in records} == {"correct"}
+def test_a_program_may_stay_on_after_its_last_answer(tmp_path, monkeypatch):
+    monkeypatch.setattr("puzzlebench.solvers.backends.external.command._START_UP_S", (0.1, 0.1))
+    monkeypatch.setattr("puzzlebench.solvers.backends.external.command._LINGER_S", 0.05)
+    solver = External("mine", lookup_program(tmp_path, ENTRIES) + "; sleep 100")
+    with solver.build(ENTRIES[0].puzzle) as built:
+        assert built.run(Find(1), Budget(60)).solutions == ENTRIES[0].known_solutions
 
 
 @pytest.mark.parametrize(

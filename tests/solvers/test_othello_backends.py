@@ -71,7 +71,7 @@ def test_alphabeta_agrees_with_minimax_all_along_its_line():
             position, score = position.play(move), -score
         passes += PASS in line
         wipe_outs += 0 in position.counts and position.empties > 0
-    assert passes > 10 and wipe_outs >= 2
+    assert passes > 10 and wipe_outs > 2
 
 
 def test_published_endgames():

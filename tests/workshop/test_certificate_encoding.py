@@ -34,7 +34,7 @@ def models_of(puzzle):
 
 @pytest.mark.parametrize("kind", [k for k in KINDS if k.kind in RULES], ids=lambda k: k.kind)
 def test_each_rule_allows_just_the_grids_in_which_it_holds(kind):
-    for size, count in (4, 7), (6, 1):
+    for size, count in (4, 9), (6, 1):
         for puzzle, _, solutions in islice(cases(kind, size), count):
             assert models_of(puzzle) == solutions, puzzle
 

@@ -73,7 +73,7 @@ def test_random_lemmas(deletes):
     def clause(length):
         return [random.randint(1, 6) * random.choice([1, -1]) for _ in range(length)]
 
-    for _ in range(70):
+    for _ in range(150):
         clauses, known = [clause(3) for _ in range(random.randint(6, 26))], _Clauses()
         satisfiable = is_satisfiable(clauses)
         for each in clauses:

@@ -64,7 +64,7 @@ def samples(size, box, random):
 def test_every_planted_isomorph_is_found(size, box):
     random = Random(size)
     for puzzle in samples(size, box, random):
-        kinds = [[move] for move in MOVES if size != 8 and size < 16] + [MOVES]
+        kinds = [[move] for move in MOVES if size < 16] + [MOVES]
         first, *rest = duplicates([puzzle, *(disguised(puzzle, random, each) for each in kinds)])
         assert (first.stop, first.same_as, first.message) == ("complete", None, "")
         assert {(e.canonical, e.same_as) for e in rest} == {(first.canonical, first.source)}, puzzle
@@ -86,7 +86,7 @@ def symmetries_of_4x4(box):
     ]
 
 
-@pytest.mark.parametrize(("box", "count"), [((2, 2), 200), (None, 40)])
+@pytest.mark.parametrize(("box", "count"), [((2, 2), 300), (None, 70)])
 def test_4x4_classes_are_those_of_a_brute_force(box, count):
     random, grids, symmetries = Random(4), fillings(box), symmetries_of_4x4(box)
 
@@ -116,7 +116,7 @@ def test_pencil_mark_classes_are_those_of_a_brute_force():
         return repr(min(sorted([p[c] for c in cells] for p in planes) for cells in symmetries))
 
     some = []
-    for _ in range(70):
+    for _ in range(120):
         marks = [{1, 2, 3, 4} for _ in range(16)]
         for _ in range(random.randint(0, 4)):
             random.choice(marks[:6]).discard(random.randint(1, 4))
@@ -127,7 +127,7 @@ def test_pencil_mark_classes_are_those_of_a_brute_force():
 @pytest.mark.parametrize(("size", "box"), SHAPES[:4] + SHAPES[5:6], ids=str)
 def test_every_planted_isomorph_of_pencil_marks_is_found(size, box):
     random, digits = Random(size), range(1, size + 1)
-    for plain in list(samples(size, box, random))[:10:3]:
+    for plain in list(samples(size, box, random))[:10]:
         for fewest in 0, size - 1:
             marks = [
                 [given] if given else random.sample(digits, random.randint(fewest, size))
@@ -170,8 +170,8 @@ def test_forms_do_not_change():
 
 def test_published_17_clue_puzzles_are_distinct():
     lines = shared("data/sudoku/17_clue.txt").read_text().splitlines()
-    some = puzzles("\n".join(lines[-400:]))  # neighbours in this list are much alike
-    assert len(set(forms(some))) == len(some) == 400
+    some = puzzles("\n".join(lines[-1000:]))  # neighbours in this list are much alike
+    assert len(set(forms(some))) == len(some) == 1000
 
 
 def test_a_time_out_still_finds_exact_copies():

@@ -1,4 +1,4 @@
-"""The routes, put together."""
+"""The Starlette application: the page, its static files, and each screen's routes."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from .workers import Unfinished
 
 _STATIC = Path(__file__).with_name("static")
 _PAGES = ("/", "/race", "/sliding", "/othello")
-_PARTS = {"sudoku": sudoku, "race": race, "sliding": sliding, "othello": othello}
+_SCREENS = {"sudoku": sudoku, "race": race, "sliding": sliding, "othello": othello}
 
 
 def application(site: Site) -> Starlette:
@@ -35,7 +35,7 @@ def application(site: Site) -> Starlette:
     routes = [
         *(Route(path, _page) for path in _PAGES),
         Route("/api/site", _about),
-        *(Mount(f"/api/{name}", routes=part.routes(site)) for name, part in _PARTS.items()),
+        *(Mount(f"/api/{name}", routes=each.routes(site)) for name, each in _SCREENS.items()),
         Mount("/static", StaticFiles(directory=_STATIC)),
     ]
     kinds = InputError, Unfinished, HTTPException, ClientDisconnect
@@ -54,7 +54,7 @@ async def _page(request: Request) -> Response:
 
 
 async def _about(request: Request) -> Response:
-    """The token is for links to send to others. Whoever can ask has it already."""
+    """`GET /api/site` gives the `token`, for links to share. Whoever can ask has it already."""
     return as_json({"token": site_of(request).token})
 
 

@@ -1,4 +1,4 @@
-"""Who may reach the server: Host, Origin and the token, on requests and WebSockets alike."""
+"""Middleware that checks Host, Origin and the token, on requests and WebSockets alike."""
 
 from __future__ import annotations
 
@@ -55,12 +55,12 @@ class Guard:
             await send(message)
 
         connection = HTTPConnection(scope)
-        instead = self._stranger(connection) or self._without_token(connection)
+        instead = self._check_origin(connection) or self._check_token(connection)
         if instead and scope["type"] == "websocket":
             return await send({"type": "websocket.close", "code": 1008})
         await (instead or self.app)(scope, receive, with_headers)
 
-    def _stranger(self, connection: HTTPConnection) -> Response | None:
+    def _check_origin(self, connection: HTTPConnection) -> Response | None:
         headers = connection.headers
         host = headers.get("host", "").lower()
         if not self._is_ours(host):
@@ -72,14 +72,12 @@ class Guard:
         is_embedded = headers.get("sec-fetch-site") in ("cross-site", "same-site") and (
             headers.get("sec-fetch-dest") != "document" or connection.scope.get("method") != "GET"
         )
-        return (
-            _refusal("requests from another origin are refused")
-            if is_foreign or is_embedded
-            else None
-        )
+        if is_foreign or is_embedded:
+            return _refusal("requests from another origin are refused")
+        return None
 
     def _is_ours(self, host: str) -> bool:
-        """Any other name may be one that a stranger has pointed at this machine."""
+        """Whether the Host names this machine. Any other name may be DNS rebinding."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
         except ValueError:
@@ -90,7 +88,7 @@ class Guard:
             return True
         return bool(self.site.token) and (name in self.names or _address(name) is not None)
 
-    def _without_token(self, connection: HTTPConnection) -> Response | None:
+    def _check_token(self, connection: HTTPConnection) -> Response | None:
         if not (token := self.site.token):
             return None
         # Cookies are shared between ports, so each server has a name of its own.
@@ -102,7 +100,7 @@ class Guard:
         if is_right(connection.query_params.get("token", "")):
             if connection.scope.get("method") != "GET":
                 return None
-            # Out of the address bar, and so out of bookmarks and screenshots.
+            # The redirect keeps the token out of the address bar, bookmarks and screenshots.
             rest = connection.url.remove_query_params("token").query
             path = quote("/" + connection.scope["path"].lstrip("/"))
             response = RedirectResponse(f"{path}?{rest}" if rest else path, 303)

@@ -1,4 +1,4 @@
-"""Reading a request within limits, and answering it with JSON."""
+"""Reads requests within size limits, and answers them with JSON."""
 
 from __future__ import annotations
 
@@ -18,11 +18,12 @@ _T = TypeVar("_T")
 MOST_UPLOAD = 5 * 2**20
 _MOST_JSON = 2**20
 _NEEDED: Any = object()
-_KINDS = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
+_KINDS: dict[type, str] = {str: "text", int: "a whole number", float: "a number"}
+_KINDS |= {bool: "true or false", list: "a list", dict: "an object"}
 
 
 def as_json(value: Any, status: int = 200) -> Response:
-    """In ASCII, since text from JSON may hold half a surrogate pair."""
+    """A JSON response in ASCII, since text from JSON may hold half a surrogate pair."""
     return Response(json.dumps(value, allow_nan=False), status, media_type="application/json")
 
 
@@ -57,15 +58,13 @@ def field(values: Mapping[str, Any], name: str, kind: type[_T], default: _T = _N
         return default
     if type(value) is kind or (kind is float and type(value) is int):
         return value  # pyright: ignore[reportReturnType]
-    raise InputError(
-        f"{name} must be {_KINDS.get(kind, 'a list' if kind is list else 'an object')}"
-    )
+    raise InputError(f"{name} must be {_KINDS[kind]}")
 
 
 async def answer_with(
     request: Request, work: Awaitable[Any], reword: Callable[[str], str] = str
 ) -> Response:
-    """What goes wrong in the work is no fault of the call, so its `error` has the status 200."""
+    """The work's result as JSON. If it fails, the request was sound: `error` has status 200."""
     try:
         return as_json(await while_connected(request, work))
     except (InputError, Unfinished) as error:

@@ -1,4 +1,4 @@
-"""Running the server."""
+"""`serve`: binds the port and runs the application under uvicorn."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from ..models import InputError
 from ..solvers.interface import missing
 
 DEFAULT_PORT = 8765
-_LIBRARIES = ("starlette", "uvicorn", "websockets", "platformdirs")
+_LIBRARIES = ("starlette", "uvicorn", "websockets")
 _MOST_MESSAGE = 2**20
 
 

@@ -1,27 +1,25 @@
-"""What every route of one server shares."""
+"""The settings and worker pools that all routes of one server share."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from starlette.requests import HTTPConnection
 
 from .workers import Workers
-
-if TYPE_CHECKING:
-    from starlette.requests import HTTPConnection
 
 
 @dataclass(frozen=True, kw_only=True)
 class Site:
     host: str
     token: str | None
-    """Needed of every visitor, unless the server is on loopback."""
+    """Every visitor must present it, unless the server is on loopback."""
     results: Path
     """The folder that holds run folders."""
     data: Path
     """The folder of the game database."""
-    # Apart, so that no kind of work can queue behind another.
+    # Separate pools, so that no kind of work can queue behind another.
     puzzles: Workers = field(default_factory=lambda: Workers(4))
     races: Workers = field(default_factory=lambda: Workers(1, most_waiting=0))
     games: Workers = field(default_factory=lambda: Workers(2, most_waiting=200, niceness=5))

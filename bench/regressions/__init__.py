@@ -1,0 +1,4 @@
+"""Finds regressions: the answers and times that changed between two runs.
+
+Other packages may use `changes`.
+"""

@@ -1,4 +1,4 @@
-"""What `diff` yields."""
+"""The result of `diff`."""
 
 from __future__ import annotations
 

@@ -132,7 +132,7 @@ def _changed_answer(
 
 
 def _changed_quality(old: Sequence[Record], new: Sequence[Record]) -> tuple[str, str] | None:
-    """The same for a cost that is not proved the best, where less is better."""
+    """The kind of change in a cost that is not proved the best, and a message."""
     if not old or any(map(is_solved, [*old, *new])):
         return None
     was, now = (
@@ -151,7 +151,7 @@ def _changed_quality(old: Sequence[Record], new: Sequence[Record]) -> tuple[str,
 
 
 def _claim(record: Record, limit: int | None) -> str:
-    """Where there are several solutions, which are shown is no part of the answer."""
+    """An answer in words. Which of several solutions it shows is left out."""
     if record.cost is not None:
         return f"{'a best' if record.stop is Stop.COMPLETE else 'a'} cost of {record.cost}"
     if limit == 1 and record.count:

@@ -28,7 +28,7 @@ def speed_changes(old: Run, new: Run, tolerance: float) -> Iterator[Change]:
     # Another Python would run the fixed loop at another speed.
     same_loop = old.info["versions"].get("python") == new.info["versions"].get("python")
     measures = [_measures(times) for times in sides]
-    spells = [drifts(times) for times in sides] if len(rows) else []
+    run_drifts = [drifts(times) for times in sides] if len(rows) else []
     for solver in (name for name in sides[1].solvers if name in sides[0].solvers):
         columns = [times.solvers.index(solver) for times in sides]
         both = np.stack([measures[n][:, rows[:, n], columns[n]] for n in (0, 1)], axis=2)
@@ -37,8 +37,8 @@ def speed_changes(old: Run, new: Run, tolerance: float) -> Iterator[Change]:
         if not len(kept):
             continue
         seconds, cpu_s, pace_s, error_s = both[:, kept]
-        adjusted = _at_one_pace(seconds, cpu_s, pace_s) if same_loop else seconds
-        drift = np.array([spells[n][columns[n]] for n in (0, 1)])
+        adjusted = _adjusted_for_pace(seconds, cpu_s, pace_s) if same_loop else seconds
+        drift = np.array([run_drifts[n][columns[n]] for n in (0, 1)])
         puzzles = [sides[1].puzzles[index] for index in rows[kept, 1]]
         groups = sides[1].groups[rows[kept, 1]]
         suites: dict[str, list[int]] = defaultdict(list)
@@ -53,16 +53,14 @@ def speed_changes(old: Run, new: Run, tolerance: float) -> Iterator[Change]:
             one_repeat = adjusted[own, :, None], error_s[own, :, None]
             ratio = Bootstrap(*one_repeat, own_drift, groups[own]).ratio(1, 0)
             plain = float(np.exp(np.diff(np.log(seconds[own])).mean()))
-            if (change := _judged(ratio, plain, tolerance)) and change.kind not in (
+            if (change := _significant(ratio, plain, tolerance)) and change.kind not in (
                 each.kind for each in found if not each.source
             ):
                 found.append(replace(change, solver=solver, source=suite))
         yield from found
         if all(change.kind != "slower" or change.source for change in found):
-            least = np.maximum(_OUTLIER * seconds[:, 0], seconds[:, 0] + _OUTLIER_S) * (
-                1 + tolerance
-            )
-            for index in np.flatnonzero(seconds[:, 1] > least + error_s[:, 1]):
+            least = np.maximum(_OUTLIER * seconds[:, 0], seconds[:, 0] + _OUTLIER_S)
+            for index in np.flatnonzero(seconds[:, 1] > least * (1 + tolerance) + error_s[:, 1]):
                 was, now = seconds[index]
                 message = f"took {duration(was)}, now {duration(now)}"
                 source = label(puzzles[index])
@@ -78,16 +76,16 @@ def _measures(times: Times) -> Array:
     return np.median([np.where(timed, times.spent, np.inf), cpu_s, pace_s, errors(times)], axis=3)
 
 
-def _at_one_pace(seconds: Array, cpu_s: Array, pace_s: Array) -> Array:
-    """The new times as if the machine had been as quick as it was. Waiting does not scale."""
+def _adjusted_for_pace(seconds: Array, cpu_s: Array, pace_s: Array) -> Array:
+    """The times, with the new run's processor time scaled to the old machine's speed."""
     known = (pace_s > 0).all(axis=1)
     factor = np.where(known, pace_s[:, 0] / np.where(known, pace_s[:, 1], 1), 1)
     working = np.minimum(cpu_s[:, 1], seconds[:, 1])
     return np.column_stack([seconds[:, 0], seconds[:, 1] + working * (factor - 1)])
 
 
-def _judged(ratio: Ratio, plain: float, tolerance: float) -> Change | None:
-    """A change must be clear, beyond the tolerance, and show on the clock as it ran too."""
+def _significant(ratio: Ratio, plain: float, tolerance: float) -> Change | None:
+    """The change, if it is clear, beyond the tolerance, and shows in the unadjusted times too."""
     value, low, high = ratio
     slower = low > 1 and value > 1 + tolerance and plain > 1 + tolerance * 2 / 3
     faster = high < 1 and 1 / value > 1 + tolerance and 1 / plain > 1 + tolerance * 2 / 3

@@ -31,7 +31,7 @@ def tables_of(part: Summary) -> Iterator[Table]:
 
 
 def names_in(run: FamilySummaries) -> list[str]:
-    """Of the tables that bear on this kind of run."""
+    """The names of the tables that apply to this run."""
     costed = any(part.optima for part in run.parts)
     within = [
         name for name in [*WITHIN, *_ON_REQUEST] if costed or name not in ("quality", "optima")
@@ -40,7 +40,7 @@ def names_in(run: FamilySummaries) -> list[str]:
 
 
 def single(run: FamilySummaries, name: str) -> Table:
-    """The families' rows follow one another, with a first column that names each."""
+    """One table by name. With several families their rows are stacked, under a family column."""
     if name in ACROSS:
         return ACROSS[name](run)
     build = (WITHIN | _ON_REQUEST)[name]

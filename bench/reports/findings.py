@@ -1,4 +1,4 @@
-"""A report's sentences: the winner, correctness, cautions and set-up."""
+"""A report's sentences. They claim no more than the statistics show."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ class Lead(NamedTuple):
 
 
 def lead(summary: Summary) -> Lead | None:
-    """None if no solver is ranked, or the first is in dispute."""
+    """The first solver's lead, in puzzles solved or else in speed; None if there is no winner."""
     ranked = summary.standings[: len(summary.ranked)]
     if not ranked or ranked[0].results["disputed"]:
         return None
@@ -52,7 +52,7 @@ def lead(summary: Summary) -> Lead | None:
 
 
 def headline(summary: Summary) -> str:
-    """Of one family."""
+    """The sentence that names one family's winner."""
     if not (puzzles := len(summary.times.puzzles)):
         return "No puzzle was tried by every solver, so none is ranked."
     if not (found := lead(summary)):
@@ -91,7 +91,7 @@ def headline(summary: Summary) -> str:
 
 
 def finding(families: FamilySummaries) -> str:
-    """Of the whole run."""
+    """The sentence that names the winners of the whole run."""
     if not families.several:
         return headline(families.parts[0])
     wins: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -111,13 +111,13 @@ def finding(families: FamilySummaries) -> str:
 
 
 def by_family(families: FamilySummaries) -> list[str]:
-    """A sentence for each, if there are several."""
+    """Each family's headline, if there are several."""
     parts = families.parts if families.several else ()
     return [f"{part.heading}: {headline(part)}" for part in parts]
 
 
 def correctness(families: FamilySummaries) -> str:
-    """Whether anyone was wrong."""
+    """The sentence that says whether any answer was wrong or disputed."""
     summary, made = families.whole, sum(len(part.run.records) for part in families.parts)
     total, attempts = summary.total, plural(made, "attempt")
     text = "" if total["disputed"] else f"No wrong answer in {attempts}."
@@ -171,9 +171,9 @@ def cautions(summary: Totals) -> Iterator[str]:
             "options of the same one, or another external program, do not count. Add one with "
             "--solver."
         )
-    for sitting in {"jobs": info["options"].get("jobs", 1)} | info, *info.get("resumed", []):
-        jobs, cores = sitting.get("jobs", 1), sitting.get("machine", {}).get("cores")
-        if cores and jobs > cores and "cluster" not in sitting:
+    for session in {"jobs": info["options"].get("jobs", 1)} | info, *info.get("resumed", []):
+        jobs, cores = session.get("jobs", 1), session.get("machine", {}).get("cores")
+        if cores and jobs > cores and "cluster" not in session:
             yield f"{jobs} jobs shared {plural(cores, 'core')}, so the times are too long."
             break
     unblamed: dict[str, list[object]] = defaultdict(list)
@@ -193,7 +193,7 @@ def cautions(summary: Totals) -> Iterator[str]:
 
 
 def problems(families: FamilySummaries) -> dict[str, list[str]]:
-    """The first few of each kind. That a solver does not apply to a whole family is no problem."""
+    """The first few problems of each kind. To refuse a whole family is not a problem."""
     run = families.run
     place = {puzzle["id"]: puzzle for puzzle in run.puzzles}
     kinds = ["Wrong answers", "Disagreements", "Failures", "Not run", "Invalid rows, left out"]
@@ -245,22 +245,15 @@ def set_up(summary: Totals) -> Iterator[tuple[str, str]]:
     yield "Started", str(info.get("started", ""))
     if resumed := info.get("resumed"):
         yield "Resumed", ", ".join(str(each.get("started")) for each in resumed)
-    sittings = [info, *info.get("resumed", [])]
-    machines = [m for each in sittings for m in each.get("cluster") or [each.get("machine", {})]]
+    sessions = [info, *info.get("resumed", [])]
+    machines = [m for each in sessions for m in each.get("cluster") or [each.get("machine", {})]]
     for text in dict.fromkeys(map(_machine, machines)):
         yield "Machine", text
     if len(hosts := sorted({record.host for record in summary.run.records} - {""})) > 1:
         yield "Hosts", f"{', '.join(hosts)}. Ratios hold across them; times may not"
     yield "Versions", ", ".join(f"{name} {version}" for name, version in info["versions"].items())
-    keys = (
-        "limit" * (options["task"] == "count"),
-        "runs",
-        "warmup",
-        "permute",
-        "jobs",
-        "seed",
-        "mem_limit",
-    )
+    keys = ["limit"] * (options["task"] == "count")
+    keys += ["runs", "warmup", "permute", "jobs", "seed", "mem_limit"]
     yield "Options", ", ".join(f"{k} {options[k]}" for k in keys if options.get(k) is not None)
     if ratings := summary.run.ratings.values():
         limits = dict.fromkeys(limit_text(each["time_limit"]) for each in ratings)

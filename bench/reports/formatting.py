@@ -12,6 +12,8 @@ Values = dict[str, Any]
 
 @dataclass(frozen=True, kw_only=True)
 class Table:
+    """A table, with `rows` of text for people and plain `values` for programs."""
+
     title: str
     header: Sequence[str]
     align: str
@@ -26,7 +28,7 @@ def finite(value: float) -> float | None:
 
 
 def figure(value: float) -> str:
-    """Three significant digits, with no exponent."""
+    """A number to three significant digits, with no exponent."""
     if not value or math.isinf(value):
         return "0" if not value else "∞"
     rounded = float(f"{value:.3g}")
@@ -40,7 +42,7 @@ def duration(seconds: float) -> str:
 
 
 def interval(low: float, high: float) -> str:
-    return f"{figure(low)} to {figure(high)}" if high < math.inf else "unknown from one attempt"
+    return f"{figure(low)} to {figure(high)}" if high < math.inf else "no interval: use --runs 5"
 
 
 def label(puzzle: dict[str, Any]) -> str:

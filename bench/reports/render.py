@@ -1,4 +1,4 @@
-"""Reports, from a run alone. Each format is imported only when it is asked for."""
+"""The entry points of reports. They import numpy and matplotlib only when called."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Running a comparison."""
+"""`compare`: runs every solver on every puzzle."""
 
 from __future__ import annotations
 
@@ -105,7 +105,7 @@ def compare(
         folder = run.folder and stack.enter_context(closing(RunWriter(run.folder, run, resume)))
         sample = RatingSample(rows.values(), rate, limits)
         recorder = Recorder(run, folder, rows, chosen, query, on_puzzle)
-        tasks = stack.enter_context(closing(recorder)).open_tasks()
+        tasks = stack.enter_context(closing(recorder)).pending_tasks()
         if remote:
             remote.run(tasks, recorder.deliver, runs=runs, warmup=warmup)
         else:
@@ -116,7 +116,7 @@ def compare(
                 stack.callback(pool.close)
             deliver = recorder.deliver
             run_tasks(tasks, operations, limits, deliver, runs=runs, warmup=warmup, pool=pool)
-        recorder.put_in_order()
+        recorder.sort_records()
         if remote:
             remote.close()
         sample.run(run, folder, on_rating)

@@ -1,4 +1,4 @@
-"""What a reader needs to know about where a run was made."""
+"""Describes the machine and the software versions of a run."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a comparison is to do: its question, and its puzzles with their ids."""
+"""Plans a comparison: its task and query, and the lines of `puzzles.jsonl`."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def query_for(task: str, limit: int | None) -> Find:
 def rows_for(
     entries: Sequence[Entry], permute: int, seed: int, is_saved: bool
 ) -> Iterator[tuple[Entry, dict[str, Any] | None]]:
-    """Each entry, or each copy of it, and its line of `puzzles.jsonl`. An invalid row has none."""
+    """Each entry or permuted copy, with its line of `puzzles.jsonl` (None if it is invalid)."""
     originals, copies = PuzzleIds(is_saved), PuzzleIds(is_saved)
     for entry in entries:
         if entry.puzzle is None:
@@ -44,7 +44,7 @@ def rows_for(
         for number in range(1, permute + 1):
             isomorph = entry.puzzle.isomorph(Random(f"{seed} {line['id']} {number}"))
             same = isomorph is None and owner_of(entry.puzzle.family)
-            if same:  # it still runs as often as the others, so that it weighs the same
+            if same:  # it is repeated unchanged, so that it has the same weight as the others
                 isomorph = entry.puzzle, tuple
             if isomorph is None:
                 raise InputError(f"{entry.source}: no symmetries are known by which to permute it")

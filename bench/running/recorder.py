@@ -26,32 +26,32 @@ class Recorder:
     def __init__(
         self,
         run: Run,
-        folder: RunWriter | None,
+        writer: RunWriter | None,
         rows: dict[int, tuple[Entry, dict[str, Any] | None]],
         solvers: Sequence[Solver],
         query: Find,
         on_puzzle: Callable[[Entry, Sequence[Record]], object] | None,
     ) -> None:
-        self.run, self.folder, self.rows = run, folder, rows
+        self.run, self.writer, self.rows = run, writer, rows
         self.solvers, self.query = solvers, query
         self.host = host()
         self.place = {str(solver): place for place, solver in enumerate(solvers)}
         self.on_puzzle = on_puzzle
-        self.shown = InOrder(self._show)
+        self.reported = InOrder(self._report)
         self.earlier: dict[str, list[Record]] = defaultdict(list)
         for record in run.records:
             self.earlier[record.puzzle].append(record)
 
-    def open_tasks(self) -> Iterator[Task]:
-        """What is still to do. The rest is shown."""
+    def pending_tasks(self) -> Iterator[Task]:
+        """The tasks that are still to run. Finished and invalid rows go straight to `on_puzzle`."""
         each = len(self.solvers) * self.run.info["options"]["runs"]
         for number in range(len(self.rows)):
             entry, line = self.rows[number]
             earlier = self.earlier.get(line["id"], []) if line else []
             if entry.puzzle is None or len(earlier) == each:
-                self.shown.put(number, sorted(earlier, key=self._turn))
+                self.reported.put(number, sorted(earlier, key=self._position))
             else:
-                yield Task(number, entry.puzzle, tuple(map(self._turn, earlier)))
+                yield Task(number, entry.puzzle, tuple(map(self._position, earlier)))
 
     def deliver(self, task: Task, attempts: Attempts, host: str = "") -> None:
         entry, line = self.rows[task.number]
@@ -59,16 +59,18 @@ class Recorder:
         before = self.earlier.pop(line["id"], [])
         earlier = [(self.solvers[self.place[record.solver]], record) for record in before]
         where = host or self.host
-        old, new = judged(entry, task.item, line["id"], self.query, attempts, where, earlier)
-        # A record that is judged anew goes in again; the later one stands.
+        old, new = _judge_puzzle(
+            entry, task.item, line["id"], self.query, attempts, where, earlier
+        )
+        # A record that is judged again is appended again; the later line counts.
         added = [*(record for record in old if record not in before), *new]
-        if self.folder:
-            self.folder.append(added)
+        if self.writer:
+            self.writer.append(added)
         self.run.records.extend(added)
-        self.shown.put(task.number, sorted([*old, *new], key=self._turn) if old else new)
+        self.reported.put(task.number, sorted([*old, *new], key=self._position) if old else new)
 
-    def put_in_order(self) -> None:
-        """Input order, with each record once."""
+    def sort_records(self) -> None:
+        """Put the records in input order, and drop those that were superseded."""
         number = {puzzle["id"]: number for number, puzzle in enumerate(self.run.puzzles)}
         runs, records = self.run.info["options"]["runs"], self.run.records
         each = len(self.solvers) * runs
@@ -77,24 +79,24 @@ class Recorder:
             slot = number[record.puzzle] * each + self.place[record.solver] * runs + record.repeat
             slots[slot] = record
         moved, records[:] = slots != records, slots
-        if self.folder and (moved or self.folder.has_duplicates):
-            self.folder.rewrite(records)
+        if self.writer and (moved or self.writer.has_duplicates):
+            self.writer.rewrite(records)
 
     def close(self) -> None:
-        self.shown.close()
+        self.reported.close()
 
-    def _show(self, number: int, records: list[Record]) -> None:
+    def _report(self, number: int, records: list[Record]) -> None:
         entry, line = self.rows.pop(number)
         if line:
             self.earlier.pop(line["id"], None)
         if self.on_puzzle:
             self.on_puzzle(entry, records)
 
-    def _turn(self, record: Record) -> tuple[int, int]:
+    def _position(self, record: Record) -> tuple[int, int]:
         return self.place[record.solver], record.repeat
 
 
-def judged(
+def _judge_puzzle(
     entry: Entry,
     puzzle: Puzzle,
     puzzle_id: str,
@@ -103,16 +105,16 @@ def judged(
     host: str,
     earlier: Sequence[tuple[Solver, Record]],
 ) -> tuple[list[Record], list[Record]]:
-    """The `earlier` records, from before a run was resumed, judged again; and the new records."""
+    """The `earlier` records of a resumed run, judged again; and the new records."""
     rulings = judge(
         puzzle,
         query,
-        [*(_recalled(puzzle, *each) for each in earlier), *attempts.values()],
+        [*(_as_attempt(puzzle, *each) for each in earlier), *attempts.values()],
         known_solutions=entry.known_solutions,
         known_count=entry.known_count,
         known_cost=entry.known_cost,
     )
-    old = [_revised(record, ruling) for (_, record), ruling in zip(earlier, rulings, strict=False)]
+    old = [_rejudged(record, ruling) for (_, record), ruling in zip(earlier, rulings, strict=False)]
     new = [
         _record(puzzle, puzzle_id, repeat, attempt, ruling, host)
         for ((_, repeat), attempt), ruling in zip(
@@ -149,21 +151,21 @@ def _record(
     )
 
 
-def _recalled(puzzle: Puzzle, solver: Solver, record: Record) -> Attempt:
+def _as_attempt(puzzle: Puzzle, solver: Solver, record: Record) -> Attempt:
     try:
         solutions = list(map(puzzle.parse, record.solutions))
     except ValueError:  # a family that cannot read its own format
         solutions = []
     if record.judgement is Judgement.WRONG:
-        # Its fault may lie in a solution that was not stored. It must stay no witness.
+        # Its fault may lie in a solution that was not stored. It must still confirm nothing.
         solutions.append(_NO_SOLUTION if puzzle.check(()) else ())
     count = max(record.count, len(solutions))
     outcome = Outcome(record.stop, solutions, count=count, cost=record.cost, bound=record.bound)
     return attempt_by(solver, outcome)
 
 
-def _revised(record: Record, ruling: Ruling) -> Record:
-    """Only the first solutions were stored, so a lack of evidence now changes nothing."""
+def _rejudged(record: Record, ruling: Ruling) -> Record:
+    """The record under a new ruling. Not all solutions are stored, so it needs new evidence."""
     informed = ruling.disputed or ruling.judgement in (Judgement.WRONG, Judgement.CORRECT)
     if record.judgement is Judgement.WRONG or not (informed or record.disputed):
         return record

@@ -1,4 +1,4 @@
-"""What a run has found out about each puzzle's best cost."""
+"""Each puzzle's best known cost and lower bound, from the input and the answers."""
 
 from __future__ import annotations
 

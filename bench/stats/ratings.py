@@ -1,4 +1,8 @@
-"""Statistics on a run's ratings."""
+"""Statistics on ratings: their correlation with time, and how far each set of techniques gets.
+
+A rated puzzle's time is the median over its repeats and copies. Suites are pooled without weights.
+A rating that did not finish makes the reach a range, which does not allow for sampling error.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +18,7 @@ from ...solvers import Verdict
 from ..storage.run import Record, Run, is_solved, result_of
 from .times import Array, Times
 
-FEWEST = 5
+FEWEST_PAIRS = 5
 
 
 class Correlation(NamedTuple):
@@ -47,7 +51,7 @@ class RatedPuzzles:
         self.seconds: Array = np.empty((len(found), len(times.solvers)))
         """By puzzle and solver. Infinite for a time-out, and NaN where there is no time to use."""
         self.causes: Array = np.empty(self.seconds.shape, dtype=object)
-        """Why there is none."""
+        """Why there is no time, where `seconds` is NaN."""
         for puzzle, group in enumerate(found):
             for column in range(len(times.solvers)):
                 attempts = list(times.records[rows[group], column].flat)
@@ -55,7 +59,7 @@ class RatedPuzzles:
 
 
 def _time(attempts: list[Record]) -> tuple[float, str]:
-    """A time-out is known to be slower than any answer. Other failures say nothing about time."""
+    """The median time, or NaN and the cause. A time-out is slowest; other failures have no time."""
     usable: list[float] = []
     others: Counter[str] = Counter()
     for each in attempts:
@@ -73,9 +77,12 @@ def _time(attempts: list[Record]) -> tuple[float, str]:
 
 
 def spearman(first: Array, second: Array) -> Correlation | None:
-    """With Bonett and Wright's 95% interval. None for too few pairs, or if one side is constant."""
+    """Spearman's r, or None for too few pairs or a constant side.
+
+    Its 95% interval is Bonett and Wright's: tanh(atanh r ± 1.96 √((1 + r²/2) / (n - 3))).
+    """
     count = len(first)
-    if count < FEWEST or any(each.min() == each.max() for each in (first, second)):
+    if count < FEWEST_PAIRS or any(each.min() == each.max() for each in (first, second)):
         return None
     value = float(np.corrcoef(_ranks(first), _ranks(second))[0, 1])
     # A perfect order would have an interval of no width: use that of an order one swap short.
@@ -93,7 +100,7 @@ def _ranks(values: Array) -> Array:
 
 
 class Reach(NamedTuple):
-    """Of one set on one suite."""
+    """How far one set of techniques gets on one suite's sample."""
 
     suite: str
     set: str
@@ -103,7 +110,7 @@ class Reach(NamedTuple):
     """These are in none of the figures below."""
     multiple: int
     undecided: int
-    """The assessment ended before it knew how far this set gets."""
+    """The puzzles whose rating ended before this set did."""
     solved_low: int
     solved_high: int
     filled_low: float | None

@@ -1,4 +1,9 @@
-"""Paired speed ratios, with 95% intervals from a bootstrap over the puzzles."""
+"""Paired speed ratios, with 95% intervals from a bootstrap over the puzzles.
+
+The interval is the bootstrap's standard error times Student's t. It is then widened by the
+allowances below, which are chosen and not estimated, and by the worst case within each record's
+`error_s`. No interval is corrected for the number of pairs.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +19,7 @@ RESAMPLES = 1000
 # Two copies of one program differ by a little however often they are run, as they lie
 # differently in memory. Resampling cannot see that.
 BIAS = 0.03
-# Nor can it see a slow spell that fell on one solver alone. These are the standard deviations, in
+# Nor can it see a slowdown that hit one solver alone. These are the standard deviations, in
 # log time, that are allowed for each second on a core of its own, and for each batch.
 _CORE_DRIFT = 0.05
 _BATCH_DRIFT = 0.15
@@ -34,12 +39,12 @@ class Ratio(NamedTuple):
 
 
 def errors(times: Times) -> Array:
-    """How far each attempt's time may be off, where it is a program's."""
+    """The most by which each attempt's time may be off. Only external programs have any."""
     return _of_programs(times, "error_s")
 
 
 def drifts(times: Times) -> Array:
-    """For each solver, the variance that slow spells may add to its mean log time."""
+    """For each solver, the variance that a passing slowdown may add to its mean log time."""
     puzzles, _, runs = times.spent.shape
     shares = np.clip((_of_programs(times, "batch") - 1) / puzzles, 0, 1).mean(axis=(0, 2))
     return _BATCH_DRIFT**2 * shares / runs + _CORE_DRIFT**2 / max(times.spent.sum(), 1)

@@ -1,4 +1,10 @@
-"""The ranking of each family: solved counts, times, PAR-2, Borda, and the virtual best."""
+"""Ranks the solvers within each family. Times on different families are never pooled.
+
+The order is by puzzles solved, then by PAR-2: the mean time of all attempts, with each unsolved
+one charged twice the limit. A solver that was wrong once, or solved nothing, has no rank, no
+ratios and no part in the virtual best, which has each puzzle's best time. One that refuses all of
+a family's puzzles is left out there; one that refuses some has not solved those.
+"""
 
 from __future__ import annotations
 
@@ -32,7 +38,7 @@ class Standing:
     """None for the virtual best, and for a solver that was wrong or solved nothing."""
     solved: int
     results: Counter[str]
-    """Of its attempts."""
+    """How many of its attempts had each result."""
     median_s: float
     p95_s: float
     """Unsolved puzzles count as slower than all others. Infinite if it falls on one of those."""
@@ -53,7 +59,7 @@ class Pair(NamedTuple):
 
 
 class Totals:
-    """What can be added up across families."""
+    """The counts of results, which can be added up across families."""
 
     def __init__(self, run: Run) -> None:
         self.run = run
@@ -66,7 +72,7 @@ class Totals:
 
 
 class Summary(Totals):
-    """Of puzzles of one family. The `barred` solvers get no rank, having been wrong elsewhere."""
+    """The ranking of one family. The `barred` solvers were wrong elsewhere, and get no rank."""
 
     def __init__(self, run: Run, barred: Collection[str] = ()) -> None:
         super().__init__(run)
@@ -104,14 +110,14 @@ class Summary(Totals):
                 mostly=max(unsolved, key=unsolved.__getitem__, default=""),
                 borda=None if place is None else borda[place],
                 fastest_on=None if place is None else fastest,
-                **_spread(seconds, par2[:, column]),
+                **_time_figures(seconds, par2[:, column]),
             )
 
         self.standings = [standing(s) for s in dict.fromkeys([*self.ranked, *order])]
         self.virtual_best: Standing | None = None
         self.pairs: list[Pair] = []
         if len(self.ranked) > 1:
-            spread = _spread(self.best_s, par2[:, self.ranked].min(axis=1))
+            spread = _time_figures(self.best_s, par2[:, self.ranked].min(axis=1))
             self.virtual_best = Standing(
                 solver="virtual best", results=Counter(), mostly="unsolved", **spread
             )
@@ -126,7 +132,7 @@ class Summary(Totals):
                 )
 
 
-def _spread(seconds: Array, par2: Array) -> dict[str, Any]:
+def _time_figures(seconds: Array, par2: Array) -> dict[str, Any]:
     ordered, count = np.sort(seconds), len(seconds)
     return {
         "solved": int(np.isfinite(seconds).sum()),
@@ -137,8 +143,11 @@ def _spread(seconds: Array, par2: Array) -> dict[str, Any]:
 
 
 def _borda(seconds: Array) -> list[float]:
-    """On each puzzle that it solved, a solver takes from each other solver the other's share of
-    their two times: the whole point if the other did not solve it."""
+    """The MiniZinc Challenge's score, on unrounded times.
+
+    On a puzzle solved in time t, a solver gets u / (t + u) from each other solver that took u, and
+    1 from each that did not solve it.
+    """
     scores: list[float] = []
     for column in range(seconds.shape[1]):
         rows = seconds[np.isfinite(seconds[:, column])]
@@ -148,17 +157,19 @@ def _borda(seconds: Array) -> list[float]:
 
 
 class FamilySummaries:
+    """A Summary of each family in a run (`parts`), and the Totals of all (`whole`)."""
+
     def __init__(self, run: Run) -> None:
         self.run = run
         self.several = len(set(map(ranking_group, run.puzzles))) > 1
         runs = _split(run, ranking_group) if self.several else {"": run}
-        self.parts = [Summary(_where_it_applies(r) if key else r) for key, r in runs.items()]
+        self.parts = [Summary(_without_refusers(r) if key else r) for key, r in runs.items()]
         """With several families, each leaves out the solvers that take none of its puzzles."""
         self.whole: Totals = Totals(run) if self.several else self.parts[0]
 
     @cached_property
     def suites(self) -> dict[str, dict[str, Summary]]:
-        """By family, where it has more than one."""
+        """A Summary of each suite, for the families that have several."""
         found: dict[str, dict[str, Summary]] = {}
         for part in self.parts:
             runs = _split(part.run, lambda puzzle: puzzle["suite"])
@@ -183,8 +194,8 @@ def _split(run: Run, key: Callable[[dict[str, Any]], str]) -> dict[str, Run]:
     return runs
 
 
-def _where_it_applies(run: Run) -> Run:
-    """If no solver does, all stay, to show that."""
+def _without_refusers(run: Run) -> Run:
+    """The run without the solvers that refuse all its puzzles, unless every solver does."""
     refusing, options = refusers(run.records), run.info["options"]
     if not (solvers := [name for name in options["solvers"] if name not in refusing]):
         return run

@@ -1,4 +1,4 @@
-"""A run's times as arrays, over the puzzles that every solver has finished."""
+"""A run's times (build plus solve) as arrays, over the puzzles that every solver finished."""
 
 from __future__ import annotations
 

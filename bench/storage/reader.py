@@ -1,4 +1,4 @@
-"""Reading a run folder: its set-up, puzzles, records and ratings."""
+"""Reads a run folder: its set-up, puzzles, records and ratings."""
 
 from __future__ import annotations
 
@@ -68,7 +68,7 @@ def read_puzzles(folder: Path) -> Iterator[dict[str, Any]]:
 def read_records(
     folder: Path, info: dict[str, Any], puzzles: list[dict[str, Any]]
 ) -> tuple[list[Record], bool]:
-    """The records, and whether any came twice: a resumed run may have judged it again."""
+    """The records, and whether any was there twice: a resumed run may have judged it again."""
     ids = {puzzle["id"]: puzzle["id"] for puzzle in puzzles}
     solvers = {name: name for name in info["options"]["solvers"]}
 
@@ -94,7 +94,7 @@ def read_records(
 def read_ratings(
     folder: Path, info: dict[str, Any], puzzles: list[dict[str, Any]]
 ) -> dict[str, dict[str, Any]]:
-    """Of two for one puzzle, the later stands: it had more time."""
+    """The ratings by puzzle id. Of two for one puzzle the later counts, as it had more time."""
     path = folder / "ratings.jsonl"
     if "ratings" not in info or not path.exists():
         return {}
@@ -109,7 +109,7 @@ def read_ratings(
 
 
 def _interned(values: Mapping[str, Any]) -> dict[str, Any]:
-    """Each line would otherwise have its own copy of every key."""
+    """The same mapping with interned keys, which all lines then share."""
     return {sys.intern(key): value for key, value in values.items()}
 
 
@@ -121,7 +121,7 @@ def _read_lines(path: Path, make: Callable[[Any], _T]) -> Iterator[_T]:
 
 
 def is_torn(line: bytes) -> bool:
-    """Whether the writing stopped in the middle of it."""
+    """Whether a line was cut off as it was written."""
     if line.endswith(b"\n"):
         return False
     try:
@@ -146,6 +146,7 @@ def _parse(data: bytes, place: str, make: Callable[[Any], _T]) -> _T:
 
 @contextmanager
 def file_errors(path: Path, advice: str = "") -> Generator[None]:
+    """Turn an OSError into an InputError that names the path."""
     try:
         yield
     except OSError as error:

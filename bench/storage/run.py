@@ -169,13 +169,13 @@ class Run:
 
 
 def is_solved(record: Record) -> bool:
-    """Whether it answered the question, and nothing speaks against the answer."""
+    """Whether the attempt answered the question, and is neither wrong nor disputed."""
     answered = record.judgement in (Judgement.CORRECT, Judgement.UNCONFIRMED)
     return answered and not record.disputed
 
 
 def result_of(record: Record) -> str:
-    """The judgement; or, where there was no answer, why not."""
+    """The word that reports use: the judgement or, if there was no answer, the reason."""
     if record.disputed:
         return "disputed"
     gave_up = record.judgement is Judgement.NO_ANSWER and record.stop in (Stop.LIMIT, Stop.STUCK)
@@ -185,7 +185,7 @@ def result_of(record: Record) -> str:
 
 
 def stat(record: Record, key: str) -> float:
-    """A counter that should be a number from 0 up; 0 if it is not."""
+    """The value of a counter, or 0 if it is not a finite, positive number."""
     value = record.stats.get(key, 0)
     return value if isinstance(value, int | float) and 0 < value < math.inf else 0
 

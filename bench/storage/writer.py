@@ -1,4 +1,4 @@
-"""Writing a run folder, so that it can be resumed wherever the writing stops."""
+"""Writes a run folder, so that it can be resumed wherever the writing stops."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _ADVICE = "; the finished records are kept, and --resume goes on from them"
 
 class RunWriter:
     def __init__(self, path: Path, run: Run, resume: bool) -> None:
-        """Take the folder for `run`. On resuming, the run takes on what is stored there."""
+        """Lock the folder for `run`. On resuming, load what is stored there into `run`."""
         import fcntl
 
         self.path = path
@@ -131,7 +131,7 @@ class RunWriter:
                 self._next_sync = time.monotonic() + _SYNC_S
 
     def _replace(self, name: str, lines: Iterable[str]) -> None:
-        """The file is whole, or as it was."""
+        """Write a file atomically."""
         part = self.path / _PART
         try:
             with open(part, "w", encoding="utf-8") as file:
@@ -160,7 +160,7 @@ def _lines(objects: Iterable[dict[str, Any]]) -> Iterator[str]:
 
 
 def _differences(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
-    """The machine and `jobs` may change: they are the same for all solvers of a puzzle."""
+    """What forbids resuming. The machine and `jobs` may change: all solvers share them."""
 
     def changed(before: dict[str, Any], now: dict[str, Any]) -> Iterator[str]:
         for key, value in now.items():
@@ -185,7 +185,7 @@ def _differences(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
 
 
 def puzzles_hash(lines: Iterable[dict[str, Any]]) -> str:
-    """Of the puzzles in order and what is known of them, wherever they were read from."""
+    """A hash of the puzzles in order, with their known answers but not their sources."""
     digest = hashlib.sha256()
     for line in lines:
         facts = line["id"], line.get("known_count"), line.get("known_solutions")

@@ -12,7 +12,7 @@ from websockets.sync.client import connect
 
 from puzzlebench.bench import compare, load_run, report
 from puzzlebench.models import read
-from puzzlebench.solvers import Judgement, Stop, Verdict
+from puzzlebench.solvers import Judgement, Stop, Verdict, get_solver
 from puzzlebench.web.race.comparison import verdict_of
 from puzzlebench.web.race.saved_runs import id_of
 
@@ -77,6 +77,8 @@ def test_each_family_is_told_which_backends_apply(server, suite, task, takers, r
     refusals = {each["name"]: each["refusal"] for each in answer["backends"]}
     assert answer["task"] == task and refusals[refuser]
     assert {refusals[name] for name in takers} == {None}
+    for each in answer["backends"]:
+        assert each["description"] == type(get_solver(each["name"])).__doc__.splitlines()[0]
 
 
 def test_a_race_tells_of_each_attempt_and_saves_a_run(server):

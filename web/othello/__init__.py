@@ -1,4 +1,7 @@
-"""Othello between two browsers, or against the computer. docs/page.md lists the messages."""
+"""The routes `/api/othello/…`: games between two browsers, or against the computer.
+
+Other packages use nothing in it.
+"""
 
 from __future__ import annotations
 
@@ -26,6 +29,7 @@ def routes(site: Site) -> list[BaseRoute]:
     lobby = Lobby(Engine(site.games), archive)
 
     async def open_room(request: Request) -> Response:
+        """From `name`, `colour` and any `level`: the `room`, the seat's secret `key`, `name`."""
         values = await json_of(request)
         name, level = field(values, "name", str), field(values, "level", str, None)
         colour = field(values, "colour", str, "black")
@@ -44,9 +48,11 @@ def routes(site: Site) -> list[BaseRoute]:
         return as_json({"room": room_id, "key": room.seat(side, player), "name": player.name})
 
     async def enter_room(websocket: WebSocket) -> None:
+        """The room's WebSocket. `Room.handle` lists its messages."""
         await serve_socket(websocket, lobby.find(websocket.path_params["room"]))
 
     async def ranking(request: Request) -> Response:
+        """The `ranking`, with the fields of Standing in each row; or an `error`."""
         try:
             standings = await archive.ranking()
         except ArchiveError as error:

@@ -66,14 +66,14 @@ class Standing:
 
 
 class Archive:
-    """The file is opened anew each time, so one that is mended or moved away needs no restart."""
+    """The game database. It is opened for each use, so repairing or moving it needs no restart."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._thread = ThreadPoolExecutor(1, "archive")
 
     def save(self, game: Game) -> asyncio.Future[None]:
-        """The work is queued at once, and is done even if the server then stops."""
+        """Queue the game to be saved. That happens even if the server then stops."""
         assert game.started and game.ended
         row: dict[str, Any] = {
             "moves": " ".join(game.moves),
@@ -131,7 +131,7 @@ class Archive:
             yield database
 
     def _is_new(self, database: sqlite3.Connection) -> bool:
-        """Whether it is empty. One that is neither empty nor sound and ours is an ArchiveError."""
+        """Whether the database is empty. A damaged or foreign one raises ArchiveError."""
         [version] = database.execute("PRAGMA user_version").fetchone()
         if version > VERSION:
             raise ArchiveError(

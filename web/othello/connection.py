@@ -1,4 +1,4 @@
-"""One socket: its limits, and its messages in both directions."""
+"""Relays messages between one WebSocket and its room, within size and rate limits."""
 
 from __future__ import annotations
 
@@ -12,11 +12,11 @@ from ..requests import field, object_in
 from .room import GONE, PER_SECOND, Room, Visitor
 
 LONGEST_MESSAGE = 1024
-_JOINING_S, _PARTING_S = 10, 2
+_JOINING_S, _CLOSING_S = 10, 2
 
 
 async def serve_socket(websocket: WebSocket, room: Room | None) -> None:
-    """Until either end closes the socket."""
+    """Serve one visitor until either end closes the socket."""
     await websocket.accept()
     visitor = Visitor()
     writing = asyncio.create_task(_write(websocket, visitor))
@@ -35,7 +35,7 @@ async def serve_socket(websocket: WebSocket, room: Room | None) -> None:
         for task in done:
             task.result()
         if visitor.dismissed.is_set():
-            await asyncio.wait([writing], timeout=_PARTING_S)
+            await asyncio.wait([writing], timeout=_CLOSING_S)
     finally:
         for task in tasks:
             task.cancel()
@@ -64,7 +64,7 @@ async def _read(websocket: WebSocket, visitor: Visitor, room: Room) -> None:
                 visitor.dismiss("flood", f"that is more than {PER_SECOND} messages a second")
             elif not visitor.dismissed.is_set():
                 _handle(received.get("text"), visitor, room)
-            # Messages that have piled up would be read without a turn for anyone else.
+            # Messages that have piled up would otherwise starve the other sockets.
             await asyncio.sleep(0)
     finally:
         timer.cancel()

@@ -1,4 +1,4 @@
-"""The computer's moves and the exact scores, from the workers."""
+"""Asks the workers for the computer's moves and for exact scores."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class Engine:
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
         self._preparing: asyncio.Task[str | None] | None = None
-        self._thinkers = 0
+        self._searches = 0
 
     def warm(self) -> asyncio.Task[str | None]:
         """Have `alphabeta` compiled, once. The result is the reason if it cannot be used."""
@@ -38,17 +38,17 @@ class Engine:
         is_exact = level == LEVELS[-1] and position.empties <= EXACT_FROM
         solving = _SOLVING_S if is_exact and not await asyncio.shield(self.warm()) else 0
         seed = secrets.randbits(32)
-        self._thinkers += 1
+        self._searches += 1
         try:
             # With many games it thinks less in each, so that none waits long.
-            thinking = _THINKING_S * min(1, 4 / self._thinkers)
+            thinking = _THINKING_S * min(1, 4 / self._searches)
             arguments = position, level, thinking, seed, solving
             for _ in range(_ATTEMPTS):
                 with suppress(Unfinished):
                     limit = thinking + solving + _STARTING_S
                     return await self._workers.call(choose_move, *arguments, seconds=limit), True
         finally:
-            self._thinkers -= 1
+            self._searches -= 1
         # The lowest level does not search, so it is quick enough for the server itself.
         return choose_move(position, LEVELS[0], 0, seed), level == LEVELS[0]
 
@@ -68,6 +68,6 @@ class Engine:
         try:
             reason = await self._workers.call(prepare, seconds=_COMPILING_S)
         except Unfinished as error:
-            self._preparing = None  # the next need tries again
+            self._preparing = None  # the next call tries again
             return str(error)
         return reason and f"exact scores need alphabeta, but {reason}"

@@ -15,7 +15,7 @@ from ...models.families.othello.position import Side
 COLOURS: tuple[Side, Side] = "black", "white"
 LONGEST_NAME = 40
 _JOINERS = "\u200c\u200d"
-"""Unseen, but part of some scripts and emoji."""
+"""Invisible characters that are part of some scripts and emoji."""
 
 
 def opposite(colour: Side) -> Side:
@@ -26,7 +26,7 @@ def opposite(colour: Side) -> Side:
 class Player:
     name: str
     level: str | None = None
-    """The computer's. A person has none."""
+    """The computer's level, or None for a person."""
 
     @classmethod
     def computer(cls, level: str) -> Player:
@@ -50,12 +50,12 @@ class Player:
 
 @dataclass
 class Game:
-    """A method that raises InputError has changed nothing."""
+    """The state of one game. A method that raises InputError has changed nothing."""
 
     players: dict[Side, Player] = field(default_factory=dict)
     position: OthelloPosition = field(default_factory=OthelloPosition.start)
     moves: list[str] = field(default_factory=list)
-    """With the passes."""
+    """The moves so far, passes included."""
     flipped: tuple[int, ...] = ()
     consulted: set[str] = field(default_factory=set)
     """Who has been shown exact scores: "black", "white" or "watcher"."""
@@ -80,7 +80,7 @@ class Game:
             self.started = datetime.now(UTC)
 
     def play(self, colour: Side, square: int | str) -> None:
-        """It also passes for a side that is left without a move."""
+        """Play a move, and then pass for a side that is left without one."""
         self._expect_playing()
         if colour != self.to_move:
             raise InputError(f"it is {self.to_move}'s turn")

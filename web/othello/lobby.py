@@ -33,13 +33,13 @@ class Lobby:
         self._engine.warm()
         room_id = secrets.token_urlsafe(12)
         self._rooms[room_id] = room = Room(self._engine, self._archive)
-        self._check_in(IDLE_S, room_id)
+        self._expire_after(IDLE_S, room_id)
         return room_id, room
 
-    def _check_in(self, seconds: float, room_id: str) -> None:
+    def _expire_after(self, seconds: float, room_id: str) -> None:
         def check() -> None:
             if (left := self._rooms[room_id].last_active + IDLE_S - time.monotonic()) > 0:
-                self._check_in(left, room_id)
+                self._expire_after(left, room_id)
             else:
                 self._close(room_id)
 

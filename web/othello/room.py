@@ -26,15 +26,15 @@ _Message = Mapping[str, Any]
 
 
 class Visitor:
-    """Sending only queues, so that a slow socket holds up nobody else."""
+    """One connection to a room. Sending only queues, so a slow socket holds up nobody else."""
 
     def __init__(self) -> None:
         self.key: str | None = None
-        """That of its seat. A watcher has none."""
+        """The key of its seat, or None for a watcher."""
         self.wants_scores = False
         self.unsent: asyncio.Queue[str | None] = asyncio.Queue()
         self.dismissed = asyncio.Event()
-        self._allowance, self._heard = float(BURST), time.monotonic()
+        self._allowance, self._last_message = float(BURST), time.monotonic()
 
     def send(self, kind: str, **values: Any) -> None:
         if self.unsent.qsize() >= MOST_UNSENT:
@@ -45,24 +45,24 @@ class Visitor:
     def dismiss(self, reason: str, message: str) -> None:
         if not self.dismissed.is_set():
             self.dismissed.set()
-            farewell = {"type": "closed", "reason": reason, "message": message}
-            self.unsent.put_nowait(json.dumps(farewell))
+            closing = {"type": "closed", "reason": reason, "message": message}
+            self.unsent.put_nowait(json.dumps(closing))
             self.unsent.put_nowait(None)
 
     def within_rate_limit(self) -> bool:
         now = time.monotonic()
-        self._allowance = min(self._allowance + (now - self._heard) * PER_SECOND, BURST) - 1
-        self._heard = now
+        self._allowance = min(self._allowance + (now - self._last_message) * PER_SECOND, BURST) - 1
+        self._last_message = now
         return self._allowance >= 0
 
 
 class Room:
-    """Every change is made whole between two awaits, and ends in `_changed`."""
+    """Two seats and their watchers. No change spans an await, and each ends in `_changed`."""
 
     def __init__(self, engine: Engine, archive: Archive) -> None:
         self._engine, self._archive = engine, archive
         self._seats: dict[str | None, Side] = {}
-        """By their secret keys."""
+        """Each seat's colour, by its secret key."""
         self._arriving: list[Visitor] = []
         self._visitors: list[Visitor] = []
         self._replying: asyncio.Task[None] | None = None
@@ -78,7 +78,7 @@ class Room:
         return not self._visitors and not (self._game.to_move and self._game.moves)
 
     def seat(self, colour: Side, player: Player) -> str:
-        """Gives the seat's key."""
+        """Seat a player, and return the seat's secret key."""
         self._game.add(colour, player)
         self._seats[key := secrets.token_urlsafe(18)] = colour
         return key
@@ -108,7 +108,14 @@ class Room:
         self._changed()
 
     def handle(self, visitor: Visitor, kind: str, message: _Message) -> None:
-        """A refusal is an InputError, and changes nothing."""
+        """Act on a message of the `type` `kind`. A refusal is an InputError, and changes nothing.
+
+        A visitor sends `join` first, with a `key` or none to watch; then `sit` (`name`), `move`
+        (`square`, optionally `colour`), `resign`, `rematch` or `scores` (`show`). The server sends
+        `seat` (`key`, `name`), `state` after each change (`you`, `scores` and the keys of
+        `_state`), `error` (`message`), and `closed` (`message`, and a `reason`: gone, replaced,
+        full, flood, slow or silent).
+        """
         actions = {
             "join": self._join,
             "sit": self._sit,
@@ -229,12 +236,12 @@ class Room:
         position = self._game.position
         move, is_considered = await self._engine.move(position, level)
         self._replying = None
-        haste = "the computer had no worker to think in, so it played a quick move"
-        self._play(position.to_move, move, None if is_considered else haste)
+        warning = "the computer had no worker to think in, so it played a quick move"
+        self._play(position.to_move, move, None if is_considered else warning)
         self._changed()
 
     def _show_scores(self, visitor: Visitor) -> dict[str, Any] | None:
-        """A player gets them on their own turn, and a watcher on every turn."""
+        """The exact scores to send: to a player on their own turn, and to a watcher always."""
         game, colour = self._game, self._seats.get(visitor.key)
         if not visitor.wants_scores or not game.to_move or colour not in (None, game.to_move):
             return None

@@ -1,4 +1,7 @@
-"""The routes of races and of saved runs."""
+"""The routes `/api/race/…`: live comparisons on any family, and the saved runs.
+
+Other packages use nothing in it.
+"""
 
 from __future__ import annotations
 
@@ -12,10 +15,9 @@ from ...models.core.registry import all_families
 from ..requests import answer_with, as_json, json_of, while_connected
 from ..site import Site
 from ..workers import Unfinished
-from . import entrants as _entrants
 from . import saved_runs
 from .live import LiveRace
-from .request import parse_selection
+from .request import describe_entrants, parse_selection
 
 _READING_S = 30
 _REPORT_S = 180
@@ -23,14 +25,16 @@ _REPORT_S = 180
 
 def routes(site: Site) -> list[BaseRoute]:
     async def entrants(request: Request) -> Response:
+        """From a Selection: the number of `puzzles`, `tasks`, `task`, and `backends`."""
         selection = parse_selection(await json_of(request))
-        work = site.puzzles.call(_entrants.entrants, selection, seconds=_READING_S)
+        work = site.puzzles.call(describe_entrants, selection, seconds=_READING_S)
         return await answer_with(request, work)
 
     async def live(socket: WebSocket) -> None:
         await LiveRace(site, socket).serve()
 
     async def runs(request: Request) -> Response:
+        """The newest `runs`, each with its `id` and `name`; and their `total`."""
         work = site.puzzles.call(saved_runs.listing, site.results, seconds=_READING_S)
         return await answer_with(request, work)
 
@@ -57,6 +61,7 @@ def routes(site: Site) -> list[BaseRoute]:
 
 
 async def _suites(request: Request) -> Response:
+    """The bundled `suites`, each with its `name`, `family` and `description`."""
     descriptions = suites()
     found = [
         {"name": name, "family": family.title, "description": descriptions[name]}

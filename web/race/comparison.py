@@ -13,8 +13,7 @@ from ...bench import Record, Run, compare, load_run
 from ...bench.storage.run import is_solved, result_of
 from ...models import Entry, Game, InputError, Puzzle
 from ...solvers import Judgement
-from .entrants import entries_for, tasks_for
-from .request import RaceRequest
+from .request import RaceRequest, entries_for, tasks_for
 
 Event = dict[str, Any]
 Emit = Callable[[Event], object]
@@ -22,7 +21,7 @@ _MEMORY_MB = 1000
 
 
 def race(emit: Emit, request: RaceRequest, folder: Path) -> Event:
-    """After the event "interruptible", SIGINT ends it as Ctrl-C ends `compare`."""
+    """Run the race. After the event "interruptible", SIGINT ends it as Ctrl-C ends `compare`."""
     entries = entries_for(request.selection)
     tasks = tasks_for([entry.puzzle for entry in entries if entry.puzzle])
     if (task := request.selection.task or tasks[0]) not in tasks:
@@ -115,7 +114,7 @@ def verdict_of(puzzle: Puzzle, task: str, records: Sequence[Record]) -> dict[str
 
 
 def _answer(puzzle: Puzzle, task: str, record: Record) -> str:
-    """Only what the task asked for was judged, whatever else the solver claims."""
+    """The answer in words. It covers only what the task asked, as nothing else was judged."""
     if not record.count:
         return "no solution"
     if task == "optimise" and record.cost is not None:

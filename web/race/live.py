@@ -1,4 +1,9 @@
-"""One race, over a WebSocket. The first message orders it; any other, or leaving, cancels it."""
+"""Serves one race over a WebSocket. The first message starts it; another, or leaving, cancels.
+
+That message has a Selection's keys, `solvers` and `time_limit`. Each reply has an `event`:
+`planned`; `started` and `stopped` for an attempt; `judged` for a puzzle; and last `ended`, with
+`finished`, the id of the `run`, and any `error`.
+"""
 
 from __future__ import annotations
 
@@ -21,7 +26,7 @@ from .request import RaceRequest, parse_race
 from .saved_runs import id_of
 
 _MOST_S = 1800
-_WIND_UP_S = 10
+_STOPPING_S = 10
 
 
 class LiveRace:
@@ -29,7 +34,7 @@ class LiveRace:
         self.site, self.socket = site, socket
         self.folder = site.results / new_run_name()
         self.process: int | None = None
-        """The worker's id, once it has work that is worth saving."""
+        """The worker's process id, once it has work that is worth saving."""
         self.ending: dict[str, Any] = {"event": "ended", "finished": False}
 
     async def serve(self) -> None:
@@ -49,10 +54,10 @@ class LiveRace:
         try:
             await asyncio.wait([racing, cancelling], return_when=asyncio.FIRST_COMPLETED)
             if not racing.done() and self.process:
-                # Gently first, so that the attempts on a half-done puzzle are judged and saved.
+                # SIGINT first, so that the attempts on a half-done puzzle are judged and saved.
                 with suppress(ProcessLookupError):
                     os.kill(self.process, signal.SIGINT)
-                await asyncio.wait([racing], timeout=_WIND_UP_S)
+                await asyncio.wait([racing], timeout=_STOPPING_S)
         finally:
             racing.cancel()
             cancelling.cancel()

@@ -1,36 +1,31 @@
-"""What a visitor may ask of a race."""
+"""What a visitor may ask of a race: its puzzles, task and backends."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from ...models import InputError, suites
+from ...bench.running.plan import query_for
+from ...models import Entry, Game, InputError, Puzzle, suites
+from ...models.formats.inputs import read_bytes, read_suite
+from ...solvers import Find, Solver, get_solver
+from ...solvers.defaults import rivals
+from ...solvers.outcome import query_on
+from ...solvers.runner.attempt import refusal_of
 from ..requests import field
 
 # Not the registry, which also has plug-ins, options, and backends that start other programs.
-BACKENDS = {
-    "deduction": "Steps that a person would take",
-    "deduction:guess=true": "Basic steps, and guesses",
-    "backtrack": "Plain backtracking",
-    "fast": "Compiled, for the classic 9×9",
-    "dlx": "Exact cover by dancing links",
-    "sat": "A SAT solver",
-    "cpsat": "OR-Tools' CP-SAT",
-    "mip": "Integer programming",
-    "colouring": "Exact graph colouring",
-    "colouring:greedy=DSATUR": "Greedy colouring, with no proof",
-    "bfs": "Breadth-first search",
-    "astar": "Best-first search",
-    "idastar": "Iterative deepening, compiled",
-    "minimax": "The whole game tree",
-    "alphabeta": "The game tree, pruned",
-}
+BACKENDS = (
+    *("deduction", "deduction:guess=true", "backtrack", "fast", "dlx", "sat", "cpsat", "mip"),
+    *("colouring", "colouring:greedy=DSATUR", "bfs", "astar", "idastar", "minimax", "alphabeta"),
+)
 TASKS = ("solve", "unique", "count", "optimise")
 _MOST_LIMIT_S = 60
 _MOST_TEXT = 200_000
 _MOST_LABEL = 200
+_MOST_PUZZLES = 100
+_PASTED = "pasted"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,3 +66,50 @@ def parse_race(values: Mapping[str, Any]) -> RaceRequest:
     if not 0 < (time_limit := field(values, "time_limit", float)) <= _MOST_LIMIT_S:
         raise InputError(f"time_limit must be above 0, and at most {_MOST_LIMIT_S} seconds")
     return RaceRequest(parse_selection(values), list(dict.fromkeys(solvers)), float(time_limit))
+
+
+def entries_for(selection: Selection) -> list[Entry]:
+    """The selected entries. An invalid one raises InputError."""
+    if selection.suite:
+        return read_suite(selection.suite, {})
+    entries = read_bytes(selection.text.encode(errors="replace"), _PASTED, {})
+    if len(entries) > _MOST_PUZZLES:
+        raise InputError(
+            f"a race takes {_MOST_PUZZLES} puzzles at most; `puzzlebench compare` takes more"
+        )
+    if invalid := next((entry for entry in entries if entry.puzzle is None), None):
+        raise InputError(f"{invalid.source}: {invalid.error}")
+    label = selection.label if len(entries) == 1 else ""
+    return [replace(entry, suite=_PASTED, name=entry.name or label) for entry in entries]
+
+
+def describe_entrants(selection: Selection) -> dict[str, Any]:
+    """The tasks and backends on offer. An unsuitable task is replaced by the default."""
+    entries = entries_for(selection)
+    puzzles = [entry.puzzle for entry in entries if entry.puzzle]
+    tasks = tasks_for(puzzles)
+    task = selection.task if selection.task and selection.task in tasks else tasks[0]
+    query, usual = query_for(task, None), rivals(puzzles)
+    backends = [
+        {"name": name, "description": (type(solver).__doc__ or "").partition("\n")[0]}
+        | {"usual": name in usual, "refusal": _refusal(solver, puzzles, query)}
+        for name, solver in zip(BACKENDS, map(get_solver, BACKENDS), strict=True)
+    ]
+    return {"puzzles": len(puzzles), "tasks": tasks, "task": task, "backends": backends}
+
+
+def tasks_for(puzzles: Sequence[Puzzle]) -> list[str]:
+    if any(isinstance(puzzle, Game) for puzzle in puzzles):
+        return ["optimise"]
+    if any(puzzle.has_cost for puzzle in puzzles):
+        return ["optimise", "solve", "count"]
+    return ["solve", "unique", "count"]
+
+
+def _refusal(solver: Solver, puzzles: Sequence[Puzzle], query: Find) -> str | None:
+    """Why the backend cannot race, or None if it takes any of the puzzles."""
+    reason = None
+    for puzzle in puzzles:
+        if not (reason := refusal_of(solver, puzzle, query_on(puzzle, query))):
+            return solver.unavailable()
+    return reason

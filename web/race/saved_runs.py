@@ -30,7 +30,7 @@ def id_of(folder: Path) -> str:
 
 
 def listing(results: Path) -> dict[str, Any]:
-    """The newest first."""
+    """The saved runs, newest first."""
     folders = _folders(results)
     return {"runs": list(map(_described, folders[:_MOST_LISTED])), "total": len(folders)}
 

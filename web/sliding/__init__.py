@@ -1,4 +1,9 @@
-"""The routes of the sliding puzzle. They keep nothing: each request brings its board."""
+"""The routes `/api/sliding/…`. They keep no state: each is a POST with `rows` and `columns`.
+
+`tiles` are in reading order, with 0 for the gap.
+
+Other packages use nothing in it.
+"""
 
 from __future__ import annotations
 
@@ -22,26 +27,32 @@ _MOST_S = 120
 
 
 def routes(site: Site) -> list[BaseRoute]:
-    async def worked(request: Request, function: Callable[..., Any], *arguments: Any) -> Response:
+    async def in_worker(
+        request: Request, function: Callable[..., Any], *arguments: Any
+    ) -> Response:
         return await answer_with(request, site.puzzles.call(function, *arguments, seconds=_MOST_S))
 
     async def board(request: Request) -> Response:
+        """The `goal`, and each cell's `neighbours`, counted from 0."""
         return as_json(play.layout(_goal(await json_of(request))))
 
     async def shuffle(request: Request) -> Response:
+        """From a `difficulty`: the `moves` from the goal, and the `tiles` after them."""
         values = await json_of(request)
         difficulty = field(values, "difficulty", str)
         if difficulty not in play.MOVES_A_CELL:
             raise InputError(f"difficulty must be one of {', '.join(play.MOVES_A_CELL)}")
-        return await worked(request, play.shuffle, _goal(values), difficulty)
+        return await in_worker(request, play.shuffle, _goal(values), difficulty)
 
     async def check(request: Request) -> Response:
+        """From `tiles` and `moves`: `solved`, and the `fault` or null."""
         values = await json_of(request)
         moves = _numbers(values, "moves", _MOST_MOVES)
-        return await worked(request, play.check, _position(values), moves)
+        return await in_worker(request, play.check, _position(values), moves)
 
     async def solve(request: Request) -> Response:
-        return await worked(request, play.solve, _position(await json_of(request)))
+        """From `tiles`: `moves`, `shortest` and `solver`; or an `error`."""
+        return await in_worker(request, play.solve, _position(await json_of(request)))
 
     return [
         Route(f"/{each.__name__}", each, methods=["POST"])

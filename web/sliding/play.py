@@ -53,7 +53,7 @@ def solve(board: Sliding) -> dict[str, Any]:
 
 
 def _heuristic(board: Sliding) -> str:
-    """Pattern databases only if they are there already: nobody should wait for their build."""
+    """The heuristic to use: pattern databases only if they are built, as that takes long."""
     from ...solvers.backends.sliding.patterns import MOST_CELLS, is_loaded, load_stored
 
     is_stored = len(board.tiles) <= MOST_CELLS and (is_loaded(board) or load_stored(board))

@@ -6,9 +6,8 @@ import json
 
 from ....solvers import Judgement
 from ...stats.summary import FamilySummaries
-from .. import findings as _findings
 from ..contents import names_in, single
-from ..findings import finding, headline
+from ..findings import cautions, correctness, finding, headline
 
 _FORMAT = 1
 
@@ -23,8 +22,8 @@ def render(families: FamilySummaries, table: str | None) -> str:
         "format": _FORMAT,
         "finding": finding(families),
         **({"findings": findings} if families.several else {}),
-        "correctness": _findings.correctness(families),
-        "cautions": list(_findings.cautions(summary)),
+        "correctness": correctness(families),
+        "cautions": list(cautions(summary)),
         "ok": run.ok,
         "finished": len(run.records) == summary.planned,
         "puzzles": len(summary.times.puzzles),

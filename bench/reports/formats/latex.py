@@ -92,12 +92,12 @@ def escape(text: str) -> str:
 
 
 def _breakable(text: str) -> str:
-    """A grid is one long word."""
+    """Escaped text that may break anywhere, since a grid is one long word."""
     return r"\allowbreak{}".join(escape(text[at : at + 60]) for at in range(0, len(text), 60))
 
 
 def _pages(table: Table) -> Iterator[str]:
-    """Not a longtable, whose columns line up only on a second pass and cannot be scaled to fit."""
+    """A tabular for each page. A longtable would need a second pass, and cannot be scaled."""
     for start in range(0, len(table.rows), _ROWS_ON_A_PAGE):
         head = "" if start else rf"\subsection*{{{table.title}}} {escape(table.note)}\par\medskip"
         tabular = _tabular(replace(table, rows=table.rows[start : start + _ROWS_ON_A_PAGE]))

@@ -27,7 +27,7 @@ def render(families: FamilySummaries, table: str | None) -> str:
     for part in families.parts:
         if families.several:
             parts.append(f"== {printable(part.heading)} ".ljust(_WIDTH, "="))
-        tables = [_by_suite(timing.suites(part)), *_of_ratings(part), timing.ranking(part)]
+        tables = [_by_suite(timing.suites(part)), *_rating_tables(part), timing.ranking(part)]
         tables += [timing.ratios(part), optimisation.quality(part)]
         parts += (_titled(each) for each in tables if each.rows)
     if families.several:
@@ -47,8 +47,8 @@ def render(families: FamilySummaries, table: str | None) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _of_ratings(summary: Summary) -> Iterator[Table]:
-    """Those that have something to say."""
+def _rating_tables(summary: Summary) -> Iterator[Table]:
+    """The tables of ratings that have figures to show."""
     yield ratings.reach(summary)
     correlation = ratings.correlation(summary)
     if any(each["spearman"] is not None for each in correlation.values):
@@ -58,7 +58,7 @@ def _of_ratings(summary: Summary) -> Iterator[Table]:
 
 
 def _by_suite(table: Table) -> Table:
-    """Each suite as a heading, which saves a column."""
+    """The table with each suite as a heading, which saves a column."""
     rows: list[Sequence[str]] = []
     for suite, group in groupby(table.rows, key=lambda row: row[0]):
         rows += [[suite], *([f"  {row[1]}", *row[2:]] for row in group)]
@@ -71,7 +71,7 @@ def _titled(table: Table, fold: bool = False) -> str:
 
 
 def _folded(table: Table) -> Iterator[Table]:
-    """In pieces that fit the width, each with the first column."""
+    """The table split into pieces that fit the width, each with the first column."""
     widths = [2 + max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
     pieces = [[0]]
     for column in range(1, len(widths)):
@@ -96,9 +96,7 @@ def _lines(table: Table) -> Iterator[str]:
 
 def _wrap(text: str) -> str:
     # Scripts look for this phrase, and a number should stay with its unit.
-    whole = re.sub(
-        r"no clear difference|\d [mµ]?s\b", lambda m: m[0].replace(" ", "\0"), printable(text)
-    )
-    return textwrap.fill(whole, _WIDTH, break_long_words=False, break_on_hyphens=False).replace(
-        "\0", " "
-    )
+    unbroken = r"no clear difference|\d [mµ]?s\b"
+    text = re.sub(unbroken, lambda m: m[0].replace(" ", "\0"), printable(text))
+    text = textwrap.fill(text, _WIDTH, break_long_words=False, break_on_hyphens=False)
+    return text.replace("\0", " ")

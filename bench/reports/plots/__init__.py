@@ -1,0 +1,4 @@
+"""The plots of a report, drawn with matplotlib.
+
+Other packages use nothing in it.
+"""

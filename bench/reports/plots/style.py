@@ -12,12 +12,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import (
-    FuncFormatter,
-    LogLocator,
-    MaxNLocator,
-    NullLocator,
-)
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from ....models.core.wording import printable
 from ...stats.summary import Summary
@@ -53,7 +48,7 @@ class Plot(NamedTuple):
     inches: tuple[float, float] = (5.0, 3.6)
 
     def rendered(self, kind: str) -> bytes:
-        """As "svg" or "pdf". The same run gives the same bytes."""
+        """The plot as "svg" or "pdf". The same run gives the same bytes."""
         with matplotlib.rc_context(_STYLE | {"svg.hashsalt": self.name}), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
             figure = Figure(figsize=self.inches, layout="constrained")
@@ -82,10 +77,10 @@ def short_name(summary: Summary, column: int, most: int) -> str:
     name = printable(summary.times.solvers[column])
     # A sweep's names are long, and mostly alike: keep the values that tell this one apart.
     engine, *settings = name.split(":")
-    kin = [n.split(":") for n in summary.times.solvers if n.startswith(f"{engine}:")]
-    if len(kin) > 1 and max(len(":".join(each)) for each in kin) > most:
-        telling = [each for each in settings if not all(each in other for other in kin)]
-        name = ":".join([engine, *(each.rpartition("=")[2] for each in telling)])
+    related = [n.split(":") for n in summary.times.solvers if n.startswith(f"{engine}:")]
+    if len(related) > 1 and max(len(":".join(each)) for each in related) > most:
+        differing = [each for each in settings if not all(each in other for other in related)]
+        name = ":".join([engine, *(each.rpartition("=")[2] for each in differing)])
     return name if len(name) <= most else f"{name[: most // 3]}…{name[most // 3 - most :]}"
 
 
@@ -95,7 +90,7 @@ def legend_columns(summary: Summary) -> int:
 
 
 def legend(summary: Summary, axes: Axes, lines: Sequence[Line2D] = ()) -> None:
-    # Named outright, or a name that starts with an underscore would be left out.
+    # Labels are passed explicitly, or a name that starts with an underscore would be left out.
     lines = list(lines or axes.get_lines())
     names = [str(line.get_label()) for line in lines]
     figure_of(axes).legend(lines, names, loc="outside lower center", ncols=legend_columns(summary))
@@ -128,7 +123,7 @@ def log_ticks(axis: Any, text: Callable[[float], str]) -> None:
 
 
 def spaced(count: int) -> Array:
-    """Enough points to draw a curve. The last are all kept, as a tail is steep."""
+    """The indices of enough points to draw a curve, with all of its steep tail."""
     spread = np.linspace(0, count - 1, _MOST_POINTS // 2).round()
     tail = count - np.geomspace(1, count, _MOST_POINTS // 2).round()
     return np.unique(np.concatenate([spread, tail])).astype(int)

@@ -9,10 +9,7 @@ from itertools import combinations
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import (
-    MaxNLocator,
-    PercentFormatter,
-)
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ....models.core.registry import features_of
 from ...stats.summary import NOT_RUN, FamilySummaries, Summary
@@ -41,7 +38,7 @@ _RATING_CAPTION = (
 
 
 def plots(families: FamilySummaries, part: Summary) -> dict[str, Plot]:
-    """By their plain names. With several families, a plot's own name starts with its family's."""
+    """One family's plots, by kind. With several families, each file name starts with its own."""
     if not families.several:
         return {plot.name: plot for plot in _plots(part, most_pairs=None)}
     slugs = [re.sub(r"[^a-z0-9]+", "-", each.family.lower()).strip("-") for each in families.parts]

@@ -14,6 +14,10 @@ from ..formatting import Table, Values, label
 
 
 def quality(summary: Summary) -> Table:
+    """How close each solver's unproved answers and bounds come to the best known cost.
+
+    A row covers only the puzzles that its solver left unproved. Games are left out.
+    """
     best = {k: each.best for k, each in summary.optima.items() if not is_game(each.puzzle)}
     unproved: dict[str, list[Record]] = defaultdict(list)
     for record in summary.run.records:
@@ -40,19 +44,11 @@ def quality(summary: Summary) -> Table:
 
     every = ({"solver": s.solver} | figures(unproved[s.solver]) for s in summary.standings)
     values = [each for each in every if each["answers"] or each["bounds"]]
+    columns = "answers", "at best", "mean gap", "worst", "excess", "bounds", "short by"
     proved = sum(each.status in ("proved", "none") for each in summary.optima.values())
     return Table(
         title="Answers not proved best",
-        header=[
-            "solver",
-            "answers",
-            "at best",
-            "mean gap",
-            "worst",
-            "excess",
-            "bounds",
-            "short by",
-        ],
+        header=["solver", *columns],
         align="l" + "r" * 7,
         rows=list(map(row, values)),
         values=values,

@@ -1,4 +1,4 @@
-"""The tables that rest on the run's ratings."""
+"""The tables of ratings: the reach of techniques, and time against difficulty."""
 
 from __future__ import annotations
 
@@ -12,12 +12,12 @@ import numpy as np
 from ....models.core.registry import features_of
 from ....models.core.wording import plural
 from ....solvers import Verdict
-from ...stats.ratings import FEWEST, Reach, reaches, share_of, spearman
+from ...stats.ratings import FEWEST_PAIRS, Reach, reaches, share_of, spearman
 from ...stats.summary import Summary
 from ...storage.run import Run
 from ..formatting import Table, Values, duration, finite
 
-_UNRATED = "No puzzle of this run was assessed: repeat compare with --resume --rate all."
+_UNRATED = "No puzzle of this run was rated: repeat compare with --resume --rate all."
 
 
 def reach(summary: Summary) -> Table:
@@ -58,14 +58,14 @@ def _reach_notes(run: Run, sets: list[str]) -> Iterator[str]:
     if count := verdicts[Verdict.NONE]:
         yield f"Left out: {count} with no solution."
     if count := verdicts[Verdict.MULTIPLE]:
-        yield f"No set can solve the {count} with several."
+        yield f"No set can solve the {count} with several solutions."
     undecided = Counter(
         each["stop"]
         for each in run.ratings.values()
         if each["verdict"] != Verdict.NONE and share_of(each, sets[-1]) is None
     )
     if undecided:
-        yield f"Ranges allow for unfinished assessments ({_counts(undecided)})."
+        yield f"Ranges allow for unfinished ratings ({_counts(undecided)})."
     is_sample = len(run.ratings) < _originals(run)
     if is_sample:
         yield f"This is a random sample, {len(run.ratings)} of {_originals(run)}."
@@ -114,7 +114,7 @@ def _correlation_notes(summary: Summary, values: list[Values]) -> Iterator[str]:
     if len({features_of(each).get("size") for each in rated.puzzles}) > 1:
         yield "The puzzles also differ in size."
     if any(each["spearman"] is None for each in values):
-        yield f"A figure needs {FEWEST} puzzles, with ratings and times that vary."
+        yield f"A figure needs {FEWEST_PAIRS} puzzles, with ratings and times that vary."
 
 
 def levels(summary: Summary) -> Table:

@@ -1,4 +1,4 @@
-"""The tables that every format shares."""
+"""The tables of rankings, speed ratios, times, memory and encoding sizes."""
 
 from __future__ import annotations
 
@@ -137,7 +137,7 @@ def suites(summary: Summary) -> Table:
         rows=list(map(_texts, values)),
         values=values,
         note="Counts of attempts. Build and solve are medians, each with its worst. They cover all "
-        "attempts that ran, so a time-out counts for as long as it ran, and so does a stuck.",
+        "attempts that ran, so one that timed out or got stuck counts for as long as it ran.",
     )
 
 
@@ -206,7 +206,7 @@ def start_up_s(summary: Totals, column: int) -> float | None:
 def _grouped(
     summary: Summary, records: Sequence[Record], key: Callable[[Record], Any]
 ) -> dict[tuple[Any, str], list[Record]]:
-    """By key, in order of first appearance; then by solver, in the run's order."""
+    """The records by key, in order of first appearance, and then by solver in the run's order."""
     found: dict[Any, dict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
     for record in records:
         found[key(record)][record.solver].append(record)

@@ -1,7 +1,6 @@
 """The comparison: run solvers on puzzles, judge every answer, store and report the records."""
 
-from .regressions.changes import Change, Diff
-from .regressions.run_diff import diff
+from .regressions.run_diff import Change, Diff, diff
 from .reports.render import report, save_plots, table
 from .running.compare import compare
 from .storage.reader import load_run

@@ -64,9 +64,7 @@ class Guard:
         headers = connection.headers
         host = headers.get("host", "").lower()
         if not self._is_ours(host):
-            return _refusal(
-                "this server does not answer to that Host; use the link that it printed"
-            )
+            return _refusal("this server does not answer to that Host; use its printed link")
         is_foreign = headers.get("origin", f"http://{host}").lower() != f"http://{host}"
         # A page of another site sends no Origin when it only embeds one of our addresses.
         is_embedded = headers.get("sec-fetch-site") in ("cross-site", "same-site") and (

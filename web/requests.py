@@ -32,9 +32,7 @@ async def body_of(request: Request, most: int = MOST_UPLOAD) -> bytes:
     async for chunk in request.stream():
         body += chunk
         if len(body) > most:
-            raise HTTPException(
-                413, f"that is over {most // 2**20} MB; use the command line for it"
-            )
+            raise HTTPException(413, f"that is over {most // 2**20} MB; use the command line")
     return bytes(body)
 
 

@@ -1,10 +1,10 @@
-"""Compares two runs: what each covers, their answers, and their speed."""
+"""`diff` compares two runs: what each covers, their answers, and their speed."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from ...models import InputError
 from ...models.core.wording import plural
@@ -12,7 +12,35 @@ from ...solvers import Judgement, Stop
 from ..reports.formatting import duration, label, limit_text, listing
 from ..stats.optima import is_game
 from ..storage.run import Record, Run, have_other_states, is_solved, planned_records, result_of
-from .changes import DEFAULT_TOLERANCE, Change, Diff
+
+DEFAULT_TOLERANCE = 0.3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change:
+    kind: str
+    """The regressions answer, lost, worse, slower and missing; or fixed, better, faster or note."""
+    solver: str = ""
+    source: str = ""
+    """The puzzle or suite, if it is about one."""
+    message: str
+    ratio: float | None = None
+    """The new time over the old."""
+
+    @property
+    def regression(self) -> bool:
+        return self.kind in ("answer", "lost", "worse", "slower", "missing")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diff:
+    changes: Sequence[Change]
+    compared: int
+    """The pairs of a puzzle and a solver that both runs have."""
+
+    @property
+    def ok(self) -> bool:
+        return not any(change.regression for change in self.changes)
 
 
 def diff(old: Run, new: Run, *, tolerance: float = DEFAULT_TOLERANCE) -> Diff:
@@ -50,13 +78,11 @@ def diff(old: Run, new: Run, *, tolerance: float = DEFAULT_TOLERANCE) -> Diff:
         earlier = was.get((puzzle, solver), [])
         found = _changed_answer(earlier, records, after.get("limit"), after["time_limit"])
         if found := found or (puzzle not in games and _changed_quality(earlier, records)):
-            changes.append(
-                Change(kind=found[0], solver=solver, source=where[puzzle], message=found[1])
-            )
-    changes += speed_changes(old, new, tolerance)
-    return Diff(
-        changes=sorted(changes, key=lambda change: not change.regression), compared=len(shared)
-    )
+            kind, message = found
+            changes.append(Change(kind=kind, solver=solver, source=where[puzzle], message=message))
+    changes += (Change(**fields) for fields in speed_changes(old, new, tolerance))
+    changes.sort(key=lambda change: not change.regression)
+    return Diff(changes=changes, compared=len(shared))
 
 
 def _by_pair(run: Run) -> dict[tuple[str, str], list[Record]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -13,14 +13,15 @@ from ..reports.formatting import duration, figure, interval, label
 from ..stats.ratios import MOST_DRIFT, Bootstrap, Ratio, drifts, errors
 from ..stats.times import Array, Times
 from ..storage.run import Run
-from .changes import Change
 
 # One puzzle's time is too noisy to count unless it grows by this factor and by this many seconds.
 _OUTLIER, _OUTLIER_S = 4, 0.25
 _SMALLEST_SUITE = 10
+_Found = dict[str, Any]
+"""The fields of a Change."""
 
 
-def speed_changes(old: Run, new: Run, tolerance: float) -> Iterator[Change]:
+def speed_changes(old: Run, new: Run, tolerance: float) -> Iterator[_Found]:
     sides = Times(old), Times(new)
     row = {puzzle["id"]: index for index, puzzle in enumerate(sides[0].puzzles)}
     pairs = [(row[p["id"]], index) for index, p in enumerate(sides[1].puzzles) if p["id"] in row]
@@ -46,27 +47,24 @@ def speed_changes(old: Run, new: Run, tolerance: float) -> Iterator[Change]:
             suites[puzzle["suite"]].append(index)
         parts = [("", list(range(len(kept))))]
         parts += [(s, own) for s, own in suites.items() if _SMALLEST_SUITE <= len(own) < len(kept)]
-        found: list[Change] = []
+        found: list[_Found] = []
         for suite, own in parts:
             # A part of the run has only a part of its batches.
             own_drift = np.minimum(drift * len(kept) / len(own), np.maximum(drift, MOST_DRIFT))
             one_repeat = adjusted[own, :, None], error_s[own, :, None]
             ratio = Bootstrap(*one_repeat, own_drift, groups[own]).ratio(1, 0)
             plain = float(np.exp(np.diff(np.log(seconds[own])).mean()))
-            if (change := _significant(ratio, plain, tolerance)) and change.kind not in (
-                each.kind for each in found if not each.source
-            ):
-                found.append(replace(change, solver=solver, source=suite))
+            change = _significant(ratio, plain, tolerance)
+            if change and change["kind"] not in (e["kind"] for e in found if not e["source"]):
+                found.append(change | {"solver": solver, "source": suite})
         yield from found
-        if all(change.kind != "slower" or change.source for change in found):
+        if all(change["kind"] != "slower" or change["source"] for change in found):
             least = np.maximum(_OUTLIER * seconds[:, 0], seconds[:, 0] + _OUTLIER_S)
             for index in np.flatnonzero(seconds[:, 1] > least * (1 + tolerance) + error_s[:, 1]):
                 was, now = seconds[index]
                 message = f"took {duration(was)}, now {duration(now)}"
-                source = label(puzzles[index])
-                yield Change(
-                    kind="slower", solver=solver, source=source, message=message, ratio=now / was
-                )
+                where = {"solver": solver, "source": label(puzzles[index])}
+                yield where | {"kind": "slower", "message": message, "ratio": now / was}
 
 
 def _measures(times: Times) -> Array:
@@ -84,7 +82,7 @@ def _adjusted_for_pace(seconds: Array, cpu_s: Array, pace_s: Array) -> Array:
     return np.column_stack([seconds[:, 0], seconds[:, 1] + working * (factor - 1)])
 
 
-def _significant(ratio: Ratio, plain: float, tolerance: float) -> Change | None:
+def _significant(ratio: Ratio, plain: float, tolerance: float) -> _Found | None:
     """The change, if it is clear, beyond the tolerance, and shows in the unadjusted times too."""
     value, low, high = ratio
     slower = low > 1 and value > 1 + tolerance and plain > 1 + tolerance * 2 / 3
@@ -94,4 +92,4 @@ def _significant(ratio: Ratio, plain: float, tolerance: float) -> Change | None:
     message = f"takes {figure(value)}× the time (95% interval {interval(low, high)})"
     if not 0.9 < plain / value < 1.1:
         message += f", allowing for the machine's own speed; {figure(plain)}× by the clock"
-    return Change(kind="slower" if slower else "faster", message=message, ratio=value)
+    return {"kind": "slower" if slower else "faster", "message": message, "ratio": value}

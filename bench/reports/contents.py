@@ -33,9 +33,7 @@ def tables_of(part: Summary) -> Iterator[Table]:
 def names_in(run: FamilySummaries) -> list[str]:
     """The names of the tables that apply to this run."""
     costed = any(part.optima for part in run.parts)
-    within = [
-        name for name in [*WITHIN, *_ON_REQUEST] if costed or name not in ("quality", "optima")
-    ]
+    within = [name for name in WITHIN | _ON_REQUEST if costed or name not in ("quality", "optima")]
     return [*ACROSS, *within] if run.several else within
 
 
@@ -52,7 +50,6 @@ def single(run: FamilySummaries, name: str) -> Table:
         part.kinds = kinds  # so that all have the same columns
         tables.append((part, build(part)))
     filled = [table for _, table in tables if table.rows] or [tables[0][1]]
-    notes = dict.fromkeys(table.note for table in filled)
     return replace(
         filled[0],
         header=["family", *filled[0].header],
@@ -63,5 +60,5 @@ def single(run: FamilySummaries, name: str) -> Table:
             for number, row in enumerate(table.rows)
         ],
         values=[{"family": p.family} | each for p, table in tables for each in table.values],
-        note=max(notes, key=len),
+        note=max((table.note for table in filled), key=len),
     )

@@ -128,16 +128,13 @@ def correctness(families: FamilySummaries) -> str:
         scope = f" on {where[0]}" if len(where) == 1 else " where wrong"
         text += f"{listing(wrong)} {verb} not ranked{scope * families.several}."
     if disputing := [name for name, results in summary.results.items() if results["disputed"]]:
-        claim = "count or a best cost" if _has_costs(summary) else "count of solutions"
+        has_costs = any("optimum" in puzzle for puzzle in summary.run.puzzles)
+        claim = "count or a best cost" if has_costs else "count of solutions"
         text += (
             f" {plural(total['disputed'], 'answer')} in dispute, by {listing(disputing)}: a "
             f"{claim} is wrong, but no solution shows whose. They count as unsolved."
         )
     return text.lstrip()
-
-
-def _has_costs(summary: Totals) -> bool:
-    return any("optimum" in puzzle for puzzle in summary.run.puzzles)
 
 
 def cautions(summary: Totals) -> Iterator[str]:

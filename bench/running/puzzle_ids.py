@@ -13,7 +13,7 @@ import hashlib
 import json
 import re
 from collections import Counter, OrderedDict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import fields, is_dataclass
 from functools import cached_property
@@ -103,16 +103,16 @@ class PuzzleIds:
         if isinstance(value, type | FunctionType):
             is_named = isinstance(value, type) or "<" not in value.__qualname__
             return _State(value.__qualname__, {}, "" if is_named else "a lambda or inner function")
-        is_set = isinstance(value, set | frozenset)
-        is_map = isinstance(value, dict | MappingProxyType) and not isinstance(value, OrderedDict)
-        is_flat = is_set or type(value) in (list, tuple)
-        parts: Iterable[Any] = value.items() if is_map else value if is_flat else _reduced(value)
+        is_set = issubclass(kind := type(value), set | frozenset)
+        is_map = issubclass(kind, dict | MappingProxyType) and kind is not OrderedDict
+        is_flat = is_set or kind in (list, tuple)
+        parts = value.items() if is_map else value if is_flat else _reduced(value)
         states = [self._state(part) for part in parts]
         digests = [each.digest for each in states]
         sets = {key: both for each in states for key, both in each.sets.items()}
         if is_set and len(items := list(parts)) > 1 and not all(map(_has_fixed_hash, items)):
             sets[id(value)] = _OrderedSet(items), _OrderedSet(items[::-1])
-        text = ascii([type(value).__name__, sorted(digests) if is_set or is_map else digests])
+        text = ascii([kind.__name__, sorted(digests) if is_set or is_map else digests])
         return _State(_sha256(text), sets, next((s.opaque for s in states if s.opaque), ""))
 
 

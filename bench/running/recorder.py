@@ -57,11 +57,16 @@ class Recorder:
         entry, line = self.rows[task.number]
         assert line
         before = self.earlier.pop(line["id"], [])
-        earlier = [(self.solvers[self.place[record.solver]], record) for record in before]
-        where = host or self.host
-        old, new = _judge_puzzle(
-            entry, task.item, line["id"], self.query, attempts, where, earlier
-        )
+        # Records from before a run was resumed are judged again, together with the new attempts.
+        earlier = [_as_attempt(task.item, self.solvers[self.place[r.solver]], r) for r in before]
+        known = {k: getattr(entry, k) for k in ("known_solutions", "known_count", "known_cost")}
+        rulings = judge(task.item, self.query, [*earlier, *attempts.values()], **known)
+        old = list(map(_rejudged, before, rulings))
+        fresh = zip(attempts.items(), rulings[len(old) :], strict=True)
+        new = [
+            _record(task.item, line["id"], repeat, attempt, ruling, host or self.host)
+            for ((_, repeat), attempt), ruling in fresh
+        ]
         # A record that is judged again is appended again; the later line counts.
         added = [*(record for record in old if record not in before), *new]
         if self.writer:
@@ -94,34 +99,6 @@ class Recorder:
 
     def _position(self, record: Record) -> tuple[int, int]:
         return self.place[record.solver], record.repeat
-
-
-def _judge_puzzle(
-    entry: Entry,
-    puzzle: Puzzle,
-    puzzle_id: str,
-    query: Find,
-    attempts: Attempts,
-    host: str,
-    earlier: Sequence[tuple[Solver, Record]],
-) -> tuple[list[Record], list[Record]]:
-    """The `earlier` records of a resumed run, judged again; and the new records."""
-    rulings = judge(
-        puzzle,
-        query,
-        [*(_as_attempt(puzzle, *each) for each in earlier), *attempts.values()],
-        known_solutions=entry.known_solutions,
-        known_count=entry.known_count,
-        known_cost=entry.known_cost,
-    )
-    old = [_rejudged(record, ruling) for (_, record), ruling in zip(earlier, rulings, strict=False)]
-    new = [
-        _record(puzzle, puzzle_id, repeat, attempt, ruling, host)
-        for ((_, repeat), attempt), ruling in zip(
-            attempts.items(), rulings[len(old) :], strict=True
-        )
-    ]
-    return old, new
 
 
 def _record(

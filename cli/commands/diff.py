@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ...bench import diff, load_run
-from ...bench.regressions.changes import DEFAULT_TOLERANCE
+from ...bench.regressions.run_diff import DEFAULT_TOLERANCE
 from ...models.core.wording import plural, printable
 from ..options import above_zero, add_json
 

@@ -13,7 +13,7 @@ from puzzlebench.models import InputError
 from puzzlebench.models.families.othello import OthelloEndgame, OthelloPosition
 from puzzlebench.solvers import Optimise, ask
 from puzzlebench.solvers.backends.alphabeta.player import LEVELS, choose_move, move_scores
-from puzzlebench.web.othello import lobby as _lobby
+from puzzlebench.web.othello import room as rooms
 from puzzlebench.web.othello.archive import Archive, ArchiveError
 from puzzlebench.web.othello.engine import Engine
 from puzzlebench.web.othello.game import Game, Player
@@ -168,11 +168,11 @@ def test_a_socket_that_takes_nothing_is_dropped_and_the_others_go_on(archive):
 
 
 def test_rooms_are_bounded_and_idle_ones_expire(archive, monkeypatch):
-    monkeypatch.setattr(_lobby, "MOST_ROOMS", 2)
-    monkeypatch.setattr(_lobby, "IDLE_S", 0.01)
+    monkeypatch.setattr(rooms, "MOST_ROOMS", 2)
+    monkeypatch.setattr(rooms, "IDLE_S", 0.01)
 
     async def fill():
-        lobby = _lobby.Lobby(Engine(BusyWorkers()), archive)
+        lobby = rooms.Lobby(Engine(BusyWorkers()), archive)
         (used, room), (unused, _) = lobby.open(), lobby.open()
         visitor = enter(room)
         enter(lobby.open()[1])

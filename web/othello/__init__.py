@@ -21,7 +21,7 @@ from .archive import Archive, ArchiveError
 from .connection import serve_socket
 from .engine import Engine
 from .game import COLOURS, Player, opposite
-from .lobby import Lobby
+from .room import Lobby
 
 
 def routes(site: Site) -> list[BaseRoute]:

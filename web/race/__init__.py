@@ -48,8 +48,8 @@ def routes(site: Site) -> list[BaseRoute]:
             return PlainTextResponse(text, 400 if isinstance(error, InputError) else 503)
         if page is None:
             return PlainTextResponse("No saved run has that id.", 404)
-        policy = {"content-security-policy": page.policy}
-        return Response(page.html, media_type="text/html", headers=policy)
+        html, policy = page
+        return Response(html, media_type="text/html", headers={"content-security-policy": policy})
 
     return [
         Route("/suites", _suites),

@@ -7,7 +7,7 @@ import os
 from collections.abc import Generator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ... import bench
 from ...bench.storage.reader import FILES, file_errors, read_info
@@ -20,11 +20,6 @@ _MOST_READ_BYTES = 2**20
 """A longer run is listed by its `run.json` alone."""
 
 
-class Report(NamedTuple):
-    html: bytes
-    policy: str
-
-
 def id_of(folder: Path) -> str:
     return hashlib.sha256(os.fsencode(folder.name)).hexdigest()[:16]
 
@@ -35,7 +30,8 @@ def listing(results: Path) -> dict[str, Any]:
     return {"runs": list(map(_described, folders[:_MOST_LISTED])), "total": len(folders)}
 
 
-def report_of(results: Path, run: str) -> Report | None:
+def report_of(results: Path, run: str) -> tuple[bytes, str] | None:
+    """The HTML report of the run with this id, and its content security policy."""
     folder = next((each for each in _folders(results) if id_of(each) == run), None)
     if folder is None:
         return None
@@ -48,7 +44,7 @@ def report_of(results: Path, run: str) -> Report | None:
         f"sandbox allow-scripts; {content_policy(TEMPLATES)}; "
         "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     )
-    return Report(html.encode(errors="replace"), policy)
+    return html.encode(errors="replace"), policy
 
 
 def _folders(results: Path) -> list[Path]:
@@ -75,12 +71,8 @@ def _described(folder: Path) -> dict[str, Any]:
 
 def _facts(folder: Path) -> dict[str, Any]:
     info = read_info(folder)
-    options = info["options"]
-    facts = {
-        "started": str(info.get("started", "")),
-        "task": options["task"],
-        "solvers": options["solvers"],
-    }
+    facts = {key: info["options"][key] for key in ("task", "solvers")}
+    facts["started"] = str(info.get("started", ""))
     paths = filter(Path.exists, (folder / name for name in FILES))
     if sum(path.stat().st_size for path in paths) > _MOST_READ_BYTES:
         return facts

@@ -1,4 +1,4 @@
 """A module for each report format, with a function `render`.
 
-Other packages use nothing in it.
+Other packages may use `html`.
 """

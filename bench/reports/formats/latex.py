@@ -70,10 +70,8 @@ def render(families: FamilySummaries, table: str | None) -> str:
         for each in tables_of(part):
             parts += _pages(each)
     facts = (f"{name}: {_breakable(text)}" for name, text in findings.set_up(summary))
-    return (
-        "\n\n".join(filter(None, [*parts, r"\subsection*{Set-up}", *facts, r"\end{document}"]))
-        + "\n"
-    )
+    parts += [r"\subsection*{Set-up}", *facts, r"\end{document}"]
+    return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def escape(text: str) -> str:

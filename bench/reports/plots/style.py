@@ -54,12 +54,8 @@ class Plot(NamedTuple):
             figure = Figure(figsize=self.inches, layout="constrained")
             self.draw(figure.subplots())
             data = io.BytesIO()
-            undated = {"Creator": None} | (
-                {"CreationDate": None}
-                if kind == "pdf"
-                else dict.fromkeys(["Date", "Format", "Type"])
-            )
-            figure.savefig(data, format=kind, metadata=undated)
+            stamps = ["CreationDate"] if kind == "pdf" else ["Date", "Format", "Type"]
+            figure.savefig(data, format=kind, metadata=dict.fromkeys(["Creator", *stamps]))
         return data.getvalue()
 
 
@@ -93,11 +89,7 @@ def legend(summary: Summary, axes: Axes, lines: Sequence[Line2D] = ()) -> None:
     # Labels are passed explicitly, or a name that starts with an underscore would be left out.
     lines = list(lines or axes.get_lines())
     names = [str(line.get_label()) for line in lines]
-    figure_of(axes).legend(lines, names, loc="outside lower center", ncols=legend_columns(summary))
-
-
-def figure_of(axes: Axes) -> Any:
-    return axes.figure
+    axes.figure.legend(lines, names, loc="outside lower center", ncols=legend_columns(summary))
 
 
 def time_axis(axes: Axes, direction: str) -> None:

@@ -19,7 +19,6 @@ from .style import (
     GREY,
     MOST_SOLVERS,
     Plot,
-    figure_of,
     legend,
     legend_columns,
     log_ticks,
@@ -55,9 +54,7 @@ def _plots(summary: Summary, most_pairs: int | None) -> Iterator[Plot]:
     caption = "Each solver's solved puzzles, quickest first. Lower and further right is better."
     yield Plot("cactus", "Cactus plot", caption, partial(_cactus, summary), tall)
     if len(shown) > 1:
-        caption = (
-            "The share of puzzles solved within a factor of the fastest time. Higher is better."
-        )
+        caption = "The share of puzzles solved within a factor of the best time. Higher is better."
         yield Plot("profile", "Performance profile", caption, partial(_profile, summary), tall)
     # All pairs of the best four, and the best against each of the rest.
     pairs = [*combinations(range(len(shown[:4])), 2), *((0, n) for n in range(4, len(shown[:10])))]
@@ -70,12 +67,9 @@ def _plots(summary: Summary, most_pairs: int | None) -> Iterator[Plot]:
     yield Plot("build-solve", "Build against solve time", caption, partial(_phases, summary), rows)
     sizes = np.array([features_of(puzzle).get("size", 0) for puzzle in summary.times.puzzles])
     if len(set(sizes) - {0}) > 1:
-        caption = (
-            "The median time at each size. A solver has no point where it solved only half or less."
-        )
-        yield Plot(
-            "growth", "Growth with grid size", caption, partial(_growth, summary, sizes), tall
-        )
+        caption = "The median time at each size, where a solver solved more than half."
+        draw = partial(_growth, summary, sizes)
+        yield Plot("growth", "Growth with grid size", caption, draw, tall)
     if _has_ratings(summary):
         draw = partial(_rating, summary)
         yield Plot("rating", "Time against rating", _RATING_CAPTION, draw, tall)
@@ -137,7 +131,7 @@ def _scatter(summary: Summary, first: int, second: int, axes: Axes) -> None:
         # The margin for unsolved puzzles stands for no time.
         axis.set_ticks([tick for tick in axis.get_majorticklocs() if low <= tick <= high])
     axes.set(xlim=(low, top), ylim=(low, top))
-    figure_of(axes).legend(loc="outside lower center", ncols=3, handletextpad=0, columnspacing=0.6)
+    axes.figure.legend(loc="outside lower center", ncols=3, handletextpad=0, columnspacing=0.6)
 
 
 def _phases(summary: Summary, axes: Axes) -> None:
@@ -150,7 +144,7 @@ def _phases(summary: Summary, axes: Axes) -> None:
     axes.set_yticks(range(len(shown)), [short_name(summary, column, 28) for column in shown])
     axes.set_ylim(len(shown) - 0.5, -0.5)
     time_axis(axes, "x")
-    figure_of(axes).legend(loc="outside lower center", ncols=2)
+    axes.figure.legend(loc="outside lower center", ncols=2)
 
 
 def _growth(summary: Summary, sizes: Array, axes: Axes) -> None:

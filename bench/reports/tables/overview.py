@@ -59,9 +59,8 @@ def _lead_text(found: Lead) -> str:
     if not speed:
         return f"{best.solved - rival.solved} more than {rival.solver}"
     if kind == "tied":
-        return f"no clear lead on {rival.solver}" + (
-            f" and {len(rivals) - 1} more" if rivals[1:] else ""
-        )
+        others = f" and {len(rivals) - 1} more" if rivals[1:] else ""
+        return f"no clear lead on {rival.solver}{others}"
     if kind == "in all":
         return f"typically slower than {rival.solver}"
     return f"{figure(speed.value)}× as fast as {rival.solver}"

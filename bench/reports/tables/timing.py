@@ -82,14 +82,8 @@ def ratios(summary: Summary) -> Table:
 
     def row(pair: Pair) -> list[str]:
         value, low, high = pair.speed
-        mark = "*" if pair.unsolved else ""
-        return [
-            pair.first,
-            pair.second,
-            f"{mark}{figure(value)}×",
-            interval(low, high),
-            reading(pair),
-        ]
+        speed = f"{'*' if pair.unsolved else ''}{figure(value)}×"
+        return [pair.first, pair.second, speed, interval(low, high), reading(pair)]
 
     def values(pair: Pair) -> Values:
         speed = dict(zip(["speed", "low", "high"], map(finite, pair.speed), strict=True))
@@ -119,17 +113,12 @@ def suites(summary: Summary) -> Table:
     for (suite, solver), records in groups.items():
         counts = Counter(map(result_of, records))
         ran = [record for record in records if record.stop not in NOT_RUN]
-        values.append(
-            {"suite": suite, "solver": solver}
-            | {result: counts[result] for result in results}
-            | {
-                f"{phase}_{name}_s": statistic(getattr(r, f"{phase}_s") for r in ran)
-                if ran
-                else None
-                for phase in ("build", "solve")
-                for name, statistic in (("median", median), ("worst", max))
-            }
-        )
+        row: Values = {"suite": suite, "solver": solver} | {each: counts[each] for each in results}
+        for phase in "build", "solve":
+            seconds = [getattr(record, f"{phase}_s") for record in ran]
+            row[f"{phase}_median_s"] = median(seconds) if ran else None
+            row[f"{phase}_worst_s"] = max(seconds, default=None)
+        values.append(row)
     return Table(
         title="By suite",
         header=["suite", "solver", *results, "build", "worst", "solve", "worst"],

@@ -46,7 +46,7 @@ def program(name):
     """Another project's program. CI installs them all, and may not skip."""
     if not shutil.which(name):
         missing = pytest.fail if os.environ.get("PUZZLEBENCH_NEEDS_PROGRAMS") else pytest.skip
-        missing(f"{name} is not installed; docs/development.md lists the packages")
+        missing(f"{name} is not installed; .ci/run lists the packages")
     return name
 
 

@@ -70,14 +70,40 @@ def test_verifying_one_puzzle_loads_no_other_tool():
 
 
 def test_every_rule_is_in_the_manual():
-    manual = (ROOT / "docs/variants.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/families.md").read_text(encoding="utf-8")
     words = [word for name in rules.__all__ for word in (name, getattr(rules, name).kind)]
     assert [word for word in words if f"`{word}`" not in manual] == []
 
 
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def prose(page):
+    return re.sub(r"(?s)```.*?```", "", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_paths_in_the_manual_exist(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page))
+    assert links
+    for file, anchor in links:
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+    folders = "models|solvers|bench|workshop|web|cli|tests|docs|\\.ci"
+    paths = re.findall(rf"(?<![\w/.-])(?:{folders})/[\w./-]*", page.read_text(encoding="utf-8"))
+    assert [path for path in paths if not (ROOT / path.rstrip(".")).exists()] == []
+
+
 def examples():
-    for path in ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")):
-        text = path.read_text(encoding="utf-8")
+    for path in PAGES:
+        # The recipe for a family is a module, which test_plugin_family.py installs and runs.
+        text = re.sub(r"(?s)## Adding a family\n.*?\n## ", "", path.read_text(encoding="utf-8"))
         for number, code in enumerate(re.findall(r"```python\n(.*?)```", text, re.DOTALL), 1):
             yield pytest.param(code, id=f"{path.name}-{number}")
 
@@ -100,6 +126,6 @@ def test_the_readme_shows_the_reference_runs_table():
     assert table in (ROOT / "README.md").read_text(encoding="utf-8")
 
 
-def test_the_readme_adds_a_solver_in_under_20_lines():
+def test_the_tutorial_adds_a_solver_in_under_20_lines():
     [code] = [each.values[0] for each in examples() if "(SimpleSolver)" in each.values[0]]
     assert len(code.splitlines()) < 20

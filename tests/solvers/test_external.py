@@ -186,7 +186,7 @@ def test_a_missing_program_is_named(command):
 
 def test_qqwing_is_correct_by_the_commands_in_the_docs(cli):
     program("qqwing")
-    manual = (ROOT / "docs/external.md").read_text(encoding="utf-8").replace("\\\n", "")
+    manual = (ROOT / "docs/comparing.md").read_text(encoding="utf-8").replace("\\\n", "")
     commands = re.findall(r"^puzzlebench (compare .*qqwing.*)$", manual, re.MULTILINE)
     assert len(commands) == 2
     solved = read("easy")[0].puzzle.format(read("easy")[0].known_solutions[0])

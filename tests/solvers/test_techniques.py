@@ -1,5 +1,6 @@
 """Each technique: sound against all solutions, and complete against published cases."""
 
+import re
 from collections import Counter
 from functools import cache
 from random import Random
@@ -167,6 +168,5 @@ def published():
 def test_published_cases_give_just_the_listed_result(technique):
     cases = [case for case in published() if case.technique == technique]
     assert cases and [case.line for case in cases if not case.passes()] == []
-    manual = (ROOT / "docs/techniques.md").read_text(encoding="utf-8").splitlines()
-    [row] = [line for line in manual if line.startswith(f"| {technique} |")]
-    assert row.endswith(f"| {len(cases)} |")
+    manual = (ROOT / "docs/measurements.md").read_text(encoding="utf-8")
+    assert f"{technique} ({len(cases)})" in re.split(r"[,.]\s|\n", manual)

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: compare serve test lint peers bench suites reference install
+.PHONY: compare serve test test-slow test-all lint peers bench suites reference install
 
 compare: install
 	$(BIN)/puzzlebench compare
@@ -11,8 +11,15 @@ serve: install
 	$(BIN)/puzzlebench serve --open
 
 # Three processes for two cores, as many tests wait on a time limit.
+PYTEST := $(BIN)/pytest --numprocesses=3 --dist=loadfile
+
 test: lint
-	$(BIN)/pytest --numprocesses=3 --dist=loadfile
+	$(PYTEST) -m "not slow"
+
+test-slow: install
+	$(PYTEST) -m slow
+
+test-all: test test-slow
 
 lint: install
 	$(BIN)/ruff check .

@@ -15,6 +15,7 @@ import pytest
 
 from puzzlebench.bench import Record, Run
 from puzzlebench.models import AllDifferent, Clause, Linear, Sudoku, Table, read
+from puzzlebench.models.core.registry import suite_owner
 from puzzlebench.solvers import (
     Budget,
     Built,
@@ -48,6 +49,10 @@ def program(name):
         missing = pytest.fail if os.environ.get("PUZZLEBENCH_NEEDS_PROGRAMS") else pytest.skip
         missing(f"{name} is not installed; .ci/run lists the packages")
     return name
+
+
+def suite_path(name):
+    return suite_owner(name).suites[name]
 
 
 def json_lines(text):

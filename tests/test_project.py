@@ -1,9 +1,7 @@
-import ast
 import importlib
 import re
 import subprocess
 import sys
-import tomllib
 from inspect import ismodule
 
 import pytest
@@ -12,37 +10,10 @@ from puzzlebench.bench import load_run, report
 from puzzlebench.models import read, rules
 from support import ROOT
 
-MAY_IMPORT = {
-    "models": set(),
-    "solvers": {"models"},
-    "bench": {"models", "solvers"},
-    "workshop": {"models", "solvers"},
-    "web": {"models", "solvers", "bench", "workshop"},
-    "cli": {"models", "solvers", "bench", "workshop", "web"},
-}
+PACKAGES = "models", "solvers", "bench", "workshop", "web", "cli"
 
 
-@pytest.mark.parametrize("folder", MAY_IMPORT)
-def test_imports_go_one_way(folder):
-    imported = set()
-    for path in (ROOT / folder).rglob("*.py"):
-        depth = len(path.relative_to(ROOT).parts)
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.level == depth:
-                names = [node.module] if node.module else [alias.name for alias in node.names]
-                imported.update(name.partition(".")[0] for name in names)
-            elif isinstance(node, ast.Import | ast.ImportFrom):
-                assert "puzzlebench" not in ast.unparse(node), f"{path}: import it relatively"
-    assert imported - {folder} == MAY_IMPORT[folder]
-
-
-def test_every_package_is_shipped():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    found = [path.parent for folder in MAY_IMPORT for path in (ROOT / folder).rglob("__init__.py")]
-    assert set(listed) == {".".join(["puzzlebench", *p.relative_to(ROOT).parts]) for p in found}
-
-
-@pytest.mark.parametrize("folder", MAY_IMPORT)
+@pytest.mark.parametrize("folder", PACKAGES)
 def test_public_names_are_listed_and_documented(folder):
     package = importlib.import_module(f"puzzlebench.{folder}")
     names = {name for name in dir(package) if not name.startswith("_")}

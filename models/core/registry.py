@@ -11,7 +11,6 @@ import warnings
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import families as built_in
@@ -158,9 +157,3 @@ def suite_owner(name: str) -> Family | None:
     if len(name) > _LONGEST_NAME:  # a typed puzzle, which need not load every family
         return None
     return next((family for family in all_families() if name in family.suites), None)
-
-
-def suite_path(name: str) -> Path:
-    family = suite_owner(name)
-    assert family, name
-    return family.suites[name]

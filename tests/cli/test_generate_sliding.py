@@ -5,10 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from puzzlebench.models.core.registry import suite_path
 from puzzlebench.workshop.generating.sliding import generate_sliding, study_shuffles
 from puzzlebench.workshop.generating.suites.sliding import SUITES
-from support import json_lines
+from support import json_lines, suite_path
 
 SLIDING = "generate", "--family", "sliding"
 

@@ -7,14 +7,14 @@ from random import Random
 import pytest
 
 from puzzlebench.models import InputError, get_family, read
-from puzzlebench.models.core.registry import restore, suite_path
+from puzzlebench.models.core.registry import restore
 from puzzlebench.models.families.othello import (
     OthelloEndgame,
     OthelloPosition,
     OthelloReconstruction,
     recognises,
 )
-from support import shared
+from support import shared, suite_path
 
 START = OthelloPosition.start()
 OPENING = START.replay("f5d6c3d3")

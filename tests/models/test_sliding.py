@@ -7,10 +7,10 @@ from random import Random
 import pytest
 
 from puzzlebench.models import InputError, Sudoku, get_family, read
-from puzzlebench.models.core.registry import restore, suite_path
+from puzzlebench.models.core.registry import restore
 from puzzlebench.models.families.sliding import Sliding
 from puzzlebench.models.families.sliding.reader import recognises
-from support import shared
+from support import shared, suite_path
 
 BOARD = Sliding([1, 2, 3, 5, 0, 6, 4, 7, 8])
 GOALS = "blank-last", "blank-first"

@@ -10,7 +10,6 @@ from random import Random
 import pytest
 
 from puzzlebench.models import read
-from puzzlebench.models.core.registry import suite_path
 from puzzlebench.models.families.othello import (
     OthelloEndgame,
     OthelloPosition,
@@ -20,7 +19,7 @@ from puzzlebench.solvers import Budget, Find, Optimise, get_solver
 from puzzlebench.solvers.backends.alphabeta.kernel import alphabeta_kernel
 from puzzlebench.solvers.native.loader import load_kernel
 from puzzlebench.workshop.generating.suites.othello import SUITES
-from support import shared
+from support import shared, suite_path
 
 START = OthelloPosition.start()
 PASS = START.PASS

@@ -3,7 +3,6 @@ from dataclasses import replace
 import pytest
 
 from puzzlebench.models import InputError, Linear, Model, Sudoku, read
-from puzzlebench.models.core.registry import suite_path
 from puzzlebench.solvers import Outcome
 from puzzlebench.workshop import count, solve, verify
 from puzzlebench.workshop.generating.suites.writer import write_suites
@@ -16,6 +15,7 @@ from support import (
     json_lines,
     puzzles,
     shared,
+    suite_path,
 )
 
 EASY, AMBIGUOUS = read("easy")[0], puzzles("multiple")[0]

@@ -1,4 +1,4 @@
-"""What a user gets: a wheel that works away from the checkout, and the promises of past releases."""
+"""A wheel works away from the checkout, and the promises of past releases hold."""
 
 import os
 import shutil
@@ -59,9 +59,8 @@ def test_the_wheel_runs_outside_the_checkout(wheel, tmp_path):
     run("python", "-m", "pip", *install)
     where = run("python", "-c", "import puzzlebench.models as m; print(m.__file__)")
     assert Path(where.strip()).is_relative_to(home)
-    assert [row["name"] for row in json_lines(run("puzzlebench", "suites", "--json"))] == [
-        *suites()
-    ]
+    listed = json_lines(run("puzzlebench", "suites", "--json"))
+    assert [row["name"] for row in listed] == list(suites())
     run("puzzlebench", "compare", "4x4", "--solver", "sat", "--solver", "dlx", "--out", "run")
     run("puzzlebench", "report", "run", "--out", "report.html")
     assert "<svg" in (tmp_path / "report.html").read_text(encoding="utf-8")

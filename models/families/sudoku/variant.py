@@ -7,7 +7,7 @@ import operator
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import isqrt
 from typing import Any
 
@@ -242,9 +242,13 @@ def _shape(
     high, wide = settled
     if min(settled) < 1 or rows % high or columns % wide:
         raise ValueError(f"boxes of {high}×{wide} do not fit a {rows}×{columns} grid")
-    boxes = tuple(
+    return Shape(rows, columns, digits, settled, _boxes(rows, columns, high, wide), rules)
+
+
+@lru_cache(64)
+def _boxes(rows: int, columns: int, high: int, wide: int) -> tuple[Cells, ...]:
+    return tuple(
         tuple(Cell(top + r, left + c) for r in range(high) for c in range(wide))
         for top in range(1, rows + 1, high)
         for left in range(1, columns + 1, wide)
     )
-    return Shape(rows, columns, digits, settled, boxes, rules)

@@ -46,3 +46,10 @@ def cli(capfd, tmp_path, monkeypatch):
         return status, *capfd.readouterr()
 
     return run
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)

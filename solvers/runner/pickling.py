@@ -7,7 +7,8 @@ import pickle
 import sys
 from collections.abc import Callable
 from functools import cache, lru_cache
-from types import FunctionType
+from pathlib import Path
+from types import FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -32,8 +33,19 @@ def dumps_or_refuse(value: object) -> bytes:
 
 
 @cache
-def _importable(package: str) -> bool:
-    return package != "__main__" and any(f.find_spec(package, None) for f in sys.meta_path)
+def _importable(module: ModuleType) -> bool:
+    """Whether a worker that imports its name gets this module, and not a namesake."""
+    package = module.__name__.partition(".")[0]
+    specs = (finder.find_spec(package, None) for finder in sys.meta_path)
+    if package == "__main__" or not (spec := next(filter(None, specs), None)):
+        return False
+    file = getattr(module, "__file__", None)
+    if not file or not (spec.has_location or spec.submodule_search_locations):
+        return True
+    if package == __name__.partition(".")[0]:  # an editable install maps our folders by a hook
+        return True
+    folders = spec.submodule_search_locations or ()
+    return file == spec.origin or any(map(Path(file).is_relative_to, folders))
 
 
 class _Pickler(cloudpickle.Pickler):
@@ -43,7 +55,7 @@ class _Pickler(cloudpickle.Pickler):
         cached = type(obj) is type(_importable)
         if cached or isinstance(obj, type | FunctionType):
             module = sys.modules.get(obj.__module__)
-            if module and not _importable(module.__name__.partition(".")[0]):
+            if module and not _importable(module):
                 cloudpickle.register_pickle_by_value(module)
                 if cached:
                     return _cache_again, _unwrap(obj)

@@ -88,6 +88,7 @@ def test_names_stay_text_in_json_and_on_a_terminal(awkward):
     assert "\x1b" not in report(awkward) and all(name in report(awkward) for name in SHOWN)
 
 
+@pytest.mark.slow
 def test_the_latex_compiles_and_shows_the_names(awkward, tmp_path):
     tables = "\n\n".join(report(awkward, "latex", table=table) for table in TABLES[:1])
     preamble = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
@@ -145,6 +146,7 @@ def test_a_wrong_answer_is_drawn_and_its_command_reproduces_it(cli, suite, task,
     assert status == 1 and json_lines(out)[0]["records"][-1]["judgement"] == "wrong"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "run",
     [

@@ -68,6 +68,7 @@ def study(tmp_path_factory):
     return words, facts(folder / "whole")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_kill_9_at_several_points(study, tmp_path, jobs):
     words = [*study[0], "--jobs", jobs, "--out", tmp_path, "--resume"]
@@ -188,6 +189,7 @@ def test_a_full_disk_is_a_clear_error_and_the_run_resumes(tmp_path):
     assert command(*words, "--resume").returncode == 0 and len(facts(tmp_path)) == 50
 
 
+@pytest.mark.slow
 def test_a_cluster_of_two_with_one_killed_midway(study, tmp_path):
     dask, address = [sys.executable, "-m", "dask"], tmp_path / "scheduler.json"
     loopback = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
@@ -220,6 +222,7 @@ def test_a_cluster_of_two_with_one_killed_midway(study, tmp_path):
     assert len(hosts) == 40 and {host for _, host in hosts} == {"one", "two"}
 
 
+@pytest.mark.slow
 def test_a_local_cluster_stays_on_loopback_and_ends_with_its_run(study, tmp_path):
     words = [*study[0], "--cluster", "local", "--jobs", 2, "--out", tmp_path, "--resume"]
     with started(*COMMAND, *words) as process:

@@ -85,6 +85,7 @@ def test_a_puzzle_may_start_with_a_dash(cli, grid):
     assert row["puzzle"] == grid.replace(" ", "").replace("-", ".")
 
 
+@pytest.mark.slow
 def test_compare_with_no_arguments(cli, tmp_path):
     status, out, err = cli("compare")
     [folder] = (tmp_path / "results").iterdir()

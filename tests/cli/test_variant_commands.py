@@ -116,7 +116,7 @@ def test_a_run_is_permuted_resumed_and_compared(run):
     command = f"compare {files} --solver backtrack --task unique --permute 2 --rate 0 --out one"
     status, out, errors = run(command)
     assert status == 0 and "warning: it has drawings" in errors
-    assert "7 variants could not be permuted" in out and "came with a warning" in out
+    assert "7 puzzles could not be permuted" in out and "came with a warning" in out
     records = Path("one/records.jsonl")
     records.write_text("".join(records.read_text().splitlines(keepends=True)[:5]))
     assert run(f"{command} --resume")[0] == run("diff one one")[0] == 0

@@ -72,6 +72,7 @@ def test_all_288_grids(name):
 
 
 @pytest.mark.slow
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(small_model())
 @example((Model([[1, 2]], [Linear([], at_least=1, at_most=0)]), [], set()))
@@ -97,6 +98,7 @@ def test_houses_with_more_values_than_cells(case):
         assert_claims_nothing_false(name, *case)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "needs", "examples"),
     [
@@ -120,6 +122,7 @@ def test_backends_that_start_afresh_for_each_solution(name, needs, examples, cas
     check()
 
 
+@pytest.mark.slow
 @settings(max_examples=500)
 @given(small_model())
 def test_a_model_checks_its_own_solutions(case):

@@ -9,6 +9,7 @@ from puzzlebench.solvers import Find, get_solver, technique_names
 from support import outcome_of, puzzles
 
 
+@pytest.mark.slow
 def test_every_step_holds_in_every_solution():
     used = Counter()
     for puzzle in puzzles(["hard", "multiple", "adversarial", "12x12"])[::2]:

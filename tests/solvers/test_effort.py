@@ -148,6 +148,7 @@ def test_relabelling_changes_nothing_and_transposing_little(suites):
     assert max(changes) < 0.12
 
 
+@pytest.mark.slow
 def test_the_weights_are_those_that_fit_and_they_predict_unseen_times():
     table = load(shared("data/rated/human_solving_times.csv"))
     fit_to = partial(fit, table, simulate(table))

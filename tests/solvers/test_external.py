@@ -44,6 +44,7 @@ def test_cat_is_wrong_and_not_ranked(cli, task):
     assert "40 wrong answers in 80 attempts: cat is not ranked." in out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["flush", "at the end"])
 @pytest.mark.parametrize(
     ("misdeed", "stop", "message"),

@@ -19,6 +19,7 @@ from puzzlebench.solvers.native.loader import load_kernel
 from support import command, empty, json_lines, outcome_of, puzzles, shared
 
 
+@pytest.mark.slow
 def test_it_agrees_with_sat_on_mutations():
     verdicts = set()
     for puzzle in mutations(400):
@@ -49,6 +50,7 @@ def test_published_counts():
         assert (outcome.stop, outcome.count) == ("complete", entry.known_count)
 
 
+@pytest.mark.slow
 def test_a_long_count_keeps_as_many_as_it_is_asked_to():
     outcome = outcome_of("fast", empty(9), Find(200_000, keep=10**12))
     assert (outcome.stop, len(set(outcome.solutions))) == ("limit", 200_000)
@@ -140,6 +142,7 @@ def test_the_compiled_check_agrees_with_the_puzzles_own():
     assert results == {True, False}
 
 
+@pytest.mark.slow
 def test_the_first_compile_is_announced_cached_and_not_timed(tmp_path):
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     words = "compare", "easy", "--solver=fast", "--time-limit=1", "--jobs=2", "--rate=0", "--json"

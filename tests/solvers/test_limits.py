@@ -1,7 +1,9 @@
 """Limits and crashes. Were a limit not to hold, the test would never end."""
 
 import functools
+import importlib.util
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -16,6 +18,7 @@ from puzzlebench.models import InputError, Linear, Model
 from puzzlebench.solvers import Find, Outcome, Stop, ask
 from puzzlebench.solvers.runner.analysis import Analysis, Result
 from puzzlebench.solvers.runner.limits import Limits, NoAnswer
+from puzzlebench.solvers.runner.pickling import dumps
 from puzzlebench.solvers.runner.scheduler import apply
 from support import (
     ROOT,
@@ -246,3 +249,13 @@ def test_what_a_solver_prints_stays_out_of_the_results(capfd, monkeypatch):
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     ask(Scripted("s", lambda *_: print("noise") or os._exit(1)), FIRST, Find(1), time_limit=60)
     assert capfd.readouterr() == ("", "noise\n")
+
+
+def test_a_module_loaded_by_path_is_not_taken_for_its_installed_namesake(tmp_path, monkeypatch):
+    (path := tmp_path / "mine.py").write_text("def answer():\n    return 42\n")
+    spec = importlib.util.spec_from_file_location("tabnanny", path)
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "tabnanny", module)
+        pickled = dumps(module.answer)
+    assert pickle.loads(pickled)() == 42

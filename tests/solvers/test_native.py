@@ -32,6 +32,7 @@ TOY = {
 
 
 @pytest.mark.slow
+@pytest.mark.slow
 def test_a_kernel_is_compiled_again_just_when_a_file_that_it_uses_changes(
     tmp_path, monkeypatch, capfd
 ):

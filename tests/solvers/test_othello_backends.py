@@ -57,7 +57,7 @@ def test_compiled_move_counts_are_the_published_ones():
 
 def test_alphabeta_agrees_with_minimax_all_along_its_line():
     random = Random(0)
-    positions = [scattered(random, n % 8) for n in range(96)]
+    positions = [scattered(random, n % 8) for n in range(160)]
     positions += [played(random, 53 + n % 4) for n in range(12)]
     passes = wipe_outs = 0
     for position in positions:

@@ -63,6 +63,7 @@ def test_dimacs_has_the_usual_numbers():
     assert "\np cnf 729 " in text and "\nc 1 r1c1=1\n" in text and "\nc 83 r2c1=2\n" in text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "solver"), [("dimacs", by_cadical), ("lp", by_glpk)])
 def test_exports_of_random_models(tmp_path, kind, solver):
     program("cadical"), program("glpsol")

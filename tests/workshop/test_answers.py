@@ -89,6 +89,7 @@ def test_a_wrong_key_is_reported_and_never_given_as_the_solution():
     assert "the solution given with it is wrong" in answer.message
 
 
+@pytest.mark.slow
 def test_the_small_suites_are_what_the_generator_makes(tmp_path):
     for path in write_suites(tmp_path, ["4x4", "6x6", "easy"]):
         assert path.read_bytes() == suite_path(path.stem).read_bytes()

@@ -131,6 +131,7 @@ def published(every):
     return [line.split()[1:] for line in lines[::every]]
 
 
+@pytest.mark.slow
 def test_ratings_agree_with_the_published_ones():
     grids, theirs = zip(*published(50), strict=True)
     ours, theirs = [each.rating for each in rate(grids)], list(map(float, theirs))
@@ -138,6 +139,7 @@ def test_ratings_agree_with_the_published_ones():
     assert sum(close) >= 0.95 * len(close) and spearmanr(ours, theirs).statistic > 0.99
 
 
+@pytest.mark.slow
 def test_published_puzzles_are_solved_with_no_guess():
     grids = [grid for grid, _ in published(300)]
     assert all(

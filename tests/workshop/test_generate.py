@@ -126,6 +126,7 @@ def test_a_target_that_is_not_met_ends_with_a_message(cli):
     assert (status, out) == (1, "") and "no 4×4 puzzle of level extreme turned up in 0.3 s" in err
 
 
+@pytest.mark.slow
 def test_the_command_prints_lines_that_read_back(cli):
     for words, target in ([], {}), (["--variant", "killer"], {"variant": "killer"}):
         status, out, err = cli("generate", "--count", 2, "--size", 6, "--seed", 3, *words)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from .puzzle import Puzzle, Solution
 
@@ -36,3 +36,10 @@ class Entry:
     """What a verdict may not cover, such as drawings or text that could state a further rule."""
     sha256: str = field(default="", compare=False)
     """The hash of the file that it was read from."""
+
+
+def warned(entry: Entry, note: str) -> Entry:
+    """The entry with one more warning, unless the note is empty or it has that already."""
+    if note in entry.warning:
+        return entry
+    return replace(entry, warning="; ".join(filter(None, [entry.warning, note])))

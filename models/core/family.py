@@ -52,6 +52,9 @@ class Family:
     """
     recognises: Callable[[str], bool] = lambda head: False
     """Whether a text that starts so is surely of this family. If not, `--family` must say so."""
+    claims: Callable[[str], bool] = lambda line: False
+    """Whether this one line is surely a whole puzzle of the family, so that it may stand among
+    others' lines. `read` is then given the text with those emptied."""
     readers: Callable[[], Iterable[Reader]] = tuple
     """Further file formats, tried in order before `read`. It may import them on demand."""
     write: Callable[[Any], str] = str

@@ -45,6 +45,12 @@ def get_family(name: str) -> Family:
     return family
 
 
+def is_family_name(name: str) -> bool:
+    """Whether a built-in family has this name. It imports none."""
+    return name in _modules()
+
+
+@cache
 def default_family() -> Family:
     return get_family(built_in.DEFAULT)
 

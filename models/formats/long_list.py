@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 
 from ..core.entry import Entry, InputError
 from ..core.reader import Document, Stream
-from .readers import reader_for
+from .readers import reader_for, with_strangers
 from .text import decode_lines, wide_encoding
 
 MANY = 200
@@ -31,7 +31,8 @@ def stream_for(start: Document) -> Stream | None:
     if not (stream := start.cached(reader_for).stream(start)):
         return None
     lines = (line[0] for line in re.finditer(rb"[^\r\n]+", start.text.encode(errors="replace")))
-    return stream if len(list(islice(filter(stream.can_end, lines), MANY))) == MANY else None
+    is_long = len(list(islice(filter(stream.can_end, lines), MANY))) == MANY
+    return with_strangers(stream, start) if is_long else None
 
 
 @dataclass(frozen=True)

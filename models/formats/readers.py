@@ -1,5 +1,7 @@
 """The ordered table of readers. A document goes to the first row that recognises it.
 
+The first row takes a text that mixes families, and hands each its own lines: see `mixed`.
+
 To add a file format, write a module with a Reader in its family's folder, and list the Reader in
 the family's `readers`. Sudoku's list is in `models/families/sudoku/readers/__init__.py`.
 """
@@ -7,47 +9,114 @@ the family's `readers`. Sudoku's list is in `models/families/sudoku/readers/__in
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from ..core.entry import Entry, InputError
 from ..core.family import Family
-from ..core.reader import Document, Reader
+from ..core.reader import Document, Reader, Stream
 from ..core.registry import all_families, default_family, get_family, read_as
-from .text import decode, is_text, is_workbook
+from .mixed import Owner, by_owner, claimant, is_json_line
+from .refused import refusal
+from .text import LINE_END, decode, is_text
 
 
 def _table(document: Document) -> Iterator[Reader]:
     """The rows are made on demand, so a family or a format is imported only when it is reached."""
     named = document.options.get("family")
+    if not named:
+        yield _MIXED
     for family in [get_family(named)] if named else all_families():
         yield from (reader for reader in family.readers() if reader.is_sure)
         if named or family.recognises(document.head):
             break
     else:
         family = default_family()
-    yield from _REFUSED
+    yield _REFUSED
     yield from (reader for reader in family.readers() if not reader.is_sure)
     yield _own_reader(family)
 
 
-def _refusal(recognises: Callable[[Document], bool], message: str) -> Reader:
-    def refuse(document: Document) -> list[Entry]:
-        raise InputError(f"{document.origin}: {message}")
-
-    return Reader(recognises, refuse)
+def _refuse(document: Document) -> list[Entry]:
+    raise InputError(f"{document.origin}: {refusal(document)}")
 
 
-_REFUSED = (
-    _refusal(
-        lambda document: is_workbook(document.binary),
-        "this family cannot be read from a workbook; save the sheet as CSV",
-    ),
-    _refusal(
-        lambda document: bool(document.binary),
-        "not a text file or a workbook; save the puzzles as plain text, CSV or XLSX",
-    ),
-)
+def _shares(document: Document) -> dict[Owner, str]:
+    def has_default(text: str) -> bool:
+        entries = _read_share(document, Owner(default_family().name), text)
+        return any(entry.puzzle for entry in entries)
+
+    return by_owner(document.text, has_default)
+
+
+def _is_mixed(document: Document) -> bool:
+    families = [owner.family for owner in document.cached(_shares)]
+    return families not in ([], [default_family().name])
+
+
+def _read_mixed(document: Document) -> list[Entry]:
+    shares = document.cached(_shares).items()
+    return _merged(document, [_read_share(document, *share) for share in shares])
+
+
+def _read_share(document: Document, owner: Owner, text: str) -> list[Entry]:
+    origin = document.origin
+    try:
+        return read_document(Document(origin, text, {**document.options, "family": owner.family}))
+    except InputError as error:
+        lines = enumerate(map(str.strip, LINE_END.split(text)), 1)
+        cause = str(error).removeprefix(f"{origin}: ")
+        return [
+            Entry(source=f"{origin}:{number}", error=cause, text=line)
+            for number, line in lines
+            if line and line[0] != "#"
+        ]
+
+
+def line_of(entry: Entry, origin: str) -> int:
+    """The line at which an entry starts; 0 if its source names none."""
+    number = entry.source[len(origin) + 1 :].partition(":")[0]
+    return int(number) if number.isdecimal() else 0
+
+
+def _merged(document: Document, shares: list[list[Entry]]) -> list[Entry]:
+    entries = (entry for share in shares for entry in share)
+    return sorted(entries, key=lambda entry: line_of(entry, document.origin))
+
+
+_MIXED = Reader(_is_mixed, _read_mixed)
+_REFUSED = Reader(lambda document: bool(refusal(document)), _refuse)
+
+
+def with_strangers(stream: Stream, start: Document) -> Stream:
+    """The stream, such that a line of another owner, far down the list, goes to that owner."""
+    if start.options.get("family") or stream.family != default_family().name:
+        return stream
+    own = Owner(stream.family, is_json_line(LINE_END.split(start.head.strip(), 1)[0].strip()))
+
+    def read(text: str, first: int) -> Iterator[Entry]:
+        block = Document(start.origin, text, start.options)
+        if set(shares := _shares(block)) <= {own}:
+            return stream.read(text, first)
+        found = [list(stream.read(shares.pop(own, ""), first))]
+        for share in shares.items():
+            found.append([_moved(e, start.origin, first - 1) for e in _read_share(block, *share)])
+        return iter(_merged(block, found))
+
+    return replace(stream, read=read)
+
+
+def _moved(entry: Entry, origin: str, lines: int) -> Entry:
+    error = re.sub(r"(?<=\bline )[0-9]+", lambda number: str(int(number[0]) + lines), entry.error)
+    return replace(entry, source=f"{origin}:{line_of(entry, origin) + lines}", error=error)
+
+
+def read_stranger(text: str, source: str) -> Entry | None:
+    """The entry for a link or the like in a table's cell, if another family claims it."""
+    if (family := claimant(text)) in (None, default_family().name):
+        return None
+    return replace(_read_share(Document(source, text, {}), Owner(family), text)[0], source=source)
 
 
 def _own_reader(family: Family) -> Reader:

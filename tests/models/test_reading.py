@@ -236,7 +236,7 @@ def test_a_lost_or_repeated_row_never_makes_a_new_puzzle(suite, style, load):
         (f"{LINE},{LINE[:80]}", "one puzzle a line"),
         (f"Monday {LINE[1:]}", "line 2 has 80 cells"),
         (f"1 {LINE[:10]}x{LINE[11:]}", "r2c2 is 'x'"),
-        (f'{{"grid": "{LINE}", "cages": []}}', "put a name after the grid"),
+        (f'{{"grid": "{LINE}", "cages": []}},', "put a name after the grid"),
         (" ".join(LINE[:80]) + " - hard", "line 2 has 80 cells"),
         ("-" * 20, "line 2 has 20 cells"),
         ("puzzle,solution", "line 2 is not a puzzle"),

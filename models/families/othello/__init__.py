@@ -9,7 +9,7 @@ from ...core.family import Family, FamilyOption, Stored, suites_beside
 from ...core.puzzle import Puzzle
 from .position import OthelloPosition
 from .puzzles import OthelloEndgame, OthelloReconstruction
-from .reader import read, recognises
+from .reader import claims, read, recognises
 
 __all__ = ["FAMILY", "OthelloEndgame", "OthelloPosition", "OthelloReconstruction"]
 
@@ -30,6 +30,7 @@ FAMILY = Family(
     noun="an Othello position",
     kinds={OthelloReconstruction.family: "Othello reconstruction"},
     recognises=recognises,
+    claims=claims,
     read=read,
     write=_write,
     restore=_restore,

@@ -62,6 +62,15 @@ def recognises(head: str) -> bool:
     return any(_opens_a_game(line, 1) or len(_SQUARE.findall(line)) >= 3 for line in lines)
 
 
+def claims(line: str) -> bool:
+    """Whether the line is a whole board, a game in GGF, or a game that opens legally."""
+    if line.startswith("(;GM[Othello]"):
+        return True
+    if re.match(rf"{_MARK}{{64}}", line):
+        return _is_board(_tidy(line[:400]))
+    return bool(re.match("(?i)(?:[a-h][1-8]){4}", line)) and _opens_a_game(line, 4)
+
+
 def _is_board(line: str) -> bool:
     marks = re.sub(r"[ /]", "", _with_short_side(line).partition(";")[0])
     if not 24 <= len(marks) <= 80 or not set(marks) <= MARKS.keys():

@@ -18,6 +18,7 @@ from .base import BaseSudoku
 from .classic import BoxChoice, Sudoku
 from .pencil_marks import PencilMarks
 from .puzzle_json import features, restore
+from .readers.links.detect import is_solo
 from .readers.symbols import parse_symbols
 from .variant import Variant
 
@@ -28,6 +29,13 @@ _CLASSIC = re.compile(
     r"(?:\s*+#.*+)*+\s*+(?:[0-9.]{81}(?![^\s:,;])|(?=[^.]{0,80}\.)"
     r"(?:[-+|= \r\n]*+(?:[0-9.][ |]*+){9}(?:[\r\n]|$)){9})"
 )
+_ONE_LINE = re.compile(
+    r"(?:[0-9.]{81}|[0-9._*-]{81}|[0-9.]{64}|[0-9.]{36}|[0-9.]{16}|[0-9A-P.]{100,}+)(?![^\s:,;|])"
+)
+
+
+def _claims(line: str) -> bool:
+    return bool(_ONE_LINE.match(line)) or is_solo(line)
 
 
 def _read(text: str, origin: str, **options: Any) -> list[Entry]:
@@ -61,6 +69,7 @@ FAMILY = Family(
     noun="a Sudoku",
     kinds={Variant.family: "Sudoku", PencilMarks.family: "Sudoku"},
     recognises=lambda head: bool(_CLASSIC.match(head)),
+    claims=_claims,
     read=_read,
     readers=readers.readers,
     restore=restore,

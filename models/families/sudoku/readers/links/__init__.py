@@ -12,12 +12,15 @@ from typing import Any
 from .....core.entry import Entry
 from .....core.reader import Document, Reader
 from .....core.wording import printable
+from .....formats.readers import read_stranger
 from .....formats.text import LINE_END
 from .detect import is_fpuzzles, is_link, lists_cages_or_regions, wrapped_puzzle
 
 
 def read_link(text: str, source: str) -> Entry:
-    """One link or constraint string."""
+    """One link, game ID or constraint string. It may be another family's."""
+    if entry := read_stranger(text.strip(), source):
+        return entry
     from .unwrap import parse_link
 
     return _guarded(lambda: parse_link(text).entry(source), source, text)

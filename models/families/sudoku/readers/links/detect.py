@@ -11,10 +11,22 @@ MAX_CHARACTERS = 2_000_000
 _HOSTS = (
     r"f-puzzles\.com|sudokupad\.app|sudokupad\.svencodes\.com|(?:app|test)\.crackingthecryptic\.com"
     r"|cracking-the-cryptic\.web\.app|sudokumaker\.app|sigh\.github\.io"
+    r"|puzz\.link|pzv\.jp|pzplus\.tck\.mn|pzprxs\.vercel\.app|chiark\.greenend\.org\.uk"
+)
+GRID_IN_LINK = r"(?<![0-9A-Za-z.])[0-9.]{81}(?![0-9A-Za-z]|\.[0-9.])"
+# Simon Tatham's game IDs do not name their game. `9x9:` or `12:` may also label a row of cells.
+GAME_ID = re.compile(
+    r"[0-9]{1,3}(?:x[0-9]{1,3}[a-z0-9]{0,12}[:#](?![0-9A-P]*\.[0-9A-P.]{14})"
+    r"|(?:[a-z][a-z0-9]{0,11})?:(?![0-9A-Pa-p.]{81}|[0-9._*-]{16})(?=\S*[a-z/LRUD]))[^\s:]{4,}$"
+)
+SOLO = re.compile(
+    r"(?P<rows>[1-9][0-9]?(?=[xk]*j)|[2-7](?=x[2-7]))(?:x(?P<columns>[2-7]))?(?P<flags>[jxk]{0,3})"
+    r"(?:[rm][248]d?|a|d[tbiaeu])*:(?P<parts>(?P<givens>[a-z0-9_]+)(?:,[a-z_][a-z0-9_,]*)?)"
 )
 LINK = re.compile(
     rf"(?i:(?:https?://)?(?:[\w-]+\.)?(?:{_HOSTS})(?=[/?#]|$))"
     r"|https?://[^\s?#]+(?:penpa-edit|\?(?:[^\s#]*&)?(?:load=N4Ig|q=(?:\.|%2[Ee])[.~%A-Z]))"
+    rf"|(?:https?://|www\.)\S*?{GRID_IN_LINK}"
     # The data of a link by itself. Compressed JSON always starts with N4Ig.
     r"|(?:fpuz(?:zles)?|scl|ctc)?N4Ig"
 )
@@ -25,6 +37,7 @@ _WORDS = (
 )
 _CONSTRAINT = re.compile(rf"\.(?:(?:{_WORDS})\b|[A-Z]{{1,2}}[a-z]{{2}}[A-Za-z]*~)|~[Rr]\w[Cc]\w")
 _CONTINUATION = re.compile(r".*~|(?:\.{1,2}[A-Z][a-z][A-Za-z]*)*\.?$")
+_URL = re.compile(r"https?://\S+")
 _SEPARATOR = re.compile(r'[,;\t"]')
 _ONCE = re.compile(rf"\.(?:Shape|Jigsaw|{_WORDS})\b|~R\wC\w_")
 
@@ -38,6 +51,8 @@ def is_link(text: str) -> bool:
     False for a list of them, and for a row of a table, whose parts are to be asked in turn.
     """
     text = text.strip()
+    if GAME_ID.match(text) or (_URL.fullmatch(text) and "greenend.org.uk" in text):
+        return True  # its commas separate nothing
     if not text.startswith((".", "#")):
         return bool(LINK.match(text)) and "\n" not in text and not _SEPARATOR.search(text)
     if len(text) > MAX_CHARACTERS and "\n" in text:
@@ -51,6 +66,15 @@ def is_link(text: str) -> bool:
         and not any(map(_SEPARATOR.search, lines))
         and not _is_list(lines)
     )
+
+
+def is_solo(text: str) -> bool:
+    """Solo's parameters are the sides of a box, so its grid is far larger than another game's."""
+    if not (found := SOLO.fullmatch(text)):
+        return False
+    words = re.findall("[a-z]|[0-9]+", found["givens"])
+    cells = sum(1 if word.isdigit() else ord(word) - ord("a") + 1 for word in words)
+    return bool(found["flags"]) or cells > 2 * int(found["rows"]) * int(found["columns"])
 
 
 def constraint_lines(text: str) -> list[str]:

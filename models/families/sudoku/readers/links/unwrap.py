@@ -14,10 +14,21 @@ from .....formats.lzstring import decompress
 from ...classic import LARGEST, resolve_box
 from ...puzzle_json import parse_givens
 from ...rule import Cell
-from .detect import LINK, MAX_CHARACTERS, constraint_lines, is_fpuzzles, wrapped_puzzle
+from ..fields import rule_in, rule_warning
+from .detect import (
+    GAME_ID,
+    GRID_IN_LINK,
+    LINK,
+    MAX_CHARACTERS,
+    constraint_lines,
+    is_fpuzzles,
+    is_solo,
+    wrapped_puzzle,
+)
 from .draft import Draft, Unsupported, is_blank, listed, note_rule_text, number, title
 from .fpuzzles import read_fpuzzles
 from .iss import read_iss
+from .solo import read_solo
 
 _PACKED = re.compile(
     r"(?:[?&]load=|(?:^|/|[?&]puzzleid=)fpuz(?:zles)?(?=N4Ig|[^?&#]{40})|^(?=N4Ig))([^?&#]*)"
@@ -37,6 +48,17 @@ def parse_link(text: str) -> Draft:
     text = text.strip()
     if text.startswith((".", "#")):
         return _read_lines(text)
+    if (game := re.search(r"/solo\.html#(.+)", text)) and is_solo(unquote(game[1])):
+        text = unquote(game[1])
+    if is_solo(text):
+        return read_solo(text)
+    if GAME_ID.match(text) or "greenend.org.uk" in text:
+        if re.search(r"[0-9a-z](?:#|%23)[0-9]+$", text):
+            raise ValueError("it is a random seed of Simon Tatham's collection; give the game ID")
+        raise ValueError(
+            "it is a game ID of Simon Tatham's collection, but of no game that it is sure to be; "
+            "say which with --family"
+        )
     if not LINK.match(text):
         raise ValueError("it is neither a link to a puzzle nor a constraint string")
     if packed := _PACKED.search(text):
@@ -49,11 +71,33 @@ def parse_link(text: str) -> Draft:
         )
     if re.search("penpa-edit|sudokumaker", text):
         raise ValueError(f"links of Penpa+ and Sudoku Maker cannot be read; {REMEDY}")
+    if genre := re.search(r"(?:puzz\.link|pzv\.jp|pzplus|pzprxs)[^?]*\??([\w-]*)", text):
+        raise ValueError(f"puzz.link's genre {genre[1]!r:.30} is not one that can be read")
+    if re.search(GRID_IN_LINK, text):
+        return _read_grid(text)
     if "sigh.github.io" in text:
         raise ValueError("the link has no constraint string (?q=...); copy it with the puzzle open")
     raise ValueError(
         f"a short link names a puzzle on a server and cannot be read offline; {REMEDY}"
     )
+
+
+def _read_grid(link: str) -> Draft:
+    """A link of any site, with 81 cells in it. Its other parts may name or hold further rules."""
+    grids = list(dict.fromkeys(each.replace(".", "0") for each in re.findall(GRID_IN_LINK, link)))
+    if any("0" in grid for grid in grids[1:]):
+        raise ValueError("the link has several grids, and it is not clear which is the puzzle")
+    draft = Draft(9, 9)
+    draft.box = 3, 3
+    draft.givens = {c: int(d) for c, d in zip(draft.cells(), grids[0], strict=True) if d != "0"}
+    for solution in grids[1:]:
+        draft.add_solution(solution)
+    host, _, rest = re.sub(GRID_IN_LINK, "", link).split("//")[-1].partition("/")
+    if rule := rule_in(unquote(rest)):
+        draft.refuse(rule, "in the link")
+    elif rule_in(host) or re.search(r"=[^&]{30}", rest):
+        draft.remarks.append(rule_warning("the rest of the link"))
+    return draft
 
 
 def _read_lines(text: str) -> Draft:

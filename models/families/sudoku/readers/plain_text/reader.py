@@ -13,7 +13,7 @@ from .....formats.text import LINE_END, plain
 from ...classic import SMALLEST, BoxChoice, Sudoku
 from ..fields import warn_of_rules
 from ..links import read_link
-from ..links.detect import is_link
+from ..links.detect import GAME_ID, is_link
 from ..spreadsheet_damage import EXPONENT, is_rounded, lost_digits, lost_zeros
 from ..symbols import BLANKS, VALUES, Options, solution_digits, sudoku_from
 from .clipboard import join_clipboards
@@ -69,9 +69,13 @@ def whole_line(number: int, text: str, options: Options, after_gap: bool = False
         return in_symbols(line, options.symbols) if options.symbols else line
     if is_link(text):
         return replace(line, cells=text, rest="", comment="", form="link")
+    if ":" in text and (game := next(filter(GAME_ID.match, line.body.split()), "")):
+        name = text.replace(game, "").strip(SEPARATORS)
+        return replace(line, cells=game, rest="", before=name, form="link")
     if (link := _LINK.search(text)) and is_link(link[0]):
         name = f"{text[: link.start()].strip(SEPARATORS)} {text[link.end() :].strip(SEPARATORS)}"
-        return replace(line, cells=link[0], before=name.strip(), form="link")
+        if not _MORE_CELLS.search(name):  # beside a grid, it only says where that came from
+            return replace(line, cells=link[0], before=name.strip(), form="link")
     exponent = EXPONENT.search(text)
     if exponent and all(len(field) < LONG for field in FIELD.findall(text[: exponent.start()])):
         return replace(line, cells=exponent[0], form="exponent")

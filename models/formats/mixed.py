@@ -1,0 +1,130 @@
+"""Sorts the lines of a text that mixes families, or JSON lines with others, by their owners.
+
+A line that a family claims is a section by itself, and so is a JSON line. A line that names a
+family starts one. Every other section goes to the family that recognises it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from ..core.reader import HEAD
+from ..core.registry import all_families, default_family, is_family_name
+from .text import LINE_END, plain
+
+# One JSON or XML document, whose lines mean nothing alone.
+_MARKUP = re.compile(r'(?:\s*+#.*+)*+\s*+(?:<|\[\s*+[\[{"]|\{(?!.*\}[ \t]*+(?:[\r\n]|$)))')
+_UNBROKEN = re.compile(r"\S{8}")
+_ROW = re.compile(r"[-+=|*_.0-9 ]*")
+"""Unless the default family claims it, this is part of a grid: no other is imported for it."""
+_HEADING = re.compile(r"([A-Za-z]{3,})(?:[ _-]([A-Za-z]+))?")
+
+
+class Owner(NamedTuple):
+    family: str
+    is_json: bool = False
+
+
+class _Section(NamedTuple):
+    owner: Owner | None
+    lines: range
+
+
+def claimant(line: str) -> str | None:
+    """The family of which this line is surely one whole puzzle."""
+    if not _UNBROKEN.search(line):
+        return None
+    if default_family().claims(line):  # the usual case, without the cost of the loop
+        return default_family().name
+    if _ROW.fullmatch(line):
+        return None
+    return next((family.name for family in all_families() if family.claims(line)), None)
+
+
+def is_json_line(line: str) -> bool:
+    return line.startswith("{") and line.endswith("}")
+
+
+def by_owner(text: str, has_default: Callable[[str], bool]) -> dict[Owner, str]:
+    """For each owner, the text with the others' lines emptied. Empty if no line shows an owner.
+
+    `has_default` says whether a section that no family is sure of has a puzzle of the default one.
+    """
+    if _MARKUP.match(text):
+        return {}
+    written = LINE_END.split(text)
+    lines = [plain(line).strip() for line in written]
+    sections = list(_sections(lines))
+    if len(sections) == 1 and not sections[0].owner:
+        return {}
+
+    def text_of(section: _Section) -> str:
+        return "\n".join(written[section.lines.start : section.lines.stop])
+
+    def has_content(section: _Section) -> bool:
+        return not section.owner and not all(_is_remark(lines[n]) for n in section.lines)
+
+    owners = [each.owner or (has_content(each) and _recognise(text_of(each))) for each in sections]
+    default = Owner(default_family().name)
+    if set(filter(None, owners)) - {default}:
+        owners = [
+            owner or (has_content(each) and has_default(text_of(each)) and default)
+            for owner, each in zip(owners, sections, strict=True)
+        ]
+    known = list(filter(None, owners))
+    if len(set(known)) < 2:
+        return dict.fromkeys(known[:1], text)
+    # The comments at the top are about the whole text.
+    top = next(n for n, line in enumerate(lines) if not _is_remark(line))
+    shares = {owner: written[:top] + [""] * (len(lines) - top) for owner in dict.fromkeys(known)}
+    following = known[-1]
+    for owner, section in zip(reversed(owners), reversed(sections), strict=True):
+        following = owner or following  # a title or a damaged line goes with what follows it
+        span = slice(section.lines.start, section.lines.stop)
+        shares[following][span] = written[span]
+    return {owner: "\n".join(share) for owner, share in shares.items()}
+
+
+def _is_remark(line: str) -> bool:
+    return not line or line[0] == "#"
+
+
+def _sections(lines: list[str]) -> Iterator[_Section]:
+    start = 0
+    for (owner, _), run in groupby(_labels(lines)):
+        end = start + sum(1 for _ in run)
+        yield _Section(owner, range(start, end))
+        start = end
+
+
+def _labels(lines: list[str]) -> Iterator[tuple[Owner | None, int]]:
+    """Each line's owner, if it shows one, and the number of headings so far."""
+    default, headings, in_grid = default_family().name, 0, False
+    for line in lines:
+        owner = None
+        if not line:
+            in_grid = False
+        elif is_json_line(line):
+            owner = Owner((_recognise(line) or Owner(default)).family, is_json=True)
+        elif line[0] != "#" and (family := claimant(line)):
+            # Under a heading, a short run of digits and dots is a row of that family's grid.
+            is_row = in_grid and family == default and len(line) < 81 and ":" not in line
+            owner = None if is_row else Owner(family)
+        elif _is_heading(line):
+            headings, in_grid = headings + 1, True
+        yield owner, headings
+
+
+def _is_heading(line: str) -> bool:
+    if not (words := _HEADING.match(line)):
+        return False
+    names = {words[1].lower(), f"{words[1]}-{words[2]}".lower()} - {default_family().name}
+    return any(map(is_family_name, names))
+
+
+def _recognise(text: str) -> Owner | None:
+    head = text[:HEAD].lstrip("\n")
+    return next((Owner(each.name) for each in all_families() if each.recognises(head)), None)

@@ -41,6 +41,8 @@ class Solver(ABC):
     """It is given only puzzles that offer one of these."""
     _spec = ""
     _runs_programs = False
+    _other_options = ""
+    """The field, if any, that takes the options that are not fields, as (name, text) pairs."""
 
     def __str__(self) -> str:
         options = dataclasses.fields(self) if dataclasses.is_dataclass(self) else ()
@@ -65,6 +67,10 @@ class Solver(ABC):
     @abstractmethod
     def build(self, puzzle: Puzzle) -> Built:
         """Encode the puzzle. This is timed apart from the search."""
+
+    def _seeded(self, seed: int) -> Solver:
+        """The solver for one attempt, where the encoding too depends on the seed."""
+        return self
 
     def _precompile(self) -> None:  # noqa: B027
         """Fill any cache on disk, so that no worker has to under its limits."""

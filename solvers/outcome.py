@@ -133,7 +133,7 @@ class Outcome:
         object.__setattr__(self, "stop", Stop(self.stop))
         object.__setattr__(self, "solutions", solutions)
         object.__setattr__(self, "count", len(solutions) if count == -1 else count)
-        object.__setattr__(self, "stats", {str(k): _plain(v) for k, v in self.stats.items()})
+        object.__setattr__(self, "stats", {str(k): plain_value(v) for k, v in self.stats.items()})
         for name, value in ("cost", self.cost), ("bound", self.bound):
             object.__setattr__(self, name, None if value is None else operator.index(value))
         object.__setattr__(self, "steps", tuple(self.steps))
@@ -198,7 +198,7 @@ def _as_solution(values: Iterable[int]) -> Solution:
         ) from None
 
 
-def _plain(value: object) -> int | float | str:
+def plain_value(value: object) -> int | float | str:
     if hasattr(value, "__index__"):
         return int(value)  # pyright: ignore[reportArgumentType]
     return float(value) if isinstance(value, float) and math.isfinite(value) else str(value)

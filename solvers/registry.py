@@ -98,14 +98,20 @@ def get_solver(name: str) -> Solver:
     kind = _solver_class(engine)
     known = options_of(kind)
     options: dict[str, Any] = {}
+    others: dict[str, str] = {}
     for setting in settings:
         option, equals, text = (part.strip() for part in setting.partition("="))
-        if option not in known:
+        if option not in known and not kind._other_options:
             offered = ", ".join(known) or "none"
             raise InputError(f"{engine} has no option {option!r}; its options: {offered}")
-        if not equals or option in options:
+        if not equals or option in options | others:
             raise InputError(f"{name}: give {option} once, as {option}=VALUE")
-        options[option] = _parse(text, known[option], f"{engine}:{option}")
+        if option in known:
+            options[option] = _parse(text, known[option], f"{engine}:{option}")
+        else:
+            others[option] = text
+    if others:
+        options[kind._other_options] = tuple(others.items())
     try:
         solver = kind(**options)
     except (TypeError, ValueError) as error:
@@ -161,7 +167,8 @@ def options_of(kind: type[Solver]) -> dict[str, Any]:
     if not dataclasses.is_dataclass(kind):
         return {}
     hints = typing.get_type_hints(kind)
-    return {field.name: hints[field.name] for field in dataclasses.fields(kind) if field.init}
+    names = [field.name for field in dataclasses.fields(kind) if field.init]
+    return {name: hints[name] for name in names if name != kind._other_options}
 
 
 def choices_of(hint: Any) -> Sequence[Any]:

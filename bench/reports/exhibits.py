@@ -133,6 +133,6 @@ def _command(
     if options["task"] == "count" and options.get("limit"):
         words += ["--limit", options["limit"]]
     words += ["--time-limit", f"{options['time_limit'] or float('inf'):g}"]
-    words += ["--seed", options["seed"]] if options.get("seed") else []
+    words += ["--seed", seed] if (seed := options.get("seed", 0) + record.repeat) else []
     there = f"cd {shlex.quote(definition['folder'])} && " if "folder" in definition else ""
     return there + shlex.join(map(str, words))

@@ -10,6 +10,7 @@ from typing import Any
 from ...models import Entry, Game, InputError, Puzzle
 from ...models.core.registry import owner_of
 from ...solvers import Find, Optimise
+from ...solvers.outcome import plain_value
 from .puzzle_ids import PuzzleIds
 
 
@@ -75,4 +76,10 @@ def _line(entry: Entry, puzzle: Puzzle, ids: PuzzleIds) -> dict[str, Any]:
         **({"optimum": "game" if isinstance(puzzle, Game) else "least"} if puzzle.has_cost else {}),
         **({} if entry.known_cost is None else {"known_cost": entry.known_cost}),
         **({"warning": entry.warning} if entry.warning else {}),
+        **({"parameters": _parameters(entry)} if entry.parameters else {}),
     }
+
+
+def _parameters(entry: Entry) -> dict[str, int | float | str]:
+    """The entry's parameters as JSON can hold them: what is not a finite number becomes text."""
+    return {str(name): plain_value(value) for name, value in entry.parameters.items()}

@@ -26,10 +26,10 @@ class ProgressPool(Pool):
         self._on_attempt = on_attempt
         self._numbers = {id(task.item): task.number for task in tasks}
 
-    def submit(self, tag: Any, index: int, items: Sequence[Any]) -> None:
+    def submit(self, tag: Any, index: int, items: Sequence[Any], repeat: int = 0) -> None:
         solver, numbers = str(self.operations[index]), [self._numbers[id(each)] for each in items]
         self._on_attempt(numbers[0], solver, None)
-        super().submit((tag, solver, numbers), index, items)
+        super().submit((tag, solver, numbers), index, items, repeat)
 
     def finished(self) -> list[tuple[Any, Reply]]:
         jobs = super().finished()

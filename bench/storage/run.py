@@ -73,6 +73,7 @@ class PuzzleLine(TypedDict):
     optimum: NotRequired[str]
     known_solutions: NotRequired[list[str]]
     known_cost: NotRequired[int | None]
+    parameters: NotRequired[dict[str, int | float | str]]
 
 
 class RatingLine(TypedDict):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from .puzzle import Puzzle, Solution
@@ -34,6 +35,8 @@ class Entry:
     """The cost of its best solution, if the input gives it."""
     warning: str = ""
     """What a verdict may not cover, such as drawings or text that could state a further rule."""
+    parameters: Mapping[str, int | float | str] = field(default_factory=dict, hash=False)
+    """The user's own facts about it, such as how it was generated. `report --by` takes each."""
     sha256: str = field(default="", compare=False)
     """The hash of the file that it was read from."""
 

@@ -10,6 +10,7 @@ import typing
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations, repeat
 from operator import neg
+from random import Random
 from typing import Any
 
 from ...models import Clause, Linear, Model, Table
@@ -94,6 +95,23 @@ class Cnf:
                     self._add([self.booleans.of(literal) for literal in constraint.literals])
                 case _:
                     raise TypeError(f"{constraint} has no encoding")
+
+    def shuffle(self, seed: int) -> None:
+        """Renumber the Booleans, and reorder the clauses and their literals."""
+        random = Random(seed)
+        others = range(TRUE + 1, self.booleans.count + 1)
+        numbers = [0, TRUE, *random.sample(others, len(others))]
+        numbers += [-number for number in numbers[:0:-1]]  # so that a negation is an index too
+
+        def shuffled(groups: Sequence[Sequence[int]]) -> list[list[int]]:
+            moved = [[numbers[each] for each in group] for group in groups]
+            for each in *moved, moved:
+                random.shuffle(each)
+            return moved
+
+        self.clauses[:], self.at_most_ones = shuffled(self.clauses), shuffled(self.at_most_ones)
+        for values in self.booleans.values:
+            values.update({value: numbers[boolean] for value, boolean in values.items()})
 
     def _add(self, clause: list[int]) -> None:
         if TRUE not in clause:

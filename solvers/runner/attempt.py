@@ -118,9 +118,10 @@ def measure(
 
     costs = {"build_s": 0.0, "solve_s": 0.0}
     budget = Budget(limits.time_limit, seed=limits.seed)
+    seeded = solver._seeded(limits.seed)
     cpu, phase, start = cpu_clock(), "build_s", time.perf_counter()
     try:
-        with solver.build(puzzle) as built:
+        with seeded.build(puzzle) as built:
             costs[phase] = time.perf_counter() - start
             on_built(costs[phase])
             phase, start = "solve_s", time.perf_counter()

@@ -64,7 +64,8 @@ class Pool:
     def running(self) -> int:
         return len(self._busy)
 
-    def submit(self, tag: Any, index: int, items: Sequence[Any]) -> None:
+    def submit(self, tag: Any, index: int, items: Sequence[Any], repeat: int = 0) -> None:
+        """Start a job. Its seed is that of the limits, plus `repeat`."""
         operation, idle = self.operations[index], self._idle[index]
         while idle and _readable(idle[-1:], 0):  # it has died since its last job
             idle.pop().kill()
@@ -72,7 +73,7 @@ class Pool:
         self._busy[worker] = tag, index
         setup = None if index in worker.loaded else self._setups[index]
         worker.loaded.add(index)
-        worker.start(operation, dumps((index, setup, items)))
+        worker.start(operation, dumps((index, setup, items, repeat)))
 
     def finished(self) -> list[tuple[Any, Reply]]:
         """The tag and reply of each job that ends within one polling interval."""

@@ -172,7 +172,8 @@ class TaskQueue:
         positions = [p for p in range(job.start, end) if self._is_due(p, job.repeat, job.operation)]
         self._add(end, job.end, job.repeat, job.operation)
         if positions:
-            pool.submit((job, positions), job.operation, [self._tasks[p].item for p in positions])
+            items = [self._tasks[p].item for p in positions]
+            pool.submit((job, positions), job.operation, items, max(job.repeat, 0))
 
     def _record(self, pool: Pool, job: _Job, positions: list[int], reply: Reply) -> list[int]:
         """Keep a job's results, and queue the rest again. Returns the tasks that gained one."""

@@ -14,6 +14,7 @@ import struct
 import time
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
@@ -51,7 +52,7 @@ def serve(channel: int, shared: int) -> None:
         except (EOFError, OSError):
             return
         try:
-            key, setup, items = pickle.loads(job)
+            key, setup, items, repeat = pickle.loads(job)
             if setup:
                 operation = pickle.loads(setup[0])
                 if operation.runs_programs:
@@ -62,6 +63,7 @@ def serve(channel: int, shared: int) -> None:
             parent.send(failure_from(error))
             continue
         operation, limits, failure = loaded[key]
+        limits = replace(limits, seed=limits.seed + repeat) if repeat else limits
         if failure:
             reply = Reply([operation.failed(failure)] * len(items), next_size=100)
         elif operation.first_batch:

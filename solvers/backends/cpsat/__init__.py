@@ -1,7 +1,9 @@
 """The `cpsat` backend: OR-Tools CP-SAT.
 
-`model=bool` has a Boolean for each open candidate, with presolve, probing, inprocessing, symmetry
-and linearization off. `model=int` has integers, AllDifferent and OR-Tools' defaults. It enumerates
+`model=bool` has a Boolean for each open candidate, and `model=int` integers and AllDifferent.
+`preset=light` turns presolve, probing, inprocessing, symmetry and linearization off, and `default`
+leaves OR-Tools' settings; `auto` is the first for Booleans and the second for integers. Any other
+option is a parameter of CP-SAT's. `shuffle` orders the variables by the seed. It enumerates
 with one worker, since more give wrong counts; with more, it excludes each solution and restarts.
 
 Other packages use nothing in it.
@@ -11,6 +13,7 @@ from __future__ import annotations
 
 import typing
 from dataclasses import dataclass
+from functools import cached_property
 
 from ....models import Minimisation, Model, Puzzle
 from ...encodings.bounding import Bounding
@@ -18,21 +21,34 @@ from ...encodings.simplify import Propagate
 from ...encodings.size_guard import build_guarded
 from ...interface import Built, Solver, missing
 from ...outcome import Budget, Find
+from .parameters import LIGHT, SHUFFLED, Settings, text_format
 
 
 @dataclass(frozen=True)
 class CpSat(Solver):
-    """OR-Tools CP-SAT, on Booleans or on integers with AllDifferent."""
+    """OR-Tools CP-SAT, on Booleans or on integers. Its own parameters are options too."""
 
     model: typing.Literal["bool", "int"] = "bool"
     threads: int = 1
     propagate: Propagate = "auto"
+    preset: typing.Literal["auto", "light", "default"] = "auto"
+    shuffle: bool = False
+    parameters: Settings = ()
 
     views = ("model", "bounded")
+    _other_options = "parameters"
 
     def __post_init__(self) -> None:
         if self.threads < 1:
             raise ValueError("threads must be at least 1")
+        if self.parameters and not self.unavailable():
+            self._parameter_text  # noqa: B018  # a faulty one is refused before any run
+
+    @cached_property
+    def _parameter_text(self) -> str:
+        is_light = self.preset == "light" or (self.preset == "auto" and self.model == "bool")
+        own = text_format(self.parameters) if self.parameters else ""
+        return "\n".join([LIGHT * is_light, SHUFFLED * self.shuffle, own])
 
     def unavailable(self) -> str | None:
         return missing("ortools", "ortools")
@@ -49,4 +65,6 @@ class CpSat(Solver):
     def _build(self, puzzle: Puzzle) -> Built:
         from .search import Search
 
-        return Search(puzzle.model(), self.model == "bool", self.threads, self.propagate)
+        return Search(
+            puzzle.model(), self.model == "bool", self.threads, self.propagate, self._parameter_text
+        )

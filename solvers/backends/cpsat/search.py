@@ -22,14 +22,17 @@ from ...encodings.simplify import (
 )
 from ...interface import Built
 from ...outcome import Budget, Find, Outcome, Stop
+from .parameters import is_portfolio, limits_work
 
 
 class Search(Built):
-    def __init__(self, model: Model, booleans: bool, threads: int, propagate: Propagate) -> None:
-        self.booleans = booleans
-        self.threads = threads
+    def __init__(
+        self, model: Model, booleans: bool, threads: int, propagate: Propagate, parameters: str
+    ) -> None:
+        self.threads, self.parameters = threads, parameters
+        self.one_at_a_time = threads > 1 or is_portfolio(parameters)
         self.translation = BooleanModel(model, propagate) if booleans else IntegerModel(model)
-        self.may_repeat = threads > 1 or beyond_all_different(model) is not None
+        self.may_repeat = self.one_at_a_time or beyond_all_different(model) is not None
 
     def run(self, query: Find, budget: Budget) -> Outcome:
         cp = self.translation.cp
@@ -52,10 +55,12 @@ class Search(Built):
             elif found.repeated:
                 # Auxiliary variables can repeat a solution without end: rule it out and start over.
                 found.exclude_all(cp)
-            elif status == cp_model.OPTIMAL and self.threads > 1:
+            elif status == cp_model.OPTIMAL and self.one_at_a_time:
                 found.exclude_all(cp)
             elif status in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
                 stop = Stop.COMPLETE
+            elif limits_work(self.parameters) and budget.remaining():
+                stop = Stop.STUCK
             else:
                 stop = Stop.TIMEOUT  # FEASIBLE, too, means that it was cut short
         return Outcome(stop, found.kept, count=found.count, stats=stats)
@@ -65,17 +70,11 @@ class Search(Built):
         parameters = solver.parameters
         parameters.num_workers = self.threads
         # Enumerating with several workers gives wrong counts, so those find one at a time.
-        parameters.enumerate_all_solutions = query.limit != 1 and self.threads == 1
+        parameters.enumerate_all_solutions = query.limit != 1 and not self.one_at_a_time
         parameters.catch_sigint_signal = False
         parameters.max_time_in_seconds = budget.remaining()
         parameters.random_seed = budget.seed % 2**31
-        if self.booleans:
-            # On models this small, these cost more than they save.
-            parameters.cp_model_presolve = False
-            parameters.cp_model_probing_level = 0
-            parameters.use_sat_inprocessing = False
-            parameters.symmetry_level = 0
-            parameters.linearization_level = 0
+        parameters.merge_text_format(self.parameters)
         return solver
 
 

@@ -5,6 +5,7 @@ Gluecard, which loads soonest and has native at-most-one, and moves to CaDiCaL a
 conflicts. `simplify` leaves out the givens and adds implied sums; `propagate` also places singles
 first, by default from 256 variables up. `incremental=true` keeps one engine for the rules that
 successive puzzles share, and passes the givens as assumptions, so times depend on the order.
+`shuffle` renumbers and reorders the formula by the seed, so that each repeat is another search.
 
 Other packages may use `session`.
 """
@@ -15,6 +16,7 @@ import importlib
 import threading
 import typing
 import weakref
+from copy import copy
 from dataclasses import dataclass, replace
 
 from ....models import Minimisation, Model, Puzzle
@@ -58,12 +60,22 @@ class Sat(Solver):
     simplify: bool = True
     propagate: Propagate = "auto"
     incremental: bool = False
+    shuffle: bool = False
 
     views = ("model", "bounded")
+    _seed = 0
 
     def __post_init__(self) -> None:
         if self.incremental and self.engine.startswith("kissat"):
             raise ValueError("Kissat solves only once, so it cannot be incremental")
+        if self.incremental and self.shuffle:
+            raise ValueError("an incremental engine keeps its formula, so it cannot shuffle")
+
+    def _seeded(self, seed: int) -> Sat:
+        if not self.shuffle:
+            return self
+        object.__setattr__(seeded := copy(self), "_seed", seed)
+        return seeded
 
     def _backend(self) -> str:
         return "cnf"
@@ -92,7 +104,10 @@ class Sat(Solver):
         options, model = replace(self, engine="cadical195") if is_long else self, puzzle.model()
         if self.incremental:
             return _Incremental(model, options)
-        return SingleUse(model, options._encode(model), options.engine)
+        cnf = options._encode(model)
+        if self.shuffle:
+            cnf.shuffle(self._seed)
+        return SingleUse(model, cnf, options.engine)
 
     def _encode(self, model: Model) -> Cnf:
         simplest = "native" if self.engine in NATIVE_AT_MOST_ONE else "pairwise"

@@ -73,23 +73,23 @@ def read_experiment(path: Path, parser: ArgumentParser) -> Namespace:
         key = (error.argument_name or "").lstrip("-").replace("-", "_")
         raise InputError(f"{path}: {key}: {error.message}") from None
     arguments.inputs = list(map(located, texts("inputs")))
-    arguments.solver = (texts("solvers") or ["none"]) if "solvers" in values else None
+    folder = None if path.parent.resolve() == Path.cwd() else str(path.parent.resolve())
+    names = [name for name in texts("solvers") if name != "none"]
     try:
-        for name in set(arguments.solver or ()) - {"none"}:
-            resolve(name)
+        solvers = [solver for name in names for solver in resolve(name, folder)]
     except InputError as error:
         raise InputError(f"{path}: solvers: {error}") from None
-    arguments.external = _externals(path, values.get("external", {}))
+    arguments.solver = (solvers or ["none"]) if "solvers" in values else None
+    arguments.external = _externals(path, values.get("external", {}), folder)
     arguments.out = path.parent / texts("out")[0] if texts("out") else None
     return arguments
 
 
-def _externals(path: Path, table: Any) -> list[External]:
+def _externals(path: Path, table: Any, folder: str | None) -> list[External]:
     if not isinstance(table, dict) or not all(isinstance(each, str) for each in table.values()):
         raise InputError(f'{path}: [external] must hold lines such as mine = "./solve"')
     if strays := [name for name in table if name.replace("-", "_") in _KEYS]:
         raise InputError(f"{path}: {strays[0]} is under [external]; move it above that line")
-    folder = None if path.parent.resolve() == Path.cwd() else str(path.parent.resolve())
     try:
         return [External(name, command, folder=folder) for name, command in table.items()]
     except InputError as error:

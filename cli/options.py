@@ -18,7 +18,7 @@ def add_common(
 ) -> None:
     add = parser.add_argument
     add_inputs(parser, needed=inputs_needed, families=True)
-    backends = f"backends, as `puzzlebench solvers` lists them (default: {solvers})"
+    backends = f"those that `puzzlebench solvers` lists, or file.py:Class (default: {solvers})"
     add("--solver", action="append", metavar="A,B", help=backends)
     add_limits(parser, each="puzzle and solver", time_limit=time_limit)
     add("--seed", type=int, metavar="N", help="for all random choices (default: 0)")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import importlib.util
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar, Self
 
 from ..models import Puzzle
@@ -40,6 +40,10 @@ class Solver(ABC):
     views: ClassVar[tuple[str, ...]] = ("model",)
     """It is given only puzzles that offer one of these."""
     _spec = ""
+    _sources: Mapping[str, str] = {}
+    """For `file.py:Class`, the start of each source file's hash. Runs record them as versions."""
+    _folder: str | None = None
+    """Where the path in `_spec` starts, if not in the working folder."""
     _runs_programs = False
     _other_options = ""
     """The field, if any, that takes the options that are not fields, as (name, text) pairs."""
@@ -92,7 +96,9 @@ class Solver(ABC):
 
     def _definition(self) -> dict[str, str]:
         """How a command line asks for it, or else its class."""
-        return {"solver": self._spec} if self._spec else {"class": type(self).__qualname__}
+        if not self._spec:
+            return {"class": type(self).__qualname__}
+        return {"solver": self._spec} | ({"folder": self._folder} if self._folder else {})
 
 
 class SimpleSolver(Solver):

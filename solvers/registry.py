@@ -1,6 +1,7 @@
 """The backends by name, and where each is a default.
 
 A name is `engine` or `engine:option=value:option=value`. A backend is imported when it is used.
+The engine may be a user's class, as `file.py:Class`.
 """
 
 from __future__ import annotations
@@ -9,12 +10,15 @@ import dataclasses
 import enum
 import importlib
 import itertools
+import os
 import re
 import typing
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..models import InputError
+from ..models.formats.python_file import PythonFile, split_reference
 from .interface import Solver, option_text
 
 if TYPE_CHECKING:
@@ -92,10 +96,15 @@ def solver_names() -> list[str]:
 def get_solver(name: str) -> Solver:
     """The backend that a name such as `sat:engine=cadical195` stands for.
 
-    `label=sat:engine=cadical195` also gives it a name of its own.
+    `label=sat:engine=cadical195` also gives it a name of its own. `file.py:Class` runs that file.
     """
+    return _named(name, None)
+
+
+def _named(name: str, folder: str | None) -> Solver:
     label, (engine, *settings) = _split(name)
-    kind = _solver_class(engine)
+    is_file = engine.partition(":")[0].lower().endswith(".py")
+    kind, file = _users_class(engine, folder) if is_file else (_solver_class(engine), None)
     known = options_of(kind)
     options: dict[str, Any] = {}
     others: dict[str, str] = {}
@@ -113,12 +122,18 @@ def get_solver(name: str) -> Solver:
     if others:
         options[kind._other_options] = tuple(others.items())
     try:
-        solver = kind(**options)
+        with file.running() if file else nullcontext():
+            solver = kind(**options)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name}: {error}") from None
     # Not plain assignment: the class may be a frozen dataclass.
     object.__setattr__(solver, "_spec", ":".join([engine, *settings]))
     object.__setattr__(solver, "name", label or solver._spec)
+    if file:
+        beside = os.path.dirname(engine)
+        sources = {os.path.join(beside, each): sha[:12] for each, sha in file.hashes.items()}
+        object.__setattr__(solver, "_sources", sources)
+        object.__setattr__(solver, "_folder", folder)
     return solver
 
 
@@ -126,7 +141,10 @@ def _split(name: str) -> tuple[str, list[str]]:
     """A name's label, if any, and then its engine and settings."""
     labelled = re.fullmatch(r"([^:]+)=([^:=]+(?::.*)?)", name.strip(), re.DOTALL)
     label, rest = labelled.groups() if labelled else ("", name)
-    return label.strip(), [part.strip() for part in rest.split(":")]
+    parts = [part.strip() for part in rest.split(":")]
+    if parts[0].lower().endswith(".py"):
+        parts[:2] = [":".join(parts[:2])]
+    return label.strip(), parts
 
 
 def _sweep(name: str) -> list[str]:
@@ -142,14 +160,14 @@ def _sweep(name: str) -> list[str]:
     return [name] if label else names
 
 
-def resolve(choices: Solvers) -> list[Solver]:
-    """The Solvers that a user chose. Their names must differ."""
+def resolve(choices: Solvers, folder: str | None = None) -> list[Solver]:
+    """The Solvers that a user chose. Their names must differ. Paths start from `folder`."""
     solvers: list[Solver] = []
     several = isinstance(choices, Iterable) and not isinstance(choices, str)
     for choice in choices if several else [choices]:  # pyright: ignore
         if isinstance(choice, str):
             names = [each for name in choice.split(",") if name.strip() for each in _sweep(name)]
-            solvers += map(get_solver, names)
+            solvers += (_named(name, folder) for name in names)
         else:
             solvers.append(choice() if isinstance(choice, type) else choice)
             if not isinstance(solvers[-1], Solver):
@@ -206,6 +224,19 @@ def _solver_class(engine: str) -> type[Solver]:
     if not (isinstance(kind, type) and issubclass(kind, Solver)):
         raise InputError(f"{engine}: {plugins[engine].value} is not a Solver class")
     return kind
+
+
+def _users_class(engine: str, folder: str | None) -> tuple[type[Solver], PythonFile]:
+    if not (reference := split_reference(engine)):
+        raise InputError(f"{engine}: name the file's Solver, as {engine.partition(':')[0]}:Class")
+    path, name = reference
+    file = PythonFile(os.path.join(folder or "", os.path.expanduser(path)))
+    kind = file.get(name)
+    if not (isinstance(kind, type) and issubclass(kind, Solver)):
+        raise InputError(f"{engine} is not a subclass of Solver or SimpleSolver")
+    with file.running():
+        options_of(kind)  # its annotations are evaluated
+    return kind, file
 
 
 def _plugins() -> EntryPoints:

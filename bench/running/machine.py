@@ -44,7 +44,7 @@ def versions(solvers: Iterable[Solver] = ()) -> dict[str, str]:
         with suppress(metadata.PackageNotFoundError):
             found[package] = metadata.version(package)
     for solver in solvers:
-        found |= solver._versions()
+        found |= {**solver._versions(), **solver._sources}
     return found
 
 

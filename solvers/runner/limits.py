@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 from ...models import InputError
+from ...models.formats.python_file import users_line
 from ..outcome import Stop
 
 _Item = TypeVar("_Item")
@@ -63,6 +64,7 @@ def failure_from(error: Exception) -> Failure:
         and (frame.filename, frame.name) != ("<string>", "__init__")  # generated for a dataclass
     ]
     where = f" (in {frames[-1].name}, line {frames[-1].lineno})" if frames else ""
+    where = users_line(error) or where
     return Failure(Stop.ERROR, f"{type(error).__name__}: {error}{where}")
 
 

@@ -55,10 +55,11 @@ class _Pickler(cloudpickle.Pickler):
         cached = type(obj) is type(_importable)
         if cached or isinstance(obj, type | FunctionType):
             module = sys.modules.get(obj.__module__)
-            if module and not _importable(module):
+            by_value = not module or not _importable(module)
+            if module and by_value:
                 cloudpickle.register_pickle_by_value(module)
-                if cached:
-                    return _cache_again, _unwrap(obj)
+            if cached and by_value:
+                return _cache_again, _unwrap(obj)
         return super().reducer_override(obj)
 
 

@@ -18,7 +18,7 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..models import InputError
-from ..models.formats.python_file import PythonFile, split_reference
+from ..models.python.files import PythonFile, split_reference
 from .interface import Solver, option_text
 
 if TYPE_CHECKING:

@@ -2,6 +2,6 @@
 
 A new file format goes in its family's folder, such as `models/families/sudoku/readers/`.
 
-Other packages may use `atomic`, `html`, `inputs`, `long_list`, `python_file`, `spreadsheet`,
-`svg`, `terminal`, `text`, `wrapping`.
+Other packages may use `atomic`, `html`, `inputs`, `long_list`, `spreadsheet`, `svg`, `terminal`,
+`text`, `wrapping`.
 """

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 from ...models import InputError
-from ...models.formats.python_file import users_line
+from ...models.python.files import users_line
 from ..outcome import Stop
 
 _Item = TypeVar("_Item")

@@ -55,7 +55,7 @@ install: $(READY)
 	@$(BIN)/python -m compileall -q models solvers bench workshop web cli
 
 $(READY): pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("puzzlebench needs Python 3.11 or later: try make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 15) or sys.exit("puzzlebench needs Python 3.11 to 3.14: try make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev,cluster,web]'
 	touch $@

@@ -10,7 +10,9 @@ import io
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
 
 # Each is a module with EXAMPLES, add_arguments() and run(), imported only when it is called.
 _COMMANDS = {
@@ -51,14 +53,36 @@ exit status: 0 all is well, 1 a finding, 2 a wrong call or an unreadable file,
 _DASHED_PUZZLE = re.compile(r"-[-0-9A-Z._*\s,|]{8}|-[-0-9a-z._*]{80}")
 
 
+class _StandardOutput(io.BufferedWriter):
+    """Names itself in the error when it cannot be written to."""
+
+    def write(self, data: Any, /) -> int:
+        return self._named(super().write, data)
+
+    def flush(self) -> None:
+        self._named(super().flush)
+
+    def _named(self, method: Callable[..., Any], *arguments: object) -> Any:
+        try:
+            return method(*arguments)
+        except OSError as error:
+            error.filename = "standard output"
+            raise
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
     for stream, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
         if getattr(sys, stream) is None:  # closed by the shell
             setattr(sys, stream, open(os.devnull, mode))  # noqa: SIM115
-    if sys.stdout is sys.__stdout__ and isinstance(sys.stdout.buffer, io.RawIOBase):
-        # Unbuffered, a signal would cut a long write short, and the rest would be lost.
-        sys.stdout = open(1, "w", 1, sys.stdout.encoding, closefd=False)  # noqa: SIM115
+    if sys.stdout is sys.__stdout__ and isinstance(old := sys.stdout, io.TextIOWrapper):
+        old.flush()
+        # Always with a buffer: without, a signal would cut a long write short and lose the rest.
+        sys.stdout = io.TextIOWrapper(
+            _StandardOutput(io.FileIO(old.fileno(), "w", closefd=False)),
+            old.encoding,
+            line_buffering=old.line_buffering or old.write_through,
+        )
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -71,11 +95,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("puzzlebench: interrupted", file=sys.stderr)
         return 130
     except OSError as error:
-        # Or Python would try the failed output again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            return 141
-        return _fail(f"{error.filename or 'cannot go on'}: {error.strerror or error}")
+        is_closed = isinstance(error, BrokenPipeError)
+        with suppress(OSError):
+            if not is_closed:
+                _fail(f"{error.filename or 'cannot go on'}: {error.strerror or error}")
+        for output in sys.stdout, sys.stderr:
+            try:
+                output.flush()
+            except OSError:  # Python would try it again as it exits
+                os.dup2(os.open(os.devnull, os.O_WRONLY), output.fileno())
+        return 141 if is_closed else 2
 
 
 def _run(argv: list[str]) -> int:

@@ -41,10 +41,12 @@ def add_time_limit(parser: ArgumentParser, each: str, default: str) -> None:
 
 
 def add_limits(parser: ArgumentParser, *, each: str, time_limit: str) -> None:
+    from ..solvers.runner.limits import MOST_JOBS
+
     add = parser.add_argument
     add_time_limit(parser, each, time_limit)
     add("--mem-limit", type=above_zero, metavar="MB", help="for each worker (default: none)")
-    add("--jobs", type=at_least(1), metavar="N", help="attempts at a time (default: 1)")
+    add("--jobs", type=at_least(1, MOST_JOBS), metavar="N", help="attempts at a time (default: 1)")
 
 
 def add_inputs(parser: ArgumentParser, *, needed: bool = True, families: bool = False) -> None:
@@ -125,10 +127,12 @@ def limit_options(arguments: Namespace) -> dict[str, Any]:
     return {key: value for key, value in options.items() if value is not None}
 
 
-def at_least(least: int) -> Callable[[str], int]:
+def at_least(least: int, most: int | None = None) -> Callable[[str], int]:
     def parse(text: str) -> int:
         if not text.isdecimal() or int(text) < least:
             raise ArgumentTypeError(f"{text!r} is not a whole number from {least} up")
+        if most is not None and int(text) > most:
+            raise ArgumentTypeError(f"{text!r} is more than the most, {most:,}")
         return int(text)
 
     return parse

@@ -11,9 +11,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from ..models import Entry, InputError
+from ..models import Entry
 from ..models.core.wording import printable
 from ..models.formats import wrapping
+from ..models.formats.atomic import write_file
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -106,11 +107,7 @@ def save(text: str, path: Path | None) -> None:
         sys.stdout.flush()
         sys.stdout.buffer.write(data)
         return
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
+    write_file(path, data)
 
 
 def place(entry: Entry) -> str:

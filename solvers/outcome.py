@@ -27,7 +27,7 @@ class Find:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "assume", tuple(self.assume))
-        if (self.limit is not None and self.limit < 1) or self.keep < 1:
+        if (self.limit is not None and not self.limit >= 1) or not self.keep >= 1:
             raise ValueError("limit and keep must be at least 1")
 
     def is_met(self, count: int) -> bool:

@@ -7,6 +7,7 @@ import os
 import queue
 import re
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing, suppress
@@ -65,6 +66,7 @@ class Cluster:
 
     def machines(self) -> list[dict[str, Any]]:
         """A description of each machine that has a worker now."""
+        self._check_pythons()
         try:
             found = self.client.run(remote.describe, self._setup)
         except Exception as error:
@@ -137,20 +139,35 @@ class Cluster:
             future.cancel()
             return remote.Result({}, "", {}, remote.SLICE_S)
         except KilledWorker:
+            self._check_pythons()
             raise InputError(f"{self.address}: its workers keep dying; {_RESUME}") from None
         except Exception as error:
             self._slots()
+            self._check_pythons()  # a worker may have joined late
             raise InputError(
                 f"{self.address}: {type(error).__name__}: {error}; {_RESUME}"
             ) from None
         self._check(result.host, result.versions)
         return result
 
+    def _check_pythons(self) -> None:
+        """Ask Dask itself, as code that one Python has pickled can crash another."""
+        try:
+            workers = self.client.get_versions()["workers"]
+        except OSError:
+            raise InputError(f"{self.address}: the scheduler has gone; {_RESUME}") from None
+        for address, versions_there in workers.items():
+            self._check(f"the worker {address}", {"python": versions_there["host"]["python"]})
+
     def _check(self, host: str, theirs: dict[str, str]) -> None:
         for package, version in self._versions.items():
-            if package != "python" and theirs.get(package, version) != version:
+            other = theirs.get(package, version)
+            if package == "python":  # a bug-fix release keeps its bytecode
+                package = "Python"
+                version, other = (".".join(each.split(".")[:2]) for each in (version, other))
+            if other != version:
                 raise InputError(
-                    f"{self.address}: {host} has {package} {theirs[package]}, but this machine has "
+                    f"{self.address}: {host} has {package} {other}, but this machine has "
                     f"{version}; install the same on both"
                 )
 
@@ -167,7 +184,9 @@ def _connect(kind: Any, address: str) -> Any:
         raise InputError(f"{address!r} is neither local nor an address such as tcp://HOST:8786")
     client = kind.__new__(kind)
     try:
-        client.__init__(address, timeout=_CONNECT_S, set_as_default=False)
+        with warnings.catch_warnings():  # we check the versions that matter, and say so briefly
+            warnings.filterwarnings("ignore", "Mismatched versions")
+            client.__init__(address, timeout=_CONNECT_S, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         client.status = "closed"  # or it may hang for 20 s as it is destroyed
         raise InputError(f"{address}: cannot reach a Dask scheduler there ({error})") from None

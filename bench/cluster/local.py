@@ -8,7 +8,9 @@ import shutil
 import tempfile
 from typing import Any
 
+from ...models import InputError
 from ...solvers.runner.launcher import Child
+from ..running.machine import usable_cores
 
 _LOOPBACK = "127.0.0.1"
 
@@ -17,6 +19,8 @@ class LocalCluster:
     def __init__(self, count: int) -> None:
         from distributed import Scheduler, SpecCluster
 
+        if count > (most := max(4 * usable_cores(), 16)):  # all start at once
+            raise InputError(f"a local cluster on this machine takes at most {most} jobs")
         options = {"host": _LOOPBACK, "port": 0, "dashboard": False}
         options |= {"dashboard_address": f"{_LOOPBACK}:0"}
         self._cluster: Any = SpecCluster(

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from ...models import InputError
-from ..storage.reader import file_errors
+from ...models.formats.atomic import write_folder
 from ..storage.run import Run
 
 ENDINGS = {
@@ -57,12 +57,7 @@ def save_plots(run: Run, folder: str | os.PathLike[str]) -> list[Path]:
     from ..stats.summary import FamilySummaries
     from .plots.timing import plots
 
-    paths: list[Path] = []
-    with file_errors(Path(folder)):
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        families = FamilySummaries(run)
-        for plot in (each for part in families.parts for each in plots(families, part).values()):
-            for kind in "svg", "pdf":
-                paths.append(Path(folder, f"{plot.name}.{kind}"))
-                paths[-1].write_bytes(plot.rendered(kind))
-    return paths
+    families = FamilySummaries(run)
+    drawn = (plot for part in families.parts for plot in plots(families, part).values())
+    files = ((f"{p.name}.{kind}", p.rendered(kind)) for p in drawn for kind in ("svg", "pdf"))
+    return write_folder(Path(folder), files)

@@ -15,7 +15,7 @@ from ...models.read_options import ReadOptions
 from ...solvers import Solvers
 from ...solvers.defaults import rivals
 from ...solvers.registry import resolve
-from ...solvers.runner.limits import Limits
+from ...solvers.runner.limits import Limits, check_count
 from ...solvers.runner.measurement import measurements
 from ...solvers.runner.scheduler import run_tasks
 from ..storage.reader import FORMAT
@@ -28,6 +28,7 @@ from .rating_sample import Rate, RatingSample, check_rate
 from .recorder import Recorder
 
 DEFAULT_TIME_LIMIT = 10.0
+MOST_REPEATS = 100_000
 
 
 def compare(
@@ -67,8 +68,9 @@ def compare(
     of 100 as a few seconds allow. `on_rating` is told how many are done, and of how many at most.
     """
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs, seed=seed)
-    if runs < 1 or warmup < 0 or permute < 0:
-        raise InputError("runs must be at least 1, and warmup and permute at least 0")
+    check_count("runs", runs, 1, MOST_REPEATS)
+    check_count("warmup", warmup, 0, MOST_REPEATS)
+    check_count("permute", permute, 0, MOST_REPEATS)
     check_rate(rate)
     if resume and out is None:
         raise InputError("to resume a run, name its folder with --out")

@@ -13,6 +13,8 @@ from ...solvers import Find, Optimise
 from ...solvers.outcome import plain_value
 from .puzzle_ids import PuzzleIds
 
+_MOST_COPIES = 1_000_000
+
 
 def task_for(task: str | None, puzzles: Iterable[Puzzle]) -> str:
     costed = any(puzzle.has_cost for puzzle in puzzles)
@@ -25,7 +27,7 @@ def query_for(task: str, limit: int | None) -> Find:
     limits = {"solve": 1, "unique": 2, "count": limit, "optimise": 1}
     if task not in limits:
         raise InputError(f"the task cannot be {task!r}; choose from {', '.join(limits)}")
-    if limit is not None and (task != "count" or limit < 1):
+    if limit is not None and (task != "count" or not limit >= 1):
         raise InputError("a limit must be at least 1, and goes with the task count")
     return Optimise() if task == "optimise" else Find(limits[task])
 
@@ -34,6 +36,11 @@ def rows_for(
     entries: Sequence[Entry], permute: int, seed: int, is_saved: bool
 ) -> Iterator[tuple[Entry, dict[str, Any] | None]]:
     """Each entry or permuted copy, with its line of `puzzles.jsonl` (None if it is invalid)."""
+    if permute > 1 and permute * len(entries) > _MOST_COPIES:
+        raise InputError(
+            f"{permute:,} copies of {len(entries):,} puzzles are more than {_MOST_COPIES:,}; "
+            "lower --permute"
+        )
     originals, copies = PuzzleIds(is_saved), PuzzleIds(is_saved)
     for entry in entries:
         if entry.puzzle is None:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import sys
+import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ...models import Entry, Puzzle
+from ...models import Entry, InputError, Puzzle
 from ...solvers import Attempt, Find, Judgement, Outcome, Ruling, Solver, judge
 from ...solvers.runner.attempt import Attempts, attempt_by
+from ...solvers.runner.limits import NO_ROOM
 from ...solvers.runner.scheduler import InOrder, Task
 from ..storage.run import Record, Run
 from ..storage.writer import RunWriter
@@ -56,6 +58,11 @@ class Recorder:
     def deliver(self, task: Task, attempts: Attempts, host: str = "") -> None:
         entry, line = self.rows[task.number]
         assert line
+        for attempt in attempts.values():  # saved, it would count against the solver for good
+            if attempt.outcome.message.startswith(NO_ROOM):
+                advice = "; the finished records are kept, and --resume goes on from them"
+                cause = f"{tempfile.gettempdir()}: {attempt.outcome.message}"
+                raise InputError(cause + advice * bool(self.writer))
         before = self.earlier.pop(line["id"], [])
         # Records from before a run was resumed are judged again, together with the new attempts.
         earlier = [_as_attempt(task.item, self.solvers[self.place[r.solver]], r) for r in before]

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ...bench import Record, compare, table
-from ...bench.running.compare import DEFAULT_TIME_LIMIT
+from ...bench.running.compare import DEFAULT_TIME_LIMIT, MOST_REPEATS
 from ...bench.running.machine import usable_cores
 from ...bench.running.rating_sample import SAMPLE
 from ...bench.storage.writer import new_run_name
@@ -63,9 +63,16 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="solve, unique, count or optimise (default: optimise if there are costs, or solve)",
     )
     add("--limit", type=at_least(1), metavar="N", help="with --task count: stop at N solutions")
-    add("--runs", type=at_least(1), metavar="N", help="recorded runs (default: 1)")
-    add("--warmup", type=at_least(0), metavar="N", help="unrecorded runs before those")
-    add("--permute", type=at_least(0), metavar="N", help="run N isomorphic copies of each puzzle")
+    add("--runs", type=at_least(1, MOST_REPEATS), metavar="N", help="recorded runs (default: 1)")
+    add(
+        "--warmup", type=at_least(0, MOST_REPEATS), metavar="N", help="unrecorded runs before those"
+    )
+    add(
+        "--permute",
+        type=at_least(0, MOST_REPEATS),
+        metavar="N",
+        help="run N isomorphic copies of each puzzle",
+    )
     add(
         "--rate",
         type=_rate,

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
-from ...models import InputError, read
+from ...models import Entry, InputError, read
 from ...models.core.wording import printable
+from ...models.formats.atomic import refuse_if_input, write_folder
 from ...solvers import encode
 from ...solvers.encodings.export import ENDINGS
 from ..options import add_inputs, read_options
@@ -36,24 +38,31 @@ def run(arguments: Namespace) -> int:
         )
     if several and out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise InputError(f"{out}: exists and is not an empty folder; name another --out")
+    if out:
+        refuse_if_input(out, arguments.inputs)
+    failures: list[Entry] = []
+
+    def files() -> Iterator[tuple[str, str]]:
+        for number, entry in enumerate(entries, 1):
+            if entry.warning:
+                print(f"{place(entry)}: warning: {printable(entry.warning)}", file=sys.stderr)
+            try:
+                if entry.puzzle is None:
+                    raise InputError(entry.error)
+                text = encode(entry.puzzle, arguments.format)
+            except InputError as error:
+                if entry.puzzle and not several:
+                    raise InputError(f"{place(entry)}: {error}") from None
+                print(f"{place(entry)}: {printable(str(error))}", file=sys.stderr)
+                failures.append(entry)
+                continue
+            yield f"{number:0{len(str(len(entries)))}}{ENDINGS[arguments.format]}", text
+
     if several:
-        out.mkdir(parents=True, exist_ok=True)
-    elif out and any(Path(name).resolve() == out.resolve() for name in arguments.inputs):
-        raise InputError(f"{out}: that is the input; name another --out")
-    failed = False
-    for number, entry in enumerate(entries, 1):
-        if entry.warning:
-            print(f"{place(entry)}: warning: {printable(entry.warning)}", file=sys.stderr)
-        try:
-            if entry.puzzle is None:
-                raise InputError(entry.error)
-            text = encode(entry.puzzle, arguments.format)
-        except InputError as error:
-            if entry.puzzle and not several:
-                raise InputError(f"{place(entry)}: {error}") from None
-            print(f"{place(entry)}: {printable(str(error))}", file=sys.stderr)
-            failed = True
-            continue
-        name = f"{number:0{len(str(len(entries)))}}{ENDINGS[arguments.format]}"
-        save(text, out / name if several else out)
-    return int(failed)
+        write_folder(
+            out, ((name, text.encode(errors="backslashreplace")) for name, text in files())
+        )
+    else:
+        for _, text in files():
+            save(text, out)
+    return int(bool(failures))

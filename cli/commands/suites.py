@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
 from ...models import suites
@@ -26,7 +27,12 @@ def run(arguments: Namespace) -> int:
     if arguments.generate:
         from ...workshop.generating.suites.writer import SUITES, write_suites
 
-        for path in write_suites(arguments.generate, SUITES):
+        def announced() -> Iterator[str]:
+            for name in SUITES:
+                print(f"Making {name}", file=sys.stderr)
+                yield name
+
+        for path in write_suites(arguments.generate, announced()):
             print(f"Wrote {path}", file=sys.stderr)
         return 0
     for name, description in suites().items():

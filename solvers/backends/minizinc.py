@@ -11,6 +11,7 @@ from ...models import Clause, Literal, Model, Puzzle, Solution
 from ..encodings.minizinc import constraint_item, minizinc_model
 from ..interface import Built, Solver
 from ..outcome import Budget, Find, Outcome, Stop
+from ..runner.limits import MOST_JOBS, check_count
 from ..runner.program import Program, version_of
 
 _TRIAL_S = 60
@@ -26,8 +27,7 @@ class MiniZinc(Solver):
     _runs_programs = True
 
     def __post_init__(self) -> None:
-        if self.threads < 1:
-            raise ValueError("threads must be at least 1")
+        check_count("threads", self.threads, 1, MOST_JOBS)
 
     def unavailable(self) -> str | None:
         if shutil.which("minizinc"):

@@ -15,6 +15,9 @@ from pathlib import Path
 
 from platformdirs.unix import Unix
 
+from ...models import InputError
+from ...models.formats.atomic import write_file
+
 _DIGEST = hashlib.sha256().digest_size
 
 
@@ -29,9 +32,8 @@ def cached(name: str, make: Callable[[], bytes]) -> bytes:
             break  # a new file would go here, so no later folder is ours
     data = make()
     for folder in _folders():
-        with suppress(OSError), tempfile.TemporaryDirectory(dir=folder) as scratch:
-            Path(scratch, name).write_bytes(hashlib.sha256(data).digest() + data)
-            os.replace(Path(scratch, name), folder / name)
+        with suppress(InputError):
+            write_file(folder / name, hashlib.sha256(data).digest() + data)
             break
     return data
 

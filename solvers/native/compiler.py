@@ -27,7 +27,7 @@ def compile_kernel(
     # The code is loaded without Numba, so it may call nothing of Numba's, or of Python's.
     names = [function.name for function in module.functions if function.is_declaration]
     if foreign := [name for name in names if not name.startswith("llvm.")]:
-        sys.exit(f"this Numba makes it call {', '.join(foreign)}")
+        raise RuntimeError(f"this Numba makes it call {', '.join(foreign)}")
     header = {each.__name__: [hint is not int for hint in _hints(each)] for each in entry_points}
     return json.dumps(header).encode() + b"\n" + machine.emit_object(module)
 

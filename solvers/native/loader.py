@@ -10,7 +10,6 @@ import hashlib
 import json
 import os
 import re
-import subprocess
 import sys
 from array import array
 from collections.abc import Callable, Sequence
@@ -19,13 +18,13 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from ..runner.launcher import python_command
 from .cache import cached
 
 Declaration = Callable[[], Sequence[Callable[..., int]]]
 """Returns a kernel's entry points, and is named after it. Only the compiler and plain runs call it,
 so a kernel whose files import Numba imports them inside this function."""
 
+_REFUSED = 3
 _HERE = Path(__file__).parent
 _IMPORT = re.compile(r"^ *from (\.+)([\w.]*) import (\([^)]*|.*)", re.MULTILINE)
 
@@ -110,7 +109,10 @@ def _processor() -> tuple[str, str]:
 
     name = os.environ.get("NUMBA_CPU_NAME")
     own = "" if name else llvm.get_host_cpu_features().flatten()
-    return name or llvm.get_host_cpu_name(), os.environ.get("NUMBA_CPU_FEATURES", own)
+    features = os.environ.get("NUMBA_CPU_FEATURES", own)
+    if os.environ.get("NUMBA_ENABLE_AVX", "").strip() == "0" and "x86" in llvm.get_process_triple():
+        features = f"{features},-avx".lstrip(",")  # last, it turns off all that builds on AVX too
+    return name or llvm.get_host_cpu_name(), features
 
 
 def _fingerprint(declaration: Declaration) -> str:
@@ -125,26 +127,52 @@ def _fingerprint(declaration: Declaration) -> str:
     return digest.hexdigest()[:24]
 
 
-def _compile(module: str, notice: str) -> bytes:
+def _compile(declaration: str, notice: str) -> bytes:
+    from ..runner.launcher import Child
+    from ..runner.program import describe_exit
+
     if notice:
         print(notice, file=sys.stderr, flush=True)
-    done = subprocess.run(
-        python_command(_run_compiler, module),
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-    )
-    if done.returncode:
-        reason = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise ImportError(f"it cannot be compiled: {reason or f'status {done.returncode}'}")
-    return done.stdout
+    # The code is kept for later runs, so only the settings in its fingerprint may shape it.
+    environment = {key: value for key, value in os.environ.items() if not key.startswith("NUMBA_")}
+    environment["NUMBA_CPU_NAME"], environment["NUMBA_CPU_FEATURES"] = _processor()
+    ours, theirs = os.pipe()
+    with open(ours, "rb") as pipe:
+        with open(theirs, "wb"):
+            child = Child(
+                _run_compiler,
+                declaration,
+                theirs,
+                fds=[theirs],
+                environment=environment,
+                new_session=False,
+            )
+        try:
+            reply, status = pipe.read(), child.process.wait()
+        finally:
+            child.kill()
+    if status or not reply:
+        reason = reply.decode(errors="replace") if status == _REFUSED else describe_exit(status)
+        raise ImportError(f"it cannot be compiled: {reason}")
+    return reply
 
 
-def _run_compiler(name: str) -> None:
-    """The main function of the compiler's process, which alone imports Numba."""
+def _run_compiler(name: str, channel: int) -> None:
+    """The main function of the compiler's process, which alone imports Numba.
+
+    The code, or the reason why there is none, goes to a pipe of its own. What is printed is lost.
+    """
     from pkgutil import resolve_name
 
-    from .compiler import compile_kernel
+    for stream in 1, 2:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+    with open(channel, "wb") as pipe:
+        try:
+            from .compiler import compile_kernel
 
-    declaration = resolve_name(name)
-    code = compile_kernel(declaration(), sources_of(declaration), target_machine())
-    sys.stdout.buffer.write(code)
+            declaration = resolve_name(name)
+            pipe.write(compile_kernel(declaration(), sources_of(declaration), target_machine()))
+        except Exception as error:
+            reason = " ".join(f"{type(error).__name__}: {error}".split())
+            pipe.write(reason[:500].encode(errors="replace"))
+            sys.exit(_REFUSED)

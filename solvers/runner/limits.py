@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import traceback
 from abc import ABC, abstractmethod
@@ -18,6 +19,9 @@ _Result = TypeVar("_Result")
 
 FINISHED = Stop.COMPLETE, Stop.LIMIT, Stop.STUCK
 """The stops that become a time-out if they come after the time limit."""
+MOST_JOBS = 1024
+NO_ROOM = "no room for a temporary file"
+"""How the message begins when the disk is at fault, not the solver."""
 _SOLVERS_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
 
@@ -32,8 +36,17 @@ class Limits:
         for name, limit in ("time", self.time_limit), ("memory", self.mem_limit):
             if limit is not None and not limit > 0:
                 raise InputError(f"the {name} limit must be above 0, not {limit:g}")
-        if self.jobs < 1:
-            raise InputError(f"jobs must be at least 1, not {self.jobs}")
+        check_count("jobs", self.jobs, 1, MOST_JOBS)
+
+
+def check_count(name: str, value: int, least: int, most: int | None = None) -> None:
+    """Raise InputError unless the value is a whole number in this range."""
+    if not value >= least:
+        raise InputError(f"{name} must be at least {least}, not {value}")
+    if most is not None and value > most:
+        raise InputError(f"{name} must be at most {most:,}, not {value}")
+    if value % 1 != 0:
+        raise InputError(f"{name} must be a whole number, not {value}")
 
 
 class Failure(NamedTuple):
@@ -57,6 +70,8 @@ def failure_from(error: Exception) -> Failure:
         return Failure(Stop.MEMOUT)
     if isinstance(error, NoAnswer):
         return Failure(error.stop, str(error))
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return Failure(Stop.UNAVAILABLE, f"{NO_ROOM}: {error.strerror}")
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)

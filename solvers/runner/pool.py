@@ -213,10 +213,10 @@ def _readable(workers: list[_Supervisor], milliseconds: int) -> list[int]:
 
 
 def _shared_file() -> int:
-    if sys.platform == "linux":
+    if hasattr(os, "memfd_create"):  # not on macOS, nor in conda-forge's Python
         shared = os.memfd_create("progress")
     else:
         shared, path = tempfile.mkstemp()
         os.unlink(path)
-    os.ftruncate(shared, PROGRESS.size)
+    os.write(shared, bytes(PROGRESS.size))  # with a hole instead, a full disk would be a SIGBUS
     return shared

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ...models import BaseSudoku, Entry, Inputs, Puzzle, Solution
+from ...models import BaseSudoku, Entry, InputError, Inputs, Puzzle, Solution
 from ...models.families.sudoku.classic import BoxChoice
 from ...solvers import Budget, Find, Stop, Verdict, get_solver
 from ...solvers.interface import load_or_raise
@@ -50,6 +50,8 @@ class _Proof:
     solution: Solution = ()
     formula: str = ""
     drat: str = ""
+    unwritten: str = ""
+    """Why the engine could not write its proof to a temporary file."""
 
 
 def certify(
@@ -74,23 +76,41 @@ def certify(
     entries, top = read_sudoku(inputs, box, symbols), Path(out)
     folders = [top / f"{n:04}" for n in range(1, len(entries) + 1)] if entries[1:] else [top]
     plan = {folder: entry.puzzle for folder, entry in zip(folders, entries, strict=False)}
-    _folder.prepare_folders(top, plan, replace)
+    stale = dict.fromkeys(_folder.check_folders(top, plan, replace))
     # After Ctrl-C results may be skipped, so their order does not tell their folders.
     places: dict[int, list[Path]] = {}
     for folder, entry in zip(folders, entries, strict=False):
         places.setdefault(id(entry), []).append(folder)
 
     def report(entry: Entry, result: Result[_Proof]) -> Certification:
-        return _certification(entry, result, places[id(entry)].pop(0))
+        folder = places[id(entry)].pop(0)
+        try:
+            certification = _certification(entry, result, folder)
+        except InputError as error:
+            kept = f"; {min(stale)} still holds a certificate from another input" if stale else ""
+            raise InputError(f"{error}{kept}") from None
+        if certification.folder:
+            written.add(folder)
+            stale.pop(folder, None)
+        return certification
 
-    prover = Analysis(_prove, lambda: load_or_raise(get_solver("sat")))
-    return for_each(entries, prover, limits, report, on_certification)
+    # Old certificates go last, so that a full disk costs none.
+    prover, written = Analysis(_prove, lambda: load_or_raise(get_solver("sat"))), set[Path]()
+    try:
+        results = for_each(entries, prover, limits, report, on_certification)
+    except (KeyboardInterrupt, BrokenPipeError):
+        _folder.remove(top, stale if written else ())
+        raise
+    _folder.remove(top, stale)
+    return results
 
 
 def _certification(entry: Entry, result: Result[_Proof], folder: Path) -> Certification:
     proof, stop = result.value or _Proof(Verdict.UNKNOWN), result.stop
     if not entry.puzzle:
         return Certification(entry=entry, verdict=Verdict.INVALID, stop=stop, message=entry.error)
+    if proof.unwritten:
+        raise InputError(f"{folder / _folder.PROOF}: {proof.unwritten} (in the temporary folder)")
     # Two solutions stand even if they came late, but a late proof does not count.
     stands = stop is Stop.COMPLETE or proof.verdict is Verdict.MULTIPLE
     verdict, solution = proof.verdict if stands else Verdict.UNKNOWN, proof.solution
@@ -116,7 +136,13 @@ def _prove(puzzle: Puzzle, budget: Budget) -> Result[_Proof]:
     if outcome.verdict is not Verdict.UNIQUE:
         return Result(outcome.stop, _Proof(outcome.verdict), outcome.message)
     variables, clauses = encoding_1.encode(grid, outcome.solutions[0])
-    if (rows := _refute(clauses, budget)) is None:
+    try:
+        rows = _refute(clauses, budget)
+    except TimeoutError:
+        raise
+    except OSError as error:
+        return Result(Stop.ERROR, _Proof(Verdict.UNKNOWN, unwritten=error.strerror or str(error)))
+    if rows is None:
         raise NoAnswer(Stop.ERROR, "two encodings disagree on whether it is unique")
     try:
         needed = drat.check(clauses, dimacs.parse([*rows, "0"]), budget.check)
@@ -138,4 +164,10 @@ def _refute(clauses: Sequence[Sequence[int]], budget: Budget) -> list[str] | Non
             budget.check()
             engine.conf_budget(_CONFLICTS_AT_A_TIME)
             found = engine.solve_limited(expect_interrupt=True)
-        return None if found else engine.get_proof() or []
+        if found:
+            return None
+        rows = engine.get_proof() or []
+        # The engine says nothing when a full disk cuts its proof short, but a further write does.
+        with open(engine.solver.prfile.fileno(), "ab", closefd=False) as file:
+            file.write(b"\n")
+        return rows

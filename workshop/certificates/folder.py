@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from ...models import BaseSudoku, Entry, InputError, Puzzle, Variant
 from ...models.families.sudoku.puzzle_json import from_json, to_json
+from ...models.formats.atomic import as_input_error, write_folder
 from .drat import Flaw
 
 FORMAT, VERSION = "puzzlebench-certificate", 1
@@ -85,8 +86,8 @@ def certificates_in(top: Path) -> list[Path]:
     return found
 
 
-def prepare_folders(out: Path, plan: Mapping[Path, Puzzle | None], replace: bool) -> None:
-    """Check that the planned folders can be written, and only then remove stale certificates.
+def check_folders(out: Path, plan: Mapping[Path, Puzzle | None], replace: bool) -> list[Path]:
+    """Check that the planned folders can be written. Returns those with stale certificates.
 
     A certificate of another puzzle must not stay, as it would pass for one of this input.
     """
@@ -109,10 +110,7 @@ def prepare_folders(out: Path, plan: Mapping[Path, Puzzle | None], replace: bool
                 f"{stale[0]} holds a certificate from another input; "
                 "choose another folder, or say --replace"
             )
-        for folder in stale:
-            _remove(folder)
-            if folder != out and not folder.is_symlink() and not any(folder.iterdir()):
-                folder.rmdir()
+        return stale
     except OSError as error:
         raise InputError(f"{error.filename or out}: {error.strerror}") from None
 
@@ -120,16 +118,19 @@ def prepare_folders(out: Path, plan: Mapping[Path, Puzzle | None], replace: bool
 def write(folder: Path, entry: Entry, solution: str, formula: str, proof: str) -> None:
     assert isinstance(entry.puzzle, BaseSudoku)
     index = {"format": FORMAT, "version": VERSION, "name": entry.name, "warning": entry.warning}
-    texts = json.dumps(index), json.dumps(to_json(entry.puzzle)), solution
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if _is_ours(folder):
-            _remove(folder)
-        for name, text in zip(_FILES, [*(f"{t}\n" for t in texts), formula, proof], strict=True):
-            with open(folder / name, "xb") as file:
-                file.write(text.encode())
-    except OSError as error:
-        raise InputError(f"{error.filename or folder}: {error.strerror}") from None
+    lines = json.dumps(index), json.dumps(to_json(entry.puzzle)), solution
+    texts = [*(f"{line}\n" for line in lines), formula, proof]
+    write_folder(folder, zip(_FILES, map(str.encode, texts), strict=True), follow_links=False)
+
+
+def remove(out: Path, folders: Iterable[Path]) -> None:
+    """Remove these certificates, and each folder below `out` that is then empty."""
+    for folder in folders:
+        with as_input_error(folder):
+            for name in reversed(_FILES):
+                (folder / name).unlink(missing_ok=True)
+            if folder != out and not folder.is_symlink() and not any(folder.iterdir()):
+                folder.rmdir()
 
 
 def _is_ours(folder: Path) -> bool:
@@ -144,8 +145,3 @@ def _is_of(folder: Path, puzzle: Puzzle | None) -> bool:
         return isinstance(puzzle, BaseSudoku) and read_puzzle(folder) == puzzle.as_variant()
     except (Flaw, ValueError):
         return False
-
-
-def _remove(folder: Path) -> None:
-    for name in reversed(_FILES):
-        (folder / name).unlink(missing_ok=True)

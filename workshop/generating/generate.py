@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import os
 import signal
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -15,7 +16,7 @@ from ...models.families.sudoku.classic import BoxChoice
 from ...solvers import Budget, Find, Verdict, get_solver
 from ...solvers.backends.deduction.techniques.network import load_chain_kernel
 from ...solvers.backends.fast import Fast, is_classic
-from ...solvers.runner.limits import Limits
+from ...solvers.runner.limits import Limits, check_count
 from ..solving.answers import DEFAULT_TIME_LIMIT
 from ..symmetry import symmetry_named
 from . import naive_methods
@@ -59,8 +60,7 @@ def generate(
     A target that is known to be impossible raises InputError at once. If `time_limit` seconds pass
     with no new puzzle, the iterator raises TimeoutError. `order` and `depth` are for "rollback".
     """
-    if count < 1:
-        raise InputError(f"the count must be at least 1, not {count}")
+    check_count("the count", count, 1)
     target = Target(
         size=size,
         box=box,
@@ -88,14 +88,15 @@ def _generate(count: int, target: Target, limits: Limits) -> Iterator[Generated]
     )
     if rated := bool(target.level or target.technique):
         load_chain_kernel()
+    jobs = min(limits.jobs, os.cpu_count() or 1)  # more would only take memory
     attempt = partial(_attempts, target, limits.seed, batched)
     with ExitStack() as stack:
         apply = itertools.starmap
-        if limits.jobs > 1:
+        if jobs > 1:
             import multiprocessing
 
             ignore = signal.SIGINT, signal.SIG_IGN
-            pool = multiprocessing.get_context("fork").Pool(limits.jobs, signal.signal, ignore)
+            pool = multiprocessing.get_context("fork").Pool(jobs, signal.signal, ignore)
             apply = stack.enter_context(pool).starmap
         made = tried = failed = 0
         budget = Budget(limits.time_limit)
@@ -103,7 +104,7 @@ def _generate(count: int, target: Target, limits: Limits) -> Iterator[Generated]
             batch = (
                 1 if not batched else 16 if rated else min(max(count, tried, 16), _LARGEST_BATCH)
             )
-            starts = range(tried, tried + batch * limits.jobs, batch)
+            starts = range(tried, tried + batch * jobs, batch)
             tried = starts.stop
             work = [(range(start, start + batch), budget.remaining()) for start in starts]
             try:

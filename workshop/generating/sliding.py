@@ -10,7 +10,7 @@ from random import Random
 from ...models import InputError
 from ...models.families.sliding import Goal, Sliding
 from ...solvers import Optimise, Stop, get_solver
-from ...solvers.runner.limits import Limits
+from ...solvers.runner.limits import Limits, check_count
 from ...solvers.runner.measurement import Measurement
 from ...solvers.runner.scheduler import run_here
 from ..solving.answers import DEFAULT_TIME_LIMIT
@@ -21,6 +21,8 @@ Size = int | tuple[int, int]
 MOVES_A_CELL = 20
 STUDIED_MOVES = 5, 10, 20, 40, 80, 160, 320
 _MOST_CELLS = 10_000
+_MOST_MOVES = 1_000_000
+_MOST_STUDIED = 100_000
 
 
 def generate_sliding(
@@ -46,8 +48,8 @@ def generate_sliding(
             raise InputError(f"the {name} of a sliding puzzle is {offered}, not {value!r}")
     if method == "uniform" and moves is not None:
         raise InputError("a number of moves is for the method shuffle, not for uniform")
-    if count < 0 or (moves or 0) < 0:
-        raise InputError("the count and the moves cannot be negative")
+    check_count("the count", count, 0)
+    check_count("the moves", moves or 0, 0, _MOST_MOVES)
     solved, random = Sliding.solved(rows, columns, goal=goal), Random(f"sliding {seed}")
     if method == "uniform":
         return (_uniform(solved, random) for _ in range(count))
@@ -89,6 +91,7 @@ def study_shuffles(
 
     A length of None stands for boards drawn evenly. `time_limit` is in seconds for each board.
     """
+    check_count("the count of a study", count, 0, _MOST_STUDIED)
     search, limits = Measurement(get_solver("idastar"), Optimise()), Limits(time_limit=time_limit)
     if failure := search.try_load():
         raise InputError(f"idastar cannot run: {failure.message}")

@@ -8,12 +8,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from random import Random
 
-from ...models import InputError
 from ...solvers import Budget, Verdict
+from ...solvers.runner.limits import check_count
 from ..solving.questions import verify
 from . import naive_methods
 from .generate import generate
 from .target import ORDERS, Target
+
+_MOST_STUDIED = 100_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,8 +36,7 @@ class MethodSummary:
 
 def study_methods(count: int = 1000, *, seed: int = 0) -> list[MethodSummary]:
     """Make `count` puzzles by each method, and verify them all."""
-    if count < 1:
-        raise InputError(f"the count must be at least 1, not {count}")
+    check_count("the count", count, 1, _MOST_STUDIED)
     rollbacks = [Target(method="rollback", order=o, depth=d) for o in ORDERS for d in (0, 3, 6)]
     list(generate(16))  # so that loading is not timed
     return [

@@ -9,6 +9,7 @@ from ...models import InputError, Sudoku
 from ...models.families.sudoku.classic import LARGEST, SMALLEST, BoxChoice
 from ...solvers import technique_names
 from ...solvers.backends.deduction.difficulty.rating import LEVELS
+from ...solvers.runner.limits import check_count
 from ..symmetry import orbits
 
 METHODS = "dig", "rollback", "scatter"
@@ -44,8 +45,7 @@ class Target:
                 f"the size must be from {SMALLEST} to {LARGEST}, "
                 f"or to {_LARGEST_VARIANT} for a variant"
             )
-        if self.depth < 0:
-            raise InputError(f"the depth must be at least 0, not {self.depth}")
+        check_count("the depth", self.depth, 0)
         if reason := self._unsupported_by_method() or self._impossibility():
             raise InputError(reason)
 

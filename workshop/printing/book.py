@@ -13,7 +13,7 @@ from ...models.core.picture import has_small_print, lay_out
 from ...models.families.sudoku.classic import BoxChoice
 from ...models.families.sudoku.drawing.picture import picture_of
 from ...models.families.sudoku.readers.symbols import parse_symbols
-from ...models.formats.atomic import Staged, as_input_error, refuse_if_input
+from ...models.formats.atomic import Staged, refuse_if_input
 from ...models.formats.svg import render_svg
 from ...models.formats.wrapping import tidy
 from ...solvers import Solvers, Verdict
@@ -135,8 +135,7 @@ def print_book(
         else:
             svg = render_svg(pictures[0], title or kept[0].entry.name, grades[0])
             data, pages = svg.encode(), 1
-        with as_input_error(path):
-            staged.part.write_bytes(data)
+        staged.write(data)
         staged.keep()
     return Printout(
         path=path, puzzles=len(kept), pages=pages, unproved=unproved, warnings=tuple(warnings)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Unpack
 
-from ...models import Entry, InputError, Inputs, read
+from ...models import Entry, Inputs, read
 from ...models.formats.inputs import Part, entries_of
 from ...models.formats.long_list import MANY
 from ...models.read_options import ReadOptions
@@ -15,7 +16,7 @@ from ...solvers import Find, Optimise, Outcome, Solvers, Stop, ask, get_solver
 from ...solvers.defaults import favourite, last_resort
 from ...solvers.registry import resolve
 from ...solvers.runner.attempt import attempt_by
-from ...solvers.runner.limits import Limits
+from ...solvers.runner.limits import Limits, check_count
 from .answers import DEFAULT_TIME_LIMIT, Answer, Question, answer_each, combine
 
 if TYPE_CHECKING:
@@ -53,8 +54,8 @@ def verify(inputs: Inputs, **options: Unpack[_Options]) -> list[Answer]:
 
 
 def counting(limit: int | None) -> Find:
-    if limit is not None and limit < 1:
-        raise InputError(f"the limit must be at least 1, not {limit}")
+    if limit is not None and limit != math.inf:
+        check_count("the limit", limit, 1)
     return Find(limit)
 
 

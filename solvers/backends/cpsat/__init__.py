@@ -21,6 +21,7 @@ from ...encodings.simplify import Propagate
 from ...encodings.size_guard import build_guarded
 from ...interface import Built, Solver, missing
 from ...outcome import Budget, Find
+from ...runner.limits import MOST_JOBS, check_count
 from .parameters import LIGHT, SHUFFLED, Settings, text_format
 
 
@@ -39,8 +40,7 @@ class CpSat(Solver):
     _other_options = "parameters"
 
     def __post_init__(self) -> None:
-        if self.threads < 1:
-            raise ValueError("threads must be at least 1")
+        check_count("threads", self.threads, 1, MOST_JOBS)
         if self.parameters and not self.unavailable():
             self._parameter_text  # noqa: B018  # a faulty one is refused before any run
 

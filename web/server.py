@@ -7,6 +7,7 @@ import secrets
 import socket
 from collections.abc import Callable
 from pathlib import Path
+from types import FrameType
 
 from ..models import InputError
 from ..solvers.interface import missing
@@ -38,6 +39,12 @@ def serve(
     from .guard import is_loopback
     from .site import Site
 
+    class Server(uvicorn.Server):
+        def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+            # Shutting down takes two seconds at most. Cut short, it would print tracebacks.
+            if not self.should_exit:
+                super().handle_exit(sig, frame)
+
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         token = None if is_loopback(address) else secrets.token_urlsafe(24)
@@ -55,7 +62,7 @@ def serve(
         name = socket.gethostname() if address in ("0.0.0.0", "::") else name
         link = f"http://{f'[{name}]' if ':' in name else name}:{port}/"
         on_ready(f"{link}?token={token}" if token else link)
-        uvicorn.Server(config).run([listener])
+        Server(config).run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -7,15 +7,15 @@ import json
 import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from ...models import InputError
+from ...models.formats.atomic import PART, Staged
 from .reader import file_errors, is_torn, read_info, read_puzzles, read_ratings, read_records
 from .run import Record, Run, have_other_states, planned_records
 
-_PART = ".puzzlebench-part"
 _SYNC_S = 2.0
 _ADVICE = "; the finished records are kept, and --resume goes on from them"
 
@@ -49,7 +49,8 @@ class RunWriter:
             raise
 
     def _start(self, run: Run, resume: bool) -> None:
-        present = {each.name for each in self.path.iterdir()} - {_PART}
+        left_over = set(self.path.glob(f"{PART}*"))  # by a run that was killed
+        present = {each.name for each in self.path.iterdir() if each not in left_over}
         if "run.json" in present and resume:
             self._resume(run, present)
         elif "run.json" in present:
@@ -58,6 +59,8 @@ class RunWriter:
             )
         elif present:
             raise InputError(f"{self.path}: exists and is not an empty folder; name another --out")
+        for each in left_over:
+            each.unlink(missing_ok=True)
         self._write_info(run.info)
         if "puzzles.jsonl" not in present:
             self._replace("puzzles.jsonl", _lines(run.puzzles))
@@ -131,17 +134,11 @@ class RunWriter:
                 self._next_sync = time.monotonic() + _SYNC_S
 
     def _replace(self, name: str, lines: Iterable[str]) -> None:
-        """Write a file atomically."""
-        part = self.path / _PART
-        try:
-            with open(part, "w", encoding="utf-8") as file:
+        with closing(Staged(self.path / name)) as staged:
+            advice = _ADVICE * (self.path / "run.json").exists()
+            with file_errors(staged.path, advice), open(staged.part, "w", encoding="utf-8") as file:
                 file.writelines(lines)
-                file.flush()
-                os.fsync(file.fileno())
-            part.replace(self.path / name)
-        finally:
-            with suppress(OSError):
-                part.unlink()
+            staged.keep()
 
 
 def _end_with_whole_line(path: Path) -> None:

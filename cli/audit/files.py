@@ -6,7 +6,7 @@ import csv
 import signal
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -79,7 +79,8 @@ class Csv:
         self, path: Path, widths: dict[str, int], delimiter: str, resources: ExitStack
     ) -> None:
         # Without the byte order mark, Excel misreads names outside ASCII.
-        self._file = resources.enter_context(path.open("w", encoding="utf-8-sig", newline=""))
+        self._file = path.open("w", encoding="utf-8-sig", newline="")
+        resources.callback(self._discard)
         self._writer = csv.writer(self._file, delimiter=delimiter)
         self._writer.writerow(map(_heading, widths))
         self._texts = attrgetter(*(field for field in widths if field not in _GRIDS))
@@ -91,6 +92,10 @@ class Csv:
 
     def save(self) -> None:
         self._file.close()
+
+    def _discard(self) -> None:
+        with suppress(OSError):  # rows that did not fit on the disk
+            self._file.close()
 
 
 class _Table(Table):
@@ -206,6 +211,16 @@ class VerdictFile:
     def __init__(self, path: Path, sheet: Csv | Xlsx | Page) -> None:
         self._path, self._sheet = path, sheet
         self.count = 0
+        self.is_broken = False
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with as_input_error(self._path):
+            try:
+                yield
+            except OSError:
+                self.is_broken = True
+                raise
 
     def add(self, answer: Answer, found: Audit | None = None) -> None:
         entry, puzzle = answer.entry, answer.entry.puzzle
@@ -227,7 +242,7 @@ class VerdictFile:
         )
         if found and isinstance(self._sheet, Page):
             self._sheet.describe(found)
-        with as_input_error(self._path):
+        with self._writing():
             self._sheet.add(row, picture.sides[1] if picture else None)
         self.count += 1
 
@@ -236,7 +251,7 @@ class VerdictFile:
 
         columns = rows.lines.tolist(), grids(rows.puzzles).tolist(), grids(rows.solutions).tolist()
         beside = rows.names.tolist(), rows.keyed.tolist()
-        with as_input_error(self._path), deferred_interrupt() as interrupts:
+        with self._writing(), deferred_interrupt() as interrupts:
             for line, puzzle, solution, name, keyed in zip(*columns, *beside, strict=True):
                 if interrupts:  # between rows, as one cut in two would spoil the workbook
                     break
@@ -270,7 +285,7 @@ def verdict_file(path: Path, inputs: Sequence[str], full: bool = False) -> Itera
             yield file
             finished = True
         finally:
-            if finished or file.count:
+            if finished or (file.count and not file.is_broken):
                 with as_input_error(path), _first_interrupt_deferred():
                     if not finished:
                         sheet.add(_UNFINISHED)

@@ -22,7 +22,7 @@ PART = ".puzzlebench-"
 
 
 @contextmanager
-def as_input_error(path: Path) -> Iterator[None]:
+def as_input_error(path: Path | str) -> Iterator[None]:
     """Report an OSError as an InputError about `path`, even if it came from a temporary file."""
     try:
         yield

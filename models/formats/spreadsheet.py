@@ -6,6 +6,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from math import isqrt
 from pathlib import Path
 from typing import Any
@@ -63,7 +64,8 @@ class Workbook:
 
     def close(self) -> None:
         for sheet in self._book.worksheets():
-            sheet.row_data_fh.close()
+            with suppress(OSError):  # rows that did not fit on the disk
+                sheet.row_data_fh.close()
         shutil.rmtree(self._scratch, ignore_errors=True)
 
 

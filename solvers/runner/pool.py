@@ -17,6 +17,7 @@ from multiprocessing.connection import Pipe
 from typing import TYPE_CHECKING, Any
 
 from ...models import InputError
+from ...models.formats.atomic import as_input_error
 from ..outcome import Stop
 from .launcher import Child
 from .limits import Failure, Limits, Operation
@@ -108,7 +109,8 @@ class _Supervisor:
         # A killed program cannot remove its temporary files, so we do.
         self._scratch = tempfile.mkdtemp(prefix="puzzlebench-") if scratch else None
         environment |= {"TMPDIR": self._scratch} if self._scratch else {}
-        shared = _shared_file()
+        with as_input_error("a worker's temporary file"):
+            shared = _shared_file()
         self._progress = mmap.mmap(shared, PROGRESS.size)
         self.channel, theirs = Pipe()
         try:

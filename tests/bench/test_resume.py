@@ -244,3 +244,11 @@ def test_a_cluster_without_dask_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match=r"\[cluster\]"):
         compare("4x4", "dlx", cluster="local")
+
+
+def test_a_cluster_with_another_python_is_refused(monkeypatch, tmp_path):
+    monkeypatch.setattr("platform.python_version", lambda: "3.99.1")
+    theirs = "{}.{}".format(*sys.version_info)
+    with pytest.raises(InputError, match=f"has Python {theirs}, but this machine has 3.99; inst"):
+        compare("4x4", "dlx", cluster="local", out=tmp_path / "run")
+    assert not (tmp_path / "run").exists()

@@ -1,6 +1,7 @@
 """The kernel loader and the cache."""
 
 import importlib
+import platform
 import subprocess
 import sys
 from array import array
@@ -10,7 +11,8 @@ import pytest
 from puzzlebench.solvers.backends.alphabeta.kernel import alphabeta_kernel
 from puzzlebench.solvers.backends.fast.kernel import fast_kernel
 from puzzlebench.solvers.native.cache import cached
-from puzzlebench.solvers.native.loader import load_kernel, sources_of
+from puzzlebench.solvers.native.loader import load_kernel, sources_of, target_machine
+from support import is_running, wait_until
 
 TOY = {
     "__init__.py": "",
@@ -31,17 +33,68 @@ TOY = {
 }
 
 
-@pytest.mark.slow
-@pytest.mark.slow
-def test_a_kernel_is_compiled_again_just_when_a_file_that_it_uses_changes(
-    tmp_path, monkeypatch, capfd
-):
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
     folder = tmp_path / "toy_package"
     (folder / "parts").mkdir(parents=True)
     for name, text in TOY.items():
         (folder / name).write_text(text)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    return folder
+
+
+def load_toy(folder):
+    code = (
+        "from array import array; from toy_package.kernel import toy_kernel\n"
+        "from puzzlebench.solvers.native.loader import load_kernel\n"
+        "kernel, values = load_kernel(toy_kernel), array('i', [3, 4])\n"
+        "print(kernel.total(2, kernel.pointer(values)))"
+    )
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([sys.executable, "-c", code], cwd=folder.parent, **pipes)
+
+
+def test_what_is_printed_while_compiling_is_not_taken_for_code(folder, monkeypatch):
+    (folder / "sizes.py").write_text("import os\nos.write(1, b'noise\\n')\nFACTOR = 2\n")
+    monkeypatch.setenv("NUMBA_DUMP_BYTECODE", "1")
+    assert load_toy(folder).communicate()[0] == "14\n"
+    assert load_toy(folder).communicate() == ("14\n", "")
+
+
+def test_a_failed_compile_gives_its_reason_and_caches_nothing(folder):
+    (folder / "sizes.py").write_text("raise ValueError('no size')")
+    assert "it cannot be compiled: ValueError: no size" in load_toy(folder).communicate()[1]
+    assert not list(folder.parent.glob("puzzlebench/*"))
+
+
+def test_the_compiler_dies_with_its_parent(folder):
+    stall = "import os, time\nos.mkdir(f'compiler-{os.getpid()}')\ntime.sleep(100)\n"
+    (folder / "sizes.py").write_text(stall)
+    with load_toy(folder) as parent:
+        [mark] = wait_until(lambda: list(folder.parent.glob("compiler-*")), 90)
+        parent.kill()
+    wait_until(lambda: not is_running(int(mark.name.partition("-")[2])))
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="AVX is x86's")
+def test_avx_can_be_turned_off(monkeypatch):
+    import llvmlite.binding as llvm
+
+    def assembly():
+        code = "define <8 x i32> @f(<8 x i32> %a) {\n%b = mul <8 x i32> %a, %a\nret <8 x i32> %b\n}"
+        return target_machine().emit_assembly(llvm.parse_assembly(code))
+
+    monkeypatch.setenv("NUMBA_CPU_NAME", "haswell")
+    monkeypatch.setenv("NUMBA_CPU_FEATURES", "+avx2,+fma")
+    monkeypatch.delenv("NUMBA_ENABLE_AVX", raising=False)
+    assert "vpmulld" in assembly()
+    monkeypatch.setenv("NUMBA_ENABLE_AVX", "0")
+    assert "pmulld" in assembly() and "vpmulld" not in assembly()
+
+
+@pytest.mark.slow
+def test_a_kernel_is_compiled_again_just_when_a_file_that_it_uses_changes(folder, capfd):
     declaration, values = (
         importlib.import_module("toy_package.kernel").toy_kernel,
         array("i", [3, 4]),

@@ -1,5 +1,6 @@
 import asyncio
 import os
+import signal
 import time
 
 import psutil
@@ -7,6 +8,7 @@ import pytest
 
 from puzzlebench.models import InputError, read
 from puzzlebench.web.workers import Unfinished, Workers
+from serving import Server
 
 
 def with_workers(test, **options):
@@ -51,3 +53,14 @@ def test_cancelling_ends_the_work_and_frees_its_seat():
         assert not psutil.pid_exists(first)
 
     with_workers(test, most_waiting=0)
+
+
+@pytest.mark.parametrize("presses", [1, 2])
+def test_ctrl_c_just_after_a_room_opens_is_quiet(tmp_path, presses):
+    server = Server(tmp_path)
+    server.request("/api/othello/rooms", {"name": "Ann"})
+    if presses == 2:
+        server.process.send_signal(signal.SIGINT)
+        time.sleep(0.02)  # or the two would arrive as one
+    server.stop()
+    assert "Traceback" not in server.log() and "ERROR" not in server.log()

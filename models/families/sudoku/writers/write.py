@@ -53,7 +53,8 @@ def write(entries: Iterable[Entry], format: Format, out: Path | IO[bytes]) -> tu
     for entry in first:
         _refuse_loss(entry, format, first)
     with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="puzzlebench-")))
+        with as_input_error(out if isinstance(out, Path) else "a temporary file"):
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="puzzlebench-")))
         target = out if isinstance(out, Path) else folder / f"out{format.ending}"
         staged = stack.enter_context(closing(Staged(target)))
         with as_input_error(target), open(folder / "originals", "w+b") as originals:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 import importlib.util
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
-from typing import ClassVar, Self
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Self
 
 from ..models import Puzzle
 from .outcome import Budget, Find, Outcome
@@ -14,6 +15,9 @@ from .outcome import Budget, Find, Outcome
 
 class Built(ABC):
     """A puzzle in one backend's encoding. It may be run many times, with any queries."""
+
+    _own_s: float | None = None
+    """The part of the last run that was the solver's own, where the rest was our wrapper's."""
 
     @abstractmethod
     def run(self, query: Find, budget: Budget) -> Outcome:
@@ -76,6 +80,27 @@ class Solver(ABC):
         """The solver for one attempt, where the encoding too depends on the seed."""
         return self
 
+    def run_batch(self, puzzles: Sequence[Puzzle], query: Find, budget: Budget) -> Any:
+        """Answer many puzzles in one call. Define it if a call costs much of a puzzle's time.
+
+        `compare` then uses it in place of `build`, and shares its time among the puzzles. It may
+        give a short batch again as copies. Return an Outcome for each puzzle in order, or anything
+        that `read_batch` takes. `budget` is for the whole batch: if it raises, as `budget.check()`
+        does, each puzzle is tried alone.
+        """
+        raise NotImplementedError
+
+    def read_batch(self, answers: Any, query: Find) -> Iterable[Outcome]:
+        """Convert what `run_batch` returned. Like parsing a program's output, this is not timed."""
+        return answers
+
+    def takes_batch(self, query: Find) -> bool:
+        """Whether `run_batch` answers this query."""
+        # An inherited batch path would go round a subclass's own `build` or `solutions`.
+        paths = {"run_batch", "build", "solutions"}
+        latest = next(kind for kind in type(self).__mro__ if paths & vars(kind).keys())
+        return latest is not Solver and "run_batch" in vars(latest)
+
     def _precompile(self) -> None:  # noqa: B027
         """Fill any cache on disk, so that no worker has to under its limits."""
 
@@ -127,13 +152,26 @@ class _Enumeration(Built):
 
     def run(self, query: Find, budget: Budget) -> Outcome:
         def assumed() -> Iterable[Sequence[int]]:
-            for solution in self.solver.solutions(self.puzzle, budget):
+            for solution in self._timed(budget):
                 if all(literal.holds(solution) for literal in query.assume):
                     yield solution
                 else:
                     budget.check()
 
         return Outcome.collect(assumed(), query, budget)
+
+    def _timed(self, budget: Budget) -> Iterator[Sequence[int]]:
+        """Its solutions, with a clock that stops while we convert and count each."""
+        own_s, start = 0.0, time.perf_counter()
+        try:
+            for solution in self.solver.solutions(self.puzzle, budget):
+                self._own_s = own_s = own_s + time.perf_counter() - start
+                yield solution
+                start = time.perf_counter()
+        except Exception:
+            self._own_s = None
+            raise
+        self._own_s = own_s + time.perf_counter() - start
 
 
 def load_or_raise(solver: Solver) -> None:

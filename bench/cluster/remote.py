@@ -67,7 +67,7 @@ def release(token: str) -> None:
 
 def _new_pool(setup: bytes) -> Pool:
     solvers, query, limits = pickle.loads(setup)
-    return Pool(measurements(map(pickle.loads, solvers), query), limits)
+    return Pool(measurements(map(pickle.loads, solvers), query, batches=True), limits)
 
 
 def _take(token: str) -> Pool | None:

@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ...models import InputError
 from ...models.core.wording import plural
 from ...solvers import Judgement, Stop
 from ..reports.formatting import duration, label, limit_text, listing
-from ..stats.optima import is_game
-from ..storage.run import Record, Run, have_other_states, is_solved, planned_records, result_of
+from ..stats.optima import best_cost, is_game
+from ..storage.run import (
+    on_clock,
+    Record,
+    Run,
+    have_other_states,
+    is_solved,
+    planned_records,
+    result_of,
+)
 
 DEFAULT_TOLERANCE = 0.3
 
@@ -43,10 +51,13 @@ class Diff:
         return not any(change.regression for change in self.changes)
 
 
-def diff(old: Run, new: Run, *, tolerance: float = DEFAULT_TOLERANCE) -> Diff:
+def diff(
+    old: Run, new: Run, *, tolerance: float = DEFAULT_TOLERANCE, require_solvers: bool = False
+) -> Diff:
     """Changed answers, and changes of speed that are clear and more than `tolerance` (0.3 is 30%).
 
-    Puzzles are matched by id and solvers by name.
+    Puzzles are matched by id and solvers by name. With `require_solvers`, it is a regression if a
+    solver of the old run is not in the new one.
     """
     from .speed_diff import speed_changes  # numpy is slow to import
 
@@ -72,14 +83,18 @@ def diff(old: Run, new: Run, *, tolerance: float = DEFAULT_TOLERANCE) -> Diff:
         permuted = before.get("permute") or after.get("permute")
         raise InputError(f"the runs have no result in common{why if permuted else ''}")
     where = {puzzle["id"]: label(puzzle) for puzzle in new.puzzles}
-    games = {puzzle["id"] for puzzle in new.puzzles if is_game(puzzle)}
     changes = list(_coverage(old, new))
+    for name in before["solvers"] if require_solvers else ():
+        if name not in after["solvers"]:
+            changes.append(Change(kind="missing", solver=name, message="the new run lacks it"))
     for (puzzle, solver), records in now.items():
         earlier = was.get((puzzle, solver), [])
         found = _changed_answer(earlier, records, after.get("limit"), after["time_limit"])
-        if found := found or (puzzle not in games and _changed_quality(earlier, records)):
+        if found := found or _changed_quality(lines[puzzle], earlier, records):
             kind, message = found
             changes.append(Change(kind=kind, solver=solver, source=where[puzzle], message=message))
+    if before.get("clock", "wall") != after.get("clock", "wall"):
+        old, new = on_clock(old, "cpu"), on_clock(new, "cpu")
     changes += (Change(**fields) for fields in speed_changes(old, new, tolerance))
     changes.sort(key=lambda change: not change.regression)
     return Diff(changes=changes, compared=len(shared))
@@ -108,6 +123,7 @@ def _coverage(old: Run, new: Run) -> Iterator[Change]:
     facts = [
         {
             "time limit": limit_text(run.info["options"]["time_limit"]),
+            "the clock": run.info["options"].get("clock", "wall"),
             "jobs": run.info["options"].get("jobs"),
             "processor": run.info["machine"].get("processor"),
             **run.info["versions"],
@@ -157,23 +173,22 @@ def _changed_answer(
     return None
 
 
-def _changed_quality(old: Sequence[Record], new: Sequence[Record]) -> tuple[str, str] | None:
+def _changed_quality(
+    puzzle: dict[str, Any], old: Sequence[Record], new: Sequence[Record]
+) -> tuple[str, str] | None:
     """The kind of change in a cost that is not proved the best, and a message."""
-    if not old or any(map(is_solved, [*old, *new])):
+    if not old or is_game(puzzle) or any(map(is_solved, [*old, *new])):
         return None
-    was, now = (
-        min((r.cost for r in records if r.cost is not None), default=math.inf)
-        for records in (old, new)
-    )
+    was, now = (best_cost(puzzle, (r.cost for r in records)) for records in (old, new))
     if was == now:
         return None
-    before, after = ("no solution" if c == math.inf else f"a cost of {c}" for c in (was, now))
+    before, after = ("no solution" if c is None else f"a cost of {c}" for c in (was, now))
     message = f"found {before}, now {after}"
     # How far a search gets before the limit is a matter of chance.
     cut_off = [r.stop is Stop.TIMEOUT for r in [*old, *new]]
-    if all(cut_off) or (any(cut_off) and now < math.inf):
+    if all(cut_off) or (any(cut_off) and now is not None):
         return "note", f"{message}, by the time limit"
-    return "better" if now < was else "worse", message
+    return "better" if best_cost(puzzle, [was, now]) == now else "worse", message
 
 
 def _claim(record: Record, limit: int | None) -> str:

@@ -10,8 +10,8 @@ import numpy as np
 
 from ...solvers import Stop
 from ..reports.formatting import duration, figure, interval, label
-from ..stats.ratios import MOST_DRIFT, Bootstrap, Ratio, drifts, errors
-from ..stats.times import Array, Times
+from ..stats.ratios import MOST_DRIFT, Bootstrap, Ratio, drifts
+from ..stats.times import Array, Sample, Times
 from ..storage.run import Run
 
 # One puzzle's time is too noisy to count unless it grows by this factor and by this many seconds.
@@ -37,8 +37,9 @@ def speed_changes(old: Run, new: Run, tolerance: float) -> Iterator[_Found]:
         kept = np.flatnonzero(np.isfinite(both[0]).all(axis=1))
         if not len(kept):
             continue
-        seconds, cpu_s, pace_s, error_s = both[:, kept]
+        seconds, cpu_s, pace_s, below, above, batch = both[:, kept]
         adjusted = _adjusted_for_pace(seconds, cpu_s, pace_s) if same_loop else seconds
+        sample = adjusted, np.maximum(adjusted - below, adjusted / 100), adjusted + above, batch
         drift = np.array([run_drifts[n][columns[n]] for n in (0, 1)])
         puzzles = [sides[1].puzzles[index] for index in rows[kept, 1]]
         groups = sides[1].groups[rows[kept, 1]]
@@ -51,16 +52,17 @@ def speed_changes(old: Run, new: Run, tolerance: float) -> Iterator[_Found]:
         for suite, own in parts:
             # A part of the run has only a part of its batches.
             own_drift = np.minimum(drift * len(kept) / len(own), np.maximum(drift, MOST_DRIFT))
-            one_repeat = adjusted[own, :, None], error_s[own, :, None]
-            ratio = Bootstrap(*one_repeat, own_drift, groups[own]).ratio(1, 0)
-            plain = float(np.exp(np.diff(np.log(seconds[own])).mean()))
-            change = _significant(ratio, plain, tolerance)
+            one_repeat = Sample(*(each[own, :, None] for each in sample))
+            estimate = Bootstrap(one_repeat, own_drift, groups[own], unseen=False).estimate(1, 0)
+            unadjusted = seconds[own].sum(axis=0) if estimate.of_totals else seconds[own]
+            plain = float(np.exp(np.diff(np.log(unadjusted)).mean()))
+            change = _significant(estimate.ratio, plain, tolerance)
             if change and change["kind"] not in (e["kind"] for e in found if not e["source"]):
                 found.append(change | {"solver": solver, "source": suite})
         yield from found
         if all(change["kind"] != "slower" or change["source"] for change in found):
             least = np.maximum(_OUTLIER * seconds[:, 0], seconds[:, 0] + _OUTLIER_S)
-            for index in np.flatnonzero(seconds[:, 1] > least * (1 + tolerance) + error_s[:, 1]):
+            for index in np.flatnonzero(seconds[:, 1] > least * (1 + tolerance) + above[:, 1]):
                 was, now = seconds[index]
                 message = f"took {duration(was)}, now {duration(now)}"
                 where = {"solver": solver, "source": label(puzzles[index])}
@@ -68,10 +70,13 @@ def speed_changes(old: Run, new: Run, tolerance: float) -> Iterator[_Found]:
 
 
 def _measures(times: Times) -> Array:
-    """By puzzle and solver, medians of: time, processor time, pace, and error."""
+    """By puzzle and solver, medians of: time, processor time, pace, error below and above, batch."""
     timed = times.solved | times.of(lambda record: record.stop is Stop.TIMEOUT).astype(bool)
     cpu_s, pace_s = times.of(lambda r: r.cpu_s), times.of(lambda r: r.pace_s or 0)
-    return np.median([np.where(timed, times.spent, np.inf), cpu_s, pace_s, errors(times)], axis=3)
+    seconds, least, most, batch = times.sample
+    # Both runs take a short batch as copies, so any gain from that cancels.
+    errors = seconds - least, np.minimum(most - seconds, times.error)
+    return np.median([np.where(timed, seconds, np.inf), cpu_s, pace_s, *errors, batch], axis=3)
 
 
 def _adjusted_for_pace(seconds: Array, cpu_s: Array, pace_s: Array) -> Array:

@@ -27,7 +27,7 @@ def overview(run: FamilySummaries) -> list[Table]:
 
 
 def tables_of(part: Summary) -> Iterator[Table]:
-    return (table for build in WITHIN.values() if (table := build(part)).rows)
+    return (table for build in WITHIN.values() if (table := build(part)).is_shown)
 
 
 def names_in(run: FamilySummaries) -> list[str]:

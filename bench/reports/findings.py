@@ -7,13 +7,23 @@ from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from ...models.core.wording import plural
-from ...solvers import Judgement, Stop
+from ...solvers import Judgement
+from ..stats.known_answers import is_against_input, refuted
 from ..stats.ratios import Ratio
-from ..stats.summary import NOT_RUN, FamilySummaries, Standing, Summary, Totals
-from .formatting import duration, figure, interval, label, limit_text, listing
+from ..stats.summary import FamilySummaries, Pair, Standing, Summary, Totals
+from ..storage.run import Record, is_solved
+from .formatting import duration, figure, interval, limit_text, listing
 from .tables.timing import start_up_s
 
-_MOST_LISTED = 10
+_WITHHELD = {
+    "unlike": "one is timed by the call and the other in batches, and the cost of a call could "
+    "explain the gap. A Solver with run_batch is timed as a program is",
+    "short": "the gap is within the error of timing so little work. Give more or harder puzzles",
+    "memory": "one is far faster on a puzzle that it has seen, and the order depends on which "
+    "time counts. Use --permute in place of repeats",
+    "busy": "the machine was busy, and CPU time gives the other order. Use --clock cpu",
+}
+_FAILURES = "error", "unavailable"
 _TASKS = {
     "solve": "find a solution",
     "unique": "check uniqueness",
@@ -24,11 +34,13 @@ _TASKS = {
 
 class Lead(NamedTuple):
     best: Standing
-    kind: Literal["alone", "more", "faster", "in all", "tied"]
+    kind: Literal["alone", "more", "faster", "in all", "tied", "withheld"]
     """`in all`: it takes the least time in all, but is clearly slower on a typical puzzle."""
     rivals: list[Standing]
     speed: Ratio | None = None
     """Against the first rival, if that solved as many."""
+    reason: str = ""
+    """Why the verdict is withheld."""
 
 
 def lead(summary: Summary) -> Lead | None:
@@ -40,15 +52,20 @@ def lead(summary: Summary) -> Lead | None:
     level = {each.solver: each for each in rest if each.solved == best.solved}
     if not level:
         return Lead(best, "more" if rest else "alone", rest[:1])
-    speeds = {
-        p.second: p.speed for p in summary.pairs if p.first == best.solver and p.second in level
-    }
+    pairs = [p for p in summary.pairs if p.first == best.solver and p.second in level]
+    if pair := next((each for each in pairs if each.withheld), None):
+        return Lead(best, "withheld", [level[pair.second]], pair.speed, why_withheld(pair))
+    speeds = {pair.second: pair.speed for pair in pairs}
     rival = min(speeds, key=lambda name: speeds[name].value)
     if speeds[rival].high < 1:
         return Lead(best, "in all", [level[rival]], speeds[rival])
     if tied := [name for name, speed in speeds.items() if speed.low <= 1]:
         return Lead(best, "tied", [level[name] for name in tied], speeds[tied[0]])
     return Lead(best, "faster", [level[rival]], speeds[rival])
+
+
+def why_withheld(pair: Pair) -> str:
+    return _WITHHELD[pair.withheld]
 
 
 def headline(summary: Summary) -> str:
@@ -63,7 +80,7 @@ def headline(summary: Summary) -> str:
         if set(summary.total) == {"unsupported"}:
             return "No solver applies."
         return "No solver solved any puzzle."
-    best, kind, rivals, speed = found
+    best, kind, rivals, speed, reason = found
     noun = "permuted puzzle" if summary.run.info["options"].get("permute") else "puzzle"
     solved = f"{best.solved} of {plural(puzzles, noun)}"
     doubt = best.results["unconfirmed"]
@@ -74,6 +91,11 @@ def headline(summary: Summary) -> str:
     rival = rivals[0].solver
     if not speed:
         return f"{best.solver} wins: it solved {solved}, and {rival} {rivals[0].solved}{end}"
+    if kind == "withheld":
+        return (
+            f"No winner is named: the times of {best.solver} and {rival} cannot be compared, as "
+            f"{reason}. Each solved {solved}{end}"
+        )
     if kind == "in all":
         return (
             f"{best.solver} takes the least time in all, but {rival} is "
@@ -84,9 +106,10 @@ def headline(summary: Summary) -> str:
             f"{best.solver} ranks first, but with no clear difference from "
             f"{listing([each.solver for each in rivals])}; each solved {solved}{end}"
         )
+    scope = ", for these puzzles only" * (summary.of_repeats and puzzles > 1)
     return (
         f"{best.solver} is fastest: it solved {solved}, {figure(speed.value)}× as fast as {rival} "
-        f"(95% interval {interval(speed.low, speed.high)}){end}"
+        f"(95% interval {interval(speed.low, speed.high)}{scope}){end}"
     )
 
 
@@ -97,7 +120,7 @@ def finding(families: FamilySummaries) -> str:
     wins: dict[tuple[str, str], list[str]] = defaultdict(list)
     undecided: list[str] = []
     for part in families.parts:
-        if found := lead(part):
+        if (found := lead(part)) and found.kind != "withheld":
             doubt = " (with no clear lead)" if found.kind in ("tied", "in all") else ""
             wins[found.best.solver, doubt].append(part.title)
         else:
@@ -117,10 +140,16 @@ def by_family(families: FamilySummaries) -> list[str]:
 
 
 def correctness(families: FamilySummaries) -> str:
-    """The sentence that says whether any answer was wrong or disputed."""
+    """The sentences that say who was wrong, disputed, failed or went unchecked."""
     summary, made = families.whole, sum(len(part.run.records) for part in families.parts)
     total, attempts = summary.total, plural(made, "attempt")
+    gaps = list(_unchecked(families))
     text = "" if total["disputed"] else f"No wrong answer in {attempts}."
+    if not any(map(_is_checked, summary.run.records)):
+        text = f"No answer was checked in {attempts}."
+    elif text and any(is_failure for is_failure, _ in gaps):
+        checked = sum(map(_is_checked, summary.run.records))
+        text = f"Of the {plural(checked, 'answer')} given in {attempts}, none was wrong."
     if wrong := [name for name, results in summary.results.items() if results["wrong"]]:
         verb = "is" if len(wrong) == 1 else "are"
         text = f"{plural(total['wrong'], 'wrong answer')} in {attempts}: "
@@ -134,88 +163,56 @@ def correctness(families: FamilySummaries) -> str:
             f" {plural(total['disputed'], 'answer')} in dispute, by {listing(disputing)}: a "
             f"{claim} is wrong, but no solution shows whose. They count as unsolved."
         )
-    return text.lstrip()
+    failed, idle = ([line for is_failure, line in gaps if is_failure is n] for n in (True, False))
+    return " ".join(filter(None, [*failed, text.lstrip(), *idle, *_input_faults(families)]))
 
 
-def cautions(summary: Totals) -> Iterator[str]:
-    """What a reader should know before quoting the figures."""
-    run, info = summary.run, summary.run.info
-    if len(run.records) < summary.planned:
-        yield (
-            f"The run is unfinished: {len(run.records)} of {summary.planned} attempts were made. "
-            f"The ranking covers the {plural(len(summary.times.puzzles), 'puzzle')} that all tried."
-        )
-    if info["invalid"]:
-        yield f"{plural(len(info['invalid']), 'row')} of the input could not be read."
-    originals = [each for each in run.puzzles if each.get("copy", 1) == 1]
-    if warned := [each for each in originals if each.get("warning")]:
-        yield (
-            f"{plural(len(warned), 'puzzle')} came with a warning, such as {label(warned[0])}: "
-            f"{warned[0]['warning'].rstrip('.')}."
-        )
-    if unmoved := [each for each in originals if "unmoved" in each]:
-        yield (
-            f"{plural(len(unmoved), 'puzzle')} could not be permuted, as no symmetry of the rules "
-            "is known: each copy is the puzzle itself."
-        )
-    if count := summary.total["unconfirmed"]:
-        claim = "there are no more solutions, or that more exist than were shown"
-        if info["options"]["task"] == "optimise":
-            claim = "a solution is the best, or that there is none"
-        yield (
-            f"Unconfirmed: {plural(count, 'claim')} that {claim}. "
-            "Each needs a known answer or another backend to agree; other "
-            "options of the same one, or another external program, do not count. Add one with "
-            "--solver."
-        )
-    for session in {"jobs": info["options"].get("jobs", 1)} | info, *info.get("resumed", []):
-        jobs, cores = session.get("jobs", 1), session.get("machine", {}).get("cores")
-        if cores and jobs > cores and "cluster" not in session:
-            yield f"{jobs} jobs shared {plural(cores, 'core')}, so the times are too long."
-            break
-    unblamed: dict[str, list[object]] = defaultdict(list)
-    for record in run.records:
-        if "unblamed" in record.stats:
-            unblamed[record.solver].append(record.stats["unblamed"])
-    for name, failures in unblamed.items():
-        yield (
-            f"{name} failed {plural(len(failures), 'time')} on puzzles that it then answered in a "
-            f"new process, so its state may be at fault ({failures[0]})."
-        )
-    times = summary.times
-    cpu_s, wall_s = times.of(lambda r: r.cpu_s).sum(axis=(0, 2)), times.spent.sum(axis=(0, 2))
-    for name, cpu, wall in zip(times.solvers, cpu_s, wall_s, strict=True):
-        if cpu > 1.3 * wall + 0.05:
-            yield f"{name} used more than one core: {figure(cpu / wall)} on average."
+def standing_of(families: FamilySummaries) -> Literal["sound", "caution", "unsound"]:
+    """Whether `correctness` is an all-clear, a warning or a failure."""
+    total, gaps = families.whole.total, [is_failure for is_failure, _ in _unchecked(families)]
+    if total["wrong"] or total["disputed"] or any(gaps):
+        return "unsound"
+    is_checked = any(map(_is_checked, families.run.records))
+    return "sound" if is_checked and not gaps and not any(_input_faults(families)) else "caution"
 
 
-def problems(families: FamilySummaries) -> dict[str, list[str]]:
-    """The first few problems of each kind. To refuse a whole family is not a problem."""
-    run = families.run
-    place = {puzzle["id"]: puzzle for puzzle in run.puzzles}
-    kinds = ["Wrong answers", "Disagreements", "Failures", "Not run", "Invalid rows, left out"]
-    found: dict[str, dict[str, dict[str, None]]] = {kind: defaultdict(dict) for kind in kinds}
-    records = [record for part in families.parts for record in part.run.records]
-    has_run = {record.solver for record in records if record.stop not in NOT_RUN}
-    for record in records:
-        if record.stop in NOT_RUN:
-            who = record.solver + ", on some puzzles" * (record.solver in has_run)
-            found["Not run"][record.solver][f"{who}: {record.message}"] = None
+def _is_checked(record: Record) -> bool:
+    return record.judgement is not Judgement.NO_ANSWER or bool(record.solutions)
+
+
+def _unchecked(families: FamilySummaries) -> Iterator[tuple[bool, str]]:
+    """Sentences on the solvers that failed (True) or only gave no answer (False)."""
+    checked = {record.solver for record in families.whole.run.records if _is_checked(record)}
+    names: dict[tuple[bool, str], list[str]] = defaultdict(list)
+    for name, results in families.whole.results.items():
+        made = results.total() - results["unsupported"]
+        failures = sum(results[each] for each in _FAILURES)
+        if not made:
+            key = False, "never ran" + " (unsupported)" * bool(results)
+        elif results["unavailable"] == made:
+            key = True, "never ran (unavailable)"
+        elif failures:
+            unseen = " and went unchecked" * (name not in checked)
+            key = True, f"failed in {failures} of {plural(made, 'attempt')}{unseen}"
+        elif name not in checked:
+            cause = max(sorted(results.keys() - {"unsupported"}), key=results.__getitem__)
+            key = False, f"gave no answer to check ({cause})"
+        else:
             continue
-        failed = record.stop is Stop.ERROR or (record.stop is Stop.TIMEOUT and record.message != "")
-        flags = record.judgement is Judgement.WRONG, record.disputed, failed
-        if any(flags):
-            where = f"{record.solver} on {label(place[record.puzzle])}: {record.message}"
-            found[kinds[flags.index(True)]][record.solver][where] = None
-    for row in run.info["invalid"]:
-        found[kinds[-1]][""][f"{row['source']}: {row['message']}"] = None
-    shown: dict[str, list[str]] = {}
-    for kind, groups in found.items():
-        for solver, lines in groups.items():
-            most = 3 if solver else _MOST_LISTED
-            more = f"and {len(lines) - most} more{f' by {solver}' if solver else ''}"
-            shown.setdefault(kind, []).extend([*list(lines)[:most], *[more] * (len(lines) > most)])
-    return shown
+        names[key].append(name)
+    return ((key[0], f"{listing(own)} {key[1]}.") for key, own in names.items())
+
+
+def _input_faults(families: FamilySummaries) -> Iterator[str]:
+    run = families.run
+    if odd := list(filter(is_against_input, run.records)):
+        yield (
+            "The input's known answer is the odd one out on "
+            f"{plural(len({record.puzzle for record in odd}), 'puzzle')}: "
+            f"{listing([*dict.fromkeys(record.solver for record in odd)])} agree against it."
+        )
+    if count := sum(1 for _ in refuted(run)):
+        yield f"A checked solution refutes the input's known answer on {plural(count, 'puzzle')}."
 
 
 def question(summary: Totals) -> str:
@@ -224,7 +221,10 @@ def question(summary: Totals) -> str:
     if copies := options.get("permute"):
         text += f"{copies} isomorphic {'copy' if copies == 1 else 'copies'} of each of "
     text += f"{plural(len(run.puzzles) // (copies or 1), 'puzzle')}. "
+    if none := len({r.puzzle for r in run.records if is_solved(r) and not r.count}):
+        text = f"{text[:-2]}, of which {none} {'has' if none == 1 else 'have'} no solution. "
     text += f"Time limit: {limit_text(options['time_limit'])}."
+    text += " Times are CPU time." * (summary.times.clock == "cpu")
     return text + (f" Each attempt is made {options['runs']} times." if options["runs"] > 1 else "")
 
 
@@ -250,7 +250,7 @@ def set_up(summary: Totals) -> Iterator[tuple[str, str]]:
         yield "Hosts", f"{', '.join(hosts)}. Ratios hold across them; times may not"
     yield "Versions", ", ".join(f"{name} {version}" for name, version in info["versions"].items())
     keys = ["limit"] * (options["task"] == "count")
-    keys += ["runs", "warmup", "permute", "jobs", "seed", "mem_limit"]
+    keys += ["runs", "warmup", "permute", "jobs", "seed", "mem_limit", "clock"]
     yield "Options", ", ".join(f"{k} {options[k]}" for k in keys if options.get(k) is not None)
     if ratings := summary.run.ratings.values():
         limits = dict.fromkeys(limit_text(each["time_limit"]) for each in ratings)

@@ -21,6 +21,12 @@ class Table:
     rows: Sequence[Sequence[str]]
     values: Sequence[Values]
     note: str = ""
+    is_telling: bool = True
+    """If not, it is shown only when it is asked for by name."""
+
+    @property
+    def is_shown(self) -> bool:
+        return bool(self.rows) and self.is_telling
 
 
 def finite(value: float) -> float | None:

@@ -111,7 +111,7 @@ def compare(
         if remote:
             remote.run(tasks, recorder.deliver, runs=runs, warmup=warmup)
         else:
-            operations, pool = measurements(chosen, query), None
+            operations, pool = measurements(chosen, query, batches=True), None
             if on_attempt:
                 tasks = list(tasks)
                 pool = ProgressPool(operations, limits, tasks, on_attempt)

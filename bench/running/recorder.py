@@ -132,6 +132,10 @@ def _record(
         stats={sys.intern(key): value for key, value in outcome.stats.items()},
         host=host,
         pace_s=attempt.pace_s and round(attempt.pace_s, 9),
+        batch=attempt.batch,
+        first_s=attempt.first_s and round(attempt.first_s, 9),
+        warmup_s=attempt.warmup_s and round(attempt.warmup_s, 9),
+        auto=sys.intern(attempt.auto),
     )
 
 

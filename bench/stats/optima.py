@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ...solvers import Judgement
@@ -35,6 +35,21 @@ def is_game(puzzle: dict[str, Any]) -> bool:
     return puzzle.get("optimum") == "game"
 
 
+def cost_order(puzzle: dict[str, Any], cost: int) -> int:
+    """A key that is lower for the better cost. Reports compare costs only through it."""
+    return -cost if puzzle.get("optimum") == "most" else cost
+
+
+def best_cost(puzzle: dict[str, Any], costs: Iterable[int | None]) -> int | None:
+    found = (cost for cost in costs if cost is not None)
+    return min(found, key=lambda cost: cost_order(puzzle, cost), default=None)
+
+
+def tightest_bound(puzzle: dict[str, Any], bounds: Iterable[int | None]) -> int | None:
+    found = (bound for bound in bounds if bound is not None)
+    return max(found, key=lambda bound: cost_order(puzzle, bound), default=None)
+
+
 def _optimum(puzzle: dict[str, Any], records: Sequence[Record]) -> Optimum:
     known = puzzle.get("known_cost")
     if solved := list(filter(is_solved, records)):
@@ -44,8 +59,8 @@ def _optimum(puzzle: dict[str, Any], records: Sequence[Record]) -> Optimum:
         return Optimum(puzzle, cost, None if is_game(puzzle) else cost, status)
     # The score of a line of play bounds nothing.
     usable = () if is_game(puzzle) else records
-    best = min((c for c in [known, *(r.cost for r in usable)] if c is not None), default=None)
-    bound = max((r.bound for r in usable if r.bound is not None and not r.disputed), default=None)
+    best = best_cost(puzzle, [known, *(r.cost for r in usable)])
+    bound = tightest_bound(puzzle, (r.bound for r in usable if not r.disputed))
     if any(record.disputed for record in records):
         return Optimum(puzzle, best, bound, "disputed")
     return Optimum(puzzle, best, bound, "given" if known is not None and known == best else "open")

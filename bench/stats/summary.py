@@ -21,10 +21,12 @@ import numpy as np
 from ...models.core.registry import ranking_group, title_of
 from ...solvers import Stop
 from ..storage.run import Record, Run, planned_records, result_of
+from .borda import borda
+from .known_answers import acquitted
 from .optima import optima
 from .ratings import RatedPuzzles
-from .ratios import Bootstrap, Ratio, drifts, errors
-from .times import Array, Times
+from .ratios import Bootstrap, Estimate, Ratio, drifts
+from .times import CALL_S, Array, Sample, Times
 
 NOT_RUN = (Stop.UNSUPPORTED, Stop.UNAVAILABLE)
 # With more than this, a suite is mostly a file of one puzzle.
@@ -52,10 +54,16 @@ class Standing:
 class Pair(NamedTuple):
     first: str
     second: str
-    speed: Ratio
-    """How many times as fast the first is."""
+    estimate: Estimate
     unsolved: int
     """The puzzles on which either was charged twice the limit."""
+    withheld: str = ""
+    """Why a gap in their times shows nothing: "memory", "unlike", "short" or "busy"."""
+
+    @property
+    def speed(self) -> Ratio:
+        """How many times as fast the first is."""
+        return self.estimate.ratio
 
 
 class Totals:
@@ -94,7 +102,9 @@ class Summary(Totals):
         """Columns, best first."""
         ranked_seconds = times.seconds[:, self.ranked]
         self.best_s: Array = ranked_seconds.min(axis=1, initial=np.inf)
-        borda = _borda(ranked_seconds)
+        # Where there are costs, a solver that proves nothing may still have the better answer.
+        scored = [s for s in order if times.solvers[s] not in wrong] if self.optima else self.ranked
+        scores = borda(times, scored)
 
         def standing(column: int) -> Standing:
             name, seconds = times.solvers[column], times.seconds[:, column]
@@ -108,7 +118,7 @@ class Summary(Totals):
                 rank=None if place is None else place + 1,
                 results=self.results[name],
                 mostly=max(unsolved, key=unsolved.__getitem__, default=""),
-                borda=None if place is None else borda[place],
+                borda=scores.get(column),
                 fastest_on=None if place is None else fastest,
                 **_time_figures(seconds, par2[:, column]),
             )
@@ -116,6 +126,8 @@ class Summary(Totals):
         self.standings = [standing(s) for s in dict.fromkeys([*self.ranked, *order])]
         self.virtual_best: Standing | None = None
         self.pairs: list[Pair] = []
+        self.of_repeats = False
+        """Whether its intervals are about these puzzles alone."""
         if len(self.ranked) > 1:
             spread = _time_figures(self.best_s, par2[:, self.ranked].min(axis=1))
             self.virtual_best = Standing(
@@ -123,13 +135,34 @@ class Summary(Totals):
             )
             # Where a repeat was unsolved, a median would drop it.
             whole = times.solved.all(axis=2, keepdims=True)
-            charged = np.where(whole, times.penalised, par2[..., None])
-            bootstrap = Bootstrap(charged, errors(times), drifts(times), times.groups)
+            *bounds, batch = times.sample
+            charged = (np.where(whole, each, par2[..., None]) for each in bounds)
+            bootstrap = Bootstrap(Sample(*charged, batch=batch), drifts(times), times.groups)
+            self.of_repeats = bootstrap.of_repeats
             for a, b in combinations(self.ranked, 2):
                 either = int((~times.solved[:, [a, b]]).any(axis=(1, 2)).sum())
+                estimate = bootstrap.estimate(b, a)
+                withheld = _withheld(times, a, b, estimate)
                 self.pairs.append(
-                    Pair(times.solvers[a], times.solvers[b], bootstrap.ratio(b, a), either)
+                    Pair(times.solvers[a], times.solvers[b], estimate, either, withheld)
                 )
+
+
+def _withheld(times: Times, a: int, b: int, estimate: Estimate) -> str:
+    """Why the times of two columns cannot be compared, if that is so."""
+    if estimate.ratio.is_clear:
+        if times.clock == "cpu" or not {a, b} <= times.waiting.keys():
+            return ""
+        cpu, wall = (each[:, [a, b]].sum(axis=(0, 2)) for each in (times.cpu, times.wall))
+        is_reversed = (cpu[0] < cpu[1]) != (wall[0] < wall[1]) and times.solved[:, [a, b]].all()
+        # A solver that mostly sleeps is slow on a quiet machine too.
+        is_alike = 1 / 4 < times.waiting[a] / times.waiting[b] < 4
+        return "busy" if is_reversed and is_alike else ""
+    if {a, b} & {*times.remembering} and estimate.ratio.high < math.inf:
+        return "memory"
+    if not estimate.if_exact.is_clear:
+        return ""
+    return "unlike" if estimate.call_s == CALL_S else "short"
 
 
 def _time_figures(seconds: Array, par2: Array) -> dict[str, Any]:
@@ -142,25 +175,11 @@ def _time_figures(seconds: Array, par2: Array) -> dict[str, Any]:
     }
 
 
-def _borda(seconds: Array) -> list[float]:
-    """The MiniZinc Challenge's score, on unrounded times.
-
-    On a puzzle solved in time t, a solver gets u / (t + u) from each other solver that took u, and
-    1 from each that did not solve it.
-    """
-    scores: list[float] = []
-    for column in range(seconds.shape[1]):
-        rows = seconds[np.isfinite(seconds[:, column])]
-        shares = 1 / (1 + rows[:, [column]] / np.delete(rows, column, axis=1))
-        scores.append(float(shares.sum()))
-    return scores
-
-
 class FamilySummaries:
     """A Summary of each family in a run (`parts`), and the Totals of all (`whole`)."""
 
     def __init__(self, run: Run) -> None:
-        self.run = run
+        self.run, run = run, acquitted(run)
         self.several = len(set(map(ranking_group, run.puzzles))) > 1
         runs = _split(run, ranking_group) if self.several else {"": run}
         self.parts = [Summary(_without_refusers(r) if key else r) for key, r in runs.items()]

@@ -3,13 +3,42 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..storage.run import Run, is_solved, result_of
+from ..storage.run import Record, Run, is_solved, result_of, stat
 
 Array = np.ndarray[Any, Any]
+
+CALL_S = 1e-4
+"""The most that a call adds to a time, in a worker that has just woken."""
+# A solver is taken to remember answers if most of its repeats are this many times as fast.
+_REMEMBERED = 10
+# Wall time beyond this many times CPU time, and by this many seconds in all, is waiting.
+_WAITING, _WAITING_S = 1.25, 0.02
+
+
+class Sample(NamedTuple):
+    """Times by puzzle, column and repeat, with the bounds that their measurement allows."""
+
+    seconds: Array
+    least: Array
+    most: Array
+    batch: Array
+    """How many puzzles shared the time; 0 for a call of `build` and `run`."""
+
+
+def clock_of(run: Run) -> str:
+    """What is ranked: "wall" or "cpu"."""
+    options = run.info["options"]
+    return options.get("ranked_by", options.get("clock", "wall"))
+
+
+def _of_program(record: Record, key: str) -> float:
+    # Another backend's counter may have such a name, but only a program has a start-up.
+    return stat(record, key) if "startup_s" in record.stats else 0
 
 
 class Times:
@@ -29,8 +58,19 @@ class Times:
                 self.records[row[record.puzzle], column[record.solver], record.repeat] = record
 
         # A clock's step may make a time 0, which no ratio can take.
-        self.spent = np.maximum(self.of(lambda r: r.build_s + r.solve_s), 1e-9)
+        self.wall = np.maximum(self.of(lambda r: r.build_s + r.solve_s), 1e-9)
+        self.cpu = self.of(lambda r: r.cpu_s)
+        self.error = self.of(lambda r: _of_program(r, "error_s"))
+        """How far a program's time may be off."""
+        self.batch = self.of(lambda r: r.batch or _of_program(r, "batch") or "startup_s" in r.stats)
         self.solved = self.of(is_solved).astype(bool)
+        self.clock = clock_of(run)
+        self.measured = self.wall if self.clock == "wall" else self._cpu_times()
+        first = self._first_times()
+        self.remembering = [s for s in column.values() if self._remembers(first, s)]
+        """The columns that gain from having seen a puzzle, and are charged its first time."""
+        self.spent = self.measured.copy()
+        self.spent[:, self.remembering] = np.fmax(first, self.measured)[:, self.remembering]
         self.limit_s: float = options["time_limit"] or self.spent.max(initial=0)
         """With no time limit, the longest attempt stands in for it."""
         self.penalised = np.where(self.solved, self.spent, 2 * self.limit_s)
@@ -43,6 +83,48 @@ class Times:
         ]
         number = {origin: index for index, origin in enumerate(dict.fromkeys(origins))}
         self.groups: Array = np.array([number[origin] for origin in origins], dtype=int)
+
+    def _cpu_times(self) -> Array:
+        # The CPU clock is read outside the wall clock, so a small excess is our own work.
+        cpu = np.where(self.cpu < self.wall + CALL_S, np.minimum(self.cpu, self.wall), self.cpu)
+        # Taking off a program's start-up may leave nothing.
+        return np.where(cpu > 0, cpu, np.clip(self.error, 1e-9, self.wall))
+
+    def _first_times(self) -> Array:
+        """For an attempt at a puzzle that its solver had solved before, the first time; or NaN."""
+        rows: dict[object, int] = {}
+        keys = ((p["id"].partition("-")[0], p.get("state_sha256")) for p in self.puzzles)
+        earliest = np.array([rows.setdefault(key, row) for row, key in enumerate(keys)], dtype=int)
+        warm_up = self.of(lambda r: r.warmup_s or np.nan)
+        first = np.where(np.isnan(warm_up), self.measured, warm_up)[earliest, :, :1]
+        first = np.where(self.solved & self.solved[earliest, :, :1], first, np.nan)
+        new = list(rows.values())
+        first[new, :, 0] = np.where(np.isnan(warm_up[new, :, 0]), np.nan, first[new, :, 0])
+        return first
+
+    def _remembers(self, first: Array, column: int) -> bool:
+        noise = self.error[:, column] + 2 * CALL_S / np.maximum(self.batch[:, column], 1)
+        fell = first[:, column] > _REMEMBERED * self.measured[:, column] + noise
+        return 2 * fell.sum() > np.isfinite(first[:, column]).sum()
+
+    @cached_property
+    def sample(self) -> Sample:
+        """What each attempt spent, and what it may really have needed."""
+        first = self.of(lambda r: r.first_s or 0)
+        # Copies drown the cost of a call, but may gain from a cache too small to detect.
+        is_cold = (self.batch > 0) & (first == 0) & (self.error == 0)
+        below = self.error + is_cold * CALL_S / np.maximum(self.batch, 1)
+        least = np.maximum(self.measured - below, self.measured / 100)
+        most = np.maximum(self.spent + self.error, first)
+        least, most = (np.where(self.solved, each, self.spent) for each in (least, most))
+        return Sample(self.spent, least, most, self.batch)
+
+    @cached_property
+    def waiting(self) -> dict[int, float]:
+        """Wall time over CPU time, for each column in which that is notable."""
+        wall, cpu = self.wall.sum(axis=(0, 2)), self.cpu.sum(axis=(0, 2))
+        notable = (cpu > 0) & (wall > _WAITING * cpu) & (wall > cpu + _WAITING_S)
+        return {int(s): float(wall[s] / cpu[s]) for s in np.flatnonzero(notable)}
 
     def of(self, measure: Any) -> Array:
         values = np.fromiter(map(measure, self.records.flat), float, self.records.size)

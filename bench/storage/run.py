@@ -5,13 +5,14 @@ The TypedDicts name the keys that are checked. A file may have others, and they 
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any, NotRequired, TypedDict
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from msgspec import Meta
 
 from ...solvers import Judgement, Stop, Verdict
+from ...solvers.runner.limits import check_clock
 
 _Count = Annotated[int, Meta(ge=0)]
 _Positive = Annotated[int, Meta(ge=1)]
@@ -28,7 +29,8 @@ class Record:
     "optimise", `cost` is that of the first solution, and `bound` is a claimed lower bound.
     `build_s` and `solve_s` are wall time. `cpu_s` and `peak_mb` cover the worker and any program
     that it ran. `stats` are the backend's counters. `pace_s` is how long a fixed loop took in the
-    worker just afterwards, or None if it was killed.
+    worker just afterwards, or None if it was killed. `batch`, `first_s`, `warmup_s` and `auto` are
+    as in Attempt.
     """
 
     puzzle: str
@@ -50,6 +52,10 @@ class Record:
     stats: Mapping[str, Any]
     host: str = ""
     pace_s: _Amount | None = None
+    batch: _Count = 0
+    first_s: _Amount | None = None
+    warmup_s: _Amount | None = None
+    auto: str = ""
 
     def to_dict(self) -> dict[str, Any]:
         return {key: getattr(self, key) for key in self.__dataclass_fields__}
@@ -102,6 +108,7 @@ class _Options(TypedDict):
     limit: NotRequired[_Positive | None]
     permute: NotRequired[_Count]
     jobs: NotRequired[_Positive]
+    clock: NotRequired[Literal["wall", "cpu"]]
 
 
 class _Machine(TypedDict, total=False):
@@ -200,3 +207,11 @@ def planned_records(run: Run) -> int:
 def have_other_states(one: dict[str, Any], other: dict[str, Any]) -> bool:
     """Whether two stored puzzles with one id are known to be different puzzles."""
     return len({one.get("state_sha256"), other.get("state_sha256")} - {None}) > 1
+
+
+def on_clock(run: Run, clock: str | None) -> Run:
+    """The run, to be ranked by "wall" or "cpu" time whichever was limited. None changes nothing."""
+    if clock is None:
+        return run
+    check_clock(clock)
+    return replace(run, info=run.info | {"options": run.info["options"] | {"ranked_by": clock}})

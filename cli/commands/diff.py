@@ -33,12 +33,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="PERCENT",
         help="the slowdown that passes even if it is clear (default: %(default)g)",
     )
+    add("--require-solvers", action="store_true", help="fail if a solver of OLD is not in NEW")
     add_json(parser, "change")
 
 
 def run(arguments: Namespace) -> int:
     old, new = load_run(arguments.old), load_run(arguments.new)
-    found = diff(old, new, tolerance=arguments.tolerance / 100)
+    tolerance = arguments.tolerance / 100
+    found = diff(old, new, tolerance=tolerance, require_solvers=arguments.require_solvers)
     seen: Counter[tuple[str, str]] = Counter()
     for change in found.changes:
         seen[change.kind, change.solver] += 1

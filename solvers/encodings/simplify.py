@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ...models import AllDifferent, Clause, Constraint, Literal, Model
 from .bitmasks import BitmaskCodec
+from ..choices import note_choice
 
 Propagate = typing.Literal["auto", "true", "false"]
 _LARGE = 16 * 16
@@ -74,9 +75,11 @@ def leave_out_givens(model: Model, propagate: Propagate = "false") -> Reduced:
     givens, constraints = split_givens(model)
     _, houses, others = split_houses(model.domains, constraints)
     propagator = _propagator_for(model.domains, houses)
+    if propagate == "auto":
+        note_choice("propagate", propagate := "true" if len(model.domains) >= _LARGE else "false")
     try:
         masks, houses = propagator.clear_givens(givens)
-        if propagate == "true" or (propagate == "auto" and len(masks) >= _LARGE):
+        if propagate == "true":
             houses = propagator.propagate(masks, houses)
     except _Contradiction:
         return Reduced([domain[:1] for domain in model.domains], [], [Clause([])])

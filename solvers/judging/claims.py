@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
+
+ODD_INPUT = "the input's known answer is the odd one out"
+"""How a reason starts if independent backends agree against the input, and no others do."""
 
 
 class Judgement(StrEnum):
@@ -64,6 +67,10 @@ def cross_check(
     # One unconfirmed claim stays disputed, but does not count against two that agree.
     if is_confirmed(claim) and not any(other is known or is_confirmed(other) for other in against):
         return Ruling(Judgement.CORRECT)
+    if is_confirmed(claim) and not any(is_confirmed(each) for each in against if each is not known):
+        assert known
+        ruling = dispute(about[1], claim, known)
+        return replace(ruling, reason=f"{ODD_INPUT}; {ruling.reason}")
     if against:
         return dispute(about[1], claim, against[0])
     reason = f"no second backend or known answer confirms the {about[0]}"

@@ -5,8 +5,10 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ...models import Game, Puzzle
+from ..choices import noting_choices
 from ..interface import Solver
 from ..outcome import Budget, Find, Optimise, Outcome, Stop, query_on
 from .limits import FINISHED, Limits, NoAnswer, failure_from
@@ -30,13 +32,21 @@ class Attempt:
     """The worker's peak resident memory, where that was measured."""
     pace_s: float | None = None
     """How long a fixed loop took in the worker just then, which shows the machine's own speed."""
+    batch: int = 0
+    """How many puzzles shared a call of `run_batch`; 0 if it was not timed in that way."""
+    first_s: float | None = None
+    """If the time is that of many copies of a short batch, what it was without them."""
+    warmup_s: float | None = None
+    """The time of the first unrecorded run on the puzzle."""
+    auto: str = ""
+    """What its options that are "auto" chose, as in `engine=gluecard4:propagate=true`."""
 
 
 Attempts = dict[tuple[int, int], Attempt]
 """The attempts on one puzzle, by (the solver's index, repeat)."""
 
 
-def attempt_by(solver: Solver, outcome: Outcome, **costs: float) -> Attempt:
+def attempt_by(solver: Solver, outcome: Outcome, **costs: Any) -> Attempt:
     return Attempt(solver=str(solver), backend=solver._backend(), outcome=outcome, **costs)
 
 
@@ -115,9 +125,29 @@ def measure(
             return attempt_by(solver, Outcome(Stop.UNSUPPORTED, message=reason))
     except Exception as error:
         return attempt_by(solver, _failed(error))
+    with noting_choices() as chosen:
+        attempt = _timed(solver, puzzle, query, limits, limits.time_limit, on_built)
+        wall_s, limit = attempt.build_s + attempt.solve_s, limits.time_limit or 0
+        if limits.clock == "cpu" and attempt.outcome.stop is Stop.TIMEOUT:
+            # Engines watch the wall clock, so on a busy machine they stop with CPU time to spare.
+            if attempt.cpu_s < 0.9 * limit <= wall_s:
+                on_built(-1)
+                seconds = min(1.2 * limit * wall_s / (attempt.cpu_s + 1e-9), limits.wall_limit)
+                attempt = _timed(solver, puzzle, query, limits, seconds, on_built)
+    auto = ":".join(f"{option}={value}" for option, value in sorted(chosen.items()))
+    return replace(attempt, auto=auto) if auto else attempt
 
-    costs = {"build_s": 0.0, "solve_s": 0.0}
-    budget = Budget(limits.time_limit, seed=limits.seed)
+
+def _timed(
+    solver: Solver,
+    puzzle: Puzzle,
+    query: Find,
+    limits: Limits,
+    seconds: float | None,
+    on_built: Callable[[float], object],
+) -> Attempt:
+    costs, wrapper_s = {"build_s": 0.0, "solve_s": 0.0}, 0.0
+    budget = Budget(seconds, seed=limits.seed)
     seeded = solver._seeded(limits.seed)
     cpu, phase, start = cpu_clock(), "build_s", time.perf_counter()
     try:
@@ -129,10 +159,15 @@ def measure(
             costs[phase] = time.perf_counter() - start
         if not isinstance(outcome, Outcome):
             raise TypeError(f"run() must return an Outcome, not {type(outcome).__name__}")
+        # An enumeration pays for handing over its solutions, as every other backend does.
+        if outcome.stop in FINISHED and outcome.count <= 2:
+            wrapper_s = costs[phase] - (getattr(built, "_own_s", None) or costs[phase])
         outcome = costed(puzzle, query, outcome)
     except Exception as error:
         costs[phase] = time.perf_counter() - start
         outcome = _failed(error)
-    if limits.time_limit is not None and sum(costs.values()) > limits.time_limit:
+    cpu_s = cpu_clock() - cpu
+    if limits.is_late(sum(costs.values()), cpu_s):
         outcome = overdue(outcome)
-    return attempt_by(solver, outcome, cpu_s=cpu_clock() - cpu, **costs)
+    costs["solve_s"] -= wrapper_s
+    return attempt_by(solver, outcome, cpu_s=cpu_s, **costs)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import math
 import os
 import traceback
 from abc import ABC, abstractmethod
@@ -22,6 +23,9 @@ FINISHED = Stop.COMPLETE, Stop.LIMIT, Stop.STUCK
 MOST_JOBS = 1024
 NO_ROOM = "no room for a temporary file"
 """How the message begins when the disk is at fault, not the solver."""
+CLOCKS = "wall", "cpu"
+MOST_STRETCH = 5
+"""A limit on CPU time also ends after this many times as long on the wall clock."""
 _SOLVERS_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
 
@@ -31,12 +35,23 @@ class Limits:
     mem_limit: float | None = None
     jobs: int = 1
     seed: int = 0
+    clock: str = "wall"
 
     def __post_init__(self) -> None:
         for name, limit in ("time", self.time_limit), ("memory", self.mem_limit):
             if limit is not None and not limit > 0:
                 raise InputError(f"the {name} limit must be above 0, not {limit:g}")
         check_count("jobs", self.jobs, 1, MOST_JOBS)
+        check_clock(self.clock)
+
+    @property
+    def wall_limit(self) -> float:
+        """The longest that an attempt may last."""
+        return (self.time_limit or math.inf) * (MOST_STRETCH if self.clock == "cpu" else 1)
+
+    def is_late(self, wall_s: float, cpu_s: float) -> bool:
+        on_clock = cpu_s if self.clock == "cpu" else wall_s
+        return on_clock > (self.time_limit or math.inf) or wall_s > self.wall_limit
 
 
 def check_count(name: str, value: int, least: int, most: int | None = None) -> None:
@@ -47,6 +62,11 @@ def check_count(name: str, value: int, least: int, most: int | None = None) -> N
         raise InputError(f"{name} must be at most {most:,}, not {value}")
     if value % 1 != 0:
         raise InputError(f"{name} must be a whole number, not {value}")
+
+
+def check_clock(clock: str) -> None:
+    if clock not in CLOCKS:
+        raise InputError(f"the clock cannot be {clock!r}; choose from {', '.join(CLOCKS)}")
 
 
 class Failure(NamedTuple):
@@ -88,7 +108,9 @@ class Operation(ABC, Generic[_Item, _Result]):
 
     runs_programs = False
     first_batch = 0
-    """If above 0, it is given that many items through `run_batch`, and keeps the limits itself."""
+    """If above 0, it is given that many items through `run_batch`."""
+    keeps_limits = False
+    """Whether `run_batch` enforces the limits itself, on programs that it runs."""
 
     def worker_kind(self) -> object:
         """Operations of one kind may share a worker process."""
@@ -118,11 +140,21 @@ class Operation(ABC, Generic[_Item, _Result]):
 
     @abstractmethod
     def run(self, item: _Item, limits: Limits, on_built: Callable[[float], object]) -> _Result:
-        """Apply the function; a failure is a result too. `on_built` takes any encoding time."""
+        """Apply the function; a failure is a result too. `on_built` takes any encoding time.
+
+        Given -1, it starts the supervisor's clock again.
+        """
 
     def run_batch(self, items: Sequence[_Item], limits: Limits) -> tuple[list[_Result], int]:
-        """Results for the first few items, and the size of the next batch."""
+        """Results for the first few items, and the size of the next batch.
+
+        If it raises, the worker is replaced, and the items are tried in smaller batches.
+        """
         raise NotImplementedError
+
+    def after_warm_up(self, result: _Result, warm_up: _Result) -> _Result:
+        """The result, given that of the first unrecorded run on its item."""
+        return result
 
     @abstractmethod
     def failed(self, failure: Failure, **costs: float) -> _Result:

@@ -11,18 +11,25 @@ from ..interface import Solver, load_or_raise
 from ..outcome import Find, Outcome, Stop
 from ..registry import get_solver
 from .attempt import Attempt, attempt_by, measure
-from .batches import FIRST_BATCH, BatchSolver, Session
+from .batches import FIRST_BATCH, BatchSession, BatchSolver, Session
 from .limits import Failure, Limits, Operation
 from .scheduler import apply, run_here
 
 
 class Measurement(Operation[Puzzle, Attempt]):
-    """One solver on one query. A worker sends `Outcome.steps`, which is slow, only with `steps`."""
+    """One solver on one query. A worker sends `Outcome.steps`, which is slow, only with `steps`.
 
-    def __init__(self, solver: Solver, query: Find, *, steps: bool = False) -> None:
+    With `batches`, which a comparison asks for, a solver that can take a batch is given them.
+    """
+
+    def __init__(
+        self, solver: Solver, query: Find, *, steps: bool = False, batches: bool = False
+    ) -> None:
         self.solver, self.query, self.steps = solver, query, steps
         self.runs_programs = solver._runs_programs
-        self.first_batch = FIRST_BATCH if isinstance(solver, BatchSolver) else 0
+        self.keeps_limits = isinstance(solver, BatchSolver)
+        takes_batch = batches and solver.takes_batch(query)
+        self.first_batch = FIRST_BATCH if self.keeps_limits else int(takes_batch)
         self._session: Session | None = None
 
     def __str__(self) -> str:
@@ -30,7 +37,7 @@ class Measurement(Operation[Puzzle, Attempt]):
 
     def worker_kind(self) -> object:
         # No backend may be charged for another's memory, and a program stays running in its worker.
-        return self if self.first_batch else type(self.solver)
+        return self if self.keeps_limits else type(self.solver)
 
     def precompile(self) -> None:
         self.solver._precompile()
@@ -50,9 +57,14 @@ class Measurement(Operation[Puzzle, Attempt]):
         return measure(self.solver, item, self.query, limits, on_built)
 
     def run_batch(self, items: Sequence[Puzzle], limits: Limits) -> tuple[list[Attempt], int]:
-        assert isinstance(self.solver, BatchSolver)
-        self._session = self._session or self.solver._open(self.query, limits)
-        return self._session.answer(items), self._session.size
+        if isinstance(self.solver, BatchSolver):
+            session = self._session = self._session or self.solver._open(self.query, limits)
+        else:
+            session = BatchSession(self.solver, self.query, limits)
+        return session.answer(items), session.size
+
+    def after_warm_up(self, result: Attempt, warm_up: Attempt) -> Attempt:
+        return replace(result, warmup_s=warm_up.build_s + warm_up.solve_s)
 
     def failed(self, failure: Failure, **costs: float) -> Attempt:
         return attempt_by(self.solver, Outcome(failure.stop, message=failure.message), **costs)
@@ -67,8 +79,10 @@ class Measurement(Operation[Puzzle, Attempt]):
         return replace(result, outcome=outcome, peak_mb=peak_mb or result.peak_mb, pace_s=pace_s)
 
 
-def measurements(solvers: Iterable[Solver], query: Find) -> list[Measurement]:
-    return [Measurement(solver, query) for solver in solvers]
+def measurements(
+    solvers: Iterable[Solver], query: Find, *, batches: bool = False
+) -> list[Measurement]:
+    return [Measurement(solver, query, batches=batches) for solver in solvers]
 
 
 def ask(

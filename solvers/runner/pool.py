@@ -125,8 +125,8 @@ class _Supervisor:
         self._peak_mb = 0.0
         self._sent = time.perf_counter()
         self._next_poll = self._sent + _MEMORY_POLL_S
-        self._allowed_s = (self.limits.time_limit or math.inf) + _GRACE_S
-        if operation.first_batch:
+        self._allowed_s = self.limits.wall_limit + _GRACE_S
+        if operation.keeps_limits:
             # It keeps the limit itself, and may need several tries to find the item at fault.
             self._allowed_s = 3 * self._allowed_s + _LOADING_S
         self._progress[:] = PROGRESS.pack(0, 0, -1, 0)
@@ -148,8 +148,17 @@ class _Supervisor:
             return self._failed(Stop.TIMEOUT)
         if now > self._next_poll:
             self._next_poll = now + _MEMORY_POLL_S
+            if started and self._is_out_of_cpu(now - started):
+                return self._failed(Stop.TIMEOUT)
             return self._check_memory(now)
         return None
+
+    def _is_out_of_cpu(self, elapsed: float) -> bool:
+        allowed_s = (self.limits.time_limit or math.inf) + _GRACE_S
+        if self.limits.clock != "cpu" or self._operation.keeps_limits or elapsed < allowed_s:
+            return False
+        cpu_s = cpu_seconds(self._child.tree.members(self._child.pid))
+        return cpu_s - PROGRESS.unpack(self._progress)[1] > allowed_s and not self.channel.poll()
 
     def _receive(self) -> Reply:
         try:
@@ -172,7 +181,7 @@ class _Supervisor:
         if now > self._next_census:
             self._next_census = now + _CENSUS_S
             self._members = self._child.tree.members(self._child.pid)
-            if self._operation.first_batch:  # only the program that the worker runs is charged
+            if self._operation.keeps_limits:  # only the program that the worker runs is charged
                 self._members = [each for each in self._members if each.pid != self._child.pid]
         self._peak_mb = max(self._peak_mb, resident_mb(self._members))
         return self._failed(Stop.MEMOUT, message) if self._peak_mb > limit else None

@@ -111,6 +111,8 @@ class _Job(NamedTuple):
     shuffle_key: bytes
     operation: int
     end: int
+    alone: bool = False
+    """Whether each task must go by itself."""
 
 
 class TaskQueue:
@@ -129,6 +131,7 @@ class TaskQueue:
         self._tasks = dict(enumerate(tasks))
         self._jobs: list[_Job] = []
         self._results: dict[int, Results[Any]] = {}
+        self._warm_ups: dict[int, dict[int, Any]] = {}
         for index, operation in enumerate(operations):
             operation.warm_cache(task.item for task in self._tasks.values())
             for repeat in range(-warmup, runs):
@@ -149,6 +152,7 @@ class TaskQueue:
         return [self._take(position) for position in sorted(self._results)]
 
     def _take(self, position: int) -> tuple[Task, Results[Any]]:
+        self._warm_ups.pop(position, None)
         return self._tasks.pop(position), dict(sorted(self._results.pop(position).items()))
 
     def _is_due(self, position: int, repeat: int, operation: int) -> bool:
@@ -158,19 +162,19 @@ class TaskQueue:
         repeats = range(self._runs) if repeat < 0 else [repeat]
         return not made or any((operation, each) not in made for each in repeats)
 
-    def _add(self, start: int, end: int, repeat: int, operation: int) -> None:
+    def _add(self, start: int, end: int, repeat: int, operation: int, alone: bool = False) -> None:
         while start < end and not self._is_due(start, repeat, operation):
             start += 1
         if start < end:
             # A new order each round, so that no solver always follows the same one.
             text = f"{self._seed} {self._tasks[start].number} {repeat} {operation}"
             key = hashlib.sha256(text.encode()).digest()
-            heapq.heappush(self._jobs, _Job(start, repeat, key, operation, end))
+            heapq.heappush(self._jobs, _Job(start, repeat, key, operation, end, alone))
 
     def _submit(self, pool: Pool, job: _Job) -> None:
-        end = min(job.end, job.start + pool.batch_size[job.operation])
+        end = min(job.end, job.start + (1 if job.alone else pool.batch_size[job.operation]))
         positions = [p for p in range(job.start, end) if self._is_due(p, job.repeat, job.operation)]
-        self._add(end, job.end, job.repeat, job.operation)
+        self._add(end, job.end, job.repeat, job.operation, job.alone)
         if positions:
             items = [self._tasks[p].item for p in positions]
             pool.submit((job, positions), job.operation, items, max(job.repeat, 0))
@@ -178,20 +182,26 @@ class TaskQueue:
     def _record(self, pool: Pool, job: _Job, positions: list[int], reply: Reply) -> list[int]:
         """Keep a job's results, and queue the rest again. Returns the tasks that gained one."""
         results, first, size = reply.results, reply.first, reply.next_size
+        operation, alone = pool.operations[job.operation], False
         if first is None:
             first = len(positions) // 2
             if first:  # an item is blamed for a lost batch only once it fails alone
                 results, size = [], first
+                # Halving would cost a new worker and perhaps the time limit at every step.
+                alone = bool(operation.first_batch) and not operation.keeps_limits
         pool.batch_size[job.operation] = size
         last = first + len(results)
         for rest in positions[:first], positions[last:]:
             if rest:
-                self._add(rest[0], rest[-1] + 1, job.repeat, job.operation)
-        if job.repeat < 0:
-            return []
+                self._add(rest[0], rest[-1] + 1, job.repeat, job.operation, alone)
         for position, result in zip(positions[first:last], results, strict=True):
+            if job.repeat < 0:
+                self._warm_ups.setdefault(position, {}).setdefault(job.operation, result)
+                continue
+            if warm_up := self._warm_ups.get(position, {}).get(job.operation):
+                result = operation.after_warm_up(result, warm_up)
             self._results.setdefault(position, {})[job.operation, job.repeat] = result
-        return positions[first:last]
+        return [] if job.repeat < 0 else positions[first:last]
 
 
 class InOrder(Generic[_Result]):

@@ -109,9 +109,12 @@ class _Executor:
         if operation.load_for(item):
             self.baseline_mb = self.memory.read()[0]
         self.memory.reset_peak()
-        cpu_s, start = cpu_clock(), time.perf_counter()
+        cpu_s = start = 0.0
 
         def on_built(build_s: float) -> None:
+            nonlocal cpu_s, start
+            if build_s < 0:
+                cpu_s, start = cpu_clock(), time.perf_counter()
             self.progress[:] = PROGRESS.pack(start, cpu_s, build_s, index)
 
         on_built(-1)
@@ -120,13 +123,22 @@ class _Executor:
     def run_batch(
         self, operation: Operation[Any, Any], items: Sequence[Any], limits: Limits
     ) -> Reply:
-        self.progress[:] = PROGRESS.pack(time.perf_counter(), cpu_clock(), 0, 0)
+        if not operation.keeps_limits:
+            self.memory.reset_peak()
+        start = time.perf_counter()
+        self.progress[:] = PROGRESS.pack(start, cpu_clock(), 0, 0)
         try:
             results, size = operation.run_batch(items, limits)
+            peak_mb = 0 if operation.keeps_limits else self.memory.read()[1]
+            if peak_mb > (limits.mem_limit or math.inf):
+                raise MemoryError
         except Exception as error:
-            return Reply([operation.failed(failure_from(error))], reusable=False, first=None)
+            # The next try is in a new worker, where nothing is remembered of this one.
+            failed = operation.failed(failure_from(error), solve_s=time.perf_counter() - start)
+            return Reply([failed], reusable=False, first=None)
         pace_s = self._pace()
-        return Reply([operation.finish(each, False, 0, pace_s) for each in results], next_size=size)
+        results = [operation.finish(each, False, peak_mb, pace_s) for each in results]
+        return Reply(results, next_size=size)
 
     def _pace(self) -> float:
         if time.perf_counter() > self._next_pace:

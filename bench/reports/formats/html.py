@@ -15,10 +15,11 @@ from markupsafe import Markup
 from ....models.core.registry import features_of
 from ....models.formats.html import render_page
 from ....models.formats.svg import render_svg
-from ...stats.optima import Optimum
+from ...stats.optima import Optimum, best_cost, tightest_bound
 from ...stats.summary import FamilySummaries, Summary
 from ...storage.run import Record
 from .. import findings
+from ..cautions import cautions, notes, problems
 from ..contents import WITHIN, overview
 from ..exhibits import Exhibit, exhibits, wrong_records
 from ..findings import finding, headline
@@ -34,16 +35,17 @@ _MOST_ROWS = 2000
 
 
 def render(families: FamilySummaries, table: None) -> str:
-    summary, problems = families.whole, findings.problems(families)
+    summary = families.whole
     wrong = wrong_records(summary.run)
     return render_page(
         TEMPLATES,
         headline=finding(families),
         correctness=findings.correctness(families),
-        is_sound=not (summary.total["wrong"] or summary.total["disputed"]),
+        standing=findings.standing_of(families),
+        notes=notes(families),
         question=findings.question(summary),
-        cautions=list(findings.cautions(summary)),
-        problems={k: v for k, v in problems.items() if k != "Wrong answers"},
+        cautions=list(cautions(summary)),
+        problems={k: v for k, v in problems(families).items() if k != "Wrong answers"},
         exhibits=list(_within_budget(exhibits(summary.run, wrong))),
         wrong=len(wrong),
         overview=overview(families),
@@ -101,10 +103,11 @@ def _puzzle_rows(summary: Summary, shared_by: int) -> Iterator[dict[str, Any]]:
     times = summary.times
     columns = [times.solvers.index(each.solver) for each in summary.standings]
     wrong = times.of(lambda record: record.judgement == "wrong").sum(axis=2) > 0
+    has_none = (times.solved & (times.of(lambda r: not r.count) > 0)).any(axis=(1, 2)).tolist()
     most = min(_MOST_CELLS // (len(columns) + 2), _MOST_ROWS) // shared_by
     order = np.lexsort((-times.penalised.sum(axis=(1, 2)), ~wrong.any(axis=1)))
     for row in sorted(order[:most]):
-        cells: list[tuple[str, str, str]] = []
+        puzzle, cells = times.puzzles[row], list[tuple[str, str, str]]()
         for column in columns:
             seconds = times.seconds[row, column]
             if wrong[row, column]:
@@ -113,28 +116,30 @@ def _puzzle_rows(summary: Summary, shared_by: int) -> Iterator[dict[str, Any]]:
                 is_best = seconds == summary.best_s[row] and len(summary.ranked) > 1
                 cells.append((duration(seconds), "best" * bool(is_best), f"{seconds:.4g}"))
             else:
-                text = times.why_unsolved(row, column) + _progress(times.records[row, column])
+                records = times.records[row, column]
+                text = times.why_unsolved(row, column) + _progress(puzzle, records)
                 cells.append((text, "unsolved", ""))
-        puzzle = times.puzzles[row]
+        optimum = summary.optima.get(puzzle["id"])
         yield {
-            "label": label(puzzle),
+            "label": label(puzzle) + " (no solution)" * (not optimum and has_none[row]),
             "suite": puzzle["suite"],
             "cells": cells,
-            "best": _best(summary.optima.get(puzzle["id"])),
+            "best": _best(optimum),
+            "cost": optimum and optimum.best,
         }
 
 
-def _progress(records: Iterable[Record]) -> str:
+def _progress(puzzle: dict[str, Any], records: Iterable[Record]) -> str:
     """The best cost and bound among the repeats of an unsolved attempt."""
-    cost = min((r.cost for r in records if r.cost is not None), default=None)
-    bound = max((r.bound for r in records if r.bound is not None), default=None)
+    cost = best_cost(puzzle, (r.cost for r in records))
+    bound = tightest_bound(puzzle, (r.bound for r in records))
     parts = [f"{word} {n}" for word, n in [("cost", cost), ("bound", bound)] if n is not None]
     return f" ({', '.join(parts)})" if parts else ""
 
 
 def _best(optimum: Optimum | None) -> str:
     if optimum is None or optimum.status == "none":
-        return "none" if optimum else ""
+        return "no solution" if optimum else ""
     if optimum.best is None:
-        return "none (unconfirmed)" if optimum.status == "unconfirmed" else optimum.status
+        return "no solution (unconfirmed)" if optimum.status == "unconfirmed" else optimum.status
     return str(optimum.best) + (f" ({optimum.status})" if optimum.status != "proved" else "")

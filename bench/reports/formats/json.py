@@ -7,7 +7,9 @@ import json
 from ....solvers import Judgement
 from ...stats.summary import FamilySummaries
 from ..contents import names_in, single
-from ..findings import cautions, correctness, finding, headline
+from ..cautions import cautions, notes
+from ..findings import correctness, finding, headline
+from ..names import short_names
 
 _FORMAT = 1
 
@@ -24,6 +26,8 @@ def render(families: FamilySummaries, table: str | None) -> str:
         **({"findings": findings} if families.several else {}),
         "correctness": correctness(families),
         "cautions": list(cautions(summary)),
+        "notes": notes(families),
+        "labels": short_names(summary.times.solvers),
         "ok": run.ok,
         "finished": len(run.records) == summary.planned,
         "puzzles": len(summary.times.puzzles),

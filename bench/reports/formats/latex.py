@@ -10,6 +10,7 @@ from dataclasses import replace
 from ....models.core.wording import printable
 from ...stats.summary import FamilySummaries
 from .. import findings
+from ..cautions import cautions, notes, problems
 from ..contents import overview, single, tables_of
 from ..findings import finding, headline
 from ..formatting import Table
@@ -58,11 +59,11 @@ def render(families: FamilySummaries, table: str | None) -> str:
         _PREAMBLE,
         rf"\textbf{{{escape(finding(families))}}}",
         *map(escape, [findings.correctness(families), findings.question(summary)]),
-        *map(escape, findings.cautions(summary)),
+        *map(escape, [*cautions(summary), *notes(families)]),
     ]
     for each in overview(families):
         parts += _pages(each)
-    for title, lines in findings.problems(families).items():
+    for title, lines in problems(families).items():
         parts += [rf"\subsection*{{{title}}}", *map(_breakable, lines)]
     for part in families.parts:
         if families.several:

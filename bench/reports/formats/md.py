@@ -7,6 +7,7 @@ import re
 from ....models.core.wording import printable
 from ...stats.summary import FamilySummaries
 from .. import findings
+from ..cautions import cautions, notes, problems
 from ..contents import overview, single, tables_of
 from ..findings import finding, headline
 from ..formatting import Table
@@ -23,11 +24,11 @@ def render(families: FamilySummaries, table: str | None) -> str:
     parts = [
         "# Solver comparison",
         f"**{escape(finding(families))}** {escape(findings.correctness(families))}",
-        *map(escape, [findings.question(summary), *findings.cautions(summary)]),
+        *map(escape, [findings.question(summary), *cautions(summary), *notes(families)]),
     ]
     for each in overview(families):
         parts += [f"## {each.title}", _grid(each), escape(each.note)]
-    for title, lines in findings.problems(families).items():
+    for title, lines in problems(families).items():
         parts += [f"## {title}", "\n".join(f"- {escape(line)}" for line in lines)]
     level = "###" if families.several else "##"
     for part in families.parts:

@@ -11,6 +11,7 @@ from itertools import groupby
 from ....models.core.wording import printable
 from ...stats.summary import FamilySummaries, Summary
 from .. import findings
+from ..cautions import cautions, notes, problems
 from ..contents import overview, single
 from ..findings import by_family, finding
 from ..formatting import Table
@@ -23,26 +24,26 @@ def render(families: FamilySummaries, table: str | None) -> str:
     if table:
         return _titled(single(families, table), fold=table == "families") + "\n"
     summary = families.whole
-    parts = [_wrap(findings.question(summary))]
+    parts = [wrap(findings.question(summary))]
     for part in families.parts:
         if families.several:
             parts.append(f"== {printable(part.heading)} ".ljust(_WIDTH, "="))
         tables = [_by_suite(timing.suites(part)), *_rating_tables(part), timing.ranking(part)]
         tables += [timing.ratios(part), optimisation.quality(part)]
-        parts += (_titled(each) for each in tables if each.rows)
+        parts += (_titled(each) for each in tables if each.is_shown)
     if families.several:
         winners, matrix = overview(families)
         parts += ["== All families ".ljust(_WIDTH, "="), _titled(matrix, fold=True)]
         parts.append(_titled(winners))
     closing = [findings.correctness(families), *(by_family(families) or [finding(families)])]
     parts += [
-        _wrap(findings.start_ups(summary)),
+        *map(wrap, [findings.start_ups(summary), *notes(families)]),
         *(
             "\n  ".join([f"{title}:", *map(printable, lines)])
-            for title, lines in findings.problems(families).items()
+            for title, lines in problems(families).items()
         ),
-        *map(_wrap, findings.cautions(summary)),
-        "\n".join(map(_wrap, closing)),
+        *map(wrap, cautions(summary)),
+        "\n".join(map(wrap, closing)),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
 
@@ -66,8 +67,10 @@ def _by_suite(table: Table) -> Table:
 
 
 def _titled(table: Table, fold: bool = False) -> str:
-    grid = "\n\n".join("\n".join(_lines(each)) for each in (_folded(table) if fold else [table]))
-    return "\n".join(filter(None, [table.title, grid, _wrap(table.note)]))
+    grid = "\n\n".join(
+        "\n".join(grid_lines(each)) for each in (_folded(table) if fold else [table])
+    )
+    return "\n".join(filter(None, [table.title, grid, wrap(table.note)]))
 
 
 def _folded(table: Table) -> Iterator[Table]:
@@ -85,7 +88,7 @@ def _folded(table: Table) -> Iterator[Table]:
         yield replace(table, header=header, align="".join(align), rows=rows)
 
 
-def _lines(table: Table) -> Iterator[str]:
+def grid_lines(table: Table) -> Iterator[str]:
     rows = [list(map(printable, row)) for row in [table.header, *table.rows]]
     widths = [max(map(len, column)) for column in zip(*(r for r in rows if r[1:]), strict=True)]
     gap = "  " if sum(widths) + 2 * len(widths) - 2 <= _WIDTH else " "
@@ -94,7 +97,7 @@ def _lines(table: Table) -> Iterator[str]:
         yield gap.join(c.ljust(w) if side == "l" else c.rjust(w) for c, w, side in cells).rstrip()
 
 
-def _wrap(text: str) -> str:
+def wrap(text: str) -> str:
     # Scripts look for this phrase, and a number should stay with its unit.
     unbroken = r"no clear difference|\d [mµ]?s\b"
     text = re.sub(unbroken, lambda m: m[0].replace(" ", "\0"), printable(text))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
@@ -12,8 +13,10 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ....models.core.registry import features_of
+from ....models.core.wording import printable
 from ...stats.summary import NOT_RUN, FamilySummaries, Summary
 from ...stats.times import Array
+from ..cautions import switches
 from .style import (
     COLOURS,
     GREY,
@@ -39,14 +42,14 @@ _RATING_CAPTION = (
 def plots(families: FamilySummaries, part: Summary) -> dict[str, Plot]:
     """One family's plots, by kind. With several families, each file name starts with its own."""
     if not families.several:
-        return {plot.name: plot for plot in _plots(part, most_pairs=None)}
+        return {plot.name: plot for plot in _plots(part)}
     slugs = [re.sub(r"[^a-z0-9]+", "-", each.family.lower()).strip("-") for each in families.parts]
     slug = slugs[place := families.parts.index(part)]
     prefix = slug if slug and slugs.count(slug) == 1 else f"family{place + 1}"
-    return {p.name: p._replace(name=f"{prefix}-{p.name}") for p in _plots(part, most_pairs=3)}
+    return {p.name: p._replace(name=f"{prefix}-{p.name}") for p in _plots(part)}
 
 
-def _plots(summary: Summary, most_pairs: int | None) -> Iterator[Plot]:
+def _plots(summary: Summary) -> Iterator[Plot]:
     shown = summary.ranked[:MOST_SOLVERS]
     if not shown:
         return
@@ -56,9 +59,7 @@ def _plots(summary: Summary, most_pairs: int | None) -> Iterator[Plot]:
     if len(shown) > 1:
         caption = "The share of puzzles solved within a factor of the best time. Higher is better."
         yield Plot("profile", "Performance profile", caption, partial(_profile, summary), tall)
-    # All pairs of the best four, and the best against each of the rest.
-    pairs = [*combinations(range(len(shown[:4])), 2), *((0, n) for n in range(4, len(shown[:10])))]
-    for a, b in pairs[:most_pairs]:
+    for a, b in _telling_pairs(summary):
         names = [summary.times.solvers[shown[place]] for place in (a, b)]
         draw = partial(_scatter, summary, shown[a], shown[b])
         yield Plot(f"scatter-{a + 1}-{b + 1}", " against ".join(names), "", draw, (3.6, 3.8))
@@ -75,12 +76,32 @@ def _plots(summary: Summary, most_pairs: int | None) -> Iterator[Plot]:
         yield Plot("rating", "Time against rating", _RATING_CAPTION, draw, tall)
 
 
+def _telling_pairs(summary: Summary) -> list[tuple[int, int]]:
+    """The places of the best two, and of up to two pairs in which each wins a fair share."""
+    seconds = summary.times.seconds[:, summary.ranked[:MOST_SOLVERS]]
+
+    def upsets(pair: tuple[int, int]) -> float:
+        a, b = seconds[:, pair].T
+        return min((a < b).mean(), (b < a).mean())
+
+    pairs = list(combinations(range(seconds.shape[1]), 2))
+    return pairs[:1] + [pair for pair in pairs[1:] if upsets(pair) >= 0.2][:2]
+
+
+def note_switches(summary: Summary, axes: Axes) -> None:
+    """Say above the plot where "auto" changed a solver, since a saved plot has no caption."""
+    if lines := [textwrap.fill(printable(line), 85) for line in switches(summary)]:
+        more = [f"and {len(lines) - 4} more: see the report"] * (len(lines) > 4)
+        axes.set_title("\n".join(lines[:4] + more), loc="left", fontsize=7, fontweight="normal")
+
+
 def _cactus(summary: Summary, axes: Axes) -> None:
     for seconds, style in series(summary, with_best=True):
         solved = np.sort(seconds[np.isfinite(seconds)])
         kept = spaced(len(solved))
         axes.plot(kept + 1, solved[kept], markevery=marks(len(kept)), **style)
     axes.set(xlabel="puzzles solved", ylabel="time for a puzzle")
+    note_switches(summary, axes)
     axes.set_xlim(0, len(summary.times.puzzles) * 1.03)
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     time_axis(axes, "y")
@@ -154,6 +175,7 @@ def _growth(summary: Summary, sizes: Array, axes: Axes) -> None:
         axes.plot(sides, np.where(np.isfinite(medians), medians, np.nan), **style)
     axes.set_xticks(sides, map(str, sides))
     axes.set(xlabel="cells in a row", ylabel="median time")
+    note_switches(summary, axes)
     time_axis(axes, "y")
     legend(summary, axes)
 
@@ -194,6 +216,7 @@ def _rating(summary: Summary, axes: Axes) -> None:
     if top > high:
         axes.axhline(high, ls=":", color=GREY, lw=0.8)
     axes.set(xlabel="rating", ylabel="time for a puzzle")
+    note_switches(summary, axes)
     axes.set_ylim(low, top)
     time_axis(axes, "y")
     # The margins stand for no time and no rating.

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from ....solvers import Judgement
-from ...stats.optima import is_game
+from ...stats.optima import cost_order, is_game
 from ...stats.summary import Summary
 from ...storage.run import Record
 from ..formatting import Table, Values, label
@@ -24,16 +24,20 @@ def quality(summary: Summary) -> Table:
         if record.judgement is Judgement.NO_ANSWER and record.puzzle in best:
             unproved[record.solver].append(record)
 
+    def worse_by(record: Record, cost: int, other: int) -> int:
+        puzzle = summary.optima[record.puzzle].puzzle
+        return cost_order(puzzle, cost) - cost_order(puzzle, other)
+
     def figures(records: Sequence[Record]) -> Values:
         pairs = [(r, least) for r in records if (least := best[r.puzzle]) is not None]
-        gaps = [(r.cost - least, least) for r, least in pairs if r.cost is not None]
-        shortfalls = [least - r.bound for r, least in pairs if r.bound is not None]
+        gaps = [(worse_by(r, r.cost, least), least) for r, least in pairs if r.cost is not None]
+        shortfalls = [worse_by(r, least, r.bound) for r, least in pairs if r.bound is not None]
         return {
             "answers": len(gaps),
             "at_best": sum(not gap for gap, _ in gaps),
             "mean_gap": _mean([gap for gap, _ in gaps]),
             "worst_gap": max((gap for gap, _ in gaps), default=None),
-            "mean_excess": _mean([gap / least for gap, least in gaps if least > 0]),
+            "mean_excess": _mean([gap / abs(least) for gap, least in gaps if least]),
             "bounds": len(shortfalls),
             "mean_shortfall": _mean(shortfalls),
         }
@@ -66,11 +70,12 @@ def optima(summary: Summary) -> Table:
         for key, each in summary.optima.items()
     ]
     keys = "source", "best", "bound", "known", "status"
+    texts = {None: "-", "none": "no solution"}
     return Table(
         title="Best costs",
         header=["puzzle", *keys[1:]],
         align="lrrrl",
-        rows=[["-" if each[key] is None else str(each[key]) for key in keys] for each in values],
+        rows=[[texts.get(each[key], str(each[key])) for key in keys] for each in values],
         values=values,
         note="Known is the cost that the input gives. No solution costs less than the bound.",
     )

@@ -52,12 +52,14 @@ def winners(run: FamilySummaries) -> Table:
 
 
 def _lead_text(found: Lead) -> str:
-    best, kind, rivals, speed = found
+    best, kind, rivals, speed, _ = found
     if not rivals:
         return "no other is ranked"
     rival = rivals[0]
     if not speed:
         return f"{best.solved - rival.solved} more than {rival.solver}"
+    if kind == "withheld":
+        return f"not comparable with {rival.solver}"
     if kind == "tied":
         others = f" and {len(rivals) - 1} more" if rivals[1:] else ""
         return f"no clear lead on {rival.solver}{others}"

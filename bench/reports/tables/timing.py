@@ -13,15 +13,22 @@ from ....models.core.registry import features_of, restore
 from ...stats.ratios import BIAS
 from ...stats.summary import NOT_RUN, Pair, Standing, Summary, Totals
 from ...storage.run import Record, result_of, stat
-from ..formatting import Table, Values, duration, figure, finite, interval
+from ..formatting import Table, Values, duration, figure, finite, interval, listing
 
 _ALWAYS = ("wrong", "stuck", "timeout")
 _SIZES = ("variables", "clauses", "constraints", "vertices", "edges", "items", "options")
 _ALL_PAIRS_UP_TO = 5
+_WITHHELD = {
+    "unlike": "timed unlike",
+    "short": "too short to time",
+    "memory": "faster on repeats",
+    "busy": "busy machine",
+}
 
 
 def ranking(summary: Summary) -> Table:
     results = [r for r in dict.fromkeys([*_ALWAYS, *summary.kinds]) if r != "correct"]
+    shown = [result for result in results if result in summary.kinds]
     standings = list(summary.standings)
     if summary.virtual_best:
         standings.insert(len(summary.ranked), summary.virtual_best)
@@ -33,7 +40,7 @@ def ranking(summary: Summary) -> Table:
             str(each.rank or ("" if virtual else "-")),
             each.solver,
             str(each.solved),
-            *("" if virtual else str(each.results[result]) for result in results),
+            *("" if virtual else str(each.results[result]) for result in shown),
             # A wrong solver's speed is no result.
             *([*times, duration(each.par2_s)] if each.rank or virtual else ["-"] * 3),
             "" if virtual else "-" if each.borda is None else f"{each.borda:.1f}",
@@ -57,8 +64,8 @@ def ranking(summary: Summary) -> Table:
     repeats = summary.run.info["options"]["runs"] > 1
     return Table(
         title="Ranking",
-        header=["", "solver", "solved", *results, "median", "95th pct", "PAR-2", "Borda"],
-        align="rl" + "r" * (len(results) + 5),
+        header=["", "solver", "solved", *shown, "median", "95th pct", "PAR-2", "Borda"],
+        align="rl" + "r" * (len(shown) + 5),
         rows=list(map(row, standings)),
         values=list(map(values, standings)),
         note="By puzzles solved, then PAR-2: the mean time, with each unsolved attempt charged "
@@ -76,18 +83,20 @@ def ratios(summary: Summary) -> Table:
     shown = [p for p in summary.pairs if few or rank[p.first] in (1, rank[p.second] - 1)]
 
     def reading(pair: Pair) -> str:
-        if not pair.speed.is_clear:
+        if pair.withheld or not pair.speed.is_clear:
             return "no clear difference"
         return "faster" if pair.speed.value > 1 else "slower"
 
     def row(pair: Pair) -> list[str]:
         value, low, high = pair.speed
         speed = f"{'*' if pair.unsolved else ''}{figure(value)}×"
-        return [pair.first, pair.second, speed, interval(low, high), reading(pair)]
+        verdict = f"withheld: {_WITHHELD[pair.withheld]}" if pair.withheld else reading(pair)
+        return [pair.first, pair.second, speed, interval(low, high), verdict]
 
     def values(pair: Pair) -> Values:
         speed = dict(zip(["speed", "low", "high"], map(finite, pair.speed), strict=True))
         rest = {"reading": reading(pair), "unsolved": pair.unsolved}
+        rest |= {"withheld": _WITHHELD.get(pair.withheld), "of_totals": pair.estimate.of_totals}
         return {"solver": pair.first, "against": pair.second} | speed | rest
 
     starred = " * An unsolved attempt, whatever its cause, is charged as in PAR-2."
@@ -97,11 +106,29 @@ def ratios(summary: Summary) -> Table:
         align="llrrl",
         rows=list(map(row, shown)),
         values=list(map(values, summary.pairs)),
-        note="The geometric mean of the ratios on each puzzle. The interval is a bootstrap over "
-        f"the puzzles, widened by {BIAS:.0%} for bias that repeats cannot show."
-        + starred
-        * any(pair.unsolved for pair in shown),
+        note=_method(summary, shown) + starred * any(pair.unsolved for pair in shown),
+        is_telling=any(pair.speed.high < math.inf for pair in shown),
     )
+
+
+def _method(summary: Summary, pairs: Sequence[Pair]) -> str:
+    """How these ratios were made, with the allowances that their intervals really have."""
+    estimates = [pair.estimate for pair in pairs]
+    kinds = {each.of_totals for each in estimates}
+    means = ["The geometric mean of the ratios on each puzzle."] * (kinds != {True})
+    means += ["With a solver that is timed in batches, the ratio of total times."] * (True in kinds)
+    drift = math.expm1(max((each.drift for each in estimates), default=0))
+    call_s = max((each.call_s for each in estimates), default=0)
+    allowances = {
+        f"{BIAS:.0%} for bias that repeats cannot show": True,
+        f"up to {drift:.0%} for passing slowdowns": drift >= 0.005,
+        f"up to {duration(call_s)} a puzzle for the cost of a call": call_s,
+        "the unseen spread within batches": True in kinds and not summary.of_repeats,
+        "the bounds on each time": any(each.has_bounds for each in estimates),
+    }
+    drawn = "the repeats of these puzzles" if summary.of_repeats else "the puzzles"
+    used = listing([text for text, is_used in allowances.items() if is_used], 5)
+    return f"{' '.join(means)} The interval is a bootstrap over {drawn}, widened by {used}."
 
 
 def suites(summary: Summary) -> Table:
@@ -109,6 +136,8 @@ def suites(summary: Summary) -> Table:
     suite_of = {puzzle["id"]: puzzle["suite"] for puzzle in run.puzzles}
     groups = _grouped(summary, run.records, lambda record: suite_of[record.puzzle])
     results = list(dict.fromkeys(["correct", *_ALWAYS, *summary.kinds]))
+    shown = [result for result in results if result in summary.kinds]
+    zeros = set(results) - set(shown)
     values: list[Values] = []
     for (suite, solver), records in groups.items():
         counts = Counter(map(result_of, records))
@@ -121,9 +150,9 @@ def suites(summary: Summary) -> Table:
         values.append(row)
     return Table(
         title="By suite",
-        header=["suite", "solver", *results, "build", "worst", "solve", "worst"],
-        align="ll" + "r" * (len(results) + 4),
-        rows=list(map(_texts, values)),
+        header=["suite", "solver", *shown, "build", "worst", "solve", "worst"],
+        align="ll" + "r" * (len(shown) + 4),
+        rows=[_texts({k: v for k, v in each.items() if k not in zeros}) for each in values],
         values=values,
         note="Counts of attempts. Build and solve are medians, each with its worst. They cover all "
         "attempts that ran, so one that timed out or got stuck counts for as long as it ran.",

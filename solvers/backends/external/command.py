@@ -19,6 +19,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from ...outcome import Stop
+from ...runner.batches import MOST_COPIED, is_cached
 from ...runner.program import Flood, Line, Program
 from ...runner.resources import Usage
 
@@ -31,9 +32,12 @@ _GRACE_S = 0.25
 _NOTABLE_S = 0.05
 # A batch should take this many times as long as start-up varies.
 _SIGNAL = 20
-_MOST_LINES = 10_000
 # What passing lines to and fro may add, as measured on a virtual machine.
 _LINE_S, _ROUND_TRIP_S = 15e-6, 80e-6
+# The same for a line of a whole batch, which comes through a pipe.
+_PIPED_LINE_S = 3e-7
+# A program that starts within this time can be started again, to be timed without a terminal.
+_QUICK_START_S = 0.1
 _NOT_RUN = 126, 127  # the shell's statuses
 _LINGER_S = 0.5
 """How long a program may take to end once it has answered everything."""
@@ -51,13 +55,15 @@ class Reply:
     peak_mb: float = 0.0
     error_s: float = 0.0
     """How far each time may be off."""
+    first_s: float | None = None
+    """If the times are those of many copies, what each was without them."""
 
 
 class Command:
     """A shell command, with what has been measured of its start-up."""
 
-    def __init__(self, text: str, folder: str | None) -> None:
-        self.text, self.folder = text, folder
+    def __init__(self, text: str, folder: str | None, clock: str = "wall") -> None:
+        self.text, self.folder, self.clock = text, folder, clock
         self.start_up_s = 0.0
         self.fixed_s = 0.0
         """What each start costs beyond start-up, if the program sets up at its first puzzle."""
@@ -129,24 +135,45 @@ class Command:
         if self._live and not _is_silent(self._live[0]):
             self.disconnect()
             self.interactive = False
-        live = self._connect()
-        if live:
-            return self._exchange(*live, puzzles, seconds)
+        if not (live := self._connect()):
+            return self._whole(puzzles, seconds)
+        reply = self._exchange(*live, puzzles, seconds)
+        if reply.stop or not self.is_lost_in_lines(reply):
+            return reply
+        # A new process remembers nothing. One that must warm up does worse, and keeps its time.
+        whole = self._whole(puzzles, min(seconds, _GRACE_S))
+        if whole.stop or self.spent(whole) > self.spent(reply) + len(puzzles) * reply.error_s:
+            return reply
+        return replace(whole, lines=reply.lines, peak_mb=reply.peak_mb)
+
+    def spent(self, reply: Reply) -> float:
+        """The time of a whole reply, on the clock that is ranked."""
+        return reply.cpu_s if self.clock == "cpu" else sum(reply.seconds)
+
+    def is_lost_in_lines(self, reply: Reply) -> bool:
+        """Whether passing lines one by one would be much of the time, and can be avoided."""
+        count = len(reply.seconds)
+        is_quick = self.spent(reply) < 4 * (count * _LINE_S + _ROUND_TRIP_S)
+        return is_quick and self._empty_s < _QUICK_START_S
+
+    def _whole(self, puzzles: Sequence[str], seconds: float) -> Reply:
         reply = self.run_once(puzzles, seconds)
         return reply if reply.stop or self.fixed_s else self._retimed(puzzles, reply)
 
     def _retimed(self, puzzles: Sequence[str], reply: Reply) -> Reply:
         """Time a batch that is lost in the noise of start-up again, as many copies of itself."""
-        spent = sum(reply.seconds)
-        copies = min(math.ceil(_SIGNAL * self.noise_s / spent), _MOST_LINES // len(puzzles))
-        if spent > _SIGNAL / 2 * self.noise_s or copies < 2:
-            return reply
-        longer = self.run_once([*puzzles] * copies, 2 * copies * (spent + self.noise_s))
-        # A time far below what the first allows is the work of a cache.
-        if longer.stop or longer.seconds[0] < (reply.seconds[0] - 2 * reply.error_s) / 2:
-            return reply
-        seconds, cpu_s = longer.seconds[: len(puzzles)], longer.cpu_s / copies
-        return replace(reply, seconds=seconds, cpu_s=cpu_s, error_s=longer.error_s)
+        timed, copies, most = reply, 1, MOST_COPIED // len(puzzles)
+        signal_s = _SIGNAL * self.noise_s
+        # The first time is mostly noise, so it may ask for too few copies.
+        while copies * (spent := sum(timed.seconds)) < signal_s / 2 and copies < most:
+            copies = min(math.ceil(signal_s / spent), most)
+            longer = self.run_once([*puzzles] * copies, 2 * copies * (spent + self.noise_s))
+            if longer.stop or is_cached(reply.seconds[0], reply.error_s, longer.seconds[0]):
+                return reply
+            seconds, cpu_s = longer.seconds[: len(puzzles)], longer.cpu_s / copies
+            costs = {"cpu_s": cpu_s, "error_s": longer.error_s, "first_s": reply.seconds[0]}
+            timed = replace(reply, seconds=seconds, **costs)
+        return timed
 
     def run_once(self, puzzles: Sequence[str], seconds: float) -> Reply:
         """Start the program, give it all the puzzles, and wait for its end."""
@@ -173,7 +200,7 @@ class Command:
         if not output.stop and count > 1 and spent > seconds:
             output.stop = Stop.TIMEOUT
         cpu_s = max(program.cpu_s - self._empty_cpu_s, 0)
-        error_s = (self.noise_s + self.fixed_s) / count
+        error_s = (self.noise_s + self.fixed_s) / count + _PIPED_LINE_S
         costs = {"cpu_s": cpu_s, "peak_mb": program.peak_mb, "error_s": error_s}
         texts = [line.text for line in output.lines]
         return Reply(texts, [spent / count] * count, output.stop, output.message, **costs)

@@ -13,13 +13,12 @@ from ....models import Puzzle
 from ...interface import Solver
 from ...outcome import Find, Outcome, Stop, query_on
 from ...runner.attempt import Attempt, attempt_by, overdue, refusal_of
-from ...runner.batches import Session
+from ...runner.batches import LARGEST_BATCH, Session
 from ...runner.limits import Limits
 from ...runner.resources import Memory
 from .command import Command, Reply
 from .protocol import line_for, read_answer
 
-_LARGEST_BATCH = 1000
 # A session hands back what it has after this long, so that records keep coming.
 _SLICE_S = 1.0
 # Above this a round trip is a small part of a puzzle's time, so each is timed alone.
@@ -32,9 +31,9 @@ class ExternalSession(Session):
         self, solver: Solver, command: str, folder: str | None, query: Find, limits: Limits
     ) -> None:
         self.solver, self.query = solver, query
-        self.time_limit = limits.time_limit or math.inf
+        self.limits, self.time_limit = limits, limits.wall_limit
         self.mem_limit = limits.mem_limit or math.inf
-        self.command = Command(command, folder)
+        self.command = Command(command, folder, limits.clock)
         self._memory = Memory(os.getpid())
         self._calibrated = False
         """Whether a quick puzzle has shown how the program can be timed."""
@@ -91,6 +90,8 @@ class ExternalSession(Session):
         if not reply.stop and self._is_too_big(reply):
             self.command.disconnect()
             reply = replace(reply, stop=Stop.MEMOUT, message="it passed the memory limit")
+        if not (reply.stop or alone) and self.limits.is_late(0, reply.cpu_s):
+            reply = replace(reply, stop=Stop.TIMEOUT)
         if interactive and not reply.stop and not all(map(self._is_sound, piece, reply.lines)):
             # A stray line would shift the answers, and make a right solver look wrong.
             if not self.command.ends_cleanly():
@@ -123,10 +124,11 @@ class ExternalSession(Session):
         least_s = 1e-6 if self.command.interactive else self.command.noise_s + 1e-6
         spent = max(sum(reply.seconds) - self.command.fixed_s, least_s)
         each = spent / len(reply.seconds)
-        alone = reply.stop or (self.command.interactive and each > _ALONE_S)
+        is_live = self.command.interactive and not self.command.is_lost_in_lines(reply)
+        alone = reply.stop or (is_live and each > _ALONE_S)
         # In interactive mode batches cost nothing, and short ones interleave better.
-        batch_s = self._batch_s() / (10 if self.command.interactive else 1)
-        self.size = 1 if alone else min(max(int(batch_s / each), 1), _LARGEST_BATCH)
+        batch_s = self._batch_s() / (10 if is_live else 1)
+        self.size = 1 if alone else min(max(int(batch_s / each), 1), LARGEST_BATCH)
 
     def _is_too_big(self, reply: Reply) -> bool:
         # Linux hands our own size down to a program, as the least that its peak can be.
@@ -148,16 +150,17 @@ class ExternalSession(Session):
         stats = {"startup_s": round(self.command.start_up_s, 6), "batch": len(puzzles)}
         stats |= {"error_s": round(reply.error_s, 9)} if reply.error_s else {}
         attempts: list[Attempt] = []
+        total_s = sum(reply.seconds)
         for index, (puzzle, seconds) in enumerate(zip(puzzles, reply.seconds, strict=True)):
             if reply.stop:
                 never = _NEVER_ENDS * (self.command.never_ends and not self._calibrated)
                 outcome = Outcome(reply.stop, message=reply.message or never)
             else:
                 outcome = read_answer(puzzle, self.query, reply.lines[index])
-            outcome = replace(
-                overdue(outcome) if seconds > self.time_limit else outcome, stats=stats
-            )
-            costs = {"solve_s": seconds, "cpu_s": reply.cpu_s * seconds / sum(reply.seconds)}
+            cpu_s = reply.cpu_s * seconds / total_s
+            outcome = overdue(outcome) if self.limits.is_late(seconds, cpu_s) else outcome
+            outcome = replace(outcome, stats=stats)
+            costs = {"solve_s": seconds, "cpu_s": cpu_s, "first_s": reply.first_s}
             costs |= {"peak_mb": reply.peak_mb} if reply.peak_mb else {}
             attempts.append(attempt_by(self.solver, outcome, **costs))
         return attempts

@@ -12,16 +12,18 @@ Other packages may use `driver`.
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeGuard
+from typing import TYPE_CHECKING, TypeGuard, cast
 
 from ....models import Puzzle, Sudoku
 from ...interface import Built, Solver, missing
-from ...outcome import Budget, Find, Outcome
+from ...outcome import Budget, Find, Outcome, Stop
 from .kernel import fast_kernel
 
 if TYPE_CHECKING:
     from ...native.loader import Kernel
+    from .driver import Searched
 
 _REFUSAL = "it takes only classic 9×9 Sudoku, with boxes of 3×3"
 
@@ -67,11 +69,29 @@ class Fast(Solver):
 
     def load(self) -> None:
         self.build(Sudoku([1] * 81)).run(Find(2), Budget())
+        Fast.run_batch(self, [Sudoku([1] * 81)], Find(2), Budget())
 
     def build(self, puzzle: Puzzle) -> Built:
         if not is_classic(puzzle):
             raise ValueError(_REFUSAL)
         return _Givens(self._kernel(), puzzle._cells)
+
+    def takes_batch(self, query: Find) -> bool:
+        # A batch keeps two solutions of each puzzle.
+        return query.limit in (1, 2) and not query.assume and super().takes_batch(query)
+
+    def run_batch(self, puzzles: Sequence[Puzzle], query: Find, budget: Budget) -> Searched:
+        from .driver import search_batch
+
+        cells = b"".join([each._cells for each in cast("Sequence[Sudoku]", puzzles)])
+        return search_batch(self._kernel(), cells, query, budget)
+
+    def read_batch(self, answers: Searched, query: Find) -> Iterable[Outcome]:
+        columns = answers.counts.tolist(), answers.solutions.tolist(), answers.guesses.tolist()
+        for count, grids, guesses in zip(*columns, strict=True):
+            stop = Stop.LIMIT if query.is_met(count) else Stop.COMPLETE
+            kept = grids[: min(count, query.keep)]
+            yield Outcome(stop, kept, count=count, stats={"guesses": guesses})
 
 
 @dataclass

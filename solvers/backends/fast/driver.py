@@ -39,6 +39,7 @@ class Searched(NamedTuple):
     """Whether the search ended within `max_guesses`."""
     passed: NDArray[np.bool_]
     """Whether the solutions passed the check."""
+    guesses: Numbers
 
 
 def scan(kernel: Kernel, data: bytes) -> Scanned:
@@ -70,7 +71,13 @@ def search_all(
     while kernel.search(*arrays, total, _bounded(limit), 2, max_guesses, False, space.rounds):
         pause()
     kernel.check(givens, found, grids, kernel.pointer(passed), total)
-    return Searched(counts, solutions, guesses <= max_guesses, passed.view(np.bool_))
+    return Searched(counts, solutions, guesses <= max_guesses, passed.view(np.bool_), guesses)
+
+
+def search_batch(kernel: Kernel, cells: bytes, query: Find, budget: Budget) -> Searched:
+    """Search puzzles of 81 bytes each to the end. Raises TimeoutError."""
+    puzzles = np.frombuffer(cells, np.uint8).reshape(-1, CELLS)
+    return search_all(kernel, puzzles, query.limit, _UNLIMITED, budget.check)
 
 
 def search_one(kernel: Kernel, givens: bytes, query: Find, budget: Budget) -> Outcome:

@@ -21,6 +21,7 @@ from dataclasses import dataclass, replace
 
 from ....models import Minimisation, Model, Puzzle
 from ....models.core.puzzle import LargeModel
+from ...choices import note_choice
 from ...encodings.bounding import Bounding
 from ...encodings.cnf import AtMostOne, Cnf, Encoding, to_cnf
 from ...encodings.simplify import Propagate, split_givens
@@ -102,6 +103,8 @@ class Sat(Solver):
         # Gluecard checks its budget only when it restarts, and in a long search it may never.
         is_long = self.engine == "auto" and isinstance(puzzle, LargeModel)
         options, model = replace(self, engine="cadical195") if is_long else self, puzzle.model()
+        if is_long:
+            note_choice("engine", options.engine)
         if self.incremental:
             return _Incremental(model, options)
         cnf = options._encode(model)
@@ -112,6 +115,8 @@ class Sat(Solver):
     def _encode(self, model: Model) -> Cnf:
         simplest = "native" if self.engine in NATIVE_AT_MOST_ONE else "pairwise"
         amo = simplest if self.amo == "auto" else self.amo
+        if self.amo == "auto":
+            note_choice("amo", amo)
         return to_cnf(model, self.encoding, amo, self.simplify, self.propagate)
 
 

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from itertools import repeat
 from typing import Any
 
+from ...choices import note_choice
 from ...encodings.cnf import Cnf, pairs
 from ...outcome import Budget
 
@@ -50,6 +51,8 @@ class SatEngine:
     def _load(self, options: dict[str, int] | None = None) -> Any:
         from pysat import solvers
 
+        if self._asked == "auto":
+            note_choice("engine", self._name)
         engine: Any = solvers.Solver(name=self._name)
         if options:
             engine.configure(options)

@@ -11,6 +11,7 @@ from itertools import pairwise
 from ....models import Puzzle, Solution
 from ....models.families.sliding import Sliding
 from ....models.families.sliding.geometry import manhattan, neighbours
+from ...choices import note_choice
 from ...interface import Built, Solver, missing
 from ...native.loader import Kernel, load_kernel
 from ...outcome import Budget, Find
@@ -76,6 +77,8 @@ class IdaStar(Solver):
     def build(self, puzzle: Puzzle) -> Built:
         assert isinstance(puzzle, Sliding)
         first = "linear-conflict" if self.heuristic == "auto" else self.heuristic
+        if self.heuristic == "auto":
+            note_choice("heuristic", first)
         may_switch = self.heuristic == "auto" and self._may_use_patterns(puzzle)
         return IterativeDeepening(puzzle, load_kernel(loops.sliding_kernel), first, may_switch)
 
@@ -121,6 +124,7 @@ class IterativeDeepening(ShortestPathSearch):
                     search, may_switch = _Search(self.board, self.kernel, "patterns"), False
                     self.bound = max(self.bound, *search.estimates)
                     self.stats["heuristic"] = "patterns"
+                    note_choice("heuristic", "patterns")
                     break
             else:
                 self.bound += 0 if is_found else self.board.cost_step

@@ -1,0 +1,67 @@
+"""Finds the puzzles whose known answer, as the input gives it, is at fault."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from ...models import Solution
+from ...models.core.registry import restore
+from ...models.core.wording import plural
+from ...solvers import Judgement
+from ...solvers.judging.claims import ODD_INPUT
+from ..storage.run import Record, Run
+from .optima import best_cost, is_game
+
+
+def is_against_input(record: Record) -> bool:
+    """Whether independent backends agree with the record, and only the input does not."""
+    return record.disputed and record.message.startswith(ODD_INPUT)
+
+
+def acquitted(run: Run) -> Run:
+    """The run as it is ranked: an answer that only the input disputes counts as solved."""
+    if not any(map(is_against_input, run.records)):
+        return run
+    cleared = {"disputed": False, "judgement": Judgement.CORRECT}
+    records = [replace(r, **cleared) if is_against_input(r) else r for r in run.records]
+    return replace(run, records=records)
+
+
+def refuted(run: Run) -> Iterator[tuple[dict[str, Any], str]]:
+    """Each puzzle on which a checked solution refutes the input, and how."""
+    checked: dict[str, list[Record]] = defaultdict(list)
+    for record in run.records:
+        if record.solutions and record.judgement is not Judgement.WRONG:
+            checked[record.puzzle].append(record)
+    for puzzle in run.puzzles:
+        judge = _better_cost if "optimum" in puzzle else _more_solutions
+        if how := judge(puzzle, checked.get(puzzle["id"], ())):
+            yield puzzle, how
+
+
+def _better_cost(line: dict[str, Any], records: Sequence[Record]) -> str | None:
+    known = line.get("known_cost")
+    best = best_cost(line, [known, *(record.cost for record in records)])
+    if known is None or best == known or is_game(line):
+        return None
+    return f"the input gives a best cost of {known}, but a checked solution has {best}"
+
+
+def _more_solutions(line: dict[str, Any], records: Sequence[Record]) -> str | None:
+    if (known := line.get("known_count")) is None:
+        return None
+    texts = {*line.get("known_solutions", ()), *(s for r in records for s in r.solutions)}
+    found: set[Solution] = set()
+    if len(texts) > known and (puzzle := restore(line)):
+        with suppress(ValueError):  # a family that cannot read its own format
+            found = set(map(puzzle.canonical, filter(puzzle.check, map(puzzle.parse, texts))))
+    # Only the first few solutions are stored, but all that were shown have been checked.
+    count = max([len(found), *(r.count for r in records if r.judgement is Judgement.CORRECT)])
+    if count <= known:
+        return None
+    given = plural(known, "solution") if known else "no solution"
+    return f"the input gives {given}, but {count} {'was' if count == 1 else 'were'} found"

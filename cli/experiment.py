@@ -16,7 +16,7 @@ from ..solvers.registry import resolve
 _FORMAT = 1
 _PLAIN = (
     *("task", "limit", "time_limit", "mem_limit", "runs", "warmup", "permute"),
-    *("seed", "jobs", "family", "cluster", "rate"),
+    *("seed", "jobs", "family", "cluster", "rate", "clock"),
 )
 _OPTIONS = {option.name: option for option in all_options()}
 _KEYS = ["format", "inputs", "solvers", "external", "out", *_PLAIN, *_OPTIONS]

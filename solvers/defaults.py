@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable
 
 from ..models import Minimisation, Puzzle
 from ..models.core.puzzle import LargeModel
-from .registry import BUILT_IN, View
+from .outcome import Find
+from .registry import BUILT_IN, View, get_solver
 
 
 def rivals(puzzles: Iterable[Puzzle]) -> list[str]:
@@ -18,6 +19,17 @@ def rivals(puzzles: Iterable[Puzzle]) -> list[str]:
             names += [name] * any(trait in backend.compared for trait in traits)
             names += [f"{name}:{s}" for s, where in backend.with_options.items() if where in traits]
     return list(dict.fromkeys(names))
+
+
+def narrow_rivals(puzzles: Collection[Puzzle]) -> list[str]:
+    """The solvers that join the `rivals` only because they take every one of these puzzles."""
+    families, names = {puzzle.family for puzzle in puzzles}, list[str]()
+    for name, backend in BUILT_IN.items():
+        if families and families <= {*backend.if_takes_all}:
+            solver = get_solver(name)
+            if not solver.unavailable() and not any(solver.refuses(p, Find()) for p in puzzles):
+                names.append(name)
+    return names
 
 
 def favourite(puzzle: Puzzle | None) -> str:

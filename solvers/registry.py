@@ -49,6 +49,8 @@ class Backend(NamedTuple):
     """Where it finds some solution at once, if the first choice finds none in time."""
     last: bool = False
     """Whether a comparison lists it after the other backends."""
+    if_takes_all: Sequence[str] = ()
+    """The families where it joins such a comparison, if it refuses none of the puzzles."""
 
 
 MODEL, LARGE, FINITE_PATH, SHORTEST_PATH, GAME = View
@@ -68,7 +70,7 @@ BUILT_IN = {
     "colouring": Backend(
         "colouring:Colouring", [MODEL, "colouring"], {"greedy=DSATUR": "colouring"}, last=True
     ),
-    "fast": Backend("fast:Fast"),
+    "fast": Backend("fast:Fast", if_takes_all=["sudoku"]),
     "bfs": Backend("paths:Bfs", [SHORTEST_PATH], preferred={SHORTEST_PATH: 2}),
     "astar": Backend("sliding.astar:AStar", [SHORTEST_PATH], preferred={SHORTEST_PATH: 1}),
     "idastar": Backend("sliding.idastar:IdaStar", ["sliding"], preferred={"sliding": 1}),

@@ -12,11 +12,11 @@ from ...solvers import Judgement, Stop
 from ..reports.formatting import duration, label, limit_text, listing
 from ..stats.optima import best_cost, is_game
 from ..storage.run import (
-    on_clock,
     Record,
     Run,
     have_other_states,
     is_solved,
+    on_clock,
     planned_records,
     result_of,
 )

@@ -70,7 +70,7 @@ def speed_changes(old: Run, new: Run, tolerance: float) -> Iterator[_Found]:
 
 
 def _measures(times: Times) -> Array:
-    """By puzzle and solver, medians of: time, processor time, pace, error below and above, batch."""
+    """By puzzle and solver, medians of: time, CPU time, pace, error below and above, batch."""
     timed = times.solved | times.of(lambda record: record.stop is Stop.TIMEOUT).astype(bool)
     cpu_s, pace_s = times.of(lambda r: r.cpu_s), times.of(lambda r: r.pace_s or 0)
     seconds, least, most, batch = times.sample

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from ...models.core.wording import plural
 from ...solvers import Judgement
 from ..stats.known_answers import is_against_input, refuted
-from ..stats.ratios import Ratio
+from ..stats.ratios import FEW_PUZZLES, Ratio
 from ..stats.summary import FamilySummaries, Pair, Standing, Summary, Totals
 from ..storage.run import Record, is_solved
 from .formatting import duration, figure, interval, limit_text, listing
@@ -105,7 +105,7 @@ def headline(summary: Summary) -> str:
         return (
             f"{best.solver} ranks first, but with no clear difference from "
             f"{listing([each.solver for each in rivals])}; each solved {solved}{end}"
-        )
+        ) + " Try --runs 5." * (puzzles <= FEW_PUZZLES and summary.times.spent.shape[2] < 5)
     scope = ", for these puzzles only" * (summary.of_repeats and puzzles > 1)
     return (
         f"{best.solver} is fastest: it solved {solved}, {figure(speed.value)}× as fast as {rival} "

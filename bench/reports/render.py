@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ...models import InputError
 from ...models.formats.atomic import write_folder
-from ..storage.run import Run
+from ..storage.run import Run, on_clock
+from .names import with_short_names
 
 ENDINGS = {
     "text": ".txt",
@@ -23,12 +24,15 @@ TABLES = (
 )
 
 
-def report(run: Run, format: str = "text", *, table: str | None = None) -> str:
+def report(
+    run: Run, format: str = "text", *, table: str | None = None, clock: str | None = None
+) -> str:
     """The report as "text", "html", "md", "latex", "csv" or "json".
 
     `table` picks one of "ranking", "ratios", "suites", "costs", "encodings", "reach",
     "correlation", "levels", "winners", "families", "quality" and "optima". In LaTeX that is a bare
     tabular, to input in a paper. A CSV file holds one table, by default that of the records.
+    `clock` ranks by "wall" or "cpu" time, whichever the run used.
     """
     from ..stats.summary import FamilySummaries
     from .formats import csv, json, latex, md, text
@@ -39,6 +43,8 @@ def report(run: Run, format: str = "text", *, table: str | None = None) -> str:
         raise InputError(f"the table cannot be {table!r}; choose from {', '.join(TABLES)}")
     if table and format == "html":
         raise InputError("the HTML report is one page; a single table needs another format")
+    # Programs get a solver's whole name.
+    run = on_clock(run if format in ("csv", "json") else with_short_names(run), clock)
     if format == "html":
         from .formats import html  # matplotlib is slow to import
 
@@ -47,17 +53,22 @@ def report(run: Run, format: str = "text", *, table: str | None = None) -> str:
     return formats[format].render(FamilySummaries(run), table)
 
 
-def table(run: Run) -> str:
-    """The report that `compare` prints."""
-    return report(run).rstrip("\n")
+def table(run: Run, *, full: bool = True) -> str:
+    """The report that `compare --full` prints or, if not `full`, the one screen of `compare`."""
+    from ..stats.summary import FamilySummaries
+    from .formats import screen
+
+    return (
+        report(run).rstrip("\n") if full else screen.render(FamilySummaries(with_short_names(run)))
+    )
 
 
-def save_plots(run: Run, folder: str | os.PathLike[str]) -> list[Path]:
+def save_plots(run: Run, folder: str | os.PathLike[str], *, clock: str | None = None) -> list[Path]:
     """Write each plot of the HTML report to the folder, as SVG and as PDF."""
     from ..stats.summary import FamilySummaries
     from .plots.timing import plots
 
-    families = FamilySummaries(run)
+    families = FamilySummaries(on_clock(with_short_names(run), clock))
     drawn = (plot for part in families.parts for plot in plots(families, part).values())
     files = ((f"{p.name}.{kind}", p.rendered(kind)) for p in drawn for kind in ("svg", "pdf"))
     return write_folder(Path(folder), files)

@@ -13,19 +13,20 @@ from typing import Unpack
 from ...models import Entry, InputError, Inputs, read
 from ...models.read_options import ReadOptions
 from ...solvers import Solvers
-from ...solvers.defaults import rivals
 from ...solvers.registry import resolve
 from ...solvers.runner.limits import Limits, check_count
 from ...solvers.runner.measurement import measurements
+from ...solvers.runner.pool import Pool
 from ...solvers.runner.scheduler import run_tasks
 from ..storage.reader import FORMAT
 from ..storage.run import Record, Run
 from ..storage.writer import RunWriter, puzzles_hash
 from .machine import machine, versions
-from .plan import input_hashes, query_for, rows_for, task_for
+from .plan import default_solvers, input_hashes, query_for, rows_for, stored_options, task_for
 from .progress import ProgressPool
 from .rating_sample import Rate, RatingSample, check_rate
 from .recorder import Recorder
+from .repeats import is_few, more_runs
 
 DEFAULT_TIME_LIMIT = 10.0
 MOST_REPEATS = 100_000
@@ -41,7 +42,9 @@ def compare(
     mem_limit: float | None = None,
     jobs: int = 1,
     seed: int = 0,
+    clock: str = "wall",
     runs: int = 1,
+    repeat: bool = False,
     warmup: int = 0,
     permute: int = 0,
     rate: Rate = "auto",
@@ -60,6 +63,8 @@ def compare(
     Each solver runs `warmup` unrecorded and `runs` recorded times on each puzzle, or on each of
     `permute` isomorphic copies of it. The run is saved as it goes in the folder `out`, if there is
     one; `resume` continues what is there. Further keywords are those of `read`.
+    With `repeat`, a new run of a few puzzles gets more runs until its order is clear, for a few
+    seconds at most; no callback hears of those. `clock`, "wall" or "cpu", is limited and ranked.
     `cluster` is the address of a Dask scheduler, or "local" to start one with `jobs` workers.
     `on_puzzle` is called with each entry and its records, in input order. Except on a cluster,
     `on_attempt` gets a row's index, a solver, and None as an attempt starts or seconds as it ends.
@@ -67,20 +72,24 @@ def compare(
     After the timing, `rate` puzzles of each suite are rated: a number, "all", or "auto" for as many
     of 100 as a few seconds allow. `on_rating` is told how many are done, and of how many at most.
     """
-    limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs, seed=seed)
+    limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs, seed=seed, clock=clock)
     check_count("runs", runs, 1, MOST_REPEATS)
     check_count("warmup", warmup, 0, MOST_REPEATS)
     check_count("permute", permute, 0, MOST_REPEATS)
     check_rate(rate)
     if resume and out is None:
         raise InputError("to resume a run, name its folder with --out")
+    resumed = stored_options(out) if resume else {}
+    runs = resumed["runs"] if repeat and resumed.get("repeated") else runs
     entries = read(inputs, **reading)
-    chosen = resolve(rivals(e.puzzle for e in entries if e.puzzle) if solvers is None else solvers)
+    if solvers is None:
+        solvers = default_solvers([entry.puzzle for entry in entries if entry.puzzle], resumed)
+    chosen = resolve(solvers)
     task = task_for(task, (entry.puzzle for entry in entries if entry.puzzle))
     query = query_for(task, limit)
     rows = dict(enumerate(rows_for(entries, permute, seed, is_saved=out is not None)))
     puzzles = [line for _, line in rows.values() if line]
-    options = {"task": task, "limit": query.limit, "runs": runs, "warmup": warmup}
+    options = {"task": task, "limit": query.limit, "runs": runs, "warmup": warmup, "clock": clock}
     # JSON has no infinity.
     bounds = {"time_limit": time_limit, "mem_limit": mem_limit, "jobs": jobs, "seed": seed}
     options |= {key: None if value == math.inf else value for key, value in bounds.items()}
@@ -106,18 +115,26 @@ def compare(
             info["cluster"] = remote.machines()
         folder = run.folder and stack.enter_context(closing(RunWriter(run.folder, run, resume)))
         sample = RatingSample(rows.values(), rate, limits)
+        again = dict(rows) if repeat and not resumed and is_few(run) else {}
         recorder = Recorder(run, folder, rows, chosen, query, on_puzzle)
         tasks = stack.enter_context(closing(recorder)).pending_tasks()
         if remote:
             remote.run(tasks, recorder.deliver, runs=runs, warmup=warmup)
         else:
-            operations, pool = measurements(chosen, query, batches=True), None
+            operations = measurements(chosen, query, batches=True)
             if on_attempt:
                 tasks = list(tasks)
                 pool = ProgressPool(operations, limits, tasks, on_attempt)
-                stack.callback(pool.close)
+            else:
+                pool = Pool(operations, limits)
+            stack.callback(pool.close)
             deliver = recorder.deliver
             run_tasks(tasks, operations, limits, deliver, runs=runs, warmup=warmup, pool=pool)
+            for more in more_runs(run, folder) if again else ():
+                recorder = Recorder(run, folder, dict(again), chosen, query, None)
+                tasks, deliver = recorder.pending_tasks(), recorder.deliver
+                run_tasks(tasks, operations, limits, deliver, runs=more, pool=pool)
+            pool.close()
         recorder.sort_records()
         if remote:
             remote.close()

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 from typing import Any
 
 from ...models import Entry, Game, InputError, Puzzle
 from ...models.core.registry import owner_of
 from ...solvers import Find, Optimise
+from ...solvers.defaults import narrow_rivals, rivals
 from ...solvers.outcome import plain_value
+from ..storage.reader import read_info
 from .puzzle_ids import PuzzleIds
 
 _MOST_COPIES = 1_000_000
@@ -21,6 +25,18 @@ def task_for(task: str | None, puzzles: Iterable[Puzzle]) -> str:
     if task == "optimise" and not costed:
         raise InputError("these puzzles have no cost to optimise; try solve, unique or count")
     return task if task is not None else "optimise" if costed else "solve"
+
+
+def stored_options(folder: str | os.PathLike[str] | None) -> dict[str, Any]:
+    """The options of the run in this folder, if there is one."""
+    is_stored = folder is not None and Path(folder, "run.json").exists()
+    return read_info(Path(folder or ""))["options"] if is_stored else {}
+
+
+def default_solvers(puzzles: Sequence[Puzzle], resumed: dict[str, Any]) -> list[str]:
+    """The solvers that suit the puzzles. A run that began without a narrow one goes on without."""
+    usual = rivals(puzzles)
+    return usual if resumed.get("solvers") == usual else [*usual, *narrow_rivals(puzzles)]
 
 
 def query_for(task: str, limit: int | None) -> Find:

@@ -6,21 +6,25 @@ import time
 from collections.abc import Iterator
 
 from ..storage.run import Run
+from ..storage.writer import RunWriter
 
 _BUDGET_S = 5.0
 _ROUNDS = 5, 10, 20, 40
 
 
-def more_runs(run: Run) -> Iterator[int]:
-    """Each larger number of runs to bring the run up to, until it has an answer or time is up."""
-    from ..reports.findings import lead  # numpy is slow to import
-    from ..stats.ratios import FEW_PUZZLES
+def is_few(run: Run) -> bool:
+    from ..stats.ratios import FEW_PUZZLES  # numpy is slow to import
+
+    return len(run.puzzles) <= FEW_PUZZLES
+
+
+def more_runs(run: Run, writer: RunWriter | None) -> Iterator[int]:
+    """Raise the run's `runs`, and yield that to be made, until it has an answer or time is up."""
+    from ..reports.findings import lead
     from ..stats.summary import FamilySummaries
 
-    if len(run.puzzles) > FEW_PUZZLES:
-        return
     end = 0.0
-    for wanted in _ROUNDS:
+    for wanted in [each for each in _ROUNDS if each > run.info["options"]["runs"]]:
         leads = [found for part in FamilySummaries(run).parts if (found := lead(part))]
         if not any(each.kind in ("tied", "withheld") for each in leads):
             return
@@ -29,4 +33,7 @@ def more_runs(run: Run) -> Iterator[int]:
         affordable = runs + int((end - time.perf_counter()) / (each_s + 1e-9))
         if affordable <= runs:
             return
-        yield min(wanted, affordable)
+        run.info["options"] |= {"runs": min(wanted, affordable), "repeated": True}
+        if writer:
+            writer.save_info(run.info)
+        yield run.info["options"]["runs"]

@@ -151,18 +151,23 @@ class Summary(Totals):
 def _withheld(times: Times, a: int, b: int, estimate: Estimate) -> str:
     """Why the times of two columns cannot be compared, if that is so."""
     if estimate.ratio.is_clear:
-        if times.clock == "cpu" or not {a, b} <= times.waiting.keys():
-            return ""
-        cpu, wall = (each[:, [a, b]].sum(axis=(0, 2)) for each in (times.cpu, times.wall))
-        is_reversed = (cpu[0] < cpu[1]) != (wall[0] < wall[1]) and times.solved[:, [a, b]].all()
-        # A solver that mostly sleeps is slow on a quiet machine too.
-        is_alike = 1 / 4 < times.waiting[a] / times.waiting[b] < 4
-        return "busy" if is_reversed and is_alike else ""
+        return "busy" if times.clock == "wall" and _is_reversed_by_load(times, [a, b]) else ""
     if {a, b} & {*times.remembering} and estimate.ratio.high < math.inf:
         return "memory"
     if not estimate.if_exact.is_clear:
         return ""
     return "unlike" if estimate.call_s == CALL_S else "short"
+
+
+def _is_reversed_by_load(times: Times, pair: list[int]) -> bool:
+    """Whether waiting for a core explains why two solvers have the other order by CPU time."""
+    waited = [times.waiting.get(column, 1) for column in pair]
+    # A solver that mostly sleeps is slow on a quiet machine too.
+    if not (1 < max(waited) < 4 * min(waited) and times.solved[:, pair].all()):
+        return False
+    cpu, wall = (each[:, pair].sum(axis=(0, 2)) for each in (times.cpu, times.wall))
+    first, second = np.argsort(wall)
+    return cpu[first] > cpu[second] * (1 if min(waited) > 1 else 1.25)
 
 
 def _time_figures(seconds: Array, par2: Array) -> dict[str, Any]:

@@ -17,7 +17,7 @@ CALL_S = 1e-4
 # A solver is taken to remember answers if most of its repeats are this many times as fast.
 _REMEMBERED = 10
 # Wall time beyond this many times CPU time, and by this many seconds in all, is waiting.
-_WAITING, _WAITING_S = 1.25, 0.02
+_WAITING, _WAITING_S = 1.25, 0.01
 
 
 class Sample(NamedTuple):
@@ -122,7 +122,9 @@ class Times:
     @cached_property
     def waiting(self) -> dict[int, float]:
         """Wall time over CPU time, for each column in which that is notable."""
-        wall, cpu = self.wall.sum(axis=(0, 2)), self.cpu.sum(axis=(0, 2))
+        # The CPU time of a crash, or of a program that was killed, may be lost.
+        is_whole = self.solved | ((self.batch == 0) & (self.of(lambda r: r.stop == "error") == 0))
+        wall, cpu = ((each * is_whole).sum(axis=(0, 2)) for each in (self.wall, self.cpu))
         notable = (cpu > 0) & (wall > _WAITING * cpu) & (wall > cpu + _WAITING_S)
         return {int(s): float(wall[s] / cpu[s]) for s in np.flatnonzero(notable)}
 

@@ -100,6 +100,10 @@ class RunWriter:
     def append(self, records: Sequence[Record]) -> None:
         self._append(self._records, (record.to_dict() for record in records))
 
+    def save_info(self, info: dict[str, Any]) -> None:
+        with file_errors(self.path / "run.json", _ADVICE):
+            self._write_info(info)
+
     def open_ratings(self, info: dict[str, Any]) -> None:
         with file_errors(self._ratings, _ADVICE):
             self._write_info(info)
@@ -171,7 +175,7 @@ def _differences(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
                 found[f"the folder of {name}" if key == "folder" else name] = text
         return found
 
-    yield from changed({"permute": 0} | old["options"], new["options"])
+    yield from changed({"permute": 0, "clock": "wall"} | old["options"], new["options"])
     yield from changed(commands(old), commands(new))
     yield from changed(old["versions"], new["versions"])
     unread = [{"the number of invalid rows": len(info["invalid"])} for info in (old, new)]

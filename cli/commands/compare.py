@@ -13,15 +13,17 @@ from typing import Any
 from ...bench import Record, compare, table
 from ...bench.running.compare import DEFAULT_TIME_LIMIT, MOST_REPEATS
 from ...bench.running.machine import usable_cores
+from ...bench.running.plan import default_solvers, stored_options
 from ...bench.running.rating_sample import SAMPLE
 from ...bench.storage.writer import new_run_name
 from ...models import Entry, InputError
 from ...models.core.registry import check_options, default_family, get_family
 from ...models.core.wording import printable
 from ...models.formats.inputs import read, read_suite
-from ...solvers import External, Solver
+from ...solvers import External, Solver, Stop
 from ...solvers.defaults import favourite, rivals
 from ...solvers.registry import resolve
+from ...solvers.runner.limits import CLOCKS
 from ..options import add_common, add_other_families, at_least, read_options, run_options
 from ..output import Output
 
@@ -35,6 +37,8 @@ EXAMPLES = """\
 
 It exits with 1 on a wrong answer, a disagreement or an invalid row."""
 
+_RUNS_HELP = "recorded runs (default: 1, or on a few puzzles more, until the order is clear)"
+_FAILURES = Stop.ERROR, Stop.UNAVAILABLE, Stop.TIMEOUT, Stop.MEMOUT
 _MIX_EACH = 5
 _MIX_TIME_LIMIT = 0.5
 
@@ -42,7 +46,8 @@ _MIX_TIME_LIMIT = 0.5
 def add_arguments(parser: ArgumentParser) -> None:
     add_common(
         parser,
-        solvers=f"for Sudoku, {', '.join(rivals([]))}; with --external, one that suits",
+        solvers=f"for Sudoku, {', '.join(rivals([]))}, and fast if all are classic 9×9; "
+        "with --external, one that suits",
         time_limit=f"{DEFAULT_TIME_LIMIT:g}, or {_MIX_TIME_LIMIT:g} with no INPUT",
         inputs_needed=False,
     )
@@ -63,7 +68,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="solve, unique, count or optimise (default: optimise if there are costs, or solve)",
     )
     add("--limit", type=at_least(1), metavar="N", help="with --task count: stop at N solutions")
-    add("--runs", type=at_least(1, MOST_REPEATS), metavar="N", help="recorded runs (default: 1)")
+    add("--runs", type=at_least(1, MOST_REPEATS), metavar="N", help=_RUNS_HELP)
     add(
         "--warmup", type=at_least(0, MOST_REPEATS), metavar="N", help="unrecorded runs before those"
     )
@@ -80,6 +85,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="after the timing, rate N Sudoku of each suite and see how far each set of "
         f"techniques gets; 0 for none (default: as many of {SAMPLE} as a few seconds allow)",
     )
+    add("--clock", choices=CLOCKS, help="the time that is ranked and limited (default: wall)")
+    add(
+        "--require-answers",
+        action="store_true",
+        help="exit with 1 if a solver fails, is unavailable, or runs out of time or memory",
+    )
+    add("--full", action="store_true", help="print every table, and not just one screen")
     add("--experiment", type=Path, metavar="FILE.toml", help="take inputs and options from a file")
     add("--out", type=Path, metavar="DIR", help="the run folder (default: a new one in results/)")
     add("--resume", action="store_true", help="continue the run in --out, with the same options")
@@ -91,7 +103,7 @@ def run(arguments: Namespace) -> int:
     if arguments.resume and not arguments.out:
         raise InputError("to resume a run, name its folder with --out")
     options = run_options(arguments)
-    for key in "task", "limit", "runs", "warmup", "permute", "rate", "resume", "cluster":
+    for key in "task", "limit", "runs", "warmup", "permute", "rate", "resume", "cluster", "clock":
         if getattr(arguments, key) is not None:
             options[key] = getattr(arguments, key)
     if arguments.inputs:
@@ -104,6 +116,7 @@ def run(arguments: Namespace) -> int:
         entries = [entry for name in names for entry in read_suite(name, reading)[:_MIX_EACH]]
         options.setdefault("time_limit", _MIX_TIME_LIMIT)
     options["solvers"] = _solvers(arguments, entries)
+    options["repeat"] = "runs" not in options and not arguments.json
     if arguments.cluster == "local":
         options.setdefault("jobs", usable_cores())
     if arguments.cluster in (None, "local"):
@@ -139,9 +152,13 @@ def run(arguments: Namespace) -> int:
             print(f"The finished records are saved. {advice}", file=sys.stderr)
         raise
     if not arguments.json:
-        print(table(finished), flush=True)
+        print(table(finished, full=arguments.full), flush=True)
     print(f"Saved. For plots: puzzlebench report {shown} --out report.html", file=sys.stderr)
-    return 0 if finished.ok else 1
+    failed = [r for r in finished.records if r.stop in _FAILURES and arguments.require_answers]
+    if failed:
+        who = printable(", ".join(dict.fromkeys(f"{r.solver} ({r.stop})" for r in failed)))
+        print(f"puzzlebench: answers were required, but not given by {who}", file=sys.stderr)
+    return 0 if finished.ok and not failed else 1
 
 
 def _drained(entries: list[Entry]) -> Iterator[Entry]:
@@ -173,7 +190,8 @@ def _solvers(arguments: Namespace, entries: list[Entry]) -> list[Solver]:
     externals, puzzles = arguments.external or [], [e.puzzle for e in entries if e.puzzle]
     # A yardstick for the user's program, and a check on its claims.
     beside = dict.fromkeys(map(favourite, puzzles or [None]))
-    names = arguments.solver or (beside if externals else rivals(puzzles))
+    resumed = stored_options(arguments.out) if arguments.resume else {}
+    names = arguments.solver or (beside if externals else default_solvers(puzzles, resumed))
     return resolve([*(name for name in names if name != "none"), *externals])
 
 

@@ -11,6 +11,7 @@ from ...bench.reports.render import ENDINGS, TABLES
 from ...bench.storage.reader import FILES
 from ...models import InputError
 from ...models.core.wording import printable
+from ...solvers.runner.limits import CLOCKS
 from ..output import save
 
 EXAMPLES = """\
@@ -25,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--format", choices=list(ENDINGS), help="default: by the ending of --out, or else text")
     add("--out", type=Path, metavar="FILE", help="default: standard output")
     add("--table", choices=TABLES, help="only this table (csv has the records by default)")
+    add("--clock", choices=CLOCKS, help="rank by this time (default: the one that the run used)")
     add("--plots", type=Path, metavar="DIR", help="also save each plot there, as SVG and PDF")
 
 
@@ -36,8 +38,8 @@ def run(arguments: Namespace) -> int:
     if out and out.resolve().name in FILES and (out.resolve().parent / "records.jsonl").exists():
         raise InputError(f"{out}: that file is part of a run; name another --out")
     saved = load_run(arguments.folder)
-    save(report(saved, chosen, table=arguments.table), out)
+    save(report(saved, chosen, table=arguments.table, clock=arguments.clock), out)
     if arguments.plots:
-        count = len(save_plots(saved, arguments.plots))
+        count = len(save_plots(saved, arguments.plots, clock=arguments.clock))
         print(f"Saved {count} files in {printable(str(arguments.plots))}", file=sys.stderr)
     return 0

@@ -8,8 +8,8 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ...models import AllDifferent, Clause, Constraint, Literal, Model
-from .bitmasks import BitmaskCodec
 from ..choices import note_choice
+from .bitmasks import BitmaskCodec
 
 Propagate = typing.Literal["auto", "true", "false"]
 _LARGE = 16 * 16

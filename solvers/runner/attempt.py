@@ -128,12 +128,12 @@ def measure(
     with noting_choices() as chosen:
         attempt = _timed(solver, puzzle, query, limits, limits.time_limit, on_built)
         wall_s, limit = attempt.build_s + attempt.solve_s, limits.time_limit or 0
-        if limits.clock == "cpu" and attempt.outcome.stop is Stop.TIMEOUT:
-            # Engines watch the wall clock, so on a busy machine they stop with CPU time to spare.
-            if attempt.cpu_s < 0.9 * limit <= wall_s:
-                on_built(-1)
-                seconds = min(1.2 * limit * wall_s / (attempt.cpu_s + 1e-9), limits.wall_limit)
-                attempt = _timed(solver, puzzle, query, limits, seconds, on_built)
+        # Engines watch the wall clock, so on a busy machine they stop with CPU time to spare.
+        is_early = attempt.outcome.stop is Stop.TIMEOUT and attempt.cpu_s < 0.9 * limit <= wall_s
+        if limits.clock == "cpu" and is_early:
+            on_built(-1)
+            seconds = min(1.2 * limit * wall_s / (attempt.cpu_s + 1e-9), limits.wall_limit)
+            attempt = _timed(solver, puzzle, query, limits, seconds, on_built)
     auto = ":".join(f"{option}={value}" for option, value in sorted(chosen.items()))
     return replace(attempt, auto=auto) if auto else attempt
 

@@ -94,6 +94,7 @@ class Pool:
         for workers in self._busy, *self._idle:
             for worker in workers:
                 worker.kill()
+            workers.clear()
 
 
 class _Supervisor:

@@ -6,8 +6,8 @@ import json
 
 from ....solvers import Judgement
 from ...stats.summary import FamilySummaries
-from ..contents import names_in, single
 from ..cautions import cautions, notes
+from ..contents import names_in, single
 from ..findings import correctness, finding, headline
 from ..names import short_names
 

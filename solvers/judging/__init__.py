@@ -2,5 +2,5 @@
 
 `judge` checks solutions. `claims` compares counts and optima between backends and known answers.
 
-Other packages may use `judge`.
+Other packages may use `claims`, `judge`.
 """

@@ -178,7 +178,7 @@ def test_a_long_run_with_many_wrong_answers_makes_a_small_page():
 
 def test_the_commands_read_the_folder_alone(cli, tmp_path):
     (tmp_path / "book.txt").write_text("1" + "." * 15)
-    _, printed, _ = cli("compare", "book.txt", "--solver", "dlx,sat", "--out", "run")
+    _, printed, _ = cli("compare", "book.txt", "--solver", "dlx,sat", "--full", "--out", "run")
     (tmp_path / "book.txt").unlink()
     assert cli("report", "run") == (0, printed, "")
     assert cli("report", "run", "--out", "out/a.md")[:2] == (0, "")

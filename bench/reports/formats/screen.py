@@ -64,7 +64,7 @@ def _ranking(summary: Summary) -> list[str]:
         times = [
             duration(t) if t < math.inf and each.rank else "-" for t in (each.median_s, each.par2_s)
         ]
-        solved = f"{each.solved}/{len(summary.times.puzzles)}"
+        solved = str(each.solved)
         rows.append([str(each.rank or "-"), each.solver, solved, ", ".join(others[:2]), *times])
     header, align = ["", "solver", "solved", "", "median", "PAR-2"], "rlrlrr"
     kept = [n for n in range(len(header)) if n != 3 or any(row[n] for row in rows)]

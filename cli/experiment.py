@@ -8,7 +8,7 @@ from argparse import ArgumentError, ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from ..models import InputError, suites
+from ..models import Entry, InputError, suites
 from ..models.core.registry import all_options
 from ..solvers import External
 from ..solvers.registry import resolve
@@ -18,8 +18,11 @@ _PLAIN = (
     *("task", "limit", "time_limit", "mem_limit", "runs", "warmup", "permute"),
     *("seed", "jobs", "family", "cluster", "rate", "clock"),
 )
+_PROGRAMS = "external", "external_json"
 _OPTIONS = {option.name: option for option in all_options()}
-_KEYS = ["format", "inputs", "solvers", "external", "out", *_PLAIN, *_OPTIONS]
+_KEYS = ["format", "inputs", "solvers", "generate", *_PROGRAMS, "out", *_PLAIN, *_OPTIONS]
+_SHARED = "family", "seed"
+"""The keys that [generate] has too."""
 _SYNONYMS = {"solver": "solvers", "input": "inputs"}
 
 
@@ -80,17 +83,43 @@ def read_experiment(path: Path, parser: ArgumentParser) -> Namespace:
     except InputError as error:
         raise InputError(f"{path}: solvers: {error}") from None
     arguments.solver = (solvers or ["none"]) if "solvers" in values else None
-    arguments.external = _externals(path, values.get("external", {}), folder)
+    arguments.external = [
+        each for key in _PROGRAMS for each in _externals(path, key, values.get(key, {}), folder)
+    ]
     arguments.out = path.parent / texts("out")[0] if texts("out") else None
+    if "generate" in values:  # last, as it may take a while
+        arguments.inputs += _generated(path, values["generate"], values)
     return arguments
 
 
-def _externals(path: Path, table: Any, folder: str | None) -> list[External]:
+def _generated(path: Path, written: Any, above: dict[str, Any]) -> list[Entry]:
+    from ..workshop.generating.series import generate_series
+
+    tables = written if isinstance(written, list) else [written]
+    if not tables or not all(isinstance(table, dict) for table in tables):
+        raise InputError(f"{path}: [generate] must hold lines such as size = [4, 6, 9]")
+    defaults = {key: above[key] for key in ("family", *_OPTIONS) if key in above}
+    entries: list[Entry] = []
+    for number, table in enumerate(tables, 1):
+        if strays := [key for key in table if key in _KEYS and key not in (*_SHARED, *_OPTIONS)]:
+            raise InputError(f"{path}: {strays[0]} is under [generate]; move it above that line")
+        suite = {"suite": f"generated-{number}"} if len(tables) > 1 else {}
+        try:
+            entries += generate_series(defaults | suite | table)
+        except InputError as error:
+            raise InputError(f"{path}: generate: {error}") from None
+    return entries
+
+
+def _externals(path: Path, key: str, table: Any, folder: str | None) -> list[External]:
     if not isinstance(table, dict) or not all(isinstance(each, str) for each in table.values()):
-        raise InputError(f'{path}: [external] must hold lines such as mine = "./solve"')
+        raise InputError(f'{path}: [{key}] must hold lines such as mine = "./solve"')
     if strays := [name for name in table if name.replace("-", "_") in _KEYS]:
-        raise InputError(f"{path}: {strays[0]} is under [external]; move it above that line")
+        raise InputError(f"{path}: {strays[0]} is under [{key}]; move it above that line")
     try:
-        return [External(name, command, folder=folder) for name, command in table.items()]
+        return [
+            External(name, command, folder=folder, json=key == "external_json")
+            for name, command in table.items()
+        ]
     except InputError as error:
         raise InputError(f"{path}: {error}") from None

@@ -12,6 +12,7 @@ from ...solvers import Judgement, Stop
 from ..stats.known_answers import is_against_input, refuted
 from ..stats.summary import NOT_RUN, FamilySummaries, Summary, Totals
 from .formatting import figure, label, listing
+from .sessions import session_cautions
 
 _MOST_LISTED = 10
 
@@ -19,11 +20,12 @@ _MOST_LISTED = 10
 def cautions(summary: Totals) -> Iterator[str]:
     """What a reader should know before quoting the figures."""
     run, info = summary.run, summary.run.info
-    if len(run.records) < summary.planned:
+    if len(run.records) < summary.planned and "joined" not in info:
         yield (
             f"The run is unfinished: {len(run.records)} of {summary.planned} attempts were made. "
             f"The ranking covers the {plural(len(summary.times.puzzles), 'puzzle')} that all tried."
         )
+    yield from session_cautions(run)
     if info["invalid"]:
         yield f"{plural(len(info['invalid']), 'row')} of the input could not be read."
     originals = [each for each in run.puzzles if each.get("copy", 1) == 1]

@@ -11,6 +11,7 @@ from .formatting import Table
 from .tables.optimisation import optima, quality
 from .tables.overview import families, winners
 from .tables.ratings import correlation, levels, reach
+from .tables.study import study
 from .tables.timing import costs, encodings, ranking, ratios, suites
 
 ACROSS: dict[str, Callable[[FamilySummaries], Table]] = {"winners": winners, "families": families}
@@ -41,7 +42,7 @@ def single(run: FamilySummaries, name: str) -> Table:
     """One table by name. With several families their rows are stacked, under a family column."""
     if name in ACROSS:
         return ACROSS[name](run)
-    build = (WITHIN | _ON_REQUEST)[name]
+    build = (WITHIN | _ON_REQUEST | {"study": study})[name]
     if not run.several:
         return build(run.parts[0])
     kinds = list(dict.fromkeys(kind for part in run.parts for kind in part.kinds))

@@ -129,7 +129,10 @@ def _command(
     if "external" in definition:
         # Only a plain name is sure to pass for one.
         name = record.solver if record.solver.isidentifier() and not solvers else "suspect"
-        words += ["--external", f"{name}={definition['external']}"]
+        words += [
+            "--external" + "-json" * ("protocol" in definition),
+            f"{name}={definition['external']}",
+        ]
     if options["task"] == "count" and options.get("limit"):
         words += ["--limit", options["limit"]]
     words += ["--time-limit", f"{options['time_limit'] or float('inf'):g}"]

@@ -242,7 +242,9 @@ def set_up(summary: Totals) -> Iterator[tuple[str, str]]:
     yield "Started", str(info.get("started", ""))
     if resumed := info.get("resumed"):
         yield "Resumed", ", ".join(str(each.get("started")) for each in resumed)
-    sessions = [info, *info.get("resumed", [])]
+    if joined := info.get("joined", []):
+        yield "Joined", ", ".join(f"{each['folder']} ({each.get('started')})" for each in joined)
+    sessions = [*(joined or [info]), *info.get("resumed", [])]
     machines = [m for each in sessions for m in each.get("cluster") or [each.get("machine", {})]]
     for text in dict.fromkeys(map(_machine, machines)):
         yield "Machine", text

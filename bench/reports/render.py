@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...models import InputError
 from ...models.formats.atomic import write_folder
 from ..storage.run import Run, on_clock
 from .names import with_short_names
+
+if TYPE_CHECKING:
+    from ..stats.study import Question
 
 ENDINGS = {
     "text": ".txt",
@@ -25,7 +30,13 @@ TABLES = (
 
 
 def report(
-    run: Run, format: str = "text", *, table: str | None = None, clock: str | None = None
+    run: Run,
+    format: str = "text",
+    *,
+    table: str | None = None,
+    clock: str | None = None,
+    by: str | None = None,
+    metric: str | Sequence[str] | None = None,
 ) -> str:
     """The report as "text", "html", "md", "latex", "csv" or "json".
 
@@ -33,6 +44,10 @@ def report(
     "correlation", "levels", "winners", "families", "quality" and "optima". In LaTeX that is a bare
     tabular, to input in a paper. A CSV file holds one table, by default that of the records.
     `clock` ranks by "wall" or "cpu" time, whichever the run used.
+
+    `by` makes it a study against a feature or parameter of the puzzles, such as "clues". Each
+    `metric` is "time" (the default), a measure such as "solve_s", or a counter such as "conflicts".
+    The HTML page then starts with its plot and table, and any other format is that table.
     """
     from ..stats.summary import FamilySummaries
     from .formats import csv, json, latex, md, text
@@ -43,14 +58,17 @@ def report(
         raise InputError(f"the table cannot be {table!r}; choose from {', '.join(TABLES)}")
     if table and format == "html":
         raise InputError("the HTML report is one page; a single table needs another format")
+    if table and by:
+        raise InputError("a study is a table of its own; give --by or --table, not both")
+    question = _question(run, by, metric)
     # Programs get a solver's whole name.
     run = on_clock(run if format in ("csv", "json") else with_short_names(run), clock)
     if format == "html":
         from .formats import html  # matplotlib is slow to import
 
-        return html.render(FamilySummaries(run), None)
+        return html.render(FamilySummaries(run, question), None)
     formats = {"text": text, "md": md, "latex": latex, "csv": csv, "json": json}
-    return formats[format].render(FamilySummaries(run), table)
+    return formats[format].render(FamilySummaries(run, question), "study" if by else table)
 
 
 def table(run: Run, *, full: bool = True) -> str:
@@ -63,12 +81,29 @@ def table(run: Run, *, full: bool = True) -> str:
     )
 
 
-def save_plots(run: Run, folder: str | os.PathLike[str], *, clock: str | None = None) -> list[Path]:
+def _question(run: Run, by: str | None, metric: str | Sequence[str] | None) -> Question | None:
+    from ..stats.study import checked_question
+
+    if metric and not by:
+        raise InputError("a metric needs something to stand against, as in --by size")
+    texts = [metric] if isinstance(metric, str) else metric or ["time"]
+    metrics = [name.strip() for text in texts for name in text.split(",")]
+    return checked_question(run, by, metrics) if by else None
+
+
+def save_plots(
+    run: Run,
+    folder: str | os.PathLike[str],
+    *,
+    clock: str | None = None,
+    by: str | None = None,
+    metric: str | Sequence[str] | None = None,
+) -> list[Path]:
     """Write each plot of the HTML report to the folder, as SVG and as PDF."""
     from ..stats.summary import FamilySummaries
     from .plots.timing import plots
 
-    families = FamilySummaries(on_clock(with_short_names(run), clock))
+    families = FamilySummaries(on_clock(with_short_names(run), clock), _question(run, by, metric))
     drawn = (plot for part in families.parts for plot in plots(families, part).values())
     files = ((f"{p.name}.{kind}", p.rendered(kind)) for p in drawn for kind in ("svg", "pdf"))
     return write_folder(Path(folder), files)

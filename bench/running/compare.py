@@ -18,6 +18,7 @@ from ...solvers.runner.limits import Limits, check_count
 from ...solvers.runner.measurement import measurements
 from ...solvers.runner.pool import Pool
 from ...solvers.runner.scheduler import run_tasks
+from ..storage.extending import all_rows, all_solvers
 from ..storage.reader import FORMAT
 from ..storage.run import Record, Run
 from ..storage.writer import RunWriter, puzzles_hash
@@ -50,6 +51,7 @@ def compare(
     rate: Rate = "auto",
     out: str | os.PathLike[str] | None = None,
     resume: bool = False,
+    extend: bool = False,
     cluster: str | None = None,
     on_puzzle: Callable[[Entry, Sequence[Record]], object] | None = None,
     on_rating: Callable[[int, int], object] | None = None,
@@ -65,6 +67,7 @@ def compare(
     one; `resume` continues what is there. Further keywords are those of `read`.
     With `repeat`, a new run of a few puzzles gets more runs until its order is clear, for a few
     seconds at most; no callback hears of those. `clock`, "wall" or "cpu", is limited and ranked.
+    `extend` adds these solvers, puzzles and repeats to the run there, under the same limits.
     `cluster` is the address of a Dask scheduler, or "local" to start one with `jobs` workers.
     `on_puzzle` is called with each entry and its records, in input order. Except on a cluster,
     `on_attempt` gets a row's index, a solver, and None as an attempt starts or seconds as it ends.
@@ -77,17 +80,23 @@ def compare(
     check_count("warmup", warmup, 0, MOST_REPEATS)
     check_count("permute", permute, 0, MOST_REPEATS)
     check_rate(rate)
-    if resume and out is None:
-        raise InputError("to resume a run, name its folder with --out")
-    resumed = stored_options(out) if resume else {}
-    runs = resumed["runs"] if repeat and resumed.get("repeated") else runs
+    if (resume or extend) and out is None:
+        raise InputError(f"to {'extend' if extend else 'resume'} a run, name its folder with --out")
+    resumed = stored_options(out) if resume or extend else {}
+    runs = resumed["runs"] if repeat and resumed.get("repeated") and not extend else runs
     entries = read(inputs, **reading)
-    if solvers is None:
-        solvers = default_solvers([entry.puzzle for entry in entries if entry.puzzle], resumed)
-    chosen = resolve(solvers)
-    task = task_for(task, (entry.puzzle for entry in entries if entry.puzzle))
+    planned = rows_for(entries, permute, seed, is_saved=out is not None)
+    if extend and out is not None:
+        chosen = all_solvers(Path(out), resolve(solvers) if solvers else [])
+        planned = all_rows(Path(out), planned)
+        task, runs = task or str(resumed["task"]), max(runs, resumed["runs"])
+    else:
+        if solvers is None:
+            solvers = default_solvers([entry.puzzle for entry in entries if entry.puzzle], resumed)
+        chosen = resolve(solvers)
+        task = task_for(task, (entry.puzzle for entry in entries if entry.puzzle))
     query = query_for(task, limit)
-    rows = dict(enumerate(rows_for(entries, permute, seed, is_saved=out is not None)))
+    rows = dict(enumerate(planned))
     puzzles = [line for _, line in rows.values() if line]
     options = {"task": task, "limit": query.limit, "runs": runs, "warmup": warmup, "clock": clock}
     # JSON has no infinity.
@@ -113,7 +122,9 @@ def compare(
 
             remote = stack.enter_context(closing(Cluster(cluster, chosen, query, limits)))
             info["cluster"] = remote.machines()
-        folder = run.folder and stack.enter_context(closing(RunWriter(run.folder, run, resume)))
+        folder = run.folder and stack.enter_context(
+            closing(RunWriter(run.folder, run, resume, extend))
+        )
         sample = RatingSample(rows.values(), rate, limits)
         again = dict(rows) if repeat and not resumed and is_few(run) else {}
         recorder = Recorder(run, folder, rows, chosen, query, on_puzzle)

@@ -6,20 +6,19 @@ import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 from ...models import Entry, InputError, Puzzle
-from ...solvers import Attempt, Find, Judgement, Outcome, Ruling, Solver, judge
-from ...solvers.runner.attempt import Attempts, attempt_by
+from ...solvers import Attempt, Find, Judgement, Ruling, Solver, ask, judge
+from ...solvers.runner.attempt import Attempts
 from ...solvers.runner.limits import NO_ROOM
 from ...solvers.runner.scheduler import InOrder, Task
+from ..storage.rejudging import as_attempt, known_answers, rejudged
 from ..storage.run import Record, Run
 from ..storage.writer import RunWriter
 from .machine import host
 
 _STORED_SOLUTIONS = 10
-_NO_SOLUTION = (-(2**31),)
 
 
 class Recorder:
@@ -65,10 +64,15 @@ class Recorder:
                 raise InputError(cause + advice * bool(self.writer))
         before = self.earlier.pop(line["id"], [])
         # Records from before a run was resumed are judged again, together with the new attempts.
-        earlier = [_as_attempt(task.item, self.solvers[self.place[r.solver]], r) for r in before]
-        known = {k: getattr(entry, k) for k in ("known_solutions", "known_count", "known_cost")}
+        earlier = [as_attempt(task.item, r, self._solver(r)._backend()) for r in before]
+        known = known_answers(entry)
         rulings = judge(task.item, self.query, [*earlier, *attempts.values()], **known)
-        old = list(map(_rejudged, before, rulings))
+        if before and any(each.disputed or each.judgement is Judgement.WRONG for each in rulings):
+            earlier = [
+                self._in_full(task.item, *pair) for pair in zip(before, earlier, strict=True)
+            ]
+            rulings = judge(task.item, self.query, [*earlier, *attempts.values()], **known)
+        old = list(map(rejudged, before, rulings))
         fresh = zip(attempts.items(), rulings[len(old) :], strict=True)
         new = [
             _record(task.item, line["id"], repeat, attempt, ruling, host or self.host)
@@ -80,6 +84,21 @@ class Recorder:
             self.writer.append(added)
         self.run.records.extend(added)
         self.reported.put(task.number, sorted([*old, *new], key=self._position) if old else new)
+
+    def _solver(self, record: Record) -> Solver:
+        return self.solvers[self.place[record.solver]]
+
+    def _in_full(self, puzzle: Puzzle, record: Record, stored: Attempt) -> Attempt:
+        """The stored attempt with all its solutions, which the solver finds again off the clock."""
+        is_cut = record.count > len(record.solutions) == _STORED_SOLUTIONS
+        if not is_cut or record.judgement is Judgement.WRONG:
+            return stored
+        options = self.run.info["options"]
+        limits = {key: options.get(key) for key in ("time_limit", "mem_limit")}
+        seed = options.get("seed", 0) + record.repeat
+        again = ask(self._solver(record), puzzle, self.query, seed=seed, **limits)
+        is_same = (again.outcome.stop, again.outcome.count) == (record.stop, record.count)
+        return again if is_same else stored
 
     def sort_records(self) -> None:
         """Put the records in input order, and drop those that were superseded."""
@@ -136,27 +155,4 @@ def _record(
         first_s=attempt.first_s and round(attempt.first_s, 9),
         warmup_s=attempt.warmup_s and round(attempt.warmup_s, 9),
         auto=sys.intern(attempt.auto),
-    )
-
-
-def _as_attempt(puzzle: Puzzle, solver: Solver, record: Record) -> Attempt:
-    try:
-        solutions = list(map(puzzle.parse, record.solutions))
-    except ValueError:  # a family that cannot read its own format
-        solutions = []
-    if record.judgement is Judgement.WRONG:
-        # Its fault may lie in a solution that was not stored. It must still confirm nothing.
-        solutions.append(_NO_SOLUTION if puzzle.check(()) else ())
-    count = max(record.count, len(solutions))
-    outcome = Outcome(record.stop, solutions, count=count, cost=record.cost, bound=record.bound)
-    return attempt_by(solver, outcome)
-
-
-def _rejudged(record: Record, ruling: Ruling) -> Record:
-    """The record under a new ruling. Not all solutions are stored, so it needs new evidence."""
-    informed = ruling.disputed or ruling.judgement in (Judgement.WRONG, Judgement.CORRECT)
-    if record.judgement is Judgement.WRONG or not (informed or record.disputed):
-        return record
-    return replace(
-        record, judgement=ruling.judgement, disputed=ruling.disputed, message=ruling.reason
     )

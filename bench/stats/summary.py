@@ -26,6 +26,7 @@ from .known_answers import acquitted
 from .optima import optima
 from .ratings import RatedPuzzles
 from .ratios import Bootstrap, Estimate, Ratio, drifts
+from .study import Question, Study
 from .times import CALL_S, Array, Sample, Times
 
 NOT_RUN = (Stop.UNSUPPORTED, Stop.UNAVAILABLE)
@@ -92,6 +93,7 @@ class Summary(Totals):
         """The results that its tables have columns for."""
         self.rated = RatedPuzzles(run, times)
         self.optima = optima(run)
+        self.study: Study | None = None
 
         wrong = {*barred, *(name for name, results in self.results.items() if results["wrong"])}
         solved = np.isfinite(times.seconds).sum(axis=0)
@@ -183,13 +185,15 @@ def _time_figures(seconds: Array, par2: Array) -> dict[str, Any]:
 class FamilySummaries:
     """A Summary of each family in a run (`parts`), and the Totals of all (`whole`)."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, question: Question | None = None) -> None:
         self.run, run = run, acquitted(run)
         self.several = len(set(map(ranking_group, run.puzzles))) > 1
         runs = _split(run, ranking_group) if self.several else {"": run}
         self.parts = [Summary(_without_refusers(r) if key else r) for key, r in runs.items()]
         """With several families, each leaves out the solvers that take none of its puzzles."""
         self.whole: Totals = Totals(run) if self.several else self.parts[0]
+        for part in self.parts:
+            part.study = question and Study(part.times, part.ranked, question)
 
     @cached_property
     def suites(self) -> dict[str, dict[str, Summary]]:
@@ -220,7 +224,9 @@ def _split(run: Run, key: Callable[[dict[str, Any]], str]) -> dict[str, Run]:
 
 def _without_refusers(run: Run) -> Run:
     """The run without the solvers that refuse all its puzzles, unless every solver does."""
-    refusing, options = refusers(run.records), run.info["options"]
+    refusing, options = {*refusers(run.records)}, run.info["options"]
+    if "joined" in run.info:  # a solver's own run may not have had this family
+        refusing |= {*options["solvers"]} - {record.solver for record in run.records}
     if not (solvers := [name for name in options["solvers"] if name not in refusing]):
         return run
     records = [record for record in run.records if record.solver not in refusing]

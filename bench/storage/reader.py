@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping
 from contextlib import contextmanager
 from operator import attrgetter
 from pathlib import Path
@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from msgspec import ValidationError, convert
 
 from ...models import InputError
+from .joining import join, select
 from .run import PuzzleLine, RatingLine, Record, Run, RunInfo
 
 FORMAT = 1
@@ -22,9 +23,23 @@ FILES = ("run.json", "puzzles.jsonl", "records.jsonl", "ratings.jsonl")
 _T = TypeVar("_T")
 
 
-def load_run(folder: str | os.PathLike[str]) -> Run:
-    """Open a run folder, finished or not. A last record that was cut off is left out."""
-    folder = Path(folder)
+def load_run(
+    folder: str | os.PathLike[str],
+    *others: str | os.PathLike[str],
+    solvers: Collection[str] | None = None,
+    suites: Collection[str] | None = None,
+) -> Run:
+    """Open a run folder, finished or not. A last record that was cut off is left out.
+
+    With `others`, the runs are joined into one, and their answers judged together. `solvers` and
+    `suites` keep only those.
+    """
+    runs = [_load(Path(each)) for each in (folder, *others)]
+    run = join(runs) if others else runs[0]
+    return run if solvers is None and suites is None else select(run, solvers, suites)
+
+
+def _load(folder: Path) -> Run:
     info = read_info(folder)
     puzzles = list(read_puzzles(folder))
     records, _ = read_records(folder, info, puzzles)

@@ -4,15 +4,22 @@ The TypedDicts name the keys that are checked. A file may have others, and they 
 """
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from html import escape
 from pathlib import Path
-from typing import Annotated, Any, Literal, NotRequired, TypedDict
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired, TypedDict
 
 from msgspec import Meta
 
+from ...models.core.wording import plural
 from ...solvers import Judgement, Stop, Verdict
 from ...solvers.runner.limits import check_clock
+from .flat import FlatRecords
+
+if TYPE_CHECKING:
+    import pandas
 
 _Count = Annotated[int, Meta(ge=0)]
 _Positive = Annotated[int, Meta(ge=1)]
@@ -119,6 +126,7 @@ class _Resumption(TypedDict, total=False):
     machine: _Machine
     cluster: list[_Machine]
     jobs: _Positive
+    added: list[str]
 
 
 class _InvalidRow(TypedDict):
@@ -174,6 +182,58 @@ class Run:
         return not self.info["invalid"] and not any(
             record.judgement is Judgement.WRONG or record.disputed for record in self.records
         )
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """A row for each record, with its puzzle's features and parameters, and its counters.
+
+        `puzzle` is a name to read, and `id` the run's own. `time_s` is build plus solve, which is
+        the time of an answer only where `solved` is true.
+        """
+        import pandas
+
+        flat = FlatRecords(self)
+        frame = pandas.DataFrame(flat.rows(), columns=flat.columns).rename(columns={"puzzle": "id"})
+        names = _readable_names(self.puzzles)
+        frame.insert(0, "puzzle", [names[record.puzzle] for record in self.records])
+        frame.insert(1, "solver", frame.pop("solver"))
+        frame.insert(2, "solved", list(map(is_solved, self.records)))
+        frame.insert(3, "time_s", frame["build_s"] + frame["solve_s"])
+        return frame
+
+    def __repr__(self) -> str:
+        options = self.info["options"]
+        sizes = {"solver": options["solvers"], "puzzle": self.puzzles, "record": self.records}
+        facts = [options["task"], *(plural(len(each), noun) for noun, each in sizes.items())]
+        facts += ["unfinished"] * (len(self.records) < planned_records(self))
+        facts += ["not ok"] * (not self.ok)
+        return f"<Run{f' in {self.folder}' if self.folder else ''}: {', '.join(facts)}>"
+
+    def _repr_html_(self) -> str:
+        """For notebooks: how many attempts of each solver had each result."""
+        counts = Counter((record.solver, result_of(record)) for record in self.records)
+        results = list(dict.fromkeys(result for _, result in counts))
+        solvers = self.info["options"]["solvers"]
+        rows = [
+            "<tr>" + "".join(f"<td>{escape(str(cell))}</td>" for cell in row) + "</tr>"
+            for row in ([name, *(counts[name, each] for each in results)] for name in solvers)
+        ]
+        head = "".join(f"<th>{word}</th>" for word in ["solver", *results])
+        return (
+            f"<p>{escape(repr(self)[1:-1])}</p><table><tr>{head}</tr>{''.join(rows)}</table>"
+            "<p><code>table(run)</code> has the ranking, and <code>run.to_frame()</code> the "
+            "records.</p>"
+        )
+
+
+def _readable_names(puzzles: Sequence[dict[str, Any]]) -> dict[str, str]:
+    """By id, each puzzle's name or else its source, with more only where two would be alike."""
+    names = {p["id"]: p["name"] or p["source"] for p in puzzles}
+    for more in ", copy {copy}", " ({source})", " ({id})":
+        uses = Counter(names.values())
+        for puzzle in puzzles:
+            if uses[names[puzzle["id"]]] > 1 and ("copy" in puzzle or "copy" not in more):
+                names[puzzle["id"]] += more.format_map(puzzle)
+    return names
 
 
 def is_solved(record: Record) -> bool:

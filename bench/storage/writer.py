@@ -13,6 +13,7 @@ from typing import Any
 
 from ...models import InputError
 from ...models.formats.atomic import PART, Staged
+from .joining import each_once
 from .reader import file_errors, is_torn, read_info, read_puzzles, read_ratings, read_records
 from .run import Record, Run, have_other_states, planned_records
 
@@ -21,8 +22,8 @@ _ADVICE = "; the finished records are kept, and --resume goes on from them"
 
 
 class RunWriter:
-    def __init__(self, path: Path, run: Run, resume: bool) -> None:
-        """Lock the folder for `run`. On resuming, load what is stored there into `run`."""
+    def __init__(self, path: Path, run: Run, resume: bool, extend: bool = False) -> None:
+        """Lock the folder for `run`. To resume or extend, load what is stored there into `run`."""
         import fcntl
 
         self.path = path
@@ -43,19 +44,22 @@ class RunWriter:
                     raise InputError(f"{path}: another run is writing to it") from None
                 except OSError:
                     pass  # some network file systems have no locks
-                self._start(run, resume)
+                self._start(run, resume, extend)
         except BaseException:
             self.close()
             raise
 
-    def _start(self, run: Run, resume: bool) -> None:
+    def _start(self, run: Run, resume: bool, extend: bool) -> None:
         left_over = set(self.path.glob(f"{PART}*"))  # by a run that was killed
         present = {each.name for each in self.path.iterdir() if each not in left_over}
-        if "run.json" in present and resume:
+        if extend:
+            self._extend(run)
+        elif "run.json" in present and resume:
             self._resume(run, present)
         elif "run.json" in present:
             raise InputError(
-                f"{self.path}: holds a run already; --resume continues it, or name another --out"
+                f"{self.path}: holds a run already; --resume continues it and --extend adds to it, "
+                "or name another --out"
             )
         elif present:
             raise InputError(f"{self.path}: exists and is not an empty folder; name another --out")
@@ -78,24 +82,58 @@ class RunWriter:
             )
         if stored not in (None, new["puzzles_sha256"]):
             raise InputError(f"{self.path / 'puzzles.jsonl'}: damaged (not the run's puzzles)")
-        # The same puzzles may have been read by another path.
-        lines = read_puzzles(self.path) if stored else ()
-        for ours, theirs in zip(run.puzzles, lines, strict=False):
-            if have_other_states(ours, theirs):
-                raise InputError(
-                    f"{self.path}: cannot resume, as {ours['source']} has the stored puzzle's text "
-                    "but other attributes; if they do not matter, define to_dict() to say what does"
-                )
-            if ours != theirs:
-                ours.update(theirs)
+        for place, theirs in enumerate(read_puzzles(self.path) if stored else ()):
+            self._keep_stored(run, place, theirs, "resume")
+        self._load(run, old, {})
+
+    def _extend(self, run: Run) -> None:
+        old, new = read_info(self.path), dict(run.info)
+        grown = old | {
+            key: each_once([old.get(key, []), new[key]]) for key in ("invalid", "inputs")
+        }
+        grown |= {key: new[key] | old.get(key, {}) for key in ("definitions", "versions")}
+        grown["options"] = old["options"] | {k: new["options"][k] for k in ("solvers", "runs")}
+        grown["puzzles_sha256"] = new["puzzles_sha256"]
+        if differences := list(_differences(grown, new | {"invalid": grown["invalid"]})):
+            raise InputError(
+                f"{self.path}: cannot extend, as its set-up differs: {'; '.join(differences)}"
+            )
+        # The puzzles are written before run.json, so after a crash they may be the new ones.
+        stored = puzzles_hash(read_puzzles(self.path))
+        if stored not in (old.get("puzzles_sha256", stored), new["puzzles_sha256"]):
+            raise InputError(f"{self.path / 'puzzles.jsonl'}: damaged (not the run's puzzles)")
+        places = {line["id"]: place for place, line in enumerate(run.puzzles)}
+        for theirs in read_puzzles(self.path):
+            self._keep_stored(run, places[theirs["id"]], theirs, "extend")
+        added = [
+            name for name in new["options"]["solvers"] if name not in old["options"]["solvers"]
+        ]
+        self._load(run, grown, {"added": added} if added else {})
+        self._replace("puzzles.jsonl", _lines(run.puzzles))
+
+    def _keep_stored(self, run: Run, place: int, theirs: dict[str, Any], verb: str) -> None:
+        """Take the stored line for one of our puzzles, which may have been read by another path."""
+        if (ours := run.puzzles[place]) == theirs:
+            return
+        start = f"{self.path}: cannot {verb}, as {ours['source']} has the stored puzzle's text but"
+        if have_other_states(ours, theirs):
+            advice = "if they do not matter, define to_dict() to say what does"
+            raise InputError(f"{start} other attributes; {advice}")
+        if puzzles_hash([ours]) != puzzles_hash([theirs]):
+            raise InputError(f"{start} other known answers")
+        run.puzzles[place] = {**ours, **theirs}
+
+    def _load(self, run: Run, info: dict[str, Any], session: dict[str, Any]) -> None:
+        """Give `run` the stored results and `info`, and note this session if it has work to do."""
+        session |= {k: run.info[k] for k in ("started", "machine", "cluster") if k in run.info}
+        session["jobs"] = run.info["options"]["jobs"]
         if self._records.exists():
-            run.records[:], self.has_duplicates = read_records(self.path, old, run.puzzles)
-        run.ratings.update(read_ratings(self.path, old, run.puzzles))
+            run.records[:], self.has_duplicates = read_records(self.path, info, run.puzzles)
+        run.ratings.update(read_ratings(self.path, info, run.puzzles))
         run.info.clear()
-        run.info.update(old)
+        run.info.update(info)
         if len(run.records) < planned_records(run):
-            now = {key: new[key] for key in ("started", "machine", "cluster") if key in new}
-            run.info["resumed"] = [*old.get("resumed", []), now | {"jobs": new["options"]["jobs"]}]
+            run.info["resumed"] = [*info.get("resumed", []), session]
 
     def append(self, records: Sequence[Record]) -> None:
         self._append(self._records, (record.to_dict() for record in records))
@@ -172,7 +210,8 @@ def _differences(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
         found: dict[str, str] = {}
         for name, definition in info.get("definitions", {}).items():
             for key, text in definition.items():
-                found[f"the folder of {name}" if key == "folder" else name] = text
+                found[f"the {key} of {name}" if key in ("folder", "protocol") else name] = text
+            found.setdefault(f"the protocol of {name}", "lines")
         return found
 
     yield from changed({"permute": 0, "clock": "wall"} | old["options"], new["options"])

@@ -7,6 +7,7 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from ...bench.running.compare import DEFAULT_TIME_LIMIT, MOST_REPEATS
 from ...bench.running.machine import usable_cores
 from ...bench.running.plan import default_solvers, stored_options
 from ...bench.running.rating_sample import SAMPLE
+from ...bench.storage.extending import options_to_extend
 from ...bench.storage.writer import new_run_name
 from ...models import Entry, InputError
 from ...models.core.registry import check_options, default_family, get_family
@@ -34,6 +36,7 @@ EXAMPLES = """\
   puzzlebench compare hard --solver 'sat:engine=glucose4|cadical195,cpsat' --runs 5
   puzzlebench compare hard --external mine=./solve --out results/mine
   puzzlebench compare study.toml --out results/study --resume
+  puzzlebench compare --solver dlx --out results/study --extend
 
 It exits with 1 on a wrong answer, a disagreement or an invalid row."""
 
@@ -60,6 +63,16 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="your own solver: a shell command that reads a puzzle a line (from standard input, or "
         "from {file}) and prints a solution or none for each; for --task unique, COUNT SOLUTION "
         "or 0; for optimise, a best solution or unproved SOLUTION. --solver none runs it alone",
+    )
+    add(
+        "--external-json",
+        dest="external",
+        action="append",
+        type=partial(_external, json=True),
+        metavar="NAME=COMMAND",
+        help="the same for any puzzle and task: it reads a JSON object a line, with the puzzle, "
+        'task and limit, and prints one such as {"solutions": ["1234…"], "count": 1, "complete": '
+        "true}",
     )
     add(
         "--task",
@@ -95,18 +108,26 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--experiment", type=Path, metavar="FILE.toml", help="take inputs and options from a file")
     add("--out", type=Path, metavar="DIR", help="the run folder (default: a new one in results/)")
     add("--resume", action="store_true", help="continue the run in --out, with the same options")
+    add(
+        "--extend",
+        action="store_true",
+        help="add these solvers, inputs or --runs to the run in --out, and time only what is new; "
+        "options that you leave out are the run's",
+    )
     add("--cluster", metavar="ADDRESS", help="a Dask scheduler, or local to start one")
 
 
 def run(arguments: Namespace) -> int:
     _apply_experiment(arguments)
-    if arguments.resume and not arguments.out:
-        raise InputError("to resume a run, name its folder with --out")
-    options = run_options(arguments)
+    if (arguments.resume or arguments.extend) and not arguments.out:
+        verb = "extend" if arguments.extend else "resume"
+        raise InputError(f"to {verb} a run, name its folder with --out")
+    options = options_to_extend(arguments.out) if arguments.extend else {}
+    options |= run_options(arguments)
     for key in "task", "limit", "runs", "warmup", "permute", "rate", "resume", "cluster", "clock":
         if getattr(arguments, key) is not None:
             options[key] = getattr(arguments, key)
-    if arguments.inputs:
+    if arguments.inputs or arguments.extend:
         entries = read(arguments.inputs, **read_options(arguments))
     else:
         check_options(reading := read_options(arguments))
@@ -144,7 +165,7 @@ def run(arguments: Namespace) -> int:
     copies = sum(arguments.permute or 1 if entry.puzzle else 1 for entry in entries)
     try:
         with ExitStack() as stack:
-            output = stack.enter_context(Output(copies))
+            output = stack.enter_context(Output(None if arguments.extend else copies))
             finished = compare(_drained(entries), **options)
     except KeyboardInterrupt:
         if (folder / "run.json").exists():
@@ -190,16 +211,19 @@ def _solvers(arguments: Namespace, entries: list[Entry]) -> list[Solver]:
     externals, puzzles = arguments.external or [], [e.puzzle for e in entries if e.puzzle]
     # A yardstick for the user's program, and a check on its claims.
     beside = dict.fromkeys(map(favourite, puzzles or [None]))
+    if arguments.extend:  # the run has its own, so there are no defaults
+        named = [*(name for name in arguments.solver or () if name != "none"), *externals]
+        return resolve(named) if named else []
     resumed = stored_options(arguments.out) if arguments.resume else {}
     names = arguments.solver or (beside if externals else default_solvers(puzzles, resumed))
     return resolve([*(name for name in names if name != "none"), *externals])
 
 
-def _external(text: str) -> External:
+def _external(text: str, json: bool = False) -> External:
     # From the second character, so that a name may begin with one.
     cut = text.find("=", 1)
     try:
-        return External(text[: max(cut, 0)].strip(), text[cut + 1 :])
+        return External(text[: max(cut, 0)].strip(), text[cut + 1 :], json=json)
     except InputError:
         raise ArgumentTypeError(f"{text!r} is not NAME=COMMAND, as in mine=./solve") from None
 
@@ -213,7 +237,7 @@ def _rate(text: str) -> int | str:
 def _warn_of_oversubscription(options: dict[str, Any]) -> None:
     jobs, cores = options.get("jobs", 1), usable_cores()
     asked = [getattr(solver, "threads", 1) for solver in options["solvers"]]
-    threads = max(each if isinstance(each, int) else 1 for each in asked)
+    threads = max((each for each in asked if isinstance(each, int)), default=1)
     if jobs * threads > cores:
         what = f"--jobs {jobs}" + (f" with {threads} threads each" if threads > 1 else "")
         print(

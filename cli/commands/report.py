@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ...bench import load_run, report, save_plots
 from ...bench.reports.render import ENDINGS, TABLES
+from ...bench.reports.sessions import session_cautions
 from ...bench.storage.reader import FILES
 from ...models import InputError
 from ...models.core.wording import printable
@@ -17,12 +18,19 @@ from ..output import save
 EXAMPLES = """\
   puzzlebench report results/mine --out report.html
   puzzlebench report results/mine --format latex --table ranking --plots figures
+  puzzlebench report results/mine --by size --metric conflicts,solve_s --plots figures
+  puzzlebench report results/mine results/theirs --solver sat,mine --suite hard
   puzzlebench report results/mine --format csv > records.csv"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("folder", type=Path, metavar="DIR", help="a run folder that compare wrote")
+    add("folder", nargs="+", type=Path, metavar="DIR", help="a run folder; several are joined")
+    add("--solver", action="append", metavar="A,B", help="only these solvers")
+    add("--suite", action="append", metavar="A,B", help="only these suites")
+    add("--by", metavar="KEY", help="a study against a feature (size, clues), a parameter or suite")
+    metrics = "of the study: time (the default), solve_s, build_s, or a counter such as conflicts"
+    add("--metric", action="append", metavar="A,B", help=metrics)
     add("--format", choices=list(ENDINGS), help="default: by the ending of --out, or else text")
     add("--out", type=Path, metavar="FILE", help="default: standard output")
     add("--table", choices=TABLES, help="only this table (csv has the records by default)")
@@ -37,9 +45,13 @@ def run(arguments: Namespace) -> int:
         raise InputError(f"{out}: its ending is none of {', '.join(formats)}; name a --format")
     if out and out.resolve().name in FILES and (out.resolve().parent / "records.jsonl").exists():
         raise InputError(f"{out}: that file is part of a run; name another --out")
-    saved = load_run(arguments.folder)
-    save(report(saved, chosen, table=arguments.table, clock=arguments.clock), out)
+    saved = load_run(*arguments.folder, solvers=arguments.solver, suites=arguments.suite)
+    options = {"clock": arguments.clock, "by": arguments.by, "metric": arguments.metric}
+    save(report(saved, chosen, table=arguments.table, **options), out)
+    if arguments.table or chosen == "csv" or (arguments.by and chosen != "html"):
+        for caution in session_cautions(saved):  # a lone table has no place for them
+            print(f"puzzlebench: warning: {printable(caution)}", file=sys.stderr)
     if arguments.plots:
-        count = len(save_plots(saved, arguments.plots, clock=arguments.clock))
+        count = len(save_plots(saved, arguments.plots, **options))
         print(f"Saved {count} files in {printable(str(arguments.plots))}", file=sys.stderr)
     return 0

@@ -62,7 +62,9 @@ class Family:
     restore: Callable[[Stored], Puzzle | None] | None = None
     """The inverse of `to_dict`. By default, `read` is given the stored text, `str(puzzle)`."""
     features: Callable[[Stored], Mapping[str, int]] = lambda stored: {}
-    """Numbers that describe a stored puzzle. Reports plot time against `size`, a grid's side."""
+    """Numbers that describe a stored puzzle. `report --by` takes each; `size` is a grid's side."""
+    random: Callable[..., Puzzle] | None = None
+    """Draws a puzzle, solvable or not, from a `Random`. Its keywords are a study's parameters."""
     options: Sequence[FamilyOption] = ()
     suites: Mapping[str, Path] = field(default_factory=dict[str, Path])
     """Text files by name, each with a first line that describes it."""

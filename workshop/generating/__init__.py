@@ -1,4 +1,4 @@
 """Generates Sudoku and sliding puzzles, and compares the methods that do so.
 
-Other packages may use `sliding`, `suites`, `target`.
+Other packages may use `series`, `sliding`, `suites`, `target`.
 """

@@ -26,6 +26,7 @@ from ..findings import finding, headline
 from ..formatting import duration, label
 from ..plots.style import MOST_SOLVERS, Plot
 from ..plots.timing import plots
+from ..tables.study import study
 
 TEMPLATES = Path(__file__).parents[1] / "templates"
 # These keep the page to a few megabytes, however long the run.
@@ -63,6 +64,7 @@ def _part(families: FamilySummaries, summary: Summary) -> dict[str, Any]:
         "heading": summary.heading,
         "headline": headline(summary),
         "tables": {name: build(summary) for name, build in WITHIN.items()},
+        "study": summary.study and study(summary),
         "plots": drawn,
         "scatters": [plot for name, plot in drawn.items() if name.startswith("scatter")],
         "plotted": min(len(summary.ranked), MOST_SOLVERS),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import textwrap
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 from ....models.core.wording import printable
 from ...stats.summary import Summary
 from ...stats.times import Array
+from ..cautions import switches
 
 # Okabe and Ito's colours, less the yellow. Markers and dashes tell lines apart without colour.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -90,6 +92,13 @@ def legend(summary: Summary, axes: Axes, lines: Sequence[Line2D] = ()) -> None:
     lines = list(lines or axes.get_lines())
     names = [str(line.get_label()) for line in lines]
     axes.figure.legend(lines, names, loc="outside lower center", ncols=legend_columns(summary))
+
+
+def note_switches(summary: Summary, axes: Axes) -> None:
+    """Say above the plot where "auto" changed a solver, since a saved plot has no caption."""
+    if lines := [textwrap.fill(printable(line), 85) for line in switches(summary)]:
+        more = [f"and {len(lines) - 4} more: see the report"] * (len(lines) > 4)
+        axes.set_title("\n".join(lines[:4] + more), loc="left", fontsize=7, fontweight="normal")
 
 
 def time_axis(axes: Axes, direction: str) -> None:

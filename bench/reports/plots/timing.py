@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import textwrap
 from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
@@ -13,10 +12,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ....models.core.registry import features_of
-from ....models.core.wording import printable
 from ...stats.summary import NOT_RUN, FamilySummaries, Summary
 from ...stats.times import Array
-from ..cautions import switches
+from .study import study_plot
 from .style import (
     COLOURS,
     GREY,
@@ -26,6 +24,7 @@ from .style import (
     legend_columns,
     log_ticks,
     marks,
+    note_switches,
     series,
     short_name,
     spaced,
@@ -53,6 +52,8 @@ def _plots(summary: Summary) -> Iterator[Plot]:
     shown = summary.ranked[:MOST_SOLVERS]
     if not shown:
         return
+    if summary.study and summary.study.groups:
+        yield study_plot(summary, summary.study)
     tall = (5.0, 3.2 + 0.2 * (len(shown) + 1) / legend_columns(summary))
     caption = "Each solver's solved puzzles, quickest first. Lower and further right is better."
     yield Plot("cactus", "Cactus plot", caption, partial(_cactus, summary), tall)
@@ -86,13 +87,6 @@ def _telling_pairs(summary: Summary) -> list[tuple[int, int]]:
 
     pairs = list(combinations(range(seconds.shape[1]), 2))
     return pairs[:1] + [pair for pair in pairs[1:] if upsets(pair) >= 0.2][:2]
-
-
-def note_switches(summary: Summary, axes: Axes) -> None:
-    """Say above the plot where "auto" changed a solver, since a saved plot has no caption."""
-    if lines := [textwrap.fill(printable(line), 85) for line in switches(summary)]:
-        more = [f"and {len(lines) - 4} more: see the report"] * (len(lines) > 4)
-        axes.set_title("\n".join(lines[:4] + more), loc="left", fontsize=7, fontweight="normal")
 
 
 def _cactus(summary: Summary, axes: Axes) -> None:

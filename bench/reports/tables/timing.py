@@ -240,8 +240,8 @@ def _texts(values: Values) -> list[str]:
 
 
 def _size(stored: dict[str, Any]) -> int | str | None:
-    """The side of its grid, or else its size in words."""
-    if side := features_of(stored).get("size"):
-        return side
+    """The side of a grid of clues, or else its size in words."""
+    if "clues" in (features := features_of(stored)) and features.get("size"):
+        return features["size"]
     puzzle = restore(stored)
-    return puzzle.describe_size() if puzzle else None
+    return (puzzle and puzzle.describe_size()) or features.get("size") or None

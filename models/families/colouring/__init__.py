@@ -5,9 +5,9 @@ Other packages may use `bitmasks`, `puzzles`.
 
 from __future__ import annotations
 
-from ...core.family import Family, FamilyOption, suites_beside
+from ...core.family import Family, FamilyOption, Stored, suites_beside
 from .dimacs import read, recognises
-from .puzzles import ChromaticNumber, GraphColouring
+from .puzzles import ChromaticNumber, GraphColouring, random_graph
 
 __all__ = ["FAMILY", "ChromaticNumber", "GraphColouring"]
 
@@ -23,12 +23,19 @@ def _check_colours(colours: object) -> None:
         raise ValueError(f"colours must be a whole number from 1 up, not {colours!r}")
 
 
+def _features(stored: Stored) -> dict[str, int]:
+    _, _, vertices, edges = stored["puzzle"].partition(";")[0].split()
+    return {"vertices": int(vertices), "edges": int(edges)}
+
+
 FAMILY = Family(
     name="colouring",
     title="graph colouring",
     noun="a graph",
     recognises=recognises,
     read=read,
+    features=_features,
+    random=random_graph,
     options=[
         FamilyOption(
             "colours",

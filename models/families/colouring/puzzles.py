@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -190,3 +191,19 @@ class ChromaticNumber(Graph, Minimisation):
         puzzle = GraphColouring(self.vertices, (), cost)
         vars(puzzle).update(edges=self.edges)
         return puzzle
+
+
+def random_graph(
+    random: Random, *, vertices: int, degree: float, colours: int | None = None
+) -> ChromaticNumber | GraphColouring:
+    """A graph with this mean degree, whose edges are drawn evenly from all pairs."""
+    check_vertices(vertices)
+    if not 0 <= degree <= vertices - 1:
+        raise ValueError(f"the degree must be from 0 to {vertices - 1}, not {degree:g}")
+    edges: list[tuple[int, int]] = []
+    for pair in random.sample(range(math.comb(vertices, 2)), round(degree * vertices / 2)):
+        higher = (1 + math.isqrt(1 + 8 * pair)) // 2
+        edges.append((pair - math.comb(higher, 2) + 1, higher + 1))
+    if colours is None:
+        return ChromaticNumber(vertices, edges)
+    return GraphColouring(vertices, edges, colours)

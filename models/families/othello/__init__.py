@@ -34,6 +34,7 @@ FAMILY = Family(
     read=read,
     write=_write,
     restore=_restore,
+    features=lambda stored: {"empties": OthelloPosition.parse(stored["puzzle"]).empties},
     options=[
         FamilyOption(
             "reconstruct", "find the games that lead to an Othello position, not its endgame"

@@ -25,6 +25,11 @@ def _restore(stored: Stored) -> Sliding:
     return Sliding(tiles, columns=stored["columns"], goal=stored["goal"])
 
 
+def _features(stored: Stored) -> dict[str, int]:
+    rows, columns = stored["rows"], stored["columns"]
+    return {"size": max(rows, columns), "tiles": rows * columns - 1}
+
+
 FAMILY = Family(
     name="sliding",
     title="sliding puzzles",
@@ -32,6 +37,7 @@ FAMILY = Family(
     recognises=recognises,
     read=read,
     restore=_restore,
+    features=_features,
     options=[
         FamilyOption(
             "goal",

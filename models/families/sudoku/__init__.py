@@ -18,6 +18,7 @@ from .base import BaseSudoku
 from .classic import BoxChoice, Sudoku
 from .pencil_marks import PencilMarks
 from .puzzle_json import features, restore
+from .random_clues import random_clues
 from .readers.links.detect import is_solo
 from .readers.symbols import parse_symbols
 from .variant import Variant
@@ -74,6 +75,7 @@ FAMILY = Family(
     readers=readers.readers,
     restore=restore,
     features=features,
+    random=random_clues,
     options=[
         FamilyOption(
             "box",

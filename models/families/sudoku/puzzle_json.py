@@ -114,11 +114,15 @@ def restore(stored: Stored) -> BaseSudoku | None:
 
 
 def features(stored: Stored) -> dict[str, int]:
-    """The stored puzzle's size. That of an oblong grid is its longer side."""
-    if stored["family"] == Variant.family:
-        return {"size": max(stored.get("size", ()), default=0)}
+    """The stored puzzle's size and givens. The size of an oblong grid is its longer side."""
     text = stored.get("givens") or stored.get("puzzle", "")
-    return {"size": isqrt(text.count(" ") + 1 if " " in text else len(text))}
+    cells = text.split() if " " in text else text
+    is_variant = stored["family"] == Variant.family
+    has_zero = is_variant and stored.get("digits", [1])[0] <= 0
+    return {
+        "size": max(stored.get("size", ()), default=0) if is_variant else isqrt(len(cells)),
+        "clues": len(cells) - cells.count(".") - (0 if has_zero else cells.count("0")),
+    }
 
 
 def _sudoku(text: str, box: Box) -> Sudoku:

@@ -1,4 +1,4 @@
-"""Runs any program as a Solver, through a protocol of one line for each puzzle.
+"""Runs any program as a Solver, with one line for each puzzle: of text (`protocol`) or of JSON.
 
 `command` times the program's answers apart from its start-up. `session` chooses the size of each
 batch, and splits a batch that fails until it finds the puzzle that causes it.
@@ -24,12 +24,16 @@ class External(BatchSolver):
     It reads standard input, or the file that takes the place of `{file}`. It prints a solution or
     `none`; asked about uniqueness, `COUNT SOLUTION` or `0`. Asked to optimise, it claims that its
     solution is the best, unless it puts `unproved` first. It runs in `folder`, if that is given.
+
+    With `json`, each line is an object, and it takes any puzzle and task. It reads the puzzle's
+    `to_dict()` with `task` and `limit`, and prints `solutions`, `count` and `complete`.
     """
 
     name: str = field()  # pyright: ignore[reportGeneralTypeIssues]
     command: str
     _: KW_ONLY
     folder: str | None = None
+    json: bool = False
 
     views = ("model", "bounded", "path", "game")
     _runs_programs = True
@@ -39,18 +43,22 @@ class External(BatchSolver):
             raise InputError("an external solver needs a name and a command, as in mine=./solve")
 
     def _open(self, query: Find, limits: Limits) -> Session:
+        from . import json_protocol, protocol
         from .session import ExternalSession
 
-        return ExternalSession(self, self.command, self.folder, query, limits)
+        lines = json_protocol if self.json else protocol
+        return ExternalSession(self, self.command, self.folder, query, limits, lines)
 
     def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
+        if self.json:
+            return "the JSON protocol has no assumptions" if query.assume else None
         if missing := puzzle.left_out_of_line():
             return f"the line protocol has no {missing}"
         if query.assume:
             return "the line protocol has no assumptions"
         if query.limit not in (1, 2):
-            return "the line protocol counts no further than 2; use the task solve or unique"
-        if len(line_for(puzzle).strip().splitlines()) != 1:
+            return "the line protocol counts no further than 2; use --external-json"
+        if len(line_for(puzzle, query).strip().splitlines()) != 1:
             return "the line protocol needs a puzzle that is written as one line"
         return None
 
@@ -59,4 +67,5 @@ class External(BatchSolver):
         return "external"
 
     def _definition(self) -> dict[str, str]:
-        return {"external": self.command} | ({"folder": self.folder} if self.folder else {})
+        more = {"folder": self.folder, "protocol": "json" * self.json}
+        return {"external": self.command} | {key: text for key, text in more.items() if text}

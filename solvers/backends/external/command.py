@@ -280,7 +280,7 @@ def _text(puzzles: Sequence[str]) -> bytes:
 
 
 def _longest(puzzles: Sequence[str]) -> int:
-    return 10 * max(map(len, puzzles)) + 10**4
+    return 10 * max(map(len, puzzles)) + 10**6  # a line of JSON may hold many solutions
 
 
 @dataclass

@@ -12,7 +12,7 @@ from ...runner.attempt import costed
 _WORDS = {"none": Stop.COMPLETE, "unknown": Stop.STUCK, "unsupported": Stop.UNSUPPORTED}
 
 
-def line_for(puzzle: Puzzle) -> str:
+def line_for(puzzle: Puzzle, query: Find) -> str:
     family = owner_of(puzzle.family)
     return family.write(puzzle) if family else str(puzzle)
 

@@ -8,6 +8,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
+from typing import Protocol
 
 from ....models import Puzzle
 from ...interface import Solver
@@ -17,7 +18,6 @@ from ...runner.batches import LARGEST_BATCH, Session
 from ...runner.limits import Limits
 from ...runner.resources import Memory
 from .command import Command, Reply
-from .protocol import line_for, read_answer
 
 # A session hands back what it has after this long, so that records keep coming.
 _SLICE_S = 1.0
@@ -26,11 +26,24 @@ _ALONE_S = 5e-4
 _NEVER_ENDS = "it runs out of time even on no puzzles; for a slow start-up, raise --time-limit"
 
 
+class Lines(Protocol):
+    """What a protocol's module has."""
+
+    def line_for(self, puzzle: Puzzle, query: Find) -> str: ...
+    def read_answer(self, puzzle: Puzzle, query: Find, line: str) -> Outcome: ...
+
+
 class ExternalSession(Session):
     def __init__(
-        self, solver: Solver, command: str, folder: str | None, query: Find, limits: Limits
+        self,
+        solver: Solver,
+        command: str,
+        folder: str | None,
+        query: Find,
+        limits: Limits,
+        protocol: Lines,
     ) -> None:
-        self.solver, self.query = solver, query
+        self.solver, self.query, self.protocol = solver, query, protocol
         self.limits, self.time_limit = limits, limits.wall_limit
         self.mem_limit = limits.mem_limit or math.inf
         self.command = Command(command, folder, limits.clock)
@@ -53,12 +66,12 @@ class ExternalSession(Session):
         first: list[Attempt] = []
         if not self._calibrated:
             self.size = 1
-            reply = self.command.run_once([line_for(puzzles[0])], self.time_limit)
+            reply = self.command.run_once([self._line(puzzles[0])], self.time_limit)
             first = self._attempts(puzzles[:1], reply)
             if reply.stop or not self.command.is_quick(reply):
                 return first
             self._calibrated = True
-            self._resize(self.command.choose_mode(line_for(puzzles[0]), reply))
+            self._resize(self.command.choose_mode(self._line(puzzles[0]), reply))
         attempts: list[Attempt] = []
         pieces: list[Sequence[Puzzle]] = [puzzles[: self.size]]
         end = time.perf_counter() + _SLICE_S
@@ -74,6 +87,9 @@ class ExternalSession(Session):
         self._unexplained = ""
         return attempts
 
+    def _line(self, puzzle: Puzzle) -> str:
+        return self.protocol.line_for(puzzle, self.query)
+
     def _refusal(self, puzzle: Puzzle) -> Outcome | None:
         if reason := refusal_of(self.solver, puzzle, query_on(puzzle, self.query)):
             return Outcome(Stop.UNSUPPORTED, message=reason)
@@ -85,7 +101,7 @@ class ExternalSession(Session):
         alone = len(piece) == 1
         # A batch that ends within the limit holds no puzzle that took longer.
         seconds = self.time_limit if alone else min(4 * self._batch_s(), self.time_limit)
-        lines, interactive = list(map(line_for, piece)), self.command.interactive
+        lines, interactive = list(map(self._line, piece)), self.command.interactive
         reply = self.command.ask(lines, seconds)
         if not reply.stop and self._is_too_big(reply):
             self.command.disconnect()
@@ -143,7 +159,7 @@ class ExternalSession(Session):
         return all(map(puzzle.check, outcome.solutions)), count, -(outcome.cost or 0)
 
     def _is_sound(self, puzzle: Puzzle, line: str) -> bool:
-        outcome = read_answer(puzzle, self.query, line)
+        outcome = self.protocol.read_answer(puzzle, self.query, line)
         return outcome.stop is not Stop.ERROR and all(map(puzzle.check, outcome.solutions))
 
     def _attempts(self, puzzles: Sequence[Puzzle], reply: Reply) -> list[Attempt]:
@@ -156,10 +172,10 @@ class ExternalSession(Session):
                 never = _NEVER_ENDS * (self.command.never_ends and not self._calibrated)
                 outcome = Outcome(reply.stop, message=reply.message or never)
             else:
-                outcome = read_answer(puzzle, self.query, reply.lines[index])
+                outcome = self.protocol.read_answer(puzzle, self.query, reply.lines[index])
             cpu_s = reply.cpu_s * seconds / total_s
             outcome = overdue(outcome) if self.limits.is_late(seconds, cpu_s) else outcome
-            outcome = replace(outcome, stats=stats)
+            outcome = replace(outcome, stats={**outcome.stats, **stats})
             costs = {"solve_s": seconds, "cpu_s": cpu_s, "first_s": reply.first_s}
             costs |= {"peak_mb": reply.peak_mb} if reply.peak_mb else {}
             attempts.append(attempt_by(self.solver, outcome, **costs))

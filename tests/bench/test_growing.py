@@ -1,0 +1,215 @@
+"""Runs that are extended, joined and filtered."""
+
+import json
+import shutil
+import signal
+import subprocess
+from dataclasses import replace
+from functools import partial
+
+import pytest
+
+from puzzlebench import bench
+from puzzlebench.bench import load_run, report
+from puzzlebench.models import InputError, read
+from puzzlebench.solvers import External, Find, Outcome
+from support import (
+    COMMAND,
+    ROOT,
+    Scripted,
+    always_unique,
+    empty,
+    honest,
+    json_lines,
+    lookup_program,
+    made_up_run,
+    wait_until,
+)
+
+compare = partial(bench.compare, rate=0)
+MEASURED = {"build_s", "solve_s", "cpu_s", "peak_mb", "pace_s", "host", "batch", "first_s"}
+SMALL = [*read("4x4")[:2], *read("multiple")[:1], *read("8-puzzle")[:1]]
+UNKNOWN = [replace(each, known_count=None, known_solutions=()) for each in SMALL[:3]]
+
+
+def facts(folder):
+    lines = json_lines((folder / "records.jsonl").read_text())
+    return [{key: line[key] for key in line.keys() - MEASURED} for line in lines]
+
+
+def times(run):
+    return {(r.puzzle, r.solver, r.repeat, r.solve_s) for r in run.records}
+
+
+def saved(folder, times, limit=10.0, first=0, host="a", pace_s=None):
+    """A made-up run as a folder. Its puzzles are of no known family."""
+    run = made_up_run(times, limit=limit)
+    ids = {p["id"]: f"p{first + n}" for n, p in enumerate(run.puzzles)}
+    lines = [p | {"id": ids[p["id"]], "family": "custom"} for p in run.puzzles]
+    records = [replace(r, puzzle=ids[r.puzzle], pace_s=pace_s).to_dict() for r in run.records]
+    folder.mkdir()
+    (folder / "run.json").write_text(json.dumps(run.info | {"machine": {"host": host}}))
+    for name, objects in ("puzzles", lines), ("records", records):
+        (folder / f"{name}.jsonl").write_text("".join(json.dumps(o) + "\n" for o in objects))
+    return folder
+
+
+def cautions(run):
+    return " ".join(json.loads(report(run, "json"))["cautions"])
+
+
+def test_an_extended_run_has_the_records_of_a_fresh_one(tmp_path):
+    liar, inputs = Scripted("liar", always_unique), [*UNKNOWN, SMALL[3]]
+    options = {"task": "unique", "out": tmp_path / "grown"}
+    first = compare(UNKNOWN[1:], [liar], **options)
+    assert {r.judgement for r in first.records} == {"unconfirmed"}
+    compare(inputs, [liar], extend=True, **options)
+    last = compare([], [liar, "dlx"], runs=2, extend=True, **options)
+    compare(inputs, [liar, "dlx"], task="unique", runs=2, out=tmp_path / "fresh")
+    assert facts(tmp_path / "grown") == facts(tmp_path / "fresh")
+    assert {r.judgement for r in last.records} == {"correct", "wrong", "no_answer"}
+    assert times(first) < times(last)
+
+
+def test_solutions_that_were_not_stored_still_refute(tmp_path):
+    short = Scripted("short", lambda p, q: Outcome("complete", honest(p, Find(20)).solutions))
+    options = {"task": "count", "out": tmp_path / "grown"}
+    compare([empty(4)], "deduction:guess=true", **options)
+    run = compare([], [short], extend=True, **options)
+    assert [(r.judgement, r.disputed) for r in run.records] == [
+        ("unconfirmed", False),
+        ("wrong", False),
+    ]
+
+
+def test_the_command_takes_what_is_left_out_from_the_run(cli, tmp_path):
+    (tmp_path / "a.txt").write_text(f"{SMALL[0].puzzle}\n")
+    (tmp_path / "b.txt").write_text(f"{SMALL[1].puzzle}\n")
+    program = f"mine={lookup_program(tmp_path, SMALL[:2])}"
+    start = "compare a.txt --solver dlx --time-limit 7 --runs 1 --rate 0 --out run --external"
+    assert cli(*start.split(), program)[0] == 0
+    (tmp_path / "a.txt").unlink()
+    assert cli(*["compare", "b.txt", "--solver", "backtrack", "--out", "run", "--extend"])[0] == 0
+    run = load_run("run")
+    assert run.info["options"]["solvers"] == ["dlx", "mine", "backtrack"]
+    assert [r.judgement for r in run.records] == ["correct"] * 6
+    for words, message in [
+        ("--time-limit 3", "time_limit was 7.0 and is now 3.0"),
+        ("--task unique", "task was"),
+        ("--solver dlx=sat", 'dlx was "dlx" and is now "sat"'),
+        ("--out nowhere", "not a run folder"),
+    ]:
+        status, _, errors = cli("compare", "--extend", "--out", "run", *words.split())
+        assert status == 2 and message in errors
+    assert load_run("run").records == run.records
+
+
+@pytest.mark.slow
+def test_an_extension_that_is_killed_is_finished_by_the_same_command(cli, tmp_path):
+    entries = read("4x4")[:6]
+    (tmp_path / "few.txt").write_text("".join(f"{e.puzzle}\n" for e in entries[:3]))
+    (tmp_path / "all.txt").write_text("".join(f"{e.puzzle}\n" for e in entries))
+    # It waits at the fifth puzzle for as long as the file is there.
+    hold = f"while line == '{entries[4].puzzle}' and os.path.exists('hold'): time.sleep(0.05)"
+    program = "mine=" + lookup_program(tmp_path, entries, each=f"time.sleep(0.1)\n    {hold}")
+    common = ["--solver", "dlx", "--time-limit", "60", "--runs", "1", "--rate", "0"]
+    cli("compare", "few.txt", *common, "--out", "grown")
+    whole = ["compare", "all.txt", *common, "--external", program]
+    (tmp_path / "hold").touch()
+    with subprocess.Popen([*COMMAND, *whole, "--out", "grown", "--extend"]) as process:
+        wait_until(lambda: "mine" in (tmp_path / "grown/records.jsonl").read_text())
+        process.kill()
+    assert process.returncode == -signal.SIGKILL and len(load_run("grown").records) < 12
+    (tmp_path / "hold").unlink()
+    assert cli(*whole, "--out", "grown", "--extend")[0] == cli(*whole, "--out", "fresh")[0] == 0
+    grown, fresh = ([r | {"stats": 0} for r in facts(tmp_path / n)] for n in ("grown", "fresh"))
+    assert grown == fresh
+
+
+def test_a_crash_between_the_two_files_loses_nothing(tmp_path):
+    run = compare(SMALL[:1], "dlx", out=tmp_path)
+    kept = {name: (tmp_path / name).read_bytes() for name in ("run.json", "records.jsonl")}
+    compare(SMALL[1:2], out=tmp_path, extend=True)
+    for name, data in kept.items():
+        (tmp_path / name).write_bytes(data)
+    assert load_run(tmp_path).records == run.records
+    assert len(compare(SMALL[1:2], out=tmp_path, extend=True).records) == 2
+
+
+def test_a_released_run_can_be_extended(cli, tmp_path):
+    shutil.copytree(ROOT / "tests/bench/format-1", tmp_path / "run")
+    before = load_run("run")
+    # Its engines may have been of other versions, which is refused.
+    (tmp_path / "run/run.json").write_text(json.dumps(before.info | {"versions": {}}))
+    assert cli("compare", "--extend", "--out", "run", "--solver", "dlx")[0] == 0
+    assert times(before) < times(load_run("run"))
+
+
+def test_a_solver_added_on_another_machine_is_cautioned(tmp_path, monkeypatch):
+    compare(SMALL[:1], "dlx", out=tmp_path)
+    monkeypatch.setenv("PUZZLEBENCH_HOST", "elsewhere")
+    run = compare([], "backtrack", out=tmp_path, extend=True)
+    assert "different machines, so not comparable with the rest: backtrack" in cautions(run)
+
+
+def test_joined_runs_are_judged_together(tmp_path):
+    liar = Scripted("liar", always_unique)
+    for name, solvers in ("a", [liar]), ("b", ["dlx"]), ("both", [liar, "dlx"]):
+        compare(UNKNOWN, solvers, task="unique", out=tmp_path / name)
+    assert load_run(tmp_path / "a").ok
+    joined, fresh = load_run(tmp_path / "a", tmp_path / "b"), load_run(tmp_path / "both")
+    assert [r.judgement for r in joined.records] == [r.judgement for r in fresh.records]
+    assert not joined.ok
+    only = load_run(tmp_path / "a", tmp_path / "b", solvers=["liar"], suites=["multiple"])
+    assert [r.judgement for r in only.records] == ["wrong"]
+
+
+def test_runs_of_two_families_are_each_ranked(tmp_path):
+    compare(SMALL[:1], "dlx", out=tmp_path / "a")
+    compare(SMALL[3:], "astar", out=tmp_path / "b")
+    run = load_run(tmp_path / "a", tmp_path / "b")
+    ranking = json.loads(report(run, "json", table="ranking"))
+    assert [(each["solver"], each["solved"]) for each in ranking] == [("dlx", 1), ("astar", 1)]
+    assert "unfinished" not in cautions(run)
+    for kind in "text", "md", "latex", "csv", "html":
+        assert "astar" in report(run, kind)
+
+
+def test_joined_runs_are_held_to_the_same_limits(tmp_path):
+    a = saved(tmp_path / "a", {"x": [0.5, "timeout"]}, limit=1.0, pace_s=1.0)
+    results = {"y": [[0.6, 0.6], [5.0, 5.0]], "z": [[0.1, "wrong"], [0.1, 0.1]]}
+    run = load_run(a, saved(tmp_path / "b", results, host="b", pace_s=2.0))
+    ranking = {each["solver"]: each for each in json.loads(report(run, "json", table="ranking"))}
+    assert [(ranking[n]["rank"], ranking[n]["solved"]) for n in "xy"] == [(1, 1), (2, 1)]
+    assert ranking["z"]["wrong"] == 1
+    for words in "different machines", "time limits: 1 s in", "of repeats", "2.00× as slow for y":
+        assert words in cautions(run)
+
+
+def test_a_name_is_one_solver_only_on_other_puzzles(tmp_path):
+    a, b = (saved(tmp_path / name, {"x": [1.0]}) for name in "ab")
+    assert load_run(a, b).info["options"]["solvers"] == ["x@a", "x@b"]
+    run = load_run(a, saved(tmp_path / "c", {"x": [1.0]}, first=1))
+    assert (run.info["options"]["solvers"], len(run.records)) == (["x"], 2)
+    assert "different" not in cautions(run)
+    wider = load_run(a, saved(tmp_path / "d", {"y": [1.0, 1.0]}))
+    assert "Not every solver tried 1 of the 2 puzzles" in cautions(wider)
+
+
+def test_claims_about_a_puzzle_that_cannot_be_rebuilt_are_still_compared(tmp_path):
+    a, b = saved(tmp_path / "a", {"x": [1.0]}), saved(tmp_path / "b", {"y": [1.0]})
+    [line] = json_lines((b / "records.jsonl").read_text())
+    none = {"stop": "complete", "verdict": "none", "count": 0, "solutions": []}
+    (b / "records.jsonl").write_text(json.dumps(line | none) + "\n")
+    assert all(record.disputed for record in load_run(a, b).records)
+
+
+def test_what_cannot_be_joined_or_selected_is_refused(cli, tmp_path):
+    a = saved(tmp_path / "a", {"x": [1.0]})
+    compare(SMALL[:1], [External("e", "true")], task="unique", out=tmp_path / "b")
+    with pytest.raises(InputError, match="different questions: task is solve in"):
+        load_run(a, tmp_path / "b")
+    assert "named twice" in cli("report", "a", "./a")[2]
+    assert "no solver 'y'; it has x" in cli("report", "a", "--solver", "x,y")[2]
+    saved(tmp_path / "c", {"y": [1.0]}, host="c")
+    assert "different machines" in cli("report", "a", "c", "--format", "csv")[2]

@@ -43,6 +43,7 @@ def with_short_names(run: Run) -> Run:
     info = run.info | {
         "options": options | {"solvers": list(names.values())},
         "definitions": {new: defined.get(old, {"solver": old}) for old, new in names.items()},
+        "short_names": names,
         "abbreviated": [
             f"Each {engine}:… also has {':'.join(settings)}."
             for engine, settings in _shared(options["solvers"]).items()

@@ -25,13 +25,20 @@ def session_cautions(run: Run) -> Iterator[str]:
     later = [each for each in info.get("resumed", []) if "added" in each]
     for session in [] if joined else later:
         unlike = [what for what, read in _SETTING.items() if read(session) != read(first)]
-        if unlike and set(session["added"]) & set(info["options"]["solvers"]):
+        if unlike and (added := _solvers(run, session)):
             yield (
                 f"Timed later, with different {listing(unlike)}, so not comparable with the "
-                f"rest: {listing(session['added'])}."
+                f"rest: {listing(added)}."
             )
     if joined or later:
         yield from _of_pace(run)
+
+
+def _solvers(run: Run, session: _Session) -> list[str]:
+    """Those that the session brought in and the report shows, by the names that it shows."""
+    short = run.info.get("short_names", {})
+    names = [short.get(name, name) for name in session.get("solvers") or session.get("added", [])]
+    return [name for name in names if name in run.info["options"]["solvers"]]
 
 
 def _machines(session: _Session) -> str:
@@ -69,6 +76,9 @@ def _of_joined(run: Run, parts: Sequence[_Session]) -> Iterator[str]:
     def option(key: str, default: object = None) -> Callable[[_Session], object]:
         return lambda part: part["options"].get(key) or default
 
+    def version(name: str) -> Callable[[_Session], object]:
+        return lambda part: part["versions"].get(name, run.info["versions"][name])
+
     def differing(what: str, read: Callable[[_Session], object], effect: str) -> Iterator[str]:
         first = {read(part): part["folder"] for part in parts[::-1]}
         if len(first) > 1:
@@ -85,9 +95,7 @@ def _of_joined(run: Run, parts: Sequence[_Session]) -> Iterator[str]:
     kept = f"Each solver keeps {plural(options['runs'], 'repeat')}."
     yield from differing("numbers of repeats", option("runs"), kept)
     for name in run.info["versions"]:
-        known = run.info["versions"][name]
-        read = lambda part, name=name, known=known: part["versions"].get(name, known)  # noqa: E731
-        yield from differing(f"versions of {name}", read, unfair)
+        yield from differing(f"versions of {name}", version(name), unfair)
 
 
 def _of_pace(run: Run) -> Iterator[str]:
@@ -97,7 +105,7 @@ def _of_pace(run: Run) -> Iterator[str]:
         if record.pace_s:
             paces[record.solver].append(record.pace_s)
     sessions = run.info.get("joined") or run.info["resumed"]
-    groups = [each.get("solvers") or each.get("added", []) for each in sessions]
+    groups = [_solvers(run, each) for each in sessions]
     groups.append([name for name in paces if not any(name in group for group in groups)])
     found = {
         median(pooled): [name for name in group if name in paces]

@@ -58,6 +58,8 @@ def test_counts_of_a_variant_are_judged(cli, tmp_path):
         "count",
         "--solver",
         "sat",
+        "--runs",
+        "1",
         "--rate",
         "0",
         "--out",

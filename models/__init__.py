@@ -2,16 +2,35 @@
 
 import typing as _typing
 
-from .core.constraints import AllDifferent, Clause, Constraint, Linear, Literal, Table
+from .core.constraints import (
+    AllDifferent,
+    Clause,
+    Constraint,
+    Global,
+    Linear,
+    Literal,
+    Objective,
+    Table,
+)
 from .core.entry import Entry, InputError
 from .core.family import Family, FamilyOption
 from .core.lazy import lazy_names as _lazy_names
 from .core.model import Model
-from .core.puzzle import Game, Minimisation, PathPuzzle, Puzzle, Solution
+from .core.puzzle import Game, Minimisation, ModelPuzzle, PathPuzzle, Puzzle, Solution
 from .core.registry import family_names, get_family, suites
 from .formats.inputs import Inputs, read
 
 if _typing.TYPE_CHECKING:
+    from .constraints.circuit import Circuit
+    from .constraints.connected import Connected
+    from .constraints.cumulative import Cumulative
+    from .constraints.element import Element
+    from .constraints.extremum import Maximum, Minimum
+    from .constraints.no_overlap import NoOverlap
+    from .constraints.product import Product
+    from .constraints.regular import Regular
+    from .constraints.single_loop import SingleLoop
+    from .core.builder import ModelBuilder
     from .core.picture import Picture, PictureCell
     from .families.colouring import ChromaticNumber, GraphColouring
     from .families.othello import OthelloEndgame, OthelloPosition, OthelloReconstruction
@@ -22,6 +41,16 @@ else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
         {
+            "constraints.circuit": ["Circuit"],
+            "constraints.connected": ["Connected"],
+            "constraints.cumulative": ["Cumulative"],
+            "constraints.element": ["Element"],
+            "constraints.extremum": ["Maximum", "Minimum"],
+            "constraints.no_overlap": ["NoOverlap"],
+            "constraints.product": ["Product"],
+            "constraints.regular": ["Regular"],
+            "constraints.single_loop": ["SingleLoop"],
+            "core.builder": ["ModelBuilder"],
             "core.picture": ["Picture", "PictureCell"],
             "families.colouring": ["ChromaticNumber", "GraphColouring"],
             "families.othello": ["OthelloEndgame", "OthelloPosition", "OthelloReconstruction"],
@@ -46,20 +75,31 @@ __all__ = [
     "Cell",
     "Cells",
     "ChromaticNumber",
+    "Circuit",
     "Clause",
+    "Connected",
     "Constraint",
+    "Cumulative",
+    "Element",
     "Entry",
     "Family",
     "FamilyOption",
     "Game",
+    "Global",
     "GraphColouring",
     "Grid",
     "InputError",
     "Inputs",
     "Linear",
     "Literal",
+    "Maximum",
     "Minimisation",
+    "Minimum",
     "Model",
+    "ModelBuilder",
+    "ModelPuzzle",
+    "NoOverlap",
+    "Objective",
     "OthelloEndgame",
     "OthelloPosition",
     "OthelloReconstruction",
@@ -67,9 +107,12 @@ __all__ = [
     "PencilMarks",
     "Picture",
     "PictureCell",
+    "Product",
     "Puzzle",
+    "Regular",
     "Rule",
     "Shape",
+    "SingleLoop",
     "Sliding",
     "Solution",
     "Sudoku",

@@ -1,4 +1,5 @@
 """What all families share: Puzzle, Model, Entry, Picture, Family and Reader. It names no family.
 
-Other packages may use `lazy`, `marks`, `picture`, `puzzle`, `registry`, `wording`.
+Other packages may use `constraints`, `lazy`, `marks`, `model`, `picture`, `puzzle`, `registry`,
+`search`, `wording`.
 """

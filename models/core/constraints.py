@@ -1,11 +1,21 @@
-"""The four kinds of constraint. A variable is an index into a Model's domains."""
+"""The four base kinds of constraint, the base class of global ones, and the objective.
+
+A variable is an index into a Model's domains.
+"""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from numbers import Integral
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from .builder import ModelBuilder
+
+Domain = tuple[int, ...] | range
+"""A variable's values, ascending. A wide one is a range: take its ends by index, not by `max`."""
 
 
 class Literal(NamedTuple):
@@ -20,6 +30,11 @@ class Literal(NamedTuple):
 
     def holds(self, values: Sequence[int]) -> bool:
         return (values[self.variable] == self.value) == self.equal
+
+    def may_hold(self, domains: Sequence[Domain]) -> bool:
+        """Whether some value of the variable's domain makes it true."""
+        domain = domains[self.variable]
+        return self.value in domain if self.equal else len(domain) > (self.value in domain)
 
 
 @dataclass(frozen=True)
@@ -131,3 +146,73 @@ class Clause:
 
 
 Constraint = AllDifferent | Linear | Table | Clause
+
+
+@dataclass(frozen=True)
+class Global(ABC):
+    """A constraint that a backend takes either whole or decomposed. Subclass it as a dataclass."""
+
+    _: KW_ONLY
+    label: str = ""
+
+    @property
+    @abstractmethod
+    def scope(self) -> Sequence[int]: ...
+
+    @abstractmethod
+    def holds(self, values: Sequence[int]) -> bool:
+        """Whether the values obey it. It must not use `decompose`, which it checks."""
+
+    @abstractmethod
+    def decompose(self, builder: ModelBuilder) -> None:
+        """Add base constraints or simpler globals that allow exactly the same values."""
+
+    def may_hold(self, domains: Sequence[Domain]) -> bool:
+        """False only if no values from these domains obey it. It lets a search back up early."""
+        return True
+
+    def _freeze(self, *fields: str) -> None:
+        for name in fields:
+            object.__setattr__(self, name, tuple(getattr(self, name)))
+
+
+@dataclass(frozen=True)
+class Objective:
+    """`offset + Σ coefficient × variable`, to be minimised or maximised."""
+
+    terms: Sequence[tuple[int, int]]
+    """Pairs of (coefficient, variable)."""
+    _: KW_ONLY
+    offset: int = 0
+    maximise: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "terms", tuple(map(tuple, self.terms)))
+        if not all(isinstance(n, Integral) for n in [self.offset, *(w for w, _ in self.terms)]):
+            raise ValueError("an Objective takes whole numbers only")
+
+    @property
+    def scope(self) -> Sequence[int]:
+        return [variable for _, variable in self.terms]
+
+    def value(self, values: Sequence[int]) -> int:
+        return self.offset + sum(weight * values[variable] for weight, variable in self.terms)
+
+    def as_good_as(self, cost: int) -> Linear:
+        """The constraint that its value is `cost` or better."""
+        if self.maximise:
+            return Linear(self.terms, at_least=cost - self.offset, label="the objective")
+        return Linear(self.terms, at_most=cost - self.offset, label="the objective")
+
+    def better_than(self, cost: int) -> Linear:
+        return self.as_good_as(cost + 1 if self.maximise else cost - 1)
+
+
+def span(terms: Sequence[tuple[int, int]], domains: Sequence[Domain]) -> tuple[int, int]:
+    """The least and the most that a weighted sum can be. An empty domain counts as 0."""
+    low = high = 0
+    for weight, variable in terms:
+        if domain := domains[variable]:
+            low += weight * domain[0 if weight > 0 else -1]
+            high += weight * domain[-1 if weight > 0 else 0]
+    return low, high

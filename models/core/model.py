@@ -6,106 +6,162 @@ import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
-from .constraints import AllDifferent, Constraint, Linear, Table
-from .puzzle import Puzzle
+from .constraints import Constraint, Domain, Global, Objective
+from .puzzle import ModelPuzzle
+from .search import Search
+
+WIDE = 1024
+"""A run of more values than this is kept as a range."""
+_MOST_LISTED = 10**6
+_LARGEST = 2**61
 
 
-@dataclass(frozen=True, init=False)
-class Model(Puzzle):
-    """Integer variables with finite domains, and constraints on them.
+@dataclass(frozen=True, init=False, repr=False)
+class Model(ModelPuzzle):
+    """Integer variables with finite domains, constraints on them, and perhaps an objective.
 
     The first `decisions` variables (all, by default) make up a solution. The rest are auxiliary:
     assignments that differ only in those are one solution.
 
+    Global constraints may be passed among the `constraints`; they are kept apart, in `globals`.
     A Model is itself a Puzzle, so that any backend can be given one directly.
     """
 
     family = "model"
 
-    domains: tuple[tuple[int, ...], ...]
+    domains: tuple[Domain, ...]
     constraints: tuple[Constraint, ...]
     decisions: int
+    globals: tuple[Global, ...]
+    objective: Objective | None
 
     def __init__(
         self,
         domains: Iterable[Iterable[int]],
-        constraints: Iterable[Constraint] = (),
+        constraints: Iterable[Constraint | Global] = (),
         *,
         decisions: int | None = None,
+        globals: Iterable[Global] = (),
+        objective: Objective | None = None,
     ) -> None:
-        object.__setattr__(self, "domains", tuple(_ascending(tuple(each)) for each in domains))
-        object.__setattr__(self, "constraints", tuple(constraints))
+        object.__setattr__(self, "domains", tuple(map(as_domain, domains)))
         count = len(self.domains)
         object.__setattr__(self, "decisions", count if decisions is None else decisions)
         if not 0 <= self.decisions <= count:
             raise ValueError(f"decisions must be from 0 to {count}, not {decisions}")
         variables = set(range(count))
-        for constraint in self.constraints:
-            if not isinstance(constraint, Constraint):
-                raise TypeError(f"{constraint!r} is not an AllDifferent, Linear, Table or Clause")
+        base: list[Constraint] = []
+        whole: list[Global] = []
+        for constraint in (*constraints, *globals):
+            if isinstance(constraint, Constraint):
+                base.append(constraint)
+            elif isinstance(constraint, Global):
+                whole.append(constraint)
+            else:
+                kinds = "an AllDifferent, Linear, Table or Clause, nor a Global"
+                raise TypeError(f"{constraint!r} is not {kinds}")
             if not variables.issuperset(constraint.scope):
                 raise ValueError(f"{constraint} names a variable that the Model does not have")
+        if objective and not variables.issuperset(objective.scope):
+            raise ValueError("the objective names a variable that the Model does not have")
+        vars(self).update(constraints=tuple(base), globals=tuple(whole), objective=objective)
 
-    def _with(self, constraints: Iterable[Constraint]) -> Model:
-        """A copy with these constraints in place of its own. They are not validated."""
+    def __repr__(self) -> str:
+        # It identifies the puzzle in stored runs, so the optional parts appear only when used.
+        names = ["domains", "constraints", "decisions"]
+        names += [name for name in ("globals", "objective") if getattr(self, name)]
+        return f"{type(self).__qualname__}({', '.join(f'{x}={getattr(self, x)!r}' for x in names)})"
+
+    def _with(self, constraints: Iterable[Constraint], **fields: Any) -> Model:
+        """A copy with these base constraints in place of its own. They are not validated."""
         model = object.__new__(Model)
-        vars(model).update(vars(self), constraints=tuple(constraints))
+        vars(model).update(vars(self), constraints=tuple(constraints), _source=None, **fields)
         return model
 
-    def model(self) -> Model:
+    def full_model(self) -> Model:
         return self
 
+    def decomposed(self, keep: tuple[type[Global], ...] = ()) -> Model:
+        """A Model with the same solutions, and no global constraints but of the kinds in `keep`."""
+        if all(type(each) in keep for each in self.globals):
+            return self
+        from .builder import ModelBuilder
+
+        builder, waiting = ModelBuilder(self.domains), list(reversed(self.globals))
+        base, kept = list(self.constraints), list[Global]()
+        if not all(self.domains):
+            waiting = []  # there is no solution, and decompositions need the ends of domains
+        while waiting:
+            if type(constraint := waiting.pop()) in keep:
+                kept.append(constraint)
+                continue
+            builder.label = constraint.label
+            constraint.decompose(builder)
+            for part in builder.constraints:
+                if isinstance(part, Constraint):
+                    base.append(part)
+                else:
+                    waiting.append(part)
+            builder.constraints.clear()
+        model = self._with(base, domains=tuple(builder.domains), globals=tuple(kept))
+        # A global's own `holds` checks a solution with no search for the added variables.
+        vars(model)["_source"] = self
+        return model
+
     def fault(self, solution: Sequence[int]) -> str | None:
+        if source := vars(self).get("_source"):
+            return source.fault(solution)
         if len(solution) != self.decisions:
             return f"it has {len(solution)} values, not {self.decisions}"
         for variable, value in enumerate(solution):
             if value not in self.domains[variable]:
                 return f"{self.variable_name(variable)} cannot be {value}"
-        watching: dict[int, list[Constraint]] = {}
-        for constraint in self.constraints:
-            if not self._may_hold(constraint, solution):
+        open_constraints: list[Constraint | Global] = []
+        for constraint in (*self.constraints, *self.globals):
+            if max(constraint.scope, default=-1) >= self.decisions:
+                open_constraints.append(constraint)
+            elif not constraint.holds(solution):
                 return f"it breaks {constraint.label or constraint}"
-            for variable in set(constraint.scope):
-                watching.setdefault(variable, []).append(constraint)
-        # A plain search for values of the auxiliary variables.
-        partial = [tuple(solution)]
-        while partial:
-            values = partial.pop()
-            if all(self._may_hold(each, values) for each in watching.get(len(values) - 1, ())):
-                if len(values) == len(self.domains):
-                    return None
-                partial += [(*values, value) for value in self.domains[len(values)]]
+        search = Search(self._fixing(solution), open_constraints)
+        if next(search.assignments(self.decisions), None) is not None:
+            return None
+        if search.culprit is not None and not search.nodes:
+            return f"it breaks {search.culprit.label or search.culprit}"
         return "no values of the auxiliary variables go with it"
 
-    def _may_hold(self, constraint: Constraint, values: Sequence[int]) -> bool:
-        """False only if no values of the variables after `values` can satisfy the constraint."""
-        if max(constraint.scope, default=-1) < len(values):
-            return constraint.holds(values)
+    def cost(self, solution: Sequence[int]) -> int | None:
+        """The objective's value; if it names auxiliary variables, the best that they allow."""
+        if source := vars(self).get("_source"):
+            return source.cost(solution)
+        if (objective := self.objective) is None:
+            return None
+        if max(objective.scope, default=-1) < self.decisions:
+            return objective.value(solution)
+        search = Search(self._fixing(solution), [*self.constraints, *self.globals])
+        costs = [objective.value(values) for values in search.improvements(objective)]
+        return costs[-1] if costs else None
 
-        def choices(variable: int) -> Sequence[int]:
-            return values[variable : variable + 1] or self.domains[variable]
+    def _fixing(self, solution: Sequence[int]) -> list[Domain]:
+        return [*((value,) for value in solution), *self.domains[self.decisions :]]
 
-        match constraint:
-            case AllDifferent(variables):
-                placed = [values[x] for x in variables if x < len(values)]
-                return len(set(placed)) == len(placed)
-            case Table(variables, rows):
-                return any(
-                    all(value in choices(x) for x, value in zip(variables, row, strict=True))
-                    for row in rows
-                )
-            case Linear(terms, at_least=low, at_most=high, only_if=conditions):
-                if not all(x.variable < len(values) and x.holds(values) for x in conditions):
-                    return True
-                amounts = [[weight * value for value in choices(x)] or [0] for weight, x in terms]
-                return (low is None or sum(map(max, amounts)) >= low) and (
-                    high is None or sum(map(min, amounts)) <= high
-                )
-            case _:
-                return True
+
+def as_domain(values: Iterable[int]) -> Domain:
+    """The values in ascending order: a range if they are a wide run, and otherwise a tuple."""
+    if isinstance(values, range) and values[WIDE:]:
+        low, high = sorted([values[0], values[-1]])
+        if max(-low, high) > _LARGEST:
+            raise ValueError(f"{values} has values beyond ±2^61")
+        if abs(values.step) == 1:
+            return range(low, high + 1)
+        if len(values) > _MOST_LISTED:
+            raise ValueError(f"{values} is too wide to list; multiply a variable by the step")
+    return _ascending(tuple(values))
 
 
 @lru_cache(maxsize=256)
-def _ascending(domain: tuple[int, ...]) -> tuple[int, ...]:
-    return tuple(sorted(set(map(operator.index, domain))))
+def _ascending(domain: tuple[int, ...]) -> Domain:
+    values = tuple(sorted(set(map(operator.index, domain))))
+    is_run = len(values) > WIDE and values[-1] - values[0] + 1 == len(values)
+    return range(values[0], values[-1] + 1) if is_run else values

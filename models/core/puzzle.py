@@ -21,14 +21,25 @@ class Puzzle(ABC):
 
     family: ClassVar[str] = "custom"
     views: ClassVar[tuple[str, ...]] = ("model",)
-    """The forms in which backends can take it: "model", "bounded", "path" or "game"."""
+    """The forms in which backends can take it: "model", "objective", "bounded", "path", "game"."""
     has_cost: ClassVar[bool] = False
+    maximises: ClassVar[bool] = False
+    """Whether the best solution is the one of highest cost."""
     counted: ClassVar[str] = ""
     """What a count of its solutions is of, where that needs saying."""
 
-    @abstractmethod
     def model(self) -> Model:
-        """The rules and givens as constraints, for the backends."""
+        """The rules and givens as constraints of the four base kinds.
+
+        A subclass defines either this or `full_model`.
+        """
+        return self.full_model().decomposed()
+
+    def full_model(self) -> Model:
+        """The rules and givens as constraints, with global constraints kept whole."""
+        if type(self).model is Puzzle.model:
+            raise TypeError(f"{type(self).__name__} must define model() or full_model()")
+        return self.model()
 
     @abstractmethod
     def fault(self, solution: Sequence[int]) -> str | None:
@@ -118,6 +129,33 @@ class Puzzle(ABC):
     def to_dict(self) -> dict[str, Any]:
         """JSON values that identify the puzzle: equal puzzles give equal values."""
         return {"family": self.family, "puzzle": str(self)}
+
+
+class ModelPuzzle(Puzzle):
+    """A puzzle whose Model may have an objective. If so, a count is of the best solutions.
+
+    It then offers the view "objective" alone, so that no backend can overlook the objective.
+    """
+
+    @abstractmethod
+    def full_model(self) -> Model: ...
+
+    @property
+    def views(self) -> tuple[str, ...]:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return ("objective",) if self.has_cost else ("model",)
+
+    @property
+    def has_cost(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return self.full_model().objective is not None
+
+    @property
+    def maximises(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
+        objective = self.full_model().objective
+        return objective is not None and objective.maximise
+
+    def cost(self, solution: Sequence[int]) -> int | None:
+        """The objective's value. A translated puzzle should work it out from its own source."""
+        return self.full_model().cost(solution)
 
 
 class Minimisation(Puzzle):

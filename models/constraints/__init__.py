@@ -1,0 +1,6 @@
+"""Global constraints, a file each: what it means (`holds`), and how it decomposes.
+
+Each decomposition adds only variables that the constraint's own variables determine.
+
+Other packages use them through `models`.
+"""

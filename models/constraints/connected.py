@@ -1,0 +1,108 @@
+"""Connected: the vertices of a graph that are switched on form one piece."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from ..core.builder import ModelBuilder
+from ..core.constraints import Domain, Global, Literal
+
+Switch = Literal | None
+"""What turns a vertex or an edge on. None is always on."""
+
+
+@dataclass(frozen=True, init=False)
+class Connected(Global):
+    """Any two vertices that are on are joined by a path of vertices and edges that are on.
+
+    It holds if no vertex is on. `vertices` is a list of switches, or a dict of them by any keys.
+    An edge is `(u, v)` or `(u, v, switch)`. They are stored with the vertices numbered from 0.
+    """
+
+    vertices: tuple[Switch, ...]
+    edges: tuple[tuple[int, int, Switch], ...]
+
+    def __init__(
+        self,
+        vertices: Iterable[Switch] | Mapping[Any, Switch],
+        edges: Iterable[tuple[Any, Any] | tuple[Any, Any, Switch]],
+        *,
+        label: str = "",
+    ) -> None:
+        named: Mapping[Any, Any]
+        named = vertices if isinstance(vertices, Mapping) else dict(enumerate(vertices))
+        number = {name: index for index, name in enumerate(named)}
+        try:
+            numbered = [(number[u], number[v], on[0] if on else None) for u, v, *on in edges]
+        except KeyError as error:
+            raise ValueError(f"Connected {label!r} has an edge to no vertex: {error}") from None
+        vars(self).update(vertices=tuple(named.values()), edges=tuple(numbered), label=label)
+
+    @property
+    def scope(self) -> Sequence[int]:
+        return [x.variable for x in (*self.vertices, *(on for _, _, on in self.edges)) if x]
+
+    @cached_property
+    def neighbours(self) -> list[list[tuple[int, Switch]]]:
+        """For each vertex, the far end and the switch of each of its edges."""
+        neighbours: list[list[tuple[int, Switch]]] = [[] for _ in self.vertices]
+        for u, v, on in self.edges:
+            neighbours[u].append((v, on))
+            neighbours[v].append((u, on))
+        return neighbours
+
+    def holds(self, values: Sequence[int]) -> bool:
+        return len(self._pieces(lambda literal: literal.holds(values))) <= 1
+
+    def may_hold(self, domains: Sequence[Domain]) -> bool:
+        sure = {v for v, on in enumerate(self.vertices) if not (on and (~on).may_hold(domains))}
+        pieces = self._pieces(lambda literal: literal.may_hold(domains))
+        return sum(not sure.isdisjoint(piece) for piece in pieces) <= 1
+
+    def _pieces(self, is_on: Callable[[Literal], bool]) -> list[list[int]]:
+        left = {v for v, on in enumerate(self.vertices) if not on or is_on(on)}
+        pieces: list[list[int]] = []
+        while left:
+            pieces.append(piece := [left.pop()])
+            for vertex in piece:
+                for far, on in self.neighbours[vertex]:
+                    if far in left and (not on or is_on(on)):
+                        left.remove(far)
+                        piece.append(far)
+        return pieces
+
+    def decompose(self, builder: ModelBuilder) -> None:
+        """Each vertex has its distance from the first that is on, and so a nearer neighbour."""
+        on = [switch or builder.true for switch in self.vertices]
+        roots = self._roots(builder, on)
+        depth = builder.variables(len(on), range(len(on)))
+        for v, switch in enumerate(on):
+            builder.implies([~switch], Literal(depth[v], 0))
+            builder.implies([roots[v]], Literal(depth[v], 0))
+            parents: list[Literal] = []
+            for u, edge in self.neighbours[v]:
+                if u == v:
+                    continue
+                joined = [switch, on[u], *([edge] if edge else [])]
+                rise = [(1, depth[v]), (-1, depth[u])]
+                parents.append(parent := builder.boolean())
+                for literal in joined:
+                    builder.implies([parent], literal)
+                builder.linear(rise, at_least=1, only_if=[parent])
+                builder.linear(rise, at_most=1, only_if=[parent])
+                builder.linear(rise, at_most=0, only_if=[*joined, ~parent])
+            builder.implies([switch], roots[v], *parents)
+
+    def _roots(self, builder: ModelBuilder, on: list[Literal]) -> list[Literal]:
+        """For each vertex, whether it is the root: one that is always on, or else the first on."""
+        if None in self.vertices:
+            root = self.vertices.index(None)
+            return [builder.true if v == root else ~builder.true for v in range(len(on))]
+        roots, earlier = list[Literal](), ~builder.true
+        for switch in on:
+            roots.append(builder.all_of([switch, ~earlier]))
+            earlier = builder.any_of([earlier, switch])
+        return roots

@@ -73,6 +73,8 @@ def _traits(puzzle: Puzzle | None) -> list[View | str]:
         view = View.GAME
     elif "path" in puzzle.views:
         view = View.SHORTEST_PATH if isinstance(puzzle, Minimisation) else View.FINITE_PATH
+    elif "objective" in puzzle.views:
+        view = View.OBJECTIVE
     elif "model" not in puzzle.views or isinstance(puzzle, LargeModel):
         view = View.LARGE
     return [puzzle.family, view]

@@ -137,7 +137,7 @@ class SimpleSolver(Solver):
         """
 
     def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
-        if query.assume and max(x.variable for x in query.assume) >= puzzle.model().decisions:
+        if query.assume and max(x.variable for x in query.assume) >= puzzle.full_model().decisions:
             return "it takes assumptions on decision variables only"
         return None
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import operator
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import StrEnum
 
@@ -50,9 +50,22 @@ def query_on(puzzle: Puzzle, query: Find) -> Find:
 class Budget:
     """The time that a search may take from now, and the seed for its random choices."""
 
+    _listener: Callable[[Solution, int], object] | None = None
+
     def __init__(self, seconds: float | None = None, *, seed: int = 0) -> None:
         self.seed = seed
         self._deadline = math.inf if seconds is None else time.perf_counter() + seconds
+
+    def part(self, seconds: float) -> Budget:
+        """A Budget for a part of the search, with the same seed and the same listener."""
+        part = Budget(seconds, seed=self.seed)
+        part._listener = self._listener
+        return part
+
+    def improved(self, solution: Sequence[int], cost: int) -> None:
+        """Report a better solution as soon as it is found, so that its time is recorded."""
+        if self._listener:
+            self._listener(_as_solution(solution), operator.index(cost))
 
     def remaining(self) -> float:
         """Seconds left: never negative, and infinite where there is no limit."""
@@ -121,7 +134,7 @@ class Outcome:
     cost: int | None = None
     """In answer to Optimise, that of the first solution. With `complete` it is claimed best."""
     bound: int | None = None
-    """In answer to Optimise, a cost that no solution is under."""
+    """In answer to Optimise, a cost that no solution is under (over, if it is maximised)."""
     stats: Mapping[str, int | float | str] = field(default_factory=dict)
     steps: Sequence[Step] = ()
     message: str = ""

@@ -33,6 +33,7 @@ class View(enum.Enum):
     FINITE_PATH = enum.auto()
     SHORTEST_PATH = enum.auto()
     GAME = enum.auto()
+    OBJECTIVE = enum.auto()
 
 
 class Backend(NamedTuple):
@@ -53,9 +54,9 @@ class Backend(NamedTuple):
     """The families where it joins such a comparison, if it refuses none of the puzzles."""
 
 
-MODEL, LARGE, FINITE_PATH, SHORTEST_PATH, GAME = View
+MODEL, LARGE, FINITE_PATH, SHORTEST_PATH, GAME, OBJECTIVE = View
 _MODELS = MODEL, LARGE, FINITE_PATH
-_ENCODED = *_MODELS, SHORTEST_PATH
+_ENCODED = *_MODELS, SHORTEST_PATH, OBJECTIVE
 
 BUILT_IN = {
     "deduction": Backend(
@@ -64,9 +65,13 @@ BUILT_IN = {
         {"guess=true": MODEL},
         last_resort=["sliding"],
     ),
-    "backtrack": Backend("backtrack:Backtrack", _MODELS),
-    "cpsat": Backend("cpsat:CpSat", _ENCODED, preferred=dict.fromkeys(_MODELS, 2), last=True),
-    "sat": Backend("sat:Sat", _ENCODED, preferred=dict.fromkeys(_MODELS, 1), last=True),
+    "backtrack": Backend("backtrack:Backtrack", [*_MODELS, OBJECTIVE]),
+    "cpsat": Backend(
+        "cpsat:CpSat", _ENCODED, preferred=dict.fromkeys(_MODELS, 2) | {OBJECTIVE: 1}, last=True
+    ),
+    "sat": Backend(
+        "sat:Sat", _ENCODED, preferred=dict.fromkeys(_MODELS, 1) | {OBJECTIVE: 2}, last=True
+    ),
     "colouring": Backend(
         "colouring:Colouring", [MODEL, "colouring"], {"greedy=DSATUR": "colouring"}, last=True
     ),

@@ -46,7 +46,7 @@ def _is_large(puzzle: Puzzle | None) -> bool:
     """Whether one stage, such as encoding it, could run well past the time limit."""
     if not puzzle or puzzle.is_lightweight() or puzzle.unknown_rules or "model" not in puzzle.views:
         return False
-    return len(puzzle.model().domains) > _MOST_VARIABLES_HERE
+    return len(puzzle.full_model().domains) > _MOST_VARIABLES_HERE
 
 
 def why_it_stopped(result: Result[Any]) -> str:

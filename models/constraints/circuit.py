@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from ..core.builder import ModelBuilder
-from ..core.constraints import AllDifferent, Global, Literal
+from ..core.constraints import AllDifferent, Domain, Global, Literal
 from .connected import Connected
 
 
@@ -31,17 +32,39 @@ class Circuit(Global):
             node = values[self.successors[node]] - self.first
         return node == 0 and not unseen
 
+    def may_hold(self, domains: Sequence[Domain]) -> bool:
+        """The arcs that are settled may not meet, or close a short cycle."""
+        size, choices = len(self.successors), [domains[x] for x in self.successors]
+        after = {node: d[0] - self.first for node, d in enumerate(choices) if len(d) == 1}
+        if len(set(after.values()) & set(range(size))) < len(after):
+            return False
+        while after:
+            (start, node), length = after.popitem(), 1
+            while node in after:
+                node, length = after.pop(node), length + 1
+            if node == start and length < size:
+                return False
+        return True
+
+    def arcs(self, domains: Sequence[Domain]) -> list[list[tuple[int, int, Literal]]]:
+        """For each node, the arcs that may leave it: both ends, from 0, and when it is taken."""
+        nodes = range(len(self.successors))
+        return [
+            [
+                (node, end, Literal(x, end + self.first))
+                for end in nodes
+                if end + self.first in domains[x] and (end != node or len(nodes) == 1)
+            ]
+            for node, x in enumerate(self.successors)
+        ]
+
     def decompose(self, builder: ModelBuilder) -> None:
         """The successors all differ, and their arcs connect the nodes."""
         if len(set(self.successors)) < len(self.successors):
             builder.clause()
             return
-        size, arcs = len(self.successors), list[tuple[int, int, Literal]]()
-        for node, x in enumerate(self.successors):
-            ends = [end for end in range(size) if end != node or size == 1]
-            ways = {end: Literal(x, end + self.first) for end in ends}
-            ways = {end: way for end, way in ways.items() if way.may_hold(builder.domains)}
-            builder.clause(*ways.values())
-            arcs += [(node, end, way) for end, way in ways.items()]
+        arcs = self.arcs(builder.domains)
+        for leaving in arcs:
+            builder.clause(*(taken for _, _, taken in leaving))
         builder.add(AllDifferent(self.successors, label=self.label))
-        builder.add(Connected([None] * size, arcs, label=self.label))
+        builder.add(Connected([None] * len(arcs), chain.from_iterable(arcs), label=self.label))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..core.builder import ModelBuilder
-from ..core.constraints import Global, Literal
+from ..core.constraints import Domain, Global, Literal
 from .connected import Connected
 
 
@@ -63,6 +63,14 @@ class SingleLoop(Global):
         while here != start:
             last, here, length = here, sum(ends[here]) - last, length + 1
         return length == len(ends)
+
+    def may_hold(self, domains: Sequence[Domain]) -> bool:
+        """No vertex may have three edges, or be a dead end."""
+        for edges in self.incident:
+            sure = sum(not (~on).may_hold(domains) for on in edges)
+            if sure > 2 or (sure == 1 and sum(on.may_hold(domains) for on in edges) == 1):
+                return False
+        return True
 
     def decompose(self, builder: ModelBuilder) -> None:
         """Each vertex has two edges or none, and those that have two are connected."""

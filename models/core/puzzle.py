@@ -153,6 +153,10 @@ class ModelPuzzle(Puzzle):
         objective = self.full_model().objective
         return objective is not None and objective.maximise
 
+    @property
+    def counted(self) -> str:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return "the best solutions only" if self.has_cost else ""
+
     def cost(self, solution: Sequence[int]) -> int | None:
         """The objective's value. A translated puzzle should work it out from its own source."""
         return self.full_model().cost(solution)

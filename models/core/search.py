@@ -87,9 +87,14 @@ class Search:
             yield values
             self._constraints[number] = objective.better_than(objective.value(values))
 
-    def _propagate(self, domains: list[Domain], woken: Iterable[int]) -> bool:
+    def narrowed(self) -> list[Domain] | None:
+        """The domains after a few rounds of propagation, or None if there is no solution."""
+        domains, everything = list(self._domains), range(len(self._constraints))
+        return domains if all(domains) and self._propagate(domains, everything, 20) else None
+
+    def _propagate(self, domains: list[Domain], woken: Iterable[int], rounds: int = 10**4) -> bool:
         queue = dict.fromkeys(woken)
-        while queue:
+        while queue and (rounds := rounds - 1):
             self._visit()
             batch, queue = queue, {}
             for number in batch:

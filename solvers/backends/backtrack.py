@@ -1,17 +1,32 @@
-"""The `backtrack` backend, a naive baseline: try a value, check it, and undo it at a dead end."""
+"""The `backtrack` backend, a naive baseline: try a value, check it, and undo it at a dead end.
+
+That would never end on a Model with auxiliary variables, global constraints, a wide domain or an
+objective. There it also propagates bounds, halves domains, and uses branch and bound.
+"""
 
 from __future__ import annotations
 
 import typing
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ...models import AllDifferent, Constraint, Minimisation, Model, PathPuzzle, Puzzle
+from ...models import (
+    AllDifferent,
+    Clause,
+    Constraint,
+    Minimisation,
+    Model,
+    Objective,
+    PathPuzzle,
+    Puzzle,
+)
+from ...models.core.search import Search
 from ..encodings.bitmasks import BitmaskCodec
 from ..encodings.bounding import Bounding
+from ..encodings.optimising import Incumbent, Optimiser, loss_terms
 from ..encodings.simplify import apply_givens, restrict
 from ..interface import Built, Solver
-from ..outcome import Budget, Find, Outcome
+from ..outcome import Budget, Find, Outcome, Stop
 from .paths import DepthFirst
 
 
@@ -21,7 +36,7 @@ class Backtrack(Solver):
 
     order: typing.Literal["first", "mrv"] = "first"
 
-    views = ("model", "bounded", "path")
+    views = ("model", "objective", "bounded", "path")
 
     def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
         if isinstance(puzzle, PathPuzzle) and puzzle.has_cost:
@@ -35,13 +50,47 @@ class Backtrack(Solver):
             return Bounding(self, puzzle)
         if isinstance(puzzle, PathPuzzle):
             return DepthFirst(puzzle)
-        return _Backtracker(puzzle.model(), mrv=self.order == "mrv")
+        model, mrv = puzzle.full_model(), self.order == "mrv"
+        if model.objective:
+            return _BranchAndBound(self, puzzle, mrv)
+        is_wide = any(isinstance(domain, range) for domain in model.domains)
+        if is_wide or model.globals or model.decisions < len(model.domains):
+            return _Propagating(model, mrv)
+        return _Backtracker(model, mrv)
+
+
+@dataclass
+class _Propagating(Built):
+    model: Model
+    mrv: bool
+
+    def run(self, query: Find, budget: Budget) -> Outcome:
+        model = self.model
+        rules = [*model.constraints, *model.globals, *(Clause([each]) for each in query.assume)]
+        search = Search(model.domains, rules, budget.check, self.mrv)
+        found = (values[: model.decisions] for values in search.assignments(model.decisions))
+        return replace(Outcome.collect(found, query, budget), stats={"nodes": search.nodes})
+
+
+class _BranchAndBound(Optimiser):
+    def __init__(self, solver: Solver, puzzle: Puzzle, mrv: bool) -> None:
+        super().__init__(solver, puzzle)
+        self.mrv = mrv
+
+    def minimise(self, best: Incumbent, budget: Budget) -> Stop:
+        model, loss = self.model, Objective(loss_terms(self.model))
+        search = Search(model.domains, [*model.constraints, *model.globals], budget.check, self.mrv)
+        try:
+            for values in search.improvements(loss):
+                best.offer(values[: model.decisions], loss.value(values))
+        finally:
+            best.stats["nodes"] = search.nodes
+        return Stop.COMPLETE
 
 
 class _Backtracker(Built):
     def __init__(self, model: Model, mrv: bool) -> None:
         self.mrv = mrv
-        self.decisions = model.decisions
         self.domains, self.constraints = apply_givens(model)
         self.codec = BitmaskCodec(self.domains)
         # For each variable: its AllDifferents, by number, and its other constraints.
@@ -78,21 +127,17 @@ class _Backtracker(Built):
         def breaks(constraint: Constraint) -> bool:
             return all(placed[x] for x in constraint.scope) and not constraint.holds(values)
 
-        # Givens go first, so that a clash ends the search at once. Auxiliary variables go last,
-        # so that one completion of them is enough for a solution.
+        # Givens go first, so that a clash ends the search at once.
         givens = [x for x, mask in enumerate(allowed) if mask.bit_count() == 1]
         order = givens + [x for x, mask in enumerate(allowed) if mask.bit_count() > 1]
-        decided = len(givens) + sum(x < self.decisions for x in order[len(givens) :])
         untried: list[int] = []  # for each depth, the digits still to try
         while True:
             depth = len(untried)
             if depth == len(order):
-                yield values[: self.decisions]
-                untried[decided:] = [0] * (depth - decided)
+                yield values.copy()
             else:
                 if self.mrv and depth >= len(givens):
-                    rest = order[depth : decided if depth < decided else None]
-                    counts = [legal(variable).bit_count() for variable in rest]
+                    counts = [legal(variable).bit_count() for variable in order[depth:]]
                     order.insert(depth, order.pop(depth + counts.index(min(counts))))
                 untried.append(legal(order[depth]))
 

@@ -57,7 +57,7 @@ class Dimacs(Solver):
         _wants_result_file(self.program)
 
     def build(self, puzzle: Puzzle) -> Built:
-        return _File(puzzle.model(), self)
+        return _File(puzzle.full_model(), self)
 
     def _backend(self) -> str:
         return "cnf"

@@ -16,7 +16,7 @@ class Dlx(Solver):
     """Exact cover by dancing links: each cell once, and each digit once in each house."""
 
     def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
-        return beyond_all_different(puzzle.model())
+        return beyond_all_different(puzzle.full_model())
 
     def build(self, puzzle: Puzzle) -> Built:
         return _Cover(puzzle.model())

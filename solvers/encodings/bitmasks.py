@@ -4,15 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from ...models.core.constraints import Domain
+from ..outcome import Stop
+from ..runner.limits import NoAnswer
+
+_MOST_VALUES = 20_000
+
 
 class BitmaskCodec:
     """Bit `i` is the `i`-th smallest value of any domain."""
 
-    def __init__(self, domains: Iterable[tuple[int, ...]]) -> None:
-        self.values = sorted({value for domain in set(domains) for value in domain})
+    def __init__(self, domains: Iterable[Domain]) -> None:
+        distinct = set(domains)
+        if (widest := max(map(len, distinct), default=0)) > _MOST_VALUES:
+            raise NoAnswer(Stop.UNSUPPORTED, f"a domain of {widest:,} values is too wide for it")
+        self.values = sorted({value for domain in distinct for value in domain})
         self.bits = {value: 1 << index for index, value in enumerate(self.values)}
 
-    def masks(self, domains: Sequence[tuple[int, ...]]) -> list[int]:
+    def masks(self, domains: Sequence[Domain]) -> list[int]:
         known = {domain: sum(self.bits[value] for value in domain) for domain in set(domains)}
         return [known[domain] for domain in domains]
 

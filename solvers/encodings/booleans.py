@@ -6,6 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from ...models import Literal, Solution
+from ..outcome import Stop
+from ..runner.limits import NoAnswer
+from .binary import Bits
 
 TRUE = 1
 """The Boolean that always holds. It stands for each variable that has one value only."""
@@ -14,20 +17,30 @@ TRUE = 1
 class Booleans:
     """Numbers the Booleans from 1, with -n for the negation of n, as DIMACS does."""
 
-    def __init__(self, domains: Sequence[Sequence[int]]) -> None:
+    def __init__(
+        self, domains: Sequence[Sequence[int]], bits: Bits | None = None, compact: bool = False
+    ) -> None:
+        """With `compact`, a 0-1 variable has one Boolean, whose negation stands for 0."""
         numbers = count(TRUE + 1)
         self.values = [
-            {domain[0]: TRUE} if len(domain) == 1 else dict(zip(domain, numbers, strict=False))
+            {domain[0]: TRUE}
+            if len(domain) == 1
+            else {0: -(number := next(numbers)), 1: number}
+            if compact and domain == (0, 1)
+            else dict(zip(domain, numbers, strict=False))
             for domain in domains
         ]
         """For each variable, the Boolean of each of its values."""
         self.count = next(numbers) - 1
+        self.bits = bits or {}
 
     def new(self) -> int:
         self.count += 1
         return self.count
 
     def of(self, literal: Literal) -> int:
+        if literal.variable in self.bits:
+            raise NoAnswer(Stop.UNSUPPORTED, "it takes no assumptions on so wide a domain")
         boolean = self.values[literal.variable].get(literal.value, -TRUE)
         return boolean if literal.equal else -boolean
 
@@ -47,18 +60,23 @@ class Booleans:
 
     def decode(self, holds: Sequence[int], decisions: int) -> Solution:
         """The solution in an engine's assignment, where `holds[n - 1] > 0` if n is true."""
-        return tuple(
-            [
-                value
-                for values in self.values[:decisions]
-                for value, boolean in values.items()
-                if holds[boolean - 1] > 0
-            ]
-        )
+        solution = [
+            value
+            for values in self.values[:decisions]
+            for value, boolean in values.items()
+            if (holds[boolean - 1] > 0 if boolean > 0 else holds[-boolean - 1] <= 0)
+        ]
+        for variable, bits in self.bits.items():
+            for k, bit in enumerate(bits if variable < decisions else ()):
+                one = self.of(Literal(bit, 1))
+                solution[variable] += ((holds[abs(one) - 1] > 0) == (one > 0)) << k
+        return tuple(solution)
 
     def excluding(self, solution: Solution) -> Iterator[int]:
         """The clause that rules out one solution, whatever the auxiliary variables hold."""
         for variable, value in enumerate(solution):
-            if len(self.values[variable]) > 1:
-                yield -self.values[variable][value]
+            if len(values := self.values[variable]) > 1:
+                yield -values[value]
+            for k, bit in enumerate(self.bits.get(variable, ())):
+                yield -self.of(Literal(bit, (value - min(values)) >> k & 1))
         yield -TRUE

@@ -51,8 +51,9 @@ class Bounding(Built):
             return Outcome(Stop.LIMIT, [first], stats=stats)
         gap = _Gap(puzzle.lower_bound(), first, math.inf if first is None else puzzle.cost(first))
         if optimising and first is not None:
-            budget = _part(budget, budget.remaining() * _SAFE_SHARE)
-        rising, stop = _part(budget, budget.remaining() * _RISING_SHARE), None
+            budget.improved(first, int(gap.high))
+            budget = budget.part(budget.remaining() * _SAFE_SHARE)
+        rising, stop = budget.part(budget.remaining() * _RISING_SHARE), None
         while not stop and gap.low < gap.high:
             may_fall = optimising and gap.low + puzzle.cost_step < gap.high < math.inf
             stop = self._narrow(gap, gap.low, rising if may_fall else budget, stats)
@@ -77,6 +78,7 @@ class Bounding(Built):
             gap.high = self.puzzle.cost(gap.best)
             if not gap.low <= gap.high <= bound:
                 raise RuntimeError(f"a solution costs {gap.high}, not {gap.low} to {bound}")
+            budget.improved(gap.best, gap.high)
         elif outcome.complete:
             gap.low = bound + self.puzzle.cost_step
         else:
@@ -104,10 +106,6 @@ class Bounding(Built):
                 return Outcome(Stop.STUCK)
             if clauses * _CLAUSE_S > budget.remaining():
                 return Outcome(Stop.TIMEOUT)
-            budget = _part(budget, budget.remaining() - clauses * _CLAUSE_S / 2)
+            budget = budget.part(budget.remaining() - clauses * _CLAUSE_S / 2)
         with self.solver.build(puzzle) as built:
             return built.run(query, budget)
-
-
-def _part(budget: Budget, seconds: float) -> Budget:
-    return Budget(seconds, seed=budget.seed)

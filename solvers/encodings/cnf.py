@@ -1,29 +1,38 @@
 """The SAT encoding: a Model as clauses in conjunctive normal form (CNF).
 
 A Table of two variables says which values support each other; a longer one has a Boolean for each
-row. A house is the scope of an AllDifferent. `cnf_sums` encodes Linear constraints.
+row. A house is the scope of an AllDifferent. `cnf_sums` encodes Linear constraints, and `binary`
+wide domains. Regular has an encoding of its own, and Connected can be left to `cuts`.
 """
 
 from __future__ import annotations
 
+import math
 import typing
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain, combinations, repeat
 from operator import neg
 from random import Random
 from typing import Any
 
-from ...models import Clause, Linear, Model, Table
+from ...models import Clause, Connected, Linear, Model, Regular, Table
+from ...models.core.constraints import span
+from .binary import FEW_VALUES, Binary, in_binary, tightened
 from .booleans import TRUE, Booleans
-from .cnf_sums import Sums
+from .cnf_regular import encode_regular
+from .cnf_sums import Sums, clauses_for
 from .implied_sums import with_implied_sums
 from .simplify import Propagate, Reduced, leave_out_givens, split_houses
+from .size_guard import MOST_CLAUSES, refuse_if_large
 
 Encoding = typing.Literal["extended", "minimal"]
 AtMostOne = typing.Literal[
     "pairwise", "seqcounter", "ladder", "bitwise", "totalizer", "sortnetwrk", "cardnetwrk"
 ]
 _FEW_CONFLICTS = 4
+_LONG_GROUP = 100
+"""Pairs of more Booleans than this are too many, so at-most-one is then a chain."""
 
 
 def to_cnf(
@@ -32,12 +41,50 @@ def to_cnf(
     amo: str = "native",
     simplify: bool = True,
     propagate: Propagate = "auto",
+    *,
+    lazy: bool = False,
+    determined: bool = False,
 ) -> Cnf:
+    """The encoding. Raises NoAnswer if it would be too large.
+
+    With `lazy`, the caller must enforce `Cnf.connected`. With `determined`, the Model's variables
+    fix every Boolean, so that a model counter's count is of their assignments.
+    """
+    keep = () if determined else (Regular, Connected) if lazy else (Regular,)
+    binary = _fitted(model.decomposed(keep), simplify)
     if simplify:
-        rules = leave_out_givens(with_implied_sums(model), propagate)
+        rules = leave_out_givens(with_implied_sums(binary.model), propagate)
     else:
-        rules = split_houses(model.domains, model.constraints)
-    return Cnf(rules, extended=encoding == "extended", amo=amo)
+        rules = split_houses(binary.model.domains, binary.model.constraints)
+    return Cnf(rules, binary, encoding == "extended", amo, compact=simplify, determined=determined)
+
+
+def _fitted(model: Model, simplify: bool) -> Binary:
+    """The Model with enough of its variables in binary to be of a fair size."""
+    if max(map(len, model.domains), default=0) <= FEW_VALUES:
+        return Binary(model, {})
+    model = tightened(model) if simplify else model
+    if (size := _size((binary := in_binary(model)).model)) > MOST_CLAUSES / 2:
+        size = _size((binary := in_binary(model, eager=True)).model)
+    refuse_if_large(size)
+    return binary
+
+
+def _size(model: Model) -> int:
+    """About how many clauses its variables and sums take."""
+    domains = model.domains
+    count = 4 * sum(map(len, domains))
+    for rule in model.constraints:
+        if isinstance(rule, Linear):
+            terms = [(w, x) for w, x in rule.terms if len(domains[x]) > 1]
+            shapes = [(len(domains[x]), *span([(w, x)], domains)) for w, x in terms]
+            fixed = span([(w, x) for w, x in rule.terms if len(domains[x]) == 1], domains)[0]
+            low = -math.inf if rule.at_least is None else rule.at_least - fixed
+            high = math.inf if rule.at_most is None else rule.at_most - fixed
+            count += clauses_for(shapes, low, high)[0]
+        elif not isinstance(rule, Clause):
+            count += 3 * sum(len(domains[x]) for x in rule.variables)
+    return count
 
 
 def pairs(groups: Iterable[Sequence[int]]) -> Iterator[tuple[int, ...]]:
@@ -58,9 +105,23 @@ class Cnf:
     every digit. (Lynce and Ouaknine's names.)
     """
 
-    def __init__(self, rules: Reduced, *, extended: bool, amo: str) -> None:
-        self.booleans = Booleans(rules.domains)
+    def __init__(
+        self,
+        rules: Reduced,
+        binary: Binary,
+        extended: bool,
+        amo: str,
+        *,
+        compact: bool,
+        determined: bool,
+    ) -> None:
+        self.model = binary.model
+        """The Model as it was encoded, with its added variables."""
+        self.booleans = Booleans(rules.domains, binary.bits, compact)
         self.clauses: list[Sequence[int]] = [[TRUE]]
+        self.connected = [each for each in self.model.globals if isinstance(each, Connected)]
+        """The constraints that the clauses leave out."""
+        self._houses, self._determined = rules.houses, determined
         self.at_most_ones: list[list[int]] = []
         """With `amo` "native", the groups that are left for the engine to take whole."""
         at_least_one: list[list[int]] = []
@@ -74,19 +135,22 @@ class Cnf:
                 at_least_one += places
             elif full:
                 counted.update(house)
+        summed = {x for each in rules.others if isinstance(each, Linear) for _, x in each.terms}
         for variable, values in enumerate(self.booleans.values):
-            if len(values) != 1:
+            if len(values) > FEW_VALUES and variable in summed:
+                self.sums.order(variable)
+            elif len(values) != 1 and not (compact and rules.domains[variable] == (0, 1)):
                 at_least_one.append(choices := list(values.values()))
                 if variable not in counted:
                     at_most_one.append(choices)
         self.clauses += [clause or [-TRUE] for clause in at_least_one if TRUE not in clause]
         self._at_most_one(at_most_one, amo)
-        sums = None
         for constraint in rules.others:
             match constraint:
                 case Linear():
-                    sums = sums or Sums(self.booleans, rules.houses, self._add)
-                    sums.encode(constraint)
+                    self.sums.encode(constraint)
+                    if len(self.clauses) > 2 * MOST_CLAUSES:  # past any estimate
+                        refuse_if_large(len(self.clauses))
                 case Table() if len(constraint.variables) == 2:
                     self._binary_table(constraint)
                 case Table():
@@ -95,6 +159,13 @@ class Cnf:
                     self._add([self.booleans.of(literal) for literal in constraint.literals])
                 case _:
                     raise TypeError(f"{constraint} has no encoding")
+        for constraint in self.model.globals:
+            if isinstance(constraint, Regular):
+                encode_regular(constraint, rules.domains, self.booleans, self._add)
+
+    @cached_property
+    def sums(self) -> Sums:
+        return Sums(self.booleans, self._houses, self._add, self._determined)
 
     def shuffle(self, seed: int) -> None:
         """Renumber the Booleans, and reorder the clauses and their literals."""
@@ -110,6 +181,7 @@ class Cnf:
             return moved
 
         self.clauses[:], self.at_most_ones = shuffled(self.clauses), shuffled(self.at_most_ones)
+        vars(self).pop("sums", None)  # it remembers the old numbers
         for values in self.booleans.values:
             values.update({value: numbers[boolean] for value, boolean in values.items()})
 
@@ -118,6 +190,11 @@ class Cnf:
             self.clauses.append(clause or [-TRUE])
 
     def _at_most_one(self, groups: list[list[int]], amo: str) -> None:
+        if amo in ("native", "pairwise") and max(map(len, groups), default=0) > _LONG_GROUP:
+            for group in groups:
+                if len(group) > _LONG_GROUP:
+                    self._chain(group)
+            groups = [group for group in groups if len(group) <= _LONG_GROUP]
         # TRUE can be in a group twice, which only the pairwise form is sure to get right.
         whole = [] if amo == "pairwise" else [g for g in groups if len(g) > 2 and TRUE not in g]
         self.clauses += pairs([g for g in groups if len(g) == 2 or TRUE in g] if whole else groups)
@@ -131,6 +208,15 @@ class Cnf:
                 encoded = CardEnc.atmost(group, 1, top, encoding=getattr(EncType, amo))
                 self.booleans.count = max(top, encoded.nv)
                 self.clauses += encoded.clauses
+
+    def _chain(self, group: list[int]) -> None:
+        """At most one, by a Boolean for whether any so far holds."""
+        before = group[0]
+        for boolean in group[1:]:
+            after = self.booleans.new()
+            self.clauses += [-before, -boolean], [-before, after], [-boolean, after]
+            self.clauses.append([-after, before, boolean])
+            before = after
 
     def _binary_table(self, table: Table) -> None:
         """The support encoding. A value with few conflicts also gets a clause for each of them."""

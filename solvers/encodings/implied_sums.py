@@ -14,6 +14,7 @@ from ...models import AllDifferent, Linear, Model
 _MOST_TERMS = 5
 """Longer ones slow the hardest killers down."""
 _MOST_HOUSES = 5
+_MOST_SUMS = 1000
 
 _Sum = tuple[frozenset[int], int]
 """Variables, and their total."""
@@ -24,7 +25,7 @@ def with_implied_sums(model: Model) -> Model:
     sums = [
         each for rule in model.constraints if isinstance(rule, Linear) and (each := _plain(rule))
     ]
-    if len(sums) < 2:
+    if len(sums) < 2 or len(sums) > _MOST_SUMS:
         return model
     known = {frozenset((1, x) for x in variables) for variables, _ in sums}
     implied: list[Linear] = []
@@ -48,6 +49,8 @@ def _regions(model: Model) -> Iterator[_Sum]:
     full: list[tuple[str, _Sum]] = []
     for rule in model.constraints:
         if isinstance(rule, AllDifferent):
+            if any(len(model.domains[x]) > len(rule.variables) for x in rule.variables):
+                continue
             values = {value for variable in rule.variables for value in model.domains[variable]}
             if len(values) == len(rule.variables):
                 full.append(

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, assert_never
 
 from ...models import AllDifferent, Clause, Constraint, Linear, Table
+from .binary import Bits
 from .booleans import TRUE, Booleans
 
 
@@ -18,8 +19,10 @@ class Row(NamedTuple):
 
 
 class Inequalities:
-    def __init__(self, domains: Sequence[Sequence[int]], constraints: Sequence[Constraint]) -> None:
-        self.booleans = Booleans(domains)
+    def __init__(
+        self, domains: Sequence[Sequence[int]], constraints: Sequence[Constraint], bits: Bits
+    ) -> None:
+        self.booleans = Booleans(domains, bits)
         self.rows: list[Row] = []
         for values in self.booleans.values:
             self._count(values.values(), "=", 1)
@@ -37,6 +40,12 @@ class Inequalities:
                     self._count(map(self.booleans.of, constraint.literals), ">=", 1)
                 case _:
                     assert_never(constraint)
+
+    def objective(self, terms: Iterable[tuple[int, int]]) -> tuple[dict[int, int], int]:
+        """A weighted sum of variables, as the coefficient of each Boolean and a constant."""
+        values = self.booleans.values
+        total = row([(w * v, n) for w, x in terms for v, n in values[x].items()], "=", 0)
+        return total.terms, -total.bound
 
     def _count(self, booleans: Iterable[int], sense: str, bound: int) -> None:
         self._add([(1, boolean) for boolean in booleans], sense, bound)

@@ -8,22 +8,22 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ...models import AllDifferent, Clause, Constraint, Literal, Model
+from ...models.core.constraints import Domain
+from ...models.core.model import WIDE
 from ..choices import note_choice
 from .bitmasks import BitmaskCodec
 
 Propagate = typing.Literal["auto", "true", "false"]
 _LARGE = 16 * 16
 """"auto" propagates from this many variables up. Below that, the engine does it as quickly."""
-Domains = Sequence[tuple[int, ...]]
+Domains = Sequence[Domain]
 Houses = Sequence[Sequence[int]]
 
-Simplified = tuple[list[tuple[int, ...]], list[Constraint]]
+Simplified = tuple[list[Domain], list[Constraint]]
 """Domains and constraints with a Model's solutions. An empty domain means that there are none."""
 
 
-def restrict(
-    domains: Sequence[tuple[int, ...]], literals: Iterable[Literal]
-) -> list[tuple[int, ...]]:
+def restrict(domains: Sequence[Domain], literals: Iterable[Literal]) -> list[Domain]:
     """The domains, less the values that the literals rule out."""
     narrowed = list(domains)
     for variable, value, equal in literals:
@@ -35,10 +35,15 @@ def restrict(
 
 
 def split_givens(model: Model) -> tuple[list[Literal], list[Constraint]]:
+    """The clauses of one literal, and the rest. A range takes no givens, as it can have no hole."""
     givens: list[Literal] = []
     others: list[Constraint] = []
     for constraint in model.constraints:
-        if isinstance(constraint, Clause) and len(constraint.literals) == 1:
+        if (
+            isinstance(constraint, Clause)
+            and len(constraint.literals) == 1
+            and type(model.domains[constraint.literals[0].variable]) is tuple
+        ):
             givens += constraint.literals
         else:
             others.append(constraint)
@@ -54,7 +59,7 @@ def apply_givens(model: Model) -> Simplified:
 class Reduced(NamedTuple):
     """Simplified, with each AllDifferent as a list of the variables that it still binds."""
 
-    domains: Sequence[tuple[int, ...]]
+    domains: Sequence[Domain]
     houses: Sequence[Sequence[int]]
     others: Sequence[Constraint]
 
@@ -62,7 +67,7 @@ class Reduced(NamedTuple):
         return list(self.domains), [*map(AllDifferent, self.houses), *self.others]
 
 
-def split_houses(domains: Sequence[tuple[int, ...]], constraints: Sequence[Constraint]) -> Reduced:
+def split_houses(domains: Sequence[Domain], constraints: Sequence[Constraint]) -> Reduced:
     houses = tuple([c.variables for c in constraints if isinstance(c, AllDifferent)])
     return Reduced(domains, houses, [c for c in constraints if not isinstance(c, AllDifferent)])
 
@@ -88,8 +93,10 @@ def leave_out_givens(model: Model, propagate: Propagate = "false") -> Reduced:
 
 def beyond_all_different(model: Model) -> str | None:
     """The refusal of a backend that takes only givens and AllDifferent, or None."""
-    others = [c for c in split_givens(model)[1] if not isinstance(c, AllDifferent)]
-    if others:
+    if any(isinstance(domain, range) for domain in model.domains):
+        return f"it takes no domain of over {WIDE} values"
+    rules = [*split_givens(model)[1], *model.globals]
+    if others := [c for c in rules if not isinstance(c, AllDifferent)]:
         names = (f"{c.label or 'a rule'} ({type(c).__name__})" for c in others)
         return f"it takes only AllDifferent rules, not {', '.join(dict.fromkeys(names))}"
     if model.decisions < len(model.domains):

@@ -10,10 +10,18 @@ from ...models.core.puzzle import LargeModel
 from ..defaults import specialist
 from ..interface import Built
 from ..outcome import Budget, Find, Outcome, Stop
+from ..runner.limits import NoAnswer
 
 MOST_CLAUSES = 4_000_000
 """About 1 GB, by the time that an engine holds them too."""
 _FEW_CLAUSES = 200_000
+
+
+def refuse_if_large(clauses: float) -> None:
+    """Raise NoAnswer if an encoding of about this many clauses, or their like, is too large."""
+    if clauses > MOST_CLAUSES:
+        reason = f"its encoding would take about {clauses / 1e6:.0f} million clauses"
+        raise NoAnswer(Stop.UNSUPPORTED, f"{reason}; try --solver cpsat")
 
 
 def build_guarded(build: Callable[[Puzzle], Built], puzzle: Puzzle) -> Built:

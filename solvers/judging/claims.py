@@ -36,8 +36,10 @@ class Claim(NamedTuple):
     most: float
 
     def __str__(self) -> str:
-        if self.least == math.inf:  # the best cost when there is no solution
+        if self.least == math.inf or self.most == -math.inf:  # the best cost of no solution
             return f"{self.who} has no solution"
+        if self.least == -math.inf:
+            return f"{self.who} has at most {self.most}"
         return f"{self.who} has {'exactly' if self.least == self.most else 'at least'} {self.least}"
 
     def implies(self, other: Claim) -> bool:

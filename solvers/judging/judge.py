@@ -78,14 +78,15 @@ def judge(
     if not checked and puzzle.obstacle():
         seen = Claim("", "", 0, 0)
     about = "count", "counts of solutions"
-    best = math.inf if least is None else least
+    sign = -1 if puzzle.maximises else 1
+    best = sign * math.inf if least is None else least
 
     def ruling(claim: Claim | None, error: str | None) -> Ruling:
         if error:
             return Ruling(Judgement.WRONG, error)
         is_open = claim and (counts_cheapest or not checked) and not seen.implies(claim)
         # It counts solutions that the input says are not the cheapest, or finds none at all.
-        if claim and is_open and known_cost is not None and known_cost < best:
+        if claim and is_open and known_cost is not None and sign * known_cost < sign * best:
             given = Claim("the input", "", known_cost, known_cost)
             return dispute("optima", Claim(claim.who, "", best, best), given)
         return cross_check(claim, seen, known, witnesses, about)
@@ -99,11 +100,14 @@ def _judge_optimum(
     known_solutions: Iterable[Solution],
     known_cost: int | None,
 ) -> list[Ruling]:
-    """Judge answers to Optimise. A cheaper checked solution refutes one, except in a game."""
+    """Judge answers to Optimise. A better checked solution refutes one, except in a game."""
+    sign = -1 if puzzle.maximises else 1
+    worst = sign * math.inf  # the best cost when there is no solution
     fault, is_game = cache(puzzle.fault), isinstance(puzzle, Game)
     offered = [solution for attempt in attempts for solution in attempt.outcome.solutions]
     costs = {each: puzzle.cost(each) for each in [*offered, *known_solutions] if not fault(each)}
-    cheapest = min(costs, key=lambda each: costs[each] or 0, default=None)
+    cheapest = min(costs, key=lambda each: sign * (costs[each] or 0), default=None)
+    ceiling = worst if is_game or cheapest is None else costs[cheapest] or 0
 
     def error_in(outcome: Outcome) -> str | None:
         for solution in outcome.solutions:
@@ -115,26 +119,27 @@ def _judge_optimum(
             missed = "" if cheapest is None else f"; it missed {_describe(puzzle, cheapest)}"
             return f"it claims no solution, but there is one{missed}"
         floor = costs[outcome.solutions[0]] if _is_optimum(outcome) else outcome.bound
-        if cheapest is None or floor is None or is_game or (costs[cheapest] or 0) >= floor:
+        if cheapest is None or floor is None or is_game or sign * ceiling >= sign * floor:
             return None
         found = f"{_describe(puzzle, cheapest)} passed the check, and costs {costs[cheapest]}"
-        return f"it claims that none costs less than {floor}, but {found}"
+        return (
+            f"it claims that none costs {'less' if sign > 0 else 'more'} than {floor}, but {found}"
+        )
 
     def claim_of(attempt: Attempt) -> Claim | None:
         outcome = attempt.outcome
         cost = costs.get(outcome.solutions[0]) if _is_optimum(outcome) else None
-        value = math.inf if outcome.complete and not outcome.count else cost
+        value = worst if outcome.complete and not outcome.count else cost
         return None if value is None else Claim(attempt.solver, attempt.backend, value, value)
 
     errors = [error_in(attempt.outcome) for attempt in attempts]
     claims = list(map(claim_of, attempts))
     wrong = {attempt.solver for attempt, error in zip(attempts, errors, strict=True) if error}
     witnesses = [claim for claim in claims if claim and claim.who not in wrong]
-    ceiling = math.inf if is_game or cheapest is None else costs[cheapest] or 0
     is_unsolvable = cheapest is None and puzzle.obstacle()
-    checked = Claim("", "", math.inf if is_unsolvable else -math.inf, ceiling)
+    checked = Claim("", "", min(ends := (worst if is_unsolvable else -worst, ceiling)), max(ends))
     known = None
-    if known_cost is not None and known_cost <= ceiling:
+    if known_cost is not None and sign * known_cost <= sign * ceiling:
         known = Claim("the input", "", known_cost, known_cost)
     about = ("score", "scores") if is_game else ("optimum", "optima")
 
@@ -142,8 +147,15 @@ def _judge_optimum(
         if error:
             return Ruling(Judgement.WRONG, error)
         bound = attempt.outcome.bound
-        if not (claim or is_game) and known and bound is not None and bound > known.most:
-            return dispute(about[1], Claim(attempt.solver, "", bound, math.inf), known)
+        if (
+            not (claim or is_game)
+            and known
+            and bound is not None
+            and sign * bound > sign * known.most
+        ):
+            return dispute(
+                about[1], Claim(attempt.solver, "", min(bound, worst), max(bound, worst)), known
+            )
         return cross_check(claim, checked, known, witnesses, about)
 
     return list(map(ruling, attempts, claims, errors))
@@ -158,12 +170,13 @@ def _is_optimum(outcome: Outcome) -> bool:
 
 
 def distinct(puzzle: Puzzle, query: Find, checked: Iterable[Solution]) -> list[Solution]:
-    """The checked solutions that count, each once: with costs, only the cheapest."""
+    """The checked solutions that count, each once: with costs, only the best."""
     found = list(dict.fromkeys(map(puzzle.canonical, checked)))
     if not puzzle.has_cost or (type(query) is Find and query.limit == 1):
         return found
-    least = min((puzzle.cost(each) or 0 for each in found), default=0)
-    return [each for each in found if puzzle.cost(each) == least]
+    costs = [puzzle.cost(each) or 0 for each in found]
+    best = (max if puzzle.maximises else min)(costs, default=0)
+    return [each for each, cost in zip(found, costs, strict=True) if cost == best]
 
 
 def _claim(attempt: Attempt, query: Find) -> Claim | None:

@@ -60,11 +60,13 @@ def refusal_of(solver: Solver, puzzle: Puzzle, query: Find) -> str | None:
     if reason := unknown_rules_in(puzzle):
         return reason
     if not any(view in solver.views for view in puzzle.views):
+        if "objective" in puzzle.views and "model" in solver.views:
+            return "it takes no objective"
         return f"{OTHER_FAMILY} ({puzzle.family})"
     if isinstance(puzzle, Game) and query.limit != 1:
         return "a game has a value to solve for, but no solutions to count"
     if query.assume and ("model" not in puzzle.views or "model" not in solver.views):
-        return "assumptions need a Model"
+        return "assumptions need a Model" + " with no objective" * ("objective" in puzzle.views)
     return solver.refuses(puzzle, query)
 
 

@@ -102,7 +102,7 @@ def ask(
     solver = get_solver(solver) if isinstance(solver, str) else solver
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, seed=seed)
     if query.assume and "model" in puzzle.views:
-        variables = range(len(puzzle.model().domains))
+        variables = range(len(puzzle.full_model().domains))
         if strays := [literal for literal in query.assume if literal.variable not in variables]:
             raise InputError(f"{strays[0]} names a variable that the puzzle does not have")
     measurement = Measurement(solver, query, steps=True)

@@ -60,7 +60,7 @@ class Answer(EntryReport):
     cost: int | None = None
     """That of `solution`, if the family has costs. It is the best if the verdict is `optimal`."""
     bound: int | None = None
-    """A cost that no solution is under, if one was proved."""
+    """A cost that no solution is under (over, if it is maximised), if one was proved."""
     message: str = ""
     disputed: bool = False
     """Whether a solver was wrong, or solvers disagreed."""
@@ -176,11 +176,12 @@ def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) 
 
 def _cheapest(puzzle: Puzzle, outcomes: list[Outcome]) -> Outcome:
     """The best of outcomes that prove no optimum. Their solutions have been checked."""
-    best = min(outcomes, key=lambda outcome: math.inf if outcome.cost is None else outcome.cost)
+    sign = -1 if puzzle.maximises else 1
+    best = min(outcomes, key=lambda each: math.inf if each.cost is None else sign * each.cost)
     if isinstance(puzzle, Game):
         return Outcome(best.stop)
     bounds = [outcome.bound for outcome in outcomes if outcome.bound is not None]
-    bound = max(bounds, default=None)
+    bound = max(bounds, key=lambda each: sign * each, default=None)
     # One solver's solution may meet another's bound.
     is_proved = bound is not None and bound == best.cost
     return replace(best, bound=bound, stop=Stop.COMPLETE if is_proved else best.stop)
@@ -205,7 +206,8 @@ def _why_no_answer(outcome: Outcome) -> str:
 
 def _finding(puzzle: Puzzle, query: Find, outcome: Outcome) -> str:
     if isinstance(query, Optimise) and outcome.cost is not None and not outcome.complete:
-        floor = "" if outcome.bound is None else f"; none costs less than {outcome.bound}"
+        word = "more" if puzzle.maximises else "less"
+        floor = "" if outcome.bound is None else f"; none costs {word} than {outcome.bound}"
         return f"the cost of {outcome.cost} is not proved the best{floor}"
     if query.limit != 1 and outcome.count and puzzle.counted:
         return f"this counts {puzzle.counted}"

@@ -57,7 +57,7 @@ class Colouring(Solver):
             return "it takes no assumptions on a graph" if query.assume else None
         if "model" not in puzzle.views:
             return f"it does not apply to this kind of puzzle ({puzzle.family})"
-        return beyond_all_different(puzzle.model())
+        return beyond_all_different(puzzle.full_model())
 
     def load(self) -> None:
         importlib.import_module("networkx")

@@ -1,6 +1,8 @@
 """The `cpsat` backend: OR-Tools CP-SAT.
 
 `model=bool` has a Boolean for each open candidate, and `model=int` integers and AllDifferent.
+`model=auto` takes integers for an objective, a large domain or a global constraint.
+`globals=decompose` does without CP-SAT's own circuit, automaton, no-overlap and the rest.
 `preset=light` turns presolve, probing, inprocessing, symmetry and linearization off, and `default`
 leaves OR-Tools' settings; `auto` is the first for Booleans and the second for integers. Any other
 option is a parameter of CP-SAT's. `shuffle` orders the variables by the seed. It enumerates
@@ -16,6 +18,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ....models import Minimisation, Model, Puzzle
+from ....models.core.puzzle import LargeModel
 from ...encodings.bounding import Bounding
 from ...encodings.simplify import Propagate
 from ...encodings.size_guard import build_guarded
@@ -24,19 +27,22 @@ from ...outcome import Budget, Find
 from ...runner.limits import MOST_JOBS, check_count
 from .parameters import LIGHT, SHUFFLED, Settings, text_format
 
+_MOST_VALUES = 64
+
 
 @dataclass(frozen=True)
 class CpSat(Solver):
     """OR-Tools CP-SAT, on Booleans or on integers. Its own parameters are options too."""
 
-    model: typing.Literal["bool", "int"] = "bool"
+    model: typing.Literal["auto", "bool", "int"] = "auto"
     threads: int = 1
     propagate: Propagate = "auto"
     preset: typing.Literal["auto", "light", "default"] = "auto"
     shuffle: bool = False
     parameters: Settings = ()
+    globals: typing.Literal["whole", "decompose"] = "whole"
 
-    views = ("model", "bounded")
+    views = ("model", "objective", "bounded")
     _other_options = "parameters"
 
     def __post_init__(self) -> None:
@@ -46,9 +52,8 @@ class CpSat(Solver):
 
     @cached_property
     def _parameter_text(self) -> str:
-        is_light = self.preset == "light" or (self.preset == "auto" and self.model == "bool")
         own = text_format(self.parameters) if self.parameters else ""
-        return "\n".join([LIGHT * is_light, SHUFFLED * self.shuffle, own])
+        return "\n".join([SHUFFLED * self.shuffle, own])
 
     def unavailable(self) -> str | None:
         return missing("ortools", "ortools")
@@ -63,8 +68,25 @@ class CpSat(Solver):
         return build_guarded(self._build, puzzle)
 
     def _build(self, puzzle: Puzzle) -> Built:
-        from .search import Search
+        from .global_constraints import WHOLE, add_global
+        from .search import Optimum, Search
+        from .translation import BooleanModel, IntegerModel
 
-        return Search(
-            puzzle.model(), self.model == "bool", self.threads, self.propagate, self._parameter_text
+        model = puzzle.full_model().decomposed(WHOLE if self.globals == "whole" else ())
+        on_booleans = self.model == "bool" or (
+            self.model == "auto" and _suits_booleans(puzzle, model)
         )
+        translation = BooleanModel(model, self.propagate) if on_booleans else IntegerModel(model)
+        for constraint in model.globals if all(translation.domains) else ():
+            add_global(translation, constraint)
+        is_light = self.preset == "light" or (self.preset == "auto" and on_booleans)
+        parameters = f"{LIGHT * is_light}\n{self._parameter_text}"
+        if model.objective:
+            return Optimum(self, puzzle, translation, self.threads, parameters)
+        return Search(model, translation, self.threads, parameters)
+
+
+def _suits_booleans(puzzle: Puzzle, model: Model) -> bool:
+    if model.objective or model.globals:
+        return False
+    return isinstance(puzzle, LargeModel) or max(map(len, model.domains), default=0) <= _MOST_VALUES

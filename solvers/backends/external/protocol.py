@@ -41,7 +41,7 @@ def _found(puzzle: Puzzle, query: Find, line: str) -> Outcome:
     count = int(head) if rest and head.isdecimal() and len(head) < 19 else 0
     whole, counted = _solution(puzzle, line), _solution(puzzle, rest[0]) if count else None
     if puzzle.views == ("model",):
-        is_bare = whole is not None and (not rest or len(whole) == puzzle.model().decisions)
+        is_bare = whole is not None and (not rest or len(whole) == puzzle.full_model().decisions)
     else:  # its solutions may be of any length, so the task must say whether a count comes first
         is_bare = whole is not None and query.limit == 1
     if counted is not None and not is_bare:

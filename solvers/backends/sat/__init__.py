@@ -6,6 +6,8 @@ conflicts. `simplify` leaves out the givens and adds implied sums; `propagate` a
 first, by default from 256 variables up. `incremental=true` keeps one engine for the rules that
 successive puzzles share, and passes the givens as assumptions, so times depend on the order.
 `shuffle` renumbers and reorders the formula by the seed, so that each repeat is another search.
+`connectivity=lazy` adds cuts against each assignment that breaks a Connected or a SingleLoop, and
+`full` encodes them at the start. An objective is bounded ever tighter in one engine.
 
 Other packages may use `session`.
 """
@@ -28,6 +30,7 @@ from ...encodings.simplify import Propagate, split_givens
 from ...encodings.size_guard import build_guarded
 from ...interface import Built, Solver, missing
 from ...outcome import Budget, Find, Outcome
+from .descent import Descent
 from .engine import NATIVE_AT_MOST_ONE, SatEngine
 from .session import SatSession, SingleUse
 
@@ -62,8 +65,9 @@ class Sat(Solver):
     propagate: Propagate = "auto"
     incremental: bool = False
     shuffle: bool = False
+    connectivity: typing.Literal["lazy", "full"] = "lazy"
 
-    views = ("model", "bounded")
+    views = ("model", "objective", "bounded")
     _seed = 0
 
     def __post_init__(self) -> None:
@@ -102,14 +106,17 @@ class Sat(Solver):
     def _build(self, puzzle: Puzzle) -> Built:
         # Gluecard checks its budget only when it restarts, and in a long search it may never.
         is_long = self.engine == "auto" and isinstance(puzzle, LargeModel)
-        options, model = replace(self, engine="cadical195") if is_long else self, puzzle.model()
+        options = replace(self, engine="cadical195") if is_long else self
         if is_long:
             note_choice("engine", options.engine)
-        if self.incremental:
+        model = puzzle.full_model()
+        if self.incremental and not model.objective:
             return _Incremental(model, options)
         cnf = options._encode(model)
         if self.shuffle:
             cnf.shuffle(self._seed)
+        if model.objective:
+            return Descent(self, puzzle, cnf, options.engine)
         return SingleUse(model, cnf, options.engine)
 
     def _encode(self, model: Model) -> Cnf:
@@ -117,7 +124,8 @@ class Sat(Solver):
         amo = simplest if self.amo == "auto" else self.amo
         if self.amo == "auto":
             note_choice("amo", amo)
-        return to_cnf(model, self.encoding, amo, self.simplify, self.propagate)
+        lazy = self.connectivity == "lazy"
+        return to_cnf(model, self.encoding, amo, self.simplify, self.propagate, lazy=lazy)
 
 
 class _Latest(threading.local):

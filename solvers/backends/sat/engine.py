@@ -1,6 +1,7 @@
 """One of python-sat's engines, made to keep to a Budget.
 
 It checks the clock between slices of conflicts. Kissat and Lingeling cannot be interrupted.
+If the formula leaves out a Connected constraint, it adds cuts until an assignment obeys that too.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ from typing import Any
 
 from ...choices import note_choice
 from ...encodings.cnf import Cnf, pairs
+from ...encodings.cuts import Cuts
 from ...outcome import Budget
 
 NATIVE_AT_MOST_ONE = ("auto", "gluecard4")
@@ -37,6 +39,7 @@ class SatEngine:
     def __init__(self, name: str, cnf: Cnf) -> None:
         self._asked, self._cnf = name, cnf
         self._solves_once = name.startswith("kissat")
+        self._cuts = [Cuts(each, cnf.booleans) for each in cnf.connected]
         self._engine: Any = None
         self.reset()
 
@@ -75,9 +78,25 @@ class SatEngine:
 
     def solve(self, budget: Budget, assumed: Sequence[int] = ()) -> list[int] | None:
         """An assignment, or None if there is none. Raises TimeoutError."""
+        while (assignment := self._search(budget, assumed)) is not None:
+            # An engine leaves out the last Booleans if no clause has them.
+            assignment += range(-len(assignment) - 1, -self._cnf.booleans.count - 1, -1)
+            if not self._cuts:
+                return assignment
+            true = {n if value > 0 else -n for n, value in enumerate(assignment, 1)}
+            if not (cuts := [cut for each in self._cuts for cut in each.against(true)]):
+                return assignment
+            self._earlier["cuts"] += len(cuts)
+            for cut in cuts:
+                self.add(cut)
+            budget.check()
+        return None
+
+    def _search(self, budget: Budget, assumed: Sequence[int]) -> list[int] | None:
         if self._solves_once:
             engine, self._engine = self._engine or self._load(), None
             with engine:
+                engine.append_formula([literal] for literal in assumed)
                 return engine.get_model() if engine.solve() else None
         found = self._engine.solve(assumed) if self._name == "lingeling" else None
         conflicts = _FIRST_CONFLICTS
@@ -106,7 +125,7 @@ class SatEngine:
 
     def counters(self) -> dict[str, int]:
         now = {} if self._solves_once else self._engine.accum_stats()
-        return {name: count + self._earlier[name] for name, count in now.items()}
+        return {name: now.get(name, 0) + self._earlier[name] for name in [*now, *self._earlier]}
 
     def close(self) -> None:
         if self._engine:

@@ -26,7 +26,7 @@ class SatSession(Built):
         most_runs: int = 1000,
         most_solutions: float = math.inf,
     ) -> None:
-        self.cnf = cnf or to_cnf(model)
+        self.cnf = cnf or to_cnf(model, lazy=True)
         self.engine = SatEngine(engine, self.cnf)
         self._decisions, self._runs, self._solutions = model.decisions, 0, 0
         self._most_runs, self._most_solutions = most_runs, most_solutions

@@ -1,6 +1,7 @@
 """Global constraints, a file each: what it means (`holds`), and how it decomposes.
 
-Each decomposition adds only variables that the constraint's own variables determine.
+Each decomposition adds only variables that the constraint's own variables determine. They are
+public through `models`.
 
-Other packages use them through `models`.
+Other packages use nothing in it.
 """

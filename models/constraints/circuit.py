@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from ..core.builder import ModelBuilder
+from ..core.constraint_builder import ConstraintBuilder
 from ..core.constraints import AllDifferent, Domain, Global, Literal
 from .connected import Connected
 
@@ -58,7 +58,7 @@ class Circuit(Global):
             for node, x in enumerate(self.successors)
         ]
 
-    def decompose(self, builder: ModelBuilder) -> None:
+    def decompose(self, builder: ConstraintBuilder) -> None:
         """The successors all differ, and their arcs connect the nodes."""
         if len(set(self.successors)) < len(self.successors):
             builder.clause()

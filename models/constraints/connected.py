@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ..core.builder import ModelBuilder
-from ..core.constraints import Domain, Global, Literal
+from ..core.constraint_builder import ConstraintBuilder
+from ..core.constraints import Domain, LazyGlobal, Literal
 
 Switch = Literal | None
 """What turns a vertex or an edge on. None is always on."""
 
+_CUTS = 3
+"""How many cuts a piece gets. Each names another vertex inside it, and another outside."""
+
 
 @dataclass(frozen=True, init=False)
-class Connected(Global):
+class Connected(LazyGlobal):
     """Any two vertices that are on are joined by a path of vertices and edges that are on.
 
     It holds if no vertex is on. `vertices` is a list of switches, or a dict of them by any keys.
@@ -62,6 +65,30 @@ class Connected(Global):
         pieces = self._pieces(lambda literal: literal.may_hold(domains))
         return sum(not sure.isdisjoint(piece) for piece in pieces) <= 1
 
+    def cuts(self, values: Sequence[int], domains: Sequence[Domain]) -> Iterator[list[Literal]]:
+        """If a vertex inside a piece and one outside are on, some way out of the piece is open."""
+        pieces = self._pieces(lambda literal: literal.holds(values))
+
+        def some(vertices: list[int]) -> list[Switch]:
+            switches = [self.vertices[v] for v in vertices]
+            # A vertex that is always on makes the strongest cut.
+            if any(not on or len(domains[on.variable]) == 1 for on in switches):
+                return [None] * _CUTS
+            return [switches[len(switches) * n // _CUTS] for n in range(_CUTS)]
+
+        for piece in pieces if len(pieces) > 1 else ():
+            inside = set(piece)
+            # Each way out is shut by its edge or by its far end, and opens only if that does.
+            shut = [
+                edge if edge and not edge.holds(values) else self.vertices[far]
+                for vertex in piece
+                for far, edge in self.neighbours[vertex]
+                if far not in inside
+            ]
+            outside = [v for other in pieces if other is not piece for v in other]
+            for ends in dict.fromkeys(zip(some(piece), some(outside), strict=True)):
+                yield [*(~on for on in ends if on), *filter(None, shut)]
+
     def _pieces(self, is_on: Callable[[Literal], bool]) -> list[list[int]]:
         left = {v for v, on in enumerate(self.vertices) if not on or is_on(on)}
         pieces: list[list[int]] = []
@@ -74,7 +101,7 @@ class Connected(Global):
                         piece.append(far)
         return pieces
 
-    def decompose(self, builder: ModelBuilder) -> None:
+    def decompose(self, builder: ConstraintBuilder) -> None:
         """Each vertex has its distance from the first that is on, and so a nearer neighbour."""
         on = [switch or builder.true for switch in self.vertices]
         roots = self._roots(builder, on)
@@ -96,7 +123,7 @@ class Connected(Global):
                 builder.linear(rise, at_most=0, only_if=[*joined, ~parent])
             builder.implies([switch], roots[v], *parents)
 
-    def _roots(self, builder: ModelBuilder, on: list[Literal]) -> list[Literal]:
+    def _roots(self, builder: ConstraintBuilder, on: list[Literal]) -> list[Literal]:
         """For each vertex, whether it is the root: one that is always on, or else the first on."""
         if None in self.vertices:
             root = self.vertices.index(None)

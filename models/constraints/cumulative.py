@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..core.builder import ModelBuilder
+from ..core.constraint_builder import ConstraintBuilder
 from ..core.constraints import Domain, Global, Linear
 from .product import Product
 
@@ -52,7 +52,7 @@ class Cumulative(Global):
         ]
         return _peak(sure) <= domains[self.capacity][-1]
 
-    def decompose(self, builder: ModelBuilder) -> None:
+    def decompose(self, builder: ConstraintBuilder) -> None:
         """The load is within the capacity whenever a task starts."""
         for amount in self.amounts:
             builder.linear([(1, amount)], at_least=0)

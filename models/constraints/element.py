@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..core.builder import ModelBuilder
+from ..core.constraint_builder import ConstraintBuilder
 from ..core.constraints import Domain, Global, Literal, Table
 
 
@@ -36,7 +36,7 @@ class Element(Global):
     def _choices(self, domains: Sequence[Domain]) -> dict[int, int]:
         return {i: x for i, x in enumerate(self.array, self.first) if i in domains[self.index]}
 
-    def decompose(self, builder: ModelBuilder) -> None:
+    def decompose(self, builder: ConstraintBuilder) -> None:
         choices, domains = self._choices(builder.domains), builder.domains
         if all(len(domains[x]) == 1 for x in choices.values()):
             rows = [(place, domains[x][0]) for place, x in choices.items()]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from ..core.builder import ModelBuilder
+from ..core.constraint_builder import ConstraintBuilder
 from ..core.constraints import Domain, Global, Linear
 
 
@@ -36,7 +36,7 @@ class _Extremum(Global):
         low, high = (self._best([domains[x][end] for x in self.variables]) for end in (0, -1))
         return low <= domains[self.result][-1] and domains[self.result][0] <= high
 
-    def decompose(self, builder: ModelBuilder) -> None:
+    def decompose(self, builder: ConstraintBuilder) -> None:
         """None passes the result, and one reaches it."""
         leads = [[(self._sign, x), (-self._sign, self.result)] for x in self.variables]
         for lead in leads:

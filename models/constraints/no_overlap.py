@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from ..core.builder import ModelBuilder
+from ..core.constraint_builder import ConstraintBuilder
 from ..core.constraints import Domain, Global, Linear
 
 
@@ -45,7 +45,7 @@ class NoOverlap(Global):
             for (s, d), (t, e) in self._pairs()
         )
 
-    def decompose(self, builder: ModelBuilder) -> None:
+    def decompose(self, builder: ConstraintBuilder) -> None:
         """A Boolean for the order of each pair."""
         for duration in self.durations:
             builder.linear([(1, duration)], at_least=0)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..core.builder import ModelBuilder
+from ..core.constraint_builder import ConstraintBuilder
 from ..core.constraints import Domain, Global, Literal, Table
 
 _MOST_ROWS, _MOST_CASES = 2500, 64
@@ -31,7 +31,7 @@ class Product(Global):
         corners = [left[i] * right[j] for i in (0, -1) for j in (0, -1)]
         return min(corners) <= result[-1] and result[0] <= max(corners)
 
-    def decompose(self, builder: ModelBuilder) -> None:
+    def decompose(self, builder: ConstraintBuilder) -> None:
         """A Table; or a case for each value of a factor; or long multiplication by its bits."""
         x, y = sorted([self.left, self.right], key=lambda factor: len(builder.domains[factor]))
         few, many, results = builder.domains[x], builder.domains[y], builder.domains[self.result]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ..core.builder import ModelBuilder
+from ..core.constraint_builder import ConstraintBuilder
 from ..core.constraints import Domain, Global, Table
 
 Transition = tuple[int, int, int]
@@ -94,7 +94,7 @@ class Regular(Global):
             states = {state for state, _, _ in layer}
         return layers
 
-    def decompose(self, builder: ModelBuilder) -> None:
+    def decompose(self, builder: ConstraintBuilder) -> None:
         """A variable for the state after each value, and a Table for each step."""
         layers = self.layers(builder.domains)
         if not (all(layers) if layers else self.start in self.accepting):

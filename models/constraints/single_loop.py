@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..core.builder import ModelBuilder
+from ..core.constraint_builder import ConstraintBuilder
 from ..core.constraints import Domain, Global, Literal
 from .connected import Connected
 
@@ -72,7 +72,7 @@ class SingleLoop(Global):
                 return False
         return True
 
-    def decompose(self, builder: ModelBuilder) -> None:
+    def decompose(self, builder: ConstraintBuilder) -> None:
         """Each vertex has two edges or none, and those that have two are connected."""
         visited = [builder.any_of(edges) for edges in self.incident]
         for vertex, edges in zip(visited, self.incident, strict=True):

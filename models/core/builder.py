@@ -1,77 +1,18 @@
-"""ModelBuilder: makes a Model step by step, and names conditions as Literals."""
+"""ModelBuilder: makes a Model step by step."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from itertools import combinations
-from math import comb
+from collections.abc import Sequence
 
-from .constraints import (
-    AllDifferent,
-    Clause,
-    Constraint,
-    Domain,
-    Global,
-    Linear,
-    Literal,
-    Objective,
-    Table,
-    span,
-)
-from .model import Model, as_domain
-
-_MOST_CLAUSES = 24
-"""A count that takes no more clauses than this is written as clauses, with no sum."""
+from .constraint_builder import ConstraintBuilder
+from .constraints import Objective
+from .model import Model
 
 
-class ModelBuilder:
-    """Collects variables and constraints. Make the decision variables first.
+class ModelBuilder(ConstraintBuilder):
+    """Collects the variables, constraints and objective of a Model. Make its decisions first."""
 
-    The variables that its methods add on their own are determined by their arguments.
-    """
-
-    def __init__(self, domains: Iterable[Iterable[int]] = ()) -> None:
-        self.domains: list[Domain] = list(map(as_domain, domains))
-        self.constraints: list[Constraint | Global] = []
-        self.objective: Objective | None = None
-        self.label = ""
-        """The label of the constraints that its methods make, unless they are given one."""
-        self._constants: dict[int, int] = {}
-        self._indicators: dict[Literal, int] = {}
-
-    def build(self, decisions: int | None = None) -> Model:
-        """The Model whose solutions are the first `decisions` variables; by default, all."""
-        return Model(self.domains, self.constraints, decisions=decisions, objective=self.objective)
-
-    def variable(self, domain: Iterable[int]) -> int:
-        self.domains.append(as_domain(domain))
-        return len(self.domains) - 1
-
-    def variables(self, count: int, domain: Iterable[int]) -> list[int]:
-        self.domains += [as_domain(domain)] * count
-        return list(range(len(self.domains) - count, len(self.domains)))
-
-    def boolean(self) -> Literal:
-        """The literal that a new 0-1 variable is 1."""
-        self.domains.append((0, 1))
-        return Literal(len(self.domains) - 1, 1)
-
-    def booleans(self, count: int) -> list[Literal]:
-        return [self.boolean() for _ in range(count)]
-
-    def constant(self, value: int) -> int:
-        """A variable that has this value only."""
-        if value not in self._constants:
-            self._constants[value] = self.variable([value])
-        return self._constants[value]
-
-    @property
-    def true(self) -> Literal:
-        """A literal that always holds."""
-        return Literal(self.constant(1), 1)
-
-    def add(self, *constraints: Constraint | Global) -> None:
-        self.constraints += constraints
+    objective: Objective | None = None
 
     def minimise(self, terms: Sequence[tuple[int, int]], offset: int = 0) -> None:
         self.objective = Objective(terms, offset=offset)
@@ -79,137 +20,6 @@ class ModelBuilder:
     def maximise(self, terms: Sequence[tuple[int, int]], offset: int = 0) -> None:
         self.objective = Objective(terms, offset=offset, maximise=True)
 
-    def clause(self, *literals: Literal, label: str = "") -> None:
-        """At least one of the literals holds."""
-        self.constraints.append(Clause(literals, label=label or self.label))
-
-    def implies(self, conditions: Iterable[Literal], *literals: Literal, label: str = "") -> None:
-        """If all the conditions hold, at least one of the literals does."""
-        self.clause(*[~condition for condition in conditions], *literals, label=label)
-
-    def linear(
-        self,
-        terms: Sequence[tuple[int, int]],
-        at_least: int | None = None,
-        at_most: int | None = None,
-        only_if: Sequence[Literal] = (),
-        label: str = "",
-    ) -> None:
-        """Add a Linear constraint."""
-        label = label or self.label
-        self.add(Linear(terms, at_least=at_least, at_most=at_most, only_if=only_if, label=label))
-
-    def exactly(
-        self, literals: Iterable[Literal], n: int, only_if: Sequence[Literal] = (), label: str = ""
-    ) -> None:
-        self._count(list(literals), n, n, only_if, label)
-
-    def at_most(
-        self, literals: Iterable[Literal], n: int, only_if: Sequence[Literal] = (), label: str = ""
-    ) -> None:
-        self._count(list(literals), 0, n, only_if, label)
-
-    def at_least(
-        self, literals: Iterable[Literal], n: int, only_if: Sequence[Literal] = (), label: str = ""
-    ) -> None:
-        self._count(listed := list(literals), n, len(listed), only_if, label)
-
-    def _count(
-        self, literals: list[Literal], low: int, high: int, only_if: Sequence[Literal], label: str
-    ) -> None:
-        size = len(literals)
-        if max(low, 0) > min(high, size):
-            return self.implies(only_if, label=label)
-        low, high = max(low, 0), min(high, size)
-        most = max(_MOST_CLAUSES, size + 1)
-        if comb(size, high + 1) + comb(size, size - low + 1) <= most:
-            for group in combinations(literals, high + 1):
-                self.implies([*only_if, *group], label=label)
-            for group in combinations(literals, size - low + 1):
-                self.implies(only_if, *group, label=label)
-            return None
-        terms: list[tuple[int, int]] = []
-        for literal in literals:
-            if self._is_one(~literal):
-                terms.append((-1, literal.variable))
-                low, high = low - 1, high - 1
-            else:
-                terms.append((1, self.indicator(literal)))
-        return self.linear(terms, low, high, only_if, label)
-
-    def _is_one(self, literal: Literal) -> bool:
-        """Whether the literal says that a 0-1 variable is 1."""
-        return self.domains[literal.variable] == (0, 1) and literal.value == int(literal.equal)
-
-    def indicator(self, literal: Literal) -> int:
-        """A variable that is 1 if the literal holds, and otherwise 0."""
-        if self._is_one(literal):
-            return literal.variable
-        if literal not in self._indicators:
-            holds = self.boolean()
-            self.implies([holds], literal)
-            self.implies([literal], holds)
-            self._indicators[literal] = holds.variable
-        return self._indicators[literal]
-
-    def total(self, terms: Sequence[tuple[int, int]], offset: int = 0) -> int:
-        """A variable that equals `offset + Σ coefficient × variable`."""
-        low, high = span(terms, self.domains)
-        total = self.variable(range(low + offset, high + offset + 1))
-        self.linear([*terms, (-1, total)], -offset, -offset)
-        return total
-
-    def any_of(self, literals: Iterable[Literal]) -> Literal:
-        """A literal that holds just when one of these does."""
-        listed = list(literals)
-        if len(listed) == 1:
-            return listed[0]
-        holds = self.boolean()
-        self.implies([holds], *listed)
-        for literal in listed:
-            self.implies([literal], holds)
-        return holds
-
-    def all_of(self, literals: Iterable[Literal]) -> Literal:
-        """A literal that holds just when all of these do."""
-        return ~self.any_of([~literal for literal in literals])
-
-    def member(self, variable: int, values: Iterable[int]) -> Literal:
-        """A literal that holds just when the variable has one of the values."""
-        domain = self.domains[variable]
-        return self.any_of(Literal(variable, v) for v in sorted(set(values)) if v in domain)
-
-    def equal(self, one: int, other: int) -> Literal:
-        """A literal that holds just when the two variables are equal."""
-        few, many = sorted([self.domains[one], self.domains[other]], key=len)
-        if len(many) > 64:
-            return self.reify(Linear([(1, one), (-1, other)], at_least=0, at_most=0))
-        holds = self.boolean()
-        for value in sorted({*few, *many}):
-            here, there = Literal(one, value), Literal(other, value)
-            self.implies([holds, here], there)
-            self.implies([holds, there], here)
-            self.implies([here, there], holds)
-        return holds
-
-    def reify(self, constraint: Constraint) -> Literal:
-        """A literal that holds just when the constraint does. The constraint is not required."""
-        match constraint:
-            case Clause(literals):
-                return self.any_of(literals)
-            case AllDifferent(variables):
-                return self.all_of([~self.equal(*pair) for pair in combinations(variables, 2)])
-            case Table(variables, rows):
-                return self.any_of([self.all_of(map(Literal, variables, row)) for row in rows])
-            case Linear(terms, at_least=low, at_most=high, only_if=conditions):
-                sides = [] if low is None else [self._reaches(terms, low)]
-                sides += [] if high is None else [~self._reaches(terms, high + 1)]
-                return self.any_of([*(~each for each in conditions), self.all_of(sides)])
-            case _:
-                raise TypeError(f"a {type(constraint).__name__} cannot be reified")
-
-    def _reaches(self, terms: Sequence[tuple[int, int]], bound: int) -> Literal:
-        holds = self.boolean()
-        self.linear(terms, at_least=bound, only_if=[holds])
-        self.linear(terms, at_most=bound - 1, only_if=[~holds])
-        return holds
+    def build(self, decisions: int | None = None) -> Model:
+        """The Model whose solutions are the first `decisions` variables; by default, all."""
+        return Model(self.domains, self.constraints, decisions=decisions, objective=self.objective)

@@ -12,7 +12,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from .builder import ModelBuilder
+    from .constraint_builder import ConstraintBuilder
 
 Domain = tuple[int, ...] | range
 """A variable's values, ascending. A wide one is a range: take its ends by index, not by `max`."""
@@ -164,7 +164,7 @@ class Global(ABC):
         """Whether the values obey it. It must not use `decompose`, which it checks."""
 
     @abstractmethod
-    def decompose(self, builder: ModelBuilder) -> None:
+    def decompose(self, builder: ConstraintBuilder) -> None:
         """Add base constraints or simpler globals that allow exactly the same values."""
 
     def may_hold(self, domains: Sequence[Domain]) -> bool:
@@ -174,6 +174,15 @@ class Global(ABC):
     def _freeze(self, *fields: str) -> None:
         for name in fields:
             object.__setattr__(self, name, tuple(getattr(self, name)))
+
+
+@dataclass(frozen=True)
+class LazyGlobal(Global):
+    """A Global that `sat` can leave out at first, and enforce by cuts when it is broken."""
+
+    @abstractmethod
+    def cuts(self, values: Sequence[int], domains: Sequence[Domain]) -> Iterable[Sequence[Literal]]:
+        """Clauses that these values break, and no solution does. At least one, unless it holds."""
 
 
 @dataclass(frozen=True)

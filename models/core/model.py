@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
+from .constraint_builder import ConstraintBuilder
 from .constraints import Constraint, Domain, Global, Objective
+from .domains import as_domain
 from .puzzle import ModelPuzzle
 from .search import Search
-
-WIDE = 1024
-"""A run of more values than this is kept as a range."""
-_MOST_LISTED = 10**6
-_LARGEST = 2**61
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -85,16 +80,14 @@ class Model(ModelPuzzle):
 
     def decomposed(self, keep: tuple[type[Global], ...] = ()) -> Model:
         """A Model with the same solutions, and no global constraints but of the kinds in `keep`."""
-        if all(type(each) in keep for each in self.globals):
+        if all(isinstance(each, keep) for each in self.globals):
             return self
-        from .builder import ModelBuilder
-
-        builder, waiting = ModelBuilder(self.domains), list(reversed(self.globals))
+        builder, waiting = ConstraintBuilder(self.domains), list(reversed(self.globals))
         base, kept = list(self.constraints), list[Global]()
         if not all(self.domains):
             waiting = []  # there is no solution, and decompositions need the ends of domains
         while waiting:
-            if type(constraint := waiting.pop()) in keep:
+            if isinstance(constraint := waiting.pop(), keep):
                 kept.append(constraint)
                 continue
             builder.label = constraint.label
@@ -145,23 +138,3 @@ class Model(ModelPuzzle):
 
     def _fixing(self, solution: Sequence[int]) -> list[Domain]:
         return [*((value,) for value in solution), *self.domains[self.decisions :]]
-
-
-def as_domain(values: Iterable[int]) -> Domain:
-    """The values in ascending order: a range if they are a wide run, and otherwise a tuple."""
-    if isinstance(values, range) and values[WIDE:]:
-        low, high = sorted([values[0], values[-1]])
-        if max(-low, high) > _LARGEST:
-            raise ValueError(f"{values} has values beyond ±2^61")
-        if abs(values.step) == 1:
-            return range(low, high + 1)
-        if len(values) > _MOST_LISTED:
-            raise ValueError(f"{values} is too wide to list; multiply a variable by the step")
-    return _ascending(tuple(values))
-
-
-@lru_cache(maxsize=256)
-def _ascending(domain: tuple[int, ...]) -> Domain:
-    values = tuple(sorted(set(map(operator.index, domain))))
-    is_run = len(values) > WIDE and values[-1] - values[0] + 1 == len(values)
-    return range(values[0], values[-1] + 1) if is_run else values

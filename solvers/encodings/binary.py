@@ -6,9 +6,18 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from ...models import AllDifferent, Clause, Constraint, Linear, Literal, Model, Objective, Table
-from ...models.core.builder import ModelBuilder
-from ...models.core.model import WIDE
+from ...models import (
+    AllDifferent,
+    Clause,
+    Constraint,
+    Linear,
+    Literal,
+    Model,
+    ModelBuilder,
+    Objective,
+    Table,
+)
+from ...models.core.domains import WIDE
 from ...models.core.search import Search
 
 FEW_VALUES = 32

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...models import AllDifferent, Clause, Constraint, Literal, Model
 from ...models.core.constraints import Domain
-from ...models.core.model import WIDE
+from ...models.core.domains import WIDE
 from ..choices import note_choice
 from .bitmasks import BitmaskCodec
 

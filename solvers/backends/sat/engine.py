@@ -1,7 +1,7 @@
 """One of python-sat's engines, made to keep to a Budget.
 
 It checks the clock between slices of conflicts. Kissat and Lingeling cannot be interrupted.
-If the formula leaves out a Connected constraint, it adds cuts until an assignment obeys that too.
+If the formula leaves out a lazy constraint, it adds cuts until an assignment obeys that too.
 """
 
 from __future__ import annotations
@@ -14,7 +14,6 @@ from typing import Any
 
 from ...choices import note_choice
 from ...encodings.cnf import Cnf, pairs
-from ...encodings.cuts import Cuts
 from ...outcome import Budget
 
 NATIVE_AT_MOST_ONE = ("auto", "gluecard4")
@@ -39,7 +38,6 @@ class SatEngine:
     def __init__(self, name: str, cnf: Cnf) -> None:
         self._asked, self._cnf = name, cnf
         self._solves_once = name.startswith("kissat")
-        self._cuts = [Cuts(each, cnf.booleans) for each in cnf.connected]
         self._engine: Any = None
         self.reset()
 
@@ -81,10 +79,7 @@ class SatEngine:
         while (assignment := self._search(budget, assumed)) is not None:
             # An engine leaves out the last Booleans if no clause has them.
             assignment += range(-len(assignment) - 1, -self._cnf.booleans.count - 1, -1)
-            if not self._cuts:
-                return assignment
-            true = {n if value > 0 else -n for n, value in enumerate(assignment, 1)}
-            if not (cuts := [cut for each in self._cuts for cut in each.against(true)]):
+            if not (cuts := self._cnf.cuts(assignment)):
                 return assignment
             self._earlier["cuts"] += len(cuts)
             for cut in cuts:

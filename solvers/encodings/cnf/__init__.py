@@ -1,8 +1,10 @@
 """The SAT encoding: a Model as clauses in conjunctive normal form (CNF).
 
 A Table of two variables says which values support each other; a longer one has a Boolean for each
-row. A house is the scope of an AllDifferent. `cnf_sums` encodes Linear constraints, and `binary`
-wide domains. Regular has an encoding of its own, and Connected can be left to `cuts`.
+row. A house is the scope of an AllDifferent. `sums` and `adders` encode Linear constraints, and
+`regular` automata.
+
+Other packages use nothing in it.
 """
 
 from __future__ import annotations
@@ -16,15 +18,15 @@ from operator import neg
 from random import Random
 from typing import Any
 
-from ...models import Clause, Connected, Linear, Model, Regular, Table
-from ...models.core.constraints import span
-from .binary import FEW_VALUES, Binary, in_binary, tightened
-from .booleans import TRUE, Booleans
-from .cnf_regular import encode_regular
-from .cnf_sums import Sums, clauses_for
-from .implied_sums import with_implied_sums
-from .simplify import Propagate, Reduced, leave_out_givens, split_houses
-from .size_guard import MOST_CLAUSES, refuse_if_large
+from ....models import Clause, LazyGlobal, Linear, Model, Regular, Table
+from ....models.core.constraints import span
+from ..binary import FEW_VALUES, Binary, in_binary, tightened
+from ..booleans import TRUE, Booleans
+from ..implied_sums import with_implied_sums
+from ..simplify import Propagate, Reduced, leave_out_givens, split_houses
+from ..size_guard import MOST_CLAUSES, refuse_if_large
+from .regular import encode_regular
+from .sums import Sums, clauses_for
 
 Encoding = typing.Literal["extended", "minimal"]
 AtMostOne = typing.Literal[
@@ -47,10 +49,10 @@ def to_cnf(
 ) -> Cnf:
     """The encoding. Raises NoAnswer if it would be too large.
 
-    With `lazy`, the caller must enforce `Cnf.connected`. With `determined`, the Model's variables
+    With `lazy`, the caller must enforce `Cnf.lazy`. With `determined`, the Model's variables
     fix every Boolean, so that a model counter's count is of their assignments.
     """
-    keep = () if determined else (Regular, Connected) if lazy else (Regular,)
+    keep = () if determined else (Regular, LazyGlobal) if lazy else (Regular,)
     binary = _fitted(model.decomposed(keep), simplify)
     if simplify:
         rules = leave_out_givens(with_implied_sums(binary.model), propagate)
@@ -115,11 +117,11 @@ class Cnf:
         compact: bool,
         determined: bool,
     ) -> None:
-        self.model = binary.model
+        self.model, self._domains = binary.model, rules.domains
         """The Model as it was encoded, with its added variables."""
         self.booleans = Booleans(rules.domains, binary.bits, compact)
         self.clauses: list[Sequence[int]] = [[TRUE]]
-        self.connected = [each for each in self.model.globals if isinstance(each, Connected)]
+        self.lazy = [each for each in self.model.globals if isinstance(each, LazyGlobal)]
         """The constraints that the clauses leave out."""
         self._houses, self._determined = rules.houses, determined
         self.at_most_ones: list[list[int]] = []
@@ -166,6 +168,14 @@ class Cnf:
     @cached_property
     def sums(self) -> Sums:
         return Sums(self.booleans, self._houses, self._add, self._determined)
+
+    def cuts(self, assignment: Sequence[int]) -> list[list[int]]:
+        """Clauses against an assignment that breaks a lazy constraint; otherwise none."""
+        if not self.lazy:
+            return []
+        values = self.booleans.decode(assignment, len(self._domains))
+        cuts = (cut for each in self.lazy for cut in each.cuts(values, self._domains))
+        return [sorted({-TRUE, *map(self.booleans.of, cut)}) for cut in cuts]
 
     def shuffle(self, seed: int) -> None:
         """Renumber the Booleans, and reorder the clauses and their literals."""

@@ -3,7 +3,7 @@
 Terms that must differ are taken together, as a choice among the sets of values that they can take:
 that is a killer solver's list of combinations. Such groups and the other terms are then added up
 two by two in the order encoding (Tamura and others), which has a Boolean for each `total ≥ v`.
-A sum for which that would take too many clauses goes to `cnf_adders`.
+A sum for which that would take too many clauses goes to `adders`.
 """
 
 from __future__ import annotations
@@ -16,9 +16,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from ...models import Linear
-from .booleans import TRUE, Booleans
-from .cnf_adders import Adders, BinaryTotal
+from ....models import Linear
+from ..booleans import TRUE, Booleans
+from .adders import Adders, BinaryTotal
 
 _MOST_COMBINATIONS, _MOST_COMBINED_VALUES = 600, 64
 _FEW_CLAUSES, _MOST_CLAUSES = 2000, 150_000

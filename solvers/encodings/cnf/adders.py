@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import combinations, product
 from typing import NamedTuple
 
-from .booleans import TRUE, Booleans
+from ..booleans import TRUE, Booleans
 
 
 class BinaryTotal(NamedTuple):

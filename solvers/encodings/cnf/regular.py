@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from itertools import chain
 
-from ...models import Regular
-from ...models.core.constraints import Domain
-from .booleans import TRUE, Booleans
+from ....models import Regular
+from ....models.core.constraints import Domain
+from ..booleans import TRUE, Booleans
 
 
 def encode_regular(

@@ -19,6 +19,7 @@ from functools import cached_property
 
 from ....models import Minimisation, Model, Puzzle
 from ....models.core.puzzle import LargeModel
+from ...choices import note_choice
 from ...encodings.bounding import Bounding
 from ...encodings.simplify import Propagate
 from ...encodings.size_guard import build_guarded
@@ -76,6 +77,8 @@ class CpSat(Solver):
         on_booleans = self.model == "bool" or (
             self.model == "auto" and _suits_booleans(puzzle, model)
         )
+        if self.model == "auto":
+            note_choice("model", "bool" if on_booleans else "int")
         translation = BooleanModel(model, self.propagate) if on_booleans else IntegerModel(model)
         for constraint in model.globals if all(translation.domains) else ():
             add_global(translation, constraint)

@@ -103,7 +103,8 @@ def _witness(
     """A solver that will find the missed or cheaper solution, and so refute the record."""
     suspects = record.solver, _definition(info, record).get("solver", "")
     # Prefer one that found it in this run, within the time limit.
-    for other in sorted(others, key=lambda each: (each.cost, each.build_s + each.solve_s))[:1]:
+    sign = -1 if puzzle and puzzle.maximises else 1
+    for other in sorted(others, key=lambda r: (sign * (r.cost or 0), r.build_s + r.solve_s))[:1]:
         if (name := _definition(info, other).get("solver")) and name not in suspects:
             return name
     return witness_for(puzzle, suspects)

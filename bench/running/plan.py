@@ -96,7 +96,17 @@ def _line(entry: Entry, puzzle: Puzzle, ids: PuzzleIds) -> dict[str, Any]:
         **content,
         "known_count": entry.known_count,
         "known_solutions": list(map(puzzle.format, entry.known_solutions)),
-        **({"optimum": "game" if isinstance(puzzle, Game) else "least"} if puzzle.has_cost else {}),
+        **(
+            {
+                "optimum": "game"
+                if isinstance(puzzle, Game)
+                else "most"
+                if puzzle.maximises
+                else "least"
+            }
+            if puzzle.has_cost
+            else {}
+        ),
         **({} if entry.known_cost is None else {"known_cost": entry.known_cost}),
         **({"warning": entry.warning} if entry.warning else {}),
         **({"parameters": _parameters(entry)} if entry.parameters else {}),

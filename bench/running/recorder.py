@@ -155,4 +155,5 @@ def _record(
         first_s=attempt.first_s and round(attempt.first_s, 9),
         warmup_s=attempt.warmup_s and round(attempt.warmup_s, 9),
         auto=sys.intern(attempt.auto),
+        improvements=attempt.improvements,
     )

@@ -33,11 +33,11 @@ class Record:
 
     `puzzle` is an id, and `repeat` counts from 0. `verdict` is the solver's own claim; `message`
     is the reason for the judgement or the stop. `solutions` are the first ten of `count`. Under
-    "optimise", `cost` is that of the first solution, and `bound` is a claimed lower bound.
+    "optimise", `cost` is that of the first solution, and `bound` is one that it claims none beats.
     `build_s` and `solve_s` are wall time. `cpu_s` and `peak_mb` cover the worker and any program
     that it ran. `stats` are the backend's counters. `pace_s` is how long a fixed loop took in the
-    worker just afterwards, or None if it was killed. `batch`, `first_s`, `warmup_s` and `auto` are
-    as in Attempt.
+    worker just afterwards, or None if it was killed. `batch`, `first_s`, `warmup_s`, `auto` and
+    `improvements` are as in Attempt.
     """
 
     puzzle: str
@@ -63,16 +63,18 @@ class Record:
     first_s: _Amount | None = None
     warmup_s: _Amount | None = None
     auto: str = ""
+    improvements: tuple[tuple[_Amount, int], ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        return {key: getattr(self, key) for key in self.__dataclass_fields__}
+        values = {key: getattr(self, key) for key in self.__dataclass_fields__}
+        return values | {"improvements": list(map(list, self.improvements))}
 
 
 class PuzzleLine(TypedDict):
     """A line of `puzzles.jsonl`: `Puzzle.to_dict()`, its origin, and what the input knew of it.
 
-    `optimum` is "least" or "game", if it has costs. With `permute`, `original` is the id of the
-    puzzle that was read, `copy` counts from 1, and `unmoved` means that no symmetry is known.
+    `optimum` is "least", "most" or "game", if it has costs. With `permute`, `original` is the id of
+    the puzzle that was read, `copy` counts from 1, and `unmoved` means that no symmetry is known.
     """
 
     id: str

@@ -114,7 +114,10 @@ def _judge_optimum(
             if reason := fault(solution):
                 return f"{_describe(puzzle, solution)} is not a solution: {reason}"
         if outcome.solutions and outcome.cost not in (None, actual := costs[outcome.solutions[0]]):
-            return f"it claims a cost of {outcome.cost}, but its solution has {actual}"
+            # Before the optimum, auxiliary variables in an objective may have slack.
+            is_modest = sign * (outcome.cost or 0) > sign * (actual or 0)
+            if outcome.complete or not (is_modest and "objective" in puzzle.views):
+                return f"it claims a cost of {outcome.cost}, but its solution has {actual}"
         if outcome.complete and not outcome.count and (is_game or cheapest is not None):
             missed = "" if cheapest is None else f"; it missed {_describe(puzzle, cheapest)}"
             return f"it claims no solution, but there is one{missed}"

@@ -11,6 +11,7 @@ from ...models import Game, Puzzle
 from ..choices import noting_choices
 from ..interface import Solver
 from ..outcome import Budget, Find, Optimise, Outcome, Stop, query_on
+from .improvements import Improvements
 from .limits import FINISHED, Limits, NoAnswer, failure_from
 from .resources import cpu_clock
 
@@ -40,6 +41,8 @@ class Attempt:
     """The time of the first unrecorded run on the puzzle."""
     auto: str = ""
     """What its options that are "auto" chose, as in `engine=gluecard4:propagate=true`."""
+    improvements: tuple[tuple[float, int], ...] = ()
+    """Under Optimise, the wall time since building began and the cost of each solution reported."""
 
 
 Attempts = dict[tuple[int, int], Attempt]
@@ -150,7 +153,9 @@ def _timed(
 ) -> Attempt:
     costs, wrapper_s = {"build_s": 0.0, "solve_s": 0.0}, 0.0
     budget = Budget(seconds, seed=limits.seed)
-    seeded = solver._seeded(limits.seed)
+    seeded, found = solver._seeded(limits.seed), Improvements()
+    if isinstance(query, Optimise):
+        budget._listener = found
     cpu, phase, start = cpu_clock(), "build_s", time.perf_counter()
     try:
         with seeded.build(puzzle) as built:
@@ -169,7 +174,10 @@ def _timed(
         costs[phase] = time.perf_counter() - start
         outcome = _failed(error)
     cpu_s = cpu_clock() - cpu
+    found.close()
     if limits.is_late(sum(costs.values()), cpu_s):
         outcome = overdue(outcome)
     costs["solve_s"] -= wrapper_s
-    return attempt_by(solver, outcome, cpu_s=cpu_s, **costs)
+    return attempt_by(
+        solver, found.salvaged(outcome), cpu_s=cpu_s, improvements=tuple(found.costs), **costs
+    )

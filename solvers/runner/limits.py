@@ -14,6 +14,7 @@ from typing import Generic, NamedTuple, TypeVar
 from ...models import InputError
 from ...models.python.files import users_line
 from ..outcome import Stop
+from .improvements import Improvements
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -159,6 +160,10 @@ class Operation(ABC, Generic[_Item, _Result]):
     @abstractmethod
     def failed(self, failure: Failure, **costs: float) -> _Result:
         """The result where it could not run or was killed. `costs` are named as in Attempt."""
+
+    def salvage(self, result: _Result, found: Improvements) -> _Result:
+        """The result of a killed worker, given the solutions that it had reported."""
+        return result
 
     def program_mb(self, result: _Result) -> float:
         """The peak memory of the programs that it ran for this result."""

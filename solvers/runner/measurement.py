@@ -12,6 +12,7 @@ from ..outcome import Find, Outcome, Stop
 from ..registry import get_solver
 from .attempt import Attempt, attempt_by, measure
 from .batches import FIRST_BATCH, BatchSession, BatchSolver, Session
+from .improvements import Improvements
 from .limits import Failure, Limits, Operation
 from .scheduler import apply, run_here
 
@@ -68,6 +69,10 @@ class Measurement(Operation[Puzzle, Attempt]):
 
     def failed(self, failure: Failure, **costs: float) -> Attempt:
         return attempt_by(self.solver, Outcome(failure.stop, message=failure.message), **costs)
+
+    def salvage(self, result: Attempt, found: Improvements) -> Attempt:
+        outcome = found.salvaged(result.outcome)
+        return replace(result, outcome=outcome, improvements=tuple(found.costs))
 
     def program_mb(self, result: Attempt) -> float:
         return float(result.outcome.stats.get("program_mb", 0)) if self.runs_programs else 0.0

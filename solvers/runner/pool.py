@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, Any
 from ...models import InputError
 from ...models.formats.atomic import as_input_error
 from ..outcome import Stop
+from .improvements import Journal
 from .launcher import Child
 from .limits import Failure, Limits, Operation
 from .pickling import dumps, dumps_or_refuse
@@ -113,6 +114,7 @@ class _Supervisor:
         with as_input_error("a worker's temporary file"):
             shared = _shared_file()
         self._progress = mmap.mmap(shared, PROGRESS.size)
+        self._journal = Journal(os.dup(shared), PROGRESS.size)
         self.channel, theirs = Pipe()
         try:
             fds = theirs.fileno(), shared
@@ -207,11 +209,14 @@ class _Supervisor:
         if peak_mb := max(self._peak_mb, resident_mb(members)):
             costs["peak_mb"] = peak_mb
         result = self._operation.failed(Failure(stop, message), **costs)
+        result = self._operation.salvage(result, self._journal.read(self.limits.wall_limit))
         return Reply([result], reusable=False, first=None if self._operation.first_batch else index)
 
     def kill(self) -> None:
         self._child.kill()
         self.channel.close()
+        if not self._progress.closed:
+            os.close(self._journal.file)
         self._progress.close()
         if self._scratch:
             shutil.rmtree(self._scratch, ignore_errors=True)

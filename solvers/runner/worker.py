@@ -18,6 +18,7 @@ from dataclasses import replace
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
+from .improvements import Improvements, Journal
 from .limits import Failure, Limits, Operation, failure_from
 from .process_tree import adopt_orphans, reap_orphans
 from .resources import Memory, cpu_clock
@@ -45,6 +46,7 @@ class Reply(NamedTuple):
 
 def serve(channel: int, shared: int) -> None:
     parent, executor = Connection(channel), _Executor(mmap.mmap(shared, PROGRESS.size))
+    Improvements.journal = Journal(shared, PROGRESS.size)
     loaded: dict[int, tuple[Operation[Any, Any], Limits, Failure | None]] = {}
     while True:
         try:

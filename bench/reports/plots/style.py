@@ -61,12 +61,15 @@ class Plot(NamedTuple):
         return data.getvalue()
 
 
+def line_style(summary: Summary, place: int, column: int) -> dict[str, Any]:
+    dash, colour = divmod(place, len(COLOURS))
+    style = {"color": COLOURS[colour], "marker": _MARKERS[colour], "ls": _DASHES[dash]}
+    return style | {"label": short_name(summary, column, 50), "ms": 4, "lw": 1.4}
+
+
 def series(summary: Summary, with_best: bool = False) -> Iterator[tuple[Array, dict[str, Any]]]:
     for place, column in enumerate(summary.ranked[:MOST_SOLVERS]):
-        dash, colour = divmod(place, len(COLOURS))
-        style = {"color": COLOURS[colour], "marker": _MARKERS[colour], "ls": _DASHES[dash]}
-        style |= {"label": short_name(summary, column, 50), "ms": 4, "lw": 1.4}
-        yield summary.times.seconds[:, column], style
+        yield summary.times.seconds[:, column], line_style(summary, place, column)
     if with_best and summary.virtual_best:
         yield summary.best_s, {"color": GREY, "ls": ":", "lw": 1.4, "label": "virtual best"}
 

@@ -14,6 +14,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from ....models.core.registry import features_of
 from ...stats.summary import NOT_RUN, FamilySummaries, Summary
 from ...stats.times import Array
+from .improvements import improvement_plots
 from .study import study_plot
 from .style import (
     COLOURS,
@@ -49,6 +50,7 @@ def plots(families: FamilySummaries, part: Summary) -> dict[str, Plot]:
 
 
 def _plots(summary: Summary) -> Iterator[Plot]:
+    yield from improvement_plots(summary)
     shown = summary.ranked[:MOST_SOLVERS]
     if not shown:
         return

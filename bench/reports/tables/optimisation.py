@@ -57,7 +57,7 @@ def quality(summary: Summary) -> Table:
         rows=list(map(row, values)),
         values=values,
         note="Checked solutions with no proof, which count as unsolved. A gap is to the best known "
-        "cost, and excess is its mean share of that cost. Bounds are lower bounds, short of that "
+        "cost, and excess is its mean share of that cost. Proved bounds fall short of that "
         f"cost by the mean shown. The best is proved for {proved} of {len(best)} puzzles.",
     )
 
@@ -77,7 +77,7 @@ def optima(summary: Summary) -> Table:
         align="lrrrl",
         rows=[[texts.get(each[key], str(each[key])) for key in keys] for each in values],
         values=values,
-        note="Known is the cost that the input gives. No solution costs less than the bound.",
+        note="Known is the cost that the input gives. No solution is better than the bound.",
     )
 
 

@@ -10,13 +10,14 @@ from typing import Any
 
 from ..models import Entry, InputError, suites
 from ..models.core.registry import all_options
+from ..models.formats.text import decode
 from ..solvers import External
 from ..solvers.registry import resolve
 
 _FORMAT = 1
 _PLAIN = (
     *("task", "limit", "time_limit", "mem_limit", "runs", "warmup", "permute"),
-    *("seed", "jobs", "family", "cluster", "rate", "clock"),
+    *("seed", "jobs", "family", "encoding", "cluster", "rate", "clock"),
 )
 _PROGRAMS = "external", "external_json"
 _OPTIONS = {option.name: option for option in all_options()}
@@ -29,10 +30,10 @@ _SYNONYMS = {"solver": "solvers", "input": "inputs"}
 def read_experiment(path: Path, parser: ArgumentParser) -> Namespace:
     """Parse the file's keys as arguments. Paths and commands start from the file's folder."""
     try:
-        written = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        written = tomllib.loads(decode(path.read_bytes()))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError:
+    except InputError:
         raise InputError(f"{path}: not UTF-8, as TOML must be; save it again as that") from None
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: not TOML: {error}") from None

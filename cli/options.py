@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ..models import FamilyOption, InputError, family_names, get_family
-from ..models.core.registry import all_options, default_family
+from ..models.core.registry import all_options, check_encoding, default_family
 
 _READ = "read_"
 """The prefix of the `dest` of an option of any family but the default one."""
@@ -57,6 +57,8 @@ def add_inputs(parser: ArgumentParser, *, needed: bool = True, families: bool = 
         metavar="INPUT",
         help="a file, a folder, - for standard input, a bundled suite, or a puzzle typed in place",
     )
+    text = "of text files, as cp1250 or shift-jis (default: UTF-8, -16 or -32, cp1252 or cp1251)"
+    add("--encoding", type=_argument(check_encoding), metavar="NAME", help=text)
     for option in default_family().options:
         add_family_option(parser, option)
     if families:
@@ -109,7 +111,7 @@ def add_json(parser: ArgumentParser, thing: str) -> None:
 
 def read_options(arguments: Namespace) -> dict[str, Any]:
     """The options of `add_inputs`, as keywords for `read`."""
-    keys = "family", *(option.name for option in default_family().options)
+    keys = "family", "encoding", *(option.name for option in default_family().options)
     others = {k: v for k, v in vars(arguments).items() if k.startswith(_READ) and v is not None}
     named = {key: getattr(arguments, key) for key in keys}
     return named | {key.removeprefix(_READ): value for key, value in others.items()}

@@ -7,6 +7,7 @@ from typing import Literal, TypedDict
 
 class ReadOptions(TypedDict, total=False):
     family: str | None
+    encoding: str | None
     box: tuple[int, int] | Literal["auto"] | None
     symbols: str | None
     goal: str | None

@@ -35,6 +35,7 @@ def convert(
     out: str | os.PathLike[str] | IO[bytes] | None = None,
     box: BoxChoice = "auto",
     symbols: str | None = None,
+    encoding: str | None = None,
     drop_warnings: bool = False,
     on_invalid: Callable[[Entry], object] | None = None,
 ) -> Conversion:
@@ -75,9 +76,9 @@ def convert(
         return replace(entry, warning="")
 
     if all(isinstance(item, str) for item in items):
-        parts = read_lazily(map(str, items), box=box, symbols=symbols)
+        parts = read_lazily(map(str, items), box=box, symbols=symbols, encoding=encoding)
     else:
-        parts = [read(items, box=box, symbols=symbols)]  # pyright: ignore
+        parts = [read(items, box=box, symbols=symbols, encoding=encoding)]  # pyright: ignore
     entries = filter(is_valid, map(as_sudoku, entries_in(parts)))
     count, warnings = write(map(unwarned, entries), chosen, target)
     warnings = [*dropped.values(), *warnings]

@@ -7,8 +7,10 @@ from ..models.core.registry import owner_of
 from ..models.families.sudoku import FAMILY, BoxChoice
 
 
-def read_sudoku(inputs: Inputs, box: BoxChoice, symbols: str | None) -> list[Entry]:
-    return list(map(as_sudoku, read(inputs, box=box, symbols=symbols)))
+def read_sudoku(
+    inputs: Inputs, box: BoxChoice, symbols: str | None, encoding: str | None
+) -> list[Entry]:
+    return list(map(as_sudoku, read(inputs, box=box, symbols=symbols, encoding=encoding)))
 
 
 def as_sudoku(entry: Entry) -> Entry:

@@ -85,6 +85,8 @@ def compare(
     resumed = stored_options(out) if resume or extend else {}
     runs = resumed["runs"] if repeat and resumed.get("repeated") and not extend else runs
     entries = read(inputs, **reading)
+    if entries and not (resume or extend or any(entry.puzzle for entry in entries)):
+        out = None  # there is nothing to save
     planned = rows_for(entries, permute, seed, is_saved=out is not None)
     if extend and out is not None:
         chosen = all_solvers(Path(out), resolve(solvers) if solvers else [])

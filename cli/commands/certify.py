@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...models import read
 from ...workshop.certificates.certify import Certification, certify
-from ..options import add_analysis, limit_options
+from ..options import add_analysis, limit_options, read_options
 from ..output import Output, place, readable
 
 EXAMPLES = """\
@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    entries = read(arguments.inputs, box=arguments.box, symbols=arguments.symbols)
+    entries = read(arguments.inputs, **read_options(arguments))
 
     def show(each: Certification) -> None:
         output.advance()

@@ -174,7 +174,8 @@ def run(arguments: Namespace) -> int:
         raise
     if not arguments.json:
         print(table(finished, full=arguments.full), flush=True)
-    print(f"Saved. For plots: puzzlebench report {shown} --out report.html", file=sys.stderr)
+    saved = f"Saved. For plots: puzzlebench report {shown} --out report.html"
+    print(saved if finished.folder else "No row can be read, so no run is saved.", file=sys.stderr)
     failed = [r for r in finished.records if r.stop in _FAILURES and arguments.require_answers]
     if failed:
         who = printable(", ".join(dict.fromkeys(f"{r.solver} ({r.stop})" for r in failed)))

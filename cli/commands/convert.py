@@ -46,6 +46,7 @@ def run(arguments: Namespace) -> int:
         out=arguments.out or sys.stdout.buffer,
         box=arguments.box,
         symbols=arguments.symbols,
+        encoding=arguments.encoding,
         drop_warnings=arguments.drop_warnings,
         on_invalid=report,
     )

@@ -11,7 +11,7 @@ from ...models.core.wording import plural
 from ...solvers import Stop
 from ...workshop import Likeness, duplicates
 from ...workshop.solving.answers import DEFAULT_TIME_LIMIT
-from ..options import add_inputs, add_json, add_time_limit, at_least
+from ..options import add_inputs, add_json, add_time_limit, at_least, read_options
 from ..output import Output, place, readable
 
 EXAMPLES = """\
@@ -37,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    entries = read(arguments.inputs, box=arguments.box, symbols=arguments.symbols)
+    entries = read(arguments.inputs, **read_options(arguments))
 
     def show(each: Likeness) -> None:
         output.advance()

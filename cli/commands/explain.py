@@ -13,7 +13,7 @@ from ...models import Entry, InputError, read
 from ...workshop import Explanation, explain
 from ...workshop.explaining.steps import Walkthrough
 from ..explanation.text import TextWriter, as_json
-from ..options import add_analysis, limit_options
+from ..options import add_analysis, limit_options, read_options
 from ..output import Output, save
 
 EXAMPLES = """\
@@ -70,7 +70,7 @@ def run(arguments: Namespace) -> int:
     as_page = arguments.html is not None or bool(arguments.out)
     path = Path(arguments.html) if arguments.html else arguments.out
     try:
-        entries = read(arguments.inputs, box=arguments.box, symbols=arguments.symbols)
+        entries = read(arguments.inputs, **read_options(arguments))
     except InputError as error:
         if as_page and not path and "no such file" in str(error):
             raise InputError(f"{error}; to write the page there, say --out") from None

@@ -21,7 +21,7 @@ EXAMPLES = """\
 Every puzzle is first proved to have exactly one solution. If one is not, nothing is
 written and the exit status is 1. With --force it is printed, marked, with no answer."""
 
-_OPTIONS = "title", "per_page", "paper", "force", "box", "symbols"
+_OPTIONS = "title", "per_page", "paper", "force", "box", "symbols", "encoding"
 
 
 def add_arguments(parser: ArgumentParser) -> None:

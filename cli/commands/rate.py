@@ -11,7 +11,7 @@ from ...models import read
 from ...models.formats.wrapping import pad, width_of
 from ...solvers import Stop
 from ...workshop import Rating, rate
-from ..options import add_analysis, limit_options
+from ..options import add_analysis, limit_options, read_options
 from ..output import Output, readable, short_place
 
 EXAMPLES = """\
@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     label = partial(short_place, longest_name=30)
-    entries = read(arguments.inputs, box=arguments.box, symbols=arguments.symbols)
+    entries = read(arguments.inputs, **read_options(arguments))
     width = max(map(width_of, ["puzzle", *map(label, entries)]))
 
     def row(name: str, rating: str, level: str, effort: str, hardest: str) -> str:

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from ...models import InputError, read, suites
 from ...workshop.diagnosis.repair import Repair, repair
 from ...workshop.symmetry import SYMMETRIES, symmetry_named
-from ..options import add_analysis, limit_options
+from ..options import add_analysis, limit_options, read_options
 from ..output import Output, rule_names, wrap
 from .why import FAILURES, heading, marked_grid
 
@@ -53,7 +53,7 @@ def _is_input(word: str) -> bool:
 
 
 def run(arguments: Namespace) -> int:
-    entries = read(arguments.inputs, box=arguments.box, symbols=arguments.symbols)
+    entries = read(arguments.inputs, **read_options(arguments))
 
     def show(each: Repair) -> None:
         output.advance()

@@ -9,7 +9,7 @@ from ...models import BaseSudoku, Cell, Entry, Puzzle, read
 from ...models.formats.terminal import cell_texts, render_text
 from ...solvers import Stop, Verdict
 from ...workshop.diagnosis.why import Diagnosis, why
-from ..options import add_analysis, limit_options
+from ..options import add_analysis, limit_options, read_options
 from ..output import Output, highlighted_cells, place, readable, small_print, wrap
 
 EXAMPLES = """\
@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    entries = read(arguments.inputs, box=arguments.box, symbols=arguments.symbols)
+    entries = read(arguments.inputs, **read_options(arguments))
 
     def show(each: Diagnosis) -> None:
         output.advance()

@@ -115,6 +115,10 @@ def check_options(options: Mapping[str, Any]) -> None:
             if value is not None:
                 get_family(str(value))
             continue
+        if name == "encoding":
+            if value is not None:
+                check_encoding(value)
+            continue
         if not (option := next((each for each in all_options() if each.name == name), None)):
             raise TypeError(f"unexpected keyword argument {name!r}: no family has such an option")
         if option.check and value != option.default:
@@ -122,6 +126,14 @@ def check_options(options: Mapping[str, Any]) -> None:
                 option.check(value)
             except ValueError as error:
                 raise InputError(str(error)) from None
+
+
+def check_encoding(name: Any) -> str:
+    try:
+        "a".encode(name).decode(name)
+    except (LookupError, TypeError, ValueError):
+        raise InputError(f"{name!r:.40} is not an encoding, such as utf-8 or cp1250") from None
+    return name
 
 
 @cache

@@ -18,6 +18,7 @@ from ..core.registry import check_options, suite_owner
 from ..read_options import ReadOptions
 from .long_list import BLOCK, LongList, stream_for
 from .readers import document_of, read_document, reader_for
+from .text import encoding_of
 
 _Input = str | os.PathLike[str] | Puzzle | Entry
 Inputs = _Input | Iterable[_Input]
@@ -32,8 +33,8 @@ def read(inputs: Inputs, **options: Unpack[ReadOptions]) -> list[Entry]:
 
     A Puzzle or an Entry is passed through. A row that cannot be read becomes an Entry with an
     `error`. An input that cannot be opened, or holds no puzzle at all, raises InputError.
-    `family` settles what cannot be detected. The other keywords are the families' own options,
-    which `get_family(name).options` describes.
+    `family` settles what cannot be detected, and `encoding` overrides the guess for text files.
+    The other keywords are the families' own options, which `get_family(name).options` describes.
     """
     check_options(options)
     several = isinstance(inputs, Iterable) and not isinstance(inputs, str | bytes)
@@ -69,7 +70,8 @@ def read_lazily(names: Iterable[str], **options: Any) -> list[Part]:
 def entries_of(part: Part) -> list[Entry]:
     if isinstance(part, list):
         return part
-    return _parse(b"".join(part.blocks()), part.origin, part.options)
+    options = {**part.options, "encoding": part.encoding and "utf-8"}
+    return _parse(b"".join(part.blocks()), part.origin, options)
 
 
 def read_suite(name: str, options: Options) -> list[Entry]:
@@ -81,13 +83,14 @@ def read_suite(name: str, options: Options) -> list[Entry]:
     ]
     own = {each.name: options[each.name] for each in given if each.in_suites != "ignored"}
     drops_counts = any(each.in_suites == "drops counts" for each in given)
+    own |= {"family": family.name, "encoding": "utf-8"}
     return [
         replace(entry, suite=name, known_count=None if drops_counts else entry.known_count)
-        for entry in _parse(family.suites[name].read_bytes(), name, own | {"family": family.name})
+        for entry in _parse(family.suites[name].read_bytes(), name, own)
     ]
 
 
-def read_bytes(data: bytes, origin: str, options: Options) -> list[Entry]:
+def read_bytes(data: bytes | str, origin: str, options: Options) -> list[Entry]:
     return read_document(document_of(data, origin, options))
 
 
@@ -166,10 +169,17 @@ def _file(path: str, options: Options, lazy: bool) -> Part:
 
 def _load(file: BinaryIO, origin: str, options: Options, lazy: bool) -> Part:
     head = file.read(BLOCK if lazy else -1)
-    start = document_of(head, origin, options)
-    if lazy and (stream := stream_for(start)):
-        return LongList(origin, options, stream, lambda: file, head)
-    if lazy and len(head) == BLOCK:
+    if not lazy:
+        return _parse(head, origin, options)
+    # A head that ends inside a character would hide the encoding.
+    ends = range(len(head) - 4, 0, -4) if len(head) == BLOCK else ()
+    sample = head[: next((n for n in ends if head[n] < 128), None)]
+    start = document_of(sample, origin, options)
+    if stream := stream_for(start):
+        guess = encoding_of(sample)
+        encoding = options.get("encoding") or (guess if guess != "utf_8" else None)
+        return LongList(origin, options, stream, lambda: file, head, encoding=encoding)
+    if len(head) == BLOCK:
         return _parse(head + file.read(), origin, options)
     return _with_hash(read_document(start), head)
 

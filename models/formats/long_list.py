@@ -7,13 +7,13 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 from typing import Any, BinaryIO
 
 from ..core.entry import Entry, InputError
 from ..core.reader import Document, Stream
 from .readers import reader_for, with_strangers
-from .text import decode_lines, wide_encoding
+from .text import decode, undecodable
 
 MANY = 200
 """From this many puzzles on, bulk work repays its start-up time."""
@@ -47,6 +47,14 @@ class LongList:
     """What was taken from a stream that cannot be read again."""
     estimate: int | None = None
     """About how many puzzles it has, if its size is known."""
+    encoding: str | None = None
+    """None if its start is UTF-8, and so may be ASCII: each block is then decoded by itself."""
+
+    def text_of(self, block: bytes) -> str:
+        try:
+            return decode(block, self.encoding and "utf-8")
+        except InputError as error:
+            raise InputError(f"{self.origin}: in one block of it, {error}") from None
 
     def blocks(self, size: Callable[[], int] = lambda: BLOCK) -> Iterator[bytes]:
         """Its bytes, about `size()` at a time, cut only where each block reads the same alone."""
@@ -54,13 +62,19 @@ class LongList:
         try:
             with self.open() as file:
                 head = io.BytesIO(self.head)
-                for chunk in _as_utf_8(iter(lambda: head.read(size()) or file.read(size()), b"")):
+                chunks = iter(lambda: head.read(size()) or file.read(size()), b"")
+                if self.encoding:  # blocks are cut and scanned as UTF-8
+                    errors = "strict" if self.options.get("encoding") else "replace"
+                    chunks = map(str.encode, codecs.iterdecode(chunks, self.encoding, errors))
+                for chunk in chunks:
                     if end := self._last_end(chunk):
                         yield b"".join([*held, memoryview(chunk)[:end]])
                         held, chunk = [], chunk[end:]
                     held.append(chunk)
         except OSError as error:
             raise InputError(f"{self.origin}: {error.strerror}") from None
+        except UnicodeError as error:
+            raise InputError(f"{self.origin}: in one block of it, {undecodable(error)}") from None
         if rest := b"".join(held):
             yield rest
 
@@ -76,15 +90,6 @@ class LongList:
         return 0
 
 
-def _as_utf_8(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """In UTF-8, if they are in UTF-16 or UTF-32."""
-    first = next(chunks, b"")
-    if encoding := wide_encoding(first):
-        texts = codecs.iterdecode(chain([first], chunks), encoding, "replace")
-        return (text.encode() for text in texts)
-    return chain([first], chunks)
-
-
 def entries_in(parts: Iterable[list[Entry] | LongList]) -> Iterator[Entry]:
     """The entries one by one, so that a long list is never all in memory."""
     for part in parts:
@@ -93,5 +98,5 @@ def entries_in(parts: Iterable[list[Entry] | LongList]) -> Iterator[Entry]:
             continue
         line = 1
         for block in part.blocks(lambda: _ENTRY_BLOCK):
-            yield from part.stream.read(decode_lines(block), line)
+            yield from part.stream.read(part.text_of(block), line)
             line += len(block.splitlines())

@@ -18,8 +18,8 @@ from ..core.family import Family
 from ..core.reader import Document, Reader, Stream
 from ..core.registry import all_families, default_family, get_family, read_as
 from .mixed import Owner, by_owner, claimant, is_json_line
-from .refused import refusal
-from .text import LINE_END, decode, is_text
+from .refused import BINARY_MARKS, refusal
+from .text import LINE_END, decode, is_workbook
 
 
 def _table(document: Document) -> Iterator[Reader]:
@@ -150,9 +150,14 @@ def read_document(document: Document) -> list[Entry]:
 
 
 def document_of(content: bytes | str, origin: str, options: Mapping[str, Any]) -> Document:
-    if isinstance(content, bytes) and not is_text(content):
+    if isinstance(content, bytes) and (is_workbook(content) or content.startswith(BINARY_MARKS)):
         return Document(origin, "", options, binary=content)
-    text = (content if isinstance(content, str) else decode(content)).lstrip("\ufeff")
+    try:
+        text = decode(content, options.get("encoding"))
+    except InputError as error:
+        raise InputError(f"{origin}: not a text file or a workbook: {error}") from None
+    if isinstance(content, bytes) and text.count("\0", 0, 4096) > 3:
+        return Document(origin, "", options, binary=content)
     if text.lstrip().startswith("```"):  # pasted from Markdown
         text = re.sub(r"(?m)^ *```\w*", "", text)
     return Document(origin, text, options)

@@ -24,7 +24,6 @@ _TEXTS = {
     "a puzzle file of puzz.link (pzprv3)": r"\s*pzprv3\b",
     "a saved game of Simon Tatham's collection (give its game ID)": r"SAVEFILE:41:",
     "an RTF document": r"\{\\rtf",
-    "a PDF document": r"%PDF",
 }
 _BINARIES = {
     "a file packed with gzip": b"\x1f\x8b",
@@ -33,6 +32,7 @@ _BINARIES = {
     "a PNG picture": b"\x89PNG",
     "a JPEG picture": b"\xff\xd8\xff",
 }
+BINARY_MARKS = tuple(_BINARIES.values())
 _GLANCE = 2**14
 
 

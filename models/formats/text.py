@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
-import codecs
 import re
+
+from ..core.entry import InputError
 
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 LINE_END = re.compile(r"\r\n?|\n")
 """Not splitlines(): it also breaks at characters that no editor counts as ending a line."""
 
+_RANKS = {"utf_8": 0, "cp1252": 1, "cp1251": 1} | dict.fromkeys(
+    ["utf_16", "utf_32", "utf_16_le", "utf_16_be"], 2
+)
+"""The candidates. The library is made for prose, and by itself would find Chinese or Russian
+tidier than a grid's dots and borders."""
+_UNPRINTABLE = 3
+"""No grid is as much of a mess as this, on the library's scale."""
 _PLAIN = {
     **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # full-width
     **dict.fromkeys([0xA0, 0x2007, 0x2009, 0x202F, 0x3000], " "),
-    **dict.fromkeys([0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF], ""),
+    **dict.fromkeys([0x200B, 0x200E, 0x200F, 0x2060], ""),
     **dict.fromkeys(range(0x2500, 0x2580), "+"),  # box drawing
     **dict.fromkeys(map(ord, "─━═"), "-"),
     **dict.fromkeys(map(ord, "│┃║"), "|"),
@@ -29,35 +37,32 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((ZIP, OLE))
 
 
-def is_text(data: bytes) -> bool:
-    head = decode(data[: 4 * 4097])
-    return not (is_workbook(data) or head.count("\0", 0, 4096) > 3 or head.startswith("%PDF"))
+def encoding_of(data: bytes) -> str:
+    """The likeliest encoding. If none fits, UTF-8, so that decoding names a byte at fault."""
+    from charset_normalizer import from_bytes  # a typed puzzle does without it
+
+    found = from_bytes(data, cp_isolation=[*_RANKS], threshold=100, preemptive_behaviour=False)
+    best = min(
+        reversed(list(found)),  # in a tie, Western before Cyrillic
+        key=lambda each: (each.chaos > _UNPRINTABLE, _RANKS[each.encoding], each.chaos),
+        default=None,
+    )
+    return best.encoding if best else "utf_8"
 
 
-def wide_encoding(head: bytes) -> str | None:
-    """UTF-16 or UTF-32, if a byte order mark or the places of zero bytes show it."""
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    for high, low, name in (1, 0, "utf-16-le"), (0, 1, "utf-16-be"):
-        highs = head[high:256:2]
-        if len(highs) >= 8 and highs.count(0) > 0.8 * len(highs) and 0 not in head[low:256:2]:
-            return name
-    return None
-
-
-def decode(data: bytes) -> str:
-    encoding = wide_encoding(data)
-    return data.decode(encoding, errors="replace") if encoding else decode_lines(data)
-
-
-def decode_lines(data: bytes) -> str:
-    """Decode UTF-8, with Windows-1252 for other lines. A wrong guess can garble only a name."""
+def decode(content: bytes | str, encoding: str | None = None) -> str:
+    """A user's file as text, without byte-order marks: joined files have them in the middle too."""
     try:
-        return data.decode()
-    except UnicodeDecodeError:
-        lines = data.splitlines(keepends=True)
-        if len(lines) > 1:
-            return "".join(map(decode_lines, lines))
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+        if isinstance(content, bytes):
+            content = content.decode(encoding or encoding_of(content))
+    except UnicodeError as error:
+        raise undecodable(error) from None
+    return content.replace("\ufeff", "")
+
+
+def undecodable(error: UnicodeError) -> InputError:
+    cause = str(error)
+    if isinstance(error, UnicodeDecodeError):
+        line = error.object.count(b"\n", 0, error.start) + 1
+        cause = f"the byte {error.object[error.start]:#04x} in line {line} is not {error.encoding}"
+    return InputError(f"{cause}; name the file's encoding with --encoding")

@@ -72,7 +72,7 @@ def entries_for(selection: Selection) -> list[Entry]:
     """The selected entries. An invalid one raises InputError."""
     if selection.suite:
         return read_suite(selection.suite, {})
-    entries = read_bytes(selection.text.encode(errors="replace"), _PASTED, {})
+    entries = read_bytes(selection.text.encode(errors="replace").decode(), _PASTED, {})
     if len(entries) > _MOST_PUZZLES:
         raise InputError(
             f"a race takes {_MOST_PUZZLES} puzzles at most; `puzzlebench compare` takes more"

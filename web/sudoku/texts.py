@@ -85,7 +85,7 @@ def _reads_as(text: str, puzzle: Puzzle) -> bool:
 
 @lru_cache(maxsize=4)
 def entry_in(text: str) -> Entry:
-    entries = read_bytes(text.encode(errors="replace"), "text", {})
+    entries = read_bytes(text.encode(errors="replace").decode(), "text", {})
     if len(entries) != 1:
         raise InputError(f"the text holds {len(entries)} puzzles, not one")
     entry = as_sudoku(entries[0])

@@ -11,7 +11,7 @@ import numpy as np
 from ...models import Entry, InputError, Puzzle, Sudoku
 from ...models.families.sudoku.readers.plain_text.reader import read_text
 from ...models.families.sudoku.readers.symbols import Options
-from ...models.formats.text import decode_lines
+from ...models.formats.text import decode
 from ...solvers import Stop, Verdict, get_solver
 from ...solvers.backends.fast import Fast, is_classic
 from ...solvers.backends.fast.driver import Digits, scan
@@ -96,14 +96,14 @@ def _digits(work: KernelWork, given: Iterable[Any]) -> tuple[Digits, dict[int, s
 
 def _line(item: object) -> str:
     """The item, if it is a text of one line."""
-    text = decode_lines(item) if isinstance(item, bytes) else item
+    text = item.decode("latin-1") if isinstance(item, bytes) else item
     text = text.strip() if isinstance(text, str) else ""
     return "" if "\n" in text or "\r" in text else text
 
 
 def _read(item: Any) -> Sudoku:
     if isinstance(item, str | bytes):
-        text = item if isinstance(item, str) else decode_lines(item)
+        text = decode(item)
         entries = list(read_text(text, "", Options()))
         if len(entries) != 1:
             raise ValueError(f"the text holds {len(entries)} puzzles, not one")

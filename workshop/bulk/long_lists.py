@@ -16,7 +16,6 @@ from ...models.families.sudoku.readers.fields import Role
 from ...models.families.sudoku.readers.streaming import LinePattern, SudokuStream
 from ...models.formats.inputs import Part
 from ...models.formats.long_list import BLOCK, LongList
-from ...models.formats.text import decode_lines
 from ...solvers.backends.fast import Fast, is_classic
 from ...solvers.backends.fast.driver import Digits, Numbers, Searched, scan
 from ..solving.answers import Answer, Question, invalid
@@ -109,13 +108,13 @@ def _list(work: KernelWork, part: LongList) -> Iterator[list[_Item]]:
 def _scan(work: KernelWork, part: LongList, block: bytes) -> ScannedBlock:
     stream = part.stream
     if isinstance(stream, SudokuStream) and stream.pattern:
-        return match_lines(decode_lines(block), stream.pattern)
+        return match_lines(part.text_of(block), stream.pattern)
     if not (isinstance(stream, SudokuStream) and stream.is_plain_text):
         lines = np.array([len(block.splitlines())])
-        return ScannedBlock(np.zeros((0, 81), np.uint8), lines, [(0, 0, decode_lines(block))])
+        return ScannedBlock(np.zeros((0, 81), np.uint8), lines, [(0, 0, part.text_of(block))])
     puzzles, lines, stretches = scan(work.kernel, block)
     texts = [(row, block[start:end]) for row, start, end in stretches]
-    odd = [(n, int(lines[n]) - len(text.splitlines()), decode_lines(text)) for n, text in texts]
+    odd = [(n, int(lines[n]) - len(text.splitlines()), part.text_of(text)) for n, text in texts]
     return ScannedBlock(puzzles, lines, odd)
 
 

@@ -61,6 +61,7 @@ def certify(
     replace: bool = False,
     box: BoxChoice = "auto",
     symbols: str | None = None,
+    encoding: str | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     mem_limit: float | None = None,
     jobs: int = 1,
@@ -73,7 +74,7 @@ def certify(
     other options are as for `verify`.
     """
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs)
-    entries, top = read_sudoku(inputs, box, symbols), Path(out)
+    entries, top = read_sudoku(inputs, box, symbols, encoding), Path(out)
     folders = [top / f"{n:04}" for n in range(1, len(entries) + 1)] if entries[1:] else [top]
     plan = {folder: entry.puzzle for folder, entry in zip(folders, entries, strict=False)}
     stale = dict.fromkeys(_folder.check_folders(top, plan, replace))

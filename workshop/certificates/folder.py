@@ -12,6 +12,7 @@ from typing import Any
 from ...models import BaseSudoku, Entry, InputError, Puzzle, Variant
 from ...models.families.sudoku.puzzle_json import from_json, to_json
 from ...models.formats.atomic import as_input_error, write_folder
+from ...models.formats.text import LINE_END, decode
 from .drat import Flaw
 
 FORMAT, VERSION = "puzzlebench-certificate", 1
@@ -27,14 +28,14 @@ def read_text(path: Path) -> str:
     try:
         if not path.is_file():  # a pipe would block for ever
             raise Flaw("it is not a regular file" if path.exists() else "it is missing")
-        text = path.read_text(encoding="utf-8-sig")
+        text = decode(path.read_bytes(), "utf-8")
     except OSError as error:
         raise Flaw(error.strerror) from None
-    except UnicodeDecodeError:
+    except InputError:
         text = "\0"
     if "\0" in text:
         raise Flaw("it is not text" + "; binary DRAT is not read" * (path.name == PROOF))
-    return text
+    return LINE_END.sub("\n", text) if "\r" in text else text
 
 
 def read_index(folder: Path) -> dict[str, Any]:

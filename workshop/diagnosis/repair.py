@@ -85,6 +85,7 @@ def repair(
     use_key: bool = True,
     box: BoxChoice = "auto",
     symbols: str | None = None,
+    encoding: str | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     mem_limit: float | None = None,
     jobs: int = 1,
@@ -100,7 +101,7 @@ def repair(
         raise InputError(f'symmetry must be a name, or "keep", not {symmetry!r}')
     symmetry = "keep" if symmetry.lower() == "keep" else symmetry_named(symmetry)
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs)
-    entries = read_sudoku(inputs, box, symbols)
+    entries = read_sudoku(inputs, box, symbols, encoding)
     return analyse_each(
         entries, partial(search_repair, symmetry, use_key), limits, _repair, on_repair
     )

@@ -66,6 +66,7 @@ def why(
     *,
     box: BoxChoice = "auto",
     symbols: str | None = None,
+    encoding: str | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     mem_limit: float | None = None,
     jobs: int = 1,
@@ -77,7 +78,7 @@ def why(
     options are as for `verify`.
     """
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs)
-    entries = read_sudoku(inputs, box, symbols)
+    entries = read_sudoku(inputs, box, symbols, encoding)
     return analyse_each(entries, _diagnose, limits, _diagnosis, on_diagnosis)
 
 

@@ -59,6 +59,7 @@ def explain(
     guess: bool = False,
     box: BoxChoice = "auto",
     symbols: str | None = None,
+    encoding: str | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     mem_limit: float | None = None,
     jobs: int = 1,
@@ -75,7 +76,10 @@ def explain(
     finders = choose(techniques)
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs)
     report = partial(_explanation, all(finder.family != "own" for finder in finders))
-    entries, analysis = read_sudoku(inputs, box, symbols), explainer(finders, extent, guess)
+    entries, analysis = (
+        read_sudoku(inputs, box, symbols, encoding),
+        explainer(finders, extent, guess),
+    )
     return for_each(entries, analysis, limits, report, on_explanation, _subject)
 
 

@@ -38,6 +38,7 @@ def rate(
     *,
     box: BoxChoice = "auto",
     symbols: str | None = None,
+    encoding: str | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     mem_limit: float | None = None,
     jobs: int = 1,
@@ -48,7 +49,7 @@ def rate(
     The other options are as for `verify`.
     """
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs)
-    entries = read_sudoku(inputs, box, symbols)
+    entries = read_sudoku(inputs, box, symbols, encoding)
     return for_each(entries, rater(), limits, to_rating, on_rating)
 
 

@@ -38,6 +38,7 @@ def duplicates(
     *,
     box: BoxChoice = "auto",
     symbols: str | None = None,
+    encoding: str | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     on_likeness: Callable[[Likeness], object] | None = None,
 ) -> list[Likeness]:
@@ -48,7 +49,7 @@ def duplicates(
     limits = Limits(time_limit=time_limit)
     firsts: dict[Hashable, str] = {}
     results: list[Likeness] = []
-    for entry in read_sudoku(inputs, box, symbols):
+    for entry in read_sudoku(inputs, box, symbols, encoding):
         likeness, copy = _describe(entry, Budget(limits.time_limit))
         keys = [key for key in (likeness.canonical, copy) if key is not None]
         first = next((firsts[key] for key in keys if key in firsts), None)

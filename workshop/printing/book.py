@@ -65,6 +65,7 @@ def print_book(
     solvers: Solvers | None = None,
     box: BoxChoice = "auto",
     symbols: str | None = None,
+    encoding: str | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     mem_limit: float | None = None,
     jobs: int = 1,
@@ -82,7 +83,7 @@ def print_book(
         list(inputs) if isinstance(inputs, Iterable) and not isinstance(inputs, str) else [inputs]
     )
     refuse_if_input(path, given)
-    entries = read_sudoku(given, box, symbols)
+    entries = read_sudoku(given, box, symbols, encoding)
     if not entries or (is_svg and len(entries) > 1):
         hint = "; an SVG file holds one, and a .pdf any number" * bool(entries)
         raise InputError(f"{path}: there are {len(entries)} puzzles{hint}")

@@ -23,7 +23,7 @@ _COMMENT = re.compile(r"c(?![a-z])|[#%]", re.IGNORECASE)
 
 
 def recognises(head: str) -> bool:
-    head = head.lstrip("\ufeff").replace("\xa0", " ")
+    head = head.replace("\xa0", " ")
     # Most lists of Sudoku have no letters at all, and this is far quicker than the search.
     has_header = ("p" in head or "P" in head) and _P_LINE.search(f"\n{head}")
     return bool(has_header or _FIRST_EDGE.match(head))

@@ -102,7 +102,7 @@ _DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
 def _read_json_lines(document: Document, text: str, first_line: int) -> Iterator[Entry]:
     origin, options = document.origin, Options.of(document)
     for number, line in enumerate(LINE_END.split(text), first_line):
-        line, source = line.lstrip("\ufeff").strip(), f"{origin}:{number}"
+        line, source = line.strip(), f"{origin}:{number}"
         if not line or line.startswith("#"):
             continue
         try:

@@ -29,7 +29,7 @@ class FamilyOption:
     default: Any = None
     aliases: tuple[str, ...] = ()
     in_suites: Literal["used", "ignored", "drops counts"] = "used"
-    """What a value does to a bundled suite. The last discards its known counts of solutions."""
+    """What a value does to a bundled suite. The last discards its known counts and costs."""
 
 
 @dataclass(frozen=True, kw_only=True)

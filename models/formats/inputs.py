@@ -84,8 +84,9 @@ def read_suite(name: str, options: Options) -> list[Entry]:
     own = {each.name: options[each.name] for each in given if each.in_suites != "ignored"}
     drops_counts = any(each.in_suites == "drops counts" for each in given)
     own |= {"family": family.name, "encoding": "utf-8"}
+    dropped = {"known_count": None, "known_cost": None} if drops_counts else {}
     return [
-        replace(entry, suite=name, known_count=None if drops_counts else entry.known_count)
+        replace(entry, suite=name, **dropped)
         for entry in _parse(family.suites[name].read_bytes(), name, own)
     ]
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -32,6 +32,8 @@ class Sheet:
     rows: list[Row]
     name: str | None = None
     """None for delimited text, which shows where its rows and columns end."""
+    borders: Mapping[tuple[int, int, bool], int] = field(default_factory=dict)
+    """As in `cell_borders`."""
 
     @cached_property
     def width(self) -> int:

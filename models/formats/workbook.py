@@ -14,6 +14,7 @@ from collections import Counter
 from typing import Any
 
 from ..core.entry import InputError
+from .cell_borders import Borders, borders_in, column_of
 from .sheet import Row, Sheet
 from .text import OLE, ZIP, plain
 
@@ -28,11 +29,14 @@ MAX_CELLS = 25_000_000
 Faults = dict[str, dict[tuple[int, int], str]]
 """By sheet, and by row and column from 0: what to show in a cell that has no value."""
 
-_NOT_COMPUTED = "#UNCOMPUTED!"
+NOT_COMPUTED = "#UNCOMPUTED!"
 _CELL = rb"<(?:\w{1,9}:)?c\s"
 _FILLED = re.compile(_CELL + rb"[^<>]*?\br=[\"']([A-Za-z]{1,9})([0-9]{1,12})[\"'][^<>/]*>")
 _ERROR = re.compile(rb"\bt=[\"']e[\"']")
 _NO_VALUE = re.compile(rb"(?:</f>|<f(?:\s[^<>]*)?/>)\s*(?:<v\s*/>|<v></v>)?\s*</c>")
+_PLACEHOLDER = re.compile(rb"(?:</f>|<f(?:\s[^<>]*)?/>)\s*(?:<v>0?</v>|<v\s*/>)?\s*</c>")
+_STALE = re.compile(rb'\b(?:fullCalcOnLoad="(?:1|true)"|calcCompleted="(?:0|false)")')
+"""The workbook asks to be worked out when it is opened: its writer could not."""
 _SHARED = re.compile(rb"\bt=\"s\"[^<>]*><v>([0-9]{1,9})<")
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)((?:[\s/][^<>]*)?)>")
 
@@ -96,16 +100,33 @@ def inspect(data: bytes) -> Faults:
             return _ods(_part(archive, "content.xml"))
         strings = next((name for name in names if name.lower() == "xl/sharedstrings.xml"), None)
         lengths = list(map(len, _part(archive, strings).split(b"</si>"))) if strings else []
-        targets = {
-            _attribute(tag, "Id"): _attribute(tag, "Target").removeprefix("/").removeprefix("xl/")
-            for tag in _tags("Relationship", _part(archive, "xl/_rels/workbook.xml.rels"))
-        }
+        is_stale = bool(_STALE.search(_part(archive, "xl/workbook.xml")))
         return {
-            _attribute(tag, "name"): _xlsx(
-                _part(archive, "xl/" + targets[_attribute(tag, r"\w+:id")]), lengths
-            )
-            for tag in _tags("sheet", _part(archive, "xl/workbook.xml"))
+            name: _xlsx(_part(archive, path), lengths, is_stale)
+            for name, path in _sheet_paths(archive).items()
         }
+
+
+def _sheet_paths(archive: zipfile.ZipFile) -> dict[str, str]:
+    targets = {
+        _attribute(tag, "Id"): _attribute(tag, "Target").removeprefix("/").removeprefix("xl/")
+        for tag in _tags("Relationship", _part(archive, "xl/_rels/workbook.xml.rels"))
+    }
+    return {
+        _attribute(tag, "name"): "xl/" + targets[_attribute(tag, r"\w+:id")]
+        for tag in _tags("sheet", _part(archive, "xl/workbook.xml"))
+    }
+
+
+def borders_of(data: bytes, sheet: str) -> Borders:
+    """The borders on a sheet of a workbook that `sheets_of` has read. Only XLSX gives any."""
+    if not data.startswith(ZIP):
+        return {}
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if "xl/styles.xml" not in archive.namelist():
+            return {}
+        path = _sheet_paths(archive)[sheet]
+        return borders_in(_part(archive, "xl/styles.xml"), _part(archive, path))
 
 
 def _part(archive: zipfile.ZipFile, name: str) -> bytes:
@@ -125,10 +146,6 @@ def _attribute(tag: bytes, name: str) -> str:
     return html.unescape(found[1][1:-1].decode(errors="replace")) if found else ""
 
 
-def _column(letters: bytes) -> int:
-    return sum((letter - 64) * 26**n for n, letter in enumerate(letters.upper()[::-1])) - 1
-
-
 def _check(rows: int, columns: int, text: int = 0) -> None:
     if rows * columns > MAX_CELLS:
         raise InputError(
@@ -139,7 +156,7 @@ def _check(rows: int, columns: int, text: int = 0) -> None:
         raise InputError(f"its cells hold more than {MAX_BYTES >> 20} MB; save it as CSV")
 
 
-def _xlsx(xml: bytes, lengths: list[int]) -> dict[tuple[int, int], str]:
+def _xlsx(xml: bytes, lengths: list[int], is_stale: bool) -> dict[tuple[int, int], str]:
     columns: set[bytes] = set()
     rows = 0
     for cell in _FILLED.finditer(xml):
@@ -147,15 +164,15 @@ def _xlsx(xml: bytes, lengths: list[int]) -> dict[tuple[int, int], str]:
         rows = max(rows, int(cell[2]))
     uses = Counter(int(use[1]) for use in _SHARED.finditer(xml))
     text = sum(lengths[index] * times for index, times in uses.items() if index < len(lengths))
-    _check(rows, max(map(_column, columns), default=0) + 1, text)
+    _check(rows, max(map(column_of, columns), default=0) + 1, text)
     faults: dict[tuple[int, int], str] = {}
-    for pattern in _ERROR, _NO_VALUE:
+    for pattern in _ERROR, _PLACEHOLDER if is_stale else _NO_VALUE:
         for found in pattern.finditer(xml):
             start = xml.rfind(b"<c ", max(found.start() - 2**14, 0), found.start())
             cell = _FILLED.match(xml, max(start, 0))
-            if cell and (pattern is _ERROR or b't="str"' not in cell[0]):
-                shown = "#ERROR!" if pattern is _ERROR else _NOT_COMPUTED
-                faults[int(cell[2]) - 1, _column(cell[1])] = shown
+            if cell and (pattern is not _NO_VALUE or b't="str"' not in cell[0]):
+                shown = "#ERROR!" if pattern is _ERROR else NOT_COMPUTED
+                faults[int(cell[2]) - 1, column_of(cell[1])] = shown
     return faults
 
 
@@ -181,5 +198,7 @@ def _ods(xml: bytes) -> Faults:
                 _check(next_row, widest, text)
                 if b'value-type="error"' in tag:
                     sheet |= {(row, column + n): "#ERROR!" for n in range(min(times, 99))}
+                elif b"value-type=" not in tag and tag.endswith(b"/"):
+                    sheet[row, column] = NOT_COMPUTED
             column += times
     return faults

@@ -36,7 +36,7 @@ def saved(tmp_path):
         "\ufeffp col 3 2\r\ne\t1\t2\r\n\r\n  e 3  2 \r\n",
         "p edges 3 4\re 1 2\re 2 1\re 2 3\re 3 2\r",
         "p edge 3 2\ne 1 2\ne 2 1\ne 2 3\ne 3 2",
-        "# weights\nP EDGE 3 2\nn 1 7\nc\nE 1 2\nE 2 3\n",
+        "# capitals\nP EDGE 3 2\nc\nE 1 2\nE 2 3\n",
         "p edge 3 2; e 1 2; e 2 3;\n",
     ],
 )
@@ -48,7 +48,7 @@ def test_spellings(saved, text):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("p edge 3 2\ne 1 2\ne 3 3\n", "line 3, 'e 3 3': vertex 3 is joined to itself"),
+        ("p edge 3 2\ne 1 2\ne 4 4\n", "line 3, 'e 4 4': there is no vertex 4"),
         ("p edge 3 1\ne 1 4\n", "line 2, 'e 1 4': there is no vertex 4"),
         ("p edge 3 1\ne 0 1\n", "no vertex 0: they run from 1 to 3"),
         ("p edge 3 1\ne 1 -2\n", "'-2' is not a whole number"),

@@ -85,7 +85,8 @@ BARE = [LINE, f"# Book 1\r\n{LINE} No. 7\r\n\r\n{LINE}:1\r\n", GRID, GRID.replac
 def test_the_first_row_takes_only_what_the_last_would_get(text):
     document = document_of(text, "here", {})
     rows = list(readers())
-    assert [row for row in rows if row.recognises(document)] == [BARE_9X9, rows[-1]]
+    takers = [row.recognises for row in rows if row.recognises(document)]
+    assert takers == [BARE_9X9.recognises, rows[-1].recognises]
 
 
 def test_a_bare_grid_loads_no_other_family_or_reader(tmp_path):

@@ -131,7 +131,7 @@ def test_a_goal_column_is_obeyed():
     own, odd = read("\n".join(rows), goal="blank-last")
     assert own.puzzle == Sliding(BOARD.tiles, goal="blank-first") and "own goal" in own.warning
     assert (own.name, own.known_cost) == ("a", 7)
-    assert "with the blank first or last" in odd.error
+    assert odd.puzzle == Sliding(BOARD.tiles, goal=BOARD.tiles) and odd.puzzle.check([])
 
 
 @pytest.mark.parametrize(

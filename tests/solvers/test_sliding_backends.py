@@ -89,7 +89,7 @@ def test_a_database_of_all_the_tiles_has_the_true_distances():
     table = patterns.build(3, 2, range(1, 6), load_kernel(sliding_kernel))
     found = patterns.Databases(3, 2, [range(1, 6)], table)
     for board in generate_sliding(30, size=(3, 2), method="uniform"):
-        assert found.estimate(board.tiles, board.goal) == answer("bfs", board).cost
+        assert found.estimate(board.tiles, board._homes) == answer("bfs", board).cost
 
 
 @pytest.mark.parametrize("size", [(4, 4), (5, 5), (3, 4), (8, 2), (4, 6), (1, 2)])

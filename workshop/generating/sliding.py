@@ -42,15 +42,17 @@ def generate_sliding(
     rows, columns = (size, size) if isinstance(size, int) else size
     if min(rows, columns) < 1 or not 2 <= rows * columns <= _MOST_CELLS:
         raise InputError(f"a board must have 2 to {_MOST_CELLS:,} cells, not {rows}×{columns}")
-    for name, value, choices in ("method", method, Method), ("goal", goal, Goal):
-        if value not in typing.get_args(choices):
-            offered = " or ".join(typing.get_args(choices))
-            raise InputError(f"the {name} of a sliding puzzle is {offered}, not {value!r}")
+    if method not in typing.get_args(Method):
+        offered = " or ".join(typing.get_args(Method))
+        raise InputError(f"the method of a sliding puzzle is {offered}, not {method!r}")
     if method == "uniform" and moves is not None:
         raise InputError("a number of moves is for the method shuffle, not for uniform")
     check_count("the count", count, 0)
     check_count("the moves", moves or 0, 0, _MOST_MOVES)
-    solved, random = Sliding.solved(rows, columns, goal=goal), Random(f"sliding {seed}")
+    try:
+        solved, random = Sliding.solved(rows, columns, goal=goal), Random(f"sliding {seed}")
+    except ValueError as error:
+        raise InputError(str(error)) from None
     if method == "uniform":
         return (_uniform(solved, random) for _ in range(count))
     length = MOVES_A_CELL * rows * columns if moves is None else moves
@@ -60,7 +62,7 @@ def generate_sliding(
 def _uniform(solved: Sliding, random: Random) -> Sliding:
     while True:
         if 1 in (solved.rows, solved.columns):
-            tiles = list(range(1, len(solved.tiles)))
+            tiles = list(filter(None, solved.tiles))
             tiles.insert(random.randrange(len(solved.tiles)), 0)
         else:
             tiles = random.sample(solved.tiles, len(solved.tiles))

@@ -41,7 +41,8 @@ class _Draft:
     edges: list[tuple[int, int]] = field(default_factory=list)
     error: str = ""
     text: str = ""
-    warning: str = ""
+    loops: list[int] = field(default_factory=list)
+    warnings: dict[str, None] = field(default_factory=dict)
 
     def start(self, words: list[str]) -> None:
         if len(words) != 4 or words[1].lower() not in _FORMATS:
@@ -51,12 +52,14 @@ class _Draft:
 
     def take(self, words: list[str]) -> None:
         match words:
+            case ["e" | "E", one, other] if one == other and 0 < _number(one) <= self.vertices:
+                self.loops.append(int(one))
             case ["e" | "E", one, other]:
                 self.edges.append(edge_between(_number(one), _number(other), self.vertices))
             case ["e" | "E", *_]:
                 raise ValueError("an edge is `e VERTEX VERTEX`")
             case ["n" | "N", _, _]:
-                pass  # a weight, which means nothing to a colouring
+                self.warnings["its vertices' weights are not used: each takes one colour"] = None
             case ["k" | "K", colours] if self.colours is None:
                 self.colours = _number(colours)
             case _:
@@ -68,6 +71,16 @@ class _Draft:
             return Entry(source=source, error=error, text=self.text, name=name)
         known = self.notes.get("chromatic number", "")
         fewest = int(known) if re.fullmatch("[0-9]{1,9}", known) else None
+        warnings = list(self.warnings)
+        if self.loops:
+            loops = f"{plural(len(set(self.loops)), 'self-loop')} (at vertex {self.loops[0]})"
+            warnings.append(f"{loops} left out, as published results do")
+        if known and fewest is None:
+            warnings.append(
+                f"its chromatic number, {known[:20]!r}, is no number, so is not checked"
+            )
+        if colours and self.colours not in (None, colours):
+            warnings.append(f"{colours} colours are used in place of its own {self.colours}")
         colours = colours or self.colours
         if colours is None:
             puzzle, count = ChromaticNumber(self.vertices, self.edges), None
@@ -80,13 +93,15 @@ class _Draft:
             name=name,
             known_cost=fewest,
             known_count=count,
-            warning=self.warning,
+            warning="; ".join(warnings),
         )
 
     def _miscount(self) -> str:
         """Some files list each edge both ways, and the p line counts the lines or the edges."""
-        lines = len(self.edges)
-        if self.promised == lines or self.promised == (distinct := len(set(self.edges))):
+        lines = len(self.edges) + len(self.loops)
+        if self.promised in (lines, len(self.edges)):
+            return ""
+        if self.promised == (distinct := len(set(self.edges)) + len(set(self.loops))):
             return ""
         found = f"{lines} ({distinct} different)" if distinct < lines else str(lines)
         fault = (
@@ -148,5 +163,5 @@ def read(text: str, origin: str, colours: int | None) -> list[Entry]:
     last = drafts[-1]
     is_open = not text[-1].isspace() and number > last.line and line[0] in "eE"
     if is_open and not last.error and 10 * int(line.split()[-1]) <= last.vertices:
-        last.warning = f"line {number} has no line end, so its last number may be cut short"
+        last.warnings[f"line {number} has no line end, so its last number may be cut short"] = None
     return [draft.entry(origin, colours) for draft in drafts]

@@ -5,11 +5,14 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from ...core.entry import Entry, InputError
 from ...core.wording import plural
+from ...formats.mixed import claimant
 from ...formats.text import LINE_END, plain
+from . import ggf
 from .position import MARKS, OthelloPosition
 from .puzzles import OthelloEndgame, OthelloReconstruction
 from .rules import PASS, moves_in, words_in
@@ -31,6 +34,8 @@ _JSON_MOVES = re.compile(r'"moves"\s*:\s*("[^"]*|\[[^]]*)')
 _SAMPLE, _SAMPLE_LINES = 4096, 16
 _ASKS_TO_RECONSTRUCT = re.compile(r"(?im)^\W?[#%] *ask: *reconstruct\W*$")
 _SCORE = r"(?i)\b([a-h][1-8]|pass|pa|ps) *: *([-+]?\d{1,3})\b"
+_BARE_SCORE = re.compile(r"(?i)(?:score\b[ :=]*)?([-+]?\d{1,3})")
+_MAY_CHANGE_THE_GAME = "start", "board", "position", "variant", "rules", "komi"
 _CONTINUES = re.compile(r"(?:[2-9]|\d\d)[.)]")
 
 
@@ -46,6 +51,8 @@ def _with_short_side(line: str) -> str:
 
 def recognises(head: str) -> bool:
     """Whether the text has a board of X and O or a legal opening, which no Sudoku has."""
+    if ggf.START.search(head, 0, _SAMPLE) or re.match(r'\{.*"family": ?"othello', head[:_SAMPLE]):
+        return True
     lines = [line for line in LINE_END.split(head[: 4 * _SAMPLE]) if _tidy(line[:9])]
     lines = [_tidy(line[:400]) for line in lines[:_SAMPLE_LINES]]
     if moves := _JSON_MOVES.search(head, 0, _SAMPLE):
@@ -64,8 +71,8 @@ def recognises(head: str) -> bool:
 
 def claims(line: str) -> bool:
     """Whether the line is a whole board, a game in GGF, or a game that opens legally."""
-    if line.startswith("(;GM[Othello]"):
-        return True
+    if ggf.START.match(line):
+        return line.endswith(";)")
     if re.match(rf"{_MARK}{{64}}", line):
         return _is_board(_tidy(line[:400]))
     return bool(re.match("(?i)(?:[a-h][1-8]){4}", line)) and _opens_a_game(line, 4)
@@ -95,7 +102,7 @@ class _Item(NamedTuple):
     """The text of one puzzle."""
 
     line: int
-    form: Literal["board", "rows", "transcript", "json", "side", "words"]
+    form: Literal["board", "rows", "transcript", "json", "ggf", "side", "words"]
     text: str
 
 
@@ -104,7 +111,7 @@ def read(text: str, origin: str, reconstruct: bool | None) -> list[Entry]:
     items, entries = list(_items(text)), list[Entry]()
     for index, item in enumerate(items):
         heads_a_board = [each.form for each in items[index + 1 : index + 2]] == ["rows"]
-        if item.form == "words" and (not entries or heads_a_board):
+        if item.form == "words" and (not entries or heads_a_board) and _is_title(item.text):
             continue  # a title
         source = f"{origin}:{item.line}"
         try:
@@ -116,11 +123,25 @@ def read(text: str, origin: str, reconstruct: bool | None) -> list[Entry]:
     return entries
 
 
+def _is_title(text: str) -> bool:
+    """Whether it is words, and not a damaged puzzle or one of another family."""
+    has_cells = re.search(r"[0-9._*-]{12}|(?:[0-9]+\W+){6}", text) or claimant(text)
+    return bool(re.search(r"[^\W\d_]{2}", text)) and not has_cells
+
+
 def _items(text: str) -> Iterator[_Item]:
     if records := _json_document(text):
         yield from records
         return
-    lines = list(_lines(text))
+    text = LINE_END.sub("\n", text)
+    games, number, at = list[_Item](), 1, 0
+    for game in ggf.GAME.finditer(text):
+        number, at = number + text.count("\n", at, game.start()), game.start()
+        games.append(_Item(number, "ggf", game[0]))
+    # A server's archive has the number of games before each line's first.
+    rest = re.sub(r"(?m)^[12] +(?=\(;)", "", text) if games else text
+    rest = ggf.GAME.sub(lambda game: "\n" * game[0].count("\n"), rest)
+    lines = sorted([*_lines(rest), *games], key=lambda item: item.line)
     index = 0
     while index < len(lines):
         first, end = lines[index], index + 1
@@ -185,35 +206,59 @@ def _json_document(text: str) -> list[_Item]:
         value = json.loads(text)
     except (ValueError, RecursionError):
         return []
-    records = value if isinstance(value, list) else [value] if isinstance(value, dict) else []
+    if isinstance(value, dict):
+        return [_Item(text[: text.index("{")].count("\n") + 1, "json", json.dumps(value))]
+    records = value if isinstance(value, list) else []
     return [_Item(number, "json", json.dumps(each)) for number, each in enumerate(records, 1)]
 
 
 def _entry(item: _Item, source: str, reconstruct: bool) -> Entry:
-    name, score, games = "", None, ()
+    name, warning, score, games = "", "", None, ()
+    if item.form == "json":
+        item, name, asks, warning = _recorded(item)
+        reconstruct = reconstruct or asks
+    if item.form in ("words", "side"):
+        raise ValueError("the line is neither a board nor a game; start a comment with #")
     if item.form == "board":
-        board, score = _board_and_score(item.text)
-        position = OthelloPosition.parse(board)
+        text, asks = re.subn(r"(?i)\breconstruct\b", "", item.text)
+        board, score, unused = _board_and_score(text)
+        position, reconstruct = OthelloPosition.parse(board), reconstruct or bool(asks)
+        if re.search("[0-9]", unused) and not re.fullmatch(r"[^\W\d].*", unused):
+            warning = f"{unused[:30]!r} is not a score such as +10 or a1:+10, so it is not checked"
+        else:
+            name = name or unused
     elif item.form == "rows":
         position = _drawn(item.text.split("\n"))
+    elif item.form == "ggf":
+        start, position, moves, name, warning = ggf.parse_game(item.text)
+        games = (moves,) if start == OthelloPosition.start() else ()
     else:
-        transcript, name = _recorded(item.text) if item.form == "json" else (item.text, "")
-        position = OthelloPosition.start().replay(words_in(transcript))
-        games = (tuple(move for move in moves_in(transcript) if move != PASS),)
+        position = OthelloPosition.start().replay(words_in(item.text))
+        games = (tuple(move for move in moves_in(item.text) if move != PASS),)
+    entry = Entry(source=source, name=name, warning=warning)
     if reconstruct:
-        puzzle = OthelloReconstruction(position)
-        return Entry(source=source, puzzle=puzzle, name=name, known_solutions=games)
-    return Entry(source=source, puzzle=OthelloEndgame(position), name=name, known_cost=score)
+        return replace(entry, puzzle=OthelloReconstruction(position), known_solutions=games)
+    return replace(entry, puzzle=OthelloEndgame(position), known_cost=score)
 
 
-def _board_and_score(line: str) -> tuple[str, int | None]:
+def _board_and_score(line: str) -> tuple[str, int | None, str]:
+    """The board with its side to move, the best of the scores after it, and any other text."""
     scores = [int(score) for _, score in re.findall(_SCORE, line)]
+    board, *fields = map(str.strip, re.sub(_SCORE, ";", line).replace("/", " ").split(";"))
+    if fields and _SIDE.fullmatch(fields[0]):
+        board += f" {fields.pop(0)}"
+    if side := re.search(
+        r"(?i)(?: (?:black|white)(?: to (?:move|play))?| to (?:move|play))\b", board
+    ):
+        board, fields = board[: side.end()], [board[side.end() :].strip(" .:"), *fields]
+    elif bare := re.search(r" [-+]?[0-9]+$", board):
+        board, fields = board[: bare.start()], [bare[0].strip(), *fields]
+    bare_scores = [found for field in fields if (found := _BARE_SCORE.fullmatch(field))]
+    scores += [int(found[1]) for found in bare_scores]
     if any(abs(score) > 64 for score in scores):
         raise ValueError("a score must be from -64 to +64")
-    board, _, rest = re.split(_SCORE, line)[0].replace("/", " ").partition(";")
-    if _SIDE.fullmatch(side := rest.partition(";")[0].strip()):
-        board += f" {side}"
-    return _with_short_side(board), max(scores, default=None)
+    unused = "; ".join(field for field in fields if field and not _BARE_SCORE.fullmatch(field))
+    return _with_short_side(board), max(scores, default=None), unused
 
 
 def _drawn(lines: list[str]) -> OthelloPosition:
@@ -228,15 +273,21 @@ def _drawn(lines: list[str]) -> OthelloPosition:
     return OthelloPosition.parse("".join(row for row, _ in rows) + f" {side}")
 
 
-def _recorded(text: str) -> tuple[str, str]:
-    """The transcript and the name in a JSON object."""
+def _recorded(item: _Item) -> tuple[_Item, str, bool, str]:
+    """A JSON object's game or board, its name, whether it is to be reconstructed, and a warning."""
     try:
-        record = json.loads(text.strip().rstrip(","))
+        record = json.loads(item.text.strip().rstrip(","))
     except (ValueError, RecursionError):
         raise ValueError("the line is not valid JSON") from None
-    moves = record.get("moves") if isinstance(record, dict) else None
+    record = record if isinstance(record, dict) else {}
+    moves, name = record.get("moves"), str(record.get("name") or "")
+    asks = record.get("family") == OthelloReconstruction.family
     if isinstance(moves, list) and all(isinstance(move, str) for move in moves):
         moves = " ".join(moves)
+    if moves is None and isinstance(board := record.get("puzzle"), str):
+        return item._replace(form="board", text=board), name, asks, ""
     if not isinstance(moves, str):
         raise ValueError('it needs a key "moves" with a transcript, such as "f5d6c3"')
-    return moves, str(record.get("name") or "")
+    unused = next((key for key in _MAY_CHANGE_THE_GAME if record.get(key)), "")
+    warning = unused and f"{unused!r} is not used: the moves are played from the usual start"
+    return item._replace(form="transcript", text=moves), name, asks, warning

@@ -5,23 +5,16 @@ Other packages may use `geometry`.
 
 from __future__ import annotations
 
-from typing import get_args
-
 from ...core.family import Family, FamilyOption, Stored, suites_beside
-from .board import Goal, Sliding
+from .board import Sliding
+from .goals import NAMES, Goal, parse_goal
 from .reader import read, recognises
 
 __all__ = ["FAMILY", "Goal", "Sliding"]
 
 
-def _goal(text: str) -> str:
-    if text not in get_args(Goal):
-        raise ValueError(f"the goal cannot be {text!r}; choose from {', '.join(get_args(Goal))}")
-    return text
-
-
 def _restore(stored: Stored) -> Sliding:
-    tiles = [int(word) for word in str(stored["puzzle"]).split() if word.isdigit()]
+    tiles = [int(word) for word in str(stored["puzzle"]).split("->")[0].split() if word.isdigit()]
     return Sliding(tiles, columns=stored["columns"], goal=stored["goal"])
 
 
@@ -41,10 +34,11 @@ FAMILY = Family(
     options=[
         FamilyOption(
             "goal",
-            "of a sliding puzzle (default: blank-last)",
-            _goal,
-            metavar="|".join(get_args(Goal)),
-            check=_goal,
+            'of a sliding puzzle; TILES as in "1 2 3 8 0 4 7 6 5" (default: blank-last)',
+            parse_goal,
+            metavar="|".join([*NAMES, "TILES"]),
+            check=parse_goal,
+            in_suites="drops counts",
         )
     ],
     suites=suites_beside(__file__, "8-puzzle", "15-puzzle"),

@@ -5,16 +5,17 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import isqrt
 from random import Random
-from typing import Any, Literal, get_args
+from typing import Any
 
 from ...core.puzzle import Minimisation, PathPuzzle, Puzzle, Solution
 from ...core.wording import plural
 from .encoding import unrolled
 from .geometry import cell_name, inversions, linear_conflict, neighbours
+from .goals import NAMES, Goal, goal_tiles, homes_in, named
 
-Goal = Literal["blank-last", "blank-first"]
 State = bytes | tuple[int, ...]
 
 
@@ -22,8 +23,8 @@ State = bytes | tuple[int, ...]
 class Sliding(Minimisation, PathPuzzle):
     """Tiles from 1 up, in reading order, with 0 for the blank. By default the board is square.
 
-    The goal has the tiles in order, and the blank last or first. A solution is the tiles that are
-    moved, in order, and its cost is their number.
+    The goal is "blank-last", "blank-first", "spiral", or the tiles of any solved board. A solution
+    is the tiles that are moved, in order, and its cost is their number.
     """
 
     family = "sliding"
@@ -36,30 +37,43 @@ class Sliding(Minimisation, PathPuzzle):
     goal: Goal
 
     def __init__(
-        self, tiles: Iterable[int], *, columns: int | None = None, goal: Goal = "blank-last"
+        self,
+        tiles: Iterable[int],
+        *,
+        columns: int | None = None,
+        goal: Goal | Sequence[int] = "blank-last",
     ) -> None:
         tiles = tuple(map(operator.index, tiles))
         columns = _side(len(tiles)) if columns is None else operator.index(columns)
-        if goal not in get_args(Goal):
-            raise ValueError(f"the goal is blank-last or blank-first, not {goal!r}")
         if len(tiles) < 2:
             raise ValueError("a board needs at least a tile and the blank")
         if columns < 1 or len(tiles) % columns:
             raise ValueError(f"{len(tiles)} cells do not make rows of {columns}")
         _check_tiles(tiles, columns)
+        goal = named(goal, len(tiles) // columns, columns)
         for name, value in ("tiles", tiles), ("columns", columns), ("goal", goal):
             object.__setattr__(self, name, value)
 
     @classmethod
-    def solved(cls, rows: int, columns: int, *, goal: Goal = "blank-last") -> Sliding:
+    def solved(
+        cls, rows: int, columns: int, *, goal: Goal | Sequence[int] = "blank-last"
+    ) -> Sliding:
         """The solved board."""
-        tiles = range(1, rows * columns)
-        ordered = [0, *tiles] if goal == "blank-first" else [*tiles, 0]
-        return cls(ordered, columns=columns, goal=goal)
+        goal = named(goal, rows, columns)
+        return cls(goal_tiles(goal, rows, columns), columns=columns, goal=goal)
 
     @property
     def rows(self) -> int:
         return len(self.tiles) // self.columns
+
+    @cached_property
+    def _goal_tiles(self) -> tuple[int, ...]:
+        return goal_tiles(self.goal, self.rows, self.columns)
+
+    @cached_property
+    def _homes(self) -> State:
+        """The cell where each tile belongs."""
+        return homes_in(self.goal, self.rows, self.columns)
 
     def movable(self) -> tuple[int, ...]:
         """The tiles beside the blank."""
@@ -87,8 +101,7 @@ class Sliding(Minimisation, PathPuzzle):
         tiles = list(self.tiles)
         if reason := self._replay(tiles, solution):
             return reason
-        wanted = sorted(tiles, key=lambda tile: tile or (self.goal == "blank-last") * len(tiles))
-        for cell, (tile, right) in enumerate(zip(tiles, wanted, strict=True)):
+        for cell, (tile, right) in enumerate(zip(tiles, self._goal_tiles, strict=True)):
             if tile != right:
                 place = cell_name(cell, self.columns)
                 return f"it ends with {_name(tile)} at {place}, where {_name(right)} belongs"
@@ -112,15 +125,16 @@ class Sliding(Minimisation, PathPuzzle):
         return len(solution)
 
     def obstacle(self) -> str | None:
-        count = inversions(self.tiles)
-        if not (reason := self._barrier(self.goal, count)):
+        if not (reason := self._barrier(self.goal)):
             return None
         other = "blank-first" if self.goal == "blank-last" else "blank-last"
         hint = f"; it can reach the other goal (--goal {other})"
-        return reason if self._barrier(other, count) else reason + hint
+        return reason if self._barrier(other) else reason + hint
 
-    def _barrier(self, goal: Goal, count: int) -> str | None:
-        """Why a board with `count` inversions cannot reach the goal, or None."""
+    def _barrier(self, goal: Goal) -> str | None:
+        """Why the board cannot reach the goal, or None."""
+        homes = homes_in(goal, self.rows, self.columns)
+        count = inversions(homes[tile] + 1 for tile in self.tiles if tile)
         if 1 in (self.rows, self.columns):
             stuck = "tiles in a single line cannot pass, and these are out of order"
             return stuck if count else None
@@ -129,18 +143,13 @@ class Sliding(Minimisation, PathPuzzle):
             odd = f"{has}; on a board of odd width every move keeps that odd, and the goal has none"
             return odd if count % 2 else None
         row = self.tiles.index(0) // self.columns
-        away = row if goal == "blank-first" else self.rows - 1 - row
+        away = abs(row - homes[0] // self.columns)
         if (count + away) % 2 == 0:
             return None
         return (
             f"{has} and the blank is {plural(away, 'row')} from home; on a board of even "
             "width every move keeps their sum odd, and the goal's is 0"
         )
-
-    @property
-    def _first(self) -> int:
-        """The tile that belongs in the first cell."""
-        return int(self.goal == "blank-last")
 
     def start(self) -> State:
         # A search holds millions of states, and bytes take a third of the memory.
@@ -154,34 +163,36 @@ class Sliding(Minimisation, PathPuzzle):
             yield state[cell], type(state)(tiles)
 
     def is_goal(self, state: State) -> bool:
-        if self.goal == "blank-first":
-            return state[0] == 0 and list(state) == sorted(state)
-        return state[-1] == 0 and list(state[:-1]) == sorted(state[:-1])
+        return tuple(state) == self._goal_tiles
 
     def estimate(self, state: State) -> int:
-        return linear_conflict(state, self.columns, self._first)
+        return linear_conflict(state, self.columns, self._homes)
 
     def lower_bound(self) -> int:
         return self.estimate(self.start())
 
     def bounded(self, cost: int) -> Puzzle:
-        return unrolled(self.tiles, self.columns, self._first, cost)
+        return unrolled(self.tiles, self.columns, self._homes, cost)
 
     def isomorph(self, random: Random) -> tuple[Sliding, Callable[[Solution], Solution]]:
         if random.random() < 0.5:
             return self, tuple
         cells = [r * self.columns + c for c in range(self.columns) for r in range(self.rows)]
-        # Transposing keeps both corners, so the goal needs only its tiles renamed.
-        goal = Sliding.solved(self.rows, self.columns, goal=self.goal).tiles
+        # The goal stays in order if its tiles are renamed, and transposing keeps both corners.
+        goal = self._goal_tiles
+        if self._homes[0] not in (0, len(goal) - 1):
+            tiles, goal = ([each[c] for c in cells] for each in (self.tiles, goal))
+            return Sliding(tiles, columns=self.rows, goal=goal), tuple
         names = {goal[cell]: tile for cell, tile in zip(cells, goal, strict=True)}
-        twin = Sliding([names[self.tiles[c]] for c in cells], columns=self.rows, goal=self.goal)
+        twin = Sliding([names[self.tiles[c]] for c in cells], columns=self.rows, goal=goal)
         return twin, lambda moves: tuple(names[tile] for tile in moves)
 
     def variable_name(self, variable: int) -> str:
         return f"move {variable + 1}"
 
     def __str__(self) -> str:
-        return self._line() + " blank-first" * (self.goal == "blank-first")
+        goal = f" {self.goal}" if self.goal in NAMES else f" -> {self.goal}"
+        return self._line() + goal * (self.goal != "blank-last")
 
     def _line(self) -> str:
         starts = range(0, len(self.tiles), self.columns)

@@ -17,22 +17,22 @@ _Facts = list[tuple[int, int]]
 """Each is a variable and its value."""
 
 
-def unrolled(tiles: Sequence[int], columns: int, first: int, moves: int) -> Model:
+def unrolled(tiles: Sequence[int], columns: int, homes: Sequence[int], moves: int) -> Model:
     """The Model of solutions with exactly so many moves, none of which undoes the last."""
-    detours, odd = divmod(moves - manhattan(tiles, columns, first), 2)
+    detours, odd = divmod(moves - manhattan(tiles, columns, homes), 2)
     if odd or detours < 0:
         return Model([[0]], [Clause([], label="the number of moves")])
-    return _Unrolling(tiles, columns, first, moves, detours).model()
+    return _Unrolling(tiles, columns, homes, moves, detours).model()
 
 
 class _Unrolling:
     def __init__(
-        self, tiles: Sequence[int], columns: int, first: int, moves: int, detours: int
+        self, tiles: Sequence[int], columns: int, homes: Sequence[int], moves: int, detours: int
     ) -> None:
         self.tiles, self.columns, self.moves, self.detours = tiles, columns, moves, detours
         self.cells = range(len(tiles))
         self.near = neighbours(len(tiles) // columns, columns)
-        self.homes = [(tile - first) % len(self.cells) for tile in self.cells]
+        self.homes = homes
         self.domains: list[set[int]] = [set() for _ in range(self._cell(moves + 1, 0))]
         for start, tile in enumerate(tiles):
             for cell in self.cells:

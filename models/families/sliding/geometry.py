@@ -37,31 +37,33 @@ def inversions(tiles: Iterable[int]) -> int:
     return count
 
 
-def manhattan(tiles: Sequence[int], columns: int, first: int) -> int:
-    """`first` is the tile, 0 or 1, that belongs in the first cell."""
-    return sum(distance(cell, tile - first, columns) for cell, tile in enumerate(tiles) if tile)
+def manhattan(tiles: Sequence[int], columns: int, homes: Sequence[int]) -> int:
+    """`homes` has the cell where each tile belongs."""
+    return sum(distance(cell, homes[tile], columns) for cell, tile in enumerate(tiles) if tile)
 
 
-def linear_conflict(tiles: Sequence[int], columns: int, first: int) -> int:
+def linear_conflict(tiles: Sequence[int], columns: int, homes: Sequence[int]) -> int:
     """Manhattan distance, and two moves for each tile that must leave its line to let others by."""
     total = 0
     for row in range(len(tiles) // columns):
-        total += _line(tiles[row * columns : (row + 1) * columns], row, False, columns, first)
+        total += _line(tiles[row * columns : (row + 1) * columns], row, False, columns, homes)
     for column in range(columns):
-        total += _line(tiles[column::columns], column, True, columns, first)
+        total += _line(tiles[column::columns], column, True, columns, homes)
     return total
 
 
 @lru_cache(maxsize=2**16)
-def _line(tiles: Sequence[int], number: int, is_column: bool, columns: int, first: int) -> int:
+def _line(
+    tiles: Sequence[int], number: int, is_column: bool, columns: int, homes: Sequence[int]
+) -> int:
     """The moves across this row or column."""
     moves, ends = 0, list[int]()
-    for tile in filter(None, tiles):
-        home = divmod(tile - first, columns)[is_column]
-        moves += abs(home - number)
-        if home == number:
+    for home in (homes[tile] for tile in tiles if tile):
+        line = divmod(home, columns)[is_column]
+        moves += abs(line - number)
+        if line == number:
             # All but a longest rising run must leave. `ends` has the lowest end of each length.
-            length = bisect(ends, tile)
+            length = bisect(ends, home)
             moves += 2 * (length < len(ends))
-            ends[length : length + 1] = [tile]
+            ends[length : length + 1] = [home]
     return moves

@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections import Counter
 from dataclasses import replace
 from math import isqrt
-from typing import get_args
 
-from ...core.entry import Entry, InputError
+from ...core.entry import Entry, InputError, warned
 from ...core.wording import plural
-from ...formats.sheet import delimiter_of, rows_of
+from ...formats.mixed import claimant
 from ...formats.text import LINE_END
-from .board import Goal, Sliding
-from .scanner import Draft, drafts_in, is_board, is_nearly_board, one_line, value_of
+from .board import Sliding
+from .goals import Goal, named
+from .scanner import (
+    GOAL_NAME,
+    Draft,
+    Words,
+    drafts_in,
+    is_board,
+    is_goal_label,
+    is_nearly_board,
+    name_of,
+    one_line,
+    value_of,
+)
+from .tables import object_draft, table_in
 
 _UNSOLVABLE = "none", "unsolvable"
-_HEADINGS = {
-    "tiles": "tiles board state start startstate initial initialstate position puzzle",
-    "goal": "goal goalstate target",
-    "cost": "optimallength optimalmoves optimalcost optimal shortest minmoves distance length cost",
-    "name": "id name title instance no number",
-}
-_SAMPLE = 30
+_LABELLED = re.compile(r"#?\s*([A-Za-z _]+?)\s*[:=]\s*(\S.*)")
 _LINES = 130
 _GLANCE = 2048
 # A long run of cells, or four blanks close together.
@@ -32,7 +39,10 @@ _DIGIT_GRID = (
 
 
 def read(text: str, origin: str, goal: Goal | None) -> list[Entry]:
-    drafts = _table_in(text) or [each for each in drafts_in(text) if isinstance(each, Draft)]
+    lines = enumerate(map(str.strip, LINE_END.split(text)), 1)
+    comments = [Words(number, line) for number, line in lines if line.startswith("#")]
+    found = sorted([*(table_in(text) or drafts_in(text)), *comments], key=lambda each: each.number)
+    drafts = _with_goals([_understood(each) if isinstance(each, Words) else each for each in found])
     if not drafts:
         raise InputError(
             f"{origin}: holds no sliding puzzle; write the tiles in rows, or a square board on "
@@ -41,30 +51,78 @@ def read(text: str, origin: str, goal: Goal | None) -> list[Entry]:
     return [_entry(draft, origin, goal) for draft in drafts]
 
 
+def _understood(line: Words) -> Draft | Words:
+    """A Draft, if the line is a JSON object, states a goal, or is too like a puzzle for a title."""
+    number, text = line
+    if text.startswith("{"):
+        try:
+            return object_draft(number, json.loads(text))
+        except (ValueError, RecursionError):
+            return Draft(number, text, [], error="the line is not valid JSON")
+    pair = _LABELLED.fullmatch(text)
+    goal = one_line(number, pair[2] if pair and is_goal_label(pair[1]) else "")
+    if goal.goal or is_nearly_board(goal.cells):
+        return replace(goal, name="goal")
+    if text[0] != "#" and (claimant(text) or re.search(r"[0-9][^\s]{15}$|(?:[0-9]+\W+){7}", text)):
+        return Draft(number, text, [], error="the line is not a sliding puzzle, nor a title")
+    return line
+
+
+def _with_goals(found: list[Draft | Words]) -> list[Draft]:
+    """The boards. A goal that stands first is of those that follow it; else, of those before it."""
+    boards: list[Draft] = []
+    goal = hint = ""
+    done, goals_lead = 0, None
+    has_start = any(isinstance(each, Draft) and not is_goal_label(each.name) for each in found)
+    for each in found:
+        if isinstance(each, Words):
+            hint = name_of(name) if (name := GOAL_NAME.search(each.text)) else hint
+        elif is_goal_label(each.name) and has_start:
+            goals_lead = not boards if goals_lead is None else goals_lead
+            goal = " ".join(each.cells) or each.goal
+            if not goals_lead and done == len(boards):
+                boards.append(replace(each, error="it is a goal, but of no board"))
+            elif not goals_lead:
+                boards[done:] = [replace(b, goal=b.goal or goal) for b in boards[done:]]
+            done = len(boards)
+        else:
+            own = GOAL_NAME.search(each.name)
+            each = replace(each, hint=name_of(own) if own else hint)
+            boards.append(replace(each, goal=each.goal or goal) if goals_lead else each)
+    return [replace(each, hint=each.hint or hint) for each in boards]
+
+
 def _entry(draft: Draft, origin: str, asked: Goal | None) -> Entry:
-    entry = Entry(source=f"{origin}:{draft.number}", name=draft.name)
+    entry = Entry(source=f"{origin}:{draft.number}", name=draft.name, warning=draft.warning)
     try:
         board = _board(draft)
-        goal = _goal(draft.goal, board) if draft.goal else asked or board.goal
+        shape = board.rows, board.columns
+        goal = named(_goal(draft.goal) if draft.goal else asked or board.goal, *shape)
     except ValueError as error:
         return replace(entry, error=str(error), text=draft.text)
+    if draft.goal and asked and not _is_same(asked, goal, shape):
+        entry = warned(entry, f"its own goal, {goal}, is used in place of {asked}")
+    if draft.hint and not _is_same(draft.hint, goal, shape):
+        entry = warned(
+            entry, f"the text speaks of {draft.hint}, but the goal that is used is {goal}"
+        )
     cost, is_unsolvable = value_of(draft.cost), draft.cost.lower() in _UNSOLVABLE
-    warnings = [f"its own goal, {goal}, is used in place of {asked}"] * (asked not in (None, goal))
     if draft.cost and cost is None and not is_unsolvable:
-        warnings.append(f"its length, {draft.cost[:20]!r}, is not a number, so it is not checked")
+        entry = warned(
+            entry, f"its length, {draft.cost[:20]!r}, is not a number, so it is not checked"
+        )
     return replace(
         entry,
         puzzle=Sliding(board.tiles, columns=board.columns, goal=goal),
         known_cost=cost if draft.cost[:1].isdigit() else None,
         known_count=0 if is_unsolvable else None,
-        warning="; ".join(warnings),
     )
 
 
 def _board(draft: Draft) -> Sliding:
     rows = draft.rows
-    if not draft.cells:
-        raise ValueError("the row has no board")
+    if draft.error or not draft.cells:
+        raise ValueError(draft.error or "the row has no board")
     if all(len(row) == 1 for row in rows) and min(map(len, draft.cells)) > 1:
         rows = [list(row[0]) for row in rows]  # single digits need no spaces
     places = [f"line {n}" for n in draft.lines] or [f"row {n + 1}" for n in range(len(rows))]
@@ -79,73 +137,50 @@ def _board(draft: Draft) -> Sliding:
         if len(row) != width:
             cells = plural(len(row), "cell")
             raise ValueError(f"{place} has {cells}, but the board's other rows have {width}")
-    return Sliding(tiles, columns=width if draft.shaped else None)
+    return Sliding(tiles, columns=_width(draft, len(tiles), width if draft.shaped else None))
 
 
-def _goal(text: str, board: Sliding) -> Goal:
-    """Parse a goal, from its name or its tiles."""
+def _width(draft: Draft, cells: int, drawn: int | None) -> int | None:
+    """The number of columns on which the table's fields and the board's own rows agree."""
+    stated = [draft.height, draft.width]
+    if len(sides := re.findall("[0-9]+", draft.size.removesuffix(".0"))) == 2:
+        stated = [own or side for own, side in zip(stated, sides, strict=True)]
+    elif sides and not any(stated) and value_of(sides[0]) not in (cells, cells - 1, drawn):
+        stated = [sides[0], sides[0]]
+    if not any(stated):
+        return drawn
+    high, wide = (value_of(side) if side else None for side in stated)
+    width = wide or (high and cells // high) or 0
+    fits = width and cells == (high or cells // width) * width and drawn in (None, width)
+    if not fits or any(side and not value_of(side) for side in stated):
+        shape = "×".join(side[:9] or "?" for side in stated)
+        found = f"is {cells // drawn}×{drawn}" if drawn else f"has {cells} cells"
+        raise ValueError(f"its shape is given as {shape}, but the board {found}")
+    return width
+
+
+def _goal(text: str) -> Goal:
+    """A goal's name or its tiles, in any way that a board may be written."""
     line = one_line(0, text)
-    cells = list(text) if len(line.cells) == 1 else line.cells
-    for goal in get_args(Goal):
-        tiles = Sliding.solved(board.rows, board.columns, goal=goal).tiles
-        if line.goal == goal or tuple(map(value_of, cells)) == tiles:
-            return goal
-    raise ValueError(
-        f"the goal is {text[:60]!r}, but it must have the tiles of a {board.describe_size()} "
-        "board in order, with the blank first or last"
-    )
+    tiles = list(map(value_of, line.cells))
+    return line.goal or (" ".join(map(str, tiles)) if tiles[1:] and None not in tiles else text)
 
 
-def _table_in(text: str) -> list[Draft] | None:
-    """The boards of a table with a whole board in one field; None for any other text."""
-    if text.lstrip().startswith("{"):
-        return None
-    rows = [
-        row
-        for row in rows_of(text, delimiter_of(text[:8192]))
-        if any(row.cells) and not (row.at(0).startswith("#") and row.at(0) != "#")
-    ]
-    for index, row in enumerate(rows[:_SAMPLE]):
-        columns = _columns(row.cells)
-        below = rows[index + 1 : index + _SAMPLE] if "tiles" in columns and row.cells[1:] else []
-        if any(len(each.at(columns["tiles"])) > 3 for each in below):
-            rows = [each for each in rows[index + 1 :] if each.cells != row.cells]
-            break
-        boards = [n for n, cell in enumerate(row.cells) if is_nearly_board(one_line(0, cell).cells)]
-        if boards and len(row.cells) > 1 and not any("#" in cell for cell in row.cells):
-            # With no headings, a number could be anything, so none is taken for the length.
-            columns = {"tiles": boards[0]} | ({"name": 0} if boards[0] else {})
-            columns |= {"goal": boards[1]} if boards[1:] else {}
-            rows = rows[index:]
-            break
-    else:
-        return None
-    drafts: list[Draft] = []
-    for row in rows:
-        found = {role: row.at(column) for role, column in columns.items() if row.at(column)}
-        board = one_line(row.number, found.pop("tiles", "").replace("\n", "/"))
-        drafts.append(replace(board, text=",".join(row.cells), **found))
-    return drafts
-
-
-def _columns(headings: list[str]) -> dict[str, int]:
-    words = [re.sub(r"\(.*\)|[^a-z0-9]", "", heading.lower()) for heading in headings]
-    columns: dict[str, int] = {}
-    for role, names in _HEADINGS.items():
-        # The earlier name wins: beside `tiles`, a column `puzzle` is a number.
-        if found := [name for name in names.split() if name in words]:
-            columns[role] = words.index(found[0])
-    return columns
+def _is_same(one: Goal, other: Goal, shape: tuple[int, int]) -> bool:
+    try:
+        return named(one, *shape) == other
+    except ValueError:  # it is for another size
+        return False
 
 
 def recognises(head: str) -> bool:
     glance = re.sub(r"#[^\r\n]*", "", head[:_GLANCE]).lstrip()
     if glance.startswith(("{", "<")):
-        return '"family": "sliding"' in glance.partition("\n")[0]
+        return bool(re.match(r'.*"(?:family" ?: ?"sliding"|tiles" ?:)', glance))
     if re.search(_DIGIT_GRID, glance):
         return False
     text = "\n".join(LINE_END.split(head, _LINES)[:_LINES])
-    found = _table_in(text) or list(drafts_in(text))
+    found = table_in(text) or list(drafts_in(text))
     drafts = [each for each in found if isinstance(each, Draft)]
     is_few = len(drafts) <= 2
     likely = [draft for draft in drafts if _is_likely(draft, is_few)]

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from math import isqrt
+from typing import NamedTuple
 
 from ...formats.text import LINE_END, plain
 
 BLANKS = frozenset(["_", "__", ".", "..", "-", "--", "*", "x", "X"])
 
 _NUMBER = re.compile(r"([0-9]{1,6})(?:\.0+)?")
-_GOAL = re.compile(r"\bblank[-_ ](first|last)\b", re.IGNORECASE)
+GOAL_LABELS = "goal goalstate target targetstate end endstate final finalstate finish desired to"
+GOAL_NAME = re.compile(r"\b(?:blank[-_ ](first|last)|spiral|snail)\b", re.IGNORECASE)
+_ARROW = re.compile("->|=>|→")
 _COST = re.compile(r":\s*([0-9]{1,9}|none)\s*$")
 _LABEL = re.compile(r"([^:]*):(?=.*[\s,/])")
 _BORDER = re.compile(r"(?=.*[-=]{3}|\+)[-=+|:\s]+")
@@ -32,6 +34,14 @@ class Draft:
     name: str = ""
     goal: str = ""
     cost: str = ""
+    height: str = ""
+    width: str = ""
+    size: str = ""
+    """Its shape as a table states it. A size is `2x8`, a side, or a number of cells or tiles."""
+    hint: str = ""
+    """A goal that a title or a comment names."""
+    error: str = ""
+    warning: str = ""
     fields: list[int] = field(default_factory=list)
     """For a line of delimited fields, which of them each cell was in."""
     lines: Sequence[int] = ()
@@ -40,6 +50,13 @@ class Draft:
     @property
     def cells(self) -> list[str]:
         return [cell for row in self.rows for cell in row]
+
+
+class Words(NamedTuple):
+    """A line that is no part of a board."""
+
+    number: int
+    text: str
 
 
 def value_of(cell: str) -> int | None:
@@ -63,10 +80,11 @@ def is_nearly_board(cells: Sequence[str], spare: int = 0) -> bool:
 def one_line(number: int, text: str) -> Draft:
     """Parse a line as a board, or as a row of one."""
     body, _, name = text.partition("#")
-    goal = _GOAL.search(body)
-    body = _GOAL.sub("", body)
+    goal = GOAL_NAME.search(body)
+    body = GOAL_NAME.sub("", body)
     cost = _COST.search(body)
     body = body[: cost.start()] if cost else body
+    body, *target = _ARROW.split(body, maxsplit=1)
     if label := _LABEL.match(body.rstrip()):
         name, body = f"{label[1].strip()} {name.strip()}", body[label.end() :]
     body = _NEXT_ROW.sub("/", body).translate(_WRAPPING)
@@ -81,13 +99,17 @@ def one_line(number: int, text: str) -> Draft:
         [[cell for _, cell in row] for row in found],
         shaped="/" in body,
         name=name.strip(),
-        goal=f"blank-{goal[1].lower()}" if goal else "",
+        goal="".join(target).strip() or (name_of(goal) if goal else ""),
         cost=cost[1] if cost else "",
         fields=[n for n, _ in found[0]],
     )
 
 
-def drafts_in(text: str) -> Iterator[Draft | str]:
+def name_of(goal: re.Match[str]) -> str:
+    return f"blank-{goal[1].lower()}" if goal[1] else "spiral"
+
+
+def drafts_in(text: str) -> Iterator[Draft | Words]:
     """The boards, and each line of words. Such a line names the grid that follows it."""
     block: list[Draft] = []
     title, after_gap = "", False
@@ -95,24 +117,33 @@ def drafts_in(text: str) -> Iterator[Draft | str]:
         written = plain(raw)
         if _BORDER.fullmatch(written.strip()):
             continue
-        line = _stored(number, written) or one_line(number, written.partition("//")[0])
-        if not (cells := line.cells):
+        line = one_line(number, written.partition("//")[0])
+        if not (cells := line.cells) and not (
+            line.goal or written.partition("#")[0].strip()[-1:] == ":"
+        ):
             after_gap = True
             continue
         is_words = 2 * sum(value_of(cell) is not None for cell in cells) <= len(cells)
         is_words = is_words and not (len(cells) == 1 and re.fullmatch("[0-9_.]+", cells[0]))
+        is_words = is_words or written.lstrip().startswith('{"')
         if block and (is_words or line.shaped or (after_gap and not _continues(block, cells))):
             yield from _titled(block, title)
             block, title = [], ""
         after_gap = False
         if is_words:
-            yield (title := written.strip(" \t,;:\"'"))
+            yield Words(number, written.strip())
+            title = written.strip(" \t,;:\"'")
         elif line.shaped:
-            yield line
+            yield replace(line, name=line.name or title) if is_goal_label(title) else line
+            title = "" if is_goal_label(title) else title
         else:
             block.append(line)
     if block:
         yield from _titled(block, title)
+
+
+def is_goal_label(text: str) -> bool:
+    return re.sub("[^a-z]", "", text.lower()) in GOAL_LABELS.split()
 
 
 def _continues(block: list[Draft], cells: list[str]) -> bool:
@@ -124,17 +155,8 @@ def _continues(block: list[Draft], cells: list[str]) -> bool:
 
 def _titled(block: list[Draft], title: str) -> list[Draft]:
     found = list(_boards(block))
-    return found if found[1:] else [replace(found[0], name=found[0].name or title)]
-
-
-def _stored(number: int, text: str) -> Draft | None:
-    """A line of `generate --json`, or of a run folder."""
-    if not text.startswith('{"'):
-        return None
-    try:
-        return one_line(number, json.loads(text)["puzzle"])
-    except (ValueError, KeyError, AttributeError, RecursionError):
-        return None
+    is_titled = not found[1:] or is_goal_label(title)
+    return [replace(found[0], name=found[0].name or title), *found[1:]] if is_titled else found
 
 
 def _boards(block: list[Draft]) -> Iterator[Draft]:
@@ -144,6 +166,9 @@ def _boards(block: list[Draft]) -> Iterator[Draft]:
     is_size = len(block) > 2 and size in (rest[:1], rest) and len(size) < rest[1]
     if is_size and is_nearly_board(_grid(block[1:]).cells):
         block = block[1:]  # the first line only gives the size
+    elif len(block) == 2 and len(size) == 2 and (size[0] or 0) * (size[1] or 0) == rest[1] > 2:
+        yield replace(with_blank(block[1]), height=str(size[0]), width=str(size[1]))
+        return
     whole, width = _grid(block), len(block[0].cells)
     if len(block) > 1 and (is_board(whole.cells) or is_nearly_board(whole.cells, spare=width)):
         yield whole

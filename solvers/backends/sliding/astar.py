@@ -37,7 +37,7 @@ class AStar(paths.AStar):
 
     def _estimator(self, puzzle: PathPuzzle) -> Callable[[Any], int]:
         if isinstance(puzzle, Sliding) and self.heuristic == "manhattan":
-            return partial(manhattan, columns=puzzle.columns, first=puzzle._first)
+            return partial(manhattan, columns=puzzle.columns, homes=puzzle._homes)
         if isinstance(puzzle, Sliding) and self.heuristic == "patterns":
-            return partial(databases(puzzle).estimate, goal=puzzle.goal)
+            return partial(databases(puzzle).estimate, homes=puzzle._homes)
         return puzzle.estimate

@@ -54,7 +54,7 @@ class IdaStar(Solver):
             self.load()
 
     def _may_use_patterns(self, board: Sliding) -> bool:
-        is_large = _EASY_CELLS < len(board.tiles) <= patterns.MOST_CELLS
+        is_large = len(board.tiles) > _EASY_CELLS and patterns.has_databases(board)
         return self.heuristic == "patterns" or (self.heuristic == "auto" and is_large)
 
     def _warm_cache(self, puzzles: Iterable[Puzzle]) -> None:
@@ -135,10 +135,15 @@ class _Search:
 
     def __init__(self, board: Sliding, kernel: Kernel, heuristic: str) -> None:
         self.board, self.kernel, self.code = board, kernel, _CODES[heuristic]
-        self.tiles = array("q", patterns.blank_first(board.tiles, board.goal))
+        tiles, self.homes = board.tiles, board._homes
+        self.is_turned = self.homes[0] == len(tiles) - 1
+        if self.is_turned or self.homes[0] == 0:
+            tiles, self.homes = patterns.blank_first(tiles, self.homes), range(len(tiles))
+        self.tiles = array("q", tiles)
         self.facts = array("q", [-1]) * (loops.FACTS * len(self.tiles))
         for cell, near in enumerate(neighbours(board.rows, board.columns)):
             self._note(cell, loops.ROW, divmod(cell, board.columns))
+            self._note(cell, loops.HOME, divmod(self.homes[cell], board.columns))
             self._note(cell, loops.NEAR, near)
         self.stack, self.state = array("q"), array("q", [0, 0])
         self.entries, self.tables = array("q", [0]), b""
@@ -152,7 +157,7 @@ class _Search:
         size = self.board.rows, self.board.columns
         lines = [(axis, line) for axis in (loops.ROW, loops.COLUMN) for line in range(size[axis])]
         extra = (loops.conflicts(self.tiles, self.facts, *line, *size) for line in lines)
-        return manhattan(self.tiles, size[1], 0) + (
+        return manhattan(self.tiles, size[1], self.homes) + (
             sum(extra) if self.code == loops.CONFLICT else 0
         )
 
@@ -183,7 +188,7 @@ class _Search:
     def path(self) -> Solution:
         blanks = self.stack[: loops.FRAME * (self.state[loops.DEPTH] + 1) : loops.FRAME]
         tiles = list(self.board.tiles)
-        if self.board.goal == "blank-last":
+        if self.is_turned:
             tiles.reverse()
         moves: list[int] = []
         for blank, cell in pairwise(blanks):

@@ -1,6 +1,6 @@
 """The inner loops of IDA* and of building a pattern database.
 
-Here tile `t` always belongs in cell `t`. Each call does a set amount of work and returns.
+With pattern databases, tile `t` belongs in cell `t`. Each call does a set amount of work.
 """
 
 from collections.abc import Callable
@@ -18,6 +18,8 @@ UNREACHED = 255
 FACTS = 16
 ROW, COLUMN, MIRROR_CELL, GROUP, SHIFT, MIRROR_GROUP, MIRROR_SHIFT, NEAR = range(8)
 """From NEAR on come the neighbours, and then -1."""
+HOME = 12
+"""The row where the tile belongs, and then the column."""
 
 # A frame of the stack: the blank's cell, how many neighbours have been tried, and two estimates.
 FRAME = 4
@@ -75,7 +77,8 @@ def search(
             mirrored += tables[entry + (step << facts[tile + MIRROR_SHIFT])]
         else:
             axis = ROW if facts[source + ROW] != facts[target + ROW] else COLUMN
-            home, old, new = facts[tile + axis], facts[source + axis], facts[target + axis]
+            home = facts[tile + HOME + axis]
+            old, new = facts[source + axis], facts[target + axis]
             estimate += abs(home - new) - abs(home - old)
             if heuristic == CONFLICT and (home == old or home == new):  # noqa: SIM109
                 estimate -= conflicts(board, facts, axis, home, rows, columns)
@@ -113,9 +116,9 @@ def conflicts(board: Numbers, facts: Numbers, axis: int, line: int, rows: int, c
     moves = ends = 0  # a bit for the lowest end of a run of each length
     for _ in range(length):
         tile = FACTS * board[cell]
-        home = facts[tile + 1 - axis]
+        home = facts[tile + HOME + 1 - axis]
         cell += step
-        if tile > 0 and facts[tile + axis] == line and home < _LONGEST_LINE:
+        if tile > 0 and facts[tile + HOME + axis] == line and home < _LONGEST_LINE:
             higher = ends >> home << home
             moves += 2 if higher else 0
             ends += (1 << home) - (higher & -higher)

@@ -1,6 +1,7 @@
 """Additive pattern databases: for each group of tiles, the moves that they alone need.
 
-They are made for the goal with the blank first. A half turn makes the other goal into that one.
+They are made for the goal with the blank first. Renaming the tiles, and perhaps a half turn, makes
+any goal into that one if its blank is first or last.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from contextlib import suppress
 from itertools import accumulate
 
 from ....models import Puzzle
-from ....models.families.sliding import Goal, Sliding
+from ....models.families.sliding import Sliding
 from ...native.cache import cached
 from ...native.loader import Kernel, load_kernel
 from .loops import UNREACHED, sliding_kernel
@@ -40,18 +41,26 @@ def heuristic_refusal(heuristic: Heuristic, puzzle: Puzzle) -> str | None:
         return None if heuristic == "auto" else f"{heuristic} is for sliding puzzles"
     if heuristic == "patterns" and len(puzzle.tiles) > MOST_CELLS and not puzzle.obstacle():
         return f"pattern databases are for boards of up to {MOST_CELLS} cells"
+    if heuristic == "patterns" and not puzzle.obstacle() and not has_databases(puzzle):
+        return f"pattern databases are for goals with the blank first or last, not {puzzle.goal}"
     return None
+
+
+def has_databases(board: Sliding) -> bool:
+    return len(board.tiles) <= MOST_CELLS and board._homes[0] in (0, len(board.tiles) - 1)
 
 
 def solvable_boards(puzzles: Iterable[Puzzle]) -> Iterator[Sliding]:
     """The sliding puzzles that could need databases."""
     boards = (puzzle for puzzle in puzzles if isinstance(puzzle, Sliding))
-    return (board for board in boards if len(board.tiles) <= MOST_CELLS and not board.obstacle())
+    return (board for board in boards if has_databases(board) and not board.obstacle())
 
 
-def blank_first(tiles: Sequence[int], goal: Goal) -> Sequence[int]:
-    """The same problem, with tile `t` belonging in cell `t`."""
-    return tiles if goal == "blank-first" else [-tile % len(tiles) for tile in reversed(tiles)]
+def blank_first(tiles: Sequence[int], homes: Sequence[int]) -> Sequence[int]:
+    """The same problem, with tile `t` belonging in cell `t`. The blank's home is first or last."""
+    if last := homes[0]:
+        return [last - homes[tile] for tile in reversed(tiles)]
+    return [homes[tile] for tile in tiles]
 
 
 def groups_for(rows: int, columns: int) -> Groups:
@@ -91,8 +100,8 @@ class Databases:
     def total(self, entries: Iterable[int]) -> int:
         return sum(map(self.tables.__getitem__, entries))
 
-    def estimate(self, state: Sequence[int], goal: Goal) -> int:
-        tiles = blank_first(state, goal)
+    def estimate(self, state: Sequence[int], homes: Sequence[int]) -> int:
+        tiles = blank_first(state, homes)
         return max(self.total(self.entries(tiles, False)), self.total(self.entries(tiles, True)))
 
 

@@ -1,6 +1,7 @@
 """A board solved as a person does it: row by row, and the last two rows column by column.
 
-Cells are counted from the corner that is finished first, so the blank's home is always the last.
+Cells are counted from the corner that is finished first, so the blank ends in the last. If the goal
+has it elsewhere, the board is first solved as if the blank had been slid there from its home.
 """
 
 from __future__ import annotations
@@ -24,6 +25,8 @@ class RowByRow(Built):
         """A Step's placements are its moves: each one's index in the solution, and its tile."""
         if reason := self.board.obstacle():
             return Outcome(Stop.COMPLETE, message=reason)
+        if self.board.is_goal(self.board.start()):
+            return Outcome(Stop.LIMIT, [()], stats={"steps": 0})
         solver = _RowSolver(self.board, budget)
         try:
             steps = [step for step in solver.steps() if step.placements]
@@ -35,9 +38,14 @@ class RowByRow(Built):
 class _RowSolver:
     def __init__(self, board: Sliding, budget: Budget) -> None:
         self.rows, self.columns, self.budget = board.rows, board.columns, budget
-        self.order = 1 if board.goal == "blank-last" else -1
+        self.order = 1 if board._homes[0] else -1
         self.tiles = list(board.tiles[:: self.order])
-        self.goal = Sliding.solved(self.rows, self.columns, goal=board.goal).tiles[:: self.order]
+        self.goal = list(board._goal_tiles[:: self.order])
+        self.way_home: list[int] = []
+        while (blank := self.goal.index(0)) < len(self.goal) - 1:
+            cell = blank + (1 if (blank + 1) % self.columns else self.columns)
+            self.goal[blank], self.goal[cell] = self.goal[cell], 0
+            self.way_home.insert(0, blank)
         self.cell_of = {tile: cell for cell, tile in enumerate(self.tiles)}
         self.near = neighbours(self.rows, self.columns)
         self.fixed: set[int] = set()
@@ -45,6 +53,12 @@ class _RowSolver:
         self._reported = 0
 
     def steps(self) -> Iterator[Step]:
+        yield from self._steps_to_corner()
+        for cell in self.way_home:
+            self._slide(cell)
+        yield self._step("bring the blank home", "Bring the blank to its place")
+
+    def _steps_to_corner(self) -> Iterator[Step]:
         width, last = self.columns, len(self.tiles) - 1
         if 1 in (self.rows, width):
             self._lead_blank([last])

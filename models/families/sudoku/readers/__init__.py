@@ -6,9 +6,11 @@ Other packages may use `fields`, `plain_text`, `streaming`, `symbols`.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib import import_module
 
 from ....core.reader import Reader
+from .remarks import with_remarks
 
 READERS = (
     ("text", "BARE_9X9"),  # first, so that the commonest inputs import no other reader
@@ -26,4 +28,6 @@ READERS = (
 
 
 def readers() -> Iterator[Reader]:
-    return (getattr(import_module(f".{module}", __name__), name) for module, name in READERS)
+    for module, name in READERS:
+        row: Reader = getattr(import_module(f".{module}", __name__), name)
+        yield replace(row, read=lambda each, read=row.read: with_remarks(each, read(each)))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from xml.sax import ContentHandler, SAXParseException
 from xml.sax.xmlreader import AttributesImpl
 
-from ....core.entry import Entry, InputError
+from ....core.entry import Entry, InputError, warned
 from ....core.reader import Document, Reader
 from .fields import Field, Role, role_of
 from .record import record_entry
@@ -18,7 +18,12 @@ MAX_DEPTH = 32
 _ABOUT = {
     *("name", "author", "description", "comment", "created", "source", "level", "sourceurl"),
     *("version", "state", "time", "last_played", "note", "command_stack", "mistake_counter"),
+    *("user_note", "hint_usage", "rating_level", "rating_value", "suid", "_id", "folder_id"),
+    *("folder_name", "folder_created"),
 }
+_GRIDS = "original_values", "cells_data", "data"
+_FIELDS_A_CELL = {1: 3, 2: 3, 3: 3, 4: 4, 5: 5}
+"""By the version of the cells: its value, its notes, and whether it can be edited."""
 
 
 @dataclass
@@ -77,7 +82,7 @@ def _read(document: Document) -> list[Entry]:
 
 def _games(element: _Element, outer: list[Field], origin: str, options: Options) -> list[Entry]:
     is_game = _is_game(element)
-    labelled = [pair for pair in element.attributes.items() if pair[0] != "data"]
+    labelled = [pair for pair in element.attributes.items() if pair[0] not in _GRIDS]
     inner = [child for child in element.children if _is_game(child) or child.tag == "folder"]
     for child in element.children:
         if not (_is_game(child) or child.tag == "folder"):
@@ -89,13 +94,23 @@ def _games(element: _Element, outer: list[Field], origin: str, options: Options)
     fields = outer + [Field(label, _role(label, is_game), value) for label, value in labelled]
     entries: list[Entry] = []
     if is_game:
-        data = _givens(element.attributes.get("data") or "".join(element.text))
-        entries.append(record_entry(f"{origin}:{element.line}", data, fields, options))
+        entries.append(_game(element, f"{origin}:{element.line}", fields, options))
     return entries + [entry for child in inner for entry in _games(child, fields, origin, options)]
 
 
+def _game(element: _Element, source: str, fields: list[Field], options: Options) -> Entry:
+    grids = [grid for key in _GRIDS if (grid := element.attributes.get(key))]
+    grids = grids or ["".join(element.text)]
+    try:
+        first, *others = (record_entry(source, _givens(each), fields, options) for each in grids)
+    except ValueError as error:
+        return Entry(source=source, error=str(error), text=grids[0][:8000])
+    differs = any(other.puzzle != first.puzzle for other in others)
+    return warned(first, "it has two grids that differ; the original one is used" * differs)
+
+
 def _is_game(element: _Element) -> bool:
-    return element.tag == "game" or "data" in element.attributes
+    return element.tag == "game" or not element.attributes.keys().isdisjoint(_GRIDS)
 
 
 def _role(label: str, of_a_game: bool) -> Role:
@@ -108,12 +123,16 @@ def _role(label: str, of_a_game: bool) -> Role:
 
 
 def _givens(data: str) -> str:
-    """A saved game has `value|notes|editable|` for each cell."""
-    saved = re.fullmatch(r"\s*version: [0-9]+\s+((?:[0-9]\|[^|]*\|[01]\|){81})\s*", data)
-    if not saved:
+    """The cells of a saved game that cannot be edited."""
+    if not (saved := re.fullmatch(r"(?s)\s*version: ([0-9]{1,9})\s+(.*?)\s*", data)):
         return data
-    parts = saved[1].split("|")
-    return "".join(parts[n] if parts[n + 2] == "0" else "." for n in range(0, 243, 3))
+    if not (step := _FIELDS_A_CELL.get(int(saved[1]))):
+        raise ValueError(f"its cells are of version {saved[1]}, and versions 1 to 5 can be read")
+    parts = [part for part in saved[2].split("|") if part]
+    values, flags = parts[::step], parts[step - 1 :: step]
+    if len(parts) != 81 * step or not set(flags) <= {"0", "1"} or max(map(len, values)) > 1:
+        raise ValueError(f"its cells are not 81 of version {saved[1]}, with {step} fields each")
+    return "".join(value if flag == "0" else "." for value, flag in zip(values, flags, strict=True))
 
 
 OPENSUDOKU = Reader(

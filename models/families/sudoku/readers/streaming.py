@@ -19,6 +19,7 @@ from ..classic import Sudoku
 from .fields import Field, Role, may_state_rule, rule_in
 from .plain_text.reader import read_text
 from .record import record_entry
+from .remarks import comment_warning, notable_comments
 from .symbols import Options
 
 PUZZLE, SOLUTION = "[0-9.]{81}", "[1-9]{81}"
@@ -73,11 +74,25 @@ def sudoku_stream(
     """None unless most of the list seems to be classic 9×9 puzzles."""
     if Options.of(start) not in (Options(), Options((3, 3))):
         return None
+    if _rule_comments(start.text):  # each puzzle needs a warning
+        return None
     if not is_plain_text:
         first = [entry.puzzle for entry in islice(read(start.text, 1), _SAMPLE)]
         if 2 * sum(type(puzzle) is Sudoku and puzzle.size == 9 for puzzle in first) < _SAMPLE:
             return None
-    return SudokuStream(Sudoku.family, read, can_end, pattern, is_plain_text)
+
+    def read_block(text: str, first: int) -> Iterator[Entry]:
+        # Its warning cannot reach the puzzles of other blocks, so it is a row by itself.
+        for line, warning in _rule_comments(text):
+            yield Entry(source=f"{start.origin}:{first + line - 1}", error=warning)
+        yield from read(text, first)
+
+    return SudokuStream(Sudoku.family, read_block, can_end, pattern, is_plain_text)
+
+
+def _rule_comments(text: str) -> list[tuple[int, str]]:
+    found = ((n, comment_warning(each, Sudoku([0] * 81))) for n, each in notable_comments(text))
+    return [(line, warning) for line, warning in found if warning]
 
 
 def text_stream(start: Document) -> SudokuStream | None:

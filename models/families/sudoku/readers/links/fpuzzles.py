@@ -34,7 +34,8 @@ _KNOWN = {
 }
 _KNOWN_IN_CELL = {
     *("value", "given", "region", "givenPencilMarks", "parity"),
-    *("centerPencilMarks", "cornerPencilMarks", "candidates"),
+    *("centerPencilMarks", "cornerPencilMarks", "candidates", "pencilMarks", "notes"),
+    *("row", "col", "column", "i", "j", "x", "y", "index", "id", "selected", "error", "conflict"),
     *_SHADING,
 }
 _SHADED = "extraregion", "clone", "minimum", "maximum", "rowindexer", "columnindexer", "boxindexer"
@@ -81,8 +82,11 @@ def _is_on(data: Mapping[str, Any], key: str) -> bool:
 
 
 def _read_cell(draft: Draft, cell: Cell, written: Mapping[str, Any]) -> None:
+    stated = {"region": _usual_box(draft.rows, cell), **written}
     for key, value in written.items():
-        if key not in _KNOWN_IN_CELL and not is_blank(value):
+        # Some programs keep a private copy of a key beside the real one.
+        is_copy = key.startswith("_") and value == stated.get(key[1:])
+        if key not in _KNOWN_IN_CELL and not is_blank(value) and not is_copy:
             draft.refuse(key, "in a cell")
     if not is_blank(parity := written.get("parity")):  # older than the keys odd and even
         if parity not in ("Odd", "Even"):
@@ -97,6 +101,15 @@ def _read_cell(draft: Draft, cell: Cell, written: Mapping[str, Any]) -> None:
         draft.add("givenPencilMarks", [rules.Candidates(cell, tuple(sorted(digits)))])
 
 
+def _box_height(size: int) -> int:
+    return max(rows for rows in range(1, isqrt(size) + 1) if size % rows == 0)
+
+
+def _usual_box(size: int, cell: Cell) -> int:
+    high = _box_height(size)
+    return (cell.row - 1) // high * high + (cell.column - 1) // (size // high)
+
+
 def _digit(draft: Draft, value: object) -> int:
     if (digit := number(value)) not in draft.digits:
         raise ValueError(f"it has {digit}, but the digits run from 1 to {draft.rows}")
@@ -106,11 +119,11 @@ def _digit(draft: Draft, value: object) -> int:
 def _read_regions(draft: Draft, grid: Mapping[Cell, Mapping[str, Any]]) -> None:
     """A cell names its region only where that is not its usual box; null is none at all."""
     size = draft.rows
-    high = max(rows for rows in range(1, isqrt(size) + 1) if size % rows == 0)
+    high = _box_height(size)
     usual: dict[int, Cells] = {}
     regions: dict[int, Cells] = {}
     for cell, written in grid.items():
-        box = (cell.row - 1) // high * high + (cell.column - 1) // (size // high)
+        box = _usual_box(size, cell)
         usual[box] = (*usual.get(box, ()), cell)
         if (region := written.get("region", box)) is not None and number(region) >= 0:
             regions[number(region)] = (*regions.get(number(region), ()), cell)

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from math import isqrt
 
-from .....core.entry import Entry
+from .....core.entry import Entry, warned
 from .....core.puzzle import Solution
 from .....formats.text import LINE_END, plain
 from ...classic import SMALLEST, BoxChoice, Sudoku
@@ -21,11 +22,13 @@ from .hodoku import from_library, is_library_line
 from .layout import Group, group_lines, most_common, with_name_before, without_header
 from .lines import FIELD, LONG, SEPARATORS, Line, in_symbols, split_line
 from .marks import as_groups, find_mark_grids, from_groups, from_rows, from_string, string_size
+from .ruled import box_of, with_dots
 
 _COUNT = re.compile(r":([0-9]{1,12})(?=:?\s*$|:[0-9A-Za-z ]{16})")
 _MORE_CELLS = re.compile(r"[0-9A-P._*-]{16,}")
 _EMPTY_FIELD = re.compile(r'(?:^|[,;\t])[ "]*[,;\t][ "]*$')
 _LINK = re.compile(r'(?:https?://|www\.)[^\s"]+')
+_SPACED = re.compile("[|│┃║] ")
 USUAL_SIZES = (4, 6, 8, 9, 10, 12, 16, 25, 36, 49)
 
 
@@ -35,17 +38,32 @@ def read_text(text: str, origin: str, options: Options, first_line: int = 1) -> 
     found = find_mark_grids(without_header(lines) if first_line == 1 else lines)
     # The layout asks of the boxes only what size they make.
     groups = group_lines(found, (1, options.size) if options.size else options.box)
-    return join_clipboards((group, _entry(group, origin, options)) for group in groups)
+    written = cache(lambda: _drawing(text))
+
+    def entry(group: Group) -> Entry:
+        top, bottom = (group.lines[n].number - first_line for n in (0, -1))
+        return _entry(group, written()[top : bottom + 1] if bottom > top else [], origin, options)
+
+    return join_clipboards((group, entry(group)) for group in groups)
 
 
-def _entry(group: Group, origin: str, options: Options) -> Entry:
+def _drawing(text: str) -> list[str]:
+    """The lines as they are drawn, but with dots where a ruled grid has spaces for blanks."""
+    lines = LINE_END.split(text)
+    return with_dots(lines) if _SPACED.search(text) else lines
+
+
+def _entry(group: Group, drawing: list[str], origin: str, options: Options) -> Entry:
     source = f"{origin}:{group.lines[0].number}"
     try:
         if len(group.lines) == 1 and not group.marks:
             return _one_line(group.lines[0], source, options)
-        puzzle = from_rows(group.lines, options.box) if group.marks else _grid(group, options)
-        warning = warn_of_rules(group.title)
-        return Entry(source=source, puzzle=puzzle, name=group.title, warning=warning)
+        is_square = group.marks or {line.width for line in group.lines} == {len(group.lines)}
+        box, note = box_of(group.lines, drawing, options.box) if is_square else (options.box, "")
+        options = replace(options, box=box)
+        puzzle = from_rows(group.lines, box) if group.marks else _grid(group, options)
+        warning = warn_of_rules(group.title, *(line.comment for line in group.lines))
+        return warned(Entry(source=source, puzzle=puzzle, name=group.title, warning=warning), note)
     except ValueError as error:
         written = "\n".join(line.text for line in group.lines)
         return Entry(source=source, error=str(error), text=written, name=group.title)
@@ -90,7 +108,7 @@ def whole_line(number: int, text: str, options: Options, after_gap: bool = False
 
 def _lines(text: str, options: Options, first_line: int = 1) -> Iterator[Line]:
     after_gap = False
-    for number, line in enumerate(LINE_END.split(text), first_line):
+    for number, line in enumerate(_drawing(text), first_line):
         line = plain(line).strip()
         skipped = not line or line.startswith("#") or (number == 1 and line[:-1] == "sep=")
         if not skipped:
@@ -102,6 +120,8 @@ def _one_line(line: Line, source: str, options: Options) -> Entry:
     box, values = options.box, VALUES
     if line.form == "link":
         entry = read_link(str(line.cells), source)
+        is_classic = isinstance(entry.puzzle, Sudoku)
+        entry = warned(entry, warn_of_rules(line.before) if is_classic else "")
         return replace(entry, name=line.before or entry.name)
     if line.form == "exponent" or (isinstance(line.cells, str) and is_rounded(line.cells)):
         raise ValueError(f"line {line.number}: {lost_digits(str(line.cells))}")

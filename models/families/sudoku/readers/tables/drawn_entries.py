@@ -8,9 +8,10 @@ from dataclasses import replace
 from enum import Enum, auto
 from itertools import product
 
-from .....core.entry import Entry
+from .....core.entry import Entry, warned
 from .....formats.sheet import Sheet, address
 from ...classic import Sudoku, cell_name
+from ..borders import drawn_box
 from ..fields import Role, role_of, warn_of_rules
 from ..record import is_grid_like, record_entry
 from ..symbols import Options, sudoku_from
@@ -117,7 +118,8 @@ class _Reader:
         area = f"{self._address(top, left)}:{self._address(rows[-1], columns[-1])}"
         try:
             self._check_whole(rows, columns, cells)
-            puzzle = sudoku_from(cells, size, self.options)[0]
+            box, note = drawn_box(size, *self._borders(rows, columns), self.options.box)
+            puzzle = sudoku_from(cells, size, replace(self.options, box=box))[0]
             if confidence is Confidence.NONE:
                 raise ValueError(
                     f"a first or last row or column is empty, so it is not clear that the grid "
@@ -133,7 +135,19 @@ class _Reader:
         is_cut = grid.rows.missing + grid.columns.missing > 0 and not is_valid
         warning = f"the grid was taken to be {area}; if it is not, {_REMEDY}"
         is_sure = confidence is Confidence.SURE and grid.is_size_certain and not is_cut
-        return Entry(source=source, puzzle=puzzle, name=name, warning="" if is_sure else warning)
+        entry = Entry(source=source, puzzle=puzzle, name=name, warning="" if is_sure else warning)
+        return warned(entry, note)
+
+    def _borders(self, rows: list[int], columns: list[int]) -> list[list[set[int]]]:
+        """Where the heaviest lines inside the grid cross each row, and each column."""
+        weight = self.sheet.borders.get
+        across = [[weight((r, c, False), 0) for c in columns[1:]] for r in rows]
+        down = [[weight((r, c, True), 0) for r in rows[1:]] for c in columns]
+        most = max(max(line, default=0) for line in across + down)
+        return [
+            [{n for n, each in enumerate(line, 1) if each == most} for line in lines]
+            for lines in (across, down)
+        ]
 
     def _check_whole(self, rows: list[int], columns: list[int], cells: list[str]) -> None:
         size, values = len(rows), self.options.values

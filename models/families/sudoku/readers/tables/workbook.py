@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from .....core.entry import Entry, InputError
+from .....core.entry import Entry, InputError, warned
 from .....core.reader import Document, Reader
-from .....formats.sheet import Sheet
+from .....formats.sheet import Sheet, address
 from .....formats.text import is_workbook
-from .....formats.workbook import hides_errors, sheets_of
+from .....formats.workbook import NOT_COMPUTED, borders_of, hides_errors, sheets_of
 from ..plain_text.reader import has_cells, read_text
 from ..symbols import Options
 from .columns import find_columns
@@ -20,22 +20,45 @@ def _read(document: Document) -> list[Entry]:
     sheets = [s for s in sheets_of(data, origin) if any(any(row.cells) for row in s.rows)]
     lists = [_list_on(sheet, options) for sheet in sheets]
     drawn = [sheet for sheet, found in zip(sheets, lists, strict=True) if found is None]
+    try:
+        drawn = [replace(sheet, borders=borders_of(data, sheet.name or "")) for sheet in drawn]
+    except (ValueError, SyntaxError, KeyError) as error:
+        raise InputError(f"{origin}: the workbook's styles are damaged ({error!s:.100})") from None
     drawings = iter(read_drawings(drawn, options))
     found = [next(drawings) if some is None else some for some in lists]
+    found = list(map(_with_formulas, sheets, found))
     entries = [entry for some in found for entry in some]
     if not entries:
         raise InputError(f"{origin}: holds no puzzle; put one in each row, or draw grids in cells")
     if hides_errors(data):
         note = "the workbook has cells with errors, which are read as empty; save it as XLSX"
-        entries = [_warned(entry, note) for entry in entries]
+        entries = [warned(entry, note) for entry in entries]
     for sheet, some in zip(sheets, found, strict=True):
         if not some:
-            entries[0] = _warned(entries[0], f"the sheet {sheet.name!r} holds no puzzle")
+            entries[0] = warned(entries[0], f"the sheet {sheet.name!r} holds no puzzle")
     return entries
 
 
-def _warned(entry: Entry, note: str) -> Entry:
-    return replace(entry, warning="; ".join(filter(None, [entry.warning, note])))
+def _with_formulas(sheet: Sheet, entries: list[Entry]) -> list[Entry]:
+    """The entries, with the formulas that have no saved value named as the cause of an error."""
+    cells = [
+        address(row.number, column)
+        for row in sheet.rows
+        if NOT_COMPUTED in row.cells
+        for column, cell in enumerate(row.cells)
+        if cell == NOT_COMPUTED
+    ]
+    if not cells:
+        return entries
+    more = f" and {len(cells) - 3} more" * (len(cells) > 3)
+    cause = (
+        f"the formulas in {', '.join(cells[:3])}{more} have no saved value; "
+        "open the workbook in a spreadsheet program, and save it again"
+    )
+    if all(entry.puzzle for entry in entries) and entries:
+        return [warned(entry, cause) for entry in entries]
+    entries = entries or [Entry(source=sheet.source(1, 0), error="no puzzle is found")]
+    return [e if e.puzzle else replace(e, error=f"{e.error}; {cause}") for e in entries]
 
 
 def _list_on(sheet: Sheet, options: Options) -> list[Entry] | None:

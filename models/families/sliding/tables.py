@@ -1,0 +1,93 @@
+"""Finds the boards in a table or a JSON object, with the shape, goal and length beside them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ...formats.sheet import delimiter_of, rows_of
+from .scanner import GOAL_LABELS, Draft, is_nearly_board, one_line
+
+_HEADINGS = {
+    "tiles": "tiles board state start startstate initial initialstate position puzzle from",
+    "goal": GOAL_LABELS,
+    "cost": "optimallength optimalmoves optimalcost optimal shortest minmoves distance length cost",
+    "name": "id name title instance no number",
+    "height": "rows nrows numrows height h",
+    "width": "columns cols ncols numcols ncolumns width w",
+    "size": "shape size dimensions dims grid",
+}
+_RULE = re.compile("metric|variant|rules?|wrap(?:around)?|toroidal|torus|blank|weights?|walls?")
+_SAMPLE = 30
+
+
+def table_in(text: str) -> list[Draft] | None:
+    """The boards of a table with a whole board in one field; None for any other text."""
+    if re.match(r"(?:\s*+#.*+)*+\s*+\{", text):
+        return None
+    rows = [
+        row
+        for row in rows_of(text, delimiter_of(text.lstrip("\n")[:8192]))
+        if any(row.cells) and not (row.at(0).startswith("#") and row.at(0) != "#")
+    ]
+    for index, row in enumerate(rows[:_SAMPLE]):
+        columns = _columns(headings := row.cells)
+        below = rows[index + 1 : index + _SAMPLE] if "tiles" in columns and row.cells[1:] else []
+        if any(len(each.at(columns["tiles"])) > 3 for each in below):
+            break
+        boards = [n for n, cell in enumerate(row.cells) if _is_board(cell)]
+        if boards and len(row.cells) > 1 and not any("#" in cell for cell in row.cells):
+            # With no headings, a number could be anything, so none is taken for the length.
+            columns = {"tiles": boards[0]} | ({"name": 0} if boards[0] else {})
+            columns |= {"goal": boards[1]} if boards[1:] else {}
+            headings = []
+            break
+    else:
+        return None
+    # Above it stand titles, but perhaps damaged boards too.
+    above = [row for row in rows[:index] if len(re.findall("[0-9]+", " ".join(row.cells))) > 5]
+    return [
+        _draft(row.number, row.cells, headings, columns)
+        for row in above + rows[index:]
+        if row.cells != headings
+    ]
+
+
+def object_draft(number: int, data: Mapping[str, object]) -> Draft:
+    """A JSON object is a table of one row."""
+    cells = ["" if value is None else str(value) for value in data.values()]
+    return _draft(number, cells, [*data], _columns([*data]))
+
+
+def _draft(number: int, cells: list[str], headings: list[str], columns: dict[str, int]) -> Draft:
+    found = {role: cells[n] for role, n in columns.items() if n < len(cells) and cells[n]}
+    board = one_line(number, found.pop("tiles", "").replace("\n", "/"))
+    for n, cell in enumerate(cells):
+        if cell and n not in columns.values():
+            label = repr(headings[n][:30]) if n < len(headings) else f"field {n + 1}"
+            if "goal" not in found and (_is_board(cell) or one_line(0, cell).goal):
+                found["error"] = f"{label} may hold its goal; if so, name the column goal"
+            elif n < len(headings) and _RULE.fullmatch(_word(headings[n])):
+                found["warning"] = f"{label} may state a rule, and is not used"
+            elif not headings and re.fullmatch("[0-9]+ ?[x×] ?[0-9]+", cell):
+                found["size"] = cell
+    return replace(board, text=",".join(cells), **found)
+
+
+def _is_board(cell: str) -> bool:
+    return is_nearly_board(one_line(0, cell).cells)
+
+
+def _word(heading: str) -> str:
+    return re.sub(r"\(.*\)|[^a-z0-9]", "", heading.lower())
+
+
+def _columns(headings: list[str]) -> dict[str, int]:
+    words = list(map(_word, headings))
+    columns: dict[str, int] = {}
+    for role, names in _HEADINGS.items():
+        # The earlier name wins: beside `tiles`, a column `puzzle` is a number.
+        if found := [name for name in names.split() if name in words]:
+            columns[role] = words.index(found[0])
+    return columns

@@ -24,6 +24,7 @@ MAY_IMPORT = {
 # The backends, tools and pages that are made for one family alone.
 MADE_FOR = {
     "sudoku": [
+        "cli.commands.check_proof",
         "cli.commands.convert",
         "cli.commands.generate",
         "cli.commands.why",

@@ -16,6 +16,9 @@ _MAX_CELL_LINES = 60
 _HINT = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)
 _LONG_RUN = re.compile("[0-9.]{64}")
 
+Borders = Mapping[tuple[int, int, bool], int]
+"""The weight of the line above a cell (True) or to its left (False), by row and column from 0."""
+
 
 class Row(NamedTuple):
     number: int
@@ -32,8 +35,7 @@ class Sheet:
     rows: list[Row]
     name: str | None = None
     """None for delimited text, which shows where its rows and columns end."""
-    borders: Mapping[tuple[int, int, bool], int] = field(default_factory=dict)
-    """As in `cell_borders`."""
+    borders: Borders = field(default_factory=dict)
 
     @cached_property
     def width(self) -> int:

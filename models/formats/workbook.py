@@ -14,8 +14,7 @@ from collections import Counter
 from typing import Any
 
 from ..core.entry import InputError
-from .cell_borders import Borders, borders_in, column_of
-from .sheet import Row, Sheet
+from .sheet import Borders, Row, Sheet
 from .text import OLE, ZIP, plain
 
 # The records of a cell, and of a formula, whose value is an error.
@@ -38,6 +37,14 @@ _PLACEHOLDER = re.compile(rb"(?:</f>|<f(?:\s[^<>]*)?/>)\s*(?:<v>0?</v>|<v\s*/>)?
 _STALE = re.compile(rb'\b(?:fullCalcOnLoad="(?:1|true)"|calcCompleted="(?:0|false)")')
 """The workbook asks to be worked out when it is opened: its writer could not."""
 _SHARED = re.compile(rb"\bt=\"s\"[^<>]*><v>([0-9]{1,9})<")
+_SIDES = {
+    "left": (0, 0, False),
+    "right": (0, 1, False),
+    "top": (0, 0, True),
+    "bottom": (1, 0, True),
+}
+_WEIGHTS = {"none": 0, "hair": 1, "dotted": 1, "dashed": 1, "thin": 2, "thick": 4, "double": 4}
+_STYLED = re.compile(rb'<c r="([A-Z]{1,3})([0-9]{1,7})"[^<>]*? s="([0-9]{1,6})"')
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)((?:[\s/][^<>]*)?)>")
 
 
@@ -126,7 +133,35 @@ def borders_of(data: bytes, sheet: str) -> Borders:
         if "xl/styles.xml" not in archive.namelist():
             return {}
         path = _sheet_paths(archive)[sheet]
-        return borders_in(_part(archive, "xl/styles.xml"), _part(archive, path))
+        return _borders(_part(archive, "xl/styles.xml"), _part(archive, path))
+
+
+def _borders(styles: bytes, sheet: bytes) -> Borders:
+    """From `styles.xml` and a sheet's XML."""
+    from defusedxml.ElementTree import fromstring
+
+    root = fromstring(styles)
+    kinds = [
+        {
+            place: _WEIGHTS.get(side.get("style", "none"), 3)
+            for name, place in _SIDES.items()
+            for side in border.iterfind(f"{{*}}{name}[@style]")
+        }
+        for border in root.iterfind("{*}borders/{*}border")
+    ]
+    formats = [int(each.get("borderId", 0)) for each in root.iterfind("{*}cellXfs/{*}xf")]
+    drawn = {n: kinds[kind] for n, kind in enumerate(formats) if kind < len(kinds) and kinds[kind]}
+    borders: dict[tuple[int, int, bool], int] = {}
+    for letters, number, style in _STYLED.findall(sheet) if drawn else ():
+        for (down, across, is_above), weight in drawn.get(int(style), {}).items():
+            edge = int(number) - 1 + down, _column(letters) + across, is_above
+            borders[edge] = max(weight, borders.get(edge, 0))
+    return borders
+
+
+def _column(letters: bytes) -> int:
+    """The column, from 0, that letters such as `AB` name."""
+    return sum((letter - 64) * 26**n for n, letter in enumerate(letters.upper()[::-1])) - 1
 
 
 def _part(archive: zipfile.ZipFile, name: str) -> bytes:
@@ -164,7 +199,7 @@ def _xlsx(xml: bytes, lengths: list[int], is_stale: bool) -> dict[tuple[int, int
         rows = max(rows, int(cell[2]))
     uses = Counter(int(use[1]) for use in _SHARED.finditer(xml))
     text = sum(lengths[index] * times for index, times in uses.items() if index < len(lengths))
-    _check(rows, max(map(column_of, columns), default=0) + 1, text)
+    _check(rows, max(map(_column, columns), default=0) + 1, text)
     faults: dict[tuple[int, int], str] = {}
     for pattern in _ERROR, _PLACEHOLDER if is_stale else _NO_VALUE:
         for found in pattern.finditer(xml):
@@ -172,7 +207,7 @@ def _xlsx(xml: bytes, lengths: list[int], is_stale: bool) -> dict[tuple[int, int
             cell = _FILLED.match(xml, max(start, 0))
             if cell and (pattern is not _NO_VALUE or b't="str"' not in cell[0]):
                 shown = "#ERROR!" if pattern is _ERROR else NOT_COMPUTED
-                faults[int(cell[2]) - 1, column_of(cell[1])] = shown
+                faults[int(cell[2]) - 1, _column(cell[1])] = shown
     return faults
 
 

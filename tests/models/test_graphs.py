@@ -82,7 +82,7 @@ def test_comments_alone_are_no_graph(saved):
 
 
 def test_several_graphs_with_names_and_known_numbers(saved):
-    text = "c name: a\nc chromatic number: 2\np edge 2 1\ne 1 2\np edge 1 1\ne 1 1\n"
+    text = "c name: a\nc chromatic number: 2\np edge 2 1\ne 1 2\np edge 1 1\ne 1 2\n"
     text += "p edge 2 1\nc Name: b\ne 1 2\n"
     found = [(e.name, e.known_cost, bool(e.error), e.source[-1]) for e in saved(text)]
     assert found == [("a", 2, False, "3"), ("", None, True, "5"), ("b", None, False, "7")]

@@ -1,7 +1,8 @@
 """The backends on sliding puzzles. None of these needs the large pattern databases."""
 
 import json
-from itertools import product
+from itertools import permutations, product
+from random import Random
 
 import pytest
 
@@ -167,3 +168,34 @@ def test_the_reported_cases():
     for case in (case for case in cases if case["family"] == "sliding"):
         outcome = answer("idastar", read(case["text"])[0].puzzle)
         assert outcome.complete and outcome.cost == (3 if case["expect"] == "solvable" else None)
+
+
+@pytest.mark.parametrize("rows, columns", [(3, 3), (2, 3), (3, 2), (1, 4)])
+def test_every_backend_reaches_any_goal_or_refuses_it_by_name(rows, columns):
+    random, cells = Random(rows), rows * columns
+    blank_first = [0, *random.sample(range(1, cells), cells - 1)]
+    for goal in "spiral", blank_first, blank_first[::-1], random.sample(range(cells), cells):
+        board = Sliding.solved(rows, columns, goal=goal).shuffled(9, random)
+        shortest = answer("bfs", board).cost
+        twin, back = board.isomorph(Random(0))
+        assert board.check(back(answer("bfs", twin).solution))
+        assert board.check(answer("deduction", board).solution)
+        heuristics = "manhattan", "linear-conflict", "patterns"
+        searches = [f"{name}:heuristic={h}" for name in ("astar", "idastar") for h in heuristics]
+        for solver in "sat", *searches:
+            found = answer(solver, board)
+            if "patterns" in solver and 0 < board._homes[0] < cells - 1:
+                assert "blank first or last" in found.message
+            else:
+                assert found.cost == shortest and board.check(found.solution)
+
+
+def test_a_goal_is_out_of_reach_exactly_when_no_moves_lead_to_it():
+    goal = Sliding.solved(2, 3, goal=[3, 1, 5, 2, 0, 4])
+    reached, layer = set(), {goal.start()}
+    while layer:
+        reached |= layer
+        layer = {after for state in layer for _, after in goal.successors(state)} - reached
+    for tiles in permutations(range(6)):
+        board = Sliding(tiles, columns=3, goal=goal.goal)
+        assert (board.obstacle() is None) == (bytes(tiles) in reached)

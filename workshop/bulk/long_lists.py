@@ -109,7 +109,7 @@ def _scan(work: KernelWork, part: LongList, block: bytes) -> ScannedBlock:
     stream = part.stream
     if isinstance(stream, SudokuStream) and stream.pattern:
         return match_lines(part.text_of(block), stream.pattern)
-    if not (isinstance(stream, SudokuStream) and stream.is_plain_text):
+    if not (isinstance(stream, SudokuStream) and stream.can_scan(block)):
         lines = np.array([len(block.splitlines())])
         return ScannedBlock(np.zeros((0, 81), np.uint8), lines, [(0, 0, part.text_of(block))])
     puzzles, lines, stretches = scan(work.kernel, block)

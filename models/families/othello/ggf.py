@@ -9,7 +9,7 @@ from .position import OthelloPosition
 from .rules import PASS, move_number
 
 START = re.compile(r"\(;\s*GM\[Othello\]", re.IGNORECASE)
-GAME = re.compile(rf"{START.pattern}(?:(?!\(;)[^\[)]|\[[^\]]*+\])*+\)?", re.IGNORECASE)
+GAME = re.compile(rf"{START.pattern}(?:(?!\(;)[^\[)]|\[[^\]\n]*+\]?)*+\)?", re.IGNORECASE)
 _TAG = re.compile(r"([A-Z]+)\[([^\]]*)\]")
 
 

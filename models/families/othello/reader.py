@@ -79,6 +79,7 @@ def claims(line: str) -> bool:
 
 
 def _is_board(line: str) -> bool:
+    line = re.sub(r" [-+]?[0-9]+$| reconstruct$", "", line)
     marks = re.sub(r"[ /]", "", _with_short_side(line).partition(";")[0])
     if not 24 <= len(marks) <= 80 or not set(marks) <= MARKS.keys():
         return False

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect
+from functools import lru_cache
 
 from ....core.entry import Entry, warned
 from ....core.reader import Document
@@ -12,13 +13,14 @@ from ....formats.readers import line_of
 from ....formats.text import LINE_END
 from ..classic import Sudoku
 from ..pencil_marks import PencilMarks
-from .fields import rule_in, rule_warning
+from .fields import rule_in
 
 _COMMENT = re.compile(r'(?m)^[ \t"]*(?:#|//).*')
 _BOX = re.compile(
     r"(?i)\b(?:box(?:es)?|blocks?|boardsize)\D{0,12}?([0-9]{1,2}) ?[x×] ?([0-9]{1,2})"
 )
 _NO_BOXES = re.compile(r"(?i)\blatin.?squares?\b|\b(?:no|without) boxes\b")
+_ALIKE = str.maketrans("0123456789", "1" * 10)
 _OTHER_GENRE = (
     "its givens clash in most rows, so it may be no Sudoku; name another kind with --family"
 )
@@ -45,10 +47,15 @@ def notable_comments(text: str) -> list[tuple[int, str]]:
     text, number, at = LINE_END.sub("\n", text) if "\r" in text else text, 1, 0
     found: list[tuple[int, str]] = []
     for comment in _COMMENT.finditer(text):
-        if rule_in(comment[0]) or _BOX.search(comment[0]) or _NO_BOXES.search(comment[0]):
+        if _is_notable(comment[0].translate(_ALIKE)):
             number, at = number + text.count("\n", at, comment.start()), comment.start()
             found.append((number, comment[0].strip(' \t",;')))
     return found
+
+
+@lru_cache(1024)  # a long list may number its puzzles in comments
+def _is_notable(comment: str) -> bool:
+    return bool(rule_in(comment) or _BOX.search(comment) or _NO_BOXES.search(comment))
 
 
 def comment_warning(comment: str, puzzle: object) -> str:
@@ -57,7 +64,7 @@ def comment_warning(comment: str, puzzle: object) -> str:
     if not isinstance(sudoku, Sudoku):
         return ""
     if rule_in(comment):
-        return rule_warning(f"the comment {comment[:60]!r}") + ", and that one was not applied"
+        return f"the comment {comment[:60]!r} names a rule that was not applied"
     box = (int(sides[1]), int(sides[2])) if (sides := _BOX.search(comment)) else None
     if box == sudoku.box or (box and box[0] * box[1] != sudoku.size):
         return ""

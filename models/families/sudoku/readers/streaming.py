@@ -63,6 +63,13 @@ class SudokuStream(Stream):
     """None for bare puzzles, which the kernel scans, or if no quick way is known."""
     is_plain_text: bool
 
+    def can_scan(self, block: bytes) -> bool:
+        """Whether the kernel may scan the block. It skips comments, so none may name a rule."""
+        if not (self.is_plain_text and b"#" in block):
+            return self.is_plain_text
+        comments = set(re.findall(rb"#[^\r\n]*", block.translate(None, b"0123456789")))
+        return not notable_comments(b"\n".join(comments).decode("latin-1"))
+
 
 def sudoku_stream(
     start: Document,

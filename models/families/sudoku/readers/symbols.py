@@ -103,6 +103,7 @@ def sudoku_from(
         blanks = "".join(mark for mark in BLANKS if values[mark] == 0)
         digit = "one of --symbols" if symbols else f"a digit of a {size}×{size} grid"
         remedy = "; --symbols names other digits" if len(strays) > 3 and not symbols else ""
+        remedy = "" if len(cells[strays[0]]) > 2 else remedy
         raise ValueError(
             f"{cell_name(strays[0], size)} is {cells[strays[0]][:20]!r}, "
             f"which is neither a blank ({blanks}) nor {digit}{remedy}"

@@ -51,7 +51,7 @@ def is_link(text: str) -> bool:
     False for a list of them, and for a row of a table, whose parts are to be asked in turn.
     """
     text = text.strip()
-    if GAME_ID.match(text) or (_URL.fullmatch(text) and "greenend.org.uk" in text):
+    if GAME_ID.match(text) or is_solo(text) or (_URL.fullmatch(text) and "greenend.org.uk" in text):
         return True  # its commas separate nothing
     if not text.startswith((".", "#")):
         return bool(LINK.match(text)) and "\n" not in text and not _SEPARATOR.search(text)

@@ -10,7 +10,6 @@ from typing import Any
 from urllib.parse import unquote, unquote_plus
 
 from ..... import rules
-from .....formats.lzstring import decompress
 from ...classic import LARGEST, resolve_box
 from ...puzzle_json import parse_givens
 from ...rule import Cell
@@ -28,6 +27,7 @@ from .detect import (
 from .draft import Draft, Unsupported, is_blank, listed, note_rule_text, number, title
 from .fpuzzles import read_fpuzzles
 from .iss import read_iss
+from .lzstring import decompress
 from .solo import read_solo
 
 _PACKED = re.compile(

@@ -12,6 +12,7 @@ from .....core.entry import Entry, warned
 from .....core.puzzle import Solution
 from .....formats.text import LINE_END, plain
 from ...classic import SMALLEST, BoxChoice, Sudoku
+from ...pencil_marks import PencilMarks
 from ..fields import warn_of_rules
 from ..links import read_link
 from ..links.detect import GAME_ID, is_link
@@ -58,15 +59,19 @@ def _entry(group: Group, drawing: list[str], origin: str, options: Options) -> E
     try:
         if len(group.lines) == 1 and not group.marks:
             return _one_line(group.lines[0], source, options)
-        is_square = group.marks or {line.width for line in group.lines} == {len(group.lines)}
-        box, note = box_of(group.lines, drawing, options.box) if is_square else (options.box, "")
-        options = replace(options, box=box)
-        puzzle = from_rows(group.lines, box) if group.marks else _grid(group, options)
+        puzzle = _square(group, options)
+        box, note = box_of(group.lines, drawing, options.box)
+        if box != options.box:
+            puzzle = _square(group, replace(options, box=box))
         warning = warn_of_rules(group.title, *(line.comment for line in group.lines))
         return warned(Entry(source=source, puzzle=puzzle, name=group.title, warning=warning), note)
     except ValueError as error:
         written = "\n".join(line.text for line in group.lines)
         return Entry(source=source, error=str(error), text=written, name=group.title)
+
+
+def _square(group: Group, options: Options) -> Sudoku | PencilMarks:
+    return from_rows(group.lines, options.box) if group.marks else _grid(group, options)
 
 
 def has_cells(text: str, options: Options) -> bool:

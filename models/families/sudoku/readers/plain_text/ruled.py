@@ -89,16 +89,15 @@ def _dotted(rows: list[str]) -> list[str] | None:
     # Digits in only one place of each part show rows of padding, not more cells.
     if not all(found) or not all(map(any, zip(*found, strict=True))) or all(map(all, found)):
         return None
-    return [
-        re.sub(r"[^|]+", lambda _, row=iter(row): " ".join(c or "." for c in next(row)), line)
-        for row, line in zip(boxes, map(_framed, rows, parts), strict=True)
-    ]
+    return list(map(_joined, rows, boxes))
 
 
-def _framed(row: str, parts: list[str]) -> str:
-    """A mark for each part, between the row's own bars."""
+def _joined(row: str, boxes: list[list[str]]) -> str:
+    """The cells between the row's own bars."""
     bars = re.findall(r"\|+", row)
-    return "x".join(bars if len(bars) > len(parts) else ["", *bars, ""])
+    bars = bars if len(bars) > len(boxes) else ["", *bars, ""]
+    parts = [" ".join(cell or "." for cell in box) for box in boxes]
+    return "".join(bar + part for bar, part in zip(bars, [*parts, ""], strict=True))
 
 
 def _cells(part: str, count: int) -> list[str]:

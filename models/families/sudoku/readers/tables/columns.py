@@ -102,7 +102,9 @@ class Columns:
             fault = f"the row has {count} columns, but the table has {self._width}"
             return fault if is_short or is_long else ""
         is_full = isinstance(entry.puzzle, Sudoku) and all(entry.puzzle._cells)
-        if (is_full and is_short) or re.search("[0-9.]{64}", entry.name):
+        if (is_full and is_short) or re.search(
+            "[0-9.]{64}", re.sub(r"https?://\S+", "", entry.name)
+        ):
             return "the row's values are not in the columns that the other rows have them in"
         text = tidy(row.at(column.start))
         if self.usual == 81 and len(text) in (49, 64) and (zeros := lost_zeros(text, 81)):

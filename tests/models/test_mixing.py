@@ -1,0 +1,129 @@
+"""Files that mix families and formats, sound or damaged: each row is right or invalid."""
+
+import io
+from functools import cache
+from random import Random
+
+import pytest
+
+from puzzlebench.models import InputError, Sliding, Sudoku, Variant, family_names, get_family, read
+from puzzlebench.models.families.sudoku.writers.formats import FORMATS
+from puzzlebench.models.formats.inputs import read_bytes, read_lazily
+from puzzlebench.models.formats.long_list import entries_in
+from puzzlebench.models.rules import AntiKing
+from puzzlebench.workshop import convert
+
+NINE = read("easy")[0].puzzle
+TALL = Sudoku(read("6x6")[0].puzzle.givens, (3, 2))
+EXTRA = {
+    "sudoku": [Variant(NINE.givens, [AntiKing()]), TALL],
+    "sliding": [
+        Sliding([1, 2, 3, 4, 0, 5], columns=2, goal="spiral"),
+        Sliding([1, 2, 3, 4, 0, 5, 6, 7, 8], goal=[8, 7, 6, 5, 0, 4, 3, 2, 1]),
+    ],
+}
+
+
+@cache
+def written(name):
+    """A family's puzzles, each with a text that we write: its line, and all that `convert` has."""
+    family = get_family(name)
+    puzzles = [read(suite)[0].puzzle for suite in family.suites] + EXTRA.get(name, [])
+    lines = [each for each in puzzles if each is not TALL]  # a line has the usual boxes
+    texts = [(each, family.write(each)) for each in lines if not each.left_out_of_line()]
+    for puzzle in dict.fromkeys([*puzzles[:1], *puzzles[-5:]]):
+        for format in FORMATS:
+            try:
+                convert([puzzle], format, out=(out := io.BytesIO()))
+            except InputError:
+                continue  # the format cannot hold it
+            if text := out.getvalue().decode().strip("\r\n"):
+                texts.append((FORMATS[format].fit(read(puzzle)[0]).puzzle, text))
+    return texts
+
+
+def rows(text):
+    try:
+        return read_bytes(text.encode(), "file", {})
+    except InputError:
+        return []
+
+
+def damaged(text, random):
+    """With a mark that no format has, put among its cells or in place of one."""
+    places = [n for n in range(1, len(text) - 1) if text[n - 1 : n + 2].isdigit()]
+    at = random.choice(places or range(len(text) // 2, len(text)))
+    return text[:at] + "§" + text[at + random.randrange(2) :]
+
+
+def lines():
+    return [
+        (puzzle, text)
+        for name in family_names()
+        for puzzle, text in written(name)
+        if "\n" not in text and len(text) < 3000
+    ]
+
+
+@pytest.mark.parametrize("name", family_names())
+def test_what_we_write_reads_back_and_damage_gives_no_other_puzzle(name):
+    random = Random(name)
+    for puzzle, text in written(name):
+        assert [each.puzzle for each in rows(text)] == [puzzle], text
+        for _ in range(4):
+            bad = damaged(text, random)
+            assert {each.puzzle for each in rows(bad)} <= {puzzle, None}, bad
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_in_a_mixed_file_every_line_is_right_or_invalid(seed):
+    random, pool = Random(seed), lines()
+    by_family = {}
+    for puzzle, text in pool:
+        by_family.setdefault(puzzle.family, []).append((puzzle, text))
+    right = 0
+    for _ in range(15):
+        chosen = [random.choice(random.choice([*by_family.values()])) for _ in range(5)]
+        texts = [damaged(text, random) if random.random() < 0.2 else text for _, text in chosen]
+        found = rows(whole := random.choice(["\n", "\r\n"]).join(texts))
+        covered = set()
+        for entry in found:
+            line = int(entry.source.split(":")[1])
+            assert entry.puzzle in (chosen[line - 1][0], None), whole
+            covered.update(range(line, line + 1 + entry.text.count("\n")))
+            right += entry.puzzle is not None
+        assert covered == {1, 2, 3, 4, 5}, whole
+    assert right > 40
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_mixed_texts_of_several_lines_give_no_other_puzzle_and_lose_none(seed):
+    random = Random(seed)
+    pool = [pair for name in family_names() for pair in written(name) if len(pair[1]) < 3000]
+    for _ in range(20):
+        chosen = [*random.sample(pool, 2), random.choice(lines())]
+        random.shuffle(chosen)
+        found = rows(whole := "\n\n".join(text for _, text in chosen))
+        puzzles, read_ones = [puzzle for puzzle, _ in chosen], [each.puzzle for each in found]
+        givens = {getattr(each, "sudoku", each) for each in puzzles}
+        assert set(read_ones) <= {*puzzles, *givens, None}, whole
+        assert not found or None in read_ones or len(read_ones) == 3, whole
+
+
+STRANGERS = [str(read("endgames")[0].puzzle), "8 6 7 2 5 4 3 0 1", f'{{"puzzle": "{NINE}"}}']
+
+
+def test_sound_lines_of_every_family_are_all_read():
+    pairs = [written(name)[0] for name in family_names() if written(name)]
+    text = "".join(f"{line}\n{NINE}\n" for _, line in pairs)
+    assert [each.puzzle for each in rows(text)] == [x for p, _ in pairs for x in (p, NINE)]
+
+
+@pytest.mark.parametrize("line", STRANGERS)
+def test_a_stranger_far_down_a_long_list_is_read(tmp_path, line):
+    (path := tmp_path / "list").write_text(f"{NINE}\n" * 7000 + f"{line}\n{NINE}\n")
+    [part] = read_lazily([str(path)])
+    assert not isinstance(part, list)
+    *_, stranger, last = entries_in([part])
+    assert (stranger.source, stranger.puzzle) == (f"{path}:7001", read(line)[0].puzzle)
+    assert last.puzzle == NINE

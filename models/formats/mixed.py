@@ -17,7 +17,7 @@ from .text import LINE_END, plain
 
 # One JSON or XML document, whose lines mean nothing alone.
 _MARKUP = re.compile(r'(?:\s*+#.*+)*+\s*+(?:<|\[\s*+[\[{"]|\{(?!.*\}[ \t]*+(?:[\r\n]|$)))')
-_UNBROKEN = re.compile(r"\S{8}")
+_LONG_ENOUGH = re.compile(r"\S{8}|.{16}")
 _ROW = re.compile(r"[-+=|*_.0-9 ]*")
 """Unless the default family claims it, this is part of a grid: no other is imported for it."""
 _HEADING = re.compile(r"([A-Za-z]{3,})(?:[ _-]([A-Za-z]+))?")
@@ -35,7 +35,7 @@ class _Section(NamedTuple):
 
 def claimant(line: str) -> str | None:
     """The family of which this line is surely one whole puzzle."""
-    if not _UNBROKEN.search(line):
+    if not _LONG_ENOUGH.search(line):
         return None
     if default_family().claims(line):  # the usual case, without the cost of the loop
         return default_family().name

@@ -177,9 +177,9 @@ def test_every_backend_reaches_any_goal_or_refuses_it_by_name(rows, columns):
     for goal in "spiral", blank_first, blank_first[::-1], random.sample(range(cells), cells):
         board = Sliding.solved(rows, columns, goal=goal).shuffled(9, random)
         shortest = answer("bfs", board).cost
-        twin, back = board.isomorph(Random(0))
-        assert board.check(back(answer("bfs", twin).solution))
-        assert board.check(answer("deduction", board).solution)
+        twin, carry = board.isomorph(Random(0))
+        assert twin.check(carry(answer("bfs", board).solutions[0]))
+        assert board.check(answer("deduction", board).solutions[0])
         heuristics = "manhattan", "linear-conflict", "patterns"
         searches = [f"{name}:heuristic={h}" for name in ("astar", "idastar") for h in heuristics]
         for solver in "sat", *searches:
@@ -187,7 +187,7 @@ def test_every_backend_reaches_any_goal_or_refuses_it_by_name(rows, columns):
             if "patterns" in solver and 0 < board._homes[0] < cells - 1:
                 assert "blank first or last" in found.message
             else:
-                assert found.cost == shortest and board.check(found.solution)
+                assert found.cost == shortest and board.check(found.solutions[0])
 
 
 def test_a_goal_is_out_of_reach_exactly_when_no_moves_lead_to_it():

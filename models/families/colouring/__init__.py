@@ -6,7 +6,7 @@ Other packages may use `bitmasks`, `puzzles`.
 from __future__ import annotations
 
 from ...core.family import Family, FamilyOption, Stored, suites_beside
-from .dimacs import read, recognises
+from .dimacs import claims, read, recognises
 from .puzzles import ChromaticNumber, GraphColouring, random_graph
 
 __all__ = ["FAMILY", "ChromaticNumber", "GraphColouring"]
@@ -33,6 +33,7 @@ FAMILY = Family(
     title="graph colouring",
     noun="a graph",
     recognises=recognises,
+    claims=claims,
     read=read,
     features=_features,
     random=random_graph,

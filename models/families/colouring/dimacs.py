@@ -29,6 +29,10 @@ def recognises(head: str) -> bool:
     return bool(has_header or _FIRST_EDGE.match(head))
 
 
+def claims(line: str) -> bool:
+    return bool(re.match(r"p edge [0-9]+ [0-9]+; *e ", line))
+
+
 @dataclass
 class _Draft:
     """One graph, from its p line on."""
@@ -64,6 +68,11 @@ class _Draft:
                 self.colours = _number(colours)
             case _:
                 raise ValueError("it is no edge; start it with c if it is a comment")
+
+    def has_ended(self, line: int) -> bool:
+        """Whether a stray line here cannot be one of its edges, or could do it no more harm."""
+        is_whole = 0 < self.promised == len(self.edges) + len(self.loops)
+        return line > self.line and (is_whole or bool(self.error))
 
     def entry(self, origin: str, colours: int | None) -> Entry:
         source, name = f"{origin}:{self.line}", self.notes.get("name", "")
@@ -134,6 +143,7 @@ def _statements(text: str) -> Iterator[tuple[int, str]]:
 
 def read(text: str, origin: str, colours: int | None) -> list[Entry]:
     drafts: list[_Draft] = []
+    strays: list[_Draft] = []
     notes: dict[str, str] = {}
     number, line = 0, ""
     for number, line in _statements(text):
@@ -145,6 +155,11 @@ def read(text: str, origin: str, colours: int | None) -> list[Entry]:
             continue
         words = line.split()
         is_header, is_first = words[0] in ("p", "P"), not drafts
+        may_belong = words[0] in "pPeEnNkK" or (len(words) <= 3 and len(line) < 20)
+        if not may_belong and drafts and drafts[-1].has_ended(number):
+            error = f"line {number} is no part of a graph; start it with c if it is a comment"
+            strays.append(_Draft(number, {}, error=error, text=line))
+            continue
         if is_header or is_first:
             drafts.append(_Draft(number, notes, text=line))
             notes = {}
@@ -164,4 +179,4 @@ def read(text: str, origin: str, colours: int | None) -> list[Entry]:
     is_open = not text[-1].isspace() and number > last.line and line[0] in "eE"
     if is_open and not last.error and 10 * int(line.split()[-1]) <= last.vertices:
         last.warnings[f"line {number} has no line end, so its last number may be cut short"] = None
-    return [draft.entry(origin, colours) for draft in drafts]
+    return [draft.entry(origin, colours) for draft in sorted(drafts + strays, key=lambda d: d.line)]

@@ -8,7 +8,7 @@ from __future__ import annotations
 from ...core.family import Family, FamilyOption, Stored, suites_beside
 from .board import Sliding
 from .goals import NAMES, Goal, parse_goal
-from .reader import read, recognises
+from .reader import claims, read, recognises
 
 __all__ = ["FAMILY", "Goal", "Sliding"]
 
@@ -28,6 +28,7 @@ FAMILY = Family(
     title="sliding puzzles",
     noun="a sliding puzzle",
     recognises=recognises,
+    claims=claims,
     read=read,
     restore=_restore,
     features=_features,

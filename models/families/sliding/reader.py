@@ -29,6 +29,7 @@ from .scanner import (
 from .tables import object_draft, table_in
 
 _UNSOLVABLE = "none", "unsolvable"
+_CELLS = re.compile(r"[0-9.XO]{16}|[XO][-XO]{11}|(?<![0-9])(?:[0-9]++[ ,;/|\t]++){5}")
 _LABELLED = re.compile(r"#?\s*([A-Za-z _]+?)\s*[:=]\s*(\S.*)")
 _LINES = 130
 _GLANCE = 2048
@@ -63,7 +64,7 @@ def _understood(line: Words) -> Draft | Words:
     goal = one_line(number, pair[2] if pair and is_goal_label(pair[1]) else "")
     if goal.goal or is_nearly_board(goal.cells):
         return replace(goal, name="goal")
-    if text[0] != "#" and (claimant(text) or re.search(r"[0-9][^\s]{15}$|(?:[0-9]+\W+){7}", text)):
+    if text[0] != "#" and (claimant(text) or _CELLS.search(text)):
         return Draft(number, text, [], error="the line is not a sliding puzzle, nor a title")
     return line
 
@@ -171,6 +172,13 @@ def _is_same(one: Goal, other: Goal, shape: tuple[int, int]) -> bool:
         return named(one, *shape) == other
     except ValueError:  # it is for another size
         return False
+
+
+def claims(line: str) -> bool:
+    """Whether the line is a board with its rows or its goal. Bare tiles may be a Sudoku's row."""
+    if not re.match(r"[0-9 ]{3,}+(?:/|->|spiral|blank)", line):
+        return False
+    return is_board(one_line(0, line).cells)
 
 
 def recognises(head: str) -> bool:

@@ -7,6 +7,7 @@ Other packages may use `built_in`, `classic`, `drawing`, `puzzle_json`, `readers
 from __future__ import annotations
 
 import re
+from math import isqrt
 from typing import Any
 
 from ...core.entry import Entry
@@ -36,7 +37,12 @@ _ONE_LINE = re.compile(
 
 
 def _claims(line: str) -> bool:
-    return bool(_ONE_LINE.match(line)) or is_solo(line)
+    if _ONE_LINE.match(line) or is_solo(line):
+        return True
+    if len(line) < 161 or not re.fullmatch("[0-9 ]+", line):
+        return False
+    size = isqrt(len(numbers := line.split()))
+    return size * size == len(numbers) and numbers.count("0") >= size
 
 
 def _read(text: str, origin: str, **options: Any) -> list[Entry]:

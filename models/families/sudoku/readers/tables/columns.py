@@ -21,6 +21,7 @@ from ..symbols import Options, is_symbol
 SAMPLE = 250
 """The first so many rows that are not empty settle the columns."""
 _RULER = re.compile(r"\|?(?::?-{3,}:?\|)+:?-{3,}:?\|?")  # under a Markdown header
+_ROW_OF_A_GRID = re.compile(r"[ |]*+(?:[0-9.][ |]*+){6,}")
 _COMMENT = re.compile(r"#(?![A-Z/0-9]*[!?]?$)")
 
 
@@ -152,6 +153,7 @@ def find_columns(sheet: Sheet, options: Options) -> Columns | None:
         for row in above
         if (row.number < header.number if header else not _may_be_data(row, data, grids))
         and not re.search("[0-9.]{14}", "".join(row.cells))
+        and not _ROW_OF_A_GRID.fullmatch(" ".join(row.cells))
     ]
     first = next(column for column in columns if column.role is Role.PUZZLE)
     return Columns(

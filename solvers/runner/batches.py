@@ -28,6 +28,7 @@ MOST_COPIED = 20_000
 """The most puzzles in a batch of copies."""
 # A batch aims at the first of these times, and is given up after the second.
 _BATCH_S, _LONGEST_BATCH_S = 0.05, 0.5
+_RETIMING_S = 0.05
 # The most that a call costs in a worker that has just woken, and a time that drowns that.
 _COLD_CALL_S, _SIGNAL_S = 2e-4, 2e-3
 
@@ -98,29 +99,36 @@ class BatchSession(Session):
         ]
 
     def _retimed(self, puzzles: Sequence[Puzzle], query: Find, first: _Call) -> _Call:
-        """The call to take the time from: the first, or one on copies if that was too short."""
+        """The call to take the time from: the first, or those on copies if it was too short."""
         timed, copies, most = first, 1, MOST_COPIED // len(puzzles)
-        while copies * timed.wall_s < _SIGNAL_S and copies < most:
-            copies = min(math.ceil(2 * _SIGNAL_S / timed.wall_s), most)
+        while copies * self._spent(timed) < _SIGNAL_S and copies < most:
+            copies = min(math.ceil(2 * _SIGNAL_S / self._spent(timed)), most)
             try:
-                timed = self._call(puzzles, query, _BATCH_S, copies)
+                timed = self._call(puzzles, query, _RETIMING_S, copies)
             except Exception:
                 return first
-            is_cut_short = copies * timed.wall_s >= _BATCH_S
-            if is_cut_short or is_cached(first.wall_s, _COLD_CALL_S, timed.wall_s):
+            is_cut_short = copies * timed.wall_s >= _RETIMING_S
+            if is_cut_short or is_cached(self._spent(first), _COLD_CALL_S, self._spent(timed)):
                 return first
         return timed
+
+    def _spent(self, call: _Call) -> float:
+        return max(call.cpu_s if self.limits.clock == "cpu" else call.wall_s, 1e-9)
 
     def _call(
         self, puzzles: Sequence[Puzzle], query: Find, seconds: float, copies: int = 1
     ) -> _Call:
-        batch, budget = [*puzzles] * copies, Budget(seconds, seed=self.limits.seed)
+        # Copies come in batches of the usual size, whose memory is reused as on a long list.
+        each = min(copies, max(LARGEST_BATCH // len(puzzles), 1))
+        batch, calls, answers = [*puzzles] * each, math.ceil(copies / each), None
+        budget = Budget(seconds, seed=self.limits.seed)
         cpu, start = cpu_clock(), time.perf_counter()
-        answers = self.solver.run_batch(batch, query, budget)
-        if isinstance(answers, Iterator):  # a generator has done no work yet
-            answers = list(answers)
-        wall_s = max(time.perf_counter() - start, 1e-9)
-        return _Call(answers, wall_s / copies, (cpu_clock() - cpu) / copies)
+        for _ in range(calls):
+            answers = self.solver.run_batch(batch, query, budget)
+            if isinstance(answers, Iterator):  # a generator has done no work yet
+                answers = list(answers)
+        wall_s, cpu_s = max(time.perf_counter() - start, 1e-9), cpu_clock() - cpu
+        return _Call(answers, wall_s / (calls * each), cpu_s / (calls * each))
 
 
 class BatchSolver(Solver):

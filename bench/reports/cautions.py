@@ -110,7 +110,7 @@ def _of_clocks(summary: Totals) -> Iterator[str]:
     if times.remembering:
         yield (
             f"{listing([times.solvers[s] for s in times.remembering])} ran far faster on a puzzle "
-            "seen before, by a cache or by warming up, so repeats are charged the first time. "
+            "seen before, perhaps by a cache, so repeats are charged the first time. "
             "--permute gives new copies."
         )
     is_wall = times.clock == "wall"

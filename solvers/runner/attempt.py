@@ -36,7 +36,7 @@ class Attempt:
     batch: int = 0
     """How many puzzles shared a call of `run_batch`; 0 if it was not timed in that way."""
     first_s: float | None = None
-    """If the time is that of many copies of a short batch, what it was without them."""
+    """If the time is from giving the puzzle again, as with copies of a batch, the first time."""
     warmup_s: float | None = None
     """The time of the first unrecorded run on the puzzle."""
     auto: str = ""

@@ -17,7 +17,6 @@ import sys
 import tempfile
 import time
 import timeit
-from pathlib import Path
 from random import Random
 
 import twin

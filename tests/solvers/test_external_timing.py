@@ -248,3 +248,9 @@ def test_a_program_that_never_starts_is_tried_once_for_each_puzzle_and_once_with
     outcomes = [each.outcome for each in attempts_on(machine, ENTRIES[:2], time_limit=0.3)]
     assert [outcome.stop for outcome in outcomes] == ["timeout"] * 2 and machine.starts == 3
     assert "even on no puzzles" in outcomes[0].message
+
+
+def test_a_cached_first_puzzle_keeps_its_first_time_as_a_bound(simulate):
+    machine = simulate(work=lambda line, earlier: 1e-6 if line in earlier else 0.2)
+    [attempt] = attempts_on(machine, ENTRIES[:1])
+    assert max(attempt.solve_s, attempt.first_s or 0) > 0.19

@@ -14,7 +14,7 @@ from ....models import Puzzle
 from ...interface import Solver
 from ...outcome import Find, Outcome, Stop, query_on
 from ...runner.attempt import Attempt, attempt_by, overdue, refusal_of
-from ...runner.batches import LARGEST_BATCH, Session
+from ...runner.batches import FIRST_BATCH, LARGEST_BATCH, Session
 from ...runner.limits import Limits
 from ...runner.resources import Memory
 from .command import Command, Reply
@@ -50,6 +50,8 @@ class ExternalSession(Session):
         self._memory = Memory(os.getpid())
         self._calibrated = False
         """Whether a quick puzzle has shown how the program can be timed."""
+        self._first_s: dict[str, float] = {}
+        """The first time of the puzzle that warms a running program up, and so may be cached."""
         self._unexplained = ""
         """How the program failed, until some puzzle has failed alone."""
 
@@ -71,6 +73,9 @@ class ExternalSession(Session):
             if reply.stop or not self.command.is_quick(reply):
                 return first
             self._calibrated = True
+            # Setting up looks the same as a cache. On a long list, one puzzle does not matter.
+            if len(puzzles) < FIRST_BATCH:
+                self._first_s[self._line(puzzles[0])] = reply.seconds[0] - 2 * reply.error_s
             self._resize(self.command.choose_mode(self._line(puzzles[0]), reply))
         attempts: list[Attempt] = []
         pieces: list[Sequence[Puzzle]] = [puzzles[: self.size]]
@@ -177,6 +182,11 @@ class ExternalSession(Session):
             outcome = overdue(outcome) if self.limits.is_late(seconds, cpu_s) else outcome
             outcome = replace(outcome, stats={**outcome.stats, **stats})
             costs = {"solve_s": seconds, "cpu_s": cpu_s, "first_s": reply.first_s}
+            if (
+                self._first_s
+                and (first_s := self._first_s.get(self._line(puzzle), 0)) > 2 * seconds
+            ):
+                costs["first_s"] = first_s
             costs |= {"peak_mb": reply.peak_mb} if reply.peak_mb else {}
             attempts.append(attempt_by(self.solver, outcome, **costs))
         return attempts

@@ -38,7 +38,7 @@ def findings(run):
 
 def test_compare_rates_by_default_and_says_how_far_each_set_gets(cli):
     grids = [read(name)[0].puzzle for name in ("easy", "hard", "unsolvable")]
-    status, out, _ = cli("compare", *grids, "--solver", "dlx", "--out", "run")
+    status, out, _ = cli("compare", "--full", *grids, "--solver", "dlx", "--out", "run")
     assert status == 0 and "How far techniques get" in out and "1 with no solution" in out
     run = load_run("run")
     easy, hard, none = (run.ratings[line["id"]] for line in run.puzzles)

@@ -17,7 +17,7 @@ from ....models.formats.html import render_page
 from ....models.formats.svg import render_svg
 from ...stats.optima import Optimum, best_cost, tightest_bound
 from ...stats.summary import FamilySummaries, Summary
-from ...storage.run import Record
+from ...storage.run import Record, is_solved
 from .. import findings
 from ..cautions import cautions, notes, problems
 from ..contents import WITHIN, overview
@@ -105,7 +105,7 @@ def _puzzle_rows(summary: Summary, shared_by: int) -> Iterator[dict[str, Any]]:
     times = summary.times
     columns = [times.solvers.index(each.solver) for each in summary.standings]
     wrong = times.of(lambda record: record.judgement == "wrong").sum(axis=2) > 0
-    has_none = (times.solved & (times.of(lambda r: not r.count) > 0)).any(axis=(1, 2)).tolist()
+    has_none = times.of(lambda record: is_solved(record) and not record.count).sum(axis=(1, 2))
     most = min(_MOST_CELLS // (len(columns) + 2), _MOST_ROWS) // shared_by
     order = np.lexsort((-times.penalised.sum(axis=(1, 2)), ~wrong.any(axis=1)))
     for row in sorted(order[:most]):
@@ -123,7 +123,7 @@ def _puzzle_rows(summary: Summary, shared_by: int) -> Iterator[dict[str, Any]]:
                 cells.append((text, "unsolved", ""))
         optimum = summary.optima.get(puzzle["id"])
         yield {
-            "label": label(puzzle) + " (no solution)" * (not optimum and has_none[row]),
+            "label": label(puzzle) + " (no solution)" * bool(not optimum and has_none[row]),
             "suite": puzzle["suite"],
             "cells": cells,
             "best": _best(optimum),

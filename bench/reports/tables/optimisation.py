@@ -57,7 +57,7 @@ def quality(summary: Summary) -> Table:
         rows=list(map(row, values)),
         values=values,
         note="Checked solutions with no proof, which count as unsolved. A gap is to the best known "
-        "cost, and excess is its mean share of that cost. Proved bounds fall short of that "
+        "cost, and excess is its mean share of that cost. Bounds fall short of that "
         f"cost by the mean shown. The best is proved for {proved} of {len(best)} puzzles.",
     )
 

@@ -67,10 +67,10 @@ BUILT_IN = {
     ),
     "backtrack": Backend("backtrack:Backtrack", [*_MODELS, OBJECTIVE]),
     "cpsat": Backend(
-        "cpsat:CpSat", _ENCODED, preferred=dict.fromkeys(_MODELS, 2) | {OBJECTIVE: 1}, last=True
+        "cpsat:CpSat", _ENCODED, preferred={**dict.fromkeys(_MODELS, 2), OBJECTIVE: 1}, last=True
     ),
     "sat": Backend(
-        "sat:Sat", _ENCODED, preferred=dict.fromkeys(_MODELS, 1) | {OBJECTIVE: 2}, last=True
+        "sat:Sat", _ENCODED, preferred={**dict.fromkeys(_MODELS, 1), OBJECTIVE: 2}, last=True
     ),
     "colouring": Backend(
         "colouring:Colouring", [MODEL, "colouring"], {"greedy=DSATUR": "colouring"}, last=True

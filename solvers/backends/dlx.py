@@ -37,7 +37,7 @@ class _Cover(Built):
         stats = {"items": len(links.length) - 1, "options": links.options, "nodes": 0}
         return Outcome.collect(links.covers(len(self.domains), budget, stats), query, budget, stats)
 
-    def _link(self, domains: Sequence[tuple[int, ...]]) -> _Links:
+    def _link(self, domains: Sequence[Sequence[int]]) -> _Links:
         """An option for each candidate. An item for each cell, and for each value of a house."""
         primary = [True] * len(domains)
         options = {(x, value): [x + 1] for x, domain in enumerate(domains) for value in domain}

@@ -14,7 +14,7 @@ from ortools.sat.python import cp_model
 from puzzlebench.models import AllDifferent, Maximum, ModelBuilder, NoOverlap
 from puzzlebench.solvers import Budget, Optimise, get_solver
 
-MARKS, JOBS, MACHINES = 9, 14, 12
+MARKS, JOBS, MACHINES = 10, 13, 11
 _random = Random(1)
 SHOP = [
     [(machine, _random.randint(1, 99)) for machine in _random.sample(range(MACHINES), MACHINES)]
@@ -99,7 +99,7 @@ def by_hand(make, seed):
     return round(solver.objective_value)
 
 
-def main(rounds=8):
+def main(rounds=6):
     get_solver("cpsat").load()
     for name, *makers in (
         ("Golomb ruler", our_ruler, native_ruler),

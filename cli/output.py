@@ -7,7 +7,7 @@ import os
 import shutil
 import sys
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -100,12 +100,13 @@ class Output:
             bar.start()
 
 
-def save(text: str, path: Path | None) -> None:
+def save(text: str | Iterable[str], path: Path | None) -> None:
     """Write to a file, or else to standard output; always in UTF-8, which the text may declare."""
-    data = text.encode(errors="backslashreplace")
+    parts = [text] if isinstance(text, str) else text
+    data = (part.encode(errors="backslashreplace") for part in parts)
     if path is None:
         sys.stdout.flush()
-        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.writelines(data)
         return
     write_file(path, data)
 

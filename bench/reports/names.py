@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..storage.run import Run
+from ..storage.spill import with_solver
 
 
 def _shared(solvers: Sequence[str]) -> dict[str, list[str]]:
@@ -49,6 +50,4 @@ def with_short_names(run: Run) -> Run:
             for engine, settings in _shared(options["solvers"]).items()
         ],
     }
-    return replace(
-        run, info=info, records=[replace(r, solver=names[r.solver]) for r in run.records]
-    )
+    return replace(run, info=info, records=[with_solver(r, names[r.solver]) for r in run.records])

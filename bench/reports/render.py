@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -69,6 +69,13 @@ def report(
         return html.render(FamilySummaries(run, question), None)
     formats = {"text": text, "md": md, "latex": latex, "csv": csv, "json": json}
     return formats[format].render(FamilySummaries(run, question), "study" if by else table)
+
+
+def csv_parts(run: Run) -> Iterator[str]:
+    """The CSV report of the records, in parts, so that a long one need not be held whole."""
+    from .formats import csv
+
+    return csv.records(run)
 
 
 def table(run: Run, *, full: bool = True) -> str:

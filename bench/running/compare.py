@@ -21,6 +21,7 @@ from ...solvers.runner.scheduler import run_tasks
 from ..storage.extending import all_rows, all_solvers
 from ..storage.reader import FORMAT
 from ..storage.run import Record, Run
+from ..storage.spill import Spill
 from ..storage.writer import RunWriter, puzzles_hash
 from .machine import machine, versions
 from .plan import default_solvers, input_hashes, query_for, rows_for, stored_options, task_for
@@ -52,6 +53,7 @@ def compare(
     out: str | os.PathLike[str] | None = None,
     resume: bool = False,
     extend: bool = False,
+    compact: bool = False,
     cluster: str | None = None,
     on_puzzle: Callable[[Entry, Sequence[Record]], object] | None = None,
     on_rating: Callable[[int, int], object] | None = None,
@@ -68,6 +70,7 @@ def compare(
     With `repeat`, a new run of a few puzzles gets more runs until its order is clear, for a few
     seconds at most; no callback hears of those. `clock`, "wall" or "cpu", is limited and ranked.
     `extend` adds these solvers, puzzles and repeats to the run there, under the same limits.
+    `compact` holds a saved run as `load_run` does with that keyword.
     `cluster` is the address of a Dask scheduler, or "local" to start one with `jobs` workers.
     `on_puzzle` is called with each entry and its records, in input order. Except on a cluster,
     `on_attempt` gets a row's index, a solver, and None as an attempt starts or seconds as it ends.
@@ -98,7 +101,8 @@ def compare(
         chosen = resolve(solvers)
         task = task_for(task, (entry.puzzle for entry in entries if entry.puzzle))
     query = query_for(task, limit)
-    rows = dict(enumerate(planned))
+    spill = Spill(compact)
+    rows = {n: (entry, line and spill.line(line)) for n, (entry, line) in enumerate(planned)}
     puzzles = [line for _, line in rows.values() if line]
     options = {"task": task, "limit": query.limit, "runs": runs, "warmup": warmup, "clock": clock}
     # JSON has no infinity.
@@ -125,7 +129,7 @@ def compare(
             remote = stack.enter_context(closing(Cluster(cluster, chosen, query, limits)))
             info["cluster"] = remote.machines()
         folder = run.folder and stack.enter_context(
-            closing(RunWriter(run.folder, run, resume, extend))
+            closing(RunWriter(run.folder, run, spill, resume, extend))
         )
         sample = RatingSample(rows.values(), rate, limits)
         again = dict(rows) if repeat and not resumed and is_few(run) else {}

@@ -80,9 +80,7 @@ class Recorder:
         ]
         # A record that is judged again is appended again; the later line counts.
         added = [*(record for record in old if record not in before), *new]
-        if self.writer:
-            self.writer.append(added)
-        self.run.records.extend(added)
+        self.run.records.extend(self.writer.append(added) if self.writer else added)
         self.reported.put(task.number, sorted([*old, *new], key=self._position) if old else new)
 
     def _solver(self, record: Record) -> Solver:

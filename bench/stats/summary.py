@@ -138,7 +138,9 @@ class Summary(Totals):
             # Where a repeat was unsolved, a median would drop it.
             whole = times.solved.all(axis=2, keepdims=True)
             *bounds, batch = times.sample
-            charged = (np.where(whole, each, par2[..., None]) for each in bounds)
+            charged = (
+                bounds if whole.all() else (np.where(whole, b, par2[..., None]) for b in bounds)
+            )
             bootstrap = Bootstrap(Sample(*charged, batch=batch), drifts(times), times.groups)
             self.of_repeats = bootstrap.of_repeats
             for a, b in combinations(self.ranked, 2):

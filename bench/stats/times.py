@@ -41,21 +41,28 @@ def _of_program(record: Record, key: str) -> float:
     return stat(record, key) if "startup_s" in record.stats else 0
 
 
+def _finished(run: Run) -> tuple[list[dict[str, Any]], Array]:
+    """The puzzles that have all their records, and those records."""
+    solvers, runs = run.info["options"]["solvers"], run.info["options"]["runs"]
+    made = Counter(record.puzzle for record in run.records)
+    puzzles = [p for p in run.puzzles if made[p["id"]] == len(solvers) * runs]
+    del made
+    row = {puzzle["id"]: index for index, puzzle in enumerate(puzzles)}
+    column = {name: index for index, name in enumerate(solvers)}
+    records = np.empty((len(row), len(column), runs), dtype=object)
+    for record in run.records:
+        if record.puzzle in row:
+            records[row[record.puzzle], column[record.solver], record.repeat] = record
+    return puzzles, records
+
+
 class Times:
     """Arrays are indexed by puzzle, solver and, where they have a third axis, repeat."""
 
     def __init__(self, run: Run) -> None:
         options = run.info["options"]
         self.solvers: list[str] = options["solvers"]
-        runs = options["runs"]
-        made = Counter(record.puzzle for record in run.records)
-        self.puzzles = [p for p in run.puzzles if made[p["id"]] == len(self.solvers) * runs]
-        row = {puzzle["id"]: index for index, puzzle in enumerate(self.puzzles)}
-        column = {name: index for index, name in enumerate(self.solvers)}
-        self.records: Array = np.empty((len(row), len(column), runs), dtype=object)
-        for record in run.records:
-            if record.puzzle in row:
-                self.records[row[record.puzzle], column[record.solver], record.repeat] = record
+        self.puzzles, self.records = _finished(run)
 
         # A clock's step may make a time 0, which no ratio can take.
         self.wall = np.maximum(self.of(lambda r: r.build_s + r.solve_s), 1e-9)
@@ -67,9 +74,9 @@ class Times:
         self.clock = clock_of(run)
         self.measured = self.wall if self.clock == "wall" else self._cpu_times()
         first = self._first_times()
-        self.remembering = [s for s in column.values() if self._remembers(first, s)]
+        self.remembering = [s for s in range(len(self.solvers)) if self._remembers(first, s)]
         """The columns that gain from having seen a puzzle, and are charged its first time."""
-        self.spent = self.measured.copy()
+        self.spent = self.measured.copy() if self.remembering else self.measured
         self.spent[:, self.remembering] = np.fmax(first, self.measured)[:, self.remembering]
         self.limit_s: float = options["time_limit"] or self.spent.max(initial=0)
         """With no time limit, the longest attempt stands in for it."""
@@ -77,12 +84,14 @@ class Times:
         self.seconds: Array = np.median(np.where(self.solved, self.spent, np.inf), axis=2)
         """The median over the repeats; infinite unless most of them solved it."""
         # Copies and repeats of one puzzle are not independent of each other.
-        origins = [
-            (str(p.get("original", p["id"])).partition("-")[0], p.get("state_sha256"))
-            for p in self.puzzles
-        ]
-        number = {origin: index for index, origin in enumerate(dict.fromkeys(origins))}
-        self.groups: Array = np.array([number[origin] for origin in origins], dtype=int)
+        self.groups: Array = np.unique(self._first_rows("original"), return_inverse=True)[1]
+
+    def _first_rows(self, key: str) -> Array:
+        """For each puzzle, the first row with the same "id" or "original", repeats aside."""
+        ids = [str(p.get(key, p["id"])).partition("-")[0] for p in self.puzzles]
+        keys = [id + p.get("state_sha256", "") for id, p in zip(ids, self.puzzles, strict=True)]
+        _, first, kind = np.unique(np.array(keys, object), return_index=True, return_inverse=True)
+        return first[kind]
 
     def _cpu_times(self) -> Array:
         # The CPU clock is read outside the wall clock, so a small excess is our own work.
@@ -92,13 +101,11 @@ class Times:
 
     def _first_times(self) -> Array:
         """For an attempt at a puzzle that its solver had solved before, the first time; or NaN."""
-        rows: dict[object, int] = {}
-        keys = ((p["id"].partition("-")[0], p.get("state_sha256")) for p in self.puzzles)
-        earliest = np.array([rows.setdefault(key, row) for row, key in enumerate(keys)], dtype=int)
+        earliest = self._first_rows("id")
         warm_up = self.of(lambda r: r.warmup_s or np.nan)
         first = np.where(np.isnan(warm_up), self.measured, warm_up)[earliest, :, :1]
         first = np.where(self.solved & self.solved[earliest, :, :1], first, np.nan)
-        new = list(rows.values())
+        new = np.unique(earliest)
         first[new, :, 0] = np.where(np.isnan(warm_up[new, :, 0]), np.nan, first[new, :, 0])
         return first
 
@@ -130,6 +137,8 @@ class Times:
 
     def of(self, measure: Any) -> Array:
         values = np.fromiter(map(measure, self.records.flat), float, self.records.size)
+        if not values.any():  # as most runs' errors are: no memory is then needed
+            return np.broadcast_to(0.0, self.records.shape)
         return values.reshape(self.records.shape)
 
     def why_unsolved(self, puzzle: int, solver: int) -> str:

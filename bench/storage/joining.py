@@ -14,6 +14,7 @@ from ...solvers import Find, Judgement, Optimise, Stop, Verdict, get_solver, jud
 from ...solvers.registry import BUILT_IN
 from .rejudging import as_attempt, known_answers, rejudged, restored_entry
 from .run import Record, Run, have_other_states, is_solved, planned_records
+from .spill import with_solver
 
 _Line = dict[str, Any]
 _SET_UP = "started", "options", "machine", "cluster", "versions"
@@ -35,10 +36,7 @@ def join(runs: Sequence[Run]) -> Run:
     for run, renamed in zip(runs, names, strict=True):
         own: dict[str, list[Record]] = defaultdict(list)
         for record in run.records:
-            name = renamed[record.solver]
-            own[record.puzzle].append(
-                record if name == record.solver else replace(record, solver=name)
-            )
+            own[record.puzzle].append(with_solver(record, renamed[record.solver]))
         for key, records in own.items():
             by_puzzle[key].append(records)
     query = Optimise() if options["task"] == "optimise" else Find(options.get("limit"))

@@ -16,6 +16,7 @@ from msgspec import ValidationError, convert
 from ...models import InputError
 from .joining import join, select
 from .run import PuzzleLine, RatingLine, Record, Run, RunInfo
+from .spill import Spill
 
 FORMAT = 1
 RATINGS_FORMAT = 1
@@ -28,21 +29,23 @@ def load_run(
     *others: str | os.PathLike[str],
     solvers: Collection[str] | None = None,
     suites: Collection[str] | None = None,
+    compact: bool = False,
 ) -> Run:
     """Open a run folder, finished or not. A last record that was cut off is left out.
 
     With `others`, the runs are joined into one, and their answers judged together. `solvers` and
-    `suites` keep only those.
+    `suites` keep only those. With `compact`, records and puzzles are read-only views of a
+    temporary file, which are slower and take a tenth of the memory.
     """
-    runs = [_load(Path(each)) for each in (folder, *others)]
+    runs = [_load(Path(each), Spill(compact)) for each in (folder, *others)]
     run = join(runs) if others else runs[0]
     return run if solvers is None and suites is None else select(run, solvers, suites)
 
 
-def _load(folder: Path) -> Run:
+def _load(folder: Path, spill: Spill) -> Run:
     info = read_info(folder)
-    puzzles = list(read_puzzles(folder))
-    records, _ = read_records(folder, info, puzzles)
+    puzzles = list(map(spill.line, read_puzzles(folder)))
+    records, _ = read_records(folder, info, puzzles, spill)
     ratings = read_ratings(folder, info, puzzles)
     return Run(info=info, puzzles=puzzles, records=records, ratings=ratings, folder=folder)
 
@@ -81,7 +84,7 @@ def read_puzzles(folder: Path) -> Iterator[dict[str, Any]]:
 
 
 def read_records(
-    folder: Path, info: dict[str, Any], puzzles: list[dict[str, Any]]
+    folder: Path, info: dict[str, Any], puzzles: list[dict[str, Any]], spill: Spill
 ) -> tuple[list[Record], bool]:
     """The records, and whether any was there twice: a resumed run may have judged it again."""
     ids = {puzzle["id"]: puzzle["id"] for puzzle in puzzles}
@@ -98,12 +101,20 @@ def read_records(
             object.__setattr__(found, key, known[value])
         object.__setattr__(found, "stats", _interned(found.stats))
         object.__setattr__(found, "host", sys.intern(found.host))
-        return found
+        return spill.record(found)
 
-    lines = list(_read_lines(folder / "records.jsonl", record))
     key = attrgetter("puzzle", "solver", "repeat")
-    records = list({key(each): each for each in lines}.values())
-    return records, len(records) < len(lines)
+    records, later = list[Record](), dict[object, Record]()
+    # A bit for each attempt, since a set of them would be larger than the records.
+    bits, seen = dict[object, int](), dict.fromkeys(ids, 0)
+    for each in _read_lines(folder / "records.jsonl", record):
+        bit = 1 << bits.setdefault((each.solver, each.repeat), len(bits))
+        if seen[each.puzzle] & bit:
+            later[key(each)] = each
+        else:
+            seen[each.puzzle] |= bit
+            records.append(each)
+    return [later.get(key(each), each) for each in records] if later else records, bool(later)
 
 
 def read_ratings(

@@ -47,9 +47,8 @@ def rejudged(record: Record, ruling: Ruling) -> Record:
     informed = ruling.disputed or ruling.judgement in (Judgement.WRONG, Judgement.CORRECT)
     if record.judgement is Judgement.WRONG or not (informed or record.disputed):
         return record
-    return replace(
-        record, judgement=ruling.judgement, disputed=ruling.disputed, message=ruling.reason
-    )
+    new = {"judgement": ruling.judgement, "disputed": ruling.disputed, "message": ruling.reason}
+    return record if all(getattr(record, k) == new[k] for k in new) else replace(record, **new)
 
 
 def _parsed(puzzle: Puzzle, texts: Iterable[str]) -> list[Solution]:

@@ -16,17 +16,18 @@ from ...models.formats.atomic import PART, Staged
 from .joining import each_once
 from .reader import file_errors, is_torn, read_info, read_puzzles, read_ratings, read_records
 from .run import Record, Run, have_other_states, planned_records
+from .spill import Spill
 
 _SYNC_S = 2.0
 _ADVICE = "; the finished records are kept, and --resume goes on from them"
 
 
 class RunWriter:
-    def __init__(self, path: Path, run: Run, resume: bool, extend: bool = False) -> None:
+    def __init__(self, path: Path, run: Run, spill: Spill, resume: bool, extend: bool) -> None:
         """Lock the folder for `run`. To resume or extend, load what is stored there into `run`."""
         import fcntl
 
-        self.path = path
+        self.path, self.spill = path, spill
         self.has_duplicates = False
         self._records = path / "records.jsonl"
         self._ratings = path / "ratings.jsonl"
@@ -121,22 +122,26 @@ class RunWriter:
             raise InputError(f"{start} other attributes; {advice}")
         if puzzles_hash([ours]) != puzzles_hash([theirs]):
             raise InputError(f"{start} other known answers")
-        run.puzzles[place] = {**ours, **theirs}
+        run.puzzles[place] = self.spill.line({**ours, **theirs})
 
     def _load(self, run: Run, info: dict[str, Any], session: dict[str, Any]) -> None:
         """Give `run` the stored results and `info`, and note this session if it has work to do."""
         session |= {k: run.info[k] for k in ("started", "machine", "cluster") if k in run.info}
         session["jobs"] = run.info["options"]["jobs"]
         if self._records.exists():
-            run.records[:], self.has_duplicates = read_records(self.path, info, run.puzzles)
+            run.records[:], self.has_duplicates = read_records(
+                self.path, info, run.puzzles, self.spill
+            )
         run.ratings.update(read_ratings(self.path, info, run.puzzles))
         run.info.clear()
         run.info.update(info)
         if len(run.records) < planned_records(run):
             run.info["resumed"] = [*info.get("resumed", []), session]
 
-    def append(self, records: Sequence[Record]) -> None:
+    def append(self, records: Sequence[Record]) -> list[Record]:
+        """Save the records. Returns them in the form in which the run is to hold them."""
         self._append(self._records, (record.to_dict() for record in records))
+        return list(map(self.spill.record, records))
 
     def save_info(self, info: dict[str, Any]) -> None:
         with file_errors(self.path / "run.json", _ADVICE):
@@ -195,7 +200,7 @@ def _end_with_whole_line(path: Path) -> None:
 
 
 def _lines(objects: Iterable[dict[str, Any]]) -> Iterator[str]:
-    return (json.dumps(each) + "\n" for each in objects)
+    return (json.dumps(dict(each)) + "\n" for each in objects)
 
 
 def _differences(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:

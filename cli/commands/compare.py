@@ -161,7 +161,7 @@ def run(arguments: Namespace) -> int:
             output = stack.enter_context(Output(due))
         output.advance()
 
-    options |= {"out": folder, "on_puzzle": show, "on_rating": show_rating}
+    options |= {"out": folder, "compact": True, "on_puzzle": show, "on_rating": show_rating}
     copies = sum(arguments.permute or 1 if entry.puzzle else 1 for entry in entries)
     try:
         with ExitStack() as stack:

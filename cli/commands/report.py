@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ...bench import load_run, report, save_plots
-from ...bench.reports.render import ENDINGS, TABLES
+from ...bench.reports.render import ENDINGS, TABLES, csv_parts
 from ...bench.reports.sessions import session_cautions
 from ...bench.storage.reader import FILES
 from ...models import InputError
@@ -45,9 +45,15 @@ def run(arguments: Namespace) -> int:
         raise InputError(f"{out}: its ending is none of {', '.join(formats)}; name a --format")
     if out and out.resolve().name in FILES and (out.resolve().parent / "records.jsonl").exists():
         raise InputError(f"{out}: that file is part of a run; name another --out")
-    saved = load_run(*arguments.folder, solvers=arguments.solver, suites=arguments.suite)
+    saved = load_run(
+        *arguments.folder, solvers=arguments.solver, suites=arguments.suite, compact=True
+    )
     options = {"clock": arguments.clock, "by": arguments.by, "metric": arguments.metric}
-    save(report(saved, chosen, table=arguments.table, **options), out)
+    is_long = chosen == "csv" and not (arguments.table or arguments.by or arguments.metric)
+    save(
+        csv_parts(saved) if is_long else report(saved, chosen, table=arguments.table, **options),
+        out,
+    )
     if arguments.table or chosen == "csv" or (arguments.by and chosen != "html"):
         for caution in session_cautions(saved):  # a lone table has no place for them
             print(f"puzzlebench: warning: {printable(caution)}", file=sys.stderr)

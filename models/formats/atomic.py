@@ -32,7 +32,7 @@ def as_input_error(path: Path | str) -> Iterator[None]:
         raise InputError(f"{path}: {error.strerror or error}") from None
 
 
-def write_file(path: Path, data: bytes) -> None:
+def write_file(path: Path, data: bytes | Iterable[bytes]) -> None:
     """Write a file. If that fails, any old one is left as it was."""
     with closing(Staged(path)) as staged:
         staged.write(data)
@@ -96,10 +96,11 @@ class Staged:
             undo.callback(self.part.unlink, missing_ok=True)
             self._old, self._undo = old, undo.pop_all()
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytes | Iterable[bytes]) -> None:
         """Fill `part` in one go."""
         with as_input_error(self.path):
-            self.part.write_bytes(data)
+            with open(self.part, "wb") as file:
+                file.writelines([data] if isinstance(data, bytes | bytearray) else data)
             self._sync()
 
     def keep(self) -> None:

@@ -4,6 +4,7 @@ import json
 import shutil
 import signal
 import subprocess
+import tracemalloc
 from dataclasses import replace
 from functools import partial
 
@@ -213,3 +214,26 @@ def test_what_cannot_be_joined_or_selected_is_refused(cli, tmp_path):
     assert "no solver 'y'; it has x" in cli("report", "a", "--solver", "x,y")[2]
     saved(tmp_path / "c", {"y": [1.0]}, host="c")
     assert "different machines" in cli("report", "a", "c", "--format", "csv")[2]
+
+
+def test_a_compact_run_gives_the_same_reports(tmp_path, monkeypatch):
+    monkeypatch.setattr("puzzlebench.bench.storage.spill._IN_MEMORY", 100)
+    solvers = [Scripted("liar", always_unique), "sat:amo=ladder:simplify=true|false"]
+    made = compare(SMALL[1:], solvers, task="unique", permute=2, out=tmp_path, compact=True)
+    plain, compact = load_run(tmp_path), load_run(tmp_path, compact=True)
+    assert plain.records == compact.records == made.records
+    assert plain.puzzles == compact.puzzles == made.puzzles
+    for kind in "text", "csv", "json":
+        assert report(compact, kind) == report(plain, kind)
+
+
+def test_a_compact_run_holds_little_for_each_record(tmp_path, monkeypatch):
+    monkeypatch.setattr("puzzlebench.bench.storage.spill._IN_MEMORY", 100)
+    folder = saved(tmp_path / "run", {name: [0.5] * 500 for name in "abcd"})
+    tracemalloc.start()
+    try:
+        run = load_run(folder, compact=True)
+        held = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    assert held / len(run.records) < 200

@@ -17,6 +17,7 @@ from typing import Any, cast
 from ...models.formats.atomic import as_input_error
 from .run import Record
 
+_FIELDS = [each.name for each in fields(Record)]
 _IN_MEMORY = 2**23
 _LENGTH_BITS = 28
 _OF_RECORD = {"solver", "repeat", "stop", "verdict", "judgement", "disputed", "message", "count"}
@@ -57,7 +58,7 @@ class Spill:
         if not self.active or type(record) is _Record:
             return record
         own: list[Any] = []
-        values = record.to_dict() | {"puzzle": None}
+        values = {name: getattr(record, name) for name in _FIELDS} | {"puzzle": None}
         stats = self._shape(values.pop("stats"), set(), own)
         shape = self._shape(values | {"stats": id(stats)}, _OF_RECORD | {"stats"}, own)
         shape["stats"] = stats
@@ -67,7 +68,9 @@ class Spill:
         """The shape of these values. Those that it does not hold are added to `own`."""
         start, held = len(own), list[Any]()
         for name, value in values.items():
-            is_held = value is None or (name in shared and isinstance(value, str | int))
+            is_held = (
+                value is None or value == () or (name in shared and isinstance(value, str | int))
+            )
             held.append(value if is_held else ...)
             if not is_held:
                 own.append(value)
@@ -155,7 +158,7 @@ def _field(name: str) -> property:
     return property(read)
 
 
-for _name in {each.name for each in fields(Record)} - {"puzzle", "stats"}:
+for _name in {*_FIELDS} - {"puzzle", "stats"}:
     setattr(_Record, _name, _field(_name))
 
 

@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from puzzlebench.bench import compare, load_run
-from puzzlebench.models import AllDifferent, Clause, Linear, Literal, Model, Table
+from puzzlebench.models import AllDifferent, Clause, Linear, Literal, Model, Objective, Table
 from puzzlebench.solvers import External, Find, Optimise
-from puzzlebench.solvers.backends.external.json_protocol import read_answer
+from puzzlebench.solvers.backends.external.json_protocol import line_for, read_answer
 from support import all_4x4, brute_force, empty, puzzles
 
 # Two programs that know only the protocol. Each defines `solutions(request)`.
@@ -78,6 +78,17 @@ def test_a_model_is_sent_whole(tmp_path):
     mine = External("mine", program(tmp_path, MODELS), json=True)
     [record] = compare([model], [mine], task="count").records
     assert set(map(model.parse, record.solutions)) == brute_force(model) != set()
+
+
+def test_an_objective_is_sent_too():
+    model = Model([range(10**9)], objective=Objective([(2, 0)], maximise=True))
+    assert "objective" in External("mine", "true", json=True).views
+    assert json.loads(line_for(model, Optimise()))["model"] == {
+        "domains": [[[0, 10**9 - 1]]],
+        "decisions": 1,
+        "objective": {"terms": [[2, 0]], "offset": 0, "maximise": True},
+        "constraints": [],
+    }
 
 
 GRID = "1234341221434321"

@@ -35,8 +35,11 @@ class External(BatchSolver):
     folder: str | None = None
     json: bool = False
 
-    views = ("model", "bounded", "path", "game")
     _runs_programs = True
+
+    @property
+    def views(self) -> tuple[str, ...]:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return ("model", "bounded", "path", "game", *["objective"] * self.json)
 
     def __post_init__(self) -> None:
         if not self.name.strip() or not self.command.strip() or "\0" in self.command:

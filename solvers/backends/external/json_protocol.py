@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
 from ....models import Model, Puzzle, Solution
+from ....models.core.puzzle import ModelPuzzle
 from ....models.core.registry import owner_of
 from ...outcome import Find, Optimise, Outcome, Stop, query_on
 from ...runner.attempt import costed
@@ -32,20 +34,21 @@ class _Answer:
 
 
 def line_for(puzzle: Puzzle, query: Find) -> str:
-    """`Puzzle.to_dict()` with the question, and with the Model where no family's rules apply."""
+    """`Puzzle.to_dict()` with the question, and with the Model where that is its statement."""
     query = query_on(puzzle, query)
     task = {1: "solve", 2: "unique"}.get(query.limit or 0, "count")
     task = "optimise" if isinstance(query, Optimise) else task
     request = puzzle.to_dict() | {"task": task, "limit": query.limit, "keep": _KEEP}
-    if "model" in puzzle.views and (isinstance(puzzle, Model) or not owner_of(puzzle.family)):
+    if isinstance(puzzle, ModelPuzzle) or ("model" in puzzle.views and not owner_of(puzzle.family)):
         request["model"] = _model(puzzle.model())
-    return json.dumps(request)
+    return json.dumps(request, default=operator.index)  # a Model may hold numpy's integers
 
 
 def _model(model: Model) -> dict[str, Any]:
     return {
         "domains": list(map(_intervals, model.domains)),
         "decisions": model.decisions,
+        "objective": model.objective and _fields(model.objective),
         "constraints": [
             {"kind": type(each).__name__} | _fields(each) for each in model.constraints
         ],

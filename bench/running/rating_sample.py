@@ -57,21 +57,24 @@ class RatingSample:
     def run(
         self, run: Run, folder: RunWriter | None, on_rating: Callable[[int, int], object] | None
     ) -> None:
-        """Rate the sampled puzzles that `run.ratings` lacks."""
+        """Rate the sampled puzzles that `run.ratings` lacks, or has on a scale that has changed."""
+        if not self.sample:
+            return
+        from ...solvers.backends.deduction.catalogue import SETS
+        from ...solvers.backends.deduction.difficulty.rating import is_current, rater
+        from ...solvers.runner.pool import Pool
+
         queues: _Queues = defaultdict(deque)
         spent: dict[str, float] = defaultdict(float)
         for line, puzzle in self.sample:
             earlier = run.ratings.get(line["id"])
-            spent[line["suite"]] += earlier["seconds"] if earlier else 0
-            if not earlier or self._may_get_further(earlier):
+            outdated = earlier and not is_current(earlier.get("scale", 1), puzzle)
+            spent[line["suite"]] += earlier["seconds"] if earlier and not outdated else 0
+            if not earlier or outdated or self._may_get_further(earlier):
                 queues[line["suite"]].append((line, puzzle))
         left_s = self._total_s(run) - sum(spent.values())
         if not queues or left_s <= 0:
             return
-
-        from ...solvers.backends.deduction.catalogue import SETS
-        from ...solvers.backends.deduction.difficulty.rating import rater
-        from ...solvers.runner.pool import Pool
 
         run.info["ratings"] = {"format": RATINGS_FORMAT, "rate": self.rate, "sets": list(SETS)}
         if folder:
@@ -144,6 +147,8 @@ def _take(queues: _Queues, spent: dict[str, float], most: int) -> list[tuple[_Li
 
 def _rating(puzzle: str, result: Result[Difficulty], limit: float | None) -> _Line:
     """A line of `ratings.jsonl`."""
+    from ...solvers.backends.deduction.difficulty.rating import SCALE
+
     found = result.value
     return {
         "puzzle": puzzle,
@@ -152,6 +157,7 @@ def _rating(puzzle: str, result: Result[Difficulty], limit: float | None) -> _Li
         "verdict": str(found.verdict) if found else "unknown",
         "reach": found.reach if found else {},
         **{key: getattr(found, key, None) for key in ("rating", "hardest", "level", "effort")},
+        "scale": SCALE,
         "seconds": result.seconds,
         "time_limit": limit,
     }

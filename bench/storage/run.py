@@ -97,6 +97,7 @@ class RatingLine(TypedDict):
     `reach` is the share of blanks that each set of techniques fills, if that set finished.
     `rating`, `hardest`, `level` and `effort` are null unless the puzzle is unique and they were
     found in time. A puzzle beyond every technique stops as "stuck", and has only the last two.
+    Without `scale` it is of scale 1, which knew no killer techniques.
     """
 
     puzzle: str
@@ -105,6 +106,7 @@ class RatingLine(TypedDict):
     reach: dict[str, Annotated[float, Meta(ge=0, le=1)]]
     rating: Annotated[float, Meta(ge=0, lt=100)] | None
     level: str | None
+    scale: NotRequired[_Positive]
     seconds: _Amount
     time_limit: _Amount | None
 

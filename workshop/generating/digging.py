@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...models import Literal, Solution, Sudoku, Variant
 from ...solvers import Budget, Find, Stop, get_solver
 from ...solvers.backends.deduction.board import Board
-from ...solvers.backends.deduction.catalogue import CATALOGUE
+from ...solvers.backends.deduction.catalogue import CATALOGUE, Finder
 from ...solvers.backends.deduction.difficulty.rating import LEVELS, level_of
 from ...solvers.backends.deduction.engine import Engine
 from ...solvers.encodings.simplify import leave_out_givens
@@ -150,12 +150,16 @@ def fit_to_target(
     return puzzle if not target.technique or _needs_technique(puzzle, target, budget) else None
 
 
-def _needs_technique(puzzle: Sudoku | Variant, target: Target, budget: Budget) -> bool:
-    """Whether `explain` uses it; and, unless a level says how hard to be, nothing harder."""
+def finders_for(target: Target) -> list[Finder]:
+    """The techniques of `explain`, as far as the one that the target asks for."""
     tiers = Engine(CATALOGUE, unique=True).tiers
     last = max(n for n, tier in enumerate(tiers) if any(r.name in target.techniques for r in tier))
+    return [finder for tier in tiers[: last + 1] for finder in tier]
+
+
+def _needs_technique(puzzle: Sudoku | Variant, target: Target, budget: Budget) -> bool:
+    """Whether `explain` uses it; and, unless a level says how hard to be, nothing harder."""
     board = Board(puzzle)
     board.budget, board.explains = budget, False
-    engine = Engine([finder for tier in tiers[: last + 1] for finder in tier], unique=True)
-    used = {finder.name for finder, _ in engine.deduce(board)}
+    used = {finder.name for finder, _ in Engine(finders_for(target), unique=True).deduce(board)}
     return not used.isdisjoint(target.techniques) and bool(target.level or not board.open)

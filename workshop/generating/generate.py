@@ -1,4 +1,4 @@
-"""Generates Sudoku. Attempt n depends only on the seed and on n."""
+"""Generates Sudoku. Attempt n depends only on the seed, the target and n."""
 
 from __future__ import annotations
 
@@ -56,6 +56,8 @@ def generate(
     jobs: int = 1,
 ) -> Iterator[Generated]:
     """Yield `count` new puzzles. The same arguments give the same ones, whatever `jobs` is.
+
+    Targets that differ in any way draw different grids, even from one seed.
 
     A target that is known to be impossible raises InputError at once. If `time_limit` seconds pass
     with no new puzzle, the iterator raises TimeoutError. `order` and `depth` are for "rollback".
@@ -129,14 +131,15 @@ def _attempts(
     target: Target, seed: int, batched: bool, numbers: range, seconds: float
 ) -> list[Generated | None]:
     # These bring in the rules, which the other commands can start without.
+    from .cages import killer_for
     from .digging import Plan, dig, dig_batch, fit_to_target
     from .grids import NoGrid, rules_and_grid
 
     budget = Budget(seconds)
-    randoms = [Random(f"{seed} {number}") for number in numbers]
+    randoms = [Random(f"{seed} {number}{target.salt}") for number in numbers]
     if target.method != "dig":
         return [_by_naive_method(target, random, budget) for random in randoms]
-    if target.variant == "killer" and not (target.clues or target.level):
+    if target.variant == "killer" and not target.clues:
         target = replace(target, clues=range(1))
     plans: list[Plan] = []
     for random in randoms:
@@ -144,6 +147,8 @@ def _attempts(
             rules, grid = rules_and_grid(target, random, budget)
         except NoGrid:
             raise InputError(f"no {target} exists: no full grid keeps its rules") from None
+        if target.variant == "killer":
+            rules = killer_for(grid, target, random, budget)
         floor = random.choice(target.clues[: len(grid) + 1]) if target.clues else 0
         order = sorted(target.orbits, key=lambda _, draw=random.random: draw())
         plans.append(

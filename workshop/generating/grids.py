@@ -1,4 +1,4 @@
-"""Random full grids, and the regions and cages that go with them."""
+"""Random full grids, and the jigsaw regions that go with them."""
 
 from __future__ import annotations
 
@@ -7,11 +7,10 @@ from functools import cache
 from random import Random
 
 from ...models import Cell, Literal, Solution, Sudoku, Variant
-from ...models.rules import Cage, Diagonal, Jigsaw
+from ...models.rules import Diagonal, Jigsaw
 from ...solvers import Budget, Find, Stop, get_solver
 from .target import Target, houses_of
 
-_CAGE_SIZES = 2, 2, 2, 3, 3, 3, 4, 4, 5
 
 
 class NoGrid(Exception):
@@ -21,7 +20,7 @@ class NoGrid(Exception):
 def rules_and_grid(
     target: Target, random: Random, budget: Budget
 ) -> tuple[Sudoku | Variant, Solution]:
-    """A puzzle with no givens, and a solution of it."""
+    """A puzzle with no givens, and a solution of it. A killer has no cages yet."""
     empty, size = target.empty, target.size
     blanks = [None] * size**2
     if target.variant == "jigsaw":
@@ -30,8 +29,6 @@ def rules_and_grid(
         rules = Variant(blanks, [Diagonal("falling"), Diagonal("rising")], box=empty.box)
         return rules, _by_search(rules, size, random, budget)
     grid = backtracked(empty, random) if size <= 9 else _by_search(empty, size, random, budget)
-    if target.variant == "killer":
-        return Variant(blanks, _cages(grid, size, random), box=empty.box), grid
     return empty, grid
 
 
@@ -76,14 +73,14 @@ def _by_search(rules: Sudoku | Variant, size: int, random: Random, budget: Budge
     raise NoGrid
 
 
-def _neighbours(cell: int, size: int) -> Iterator[int]:
+def neighbours(cell: int, size: int) -> Iterator[int]:
     row, column = divmod(cell, size)
     for r, c in (row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column):
         if 0 <= r < size and 0 <= c < size:
             yield r * size + c
 
 
-def _as_cells(cells: list[int], size: int) -> tuple[Cell, ...]:
+def as_cells(cells: list[int], size: int) -> tuple[Cell, ...]:
     return tuple(Cell(cell // size + 1, cell % size + 1) for cell in sorted(cells))
 
 
@@ -91,7 +88,7 @@ def _is_connected(cells: list[int], size: int) -> bool:
     reached = cells[:1]
     for cell in reached:
         reached += [
-            each for each in _neighbours(cell, size) if each in cells and each not in reached
+            each for each in neighbours(cell, size) if each in cells and each not in reached
         ]
     return len(reached) == len(cells)
 
@@ -104,7 +101,7 @@ def _jigsaw(empty: Sudoku, random: Random, budget: Budget) -> tuple[Variant, Sol
         regions[box - 2 * size].append(cell)
     trades = rounds = 0
     while True:
-        shapes = sorted(_as_cells(region, size) for region in regions)
+        shapes = sorted(as_cells(region, size) for region in regions)
         rules = Variant([None] * size**2, [Jigsaw(tuple(shapes))])
         grid = _by_search(rules, size, random, budget)
         if (rounds := rounds + 1) > size and (trades >= 2 * size or rounds > 5 * size):
@@ -120,32 +117,3 @@ def _jigsaw(empty: Sudoku, random: Random, budget: Budget) -> tuple[Variant, Sol
                 one[i], other[j] = other[j], one[i]
 
 
-def _cages(grid: Solution, size: int, random: Random) -> list[Cage]:
-    cage_of: dict[int, list[int]] = {}
-
-    def fits(cell: int, cage: list[int]) -> bool:
-        return grid[cell] not in [grid[each] for each in cage]
-
-    for start in random.sample(range(size**2), size**2):
-        if start in cage_of:
-            continue
-        cage = cage_of[start] = [start]
-        for _ in range(random.choice(_CAGE_SIZES) - 1):
-            near = [
-                c
-                for each in cage
-                for c in _neighbours(each, size)
-                if c not in cage_of and fits(c, cage)
-            ]
-            if near:
-                cage.append(random.choice(near))
-                cage_of[cage[-1]] = cage
-        # A cage of one cell is only a given in disguise.
-        hosts = [
-            cage_of[c] for c in _neighbours(start, size) if c in cage_of and fits(start, cage_of[c])
-        ]
-        if len(cage) == 1 and hosts:
-            cage_of[start] = min(hosts, key=len)
-            cage_of[start].append(start)
-    cages = sorted({tuple(sorted(cage)) for cage in cage_of.values()})
-    return [Cage(_as_cells(list(cage), size), sum(grid[cell] for cell in cage)) for cage in cages]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache, cached_property
 
 from ...models import InputError, Sudoku
@@ -68,6 +68,17 @@ class Target:
         """The techniques of which the puzzle must need one."""
         return technique_names(self.technique) if self.technique else []
 
+    @cached_property
+    def salt(self) -> str:
+        """What sets it apart from the default. With the seed, it starts the random numbers."""
+
+        def options(target: Target) -> dict[str, object]:
+            stated = {field.name: getattr(target, field.name) for field in fields(target)}
+            return stated | {"box": target.empty.box, "technique": target.techniques}
+
+        usual = options(Target())
+        return "".join(f" {k}={v}" for k, v in options(self).items() if v != usual[k])
+
     def __str__(self) -> str:
         demands = [
             *[f"of level {self.level}"] * bool(self.level),
@@ -97,9 +108,8 @@ class Target:
 
     def _impossibility(self) -> str | None:
         box, cells = self.empty.box, self.size**2
-        if self.variant != "killer" and {"sum", "table", "clause"}.issuperset(
-            self.techniques or [""]
-        ):
+        for_rules = set(technique_names("constraints,killer"))
+        if self.variant != "killer" and for_rules.issuperset(self.techniques or [""]):
             return f"no {self} exists: the grid has no such rule"
         if self.clues is None:
             return None

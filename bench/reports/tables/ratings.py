@@ -54,6 +54,7 @@ def _reach_text(each: Reach) -> str:
 
 def _reach_notes(run: Run, sets: list[str]) -> Iterator[str]:
     yield "The puzzles that each set solves, and the mean share of blanks that it fills."
+    yield from _scales(run)
     verdicts = Counter(each["verdict"] for each in run.ratings.values())
     if count := verdicts[Verdict.NONE]:
         yield f"Left out: {count} with no solution."
@@ -107,6 +108,7 @@ def _correlation_notes(summary: Summary, values: list[Values]) -> Iterator[str]:
         f"On {len(rated.ratings)} rated of {plural(_originals(run), 'puzzle')}. "
         "Time-outs tie for slowest; other failures and wrong answers are left out."
     )
+    yield from _scales(run)
     if count := int(np.isinf(rated.ratings).sum()):
         yield f"Ranked hardest: {count} beyond every technique."
     if missed := _missed(run):
@@ -135,6 +137,7 @@ def levels(summary: Summary) -> Table:
             counts = {"rated": len(seconds), "n": len(used), "timeout": int(np.isinf(used).sum())}
             values.append({"solver": name, "level": level, **counts, "median_s": finite(middle)})
     note = "In brackets, the puzzles that it answered or timed out on; the rest are left out."
+    note = " ".join([note, *_scales(summary.run)])
     return Table(
         title="Median time by level",
         header=["solver", *(f"{level} ({mask.sum()})" for level, mask in rated.levels.items())],
@@ -149,6 +152,17 @@ def _columns(summary: Summary) -> list[tuple[str, int]]:
     """The solvers in the ranking's order, or none if no puzzle has a level."""
     names = [each.solver for each in summary.standings] if summary.rated.levels else []
     return [(name, summary.times.solvers.index(name)) for name in names]
+
+
+def _scales(run: Run) -> Iterator[str]:
+    """A warning if ratings of several scales meet. Only puzzles with extra rules can differ."""
+    ruled = (run.ratings.get(line["id"]) for line in run.puzzles if line.get("rules"))
+    older = sum("scale" not in each for each in ruled if each)
+    if older and any("scale" in each for each in run.ratings.values()):
+        yield (
+            f"Two scales are mixed: {plural(older, 'older rating')} knew no killer techniques, and "
+            "may be too high. To renew them, repeat compare with --resume --rate all."
+        )
 
 
 def _missed(run: Run) -> str:

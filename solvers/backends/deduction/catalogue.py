@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from ....models import Clause, Linear, Table
 from .board import Find
-from .techniques import als, chains, colouring, fish, forcing, subsets, turbots, uniqueness, wings
+from .techniques import als, chains, colouring, fish, forcing, killer, subsets, turbots, uniqueness, wings
+from .techniques.cages import MOST_LEFT_OVER
 from .techniques.chains import Use, continuous_loop
 from .techniques.constraints import unsupported
 from .techniques.intersections import direct_locked, locked
 from .techniques.singles import hidden_single, naked_single
 from .techniques.sue_de_coq import sue_de_coq
 
-SINGLES, UNIQUENESS, FORCING = "singles", "uniqueness", "forcing"
+SINGLES, KILLER, UNIQUENESS, FORCING = "singles", "killer", "uniqueness", "forcing"
 
 
 class Finder(NamedTuple):
@@ -42,17 +43,26 @@ _GROUPED = LINKS | Use.GROUPS
 CATALOGUE = (
     Finder("hidden single", SINGLES, hidden_single),
     Finder("naked single", SINGLES, naked_single),
+    Finder("cage remainder", KILLER, killer.remainder),
+    Finder("cage combination", KILLER, killer.combination),
+    Finder("locked in cage", KILLER, killer.locked_in_cage),
+    Finder("single innie", KILLER, partial(killer.rule_of_45, inside=True, most=1)),
+    Finder("single outie", KILLER, partial(killer.rule_of_45, inside=False, most=1)),
     Finder("sum", "constraints", partial(unsupported, kind=Linear)),
     Finder("table", "constraints", partial(unsupported, kind=Table)),
     Finder("clause", "constraints", partial(unsupported, kind=Clause)),
     Finder("pointing", "intersections", partial(locked, from_box=True)),
     Finder("claiming", "intersections", partial(locked, from_box=False)),
+    Finder("innies", KILLER, partial(killer.rule_of_45, inside=True, most=MOST_LEFT_OVER)),
+    Finder("outies", KILLER, partial(killer.rule_of_45, inside=False, most=MOST_LEFT_OVER), competes=True),
     Finder("naked pair", "subsets", partial(subsets.naked_subset, size=2)),
     Finder("hidden pair", "subsets", partial(subsets.hidden_subset, size=2)),
     Finder("naked triple", "subsets", partial(subsets.naked_subset, size=3)),
     Finder("hidden triple", "subsets", partial(subsets.hidden_subset, size=3)),
     Finder("naked quad", "subsets", partial(subsets.naked_subset, size=4)),
     Finder("hidden quad", "subsets", partial(subsets.hidden_subset, size=4)),
+    Finder("cage conflict", KILLER, killer.conflict),
+    Finder("innie-outie difference", KILLER, partial(killer.innies_and_outies, most=4)),
     Finder("X-wing", "fish", partial(fish.fish, size=2)),
     Finder("swordfish", "fish", partial(fish.fish, size=3)),
     Finder("skyscraper", "turbots", turbots.skyscraper),
@@ -103,7 +113,7 @@ CATALOGUE = (
     Finder("dynamic forcing chain", FORCING, forcing.dynamic_forcing),
 )
 
-_BASIC = SINGLES, "constraints", "intersections", "subsets"
+_BASIC = SINGLES, KILLER, "constraints", "intersections", "subsets"
 _PATTERNS = *_BASIC, "fish", "turbots", "wings", "colouring", UNIQUENESS
 SETS = {
     "singles": (SINGLES,),
@@ -134,21 +144,42 @@ def _x_chain(rating: float, links: int, use: Use = Use.HOUSES) -> Finder:
     return _rated(name, rating - chains.surcharge_for(2 * links + 2), find)
 
 
+def _killer(name: str, rating: float, **limits: int) -> Finder:
+    """The easiest ones compete with hidden singles, which are rated from 1.0 to 1.5."""
+    return _rated(name, rating, partial(_BY_NAME[name].find, **limits), competes=rating < 1.5)
+
+
+def _rule_of_45(rating: float, most: int, **limits: int) -> list[Finder]:
+    names = ("innies", "outies") if most > 1 else ("single innie", "single outie")
+    return [_killer(name, rating, most=most, **limits) for name in names]
+
+
 EXPLAINER = (
     _rated("hidden single", 1.0),
+    _killer("cage remainder", 1.1),
+    _killer("cage combination", 1.3, evident=True),
+    _killer("locked in cage", 1.4, evident=True),
+    *_rule_of_45(1.4, most=1, houses=1),
     Finder("direct pointing", "intersections", partial(direct_locked, from_box=True), 1.7),
+    *_rule_of_45(1.8, most=1),
     Finder("direct claiming", "intersections", partial(direct_locked, from_box=False), 1.9),
+    _killer("cage combination", 1.9),
     Finder("direct hidden pair", "subsets", partial(subsets.direct_hidden_subset, size=2), 2.0),
+    _killer("locked in cage", 2.2),
     _rated("naked single", 2.3),
+    *_rule_of_45(2.4, most=2, houses=1),
     Finder("direct hidden triple", "subsets", partial(subsets.direct_hidden_subset, size=3), 2.5),
     _rated("table", 2.5),
     _rated("clause", 2.5),
     _rated("sum", 2.5),
     _rated("pointing", 2.6),
     _rated("claiming", 2.8),
+    *_rule_of_45(2.9, most=2),
     _rated("naked pair", 3.0),
+    _killer("cage conflict", 3.1),
     _rated("X-wing", 3.2),
     _rated("hidden pair", 3.4),
+    *_rule_of_45(3.5, most=3, houses=1),
     _rated("naked triple", 3.6),
     _rated("swordfish", 3.8),
     _rated("hidden triple", 4.0),
@@ -164,13 +195,18 @@ EXPLAINER = (
     _whole(3, uniqueness.subset),
     _rated("unique loop", 4.5, competes=True),
     _rated("naked quad", 5.0),
+    *_rule_of_45(5.0, most=3),
+    _killer("innie-outie difference", 5.1, most=2),
     _rated("jellyfish", 5.2),
     _rated("hidden quad", 5.4),
     _x_chain(5.4, 3),
     _x_chain(5.7, 3, Use.HOUSES | Use.GROUPS),
+    *_rule_of_45(5.5, most=4),
     _rated("WXYZ-wing", 5.5),
     _rated("BUG+1", 5.6),
     _rated("BUG+n", 5.6),
+    *_rule_of_45(6.0, most=MOST_LEFT_OVER),
+    _killer("innie-outie difference", 6.0),
     _rated("VWXYZ-wing", 6.2),
     _rated("X-chain", 6.6),
     _rated("continuous loop", 6.5, partial(continuous_loop, use=Use.CELLS), competes=True),
@@ -181,4 +217,8 @@ EXPLAINER = (
     _rated("region forcing chain", 8.0, competes=True),
     _rated("dynamic forcing chain", 8.5),
 )
-"""Sudoku Explainer's techniques, in its order and with its ratings. Others would lower a rating."""
+"""Sudoku Explainer's techniques, in its order and with its ratings. Others would lower a rating.
+
+It has none for sums, so the ratings of the killer techniques are our own. A change to any rating
+needs a new `difficulty.rating.SCALE`.
+"""

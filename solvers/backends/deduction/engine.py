@@ -25,7 +25,9 @@ class Engine:
         self.finders = [finder for finder in finders if unique or finder.family != UNIQUENESS]
         self.tiers: list[list[Finder]] = []
         for finder in self.finders:
-            if finder.competes and self.tiers and self.tiers[-1][0].family == finder.family:
+            # A choice may leave out the technique before it, but a rated list is always whole.
+            follows = self.tiers and (finder.rating or self.tiers[-1][0].family == finder.family)
+            if finder.competes and follows:
                 self.tiers[-1].append(finder)
             else:
                 self.tiers.append([finder])

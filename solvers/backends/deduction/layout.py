@@ -97,6 +97,9 @@ class Layout:
             cells ^= 1 << cell
         return seen
 
+    def see_each_other(self, cells: int) -> bool:
+        return all(cells & ~self.peers[cell] == 1 << cell for cell in members(cells))
+
     def seeing_any(self, cells: int) -> int:
         seen = 0
         for cell in members(cells):

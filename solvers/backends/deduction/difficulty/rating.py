@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
 
-from .....models import Puzzle, Solution
+from .....models import Linear, Puzzle, Solution
 from .....models.families.sudoku import FAMILY
 from ....outcome import Budget, Stop, Verdict
 from ....runner.analysis import Analysis, Result
@@ -22,6 +23,8 @@ from .effort import effort
 _LEVELS = {"easy": 1.5, "medium": 2.5, "hard": 5.0, "expert": 7.5, "extreme": float("inf")}
 """Each level is for ratings below its number."""
 LEVELS = tuple(_LEVELS)
+SCALE = 2
+"""Stored with ratings. Scale 1 lacked the killer techniques, so it rated sums higher."""
 _BEYOND = 9.5
 """What `effort` takes for the rating of a puzzle that no technique of ours solves."""
 _ENGINE = Engine(EXPLAINER, unique=True)
@@ -29,6 +32,7 @@ _QUICK = [
     finder
     for finder in EXPLAINER
     if finder.name in ("naked single", "hidden single", "pointing", "claiming", "naked pair", "AIC")
+    or finder.name in ("cage remainder", "cage combination", "locked in cage")
 ]
 
 
@@ -54,6 +58,15 @@ def rater(*, reach: bool = False) -> Analysis[Puzzle, Difficulty]:
 def can_rate(puzzle: Puzzle) -> bool:
     """Whether it is of a kind that the scale was made for."""
     return puzzle.family in (FAMILY.name, *FAMILY.kinds)
+
+
+def is_current(scale: int, puzzle: Puzzle) -> bool:
+    """Whether a rating of the puzzle that was made on that scale would be the same today."""
+    if scale != 1:
+        return scale == SCALE
+    return bool(puzzle.unknown_rules) or not any(
+        isinstance(each, Linear) for each in puzzle.model().constraints
+    )
 
 
 def _load() -> None:
@@ -112,15 +125,29 @@ def level_of(puzzle: Puzzle, budget: Budget) -> str:
     """The level of a puzzle that is known to have one solution."""
     board = Board(puzzle)
     board.budget, board.explains = budget, False
-    rating, _ = _hardest_step(board)
+    rating, _ = _hardest_step(board, Engine(finders_up_to(LEVELS[-2]), unique=True))
     return _level(_BEYOND if board.open & board.decisions else rating)
+
+
+def finders_up_to(level: str) -> list[Finder]:
+    """The rated techniques that have moves of this level or an easier one."""
+    return [finder for finder in EXPLAINER if finder.rating < _LEVELS[level]]
+
+
+def solve_within(board: Board, finders: Sequence[Finder], level: str) -> None:
+    """Play the techniques' moves of this level or an easier one, until none is left."""
+    most = _LEVELS[level] - 0.05
+    while board.open & board.decisions and not board.contradiction:
+        board.budget.check()
+        if not any(_play_all(board, finder, most) for finder in finders):
+            return
 
 
 def _level(rating: float) -> str:
     return next(level for level, limit in _LEVELS.items() if rating < limit)
 
 
-def _hardest_step(board: Board) -> tuple[float, str]:
+def _hardest_step(board: Board, engine: Engine = _ENGINE) -> tuple[float, str]:
     """Solve by the easiest steps, and return the rating and name of the hardest one.
 
     Steps no harder than one already taken cannot change the rating, so they go in any order.
@@ -129,7 +156,7 @@ def _hardest_step(board: Board) -> tuple[float, str]:
     while board.open & board.decisions and not board.contradiction:
         if any(_play_all(board, finder, rating) for finder in _QUICK if finder.rating <= rating):
             continue
-        if not (played := _ENGINE.simplest(board)):
+        if not (played := engine.simplest(board)):
             break
         if rating_of(*played) > rating:
             rating, hardest = rating_of(*played), played[0].name

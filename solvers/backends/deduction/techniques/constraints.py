@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
+from typing import NamedTuple
 
 from .....models import Clause, Constraint, Linear, Literal, Table
 from ..board import Board, Move
@@ -15,6 +17,8 @@ _MOST_STATES = 20_000
 _Support = dict[int, int]
 """For some of a constraint's cells, the digits with which it can hold."""
 _BROKEN = {-1: 0}
+_State = tuple[int, int]
+"""A partial sum, and the digits that it has used."""
 
 
 def unsupported(board: Board, kind: type[Constraint]) -> Iterator[Move]:
@@ -110,26 +114,53 @@ def _linear(board: Board, rule: Linear) -> _Support:
 
 
 def _by_sums(board: Board, weights: dict[int, int], low: float, high: float) -> _Support | None:
-    """Follow every partial sum, and the digits that it has used if the cells all see each other."""
-    values, cells = board.layout.codec.values, set_of(weights)
-    differ = all(not cells & ~board.layout.peers[cell] & ~(1 << cell) for cell in weights)
+    terms = tuple([(weight, board.candidates[cell]) for cell, weight in weights.items()])
+    distinct = board.layout.see_each_other(set_of(weights))
+    found = ways_to_sum(tuple(board.layout.codec.values), terms, low, high, distinct)
+    return dict(zip(weights, found.support, strict=True)) if found else None
 
-    def onward(state: tuple[int, int], cell: int) -> Iterator[tuple[int, tuple[int, int]]]:
+
+class Ways(NamedTuple):
+    """The ways in which some cells can make a total."""
+
+    support: Sequence[int]
+    """For each cell, the digits that it has in some way."""
+    combinations: Sequence[int]
+    """The sets of digits that the ways use. Empty if digits may repeat."""
+
+
+@lru_cache(maxsize=20_000)
+def ways_to_sum(
+    values: tuple[int, ...],
+    terms: tuple[tuple[int, int], ...],
+    low: float,
+    high: float,
+    distinct: bool,
+    barred: frozenset[int] = frozenset(),
+) -> Ways | None:
+    """Follow every partial sum, and the digits that it has used if they must be distinct.
+
+    A term is a weight and its cell's candidates. No way uses one of the `barred` combinations.
+    """
+
+    def onward(state: _State, weight: int, digits: int) -> Iterator[tuple[int, _State]]:
         total, used = state
-        for digit in members(board.candidates[cell] & ~used):
-            yield digit, (total + weights[cell] * values[digit], used | differ << digit)
+        for digit in members(digits & ~used):
+            yield digit, (total + weight * values[digit], used | distinct << digit)
 
     layers = [{(0, 0)}]
-    for cell in weights:
-        layers.append({after for state in layers[-1] for _, after in onward(state, cell)})
+    for term in terms:
+        layers.append({after for state in layers[-1] for _, after in onward(state, *term)})
         if len(layers[-1]) > _MOST_STATES:
             return None
-    good = {state for state in layers.pop() if low <= state[0] <= high}
-    support: _Support = {}
-    for cell in reversed(weights):
-        ways = [(s, d) for s in layers.pop() for d, after in onward(s, cell) if after in good]
-        good, support[cell] = {state for state, _ in ways}, set_of(digit for _, digit in ways)
-    return support
+    good = {state for state in layers.pop() if low <= state[0] <= high and state[1] not in barred}
+    combinations = sorted({used for _, used in good if used})
+    support: list[int] = []
+    for term in reversed(terms):
+        ways = [(s, d) for s in layers.pop() for d, after in onward(s, *term) if after in good]
+        good = {state for state, _ in ways}
+        support.append(set_of(digit for _, digit in ways))
+    return Ways(support[::-1], combinations)
 
 
 def _by_bounds(board: Board, weights: dict[int, int], low: float, high: float) -> _Support:

@@ -16,6 +16,7 @@ from ..solvers.runner.limits import Limits
 from .diagnosis.oracle import Oracle, editable, oracle_setup
 from .explaining.rate import to_rating
 from .isomorphism.duplicates import Likeness, duplicates
+from .isomorphism.solutions import SolutionIndex
 from .jobs import for_each, why_it_stopped
 from .solving.answers import DEFAULT_TIME_LIMIT, Answer
 from .solving.questions import verify
@@ -42,6 +43,10 @@ class Audit:
     effort: float | None = None
     same_as: str | None = None
     """The `source` of the first puzzle that this one repeats."""
+    same_solution_as: str | None = None
+    """The `source` of the first puzzle with this very solution, unless this one is a repeat."""
+    isomorphic_solution_as: str | None = None
+    """Failing that, the first whose solution is this one in disguise. Only for 8×8 and 9×9."""
     unsettled: tuple[str, ...] = ()
     """The checks that were cut off or refused, of "minimal", "rating" and "duplicates"."""
     notes: tuple[str, ...] = ()
@@ -61,11 +66,12 @@ class Audit:
 
     @property
     def faults(self) -> tuple[str, ...]:
-        """Any verdict but `unique`, then "wrong-key", then "duplicate". Empty if it is sound."""
+        """Any verdict but `unique`, then "wrong-key", "duplicate" and "same-solution"."""
         found = {
             str(self.verdict): self.verdict is not Verdict.UNIQUE,
             "wrong-key": self.answer.answer_key == "wrong",
             "duplicate": self.same_as is not None,
+            "same-solution": self.same_solution_as is not None,
         }
         return tuple(fault for fault, is_so in found.items() if is_so)
 
@@ -81,7 +87,7 @@ def audit(
     on_audit: Callable[[Audit], object] | None = None,
     **reading: Unpack[ReadOptions],
 ) -> list[Audit]:
-    """Check each puzzle's verdict, key, clues, symmetry, minimality, rating and duplicates.
+    """Check each puzzle's verdict, key, clues, symmetry, minimality, rating and repeats.
 
     `time_limit` is for each check of each puzzle, and `solvers` give the verdict. `on_audit` is
     called with each Audit, in order. The other options are as for `verify`.
@@ -104,7 +110,31 @@ def audit(
     analysis = Analysis(checks, lambda: (rater().load(), load_oracle()))
     # Each of the two checks heeds the limit. This one only stops a worker that does not.
     limits = Limits(time_limit=time_limit and 2 * time_limit + 1, mem_limit=mem_limit, jobs=jobs)
-    return for_each(subjects, analysis, limits, lambda _, r: _audit(*next(earlier), r), on_audit)
+    solutions = SolutionIndex()
+
+    def report(_: Entry, result: Result[_Checks]) -> Audit:
+        return _compare_solution(_audit(*next(earlier), result), solutions, Budget(time_limit))
+
+    return for_each(subjects, analysis, limits, report, on_audit)
+
+
+def _compare_solution(found: Audit, earlier: SolutionIndex, budget: Budget) -> Audit:
+    puzzle, solution = found.entry.puzzle, found.answer.solution
+    if not (found.verdict is Verdict.UNIQUE and isinstance(puzzle, BaseSudoku) and solution):
+        return found
+    same = earlier.same(found.source, puzzle, solution)
+    if same is not None:
+        return replace(found, same_solution_as=same) if found.same_as is None else found
+    try:
+        alike = earlier.isomorphic(found.source, puzzle, solution, budget)
+    except TimeoutError:
+        note = "duplicates unknown: out of time, so no isomorphic solution was sought"
+        unsettled = tuple(dict.fromkeys([*found.unsettled, "duplicates"]))
+        return replace(found, unsettled=unsettled, notes=(*found.notes, note))
+    if alike is None or found.same_as is not None:
+        return found
+    note = f"its solution is that of {alike}, relabelled or rearranged"
+    return replace(found, isomorphic_solution_as=alike, notes=(*found.notes, note))
 
 
 def _is_assessed(answer: Answer) -> bool:

@@ -41,13 +41,12 @@ def symmetry_named(name: str) -> str:
 
 def symmetry_of(puzzle: BaseSudoku) -> str:
     """The strongest symmetry that the pattern of its givens has."""
-    givens = puzzle.given_digits()
-    return next(
-        name
-        for name in SYMMETRIES
-        if (found := orbits(name, *puzzle.sides))
-        and all(len({cell in givens for cell in orbit}) == 1 for orbit in found)
-    )
+    return next(name for name in SYMMETRIES if has_symmetry(puzzle, name))
+
+
+def has_symmetry(puzzle: BaseSudoku, name: str) -> bool:
+    givens, found = puzzle.given_digits(), orbits(name, *puzzle.sides)
+    return bool(found) and all(len({cell in givens for cell in orbit}) == 1 for orbit in found)
 
 
 @cache

@@ -16,7 +16,7 @@ from ...solvers import Stop
 from ...solvers.runner.limits import Limits
 from ...solvers.runner.scheduler import apply
 from ..storage.reader import RATINGS_FORMAT
-from ..storage.run import Run
+from ..storage.run import Run, is_outdated
 from ..storage.writer import RunWriter
 
 if TYPE_CHECKING:
@@ -57,24 +57,23 @@ class RatingSample:
     def run(
         self, run: Run, folder: RunWriter | None, on_rating: Callable[[int, int], object] | None
     ) -> None:
-        """Rate the sampled puzzles that `run.ratings` lacks, or has on a scale that has changed."""
-        if not self.sample:
-            return
-        from ...solvers.backends.deduction.catalogue import SETS
-        from ...solvers.backends.deduction.difficulty.rating import is_current, rater
-        from ...solvers.runner.pool import Pool
-
+        """Rate the sampled puzzles that `run.ratings` lacks, or has on an earlier scale."""
         queues: _Queues = defaultdict(deque)
         spent: dict[str, float] = defaultdict(float)
         for line, puzzle in self.sample:
             earlier = run.ratings.get(line["id"])
-            outdated = earlier and not is_current(earlier.get("scale", 1), puzzle)
-            spent[line["suite"]] += earlier["seconds"] if earlier and not outdated else 0
-            if not earlier or outdated or self._may_get_further(earlier):
+            if earlier and is_outdated(earlier, line):
+                earlier = None
+            spent[line["suite"]] += earlier["seconds"] if earlier else 0
+            if not earlier or self._may_get_further(earlier):
                 queues[line["suite"]].append((line, puzzle))
         left_s = self._total_s(run) - sum(spent.values())
         if not queues or left_s <= 0:
             return
+
+        from ...solvers.backends.deduction.catalogue import SETS
+        from ...solvers.backends.deduction.difficulty.rating import rater
+        from ...solvers.runner.pool import Pool
 
         run.info["ratings"] = {"format": RATINGS_FORMAT, "rate": self.rate, "sets": list(SETS)}
         if folder:

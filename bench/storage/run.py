@@ -111,6 +111,11 @@ class RatingLine(TypedDict):
     time_limit: _Amount | None
 
 
+def is_outdated(rating: dict[str, Any], line: dict[str, Any]) -> bool:
+    """Whether the puzzle might be rated otherwise today. Only extra rules can hold sums."""
+    return "scale" not in rating and bool(line.get("rules"))
+
+
 class _Options(TypedDict):
     solvers: _Names
     task: str

@@ -51,6 +51,7 @@ class Row(NamedTuple):
     hardest: str = ""
     effort: str = ""
     notes: str = ""
+    same_solution_as: str = ""
 
 
 _GRIDS = {"puzzle": 80, "solution": 80, "other": 80}
@@ -59,13 +60,13 @@ _PLAIN |= {"rules": 28, "warning": 28, "source": 26, **_GRIDS}
 """The columns, with their widths. The grids come last."""
 _FULL = {"name": 26, "verdict": 12, "key_check": 12, "faults": 20, "source": 26, "same_as": 26}
 _FULL |= {"clues": 8, "symmetry": 14, "minimal": 11, "rating": 9, "level": 10, "hardest": 24}
-_FULL |= {"effort": 9, "message": 56, "notes": 36, **_PLAIN}
+_FULL |= {"effort": 9, "message": 56, "notes": 36, "same_solution_as": 26, **_PLAIN}
 _VERDICTS = "verdict", "key_check", "faults"
 _NUMBERS = {"clues": "0", "rating": "0.0", "effort": "0"}
 _MOST_PICTURES = 200
 _PAGE_COLUMNS = (
-    *("source", "name", "verdict", "key_check", "same_as", "clues", "symmetry", "minimal"),
-    *("rating", "level", "hardest"),
+    *("source", "name", "verdict", "key_check", "same_as", "same_solution_as"),
+    *("clues", "symmetry", "minimal", "rating", "level", "hardest"),
 )
 _UNFINISHED = Row(verdict="unfinished", message="verify was stopped; later puzzles are not here")
 

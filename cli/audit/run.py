@@ -17,7 +17,8 @@ from .files import verdict_file
 from .summary import facts, finding, headline, summary
 
 _KEYS = (
-    *("faults", "same_as", "clues", "symmetry", "minimal"),
+    *("faults", "same_as", "same_solution_as", "isomorphic_solution_as"),
+    *("clues", "symmetry", "minimal"),
     *("rating", "hardest", "level", "effort", "unsettled", "notes"),
 )
 _COLUMNS = {"verdict": 8, "key": 5, "clues": 5, "symmetry": 14, "minimal": 7}
@@ -73,9 +74,10 @@ def _details(found: Audit, evidence: Callable[[Answer], list[str]]) -> str:
     """A paragraph on a puzzle, or nothing if its row of the table says all."""
     notes = [readable(f"Note: {note}") for note in found.notes]
     lines = small_print(found.entry)
-    if not (found.faults or found.unsettled or found.answer.message or lines):
+    remarks = found.unsettled or found.answer.message or found.isomorphic_solution_as
+    if not (found.faults or remarks or lines):
         return ""
     words = readable(finding(found))
     head = highlight(words) if found.faults else f"unique{', but ' * bool(words)}{words}"
-    shown = evidence(found.answer) if set(found.faults) - {"duplicate"} else []
+    shown = evidence(found.answer) if set(found.faults) - {"duplicate", "same-solution"} else []
     return "\n  ".join([f"{readable(place(found.entry))}: {head}", *lines, *notes, *shown])

@@ -16,6 +16,7 @@ _FAULTS = {
     "invalid": "invalid",
     "wrong-key": "with a wrong answer key",
     "duplicate": "repeating an earlier one",
+    "same-solution": "with the solution of an earlier one",
 }
 
 
@@ -32,6 +33,7 @@ def facts(found: Audit) -> dict[str, str]:
     return {
         "faults": ", ".join(found.faults),
         "same_as": shown(found.same_as, "duplicates"),
+        "same_solution_as": shown(found.same_solution_as),
         "clues": shown(found.clues),
         "symmetry": shown(found.symmetry),
         "minimal": shown(found.minimal, "minimal"),
@@ -48,6 +50,7 @@ def finding(found: Audit) -> str:
     verdict, message = found.verdict, found.answer.message
     parts = [f"{verdict}: {message}" if verdict in found.faults else message]
     parts += [f"the same as {found.same_as}"] * (found.same_as is not None)
+    parts += [f"the same solution as {found.same_solution_as}"] * ("same-solution" in found.faults)
     return "; ".join(filter(None, parts))
 
 
@@ -65,6 +68,7 @@ def summary(audits: Sequence[Audit]) -> dict[str, str]:
     minimal = Counter(each.minimal for each in audits)
     symmetries = Counter(each.symmetry for each in audits if each.symmetry)
     unsettled = Counter(check for each in audits for check in each.unsettled)
+    disguised = sum(each.isomorphic_solution_as is not None for each in audits)
     ratings = _span((each.rating for each in audits), ".1f")
     lines = {
         "Faults": _counts((words, faults[fault]) for fault, words in _FAULTS.items()),
@@ -72,6 +76,7 @@ def summary(audits: Sequence[Audit]) -> dict[str, str]:
             (key.replace("fits", "right"), keys[key])
             for key in ("fits", "wrong", "unchecked", "absent")
         ),
+        "Solutions": _counts([("isomorphic to an earlier one", disguised)]),
         "Clues": _span((each.clues for each in audits), "d"),
         "Symmetry": _counts(
             (n.replace("none", "with none"), c) for n, c in symmetries.most_common()

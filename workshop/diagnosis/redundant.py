@@ -8,6 +8,7 @@ from dataclasses import replace
 from ...models import BaseSudoku, Literal, Rule, Solution, Variant
 from ...models.rules import XV, Difference, NegativeKropki, NegativeXV, Ratio
 from .clues import Clue, rule_labels
+from .corrections import with_rules
 from .oracle import Oracle
 
 
@@ -23,13 +24,11 @@ def spare_givens(puzzle: BaseSudoku, solution: Solution, oracle: Oracle) -> Iter
 
 def spare_rules(puzzle: Variant, solution: Solution, oracle: Oracle) -> Iterator[Clue]:
     """The rules that could go, one at a time, and leave the same single solution."""
-    shape, rules = puzzle.shape, puzzle.rules
+    rules = puzzle.rules
     for index, label in enumerate(rule_labels(puzzle)):
         others = [_without(rule, rules[index]) for n, rule in enumerate(rules) if n != index]
         try:
-            rest = Variant(
-                puzzle.givens, others, box=shape.box, digits=shape.digits, columns=shape.columns
-            )
+            rest = with_rules(puzzle, others)
         except ValueError:  # another rule means nothing without it
             continue
         # Fewer rules may allow less: under a negative rule, the lack of a dot is a clue too.

@@ -1,10 +1,8 @@
-"""The fewest givens to remove so that a puzzle has a solution, and the givens that may be typos."""
+"""The fewest givens to remove so that a puzzle has a solution."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
-from ...models import BaseSudoku, Literal, Solution
+from ...models import BaseSudoku, Literal
 from ...solvers.backends.sat.session import SatSession
 from .oracle import Oracle
 
@@ -46,24 +44,3 @@ def smallest_removals(puzzle: BaseSudoku, oracle: Oracle, found: list[list[Liter
             if not (assignment := at_most(len(found[0]))):
                 return
             found.append(broken_by(assignment))
-
-
-def corrections(puzzle: BaseSudoku, key: Solution | None, oracle: Oracle) -> Iterator[Literal]:
-    """Each change of one given's digit that leaves one solution, which must be any `key`."""
-    facts = puzzle.cell_facts()
-    givens = [fact for fact in facts if fact.equal and not (key and fact.holds(key))]
-    if not givens:
-        return
-    with oracle.session(puzzle.with_cell_facts([])) as session:
-        for given in givens:
-            cell, rest = given.variable, [fact for fact in facts if fact != given]
-            tried, unique = [~given], list[Literal]()
-            while others := oracle.run(session, 1, rest + tried):
-                other = Literal(cell, others[0][cell])
-                tried.append(~other)
-                if len(oracle.run(session, 2, [*rest, other])) == 1:
-                    unique.append(other)
-            for other in sorted(unique):
-                solutions = oracle.find(puzzle.with_cell_facts([*rest, other]), 2)
-                if len(solutions) == 1 and key in (None, solutions[0]):
-                    yield other

@@ -13,10 +13,12 @@ from ...solvers import Stop, Verdict
 from ...solvers.runner.limits import Limits
 from ..solving.answers import DEFAULT_TIME_LIMIT, EntryReport
 from ..sudoku_inputs import read_sudoku
-from ..symmetry import symmetry_named
+from ..symmetry import has_symmetry, symmetry_named
 from .analysis import Findings, analyse_each
-from .clues import Clue, cell_of, clue_of
-from .repair_search import search_repair
+from .clues import Clue, clue_of
+from .corrections import Correction, ranked
+from .repair_search import nearest_symmetry, search_repair
+from .totals import miscount
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Repair(EntryReport):
     verdict: Verdict
     """That of the puzzle as it came."""
     stop: Stop
-    """Unless `complete`, `typos` may lack some."""
+    """Unless `complete`, `typos` and `corrections` may lack some."""
     remove: tuple[Clue, ...] = ()
     add: tuple[Clue, ...] = ()
     puzzle: Puzzle | None = None
@@ -48,13 +50,22 @@ class Repair(EntryReport):
     minimum: bool = False
     """Whether it is proved that no repair removes fewer, or as many and adds fewer."""
     typos: tuple[Typo, ...] = ()
-    """Each is a whole repair by itself."""
+    """Each is a whole repair by itself. They are in reading order."""
+    corrections: tuple[Correction, ...] = ()
+    """The `typos`, and the changes to one number in a rule that mend it; the likeliest first."""
+    correction: Correction | None = None
+    """The likeliest, if it is to be preferred to `remove` and `add`."""
     symmetry: str = "none"
     """The one that the repair was held to."""
     toward_key: bool = False
     """Whether the repair was held to the answer key."""
     message: str = ""
     """The repair in words, or why there is none."""
+
+    @property
+    def mended(self) -> Puzzle | None:
+        """The puzzle to use: that of `correction` if there is one, or else `puzzle`."""
+        return self.correction.puzzle if self.correction else self.puzzle
 
     def to_dict(self) -> dict[str, Any]:
         """JSON values."""
@@ -71,11 +82,24 @@ class Repair(EntryReport):
             "typos": [
                 {"cell": str(t.cell), "given": t.given, "meant": t.meant} for t in self.typos
             ],
+            "corrections": list(map(_as_json, self.corrections)),
+            "correction": self.correction and _as_json(self.correction),
             "symmetry": self.symmetry,
             "toward_key": self.toward_key,
             "stop": self.stop.value,
             "message": self.message,
         }
+
+
+def _as_json(each: Correction) -> dict[str, Any]:
+    return {
+        "clue": each.clue.label,
+        "cells": list(map(str, each.clue.cells)),
+        "field": each.field,
+        "typed": each.typed,
+        "meant": each.meant,
+        "solution": each.puzzle.format(each.solution),
+    }
 
 
 def repair(
@@ -93,6 +117,7 @@ def repair(
 ) -> list[Repair]:
     """Remove the fewest givens that leave a solution; then add the fewest that leave just one.
 
+    It also lists the `corrections` of one clue that mend the puzzle, and may prefer one of them.
     `symmetry` names one that the repaired givens must have, or is "keep" for the puzzle's own.
     With `use_key`, the solution is to be the answer key, if the input has one. `on_repair` is
     called with each Repair, in order, as soon as it is ready. The rest is as for `verify`.
@@ -109,18 +134,29 @@ def repair(
 
 def _repair(entry: Entry, found: Findings) -> Repair:
     puzzle, key_fault = cast(BaseSudoku, entry.puzzle), found.pop("key_fault", None)
-    if "typos" in found:
-        facts = puzzle.cell_facts()
-        givens = {cell: digit for cell, digit, equal in facts if equal}
-        found["typos"] = tuple(Typo(cell_of(puzzle, c), givens[c], n) for c, n, _ in found["typos"])
-        if "add" in found:
-            kept = [fact for fact in facts if fact not in found["remove"]]
-            found["puzzle"] = puzzle.with_cell_facts(kept + found["add"])
-            for name in "remove", "add":
-                found[name] = tuple(clue_of(puzzle, fact) for fact in sorted(found[name]))
-    bare = Repair(entry=entry, **found)
-    note = f"; the answer key was not used, as {key_fault}" if key_fault else ""
+    to_key = found.pop("corrected_to_key", False)
+    if "add" in found:
+        kept = [fact for fact in puzzle.cell_facts() if fact not in found["remove"]]
+        found["puzzle"] = puzzle.with_cell_facts(kept + found["add"])
+        for name in "remove", "add":
+            found[name] = tuple(clue_of(puzzle, fact) for fact in sorted(found[name]))
+    corrections: list[Correction] = found.pop("corrections", [])
+    givens = [each for each in corrections if each.clue.kind == "given"]
+    if found["verdict"] is not Verdict.UNIQUE:
+        found["typos"] = tuple(Typo(each.clue.cells[0], each.typed, each.meant) for each in givens)
+    bare = Repair(entry=entry, corrections=tuple(ranked(corrections)), **found)
+    if corrections and _keeps_pattern(puzzle, bare):
+        bare = replace(bare, correction=bare.corrections[0])
+    note = f"; the answer key was not used, as {key_fault}" if key_fault and not to_key else ""
     return replace(bare, message=_message(bare) + note)
+
+
+def _keeps_pattern(puzzle: BaseSudoku, found: Repair) -> bool:
+    """Whether the givens' places are right as they are. If not, a correction is not enough."""
+    wanted = found.symmetry
+    if wanted == "none" and found.verdict is Verdict.MULTIPLE and found.puzzle:
+        wanted = nearest_symmetry(puzzle)  # a gap in it shows that a given was lost
+    return has_symmetry(puzzle, wanted)
 
 
 def _message(each: Repair) -> str:
@@ -131,16 +167,34 @@ def _message(each: Repair) -> str:
     }.get(each.verdict)
     if not state:
         return each.message
+    if tally := miscount(each.entry.puzzle):
+        state += f", as {tally}"
+    fewest = _fewest(each)
+    if each.correction:
+        others = len(each.corrections) - 1
+        rank = f"the likeliest of {others + 1} changes" if others else "the only change"
+        if each.stop is not Stop.COMPLETE:
+            rank += " found"
+        if each.verdict is Verdict.UNIQUE:
+            state += ", but not the answer key's"
+        words = f"{state}: change {each.correction} ({rank} to one clue that would mend it)"
+        late = f"; {each.message}" * bool(each.message)
+        return f"{words}; or {fewest}" if fewest else words + late
     if not each.puzzle:
         hopeless = "the rules cannot hold whatever the givens; `puzzlebench why` names them"
         return f"{state}, and no repair: {each.message or hopeless}"
+    return f"{state}: {fewest or 'nothing to repair'}"
+
+
+def _fewest(each: Repair) -> str:
+    """What to remove and add, in words."""
     changes = {"remove": each.remove, "add": each.add}
     steps = [f"{verb} {', '.join(map(str, clues))}" for verb, clues in changes.items() if clues]
     if not steps:
-        return f"{state}: nothing to repair"
+        return ""
     terms = ["for the answer key"] * each.toward_key
     terms += [f"with {each.symmetry} symmetry"] * (each.symmetry != "none")
     claim = " ".join(["the fewest" if each.minimum else "not proved the fewest", *terms])
     if each.message:
         claim += f"{'; there may be more typing errors' * each.minimum}: {each.message}"
-    return f"{state}: {', then '.join(steps)} ({claim})"
+    return f"{', then '.join(steps)} ({claim})"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 
 from ...models import BaseSudoku, Literal, Solution, Variant
 from ...solvers import Stop, Verdict
@@ -13,9 +14,11 @@ from ...solvers.runner.limits import NoAnswer
 from ..symmetry import SYMMETRIES, orbits
 from .adding import Adder, Group
 from .analysis import Findings, verdict_of
+from .corrections import Correction, of_givens, of_rules
 from .oracle import Oracle, fast_for
-from .removing import corrections, smallest_removals
+from .removing import smallest_removals
 from .solution_cache import SolutionCache
+from .totals import miscount
 
 _FEWEST_GIVENS = 17
 """No classic 9×9 with fewer has one solution (McGuire, Tugemann and Civario)."""
@@ -29,22 +32,34 @@ def search_repair(
     oracle: Oracle,
     found: Findings,
 ) -> None:
-    found["symmetry"] = symmetry = _kept_symmetry(puzzle) if symmetry == "keep" else symmetry
+    found["symmetry"] = symmetry = nearest_symmetry(puzzle) if symmetry == "keep" else symmetry
     if not (groups := orbits(symmetry, *puzzle.sides)):
         raise NoAnswer(Stop.UNSUPPORTED, f"an oblong grid cannot have {symmetry} symmetry")
-    solutions = oracle.find(puzzle, 2)
+    miscounted = bool(miscount(puzzle))
+    solutions = [] if miscounted else oracle.find(puzzle, 2)
     found["verdict"] = verdict = verdict_of(solutions)
     key = _key(puzzle, keys if use_key else (), solutions, found)
     search = _RepairSearch(puzzle, key, groups, oracle, found)
 
-    typos: list[Literal] = found.setdefault("typos", [])
+    corrections: list[Correction] = found.setdefault("corrections", [])
     all_typos = all_removals = True
-    if verdict is not Verdict.UNIQUE:
-        try:
-            for typo in corrections(puzzle, key, oracle.share(1 / 4)):
-                typos.append(typo)
-        except TimeoutError:
-            all_typos = False
+    # A key that does not fit may still be right, and show which clue is wrong.
+    for target in keys[:1] if "key_fault" in found else ():
+        all_typos = _correct(puzzle, target, oracle.share(1 / 2), corrections)
+    if corrections:
+        found["corrected_to_key"] = True
+    elif verdict is not Verdict.UNIQUE:
+        share = oracle.share(1 if miscounted else 1 / 2 if puzzle.rule_names() else 1 / 4)
+        all_typos = _correct(puzzle, key, share, corrections)
+    if miscounted:  # no change to the givens can help
+        if not all_typos:
+            raise TimeoutError
+        return
+    typos = [
+        Literal(puzzle.as_variant().shape.index(each.clue.cells[0]), each.meant)
+        for each in corrections
+        if each.clue.kind == "given" and verdict is not Verdict.UNIQUE
+    ]
 
     removals: list[list[Literal]] = []
     if key or solutions:
@@ -60,6 +75,18 @@ def search_repair(
     found["minimum"] = all_removals and "add" in found
     if not (all_typos and all_removals):
         raise TimeoutError
+
+
+def _correct(
+    puzzle: BaseSudoku, key: Solution | None, oracle: Oracle, found: list[Correction]
+) -> bool:
+    """Add the corrections to `found`, and say whether there was time to find them all."""
+    try:
+        for each in chain(of_givens(puzzle, key, oracle), of_rules(puzzle, key, oracle)):
+            found.append(each)
+    except TimeoutError:
+        return False
+    return True
 
 
 def _key(
@@ -78,7 +105,7 @@ def _key(
     return None
 
 
-def _kept_symmetry(puzzle: BaseSudoku) -> str:
+def nearest_symmetry(puzzle: BaseSudoku) -> str:
     """The symmetry that the givens come nearest to, since a few of them may have been lost."""
     given = {fact.variable for fact in puzzle.cell_facts() if fact.equal}
     gaps = {

@@ -19,6 +19,7 @@ from .clues import Clue, cell_of, clue_of
 from .conflict import Conflict
 from .oracle import Oracle, checked
 from .redundant import spare_givens, spare_rules
+from .totals import miscount
 
 _PLURALS = {"row ": "rows ", "column ": "columns ", "box ": "boxes ", "region ": "regions "}
 
@@ -132,6 +133,9 @@ def _message(each: Diagnosis) -> str:
     if each.verdict is Verdict.NONE and each.conflict:
         verb = "cannot all hold" if each.conflict[1:] else "cannot hold"
         words = f"no solution: {_listed(each.conflict)} {verb}"
+        if totals := miscount(each.entry.puzzle):
+            advice = "`puzzlebench repair` finds the total to change"
+            words = words.replace(": ", f": {totals}, and {advice}. In particular, ", 1)
         doubt = "fewer may do"
     elif each.verdict is Verdict.MULTIPLE:
         verb = "varies" if len(each.cells) == 1 else "vary"

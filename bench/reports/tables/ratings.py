@@ -14,7 +14,7 @@ from ....models.core.wording import plural
 from ....solvers import Verdict
 from ...stats.ratings import FEWEST_PAIRS, Reach, reaches, share_of, spearman
 from ...stats.summary import Summary
-from ...storage.run import Run
+from ...storage.run import Run, is_outdated
 from ..formatting import Table, Values, duration, finite
 
 _UNRATED = "No puzzle of this run was rated: repeat compare with --resume --rate all."
@@ -155,9 +155,9 @@ def _columns(summary: Summary) -> list[tuple[str, int]]:
 
 
 def _scales(run: Run) -> Iterator[str]:
-    """A warning if ratings of several scales meet. Only puzzles with extra rules can differ."""
-    ruled = (run.ratings.get(line["id"]) for line in run.puzzles if line.get("rules"))
-    older = sum("scale" not in each for each in ruled if each)
+    """A warning if ratings of two scales meet."""
+    rated = (line for line in run.puzzles if line["id"] in run.ratings)
+    older = sum(is_outdated(run.ratings[line["id"]], line) for line in rated)
     if older and any("scale" in each for each in run.ratings.values()):
         yield (
             f"Two scales are mixed: {plural(older, 'older rating')} knew no killer techniques, and "

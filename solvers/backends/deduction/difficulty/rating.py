@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
 
-from .....models import Linear, Puzzle, Solution
+from .....models import Puzzle, Solution
 from .....models.families.sudoku import FAMILY
 from ....outcome import Budget, Stop, Verdict
 from ....runner.analysis import Analysis, Result
@@ -58,15 +58,6 @@ def rater(*, reach: bool = False) -> Analysis[Puzzle, Difficulty]:
 def can_rate(puzzle: Puzzle) -> bool:
     """Whether it is of a kind that the scale was made for."""
     return puzzle.family in (FAMILY.name, *FAMILY.kinds)
-
-
-def is_current(scale: int, puzzle: Puzzle) -> bool:
-    """Whether a rating of the puzzle that was made on that scale would be the same today."""
-    if scale != 1:
-        return scale == SCALE
-    return bool(puzzle.unknown_rules) or not any(
-        isinstance(each, Linear) for each in puzzle.model().constraints
-    )
 
 
 def _load() -> None:

@@ -1,0 +1,39 @@
+"""Finds the puzzles of a book that share a solution grid, as it stands or in disguise."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from ...models import BaseSudoku, Solution, Sudoku, Variant
+from ...solvers import Budget
+from .canonical import canonical_form
+
+_SIZES = 8, 9
+"""Smaller grids are isomorphic by chance, as 6×6 has 49 classes. Larger ones take too long."""
+
+
+class SolutionIndex:
+    """Each method gives the source of the first puzzle with such a solution, and notes this one."""
+
+    def __init__(self) -> None:
+        self._firsts: dict[Hashable, str] = {}
+
+    def same(self, source: str, puzzle: BaseSudoku, solution: Solution) -> str | None:
+        return self._first(source, (puzzle.sides, tuple(solution)))
+
+    def isomorphic(
+        self, source: str, puzzle: BaseSudoku, solution: Solution, budget: Budget
+    ) -> str | None:
+        """Only grids with the usual digits and with boxes are compared. Raises TimeoutError."""
+        shape = puzzle.as_variant().shape
+        if not shape.box or shape.rows not in _SIZES:
+            return None
+        grid = Variant(solution, box=shape.box, digits=shape.digits, columns=shape.columns).simplest()
+        if not isinstance(grid, Sudoku):
+            return None
+        return self._first(source, canonical_form(grid, budget))
+
+    def _first(self, source: str, key: Hashable) -> str | None:
+        first = self._firsts.get(key)
+        self._firsts.setdefault(key, source)
+        return first

@@ -13,6 +13,7 @@ if _typing.TYPE_CHECKING:
     from .certificates.check import ProofCheck, check_proof
     from .converting import Conversion, convert
     from .diagnosis.clues import Clue
+    from .diagnosis.corrections import Correction
     from .diagnosis.repair import Repair, Typo, repair
     from .diagnosis.why import Diagnosis, why
     from .explaining.explain import Explanation, explain
@@ -33,6 +34,7 @@ else:
             "certificates.check": ["ProofCheck", "check_proof"],
             "converting": ["Conversion", "convert"],
             "diagnosis.clues": ["Clue"],
+            "diagnosis.corrections": ["Correction"],
             "diagnosis.repair": ["Repair", "Typo", "repair"],
             "diagnosis.why": ["Diagnosis", "why"],
             "explaining.explain": ["Explanation", "explain"],
@@ -53,6 +55,7 @@ __all__ = [
     "Certification",
     "Clue",
     "Conversion",
+    "Correction",
     "Diagnosis",
     "Explanation",
     "Generated",

@@ -46,7 +46,7 @@ class Audit:
     same_solution_as: str | None = None
     """The `source` of the first puzzle with this very solution, unless this one is a repeat."""
     isomorphic_solution_as: str | None = None
-    """Failing that, the first whose solution is this one in disguise. Only for 8×8 and 9×9."""
+    """Failing that, the first whose solution is this one in disguise. From 8×8 up."""
     unsettled: tuple[str, ...] = ()
     """The checks that were cut off or refused, of "minimal", "rating" and "duplicates"."""
     notes: tuple[str, ...] = ()

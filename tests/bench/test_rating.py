@@ -11,7 +11,8 @@ import pytest
 
 from puzzlebench.bench import compare, diff, load_run, report
 from puzzlebench.bench.running import rating_sample
-from puzzlebench.models import InputError, read
+from puzzlebench.models import InputError, Variant, read
+from puzzlebench.models.rules import Cage
 from puzzlebench.solvers.runner.limits import Limits
 from support import Scripted, honest
 
@@ -150,3 +151,21 @@ def test_a_later_format_is_named(whole, folder):
 def test_a_wrong_rate_is_refused(rate):
     with pytest.raises(InputError, match="rate must be"):
         compare("4x4", "dlx", rate=rate)
+
+
+def test_ratings_of_an_earlier_scale_are_not_mixed_in_silence(tmp_path):
+    killer = Variant([None, *map(int, "234341221434321")], [Cage("r1c1 r1c2", 3)])
+    inputs = [killer, *read("4x4")[:2]]
+    first, second, third = compare(inputs, "sat", rate="all", out=tmp_path).ratings.values()
+    ruled = load_run(tmp_path).puzzles[0]["id"]
+    lines = [
+        {key: value for key, value in each.items() if key != "scale"} | {"rating": 9.0}
+        if each["puzzle"] == ruled
+        else each
+        for each in (first, second, third)
+    ]
+    (tmp_path / "ratings.jsonl").write_text("".join(json.dumps(each) + "\n" for each in lines))
+    assert "Two scales are mixed" in report(load_run(tmp_path), "md")
+    renewed = compare(inputs, "sat", rate="all", out=tmp_path, resume=True)
+    assert renewed.ratings[ruled]["rating"] == 1.0
+    assert "Two scales" not in report(renewed, "md")

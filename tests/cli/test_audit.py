@@ -183,3 +183,21 @@ def test_a_check_that_runs_out_of_time_is_unknown(cli, monkeypatch):
     [row] = rows("audit.csv")
     assert {row[key] for key in ("minimal", "rating", "level", "same as")} == {"unknown"}
     assert status == 0 and "minimal for 1, rating for 1, duplicates for 1" in out
+
+
+def test_a_shared_solution_is_a_fault_and_a_disguised_one_a_note(cli):
+    entry = read("easy")[0]
+    [solution], givens = entry.known_solutions, entry.puzzle.given_digits()
+    blanks = [cell for cell in range(81) if cell not in givens]
+    one, two = (
+        entry.puzzle.with_givens(givens | {cell: solution[cell] for cell in blanks[:count]})
+        for count in (1, 2)
+    )
+    disguised, _ = two.isomorph(Random(1))
+    Path("book.txt").write_text(f"{entry.puzzle}\n{one}\n{disguised}\n{entry.puzzle}\n")
+    found = audit("book.txt")
+    assert [each.faults for each in found] == [(), ("same-solution",), (), ("duplicate",)]
+    assert [each.same_solution_as for each in found] == [None, "book.txt:1", None, None]
+    assert [each.isomorphic_solution_as for each in found] == [None, None, "book.txt:1", None]
+    status, out, _ = cli("verify", "book.txt", "--audit")
+    assert status == 1 and "the same solution as book.txt:1" in out and "1 isomorphic" in out

@@ -26,7 +26,8 @@ def test_repair_as_json_and_on_the_grid(cli):
     assert (row["puzzle"], row["original"]) == ("1.34341221434321", CLASH)
     assert row["typos"] == [{"cell": "r1c2", "given": 1, "meant": 2}]
     out = cli("repair", CLASH)[1]
-    assert "r1 | 1  -1 |" in out and "r1c2=1 → 2" in out
+    assert "-1+2 |" in out and "change r1c2=1 → 2" in out and "or remove r1c2=1" in out
+    assert "Repaired: 1234341221434321" in out
 
 
 @pytest.mark.parametrize("key", ["1234341221434321", "3214143221434321"])

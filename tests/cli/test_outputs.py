@@ -30,6 +30,7 @@ WRITERS = {
         ("1234341221434... --audit --out old.html", "old.html"),
     ],
     ("convert", "--out"): [("easy --out old.txt", "old.txt"), ("4x4 --out old.xlsx", "old.xlsx")],
+    ("repair", "--out"): [("4x4 --out old.txt", "old.txt")],
     ("encode", "--out"): [
         (f"{EASY} --format dimacs --out old.cnf", "old.cnf"),
         ("4x4 --format minizinc --out new/folder", None),

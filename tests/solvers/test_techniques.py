@@ -139,7 +139,7 @@ DIGITS = [range(1, 10)] * 3
     ],
 )
 def test_a_constraint_is_named_where_it_removes_a_candidate(rules, technique, left):
-    [told] = explain(Model(DIGITS, rules), extent="hint")
+    [told] = explain(Model(DIGITS, rules), extent="hint", techniques="no-killer")
     [step] = told.steps
     assert (step.technique, step.where) == (technique, "R") and " R" in step.text
     assert [told.positions()[1].candidates(cell) for cell in range(3)] == left

@@ -154,3 +154,10 @@ def test_the_study_agrees_with_the_reported_figures(cli):
     assert rates[0] < 0.02 and 1 / 30 < rates[1] < 1 / 12 and 1 / 14 < rates[2] < 1 / 5
     status, out, _ = cli("generate", "--study", "--count", 2, "--json")
     assert status == 0 and [json.loads(line)["puzzles"] for line in out.splitlines()] == [2] * 8
+
+
+def test_targets_that_differ_draw_different_grids():
+    targets = [{}, {"level": "easy"}, {"level": "medium"}, {"symmetry": "180"}, {"clues": 30}]
+    grids = [each.solution for target in targets for each in generate(3, **target)]
+    assert len(set(grids)) == 15
+    assert made(symmetry="180", box=(3, 3)) == made(symmetry="rotational")

@@ -63,16 +63,18 @@ def diagnosis(text: str, seconds: float) -> dict[str, Any]:
 
 def repairs(text: str, seconds: float) -> dict[str, Any]:
     [found] = repair(entry_in(text), time_limit=seconds)
-    shape = puzzle_in(text).as_variant().shape
+    shape, best = puzzle_in(text).as_variant().shape, found.correction
     return {
         "text": found.puzzle and text_of(found.puzzle),
         "minimum": found.minimum,
         "remove": _clues(text, found.remove),
         "add": _clues(text, found.add),
         "typos": [
-            {"label": str(typo), "cell": shape.index(typo.cell), "meant": typo.meant}
-            for typo in found.typos
+            {"label": str(each), "cell": shape.index(each.clue.cells[0]), "meant": each.meant}
+            for each in found.corrections
+            if each.clue.kind == "given"
         ],
+        "correction": best and {"label": str(best), "text": text_of(best.puzzle)},
         "message": for_the_page(found.message),
     }
 

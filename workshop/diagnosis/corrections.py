@@ -40,7 +40,7 @@ class Correction:
 
 
 def ranked(corrections: Iterable[Correction]) -> list[Correction]:
-    """The likeliest first."""
+    """The likeliest first. Of equally likely ones, the first found."""
     return sorted(corrections, key=lambda each: -each.likelihood)
 
 
@@ -48,7 +48,7 @@ def of_givens(puzzle: BaseSudoku, key: Solution | None, oracle: Oracle) -> Itera
     """In reading order. The solution must be any `key`."""
     facts = puzzle.cell_facts()
     givens = [fact for fact in facts if fact.equal and not (key and fact.holds(key))]
-    if not givens or miscount(puzzle):
+    if not givens or (key and givens[1:]) or miscount(puzzle):
         return
     with oracle.session(puzzle.with_cell_facts([])) as session:
         for given in givens:
@@ -133,7 +133,7 @@ def _promising(
         return changes
     # Fewer rules may allow less: under a negative rule, the lack of a dot is a clue too.
     whole = with_rules(puzzle, [*others, puzzle.rules[index]])
-    if not set(rest.model().constraints) <= set(whole.model().constraints):
+    if not set(rest.full_model().constraints) <= set(whole.full_model().constraints):
         return changes
     solutions = oracle.find(rest, _SAMPLE)
     counts = (1,) if len(solutions) < _SAMPLE else (0, 1)

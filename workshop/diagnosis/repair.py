@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, cast
 
 from ...models import BaseSudoku, Cell, Entry, InputError, Inputs, Puzzle, Solution
+from ...models.core.wording import plural
 from ...models.families.sudoku.classic import BoxChoice
 from ...solvers import Stop, Verdict
 from ...solvers.runner.limits import Limits
@@ -171,19 +172,25 @@ def _message(each: Repair) -> str:
         state += f", as {tally}"
     fewest = _fewest(each)
     if each.correction:
-        others = len(each.corrections) - 1
-        rank = f"the likeliest of {others + 1} changes" if others else "the only change"
-        if each.stop is not Stop.COMPLETE:
-            rank += " found"
-        if each.verdict is Verdict.UNIQUE:
-            state += ", but not the answer key's"
-        words = f"{state}: change {each.correction} ({rank} to one clue that would mend it)"
-        late = f"; {each.message}" * bool(each.message)
-        return f"{words}; or {fewest}" if fewest else words + late
+        state += ", but not the answer key's" * (each.verdict is Verdict.UNIQUE)
+        words = f"{state}: change {each.correction} ({_standing(each)})"
+        return f"{words}; or {fewest}" if fewest else "; ".join(filter(None, [words, each.message]))
     if not each.puzzle:
         hopeless = "the rules cannot hold whatever the givens; `puzzlebench why` names them"
         return f"{state}, and no repair: {each.message or hopeless}"
     return f"{state}: {fewest or 'nothing to repair'}"
+
+
+def _standing(each: Repair) -> str:
+    """How the first correction stands among the others."""
+    first, *others = each.corrections
+    found = " found" * (each.stop is not Stop.COMPLETE)
+    if not others:
+        return f"the only change to one clue{found} that mends it"
+    ties = sum(other.likelihood == first.likelihood for other in others)
+    rank = "one" if ties else "the likeliest"
+    words = f"{rank} of {len(others) + 1} changes to one clue{found} that mend it"
+    return words + f", tied with {plural(ties, 'other')} as likeliest" * bool(ties)
 
 
 def _fewest(each: Repair) -> str:

@@ -44,8 +44,8 @@ def search_repair(
     corrections: list[Correction] = found.setdefault("corrections", [])
     all_typos = all_removals = True
     # A key that does not fit may still be right, and show which clue is wrong.
-    for target in keys[:1] if "key_fault" in found else ():
-        all_typos = _correct(puzzle, target, oracle.share(1 / 2), corrections)
+    if "key_fault" in found and len(keys[0]) >= math.prod(puzzle.sides):
+        all_typos = _correct(puzzle, keys[0], oracle.share(1 / 2), corrections)
     if corrections:
         found["corrected_to_key"] = True
     elif verdict is not Verdict.UNIQUE:

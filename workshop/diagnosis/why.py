@@ -134,8 +134,8 @@ def _message(each: Diagnosis) -> str:
         verb = "cannot all hold" if each.conflict[1:] else "cannot hold"
         words = f"no solution: {_listed(each.conflict)} {verb}"
         if totals := miscount(each.entry.puzzle):
-            advice = "`puzzlebench repair` finds the total to change"
-            words = words.replace(": ", f": {totals}, and {advice}. In particular, ", 1)
+            advice = "`puzzlebench repair` looks for the wrong one"
+            words = words.replace(": ", f": {totals} ({advice}); also, ", 1)
         doubt = "fewer may do"
     elif each.verdict is Verdict.MULTIPLE:
         verb = "varies" if len(each.cells) == 1 else "vary"

@@ -12,7 +12,6 @@ from ...solvers import Budget, Find, Stop, get_solver
 from ...solvers.backends.deduction.board import Board
 from ...solvers.backends.deduction.catalogue import SETS, UNIQUENESS, Finder
 from ...solvers.backends.deduction.difficulty.rating import LEVELS, finders_up_to, solve_within
-from ...solvers.backends.deduction.layout import members
 from .digging import finders_for
 from .grids import as_cells, neighbours
 from .target import Target
@@ -71,7 +70,8 @@ def _by_deduction(target: Target, killer: Variant, budget: Budget) -> tuple[int,
     asked = [f for f in finders_for(target) if f.family != UNIQUENESS] if target.technique else []
     finders = asked if asked and not target.level else _basic(target.level or "hard") + asked
     solve_within(board, finders, target.level or LEVELS[-1])
-    return sum(map(int.bit_count, board.places)), members(board.open)
+    unsettled = [cell for cell in range(len(killer.givens)) if board.open >> cell & 1]
+    return sum(map(int.bit_count, board.places)), unsettled
 
 
 def _basic(level: str) -> list[Finder]:
@@ -85,7 +85,9 @@ def _by_search(killer: Variant, budget: Budget) -> tuple[int, Sequence[int]]:
     if found.stop is Stop.TIMEOUT:
         raise TimeoutError
     columns = enumerate(zip(*found.solutions, strict=True))
-    return found.count * bool(found.solutions[1:]), [cell for cell, digits in columns if len(set(digits)) > 1]
+    return found.count * bool(found.solutions[1:]), [
+        cell for cell, digits in columns if len(set(digits)) > 1
+    ]
 
 
 def _draw(
@@ -112,7 +114,9 @@ def _try_to_draw(
         cage = cage_of[start] = [start]
         free.remove(start)
         for _ in range(random.choice(sizes) - 1):
-            if near := [c for n in cage for c in neighbours(n, size) if c in free and fits(c, cage)]:
+            if near := [
+                c for n in cage for c in neighbours(n, size) if c in free and fits(c, cage)
+            ]:
                 cage.append(random.choice(near))
                 cage_of[cage[-1]] = cage
                 free.remove(cage[-1])

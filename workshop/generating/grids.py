@@ -12,7 +12,6 @@ from ...solvers import Budget, Find, Stop, get_solver
 from .target import Target, houses_of
 
 
-
 class NoGrid(Exception):
     """The rules allow no full grid."""
 
@@ -115,5 +114,3 @@ def _jigsaw(empty: Sudoku, random: Random, budget: Budget) -> tuple[Variant, Sol
                 trades += 1
             else:
                 one[i], other[j] = other[j], one[i]
-
-

@@ -8,8 +8,8 @@ from ...models import BaseSudoku, Solution, Sudoku, Variant
 from ...solvers import Budget
 from .canonical import canonical_form
 
-_SIZES = 8, 9
-"""Smaller grids are isomorphic by chance, as 6×6 has 49 classes. Larger ones take too long."""
+_SMALLEST = 8
+"""Smaller grids are isomorphic by chance: 6×6 has only 49 classes."""
 
 
 class SolutionIndex:
@@ -26,9 +26,12 @@ class SolutionIndex:
     ) -> str | None:
         """Only grids with the usual digits and with boxes are compared. Raises TimeoutError."""
         shape = puzzle.as_variant().shape
-        if not shape.box or shape.rows not in _SIZES:
+        if not shape.box or shape.rows < _SMALLEST:
             return None
-        grid = Variant(solution, box=shape.box, digits=shape.digits, columns=shape.columns).simplest()
+        solution = solution[: shape.rows * shape.columns]
+        grid = Variant(
+            solution, box=shape.box, digits=shape.digits, columns=shape.columns
+        ).simplest()
         if not isinstance(grid, Sudoku):
             return None
         return self._first(source, canonical_form(grid, budget))

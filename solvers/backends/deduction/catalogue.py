@@ -7,7 +7,18 @@ from typing import NamedTuple
 
 from ....models import Clause, Linear, Table
 from .board import Find
-from .techniques import als, chains, colouring, fish, forcing, killer, subsets, turbots, uniqueness, wings
+from .techniques import (
+    als,
+    chains,
+    colouring,
+    fish,
+    forcing,
+    killer,
+    subsets,
+    turbots,
+    uniqueness,
+    wings,
+)
 from .techniques.cages import MOST_LEFT_OVER
 from .techniques.chains import Use, continuous_loop
 from .techniques.constraints import unsupported
@@ -54,7 +65,12 @@ CATALOGUE = (
     Finder("pointing", "intersections", partial(locked, from_box=True)),
     Finder("claiming", "intersections", partial(locked, from_box=False)),
     Finder("innies", KILLER, partial(killer.rule_of_45, inside=True, most=MOST_LEFT_OVER)),
-    Finder("outies", KILLER, partial(killer.rule_of_45, inside=False, most=MOST_LEFT_OVER), competes=True),
+    Finder(
+        "outies",
+        KILLER,
+        partial(killer.rule_of_45, inside=False, most=MOST_LEFT_OVER),
+        competes=True,
+    ),
     Finder("naked pair", "subsets", partial(subsets.naked_subset, size=2)),
     Finder("hidden pair", "subsets", partial(subsets.hidden_subset, size=2)),
     Finder("naked triple", "subsets", partial(subsets.naked_subset, size=3)),

@@ -108,8 +108,10 @@ export function mendPanel(board, open) {
     const mending = repair
       ? [
           line(sentence(repair.message.replace(/^(no solution|several solutions)(: |, and )/, ""))),
-          repair.text && button("Apply the repair", apply(() => replaceBy({ text: repair.text })), { class: "primary" }),
-          repair.typos?.length > 0 && line("Or it is a typing error. Any one of these changes mends it:", "muted"),
+          element("div", { class: "row" },
+            repair.correction && button("Correct the clue", apply(() => replaceBy({ text: repair.correction.text })), { class: "primary" }),
+            repair.text && button("Apply the repair", apply(() => replaceBy({ text: repair.text })), { class: repair.correction ? "" : "primary" })),
+          repair.typos?.length > 0 && line("Typing errors, likeliest first. Any one of these changes mends it:", "muted"),
           repair.typos?.length > 0 && element("div", { class: "row" }, repair.typos.slice(0, 8).map(typo)),
         ]
       : [awaited ? line("Looking for the smallest repair…", "busy") : button("Find a repair", apply(seekRepair))];

@@ -31,10 +31,13 @@ class Format:
     position: bool = False
     """Whether pencil marks can stand beside the givens."""
     everything: bool = False
+    invalid: bool = False
+    """Whether a row that could not be read can be written as it was typed."""
 
     def loss(self, entry: Entry) -> str | None:
         """Why the entry cannot be written, in words that follow the format's name."""
-        assert entry.puzzle
+        if not entry.puzzle:
+            return None if self.invalid else "cannot hold a row that could not be read"
         puzzle = entry.puzzle if self.everything else simplify(entry.puzzle)
         if not isinstance(puzzle, BaseSudoku):
             return f"cannot hold a puzzle of the family {puzzle.family}"
@@ -64,7 +67,8 @@ class Format:
 
     def fit(self, entry: Entry) -> Entry:
         """The entry as it is written. It must have no `loss`."""
-        assert entry.puzzle
+        if not entry.puzzle:
+            return entry
         puzzle = entry.puzzle if self.position else entry.position or entry.puzzle
         puzzle = puzzle if self.everything else simplify(puzzle)
         puzzle = marked(puzzle) if self.marks else puzzle
@@ -88,7 +92,7 @@ def _text(lines: Callable[[Iterable[Entry]], Iterator[str]]) -> _Write:
 
 # Of those with one ending, the first is the one that the ending stands for.
 _ALL = (
-    Format("line", ".txt", _text(text.lines)),
+    Format("line", ".txt", _text(text.lines), invalid=True),
     Format("grid", ".txt", _text(text.grids)),
     Format("rows", ".txt", _text(text.rows)),
     Format("candidates", ".txt", _text(text.lines), marks=True, sizes=range(26)),
@@ -98,12 +102,12 @@ _ALL = (
     Format("ss", ".ss", _text(text.ss), sizes=[9], several=False, position=True),
     Format("sdx", ".sdx", _text(text.sdx), sizes=[9], several=False, marks=True),
     Format("opensudoku", ".opensudoku", _text(text.opensudoku), sizes=[9]),
-    Format("csv", ".csv", partial(tables.separated, delimiter=",")),
-    Format("tsv", ".tsv", partial(tables.separated, delimiter="\t")),
-    Format("xlsx", ".xlsx", tables.xlsx),
+    Format("csv", ".csv", partial(tables.separated, delimiter=","), invalid=True),
+    Format("tsv", ".tsv", partial(tables.separated, delimiter="\t"), invalid=True),
+    Format("xlsx", ".xlsx", tables.xlsx, invalid=True),
     Format("xlsx-grids", ".xlsx", tables.xlsx_grids),
-    Format("json", ".json", _text(text.json_file), everything=True),
-    Format("jsonl", ".jsonl", _text(text.json_lines), everything=True),
+    Format("json", ".json", _text(text.json_file), everything=True, invalid=True),
+    Format("jsonl", ".jsonl", _text(text.json_lines), everything=True, invalid=True),
 )
 FORMATS = {each.name: each for each in _ALL}
 ENDINGS = {each.ending: each for each in reversed(_ALL)} | {".xml": FORMATS["opensudoku"]}

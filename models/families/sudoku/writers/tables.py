@@ -13,14 +13,15 @@ from ....core.entry import Entry
 from ....formats import spreadsheet
 from ....formats.spreadsheet import Table, Workbook, escape_formula, grid_as_text, write_text
 from .conversions import sudoku_in
-from .text import one_line, title
+from .text import as_typed, one_line, title
 
 _HEADINGS = ["name", "puzzle", "solution"]
 _ROWS_ON_A_PAGE, _MAX_BREAKS = 32, 1023
 
 
 def _row(entry: Entry) -> tuple[str, str, str]:
-    assert entry.puzzle
+    if not entry.puzzle:
+        return one_line(entry.name), as_typed(entry), ""
     key = entry.puzzle.format(entry.known_solutions[0]) if entry.known_solutions else ""
     return one_line(entry.name), str(entry.puzzle), key
 
@@ -30,8 +31,10 @@ def separated(entries: Iterable[Entry], path: Path, delimiter: str) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, delimiter=delimiter)
         writer.writerow(_HEADINGS)
-        for name, puzzle, key in map(_row, entries):
-            writer.writerow([escape_formula(name), grid_as_text(puzzle), grid_as_text(key)])
+        for entry in entries:
+            name, puzzle, key = _row(entry)
+            puzzle = grid_as_text(puzzle) if entry.puzzle else escape_formula(puzzle)
+            writer.writerow([escape_formula(name), puzzle, grid_as_text(key)])
 
 
 def xlsx(entries: Iterable[Entry], path: Path) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from html import escape
 from itertools import chain, islice
 from typing import Any
@@ -24,6 +25,13 @@ def one_line(name: str) -> str:
     return printable(" ".join(name.split()))
 
 
+def as_typed(entry: Entry) -> str:
+    """An invalid row on one line. A backslash stands for a line's end, so no grid is joined up."""
+    # A table's row has the name among its cells.
+    text = entry.text.removeprefix(f"{entry.name},").removesuffix(f",{entry.name}")
+    return " \\ ".join(map(one_line, (text or entry.error).splitlines()))
+
+
 def title(name: str) -> str:
     """The name as a title that cannot be taken for cells, as "17" could; or else nothing."""
     texts = one_line(name), f"Grid {one_line(name)}"
@@ -33,7 +41,7 @@ def title(name: str) -> str:
 def lines(entries: Iterable[Entry]) -> Iterator[str]:
     """A Sudoku or a candidate string, then any answers, then the name as a comment."""
     for entry in entries:
-        line = _with_answers(entry)
+        line = _with_answers(entry) if entry.puzzle else as_typed(entry)
         yield f"{line} # {one_line(entry.name)}" if entry.name else line
 
 
@@ -172,6 +180,11 @@ def json_file(entries: Iterable[Entry]) -> Iterator[str]:
 
 
 def _object(entry: Entry) -> dict[str, Any]:
+    if not entry.puzzle:
+        with suppress(ValueError, RecursionError):
+            if isinstance(typed := json.loads(entry.text), dict):
+                return typed  # pyright: ignore[reportUnknownVariableType]
+        return {"puzzle": as_typed(entry)} | ({"name": entry.name} if entry.name else {})
     assert isinstance(entry.puzzle, BaseSudoku)
     keys = list(map(entry.puzzle.format, entry.known_solutions))
     besides = {"name": entry.name, "solution": keys and keys[0], "warning": entry.warning}
@@ -180,7 +193,7 @@ def _object(entry: Entry) -> dict[str, Any]:
 
 def _laid_out(entry: Entry, indent: str) -> str:
     def text(key: str, value: Any) -> str:
-        if key != "rules" or not value:
+        if key != "rules" or not (value and isinstance(value, list)):
             return json.dumps(value)
         return "[\n" + ",\n".join(f"    {json.dumps(rule)}" for rule in value) + "\n  ]"
 

@@ -47,11 +47,7 @@ def write(entries: Iterable[Entry], format: Format, out: Path | IO[bytes]) -> tu
     entries = iter(entries)
     if not (first := list(islice(entries, _BATCH))):
         return 0, []
-    if len(first) > 1 and not format.several:
-        advice = _advice(first, "them all")
-        raise InputError(f"{format.name} holds one puzzle, and the input has more; {advice}")
-    for entry in first:
-        _refuse_loss(entry, format, first)
+    refuse_loss(first, format)
     with ExitStack() as stack:
         with as_input_error(out if isinstance(out, Path) else "a temporary file"):
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="puzzlebench-")))
@@ -66,6 +62,15 @@ def write(entries: Iterable[Entry], format: Format, out: Path | IO[bytes]) -> tu
         else:
             _copy_to(staged.part, out)
     return count, warnings
+
+
+def refuse_loss(entries: list[Entry], format: Format) -> None:
+    """Raise InputError if the format cannot hold the entries."""
+    if len(entries) > 1 and not format.several:
+        advice = _advice(entries, "them all")
+        raise InputError(f"{format.name} holds one puzzle, and the input has more; {advice}")
+    for entry in entries:
+        _refuse_loss(entry, format, entries)
 
 
 def _copy_to(path: Path, stream: IO[bytes]) -> None:
@@ -137,7 +142,8 @@ def _read_back(path: Path) -> Iterator[Entry]:
 
 def _fault(written: Entry, back: Entry | None, apart: bool) -> str | None:
     """How the entry read back differs. `apart`: the marks were written beside the puzzle."""
-    assert written.puzzle
+    if not written.puzzle:
+        return None if back and not back.puzzle else "it would not be read back as an invalid row"
     if back is None or back.puzzle is None:
         return "it could not be read back" + (f" ({back.error})" if back else "")
     if not are_equivalent(written.puzzle, back.puzzle if apart else back.position or back.puzzle):
@@ -151,6 +157,8 @@ def _fault(written: Entry, back: Entry | None, apart: bool) -> str | None:
 
 
 def _not_kept(original: Entry, back: Entry) -> Iterator[str]:
+    if not original.puzzle:
+        return
     if original.name and original.name.split() != back.name.split():
         yield "the exact name" if back.name else "the name"
     if not set(original.known_solutions) <= set(back.known_solutions):

@@ -9,7 +9,7 @@ from operator import and_
 from ..board import Board, Marks, Move
 from ..layout import members, only
 from ..wording import labels, listed
-from .cages import Cage, Leftover, is_evident, cages_with_ways, leftovers, stated_cages, ways
+from .cages import Cage, Leftover, cages_with_ways, is_evident, leftovers, stated_cages, ways
 from .constraints import Ways, ways_to_sum
 
 _FEW = 4
@@ -111,7 +111,9 @@ def innies_and_outies(board: Board, most: int) -> Iterator[Move]:
         cells, gap = each.innies | each.outies, each.difference
         if not (each.innies and each.outies and cells.bit_count() <= most):
             continue
-        terms = tuple((1 if each.innies >> c & 1 else -1, board.candidates[c]) for c in members(cells))
+        terms = tuple(
+            (1 if each.innies >> c & 1 else -1, board.candidates[c]) for c in members(cells)
+        )
         found = ways_to_sum(values, terms, gap, gap, board.layout.see_each_other(cells))
         if found and all(found.support):
             inner, outer = ("+".join(map(say.cell, members(c))) for c in (each.innies, each.outies))
@@ -124,10 +126,14 @@ def innies_and_outies(board: Board, most: int) -> Iterator[Move]:
 def _narrowed(board: Board, cells: int, found: Ways, reason: str, where: str) -> Iterator[Move]:
     """Place a digit that every way agrees on, or else remove the digits that no way uses."""
     support = dict(zip(members(cells), found.support, strict=True))
-    sure = next(((c, only(digits)) for c, digits in support.items() if digits.bit_count() == 1), None)
+    sure = next(
+        ((c, only(digits)) for c, digits in support.items() if digits.bit_count() == 1), None
+    )
     if sure or any(board.candidates[cell] != digits for cell, digits in support.items()):
         kept = [mark for c, digits in support.items() for mark in board.marks(digits, 1 << c)]
-        lost = [m for c, d in support.items() for m in board.marks(board.candidates[c] & ~d, 1 << c)]
+        lost = [
+            m for c, d in support.items() for m in board.marks(board.candidates[c] & ~d, 1 << c)
+        ]
         yield Move(reason, () if sure else lost, [kept], where, sure)
 
 
@@ -149,7 +155,9 @@ def _holding(board: Board, cells: int) -> str:
     """The cells, each with its candidates unless it still has them all."""
     say, domains = board.say, board.layout.domains
     return listed(
-        say.cell(c) if (digits := board.candidates[c]) == domains[c] else say.holding(1 << c, digits)
+        say.cell(c)
+        if (digits := board.candidates[c]) == domains[c]
+        else say.holding(1 << c, digits)
         for c in members(cells)
     )
 

@@ -25,11 +25,11 @@ def add_common(
     add_json(parser, "puzzle")
 
 
-def add_analysis(parser: ArgumentParser) -> None:
+def add_analysis(parser: ArgumentParser, families: bool = False) -> None:
     """Add the common arguments of a command that has no choice of solver."""
     from ..workshop.solving.answers import DEFAULT_TIME_LIMIT  # `report` and `diff` do without
 
-    add_inputs(parser)
+    add_inputs(parser, families=families)
     add_limits(parser, each="puzzle", time_limit=f"{DEFAULT_TIME_LIMIT:g}")
     parser.add_argument("--seed", type=int, metavar="N", help="accepted, but nothing is random")
     add_json(parser, "puzzle")

@@ -8,6 +8,7 @@ import shutil
 import sys
 import threading
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -18,6 +19,8 @@ from ..models.formats.atomic import write_file
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
+
+    from ..models import Picture
 
 _BAR_AFTER_S = 0.7
 _ASCII = {"→": "->", "≠": "<>", "–": "-", "×": "x"}
@@ -170,3 +173,20 @@ def highlighted_cells(cells: Sequence[str], marked: Mapping[int, str]) -> list[s
     widest = max(map(wrapping.width_of, shown.values()))
     shown = {key: t.center(len(t) + widest - wrapping.width_of(t)) for key, t in shown.items()}
     return [highlight(shown[t]) if cell in marked else shown[t] for cell, t in enumerate(texts)]
+
+
+def drawn(*pictures: Picture, titles: Sequence[str] = (), label: bool = False) -> list[str]:
+    """Pictures as lines of text: side by side if the terminal has room, or else one by one."""
+    from .box_drawing import ASCII, draw
+
+    blocks = [draw(picture, highlight, label) for picture in pictures]
+    width = max(wrapping.width_of(block[0]) for block in blocks) + 4
+    for block, title in zip(blocks, titles, strict=False):
+        block.insert(0, title)
+    if len(blocks) * width > shutil.get_terminal_size().columns:
+        lines = [line for block in blocks for line in block]
+    else:
+        rows = zip_longest(*blocks, fillvalue="")
+        lines = ["".join(wrapping.pad(part, width) for part in row) for row in rows]
+    lacking = {ord(sign): plain for sign, plain in ASCII.items() if readable(sign) != sign}
+    return [line.translate(lacking).rstrip() for line in lines]

@@ -12,7 +12,7 @@ from typing import IO
 from ..models import Entry, Inputs, read
 from ..models.families.sudoku.classic import BoxChoice
 from ..models.formats.inputs import read_lazily
-from .sudoku_inputs import as_sudoku
+from .sudoku_inputs import as_grid
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +36,7 @@ def convert(
     box: BoxChoice = "auto",
     symbols: str | None = None,
     encoding: str | None = None,
+    family: str | None = None,
     drop_warnings: bool = False,
     on_invalid: Callable[[Entry], object] | None = None,
 ) -> Conversion:
@@ -76,10 +77,10 @@ def convert(
         return replace(entry, warning="")
 
     if all(isinstance(item, str) for item in items):
-        parts = read_lazily(map(str, items), box=box, symbols=symbols, encoding=encoding)
+        parts = read_lazily(map(str, items), box=box, symbols=symbols, encoding=encoding, family=family)
     else:
-        parts = [read(items, box=box, symbols=symbols, encoding=encoding)]  # pyright: ignore
-    entries = filter(is_valid, map(as_sudoku, entries_in(parts)))
+        parts = [read(items, box=box, symbols=symbols, encoding=encoding, family=family)]  # pyright: ignore
+    entries = filter(is_valid, map(as_grid, entries_in(parts)))
     count, warnings = write(map(unwarned, entries), chosen, target)
     warnings = [*dropped.values(), *warnings]
     text = kept.getvalue().decode()

@@ -1,4 +1,4 @@
-"""Reading for the tools that take only Sudoku."""
+"""Reading for the tools that take only Sudoku, or Sudoku and pencil puzzles."""
 
 from __future__ import annotations
 
@@ -11,6 +11,19 @@ def read_sudoku(
     inputs: Inputs, box: BoxChoice, symbols: str | None, encoding: str | None
 ) -> list[Entry]:
     return list(map(as_sudoku, read(inputs, box=box, symbols=symbols, encoding=encoding)))
+
+
+def read_grids(
+    inputs: Inputs, box: BoxChoice, symbols: str | None, encoding: str | None, family: str | None
+) -> list[Entry]:
+    return list(map(as_grid, read(inputs, box=box, symbols=symbols, encoding=encoding, family=family)))
+
+
+def as_grid(entry: Entry) -> Entry:
+    """For the tools that take pencil puzzles too."""
+    from ..models.pencil.puzzle import PencilPuzzle
+
+    return entry if isinstance(entry.puzzle, PencilPuzzle) else as_sudoku(entry)
 
 
 def as_sudoku(entry: Entry) -> Entry:

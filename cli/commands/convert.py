@@ -18,13 +18,15 @@ EXAMPLES = """\
   puzzlebench convert book.txt --out book.csv
   puzzlebench convert book.txt --format xlsx-grids --out grids.xlsx
   puzzlebench convert killer.fpuzzles --format json
+  puzzlebench convert islands.txt --family nurikabe --format link
 
+Pencil puzzles take line, grid, link (puzz.link), game-id (Tatham), non, json and jsonl.
 It refuses a format that would lose a rule, pencil marks or the shape of the boxes.
 It exits with 1 if a row cannot be read; the other rows are written."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_inputs(parser)
+    add_inputs(parser, families=True)
     add = parser.add_argument
     add(
         "--format",
@@ -47,6 +49,7 @@ def run(arguments: Namespace) -> int:
         box=arguments.box,
         symbols=arguments.symbols,
         encoding=arguments.encoding,
+        family=arguments.family,
         drop_warnings=arguments.drop_warnings,
         on_invalid=report,
     )

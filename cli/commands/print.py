@@ -17,16 +17,17 @@ EXAMPLES = """\
   puzzlebench print book.txt --out book.pdf --title "Winter Sudoku"
   puzzlebench print easy hard --out book.pdf --per-page 6 --paper letter
   puzzlebench print killer.json --out killer.svg
+  puzzlebench print kakuro masyu easy --out mixed.pdf
 
 Every puzzle is first proved to have exactly one solution. If one is not, nothing is
 written and the exit status is 1. With --force it is printed, marked, with no answer."""
 
-_OPTIONS = "title", "per_page", "paper", "force", "box", "symbols", "encoding"
+_OPTIONS = "title", "per_page", "paper", "force", "box", "symbols", "encoding", "family"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add_inputs(parser)
+    add_inputs(parser, families=True)
     add("--out", type=Path, required=True, metavar="FILE", help="a .pdf; or a .svg for one puzzle")
     add("--title", default="", metavar="TEXT", help="the book's title, at the head of each page")
     add("--per-page", type=int, choices=PER_PAGE, default=4, help="puzzles a page (default: 4)")

@@ -9,7 +9,7 @@ from ...solvers import Optimise
 from ...workshop import Answer
 from ..answering import Formatters, answer_all, solution_text
 from ..answering import add_arguments as add_arguments
-from ..output import Output
+from ..output import Output, drawn, place
 
 if TYPE_CHECKING:
     from ...workshop.bulk.long_lists import Rows
@@ -21,6 +21,7 @@ EXAMPLES = """\
   puzzlebench solve endgames.obf queen.col    Othello scores; a chromatic number
 
 It prints a line for each puzzle: a solution, none, unknown or invalid.
+A pencil puzzle's solution is drawn instead; --json has it on one line.
 A solution may not be the only one: `puzzlebench verify` tells."""
 
 
@@ -49,7 +50,11 @@ def _rows_text(rows: Rows) -> str:
 def _show(answer: Answer, output: Output) -> None:
     text = solution_text(answer)
     cost = "" if answer.cost is None else f"cost {answer.cost}: "
-    output.print(answer.verdict if text is None else f"{cost}{text}".rstrip())
+    puzzle, solution = answer.entry.puzzle, answer.solution
+    if puzzle and puzzle.is_drawn and text and (picture := puzzle.to_picture(solution)):
+        output.print("\n".join([f"{place(answer.entry)}:", *drawn(picture)]))
+    else:
+        output.print(answer.verdict if text is None else f"{cost}{text}".rstrip())
     output.caution(answer.entry)
     if answer.message:
         output.warn(answer.entry, answer.message)

@@ -14,7 +14,7 @@ from ...solvers import Find, Verdict
 from ...workshop import Answer
 from .. import answering
 from ..answering import Formatters, Tally, answer_all, solution_text
-from ..output import Output, highlight, highlighted_cells, place, small_print
+from ..output import Output, drawn, highlight, highlighted_cells, place, small_print
 
 if TYPE_CHECKING:
     from ...workshop.bulk.long_lists import Rows
@@ -120,12 +120,28 @@ def _show(answer: Answer, output: Output) -> None:
 
 def _evidence(answer: Answer) -> list[str]:
     entry, two = answer.entry, answer.solutions[:2]
+    if entry.puzzle and entry.puzzle.is_drawn:
+        return _pictures(entry.puzzle, answer)
     if entry.puzzle and len(two) == 2 and (lines := _difference(entry.puzzle, *two)):
         return lines
     if entry.puzzle and answer.solution and answer.verdict is Verdict.UNIQUE:
         return list(_against_keys(entry.puzzle, answer.solution, entry.known_solutions))
     written = str(entry.puzzle) if entry.puzzle else entry.text
     return [printable(line.expandtabs()[:8000]) for line in written.split("\n") if line]
+
+
+def _pictures(puzzle: Puzzle, answer: Answer) -> list[str]:
+    """Two solutions, or the solution and a wrong key, with brackets where they differ."""
+    two, titles = answer.solutions[:2], ["one solution", "another"]
+    if answer.verdict is Verdict.UNIQUE:
+        two = [*two, *(key for key in answer.entry.known_solutions if key not in two)][:2]
+        titles = ["the solution", "the key"]
+    if answer.verdict is Verdict.NONE:
+        return drawn(*filter(None, [puzzle.to_picture()]), label=True)
+    if len(pictures := list(filter(None, map(puzzle.to_picture, two)))) < 2:
+        return []
+    one, other = pictures
+    return drawn(one.marked_against(other), other.marked_against(one), titles=titles, label=True)
 
 
 def _difference(puzzle: Puzzle, one: Solution, other: Solution) -> list[str]:

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
+from dataclasses import replace
 
 from ...models import BaseSudoku, Cell, Entry, Puzzle, read
 from ...models.formats.terminal import cell_texts, render_text
+from ...models.pencil.puzzle import PencilPuzzle
 from ...solvers import Stop, Verdict
 from ...workshop.diagnosis.why import Diagnosis, why
 from ..options import add_analysis, limit_options, read_options
-from ..output import Output, highlighted_cells, place, readable, small_print, wrap
+from ..output import Output, drawn, highlighted_cells, place, readable, small_print, wrap
 
 EXAMPLES = """\
   puzzlebench why broken.txt
   puzzlebench why killer.json --json
+  puzzlebench why islands.txt --family nurikabe
 
 With no solution: givens and rules that cannot all hold, none of them to spare.
 With several: the cells that vary, and the digits that each can really take.
@@ -25,7 +28,7 @@ _FEW_HOUSES = 4
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_analysis(parser)
+    add_analysis(parser, families=True)
 
 
 def run(arguments: Namespace) -> int:
@@ -35,7 +38,11 @@ def run(arguments: Namespace) -> int:
         output.advance()
         if arguments.json:
             return output.print_json(each.entry, each.to_dict())
-        lines = heading(each.entry, each.message) + marked_grid(each.entry.puzzle, *_marks(each))
+        puzzle, lines = each.entry.puzzle, heading(each.entry, each.message)
+        if isinstance(puzzle, PencilPuzzle):
+            lines += _marked_picture(puzzle, each)
+        else:
+            lines += marked_grid(puzzle, *_marks(each))
         output.print("\n".join(lines) + "\n" * (each.entry is not entries[-1]))
 
     with Output(len(entries)) as output:
@@ -56,6 +63,23 @@ def marked_grid(puzzle: Puzzle | None, marks: Mapping[Cell, str], legend: str) -
     marked = {(row - 1) * columns + column - 1: text for (row, column), text in marks.items()}
     cells = highlighted_cells(cell_texts(picture), marked)
     return [*render_text(picture, cells, window=(range(rows), range(columns))), readable(legend)]
+
+
+def _marked_picture(puzzle: PencilPuzzle, each: Diagnosis) -> list[str]:
+    labels = set(map(str, each.conflict + each.redundant))
+    places = [puzzle.position_of(clue) for clue in puzzle.clues() if clue.label in labels]
+    if not (places or each.cells):
+        return []
+    picture = puzzle.to_picture()
+    rows, (top, left) = list(map(list, picture.rows)), picture.origin
+    for row, column in places:
+        rows[top + row][left + column] = replace(rows[top + row][left + column], faulty=True)
+    for (row, column), digits in each.cells.items():
+        cell, text = picture.at(top + row - 1, left + column - 1), ",".join(map(str, digits))
+        rows[top + row - 1][left + column - 1] = replace(cell, text=text or cell.text, faulty=True)
+    what = "in the conflict" if each.conflict else "that could go"
+    legend = "[ ] a cell that varies" if each.cells else f"[ ] a clue {what}"
+    return [*drawn(replace(picture, rows=rows), label=True), legend]
 
 
 def _marks(each: Diagnosis) -> tuple[dict[Cell, str], str]:

@@ -23,6 +23,7 @@ class Style(NamedTuple):
 
 STYLES = {
     "shade": Style(0, fill=228),
+    "solid": Style(0, fill=25),
     "notice": Style(1, fill=190),
     "fault-tint": Style(1, fill="#fbd9bf"),
     "line": Style(2, stroke=190, width=22),
@@ -32,6 +33,7 @@ STYLES = {
     "ring": Style(3, fill=255, stroke=115, width=4),
     "thin": Style(4, stroke=70, width=1.6),
     "thick": Style(5, stroke=0, width=6),
+    "path": Style(6, stroke=0, width=9),
     "cage": Style(6, stroke=0, width=2, dash=(7, 7)),
     "fault": Style(6, stroke="#a33a00", width=5),
     "backing": Style(7, fill=255),

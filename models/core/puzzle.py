@@ -27,6 +27,8 @@ class Puzzle(ABC):
     """Whether the best solution is the one of highest cost."""
     counted: ClassVar[str] = ""
     """What a count of its solutions is of, where that needs saying."""
+    is_drawn: ClassVar[bool] = False
+    """Whether the terminal shows its solutions as pictures, since one line would be unreadable."""
 
     def model(self) -> Model:
         """The rules and givens as constraints of the four base kinds.

@@ -11,15 +11,17 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from ..core.family import Family
 from ..core.reader import HEAD
-from ..core.registry import all_families, default_family, is_family_name
+from ..core.registry import all_families, default_family, get_family, is_family_name
 from .text import LINE_END, plain
 
 # One JSON or XML document, whose lines mean nothing alone.
 _MARKUP = re.compile(r'(?:\s*+#.*+)*+\s*+(?:<|\[\s*+[\[{"]|\{(?!.*\}[ \t]*+(?:[\r\n]|$)))')
-_LONG_ENOUGH = re.compile(r"\S{8}|.{16}")
+_LONG_ENOUGH = re.compile(r"\S{8}|.{16}| / ")
 _ROW = re.compile(r"[-+=|*_.0-9 ]*")
 """Unless the default family claims it, this is part of a grid: no other is imported for it."""
+_FIRST_LINE = re.compile(r"(?:\s*+#.*+)*+\s*+(.{1,40})")
 _HEADING = re.compile(r"([A-Za-z]{3,})(?:[ _-]([A-Za-z]+))?")
 
 
@@ -103,7 +105,7 @@ def _sections(lines: list[str]) -> Iterator[_Section]:
 def _labels(lines: list[str]) -> Iterator[tuple[Owner | None, int]]:
     """Each line's owner, if it shows one, and the number of headings so far."""
     default, headings, in_grid = default_family().name, 0, False
-    for line in lines:
+    for line, before, after in zip(lines, ["", *lines], [*lines[1:], ""], strict=False):
         owner = None
         if not line:
             in_grid = False
@@ -113,18 +115,26 @@ def _labels(lines: list[str]) -> Iterator[tuple[Owner | None, int]]:
             # Under a heading, a short run of digits and dots is a row of that family's grid.
             is_row = in_grid and family == default and len(line) < 81 and ":" not in line
             owner = None if is_row else Owner(family)
-        elif _is_heading(line):
-            headings, in_grid = headings + 1, True
+        elif _named_by(after if line[0] == "#" else line):  # a comment above a heading is its title
+            headings, in_grid = headings + (line[0] == "#" or before[:1] != "#"), True
         yield owner, headings
 
 
-def _is_heading(line: str) -> bool:
+def _named_by(line: str) -> str | None:
+    """The family whose name a line starts with."""
     if not (words := _HEADING.match(line)):
-        return False
+        return None
     names = {words[1].lower(), f"{words[1]}-{words[2]}".lower()} - {default_family().name}
-    return any(map(is_family_name, names))
+    return next(filter(is_family_name, names), None)
+
+
+def families_for(head: str) -> Iterator[Family]:
+    """Every family, but first the one that the text names, lest another take it by its looks."""
+    if (start := _FIRST_LINE.match(head)) and (name := _named_by(start[1])):
+        yield get_family(name)
+    yield from all_families()
 
 
 def _recognise(text: str) -> Owner | None:
     head = text[:HEAD].lstrip("\n")
-    return next((Owner(each.name) for each in all_families() if each.recognises(head)), None)
+    return next((Owner(each.name) for each in families_for(head) if each.recognises(head)), None)

@@ -8,6 +8,7 @@ the family's `readers`. Sudoku's list is in `models/families/sudoku/readers/__in
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -16,8 +17,8 @@ from typing import Any
 from ..core.entry import Entry, InputError
 from ..core.family import Family
 from ..core.reader import Document, Reader, Stream
-from ..core.registry import all_families, default_family, get_family, read_as
-from .mixed import Owner, by_owner, claimant, is_json_line
+from ..core.registry import default_family, get_family, is_family_name, read_as
+from .mixed import Owner, by_owner, claimant, families_for, is_json_line
 from .refused import BINARY_MARKS, refusal
 from .text import LINE_END, decode, is_workbook
 
@@ -27,7 +28,7 @@ def _table(document: Document) -> Iterator[Reader]:
     named = document.options.get("family")
     if not named:
         yield _MIXED
-    for family in [get_family(named)] if named else all_families():
+    for family in [get_family(named)] if named else families_for(document.head):
         yield from (reader for reader in family.readers() if reader.is_sure)
         if named or family.recognises(document.head):
             break
@@ -119,6 +120,16 @@ def read_stranger(text: str, source: str) -> Entry | None:
     return replace(_read_share(Document(source, text, {}), Owner(family), text)[0], source=source)
 
 
+def read_strange_record(record: Mapping[str, Any], source: str) -> Entry | None:
+    """The entry for an object within a JSON document, if it names another family."""
+    family = record.get("family") or record.get("genre")
+    if not (isinstance(family, str) and is_family_name(family)) or family == default_family().name:
+        return None
+    if not get_family(family).recognises(text := json.dumps(record)):
+        return None
+    return replace(_read_share(Document(source, text, {}), Owner(family), text)[0], source=source)
+
+
 def _own_reader(family: Family) -> Reader:
     """The family's `read`, as the last row."""
 
@@ -128,6 +139,8 @@ def _own_reader(family: Family) -> Reader:
     def is_typed(document: Document) -> bool:
         """A text that looks like a path counts only if it reads without an error."""
         text = document.text.strip()
+        if "://" in text or family.claims(text):
+            return True
         if re.search(r"\s", text) or not re.search(r"/|\.[A-Za-z]+$", text):
             return True
         try:

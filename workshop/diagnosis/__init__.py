@@ -1,4 +1,4 @@
-"""`why` and `repair`: what is wrong with a Sudoku, and the fewest changes that mend it.
+"""`why` and `repair`: what is wrong with a puzzle, and the fewest changes that mend it.
 
 Other packages may use `mended_file`, `oracle`, `repair`, `why`.
 """

@@ -35,7 +35,7 @@ class Oracle:
         """The puzzle, encoded for many queries."""
         self.budget.check()
         require_model(puzzle)
-        return fast.build(puzzle) if (fast := fast_for(puzzle)) else SatSession(puzzle.model())
+        return fast.build(puzzle) if (fast := fast_for(puzzle)) else SatSession(puzzle.full_model())
 
     def run(self, built: Built, limit: int, assume: Sequence[Literal] = ()) -> Sequence[Solution]:
         """Up to `limit` solutions, unchecked."""

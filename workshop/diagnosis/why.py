@@ -7,17 +7,20 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any
 
-from ...models import BaseSudoku, Cell, Entry, Inputs, Literal, Solution, Variant
+from ...models import BaseSudoku, Cell, Entry, Inputs, Literal, Puzzle, Solution, Variant
 from ...models.core.wording import plural
 from ...models.families.sudoku.classic import BoxChoice
+from ...models.pencil.puzzle import PencilPuzzle
 from ...solvers import Stop, Verdict
+from ...solvers.runner.attempt import require_model
 from ...solvers.runner.limits import Limits
 from ..solving.answers import DEFAULT_TIME_LIMIT, EntryReport
-from ..sudoku_inputs import read_sudoku
+from ..sudoku_inputs import read_grids
+from . import pencil
 from .analysis import Findings, analyse_each, verdict_of
 from .clues import Clue, cell_of, clue_of
 from .conflict import Conflict
-from .oracle import Oracle, checked
+from .oracle import Oracle, checked, editable
 from .redundant import spare_givens, spare_rules
 from .totals import miscount
 
@@ -35,7 +38,8 @@ class Diagnosis(EntryReport):
     conflict: tuple[Clue, ...] = ()
     """With no solution: givens and rules that cannot all hold, but can without any one of them."""
     cells: Mapping[Cell, tuple[int, ...]] = field(default_factory=dict[Cell, tuple[int, ...]])
-    """With several: each cell that varies, and the digits that it has in some solution."""
+    """With several: each cell that varies, and the digits that it has in some solution.
+    It has none in a genre that is not solved by writing numbers."""
     redundant: tuple[Clue, ...] = ()
     """With one: the givens and rules of which any one could go."""
     solution: Solution | None = None
@@ -68,6 +72,7 @@ def why(
     box: BoxChoice = "auto",
     symbols: str | None = None,
     encoding: str | None = None,
+    family: str | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     mem_limit: float | None = None,
     jobs: int = 1,
@@ -79,16 +84,23 @@ def why(
     options are as for `verify`.
     """
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs)
-    entries = read_sudoku(inputs, box, symbols, encoding)
-    return analyse_each(entries, _diagnose, limits, _diagnosis, on_diagnosis)
+    entries = read_grids(inputs, box, symbols, encoding, family)
+    return analyse_each(entries, _diagnose, limits, _diagnosis, on_diagnosis, _accept)
+
+
+def _accept(puzzle: Puzzle) -> BaseSudoku | PencilPuzzle:
+    require_model(puzzle)
+    return puzzle if isinstance(puzzle, PencilPuzzle) else editable(puzzle)
 
 
 def _diagnose(
-    puzzle: BaseSudoku, keys: Sequence[Solution], oracle: Oracle, found: Findings
+    puzzle: BaseSudoku | PencilPuzzle, keys: Sequence[Solution], oracle: Oracle, found: Findings
 ) -> None:
     solutions = oracle.find(puzzle, 2)
     found["verdict"] = verdict_of(solutions)
     if not solutions:
+        if isinstance(puzzle, PencilPuzzle):
+            return pencil.find_conflict(puzzle, oracle, found)
         conflict = Conflict(puzzle, oracle)
         try:
             conflict.shrink()
@@ -98,6 +110,8 @@ def _diagnose(
     solution = found["solution"] = solutions[0]
     if solutions[1:]:
         return _find_digits(puzzle, solutions, oracle, found)
+    if isinstance(puzzle, PencilPuzzle):
+        return pencil.find_redundant(puzzle, oracle, found)
     found["redundant"] = ()
     for given in spare_givens(puzzle, solution, oracle):
         found["redundant"] += (clue_of(puzzle, given),)
@@ -106,7 +120,10 @@ def _diagnose(
 
 
 def _find_digits(
-    puzzle: BaseSudoku, solutions: Sequence[Solution], oracle: Oracle, found: Findings
+    puzzle: BaseSudoku | PencilPuzzle,
+    solutions: Sequence[Solution],
+    oracle: Oracle,
+    found: Findings,
 ) -> None:
     seen = [set(digits) for digits in zip(*solutions, strict=True)]
     try:
@@ -116,11 +133,11 @@ def _find_digits(
                     for digits, digit in zip(seen, checked(puzzle, more[0], new), strict=True):
                         digits.add(digit)
     finally:
-        found["cells"] = {
-            cell_of(puzzle, cell): tuple(sorted(digits))
-            for cell, digits in enumerate(seen)
-            if len(digits) > 1
-        }
+        varying = {n: tuple(sorted(values)) for n, values in enumerate(seen) if len(values) > 1}
+        if isinstance(puzzle, PencilPuzzle):
+            found["cells"] = pencil.cells_of(puzzle, varying)
+        else:
+            found["cells"] = {cell_of(puzzle, cell): digits for cell, digits in varying.items()}
 
 
 def _diagnosis(entry: Entry, found: Findings) -> Diagnosis:
@@ -137,6 +154,8 @@ def _message(each: Diagnosis) -> str:
             advice = "`puzzlebench repair` looks for the wrong one"
             words = words.replace(": ", f": {totals} ({advice}); also, ", 1)
         doubt = "fewer may do"
+    elif each.verdict is Verdict.NONE and whole:
+        return "no solution: the board allows none, whatever its clues say"
     elif each.verdict is Verdict.MULTIPLE:
         verb = "varies" if len(each.cells) == 1 else "vary"
         words = f"several solutions: {plural(len(each.cells), 'cell')} {verb}"

@@ -16,11 +16,12 @@ from ...models.families.sudoku.readers.symbols import parse_symbols
 from ...models.formats.atomic import Staged, refuse_if_input
 from ...models.formats.svg import render_svg
 from ...models.formats.wrapping import tidy
+from ...models.pencil.puzzle import PencilPuzzle
 from ...solvers import Solvers, Verdict
 from ..explaining.rate import rate
 from ..solving.answers import DEFAULT_TIME_LIMIT, Answer
 from ..solving.questions import verify
-from ..sudoku_inputs import read_sudoku
+from ..sudoku_inputs import read_grids
 from .page_layout import PAPERS, Book, Item
 
 PER_PAGE = 1, 2, 4, 6
@@ -66,6 +67,7 @@ def print_book(
     box: BoxChoice = "auto",
     symbols: str | None = None,
     encoding: str | None = None,
+    family: str | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     mem_limit: float | None = None,
     jobs: int = 1,
@@ -83,12 +85,12 @@ def print_book(
         list(inputs) if isinstance(inputs, Iterable) and not isinstance(inputs, str) else [inputs]
     )
     refuse_if_input(path, given)
-    entries = read_sudoku(given, box, symbols, encoding)
+    entries = read_grids(given, box, symbols, encoding, family)
     if not entries or (is_svg and len(entries) > 1):
         hint = "; an SVG file holds one, and a .pdf any number" * bool(entries)
         raise InputError(f"{path}: there are {len(entries)} puzzles{hint}")
     for entry in entries:
-        if entry.puzzle and not isinstance(entry.puzzle, BaseSudoku):
+        if entry.puzzle and not isinstance(entry.puzzle, BaseSudoku | PencilPuzzle):
             raise InputError(f"{entry.source}: the family {entry.puzzle.family} cannot be printed")
     pdf = None
     if not is_svg:
@@ -112,6 +114,7 @@ def print_book(
             raise NotUniqueError(_refusal(len(unproved), len(checked)), unproved)
         warnings = [f"{each.source}: {note}" for each in checked for note in _cautions(each)]
         sound = [each.entry for each in kept if levels and each.verdict is Verdict.UNIQUE]
+        sound = [entry for entry in sound if isinstance(entry.puzzle, BaseSudoku)]
         rated = rate(sound, time_limit=time_limit, mem_limit=mem_limit, jobs=jobs) if sound else []
         warnings += [
             f"{r.source}: printed with no level: {r.message}" for r in rated if not r.level
@@ -181,15 +184,18 @@ def _titles(entries: Sequence[Entry]) -> list[str]:
 
 
 def _picture(answer: Answer, symbols: Sequence[str], solved: bool = False) -> Picture:
-    puzzle = answer.entry.puzzle
-    assert isinstance(puzzle, BaseSudoku)
-    picture = picture_of(puzzle, answer.solution if solved else None, symbols)
+    puzzle, solution = answer.entry.puzzle, answer.solution if solved else None
+    if isinstance(puzzle, PencilPuzzle):
+        picture = puzzle.to_picture(solution)
+    else:
+        assert isinstance(puzzle, BaseSudoku)
+        picture = picture_of(puzzle, solution, symbols)
     return replace(picture, legend=filter(None, [_FLAWS.get(answer.verdict), *picture.legend]))
 
 
 def _item(title: str, level: str, picture: Picture) -> Item:
-    legend = list(map(tidy, picture.legend))
-    return Item(title, level, lay_out(picture), legend, has_small_print(picture.marks))
+    legend, figure = list(map(tidy, picture.legend)), lay_out(picture)
+    return Item(title, level, figure, legend, has_small_print(figure.marks))
 
 
 def _key(answer: Answer, title: str, symbols: Sequence[str]) -> Item:

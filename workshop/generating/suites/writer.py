@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ....models.formats.atomic import write_folder
-from . import colouring, othello, sliding, sudoku
+from . import colouring, othello, pencil, sliding, sudoku
 
-SUITES = sudoku.SUITES | sliding.SUITES | othello.SUITES | colouring.SUITES
+SUITES = sudoku.SUITES | sliding.SUITES | othello.SUITES | colouring.SUITES | pencil.SUITES
 """Each suite's name, and the function that makes the text of its file."""
 
 

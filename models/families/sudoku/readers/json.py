@@ -12,7 +12,7 @@ from typing import Any
 
 from ....core.entry import Entry, InputError
 from ....core.reader import HEAD, Document, Reader, Stream
-from ....formats.readers import read_document
+from ....formats.readers import read_document, read_strange_record
 from ....formats.text import LINE_END
 from ..classic import LARGEST, Sudoku
 from ..puzzle_json import FORMAT, KEYS, from_json
@@ -227,6 +227,8 @@ class _TreeWalker:
             yield from self.entries(value, inner, beside)
 
     def _known_form(self, data: dict[str, Any], source: str) -> Entry | None:
+        if entry := read_strange_record(data, source):
+            return entry
         if data.get("format") != FORMAT and (entry := read_variant_json(data, source)):
             return entry
         return _read_native(data, source, self._options) if _is_native(data) else None

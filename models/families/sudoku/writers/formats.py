@@ -5,17 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 from ....core.entry import Entry
+from ....pencil.formats.writer import lines_of
+from ....pencil.puzzle import PencilPuzzle
 from ..base import BaseSudoku
 from ..classic import LARGEST, Box, resolve_box
 from ..pencil_marks import PencilMarks
+from ..readers.links.puzz_link import BOXES
 from ..variant import Variant
 from . import tables, text
 from .conversions import marked, simplify, sudoku_in
 
 _Write = Callable[[Iterable[Entry], Path], None]
+_LOST_WARNING = "would lose its warning ({}), unless you say --drop-warnings"
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,8 @@ class Format:
         """Why the entry cannot be written, in words that follow the format's name."""
         if not entry.puzzle:
             return None if self.invalid else "cannot hold a row that could not be read"
+        if isinstance(entry.puzzle, PencilPuzzle):
+            return None if self.everything else self._pencil_loss(entry)
         puzzle = entry.puzzle if self.everything else simplify(entry.puzzle)
         if not isinstance(puzzle, BaseSudoku):
             return f"cannot hold a puzzle of the family {puzzle.family}"
@@ -47,7 +54,7 @@ class Format:
             rules = [*puzzle.rule_names(), *puzzle.unknown_rules]
             return f"would lose its rules ({', '.join(rules) or 'its boxes'})"
         if entry.warning:
-            return f"would lose its warning ({entry.warning}), unless you say --drop-warnings"
+            return _LOST_WARNING.format(entry.warning)
         beside = entry.position and not self.position
         if (beside or isinstance(puzzle, PencilMarks)) and not self.marks:
             return "would lose its pencil marks"
@@ -56,6 +63,8 @@ class Format:
             return "would not say that it has no boxes"
         if box != _usual_box(size):
             return f"would lose its boxes of {box[0]}×{box[1]}"
+        if not self.sizes:
+            return "cannot hold a Sudoku"
         if size not in self.sizes:
             return f"cannot hold a {size}×{size} grid"
         if self.marks and self.name != "candidates":
@@ -64,6 +73,13 @@ class Format:
                 cell = marks.variable_name(marks.candidates.index(()))
                 return f"cannot show that {cell} has no candidate"
         return None
+
+    def _pencil_loss(self, entry: Entry) -> str | None:
+        try:
+            lines_of(entry, self.name)
+        except ValueError as error:
+            return str(error)
+        return _LOST_WARNING.format(entry.warning) if entry.warning else None
 
     def fit(self, entry: Entry) -> Entry:
         """The entry as it is written. It must have no `loss`."""
@@ -90,11 +106,24 @@ def _text(lines: Callable[[Iterable[Entry]], Iterator[str]]) -> _Write:
     return write
 
 
+def _with_genres(name: str, sudoku: Callable[[Iterable[Entry]], Iterator[str]]) -> _Write:
+    """A text format that also has a form for pencil puzzles."""
+
+    def lines(entries: Iterable[Entry]) -> Iterator[str]:
+        for is_pencil, run in groupby(entries, lambda each: isinstance(each.puzzle, PencilPuzzle)):
+            if is_pencil:
+                yield from (line for entry in run for line in lines_of(entry, name))
+            else:
+                yield from sudoku(run)
+
+    return _text(lines)
+
+
 # Of those with one ending, the first is the one that the ending stands for.
 _ALL = (
-    Format("line", ".txt", _text(text.lines), invalid=True),
-    Format("grid", ".txt", _text(text.grids)),
-    Format("rows", ".txt", _text(text.rows)),
+    Format("line", ".txt", _with_genres("line", text.lines), invalid=True),
+    Format("grid", ".txt", _with_genres("grid", text.grids)),
+    Format("rows", ".txt", _with_genres("rows", text.rows)),
     Format("candidates", ".txt", _text(text.lines), marks=True, sizes=range(26)),
     Format("marks", ".txt", _text(text.marks), marks=True, sizes=range(10)),
     Format("sdk", ".sdk", _text(text.sdk), sizes=[9], several=False),
@@ -102,6 +131,9 @@ _ALL = (
     Format("ss", ".ss", _text(text.ss), sizes=[9], several=False, position=True),
     Format("sdx", ".sdx", _text(text.sdx), sizes=[9], several=False, marks=True),
     Format("opensudoku", ".opensudoku", _text(text.opensudoku), sizes=[9]),
+    Format("link", ".txt", _with_genres("link", text.links), sizes=BOXES),
+    Format("game-id", ".txt", _with_genres("game-id", text.lines), sizes=()),
+    Format("non", ".non", _with_genres("non", text.lines), sizes=(), several=False),
     Format("csv", ".csv", partial(tables.separated, delimiter=","), invalid=True),
     Format("tsv", ".tsv", partial(tables.separated, delimiter="\t"), invalid=True),
     Format("xlsx", ".xlsx", tables.xlsx, invalid=True),

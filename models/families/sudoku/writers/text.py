@@ -15,7 +15,9 @@ from ..base import BaseSudoku
 from ..classic import Sudoku
 from ..pencil_marks import PencilMarks
 from ..puzzle_json import to_json
+from ..readers.links.puzz_link import write_puzz_link
 from ..readers.plain_text.lines import split_line
+from ..variant import JSON_HEADER
 from .conversions import marked, sudoku_in
 
 _SYMBOLS = ".123456789ABCDEFGHIJKLMNOP"
@@ -60,6 +62,12 @@ def _with_answers(entry: Entry) -> str:
 
 def _as_symbols(digits: Sequence[int]) -> str:
     return "".join(_SYMBOLS[digit] if 0 <= digit < len(_SYMBOLS) else "." for digit in digits)
+
+
+def links(entries: Iterable[Entry]) -> Iterator[str]:
+    for entry in entries:
+        link = write_puzz_link(sudoku_in(entry.puzzle))
+        yield f"{link} # {one_line(entry.name)}" if entry.name else link
 
 
 def sdm(entries: Iterable[Entry]) -> Iterator[str]:
@@ -185,10 +193,11 @@ def _object(entry: Entry) -> dict[str, Any]:
             if isinstance(typed := json.loads(entry.text), dict):
                 return typed  # pyright: ignore[reportUnknownVariableType]
         return {"puzzle": as_typed(entry)} | ({"name": entry.name} if entry.name else {})
-    assert isinstance(entry.puzzle, BaseSudoku)
-    keys = list(map(entry.puzzle.format, entry.known_solutions))
+    puzzle = entry.puzzle
+    data = to_json(puzzle) if isinstance(puzzle, BaseSudoku) else JSON_HEADER | puzzle.to_dict()
+    keys = list(map(puzzle.format, entry.known_solutions))
     besides = {"name": entry.name, "solution": keys and keys[0], "warning": entry.warning}
-    return to_json(entry.puzzle) | {key: value for key, value in besides.items() if value}
+    return data | {key: value for key, value in besides.items() if value}
 
 
 def _laid_out(entry: Entry, indent: str) -> str:

@@ -71,6 +71,10 @@ def parse_link(text: str) -> Draft:
         )
     if re.search("penpa-edit|sudokumaker", text):
         raise ValueError(f"links of Penpa+ and Sudoku Maker cannot be read; {REMEDY}")
+    if re.search(r"\?(?:\w+=\w+&)*sudoku(?:_edit|_play)?(?:/|%2[Ff])", text):
+        from .puzz_link import read_puzz_link
+
+        return read_puzz_link(text)
     if genre := re.search(r"(?:puzz\.link|pzv\.jp|pzplus|pzprxs)[^?]*\??([\w-]*)", text):
         raise ValueError(f"puzz.link's genre {genre[1]!r:.30} is not one that can be read")
     if re.search(GRID_IN_LINK, text):

@@ -1,0 +1,97 @@
+"""The constraints' vocabulary: what the Models of several genres have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from ..constraints.connected import Connected
+from ..constraints.single_loop import SingleLoop
+from ..core.builder import ModelBuilder
+from ..core.constraints import AllDifferent, Literal
+from .grid import Edge, Grid
+
+
+class GridBuilder(ModelBuilder):
+    def __init__(self, grid: Grid) -> None:
+        super().__init__()
+        self.grid = grid
+
+    def numbers(self, choices: Iterable[Iterable[int]], givens: Mapping[int, int] = {}) -> None:
+        """Make each cell's variable. Call it first, so that the variable's number is the cell's."""
+        for each in choices:
+            self.variable(each)
+        for cell, given in givens.items():
+            self.clause(Literal(cell, given), label=f"{self.grid.name(cell)}={given}")
+
+    def latin_square(self, givens: Mapping[int, int] = {}) -> None:
+        self.numbers([range(1, self.grid.width + 1)] * len(self.grid.cells), givens)
+        self.add(*(AllDifferent(line, label=name) for name, line in self.grid.lines.items()))
+
+    def marks(self, never: Collection[int] = ()) -> list[Literal]:
+        """For each cell, whether it is shaded or marked."""
+        return [Literal(self.variable([0] if c in never else [0, 1]), 1) for c in self.grid.cells]
+
+    def apart(self, pairs: Iterable[Edge], marked: Sequence[Literal]) -> None:
+        unmarked = [~each for each in marked]
+        for one, other in pairs:
+            self.clause(unmarked[one], unmarked[other])
+
+    def connected(self, cells: Iterable[Literal], label: str) -> None:
+        """The cells whose literals hold are one area."""
+        self.add(Connected(cells, self.grid.edges, label=label))
+
+    def differ(self, one: Literal, other: Literal, result: Literal | None = None) -> Literal:
+        """A literal that holds just when exactly one of the two does."""
+        result = result or self.boolean()
+        for a, b in (one, other), (~one, ~other):
+            self.clause(a, b, ~result)
+            self.clause(~a, b, result)
+        return result
+
+    def loop(self) -> list[Literal]:
+        """For each edge, whether the one loop through the cells' middles takes it."""
+        grid, taken = self.grid, self.booleans(len(self.grid.edges))
+        edges = [(*edge, on) for edge, on in zip(grid.edges, taken, strict=True)]
+        self.add(SingleLoop(edges, label="the loop"))
+        return taken
+
+    def parity(self, taken: Sequence[Literal]) -> None:
+        """Redundant, but a great help to a search: a loop has its inside on exactly one hand."""
+        grid, outside = self.grid, ~self.true
+        inside = {block[0]: self.boolean() for block in grid.blocks}  # by the top left cell
+        for (one, other), on in zip(grid.edges, taken, strict=True):
+            beside = grid.step(one, "w" if other - one == grid.width else "n")
+            far = outside if beside is None else inside.get(beside, outside)
+            self.differ(inside.get(one, outside), far, on)
+
+    def area(self, root: int, size: int | None, barred: Collection[int]) -> dict[int, Literal]:
+        """A connected area around a cell, of a size if one is given.
+
+        Gives, for each cell that it could reach, whether that is in it.
+        """
+        neighbours, distance, reached = self.grid.neighbours, {root: 0}, [root]
+        for cell in reached:
+            if size is None or distance[cell] + 1 < size:
+                new = [n for n in neighbours[cell] if n not in distance and n not in barred]
+                distance.update(dict.fromkeys(new, distance[cell] + 1))
+                reached += new
+        inside = {cell: self.true if cell == root else self.boolean() for cell in reached}
+        if size is None:
+            edges = [(a, b) for a in inside for b in neighbours[a] if a < b and b in inside]
+            self.add(Connected(inside, edges, label=f"the area of {self.grid.name(root)}"))
+            return inside
+        self.exactly([inside[cell] for cell in reached[1:]], size - 1)
+        # near[cell]: a path of at most `steps` leads to it within the area. Lengths go up by two.
+        near = {root: self.true}
+        for steps in range(1, min(size, len(reached))):
+            for cell in reached[1:]:
+                if distance[cell] <= steps and (steps - distance[cell]) % 2 == 0:
+                    is_last = steps + 2 >= min(size, len(reached))
+                    if is_last or distance[cell] == 1:
+                        near[cell] = inside[cell]
+                    else:
+                        near[cell] = self.boolean()
+                        self.clause(~near[cell], inside[cell])
+                    if distance[cell] > 1:
+                        self.clause(~near[cell], *(near[n] for n in neighbours[cell] if n in near))
+        return inside

@@ -1,0 +1,105 @@
+"""Plain text: the genre's name, a line `ROWS COLUMNS`, each layer, and perhaps a solution."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from typing import Any, NamedTuple
+
+from ...core.puzzle import Solution
+from ...core.wording import plural
+from ..grid import Grid
+from ..layers import HEADER, Layer
+from ..puzzle import PencilPuzzle
+
+SIZE = re.compile(r"([0-9]{1,6})\s+([0-9]{1,6})(?:\s+(\S+))?")
+_SOLUTION = re.compile(r"(?i)solution\b:?\s*")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+def heading(genre: type[PencilPuzzle]) -> re.Pattern[str]:
+    """The genre's name, alone or before the size."""
+    return re.compile(rf"(?i){genre.family.replace('-', '[-_ ]?')}s?:?(?:\s*$|\s+(?=[0-9/]))")
+
+
+def take_puzzle(genre: type[PencilPuzzle], lines: deque[Line]) -> PencilPuzzle:
+    """Read one puzzle off the front of the lines. Raises ValueError."""
+    first = heading(genre).sub("", lines.popleft().text, 1) or _take(lines, "its size").text
+    if not (size := SIZE.fullmatch(first)):
+        raise ValueError(f"{first[:30]!r} is not a size: the number of rows, and of columns")
+    genre.check_size(grid := Grid(int(size[1]), int(size[2])))
+    if size[3] and not any(layer.sites is HEADER for layer in genre.layers):
+        raise ValueError(f"{size[3][:20]!r} after the size means nothing in {genre.title}")
+    values = {
+        layer.name: {0: layer.value(size[3] or "-", grid, 0)}
+        if layer.sites is HEADER
+        else _take_layer(layer, grid, lines)
+        for layer in genre.layers
+    }
+    rules: list[str] = []
+    while lines and lines[0].text.startswith("rule: "):
+        rules.append(lines.popleft().text.removeprefix("rule: "))
+    return genre(grid, rules, **values)
+
+
+def _take_layer(layer: Layer[Any], grid: Grid, lines: deque[Line]) -> dict[int, Any]:
+    (count, width), words = layer.sites.shape(grid), list[str]()
+    for _ in range(count if width else 0):
+        number, text = _take(lines, f"all its {layer.name.replace('_', ' ')}")
+        found = [text] if layer.token.has_spaces else text.split()
+        if len(found) != width:
+            raise ValueError(
+                f"line {number} has {plural(len(found), 'entry', 'entries')}, not {width}"
+            )
+        words += found
+    return {site: layer.value(word, grid, site) for site, word in enumerate(words)}
+
+
+def take_solution(puzzle: PencilPuzzle, lines: deque[Line]) -> Solution | None:
+    """Read the solution that follows a puzzle, if one does. Raises ValueError.
+
+    It stands under the word `solution`, unless it could not be taken for a further puzzle.
+    """
+    if lines and _SOLUTION.match(lines[0].text):
+        text = _SOLUTION.sub("", lines.popleft().text, 1)
+        return read_solution(puzzle, text if text[:1] == "[" else _take_rows(puzzle, lines, text))
+    if not (lines and SIZE.fullmatch(lines[0].text)):
+        return None
+    try:
+        take_puzzle(type(puzzle), lines.copy())
+    except ValueError:
+        try:
+            read_solution(puzzle, _take_rows(puzzle, lines.copy()))
+        except ValueError:
+            return None
+        return read_solution(puzzle, _take_rows(puzzle, lines))
+    return None
+
+
+def _take_rows(puzzle: PencilPuzzle, lines: deque[Line], first: str = "") -> str:
+    grid, rows = puzzle.grid, [first or _take(lines, "its solution").text]
+    has_size = rows[0].split()[:2] == [str(grid.height), str(grid.width)] and SIZE.fullmatch(
+        rows[0]
+    )
+    # In a narrow grid, a row of numbers can look like the size.
+    if has_size and len(rows[0].split()) == grid.width:
+        has_size = len(lines) >= grid.height and lines[grid.height - 1].text[0].isdigit()
+    rows += [_take(lines, "its whole solution").text for _ in range(grid.height - (not has_size))]
+    return "\n".join(rows)
+
+
+def read_solution(puzzle: PencilPuzzle, text: str) -> Solution:
+    try:
+        return puzzle.parse(text)
+    except ValueError as error:
+        raise ValueError(f"the solution given with it cannot be read: {error}") from None
+
+
+def _take(lines: deque[Line], what: str) -> Line:
+    if not lines:
+        raise ValueError(f"it ends before {what}")
+    return lines.popleft()

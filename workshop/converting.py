@@ -77,7 +77,9 @@ def convert(
         return replace(entry, warning="")
 
     if all(isinstance(item, str) for item in items):
-        parts = read_lazily(map(str, items), box=box, symbols=symbols, encoding=encoding, family=family)
+        parts = read_lazily(
+            map(str, items), box=box, symbols=symbols, encoding=encoding, family=family
+        )
     else:
         parts = [read(items, box=box, symbols=symbols, encoding=encoding, family=family)]  # pyright: ignore
     entries = filter(is_valid, map(as_grid, entries_in(parts)))

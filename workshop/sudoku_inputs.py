@@ -16,7 +16,9 @@ def read_sudoku(
 def read_grids(
     inputs: Inputs, box: BoxChoice, symbols: str | None, encoding: str | None, family: str | None
 ) -> list[Entry]:
-    return list(map(as_grid, read(inputs, box=box, symbols=symbols, encoding=encoding, family=family)))
+    return list(
+        map(as_grid, read(inputs, box=box, symbols=symbols, encoding=encoding, family=family))
+    )
 
 
 def as_grid(entry: Entry) -> Entry:

@@ -62,7 +62,7 @@ class Kakuro(NumberPuzzle):
     number before it and repeats no digit."""
 
     family, title = "kakuro", "Kakuro"
-    suite_sides = 4, 4, 5, 5, 5
+    suite_sides = 4, 4, 4, 5, 5
     sums = Clues[Sums](
         Token("0, sums such as 7,12", _read_sums, _text), parts=("down", "across"), usual=True
     )
@@ -125,9 +125,9 @@ class Kakuro(NumberPuzzle):
 
     @classmethod
     def draft(cls, grid: Grid, random: Random) -> Self:
-        white: set[int] = set()
-        while 2 * len(white) < (grid.height - 1) * (grid.width - 1) or _has_lone_cell(grid, white):
-            white = {cell for cell in grid.scatter(random, 0.75) if min(grid.position(cell))}
+        white, squares = set[int](), [b for b in grid.blocks if min(grid.position(b[0]))]
+        for square in random.sample(squares, len(squares)):  # squares that share a corner at most
+            white.update(square if len(white.intersection(square)) <= 1 else ())
         # As a setter does, start from some sums that only one set of digits can make.
         return cls(grid, sums=dict.fromkeys(white, WHITE)).summed(
             lambda run: random.choice([0, 0, sum(DIGITS[: len(run)]), sum(DIGITS[-len(run) :])])
@@ -140,10 +140,6 @@ class Kakuro(NumberPuzzle):
         totals = {(head, part): total(run) for run, head, part in self.runs()}
         sums = {cell: (totals.get((cell, 0), 0), totals.get((cell, 1), 0)) for cell in self.blocks}
         return self.replace(sums=self.sums | sums)
-
-
-def _has_lone_cell(grid: Grid, white: set[int]) -> bool:
-    return any(len(run) == 1 for run in grid.runs(set(grid.cells) - white, grid.lines.values()))
 
 
 @cache

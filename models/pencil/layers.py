@@ -49,6 +49,12 @@ def one_of(*words: str) -> Token:
     return Token(", ".join(words), {word: word for word in words}.__getitem__)
 
 
+def _read_label(word: str) -> str:
+    if not word.isalnum():
+        raise ValueError
+    return word
+
+
 class Sites(NamedTuple):
     """Where the values of a layer stand. Each function takes the Grid; a site is an index."""
 
@@ -128,10 +134,10 @@ class Regions(Layer[Any]):
     """A label for every cell. The puzzle numbers them from 1, in reading order."""
 
     def __init__(self) -> None:
-        super().__init__(Token("a label", str))
+        super().__init__(Token("a label of letters or digits", _read_label))
 
     def value(self, word: str, grid: Grid, site: int) -> str | None:
-        return None if word in BLANKS else word  # `a` and `A` are two labels
+        return super().value(word, grid, site) and word  # `a` and `A` are two labels
 
 
 class Setting(Layer[_T]):

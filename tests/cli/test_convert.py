@@ -13,7 +13,7 @@ from puzzlebench.models.rules import AntiKnight, Cage
 from puzzlebench.workshop import convert
 
 SMALL, SOLVED = "12.4.4.221434321", "1234341221434321"
-KEEP_NAMES = set(FORMATS) - {"sdk", "sdm", "ss", "sdx"}
+KEEP_NAMES = set(FORMATS) - {"sdk", "sdm", "ss", "sdx", "link"}
 KEEP_KEYS = {"line", "candidates", "csv", "tsv", "xlsx", "json", "jsonl"}
 KEEP_MARKS = ["candidates", "marks", "sdx", "json", "jsonl"]
 

@@ -65,9 +65,7 @@ def _as_symbols(digits: Sequence[int]) -> str:
 
 
 def links(entries: Iterable[Entry]) -> Iterator[str]:
-    for entry in entries:
-        link = write_puzz_link(sudoku_in(entry.puzzle))
-        yield f"{link} # {one_line(entry.name)}" if entry.name else link
+    return (write_puzz_link(sudoku_in(entry.puzzle)) for entry in entries)
 
 
 def sdm(entries: Iterable[Entry]) -> Iterator[str]:

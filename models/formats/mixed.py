@@ -22,6 +22,7 @@ _LONG_ENOUGH = re.compile(r"\S{8}|.{16}| / ")
 _ROW = re.compile(r"[-+=|*_.0-9 ]*")
 """Unless the default family claims it, this is part of a grid: no other is imported for it."""
 _FIRST_LINE = re.compile(r"(?:\s*+#.*+)*+\s*+(.{1,40})")
+_VALUES = re.compile(r"[0-9.]+")
 _HEADING = re.compile(r"([A-Za-z]{3,})(?:[ _-]([A-Za-z]+))?")
 
 
@@ -66,17 +67,17 @@ def by_owner(text: str, has_default: Callable[[str], bool]) -> dict[Owner, str]:
     def text_of(section: _Section) -> str:
         return "\n".join(written[section.lines.start : section.lines.stop])
 
-    def has_content(section: _Section) -> bool:
-        return not section.owner and not all(_is_remark(lines[n]) for n in section.lines)
-
-    owners = [each.owner or (has_content(each) and _recognise(text_of(each))) for each in sections]
+    unsure = {
+        n: text_of(each)
+        for n, each in enumerate(sections)
+        if not each.owner and not all(_is_remark(lines[line]) for line in each.lines)
+    }
+    owners = [_recognise(unsure[n]) if n in unsure else x.owner for n, x in enumerate(sections)]
     default = Owner(default_family().name)
-    if set(filter(None, owners)) - {default}:
-        owners = [
-            owner or (has_content(each) and has_default(text_of(each)) and default)
-            for owner, each in zip(owners, sections, strict=True)
-        ]
-    known = list(filter(None, owners))
+    if set(owners) - {default, None}:
+        for n, part in unsure.items():
+            owners[n] = owners[n] or (default if has_default(part) else None)
+    known = [owner for owner in owners if owner]
     if len(set(known)) < 2:
         return dict.fromkeys(known[:1], text)
     # The comments at the top are about the whole text.
@@ -105,12 +106,15 @@ def _sections(lines: list[str]) -> Iterator[_Section]:
 def _labels(lines: list[str]) -> Iterator[tuple[Owner | None, int]]:
     """Each line's owner, if it shows one, and the number of headings so far."""
     default, headings, in_grid = default_family().name, 0, False
+    forms: dict[str, Owner] = {}
     for line, before, after in zip(lines, ["", *lines], [*lines[1:], ""], strict=False):
         owner = None
         if not line:
             in_grid = False
         elif is_json_line(line):
-            owner = Owner((_recognise(line) or Owner(default)).family, is_json=True)
+            if (form := _VALUES.sub("", line)) not in forms:  # a long list has few forms
+                forms[form] = Owner((_recognise(line) or Owner(default)).family, is_json=True)
+            owner = forms[form]
         elif line[0] != "#" and (family := claimant(line)):
             # Under a heading, a short run of digits and dots is a row of that family's grid.
             is_row = in_grid and family == default and len(line) < 81 and ":" not in line

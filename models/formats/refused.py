@@ -16,7 +16,8 @@ _TEXTS = {
     + r"(?:min: *)?[-+]?[0-9]+ +~?x[0-9]+ ",
     "a model in XCSP3": r"(?s)\s*<.{0,2000}?format=.XCSP",
     "a job-shop problem of JSPLIB": r"\s*#\++\s+# *instance ",
-    "a model in MiniZinc or FlatZinc": r"(?ms).*?^(?:constraint|solve|var|array *\[)[^;]{0,999};",
+    "a model in MiniZinc or FlatZinc": r"(?ms).*?^(?:solve +(?:satisfy|minimi|maximi|::)|array *\["
+    r"|var [^;:\n]{1,99}:[^;]{1,999};|constraint [^;]{0,999}?(?:[!<>]?=|\()[^;]{0,999};)",
     "a linear program in MPS": r"(?ms)(?:\*.*?)?^NAME\b.{0,200}?^ROWS\b",
     "a linear program in LP format": r"(?ims).{0,2000}?^(?:min|max)imi[sz]e\b.*?^subject to\b",
     "a problem in SMT-LIB": r"(?:\s*+;[^\r\n]*+)*+\s*+\((?:set-logic|set-info|declare-)",

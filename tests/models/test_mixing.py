@@ -67,6 +67,8 @@ def lines():
 
 @pytest.mark.parametrize("name", family_names())
 def test_what_we_write_reads_back_and_damage_gives_no_other_puzzle(name):
+    if not written(name):
+        pytest.skip("the family has no suite; give it puzzles in EXTRA")
     random = Random(name)
     for puzzle, text in written(name):
         assert [each.puzzle for each in rows(text)] == [puzzle], text

@@ -90,6 +90,11 @@ def test_a_workbooks_heavy_borders_give_the_boxes(tmp_path):
 
     assert workbook(tmp_path / "a.xlsx", write).puzzle == TALL
 
+    def frame_givens(book, sheet, r, c, digit):
+        sheet.write(r, c, digit, book.add_format({"border": 2} if digit else {}))
+
+    assert workbook(tmp_path / "b.xlsx", frame_givens).puzzle == SIX
+
 
 def test_a_formula_counts_only_with_a_real_saved_value(tmp_path):
     def formulas(is_saved):
@@ -175,6 +180,11 @@ def test_a_known_format_is_refused_by_name(text, name):
         rows(text)
 
 
+@pytest.mark.parametrize("heading", ["variant", "solved", "constraint", "NAME", "c", "p"])
+def test_a_tables_heading_is_no_other_format(heading):
+    assert one(f"{heading};puzzle\n;{LINE}\n").puzzle == NINE
+
+
 @pytest.mark.parametrize("version, notes", [(1, "-|"), (3, "0|"), (4, "0|7|"), (5, "0|7|1|")])
 @pytest.mark.parametrize("key", ["data", "cells_data"])
 def test_opensudoku_exports(version, notes, key):
@@ -215,6 +225,8 @@ def test_a_sliding_goal_is_used(text):
 
 
 def test_a_sliding_goal_that_is_not_used_is_reported():
+    assert "spiral" in one(f"spiral: {TILES}").warning
+    assert len(rows(f"id,tiles\na,{TILES}\ngoal,{SPIRAL}")) == 2
     assert "spiral" in one(f"# To the spiral\n{TILES}").warning
     assert "'other' may hold its goal" in one(f"tiles,other\n{TILES},{SPIRAL}").error
     assert "the goal has 4 cells" in one(TILES, goal="1 2 3 0").error
@@ -226,6 +238,8 @@ def test_a_sliding_tables_shape_is_used(shape):
     (names, values), tiles = shape.split(), " ".join(map(str, range(16)))
     assert one(f"{names},tiles\n{values},{tiles}").puzzle == Sliding(range(16), columns=8)
     assert "shape" in one(f"{names},tiles\n{values},{TILES}").error
+    found = rows("rows,cols,tiles\n" + "3,2,1 2 3 4 0 5\n" * 3)
+    assert [entry.puzzle for entry in found] == [Sliding([1, 2, 3, 4, 0, 5], columns=2)] * 3
 
 
 ENDGAME = "X" * 62 + "O- X"

@@ -74,11 +74,11 @@ def _with_goals(found: list[Draft | Words]) -> list[Draft]:
     boards: list[Draft] = []
     goal = hint = ""
     done, goals_lead = 0, None
-    has_start = any(isinstance(each, Draft) and not is_goal_label(each.name) for each in found)
+    has_start = any(isinstance(each, Draft) and not each.is_goal() for each in found)
     for each in found:
         if isinstance(each, Words):
             hint = name_of(name) if (name := GOAL_NAME.search(each.text)) else hint
-        elif is_goal_label(each.name) and has_start:
+        elif each.is_goal() and has_start:
             goals_lead = not boards if goals_lead is None else goals_lead
             goal = " ".join(each.cells) or each.goal
             if not goals_lead and done == len(boards):
@@ -201,7 +201,8 @@ def recognises(head: str) -> bool:
 
 def _is_valid(draft: Draft) -> bool:
     count = len(draft.cells)
-    return is_board(draft.cells) and (draft.shaped or isqrt(count) ** 2 == count)
+    has_shape = bool(draft.shaped or draft.height or draft.width or draft.size)
+    return is_board(draft.cells) and (has_shape or isqrt(count) ** 2 == count)
 
 
 def _is_likely(draft: Draft, is_few: bool) -> bool:

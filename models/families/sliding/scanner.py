@@ -40,6 +40,7 @@ class Draft:
     """Its shape as a table states it. A size is `2x8`, a side, or a number of cells or tiles."""
     hint: str = ""
     """A goal that a title or a comment names."""
+    is_in_table: bool = False
     error: str = ""
     warning: str = ""
     fields: list[int] = field(default_factory=list)
@@ -50,6 +51,10 @@ class Draft:
     @property
     def cells(self) -> list[str]:
         return [cell for row in self.rows for cell in row]
+
+    def is_goal(self) -> bool:
+        """Whether it is labelled as the goal of other boards."""
+        return not self.is_in_table and is_goal_label(self.name)
 
 
 class Words(NamedTuple):
@@ -80,8 +85,10 @@ def is_nearly_board(cells: Sequence[str], spare: int = 0) -> bool:
 def one_line(number: int, text: str) -> Draft:
     """Parse a line as a board, or as a row of one."""
     body, _, name = text.partition("#")
-    goal = GOAL_NAME.search(body)
-    body = GOAL_NAME.sub("", body)
+    # In a board's label, "spiral" may be only its name.
+    names = GOAL_NAME.finditer(body)
+    goal = next((x for x in names if x[1] or ":" not in _COST.sub("", body[x.end() :])), None)
+    body = body.replace(goal[0], "") if goal else body
     cost = _COST.search(body)
     body = body[: cost.start()] if cost else body
     body, *target = _ARROW.split(body, maxsplit=1)

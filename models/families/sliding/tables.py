@@ -72,7 +72,7 @@ def _draft(number: int, cells: list[str], headings: list[str], columns: dict[str
                 found["warning"] = f"{label} may state a rule, and is not used"
             elif not headings and re.fullmatch("[0-9]+ ?[x×] ?[0-9]+", cell):
                 found["size"] = cell
-    return replace(board, text=",".join(cells), **found)
+    return replace(board, text=",".join(cells), is_in_table=True, **found)
 
 
 def _is_board(cell: str) -> bool:

@@ -19,6 +19,8 @@ _HEAVY = str.maketrans({"┃": "||", "║": "||", "━": "=", "═": "="})
 def box_of(rows: Sequence[Line], between: Sequence[str], asked: BoxChoice) -> tuple[BoxChoice, str]:
     """The box and a warning. `between` are the lines as written, from the first row to the last."""
     size = len(rows)
+    if size == 9 and not re.search(r"[^0-9.,;_*\s]", "".join(between)):
+        return asked, ""
     lines = [plain(line.translate(_HEAVY)).partition(" #")[0].strip() for line in between]
     places = [row.number - rows[0].number for row in rows]
     texts = [lines[place] for place in places]

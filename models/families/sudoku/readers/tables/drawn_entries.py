@@ -118,7 +118,8 @@ class _Reader:
         area = f"{self._address(top, left)}:{self._address(rows[-1], columns[-1])}"
         try:
             self._check_whole(rows, columns, cells)
-            box, note = drawn_box(size, *self._borders(rows, columns), self.options.box)
+            across, down = self._borders(rows, columns)
+            box, note = drawn_box(size, across, down, self.options.box)
             puzzle = sudoku_from(cells, size, replace(self.options, box=box))[0]
             if confidence is Confidence.NONE:
                 raise ValueError(
@@ -144,6 +145,12 @@ class _Reader:
         across = [[weight((r, c, False), 0) for c in columns[1:]] for r in rows]
         down = [[weight((r, c, True), 0) for r in rows[1:]] for c in columns]
         most = max(max(line, default=0) for line in across + down)
+        inner = range(1, len(rows) - 1)
+        if any(
+            min(*across[r][c - 1 : c + 1], *down[c][r - 1 : r + 1]) == most
+            for r, c in product(inner, inner)
+        ):
+            return [[], []]  # lines round single cells, such as the givens, draw no regions
         return [
             [{n for n, each in enumerate(line, 1) if each == most} for line in lines]
             for lines in (across, down)

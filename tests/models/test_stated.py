@@ -164,6 +164,11 @@ def test_another_games_id_or_link_is_no_sudoku(text):
     assert not isinstance(rows(f"{LINE}\n{text}")[1].puzzle, Sudoku)
 
 
+@pytest.mark.parametrize("label", ["12:", "9x9:", "Monday 10:30am "])
+def test_a_label_is_no_game_id(label):
+    assert one(label + LINE).puzzle == one(label + LINE.replace(".", "0")).puzzle == NINE
+
+
 @pytest.mark.parametrize("link", ["https://a.example/play/{}", "http://a.example/?n=1&bd={}#top"])
 def test_a_grid_in_a_link(link):
     assert one(link.format(LINE)).puzzle == one(link.format(LINE.replace(".", "0"))).puzzle == NINE

@@ -16,7 +16,7 @@ _HOSTS = (
 GRID_IN_LINK = r"(?<![0-9A-Za-z.])[0-9.]{81}(?![0-9A-Za-z]|\.[0-9.])"
 # Simon Tatham's game IDs do not name their game. `9x9:` or `12:` may also label a row of cells.
 GAME_ID = re.compile(
-    r"[0-9]{1,3}(?:x[0-9]{1,3}[a-z0-9]{0,12}[:#](?![0-9A-P]*\.[0-9A-P.]{14})"
+    r"[0-9]{1,3}(?:x[0-9]{1,3}[a-z0-9]{0,12}[:#](?!(?=[1-9A-P]*+[.0])[0-9A-P.]{16,}+(?:$|[,;]))"
     r"|(?:[a-z][a-z0-9]{0,11})?:(?![0-9A-Pa-p.]{81}|[0-9._*-]{16})(?=\S*[a-z/LRUD]))[^\s:]{4,}$"
 )
 SOLO = re.compile(

@@ -94,7 +94,8 @@ def whole_line(number: int, text: str, options: Options, after_gap: bool = False
         return replace(line, cells=text, rest="", comment="", form="link")
     if ":" in text and (game := next(filter(GAME_ID.match, line.body.split()), "")):
         name = text.replace(game, "").strip(SEPARATORS)
-        return replace(line, cells=game, rest="", before=name, form="link")
+        if not _MORE_CELLS.search(name):  # beside a grid, `10:30am` is part of a name
+            return replace(line, cells=game, rest="", before=name, form="link")
     if (link := _LINK.search(text)) and is_link(link[0]):
         name = f"{text[: link.start()].strip(SEPARATORS)} {text[link.end() :].strip(SEPARATORS)}"
         if not _MORE_CELLS.search(name):  # beside a grid, it only says where that came from

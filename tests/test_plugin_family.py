@@ -12,7 +12,15 @@ import pytest
 from support import ROOT
 
 BOOK = "queens 2 . . .\nqueens . . . . . .\nqueens 1 . . .\n"
-COMPARE = "compare", "book.txt", "--solver", "sat,backtrack", "--task", "unique", "--out", "run"
+COMPARE = (
+    "compare",
+    "book.txt",
+    "--solver",
+    "sat,backtrack",
+    "--task=unique",
+    "--runs=1",
+    "--out=run",
+)
 
 
 @pytest.fixture

@@ -18,7 +18,8 @@ from .tables.timing import start_up_s
 _WITHHELD = {
     "unlike": "one is timed by the call and the other in batches, and the cost of a call could "
     "explain the gap. A Solver with run_batch is timed as a program is",
-    "short": "the gap is within the error of timing so little work. Give more or harder puzzles",
+    "short": "the gap is within the error of timing so little work, or could come from a cache. "
+    "Give more or harder puzzles",
     "memory": "one is far faster on a puzzle that it has seen, and the order depends on which "
     "time counts. Use --permute in place of repeats",
     "busy": "the machine was busy, and CPU time gives the other order. Use --clock cpu",

@@ -160,7 +160,8 @@ def _withheld(times: Times, a: int, b: int, estimate: Estimate) -> str:
         return "memory"
     if not estimate.if_exact.is_clear:
         return ""
-    return "unlike" if estimate.call_s == CALL_S else "short"
+    is_call_visible = np.median(times.spent[:, [a, b]], axis=(0, 2)).max() < 5 * CALL_S
+    return "unlike" if estimate.call_s == CALL_S and is_call_visible else "short"
 
 
 def _is_reversed_by_load(times: Times, pair: list[int]) -> bool:

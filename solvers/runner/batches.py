@@ -92,7 +92,7 @@ class BatchSession(Session):
         timed = self._retimed(puzzles, query, first)
         self.size = min(max(int(_BATCH_S * count / timed.wall_s), 1), LARGEST_BATCH)
         costs = {"solve_s": timed.wall_s / count, "cpu_s": timed.cpu_s / count, "batch": count}
-        costs |= {} if timed is first else {"first_s": first.wall_s / count}
+        costs |= {} if timed is first else {"first_s": self._spent(first) / count}
         return [
             attempt_by(self.solver, costed(puzzle, query, outcome), **costs)
             for puzzle, outcome in zip(puzzles, outcomes, strict=True)

@@ -250,7 +250,12 @@ def test_a_program_that_never_starts_is_tried_once_for_each_puzzle_and_once_with
     assert "even on no puzzles" in outcomes[0].message
 
 
-def test_a_cached_first_puzzle_keeps_its_first_time_as_a_bound(simulate):
-    machine = simulate(work=lambda line, earlier: 1e-6 if line in earlier else 0.2)
+@pytest.mark.parametrize("start_up", [0.01, 2.0])
+def test_a_cached_first_puzzle_keeps_its_first_time_as_a_bound(simulate, start_up):
+    machine = simulate(
+        start_up=start_up,
+        start_up_cpu=start_up,
+        work=lambda line, earlier: 1e-6 if line in earlier else 0.2,
+    )
     [attempt] = attempts_on(machine, ENTRIES[:1])
     assert max(attempt.solve_s, attempt.first_s or 0) > 0.19

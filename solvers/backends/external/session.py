@@ -23,6 +23,7 @@ from .command import Command, Reply
 _SLICE_S = 1.0
 # Above this a round trip is a small part of a puzzle's time, so each is timed alone.
 _ALONE_S = 5e-4
+_VERY_FEW = 5
 _NEVER_ENDS = "it runs out of time even on no puzzles; for a slow start-up, raise --time-limit"
 
 
@@ -75,7 +76,9 @@ class ExternalSession(Session):
             self._calibrated = True
             # Setting up looks the same as a cache. On a long list, one puzzle does not matter.
             if len(puzzles) < FIRST_BATCH:
-                self._first_s[self._line(puzzles[0])] = reply.seconds[0] - 2 * reply.error_s
+                # Of very few puzzles it is much of the result, so a doubt counts against it.
+                doubt_s = reply.error_s * (1 if len(puzzles) <= _VERY_FEW else -2)
+                self._first_s[self._line(puzzles[0])] = reply.seconds[0] + doubt_s
             self._resize(self.command.choose_mode(self._line(puzzles[0]), reply))
         attempts: list[Attempt] = []
         pieces: list[Sequence[Puzzle]] = [puzzles[: self.size]]
@@ -183,7 +186,8 @@ class ExternalSession(Session):
             outcome = replace(outcome, stats={**outcome.stats, **stats})
             costs = {"solve_s": seconds, "cpu_s": cpu_s, "first_s": reply.first_s}
             if (
-                self._first_s
+                self.command.interactive
+                and self._first_s
                 and (first_s := self._first_s.get(self._line(puzzle), 0)) > 2 * seconds
             ):
                 costs["first_s"] = first_s

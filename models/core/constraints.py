@@ -178,7 +178,7 @@ class Global(ABC):
 
 @dataclass(frozen=True)
 class LazyGlobal(Global):
-    """A Global that `sat` can leave out at first, and enforce by cuts when it is broken."""
+    """A Global that an engine can leave out at first, and enforce by cuts when it is broken."""
 
     @abstractmethod
     def cuts(self, values: Sequence[int], domains: Sequence[Domain]) -> Iterable[Sequence[Literal]]:

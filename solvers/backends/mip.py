@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,7 +37,8 @@ class Mip(Solver):
         return missing("ortools", "ortools")
 
     def refuses(self, puzzle: Puzzle, query: Find) -> str | None:
-        return _too_large(puzzle.full_model())
+        # With an objective, it shows only once the variables are in binary.
+        return None if puzzle.has_cost else _too_large(puzzle.full_model())
 
     def load(self) -> None:
         self.build(Model([[0, 1]])).run(Find(2), Budget())
@@ -58,10 +59,15 @@ class Mip(Solver):
 def _too_large(model: Model) -> str | None:
     sums = [rule for rule in model.constraints if isinstance(rule, Linear)]
     for rule in [*sums, Linear(loss_terms(model), label="the objective")]:
-        reach = sum(abs(w) * max(-d[0], d[-1]) for w, x in rule.terms if (d := model.domains[x]))
+        reach = sum(abs(weight) * _reach(model.domains[x]) for weight, x in rule.terms)
         if max(reach, abs(rule.at_least or 0), abs(rule.at_most or 0)) > _LARGEST_SUM:
             return f"the numbers in {rule.label or 'a Linear'} are too large for it"
     return None
+
+
+def _reach(domain: Sequence[int]) -> int:
+    """About what the coefficients of a variable's Booleans add up to."""
+    return max(-domain[0], domain[-1]) if isinstance(domain, range) else sum(map(abs, domain))
 
 
 class _Optimum(Optimiser):

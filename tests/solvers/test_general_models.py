@@ -77,7 +77,8 @@ def assert_answers(name, model, solutions, cost):
         ("sat:incremental=true", 2, 1000),
         ("cpsat", 6, 30),
         ("cpsat:model=bool", 4, 30),
-        ("cpsat:globals=decompose", 2, 30),
+        ("cpsat:globals=decompose:connectivity=full", 2, 30),
+        ("cpsat:model=int:threads=2", 1, 5),
         pytest.param("mip", 2, 8, marks=slow),
         pytest.param("minizinc", 2, 3, marks=slow),
     ],
@@ -122,7 +123,15 @@ def grid_edges(size):
     return across + [(u[::-1], v[::-1]) for u, v in across]
 
 
-@pytest.mark.parametrize("name", ["sat", "sat:connectivity=full", "backtrack"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "sat",
+        "sat:connectivity=full",
+        pytest.param("backtrack", marks=slow),
+        pytest.param("cpsat:globals=decompose", marks=slow),
+    ],
+)
 def test_cuts_remove_no_loop_or_region(name):
     edges = [(*edge, Literal(n, 1)) for n, edge in enumerate(grid_edges(4))]
     loops = Model([(0, 1)] * 24, [SingleLoop(edges)])

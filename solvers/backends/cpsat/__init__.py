@@ -1,8 +1,9 @@
 """The `cpsat` backend: OR-Tools CP-SAT.
 
 `model=bool` has a Boolean for each open candidate, and `model=int` integers and AllDifferent.
-`model=auto` takes integers for an objective, a large domain or a global constraint.
-`globals=decompose` does without CP-SAT's own circuit, automaton, no-overlap and the rest.
+`model=auto` takes integers for an objective, a large domain or a global that is on numbers.
+`globals=decompose` does without CP-SAT's own circuit, automaton, no-overlap and the rest. With no
+objective, Connected is enforced by cuts and restarts, unless `connectivity=full`.
 `preset=light` turns presolve, probing, inprocessing, symmetry and linearization off, and `default`
 leaves OR-Tools' settings; `auto` is the first for Booleans and the second for integers. Any other
 option is a parameter of CP-SAT's. `shuffle` orders the variables by the seed. It enumerates
@@ -17,7 +18,7 @@ import typing
 from dataclasses import dataclass
 from functools import cached_property
 
-from ....models import Minimisation, Model, Puzzle
+from ....models import LazyGlobal, Minimisation, Model, Puzzle, SingleLoop
 from ....models.core.puzzle import LargeModel
 from ...choices import note_choice
 from ...encodings.bounding import Bounding
@@ -42,6 +43,7 @@ class CpSat(Solver):
     shuffle: bool = False
     parameters: Settings = ()
     globals: typing.Literal["whole", "decompose"] = "whole"
+    connectivity: typing.Literal["lazy", "full"] = "lazy"
 
     views = ("model", "objective", "bounded")
     _other_options = "parameters"
@@ -73,7 +75,9 @@ class CpSat(Solver):
         from .search import Optimum, Search
         from .translation import BooleanModel, IntegerModel
 
-        model = puzzle.full_model().decomposed(WHOLE if self.globals == "whole" else ())
+        model = puzzle.full_model()
+        lazy = (LazyGlobal,) * (self.connectivity == "lazy" and not model.objective)
+        model = model.decomposed((*WHOLE, *lazy) if self.globals == "whole" else lazy)
         on_booleans = self.model == "bool" or (
             self.model == "auto" and _suits_booleans(puzzle, model)
         )
@@ -81,7 +85,8 @@ class CpSat(Solver):
             note_choice("model", "bool" if on_booleans else "int")
         translation = BooleanModel(model, self.propagate) if on_booleans else IntegerModel(model)
         for constraint in model.globals if all(translation.domains) else ():
-            add_global(translation, constraint)
+            if isinstance(constraint, WHOLE):
+                add_global(translation, constraint)
         is_light = self.preset == "light" or (self.preset == "auto" and on_booleans)
         parameters = f"{LIGHT * is_light}\n{self._parameter_text}"
         if model.objective:
@@ -90,6 +95,6 @@ class CpSat(Solver):
 
 
 def _suits_booleans(puzzle: Puzzle, model: Model) -> bool:
-    if model.objective or model.globals:
+    if model.objective or not all(isinstance(c, LazyGlobal | SingleLoop) for c in model.globals):
         return False
     return isinstance(puzzle, LargeModel) or max(map(len, model.domains), default=0) <= _MOST_VALUES

@@ -47,8 +47,8 @@ class Translation(ABC):
     def boolean(self, literal: Literal) -> cp_model.LiteralT: ...
 
     @abstractmethod
-    def decode(self, values: Sequence[int]) -> Solution:
-        """The solution, from the values of CP-SAT's variables."""
+    def decode(self, values: Sequence[int], count: int) -> Solution:
+        """The values of the Model's first `count` variables, from those of CP-SAT's."""
 
     @abstractmethod
     def narrow(self, cp: cp_model.CpModel, literals: Sequence[Literal]) -> None:
@@ -119,8 +119,8 @@ class IntegerModel(Translation):
             self.cp.add(self._integers[variable] != value).only_enforce_if(~holds)
         return self._booleans[variable, value] if equal else ~self._booleans[variable, value]
 
-    def decode(self, values: Sequence[int]) -> Solution:
-        return tuple(values[: self.decisions])
+    def decode(self, values: Sequence[int], count: int) -> Solution:
+        return tuple(values[:count])
 
     def narrow(self, cp: cp_model.CpModel, literals: Sequence[Literal]) -> None:
         for variable, value, equal in literals:
@@ -186,8 +186,8 @@ class BooleanModel(Translation):
     def boolean(self, literal: Literal) -> cp_model.LiteralT:
         return self._literal(self._booleans.of(literal))
 
-    def decode(self, values: Sequence[int]) -> Solution:
-        return self._booleans.decode(values[1:], self.decisions)
+    def decode(self, values: Sequence[int], count: int) -> Solution:
+        return self._booleans.decode(values[1:], count)
 
     def narrow(self, cp: cp_model.CpModel, literals: Sequence[Literal]) -> None:
         cp.add_bool_and([self.boolean(literal) for literal in literals])

@@ -34,10 +34,11 @@ _CLASSIC = re.compile(
 _ONE_LINE = re.compile(
     r"(?:[0-9.]{81}|[0-9._*-]{81}|[0-9.]{64}|[0-9.]{36}|[0-9.]{16}|[0-9A-P.]{100,}+)(?![^\s:,;|])"
 )
+_NAMED = re.compile(r"[\w-]{1,40}[ ,;\t](?=[1-9]*+[.0])(?=[01.]*+[2-9])[0-9.]{81}(?![^\s,;])")
 
 
 def _claims(line: str) -> bool:
-    if _ONE_LINE.match(line) or is_solo(line):
+    if _ONE_LINE.match(line) or _NAMED.match(line) or is_solo(line):
         return True
     if len(line) < 161 or not re.fullmatch("[0-9 ]+", line):
         return False

@@ -11,6 +11,7 @@ from ...models import InputError
 from ...models.formats.atomic import write_folder
 from ..storage.run import Run, on_clock
 from .names import with_short_names
+from .sessions import session_cautions
 
 if TYPE_CHECKING:
     from ..stats.study import Question
@@ -69,6 +70,21 @@ def report(
         return html.render(FamilySummaries(run, question), None)
     formats = {"text": text, "md": md, "latex": latex, "csv": csv, "json": json}
     return formats[format].render(FamilySummaries(run, question), "study" if by else table)
+
+
+def table_cautions(run: Run, clock: str | None, is_study: bool) -> list[str]:
+    """What a lone table has no place for: of any, how runs were joined; of a study, everything."""
+    if not is_study:
+        return list(session_cautions(run))
+    from ..stats.summary import FamilySummaries
+    from .cautions import cautions
+    from .findings import correctness, standing_of
+
+    families = FamilySummaries(on_clock(run, clock))
+    return [
+        *[correctness(families)] * (standing_of(families) != "sound"),
+        *cautions(families.whole),
+    ]
 
 
 def csv_parts(run: Run) -> Iterator[str]:

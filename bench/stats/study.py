@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -93,8 +93,8 @@ class Study:
         self.left_out = len(times.puzzles) - sum(map(len, rows.values()))
         self.is_numeric = not any(isinstance(value, str) for value in rows)
         measured = {metric: _measured(times, metric) for metric in self.metrics}
-        shown = times.of(_shows_solution).any(axis=(1, 2))
-        refuted = times.of(lambda r: r.verdict is Verdict.NONE and is_solved(r)).any(axis=(1, 2))
+        shown: Any = times.of(_shows_solution).any(axis=(1, 2))
+        refuted: Any = times.of(_shows_none).any(axis=(1, 2))
 
         def point(own: list[int], column: int) -> Point:
             unsolved = times.records[own, column][~times.solved[own, column]]
@@ -119,6 +119,10 @@ class Study:
 
 def _shows_solution(record: Record) -> bool:
     return bool(record.solutions) and record.judgement is not Judgement.WRONG
+
+
+def _shows_none(record: Record) -> bool:
+    return record.verdict is Verdict.NONE and is_solved(record)
 
 
 def _measured(times: Times, metric: str) -> Array:

@@ -59,7 +59,7 @@ class Spill:
             return record
         own: list[Any] = []
         values = {name: getattr(record, name) for name in _FIELDS} | {"puzzle": None}
-        stats = self._shape(values.pop("stats"), set(), own)
+        stats = self._shape(record.stats, set(), own)
         shape = self._shape(values | {"stats": id(stats)}, _OF_RECORD | {"stats"}, own)
         shape["stats"] = stats
         return _Record(shape, self._put(own), record.puzzle)

@@ -7,8 +7,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ...bench import load_run, report, save_plots
-from ...bench.reports.render import ENDINGS, TABLES, csv_parts
-from ...bench.reports.sessions import session_cautions
+from ...bench.reports.render import ENDINGS, TABLES, csv_parts, table_cautions
 from ...bench.storage.reader import FILES
 from ...models import InputError
 from ...models.core.wording import printable
@@ -55,7 +54,7 @@ def run(arguments: Namespace) -> int:
         out,
     )
     if arguments.table or chosen == "csv" or (arguments.by and chosen != "html"):
-        for caution in session_cautions(saved):  # a lone table has no place for them
+        for caution in table_cautions(saved, arguments.clock, bool(arguments.by)):
             print(f"puzzlebench: warning: {printable(caution)}", file=sys.stderr)
     if arguments.plots:
         count = len(save_plots(saved, arguments.plots, **options))

@@ -214,6 +214,8 @@ def test_what_cannot_be_joined_or_selected_is_refused(cli, tmp_path):
     assert "no solver 'y'; it has x" in cli("report", "a", "--solver", "x,y")[2]
     saved(tmp_path / "c", {"y": [1.0]}, host="c")
     assert "different machines" in cli("report", "a", "c", "--format", "csv")[2]
+    saved(tmp_path / "d", {"x": [1.0], "liar": ["wrong"]})
+    assert "1 wrong answer" in cli("report", "d", "--by", "suite", "--format", "md")[2]
 
 
 def test_a_compact_run_gives_the_same_reports(tmp_path, monkeypatch):

@@ -93,6 +93,7 @@ def _metric(
         top = scale.inverted().transform(ends + 0.15 * np.ptp(ends))[1]
         axes.set_yticks([tick for tick in axes.get_yticks() if low <= tick <= high])
         axes.axhline(high, ls=":", color=GREY, lw=0.8)
+        axes.text(-0.02, 0.96, "unsolved", ha="right", va="center", transform=axes.transAxes)
     for place, (own, line) in enumerate(zip(table, lines, strict=True)):
         colour, beyond = line.get_color(), np.array(x)[np.isinf(own[:, 1])]
         height = [0.89 + 0.09 * (place + 0.5) / len(lines)] * len(beyond)

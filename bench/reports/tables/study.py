@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 from ....models.core.wording import plural
 from ...stats.study import Group, Point, Study
@@ -62,7 +63,7 @@ def caveats(summary: Summary, found: Study) -> Iterator[str]:
     if found.pooled:
         yield f"Puzzles that differ in {listing(sorted(found.pooled))} are pooled."
     if any(map(is_time, found.metrics)):
-        batched = (times.batch > 1).any(axis=(0, 2))
+        batched: Any = (times.batch > 1).any(axis=(0, 2))
         if names := [times.solvers[column] for column in summary.ranked if batched[column]]:
             yield (
                 f"Timed in batches, which evens out neighbouring puzzles and counts building as "

@@ -129,6 +129,8 @@ def _record(
     puzzle: Puzzle, puzzle_id: str, repeat: int, attempt: Attempt, ruling: Ruling, host: str
 ) -> Record:
     outcome = attempt.outcome
+    timing = {"shared_by": attempt.batch, "first_s": attempt.first_s, "warmup_s": attempt.warmup_s}
+    stats = {**outcome.stats, **{key: round(value, 9) for key, value in timing.items() if value}}
     return Record(
         puzzle=puzzle_id,
         solver=sys.intern(attempt.solver),
@@ -146,12 +148,9 @@ def _record(
         solve_s=round(attempt.solve_s, 9),
         cpu_s=round(attempt.cpu_s, 9),
         peak_mb=attempt.peak_mb and round(attempt.peak_mb, 1),
-        stats={sys.intern(key): value for key, value in outcome.stats.items()},
+        stats={sys.intern(key): value for key, value in stats.items()},
         host=host,
         pace_s=attempt.pace_s and round(attempt.pace_s, 9),
-        batch=attempt.batch,
-        first_s=attempt.first_s and round(attempt.first_s, 9),
-        warmup_s=attempt.warmup_s and round(attempt.warmup_s, 9),
         auto=sys.intern(attempt.auto),
         improvements=attempt.improvements,
     )

@@ -56,6 +56,10 @@ def _finished(run: Run) -> tuple[list[dict[str, Any]], Array]:
     return puzzles, records
 
 
+def _batch(record: Record) -> float:
+    return stat(record, "shared_by") or _of_program(record, "batch") or "startup_s" in record.stats
+
+
 class Times:
     """Arrays are indexed by puzzle, solver and, where they have a third axis, repeat."""
 
@@ -69,7 +73,7 @@ class Times:
         self.cpu = self.of(lambda r: r.cpu_s)
         self.error = self.of(lambda r: _of_program(r, "error_s"))
         """How far a program's time may be off."""
-        self.batch = self.of(lambda r: r.batch or _of_program(r, "batch") or "startup_s" in r.stats)
+        self.batch = self.of(_batch)
         self.solved = self.of(is_solved).astype(bool)
         self.clock = clock_of(run)
         self.measured = self.wall if self.clock == "wall" else self._cpu_times()
@@ -102,7 +106,7 @@ class Times:
     def _first_times(self) -> Array:
         """For an attempt at a puzzle that its solver had solved before, the first time; or NaN."""
         earliest = self._first_rows("id")
-        warm_up = self.of(lambda r: r.warmup_s or np.nan)
+        warm_up = self.of(lambda r: stat(r, "warmup_s") or np.nan)
         first = np.where(np.isnan(warm_up), self.measured, warm_up)[earliest, :, :1]
         first = np.where(self.solved & self.solved[earliest, :, :1], first, np.nan)
         new = np.unique(earliest)
@@ -117,7 +121,7 @@ class Times:
     @cached_property
     def sample(self) -> Sample:
         """What each attempt spent, and what it may really have needed."""
-        first = self.of(lambda r: r.first_s or 0)
+        first = self.of(lambda r: stat(r, "first_s"))
         # Copies drown the cost of a call, but may gain from a cache too small to detect.
         is_cold = (self.batch > 0) & (first == 0) & (self.error == 0)
         below = self.error + is_cold * CALL_S / np.maximum(self.batch, 1)

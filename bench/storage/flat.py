@@ -38,7 +38,6 @@ class FlatRecords:
             *["bound"] * (bool(best) or any(each.bound is not None for each in run.records)),
             *["best"] * bool(best),
             *["family"] * (len(set(map(ranking_group, run.puzzles))) > 1),
-            *["shared_by"] * any(each.batch for each in run.records),
         ]
         self._facts = list({key: None for puzzle in run.puzzles for key in facts_of(puzzle)})
         counters = {key: None for record in run.records for key in record.stats}
@@ -68,12 +67,11 @@ class FlatRecords:
             head, more, facts = of_puzzle(record.puzzle)
             own = [getattr(record, key) for key in _OF_RECORD]
             stats = dict(record.stats)
-            more = more | {"bound": record.bound, "shared_by": record.batch or None}
             yield [
                 *head,
                 *(str(each) if isinstance(each, str) else each for each in own),  # no enums
                 stats.get("startup_s"),
-                *map(more.get, self._optional),
+                *map((more | {"bound": record.bound}).get, self._optional),
                 *facts,
                 *map(stats.get, self._counters),
             ]

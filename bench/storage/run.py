@@ -36,8 +36,8 @@ class Record:
     "optimise", `cost` is that of the first solution, and `bound` is one that it claims none beats.
     `build_s` and `solve_s` are wall time. `cpu_s` and `peak_mb` cover the worker and any program
     that it ran. `stats` are the backend's counters. `pace_s` is how long a fixed loop took in the
-    worker just afterwards, or None if it was killed. `batch`, `first_s`, `warmup_s`, `auto` and
-    `improvements` are as in Attempt.
+    worker just afterwards, or None if it was killed. `auto` and `improvements` are as in Attempt,
+    whose `batch`, `first_s` and `warmup_s` join `stats` where they apply, the first as `shared_by`.
     """
 
     puzzle: str
@@ -59,9 +59,6 @@ class Record:
     stats: Mapping[str, Any]
     host: str = ""
     pace_s: _Amount | None = None
-    batch: _Count = 0
-    first_s: _Amount | None = None
-    warmup_s: _Amount | None = None
     auto: str = ""
     improvements: tuple[tuple[_Amount, int], ...] = ()
 

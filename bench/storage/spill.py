@@ -21,7 +21,7 @@ _FIELDS = [each.name for each in fields(Record)]
 _IN_MEMORY = 2**23
 _LENGTH_BITS = 28
 _OF_RECORD = {"solver", "repeat", "stop", "verdict", "judgement", "disputed", "message", "count"}
-_OF_RECORD |= {"cost", "bound", "host", "batch", "auto"}
+_OF_RECORD |= {"cost", "bound", "host", "auto"}
 _OF_PUZZLE = {"suite", "family", "optimum", "copy", "known_count"}
 
 

@@ -113,7 +113,8 @@ def test_fast_answers_alike_in_batches_and_resumes(tmp_path):
     pairs = list(zip(run.records[::2], run.records[1::2], strict=True))
     taken = [(ours, sat) for ours, sat in pairs if ours.stop != "unsupported"]
     assert {ours.verdict for ours, _ in taken} == {"unique", "multiple", "none"}
-    assert all((r.verdict, r.judgement) == (sat.verdict, "correct") and r.batch for r, sat in taken)
+    assert all((r.verdict, r.judgement) == (sat.verdict, "correct") for r, sat in taken)
+    assert all(ours.stats["shared_by"] for ours, _ in taken)
     path = tmp_path / "records.jsonl"
     path.write_text("".join(path.read_text().splitlines(keepends=True)[:11]))
     again = compare(entries, "fast,sat", task="unique", rate=0, out=tmp_path, resume=True)
@@ -153,7 +154,9 @@ def test_a_call_is_not_compared_with_a_batch_where_its_cost_could_be_the_gap():
 
 def test_shares_of_a_batch_are_compared_by_totals():
     own = [0.001] * 990 + [1.0] * 10
-    run = doctored({"a": own, "b": [sum(own) / 1000] * 1000}, b=lambda _: {"batch": 1000})
+    run = doctored(
+        {"a": own, "b": [sum(own) / 1000] * 1000}, b=lambda _: {"stats": {"shared_by": 1000}}
+    )
     [pair] = figures(run)["ratios"]
     assert (pair["speed"], pair["reading"]) == (pytest.approx(1), "no clear difference")
     assert "total times" in " ".join(report(run, table="ratios").split())
@@ -161,7 +164,7 @@ def test_shares_of_a_batch_are_compared_by_totals():
 
 
 def test_diff_does_not_take_a_new_way_of_timing_for_a_change():
-    batched = doctored({"s": [1e-6] * 500}, s=lambda _: {"batch": 500})
+    batched = doctored({"s": [1e-6] * 500}, s=lambda _: {"stats": {"shared_by": 500}})
     assert not diff(batched, made_up_run({"s": [4e-5] * 500})).changes
 
 
@@ -171,7 +174,7 @@ def test_a_solver_that_remembers_does_not_win_by_it(how):
         how, [0.1] + [1e-5] * 19
     )
     times = {"memo": memo, "plain": [[0.05] * 3 if how == "repeats" else 0.05] * 20}
-    run = doctored(times, memo=lambda _: {"warmup_s": 0.1 if how == "warm-up" else None})
+    run = doctored(times, memo=lambda _: {"stats": {"warmup_s": 0.1 * (how == "warm-up")}})
     if how == "duplicates":
         run.records[:] = [replace(r, puzzle=f"p-{r.puzzle}") for r in run.records]
         run.puzzles[:] = [each | {"id": f"p-{each['id']}"} for each in run.puzzles]
@@ -181,7 +184,9 @@ def test_a_solver_that_remembers_does_not_win_by_it(how):
 
 
 def test_a_warm_up_is_kept_beside_the_records():
-    assert all(r.warmup_s for r in compare(GRIDS[:2], "backtrack", warmup=1, rate=0).records)
+    assert all(
+        r.stats["warmup_s"] for r in compare(GRIDS[:2], "backtrack", warmup=1, rate=0).records
+    )
 
 
 def loaded(a, b):

@@ -28,7 +28,7 @@ from support import (
 )
 
 compare = partial(bench.compare, rate=0)
-MEASURED = {"build_s", "solve_s", "cpu_s", "peak_mb", "pace_s", "host", "batch", "first_s"}
+MEASURED = {"build_s", "solve_s", "cpu_s", "peak_mb", "pace_s", "host"}
 SMALL = [*read("4x4")[:2], *read("multiple")[:1], *read("8-puzzle")[:1]]
 UNKNOWN = [replace(each, known_count=None, known_solutions=()) for each in SMALL[:3]]
 

@@ -73,6 +73,8 @@ class Command:
         self._measured = False
         self._unrunnable: str | None = None
         self._empty_s = self._empty_cpu_s = self.noise_s = self._allowance_s = 0.0
+        self._error_s = 0.0
+        """How much start-up varies on the clock that is ranked."""
         self._warm_up, self._warm_up_s = "", 0.0
         self._live: tuple[Program, Usage] | None = None
 
@@ -107,6 +109,10 @@ class Command:
             self.start_up_s = self._empty_s
             spread = max(times[1:] or times)[0] - self._empty_s
             self.noise_s = spread + self._empty_cpu_s / 4
+            if self.clock == "cpu":
+                cpu = [cpu_s for _, cpu_s in times]
+                spread = max(cpu[1:] or cpu) - min(cpu)
+            self._error_s = spread + self._empty_cpu_s / 4
             self._allowance_s = 1.25 * self._empty_s + 0.05
         return self._unrunnable
 
@@ -163,15 +169,17 @@ class Command:
     def _retimed(self, puzzles: Sequence[str], reply: Reply) -> Reply:
         """Time a batch that is lost in the noise of start-up again, as many copies of itself."""
         timed, copies, most = reply, 1, MOST_COPIED // len(puzzles)
-        signal_s = _SIGNAL * self.noise_s
+        signal_s, first_s = _SIGNAL * self.noise_s, self.spent(reply) / len(puzzles)
         # The first time is mostly noise, so it may ask for too few copies.
         while copies * (spent := sum(timed.seconds)) < signal_s / 2 and copies < most:
             copies = min(math.ceil(signal_s / spent), most)
             longer = self.run_once([*puzzles] * copies, 2 * copies * (spent + self.noise_s))
-            if longer.stop or is_cached(reply.seconds[0], reply.error_s, longer.seconds[0]):
+            if longer.stop or is_cached(
+                first_s, reply.error_s, self.spent(longer) / len(longer.seconds)
+            ):
                 return reply
             seconds, cpu_s = longer.seconds[: len(puzzles)], longer.cpu_s / copies
-            costs = {"cpu_s": cpu_s, "error_s": longer.error_s, "first_s": reply.seconds[0]}
+            costs = {"cpu_s": cpu_s, "error_s": longer.error_s, "first_s": first_s}
             timed = replace(reply, seconds=seconds, **costs)
         return timed
 
@@ -200,7 +208,7 @@ class Command:
         if not output.stop and count > 1 and spent > seconds:
             output.stop = Stop.TIMEOUT
         cpu_s = max(program.cpu_s - self._empty_cpu_s, 0)
-        error_s = (self.noise_s + self.fixed_s) / count + _PIPED_LINE_S
+        error_s = (self._error_s + self.fixed_s) / count + _PIPED_LINE_S
         costs = {"cpu_s": cpu_s, "peak_mb": program.peak_mb, "error_s": error_s}
         texts = [line.text for line in output.lines]
         return Reply(texts, [spent / count] * count, output.stop, output.message, **costs)

@@ -35,6 +35,7 @@ if _typing.TYPE_CHECKING:
     from .core.picture import Picture, PictureCell
     from .families.colouring import ChromaticNumber, GraphColouring
     from .families.othello import OthelloEndgame, OthelloPosition, OthelloReconstruction
+    from .families.problems.base import Problem
     from .families.sliding import Sliding
     from .families.sudoku import BaseSudoku, PencilMarks, Sudoku, Variant
     from .families.sudoku.rule import Builder, Cell, Cells, Grid, Rule, Shape, UnknownRule
@@ -55,6 +56,7 @@ else:
             "core.picture": ["Picture", "PictureCell"],
             "families.colouring": ["ChromaticNumber", "GraphColouring"],
             "families.othello": ["OthelloEndgame", "OthelloPosition", "OthelloReconstruction"],
+            "families.problems.base": ["Problem"],
             "families.sliding": ["Sliding"],
             "families.sudoku": ["BaseSudoku", "PencilMarks", "Sudoku", "Variant"],
             "families.sudoku.rule": [
@@ -109,6 +111,7 @@ __all__ = [
     "PencilMarks",
     "Picture",
     "PictureCell",
+    "Problem",
     "Product",
     "Puzzle",
     "Regular",

@@ -11,6 +11,8 @@ from .entry import Entry
 _T = TypeVar("_T")
 HEAD = 2**17
 """The number of leading characters by which a text is recognised."""
+NAMED_FILE = "named file"
+"""A key of `Document.options` that only `inputs` sets. It is no keyword of `read`."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,11 @@ class Document:
     @property
     def head(self) -> str:
         return self.text[:HEAD]
+
+    @property
+    def path(self) -> str:
+        """The file, if the user named this very file. Empty for a folder's, or any other text."""
+        return self.options.get(NAMED_FILE, "")
 
     def cached(self, compute: Callable[[Document], _T]) -> _T:
         """Call `compute` once, so that recognising and reading can share their work."""
@@ -56,6 +63,8 @@ class Reader:
     _: KW_ONLY
     is_sure: bool = True
     """False if other families use the format too, as with CSV: the family is then chosen first."""
+    starts_program: bool = False
+    """If so, it is given only a Document with a `path`: none from a folder, a page or a paste."""
     stream: Callable[[Document], Stream | None] = lambda document: None
     """Given only the start of a long file. With None, the file is read whole."""
     is_typed: Callable[[Document], bool] = lambda document: True

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
@@ -13,12 +14,14 @@ from typing import Any, BinaryIO, Unpack
 
 from ..core.entry import Entry, InputError
 from ..core.puzzle import Puzzle
-from ..core.reader import Document
+from ..core.reader import NAMED_FILE, Document
 from ..core.registry import check_options, suite_owner
+from ..python.files import split_reference
+from ..python.objects import entry_of, has_parameters, read_python
 from ..read_options import ReadOptions
 from .long_list import BLOCK, LongList, stream_for
 from .readers import document_of, read_document, reader_for
-from .text import encoding_of
+from .text import encoding_of, is_packed, unpack
 
 _Input = str | os.PathLike[str] | Puzzle | Entry
 Inputs = _Input | Iterable[_Input]
@@ -31,24 +34,25 @@ Part = list[Entry] | LongList
 def read(inputs: Inputs, **options: Unpack[ReadOptions]) -> list[Entry]:
     """Read files, folders, bundled suites, `-` (standard input) and puzzles written as text.
 
-    A Puzzle or an Entry is passed through. A row that cannot be read becomes an Entry with an
-    `error`. An input that cannot be opened, or holds no puzzle at all, raises InputError.
+    `file.py:name` runs that file, and takes its puzzles. A Puzzle, a CPMpy model or an Entry is
+    passed through, and may be paired with its parameters: `(model, {"n": 8})`. A row that cannot
+    be read becomes an Entry with an `error`. An input that cannot be opened, or holds no puzzle
+    at all, raises InputError.
     `family` settles what cannot be detected, and `encoding` overrides the guess for text files.
     The other keywords are the families' own options, which `get_family(name).options` describes.
     """
     check_options(options)
     several = isinstance(inputs, Iterable) and not isinstance(inputs, str | bytes)
+    several = several and not has_parameters(inputs)
     entries: list[Entry] = []
     suites: dict[str, str] = {}
     for number, item in enumerate(inputs if several else [inputs], 1):  # pyright: ignore
-        if isinstance(item, Entry):
-            entries.append(item)
-        elif isinstance(item, Puzzle):
-            entries.append(Entry(source=f"<input {number}>", puzzle=item, suite="input"))
-        elif not isinstance(item, str | os.PathLike):
-            raise InputError(
-                f"{item!r} is not a path, a text or a Puzzle; for digits, use Sudoku()"
-            )
+        if not isinstance(item, str | os.PathLike):
+            if not (entry := entry_of(item, f"<input {number}>")):
+                raise InputError(
+                    f"{item!r} is not a path, a text or a Puzzle; for digits, use Sudoku()"
+                )
+            entries.append(entry)
         else:
             for suite, origin, found in _open(item, number, options, lazy=False):
                 assert isinstance(found, list)
@@ -105,7 +109,9 @@ def _open(
     elif os.path.isdir(name):
         yield from _folder(name, options, lazy)
     elif os.path.exists(name):
-        yield Path(name).stem, name, _file(name, options, lazy)
+        yield _stem(name), name, _file(name, {**options, NAMED_FILE: name}, lazy)
+    elif isinstance(item, str) and (reference := split_reference(item)):
+        yield reference[1], name, read_python(*reference)
     elif isinstance(item, str) and suite_owner(name):
         yield name, name, read_suite(name, options)
     elif isinstance(item, str) and (typed := _typed(item, number, options)):
@@ -145,12 +151,18 @@ def _folder(name: str, options: Options, lazy: bool) -> Iterator[tuple[str, str,
             except InputError as error:
                 # Skipping it would let a folder pass with some of its puzzles unchecked.
                 entries = [Entry(source=path, error=str(error).removeprefix(f"{path}: "))]
-            yield Path(file).stem, path, entries
+            yield _stem(file), path, entries
     if not any_read:
         raise InputError(f"{name}: no file in this folder holds a puzzle")
 
 
+def _stem(path: str) -> str:
+    return Path(re.sub(r"\.(gz|xz|bz2|lzma)$", "", path)).stem
+
+
 def _file(path: str, options: Options, lazy: bool) -> Part:
+    if path.lower().endswith(".py"):
+        raise InputError(f"{path}: a Python file is run only if you name it as file.py:name")
     try:
         with ExitStack() as opened:
             part = _load(opened.enter_context(open(path, "rb")), path, options, lazy)
@@ -170,6 +182,9 @@ def _file(path: str, options: Options, lazy: bool) -> Part:
 
 def _load(file: BinaryIO, origin: str, options: Options, lazy: bool) -> Part:
     head = file.read(BLOCK if lazy else -1)
+    if is_packed(head):
+        data = head + file.read()
+        return _with_hash(read_bytes(unpack(data, origin), origin, options), data)
     if not lazy:
         return _parse(head, origin, options)
     # A head that ends inside a character would hide the encoding.

@@ -157,7 +157,12 @@ def reader_for(document: Document) -> Reader:
 
 def read_document(document: Document) -> list[Entry]:
     """Raises InputError if it cannot be read, or holds no puzzle at all."""
-    if not (entries := document.cached(reader_for).read(document)):
+    if (reader := document.cached(reader_for)).starts_program and not document.path:
+        raise InputError(
+            f"{document.origin}: reading this format starts a program, which is done only for "
+            "a file that you name itself, as in FOLDER/*"
+        )
+    if not (entries := reader.read(document)):
         raise InputError(f"{document.origin}: holds no puzzle")
     return entries
 

@@ -7,15 +7,7 @@ import re
 from ..core.reader import Document
 from .text import is_workbook
 
-_AFTER_COMMENTS = r"(?:\s*+(?:c\b|[#%*])[^\r\n]*+)*+\s*+"
 _TEXTS = {
-    "a formula in DIMACS CNF": _AFTER_COMMENTS + r"p\s+cnf\b",
-    "a MaxSAT problem in WCNF": _AFTER_COMMENTS + r"(?:p\s+wcnf\b|h(?: -?[0-9]+)+ 0\s)",
-    "a pseudo-Boolean problem in OPB": r"\s*\* *#variable=|"
-    + _AFTER_COMMENTS
-    + r"(?:min: *)?[-+]?[0-9]+ +~?x[0-9]+ ",
-    "a model in XCSP3": r"(?s)\s*<.{0,2000}?format=.XCSP",
-    "a job-shop problem of JSPLIB": r"\s*#\++\s+# *instance ",
     "a model in MiniZinc or FlatZinc": r"(?ms).*?^(?:solve +(?:satisfy|minimi|maximi|::)|array *\["
     r"|var [^;:\n]{1,99}:[^;]{1,999};|constraint [^;]{0,999}?(?:[!<>]?=|\()[^;]{0,999};)",
     "a linear program in MPS": r"(?ms)(?:\*.*?)?^NAME\b.{0,200}?^ROWS\b",

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import io
 import re
+from importlib import import_module
 
 from ..core.entry import InputError
 
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_PACKERS = {b"\x1f\x8b": "gzip", b"\xfd7zXZ": "lzma", b"]\0\0": "lzma", b"BZh91AY": "bz2"}
+_MOST_UNPACKED = 2**28
 LINE_END = re.compile(r"\r\n?|\n")
 """Not splitlines(): it also breaks at characters that no editor counts as ending a line."""
 
@@ -31,6 +35,23 @@ _PLAIN = {
 
 def plain(text: str) -> str:
     return text if text.isascii() else text.translate(_PLAIN)
+
+
+def is_packed(data: bytes) -> bool:
+    return data.startswith(tuple(_PACKERS))
+
+
+def unpack(data: bytes, origin: str) -> bytes:
+    """The content of a gzip, xz, lzma or bzip2 file."""
+    module = import_module(next(name for mark, name in _PACKERS.items() if data.startswith(mark)))
+    try:
+        with module.open(io.BytesIO(data)) as file:
+            content = file.read(_MOST_UNPACKED + 1)
+    except Exception as error:  # each module has errors of its own
+        raise InputError(f"{origin}: it is packed, but damaged or cut short ({error})") from None
+    if len(content) > _MOST_UNPACKED:
+        raise InputError(f"{origin}: it unpacks to over {_MOST_UNPACKED >> 20} MB; unpack it first")
+    return content
 
 
 def is_workbook(data: bytes) -> bool:

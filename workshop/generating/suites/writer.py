@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ....models.formats.atomic import write_folder
-from . import colouring, othello, pencil, sliding, sudoku
+from . import colouring, othello, pencil, problems, sliding, sudoku
 
 SUITES = sudoku.SUITES | sliding.SUITES | othello.SUITES | colouring.SUITES | pencil.SUITES
+SUITES |= problems.SUITES
 """Each suite's name, and the function that makes the text of its file."""
 
 

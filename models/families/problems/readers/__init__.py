@@ -1,0 +1,66 @@
+"""The file formats of users' problems. A reader's module is imported when a text is its own.
+
+Other packages use them through `read`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from importlib import import_module
+
+from ....core.entry import Entry
+from ....core.reader import Document, Reader
+
+_COMMENTS = r"(?:\s*+(?:c(?![a-z])|[#*])[^\r\n]*+)*+\s*+"
+_STARTS = {
+    "cnf": _COMMENTS + r"p\s+cnf\b",
+    "wcnf": _COMMENTS + r"(?:p\s+wcnf\b|(?:[0-9]+(?: +-?[0-9]+)* +0\s+)*h(?: +-?[0-9]+)* +0\b)",
+    "opb": rf"\s*\* *#variable=|{_COMMENTS}(?:m(?:in|ax): *)?[-+]? ?[0-9]+ +~?x[0-9]+\b",
+    "xcsp3": r"(?s)\s*<.{0,9999}?format=.XCSP",
+}
+_CLASSIC = re.compile(
+    r"(?im)^[ \t]*(?:queens|magic[- ]square|golomb|langford|knapsack|job[- ]shop)[ \t]+-?[0-9]"
+)
+
+
+def recognises(head: str) -> bool:
+    return bool(_CLASSIC.search(head)) or any(
+        re.match(each, head, re.I) for each in _STARTS.values()
+    )
+
+
+def _late(module: str, function: str = "read") -> Callable[[Document], list[Entry]]:
+    return lambda document: getattr(import_module(f".{module}", __name__), function)(document)
+
+
+def _is(format: str) -> Callable[[Document], bool]:
+    """By its start, which may come after any amount of comments, or else by the file's name."""
+    name = re.compile(rf"\.{format}(?:\.(?:gz|xz|bz2|lzma))?$", re.IGNORECASE)
+
+    def is_it(document: Document) -> bool:
+        found = [key for key, start in _STARTS.items() if re.match(start, document.text, re.I)]
+        return format in found or bool(not found and document.path and name.search(document.path))
+
+    return is_it
+
+
+def _is_job_shop(document: Document) -> bool:
+    """It says so, or has a line of two sizes and then a line of a machine and a time for each."""
+    start = re.match(
+        r"(?:\s*+#[^\r\n]*+)*+\s*+[0-9]+[ \t]+([0-9]{1,4})[ \t]*[\r\n]+(.*)", document.head
+    )
+    if not start:
+        return False
+    numbers, machines = start[2].split(), list(map(str, range(int(start[1]))))
+    has_shape = len(numbers) == 2 * len(machines) > 2 and sorted(numbers[::2]) == sorted(machines)
+    return has_shape or bool(re.match(r"\s*#\++\s+# *instance ", document.head))
+
+
+READERS = (
+    Reader(_is("cnf"), _late("dimacs", "read_cnf")),
+    Reader(_is("wcnf"), _late("dimacs", "read_wcnf")),
+    Reader(_is("opb"), _late("opb")),
+    Reader(_is("xcsp3"), _late("xcsp3"), starts_program=True),
+    Reader(_is_job_shop, _late("classics", "read_jsplib")),
+)

@@ -1,0 +1,165 @@
+"""CPMpy's XCSP3 loader, corrected. Only the process that `xcsp3` starts may import this.
+
+Each method replaces one that departs from the XCSP3 specification, or that adds variables.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from contextlib import redirect_stdout
+from itertools import combinations
+from typing import Any
+
+import cpmpy as cp
+from cpmpy.expressions.core import Operator
+from cpmpy.expressions.variables import _ignore_strict_variable_name_check
+from cpmpy.tools.xcsp3.parser_callbacks import CallbacksCPMPy
+from pycsp3.parser.xparser import CallbackerXCSP3, ParserXCSP3
+
+from ..cpmpy_models import problem_of
+
+_MEANINGS: dict[str, Any] = {
+    "SubCircuitWithStart": lambda *items: ("circuit", items[:-1], 1),  # it may start anywhere
+    "IfThenElseNum": lambda test, then, otherwise: ("element", (otherwise, then), test),
+    "NotInDomain": lambda x, values: ("not", ("in", x, ("data", values))),
+    "SafeOnlyInverse": lambda there, back: ("inverse", there, back),
+    "InverseOne": lambda items: ("inverse", items, items),
+}
+
+
+def main() -> None:
+    """From XCSP3 on standard input to a stored problem, or to a reason on standard error."""
+    callbacks, status = _Callbacks(), 1
+    try:
+        with redirect_stdout(sys.stderr), _ignore_strict_variable_name_check():
+            CallbackerXCSP3(ParserXCSP3(sys.stdin.buffer), callbacks).load_instance()
+        declared = callbacks.cpm_variables.values()
+        print(
+            json.dumps(problem_of(callbacks.cpm_model, declared, _MEANINGS).to_dict()), flush=True
+        )
+        status = 0
+    except (Exception, SystemExit) as error:
+        cause = " ".join(str(error).split())[:200] or type(error).__name__
+        print(f"\n{callbacks.place} cannot be read: {cause}", file=sys.stderr, flush=True)
+    os._exit(status)  # pycsp3 would compile a model at exit
+
+
+class _Callbacks(CallbacksCPMPy):
+    def __init__(self) -> None:
+        super().__init__()
+        self.place, self._with_holes = "its XCSP3", set[str]()
+        for name in vars(self):
+            if name.startswith("recognize_"):  # some of these short cuts change the meaning
+                setattr(self, name, False)
+        self.funcmap = {**self.funcmap, "ne": (0, _differ)}
+
+    def _unimplemented(self, *args: Any, general_method: bool = False) -> None:
+        if not general_method:
+            raise ValueError("this form of it is not modelled")
+
+    def load_constraint(self, constraint: Any) -> None:
+        self.place = f"<{constraint.type}>"
+
+    def load_objective(self, objective: Any) -> None:
+        self.place = "the objective"
+
+    def _terms(self, items: Any) -> list[Any]:
+        return [self.get_cpm_var(self.intentionfromtree(item)) for item in items]
+
+    def _holds(self, total: Any, condition: Any) -> Any:
+        right = condition.right_operand()
+        right = list(right) if condition.operator.is_set() else self.get_cpm_var(right)
+        return self.eval_cpm_comp(total, condition.operator, right)
+
+    def var_integer(self, x: Any, values: Any) -> None:
+        super().var_integer(x, values)
+        if len(values) <= max(values) - min(values):
+            self._with_holes.add(x.id)
+
+    def ctr_false(self, scope: Any) -> None:
+        self.cpm_model += False
+
+    def ctr_clause(self, pos: Any, neg: Any) -> None:
+        self.cpm_model += cp.any([*self._terms(pos), *(~x for x in self._terms(neg))])
+
+    def ctr_extension(self, scope: Any, tuples: Any, positive: bool, flags: Any) -> None:
+        rows = [["*" if str(x) == "*" else x for x in row] for row in tuples]
+        table = cp.ShortTable(self._terms(scope), rows)
+        self.cpm_model += table if positive else ~table
+
+    def ctr_mdd(self, scope: Any, transitions: Any) -> None:
+        tails, heads = ({arc[end] for arc in transitions} for end in (0, 2))
+        [root] = tails - heads
+        self.ctr_regular(scope, transitions, root, sorted(heads - tails))
+
+    def ctr_precedence(self, lst: Any, values: Any, covered: Any) -> None:
+        if values is None and any(x.id in self._with_holes for x in lst):
+            raise ValueError("over domains with gaps, it needs <values>")
+        super().ctr_precedence(lst, values, covered)
+
+    def ctr_cardinality(self, lst: Any, values: Any, occurs: Any, closed: bool) -> None:
+        items, values = self._terms(lst), self._terms(self.unroll(values))
+        for value, times in zip(values, occurs, strict=True):
+            count = cp.Count(items, value)
+            if isinstance(times, range):
+                self.cpm_model += [count >= times.start, count < times.stop]
+            else:
+                self.cpm_model += count == self.get_cpm_var(times)
+        self.cpm_model += [cp.any([x == value for value in values]) for x in items if closed]
+
+    def ctr_element(self, lst: Any, i: Any, condition: Any) -> None:
+        self.cpm_model += self._holds(cp.Element(self._terms(lst), self._index(i)), condition)
+
+    def ctr_element_matrix(self, matrix: Any, i: Any, j: Any, condition: Any) -> None:
+        entry = cp.NDElement(list(map(self._terms, matrix)), [self._index(i), self._index(j)])
+        self.cpm_model += self._holds(entry, condition)
+
+    def _index(self, x: Any) -> Any:
+        return Operator("sum", [self.get_cpm_var(x)])  # CPMpy takes no 0-1 variable as an index
+
+    def ctr_channel_value(self, lst: Any, value: Any) -> None:
+        items, place = self._terms(lst), self.get_cpm_var(value)
+        self.cpm_model += [(x == 1) == (place == i) for i, x in enumerate(items)]
+        self.cpm_model += [place >= 0, place < len(items)]
+
+    def ctr_nooverlap(self, origins: Any, lengths: Any, zero_ignored: bool) -> None:
+        if zero_ignored:
+            self.cpm_model += cp.NoOverlap(self._terms(origins), self._terms(lengths))
+        else:
+            self.ctr_nooverlap_multi([[x] for x in origins], [[x] for x in lengths], False)
+
+    def ctr_nooverlap_mixed(self, xs: Any, ys: Any, lx: Any, ly: Any, zero_ignored: bool) -> None:
+        self.ctr_nooverlap_multi(zip(xs, ys, strict=True), zip(lx, ly, strict=True), zero_ignored)
+
+    def ctr_nooverlap_multi(self, origins: Any, lengths: Any, zero_ignored: bool) -> None:
+        boxes = zip(map(self._terms, origins), map(self._terms, lengths), strict=True)
+        for (here, sides), (there, others) in combinations(boxes, 2):
+            axes = zip(here + there, sides + others, there + here, strict=True)
+            empty = [side == 0 for side in sides + others if zero_ignored]
+            self.cpm_model += cp.any([*(x + side <= y for x, side, y in axes), *empty])
+
+    def ctr_cumulative(self, origins: Any, lengths: Any, heights: Any, condition: Any) -> None:
+        if condition.operator.name not in ("LE", "LT"):
+            raise ValueError("its condition must be le or lt")
+        most = self.get_cpm_var(condition.right_operand()) - int(condition.operator.name == "LT")
+        starts, durations, demands = map(self._terms, (origins, lengths, heights))
+        self.cpm_model += cp.Cumulative(starts, durations, None, demands, most)
+
+    def ctr_binpacking(self, lst: Any, sizes: Any, condition: Any) -> None:
+        items = list(zip(self._terms(lst), sizes, strict=True))
+        for bin, _ in items:
+            self.cpm_model += self._holds(cp.sum([n * (x == bin) for x, n in items]), condition)
+
+    def ctr_circuit(self, lst: Any, size: Any) -> None:
+        super().ctr_circuit(lst, size)
+        if size is not None:
+            visited = cp.sum([x != node for node, x in enumerate(self._terms(lst))])
+            self.cpm_model += visited == self.get_cpm_var(size)
+
+
+def _differ(items: list[Any]) -> Any:
+    if len(items) != 2:
+        raise ValueError("ne takes two operands")
+    return items[0] != items[1]

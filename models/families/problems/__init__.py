@@ -1,6 +1,6 @@
 """Users' own problems (CNF, MaxSAT, OPB, CPMpy, XCSP3), and six classic ones.
 
-`base` has what they share. A `stated` problem holds `expressions`, which `flatten` makes a Model of.
+`base` has what they share. A `stated` problem holds `expressions`, and `flatten` makes its Model.
 
 Other packages use them through `models`.
 """

@@ -137,7 +137,7 @@ class Golomb(Sized):
 
 
 class Langford(Sized):
-    """Line up 1, 1, 2, 2 to n, n with k numbers between the two ks. A value is the first's place."""
+    """Line up 1, 1, 2, 2 to n, n with k numbers between the two ks."""
 
     family, most = "langford", 200
     counted = "sequences, up to reversing them"

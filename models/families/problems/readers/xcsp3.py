@@ -23,7 +23,7 @@ from ..stated import StatedProblem
 _MOST_VARIABLES = 1_000_000
 _PARTS = {"variables", "constraints", "objectives", "annotations"}
 _ATTRIBUTES = {"id", "class", "note", "format", "size", "as", "for", "closed", "covered"}
-_ATTRIBUTES |= {"circular", "offset", "collect", "startIndex", "zeroIgnored", "rank", "order"}
+_ATTRIBUTES |= {"circular", "offset", "collect", "startIndex", "zeroIgnored", "order"}
 _TYPES = {"CSP", "COP", "integer", "expression", "sum", "minimum", "maximum", "nValues"}
 
 

@@ -59,7 +59,7 @@ class _Callbacks(CallbacksCPMPy):
         if not general_method:
             raise ValueError("this form of it is not modelled")
 
-    def load_constraint(self, constraint: Any) -> None:
+    def load_ctr(self, constraint: Any) -> None:
         self.place = f"<{constraint.type}>"
 
     def load_objective(self, objective: Any) -> None:

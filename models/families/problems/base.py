@@ -66,7 +66,11 @@ class Problem(ModelPuzzle):
         return dict(zip(self.names, solution, strict=True))
 
     def variable_name(self, variable: int) -> str:
-        return printable(self.names[variable]) if variable < len(self.names) else f"aux{variable}"
+        return self._shown[variable] if variable < len(self._shown) else f"aux{variable}"
+
+    @cached_property
+    def _shown(self) -> list[str]:
+        return list(map(printable, self.names))
 
     def format(self, solution: Sequence[int]) -> str:
         return " ".join(f"{self.variable_name(x)}={value}" for x, value in enumerate(solution))

@@ -220,16 +220,21 @@ class JobShop(Problem):
         return [(job, *task) for job, tasks in enumerate(self.jobs) for task in tasks]
 
     @property
+    def _horizon(self) -> int:
+        return sum(duration for *_, duration in self._tasks)
+
+    @property
     def names(self) -> Sequence[str]:
         return [f"start[{j},{t}]" for j, job in enumerate(self.jobs) for t in range(len(job))]
 
     @property
     def domains(self) -> Sequence[Domain]:
-        return [range(sum(duration for *_, duration in self._tasks) + 1)] * len(self._tasks)
+        horizon = self._horizon
+        return [range(horizon - duration + 1) for *_, duration in self._tasks]
 
     def translate(self) -> Model:
         builder, tasks = ModelBuilder(self.domains), self._tasks
-        makespan, machines = builder.variable(self.domains[0]), dict[int, list[int]]()
+        makespan, machines = builder.variable(range(self._horizon + 1)), dict[int, list[int]]()
         for x, (job, machine, duration) in enumerate(tasks):
             after = x + 1 if x + 1 < len(tasks) and tasks[x + 1][0] == job else makespan
             builder.linear([(1, after), (-1, x)], at_least=duration)

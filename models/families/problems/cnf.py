@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from ...core.constraints import Clause, Domain, Literal
@@ -31,8 +30,8 @@ class Cnf(Problem):
     def _decisions(self) -> Sequence[int]:
         return range(1, self.variables + 1) if self.shown is None else self.shown
 
-    @cached_property
-    def names(self) -> Sequence[str]:  # pyright: ignore[reportIncompatibleMethodOverride]
+    @property
+    def names(self) -> Sequence[str]:
         return [f"x{number}" for number in self._decisions]
 
     @property

@@ -24,7 +24,9 @@ _SAME |= {"sum", "wsum", "div", "mod", "pow", "abs", "min", "max", "element", "c
 _SAME |= {"inverse", "precedence"}
 
 
-def problem_of(model: Any, declared: Iterable[Any] = (), classes: Meanings | None = None) -> StatedProblem:
+def problem_of(
+    model: Any, declared: Iterable[Any] = (), classes: Meanings | None = None
+) -> StatedProblem:
     """Raises ValueError for what cannot be modelled.
 
     `declared` may add unused variables, and `classes` the meanings of further globals.

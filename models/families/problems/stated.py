@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from ...core.constraints import Domain
@@ -57,12 +56,12 @@ class StatedProblem(Problem):
         own = "variables", "constraints", "objective", "maximise"
         return super().to_dict() | {key: _thawed(getattr(self, key)) for key in own}
 
-    @cached_property
-    def names(self) -> Sequence[str]:  # pyright: ignore[reportIncompatibleMethodOverride]
+    @property
+    def names(self) -> Sequence[str]:
         return [variable.name for variable in self.variables]
 
-    @cached_property
-    def domains(self) -> Sequence[Domain]:  # pyright: ignore[reportIncompatibleMethodOverride]
+    @property
+    def domains(self) -> Sequence[Domain]:
         return [range(low, high + 1) for _, low, high in self.variables]
 
     def translate(self) -> Model:

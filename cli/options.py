@@ -55,7 +55,8 @@ def add_inputs(parser: ArgumentParser, *, needed: bool = True, families: bool = 
         "inputs",
         nargs="+" if needed else "*",
         metavar="INPUT",
-        help="a file, a folder, - for standard input, a bundled suite, or a puzzle typed in place",
+        help="a file, a folder, - for standard input, a bundled suite, a puzzle typed in "
+        "place, or file.py:name",
     )
     text = "of text files, as cp1250 or shift-jis (default: UTF-8, -16 or -32, cp1252 or cp1251)"
     add("--encoding", type=_argument(check_encoding), metavar="NAME", help=text)

@@ -85,6 +85,7 @@ BUILT_IN = {
     "mip": Backend("mip:Mip"),
     "dimacs": Backend("dimacs:Dimacs"),
     "minizinc": Backend("minizinc:MiniZinc"),
+    "cpmpy": Backend("cpmpy:Cpmpy"),
 }
 
 ENGINES = ("ortools", "python-sat", "networkx")
@@ -110,8 +111,7 @@ def get_solver(name: str) -> Solver:
 
 def _named(name: str, folder: str | None) -> Solver:
     label, (engine, *settings) = _split(name)
-    is_file = engine.partition(":")[0].lower().endswith(".py")
-    kind, file = _users_class(engine, folder) if is_file else (_solver_class(engine), None)
+    kind, file = _users_class(engine, folder) if is_file(name) else (_solver_class(engine), None)
     known = options_of(kind)
     options: dict[str, Any] = {}
     others: dict[str, str] = {}
@@ -142,6 +142,13 @@ def _named(name: str, folder: str | None) -> Solver:
         object.__setattr__(solver, "_sources", sources)
         object.__setattr__(solver, "_folder", folder)
     return solver
+
+
+def is_file(name: str) -> bool:
+    """Whether it names a Python file. Only the user may do that, never a stored run."""
+    return any(
+        _split(each)[1][0].partition(":")[0].lower().endswith(".py") for each in name.split(",")
+    )
 
 
 def _split(name: str) -> tuple[str, list[str]]:

@@ -19,7 +19,7 @@ from ...solvers.runner.measurement import measurements
 from ...solvers.runner.pool import Pool
 from ...solvers.runner.scheduler import run_tasks
 from ..storage.extending import all_rows, all_solvers
-from ..storage.reader import FORMAT
+from ..storage.reader import FORMAT, read_info
 from ..storage.run import Record, Run
 from ..storage.spill import Spill
 from ..storage.writer import RunWriter, puzzles_hash
@@ -91,6 +91,11 @@ def compare(
     if entries and not (resume or extend or any(entry.puzzle for entry in entries)):
         out = None  # there is nothing to save
     planned = rows_for(entries, permute, seed, is_saved=out is not None)
+    stored_inputs = {}
+    if resume and resumed and out is not None and not entries:
+        planned, stored = list(all_rows(Path(out), [])), read_info(Path(out))
+        entries = [entry for entry, _ in planned]
+        stored_inputs = {key: stored.get(key, []) for key in ("inputs", "invalid")}
     if extend and out is not None:
         chosen = all_solvers(Path(out), resolve(solvers) if solvers else [])
         planned = all_rows(Path(out), planned)
@@ -118,7 +123,7 @@ def compare(
         "inputs": input_hashes(entries),
         "puzzles_sha256": puzzles_hash(puzzles),
         "invalid": [{"source": e.source, "message": e.error} for e in entries if e.puzzle is None],
-    }
+    } | stored_inputs
     del entries  # so that the recorder can free each when it is done
     run = Run(info=info, puzzles=puzzles, folder=None if out is None else Path(out))
     with ExitStack() as stack:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from ...models import Entry, InputError
 from ...solvers import External, Solver
-from ...solvers.registry import resolve
+from ...solvers.registry import is_file, resolve
 from .reader import read_info, read_puzzles
 from .rejudging import restored_entry
 
@@ -45,7 +45,7 @@ def all_rows(folder: Path, rows: Iterable[_Row]) -> Iterator[_Row]:
             yield entry, stored[key]
         else:
             raise InputError(
-                f"{folder}: cannot rebuild {stored[key]['source']} from the run; to extend it, "
+                f"{folder}: cannot rebuild {stored[key]['source']} from the run; to go on with it, "
                 "give its inputs again"
             )
 
@@ -58,11 +58,11 @@ def _merged(stored: Iterable[_T], given: Mapping[_T, Any]) -> list[_T]:
 
 def _solver(folder: Path, name: str, definition: dict[str, str] | None) -> Solver:
     match definition or {"solver": name}:
-        case {"solver": spec, **rest}:
-            [solver] = resolve(spec, rest.get("folder"))
+        case {"solver": spec} if not is_file(spec):
+            [solver] = resolve(spec)
             object.__setattr__(solver, "name", name)
             return solver
         case {"external": command, **rest}:
             return External(name, command, folder=rest.get("folder"), json="protocol" in rest)
         case _:
-            raise InputError(f"{folder}: to extend the run, give its solver {name} again")
+            raise InputError(f"{folder}: to go on with the run, give its solver {name} again")

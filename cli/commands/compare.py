@@ -16,12 +16,14 @@ from ...bench.running.compare import DEFAULT_TIME_LIMIT, MOST_REPEATS
 from ...bench.running.machine import usable_cores
 from ...bench.running.plan import default_solvers, stored_options
 from ...bench.running.rating_sample import SAMPLE
-from ...bench.storage.extending import options_to_extend
+from ...bench.storage.extending import all_solvers, options_to_extend
+from ...bench.storage.reader import read_info
 from ...bench.storage.writer import new_run_name
-from ...models import Entry, InputError
+from ...models import Entry, InputError, suites
 from ...models.core.registry import check_options, default_family, get_family
 from ...models.core.wording import printable
 from ...models.formats.inputs import read, read_suite
+from ...models.python.files import split_reference
 from ...solvers import External, Solver, Stop
 from ...solvers.defaults import favourite, rivals
 from ...solvers.registry import resolve
@@ -107,7 +109,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--full", action="store_true", help="print every table, and not just one screen")
     add("--experiment", type=Path, metavar="FILE.toml", help="take inputs and options from a file")
     add("--out", type=Path, metavar="DIR", help="the run folder (default: a new one in results/)")
-    add("--resume", action="store_true", help="continue the run in --out, with the same options")
+    add(
+        "--resume",
+        action="store_true",
+        help="continue the run in --out, with the same options, or with none and no INPUT",
+    )
     add(
         "--extend",
         action="store_true",
@@ -123,11 +129,20 @@ def run(arguments: Namespace) -> int:
         verb = "extend" if arguments.extend else "resume"
         raise InputError(f"to {verb} a run, name its folder with --out")
     options = options_to_extend(arguments.out) if arguments.extend else {}
+    if from_folder := arguments.resume and not arguments.extend and _lacks_inputs(arguments):
+        print("The puzzles are taken from the run folder.", file=sys.stderr)
+        arguments.inputs, info = [], read_info(arguments.out)
+        options = options_to_extend(arguments.out) | {"extend": False}
+        options["runs"] = info["options"]["runs"]
+        # A stored command is not run unless the user gives it again.
+        has_programs = any("external" in each for each in info.get("definitions", {}).values())
+        if not (arguments.solver or has_programs):
+            arguments.solver = all_solvers(arguments.out, [])
     options |= run_options(arguments)
     for key in "task", "limit", "runs", "warmup", "permute", "rate", "resume", "cluster", "clock":
         if getattr(arguments, key) is not None:
             options[key] = getattr(arguments, key)
-    if arguments.inputs or arguments.extend:
+    if arguments.inputs or arguments.extend or from_folder:
         entries = read(arguments.inputs, **read_options(arguments))
     else:
         check_options(reading := read_options(arguments))
@@ -165,7 +180,9 @@ def run(arguments: Namespace) -> int:
     copies = sum(arguments.permute or 1 if entry.puzzle else 1 for entry in entries)
     try:
         with ExitStack() as stack:
-            output = stack.enter_context(Output(None if arguments.extend else copies))
+            output = stack.enter_context(
+                Output(None if arguments.extend or from_folder else copies)
+            )
             finished = compare(_drained(entries), **options)
     except KeyboardInterrupt:
         if (folder / "run.json").exists():
@@ -181,6 +198,18 @@ def run(arguments: Namespace) -> int:
         who = printable(", ".join(dict.fromkeys(f"{r.solver} ({r.stop})" for r in failed)))
         print(f"puzzlebench: answers were required, but not given by {who}", file=sys.stderr)
     return 0 if finished.ok and not failed else 1
+
+
+def _lacks_inputs(arguments: Namespace) -> bool:
+    """Whether the run to resume was read from files that are now gone, or not named again."""
+    if not (arguments.out / "run.json").exists():
+        return False
+    files = {each["name"] for each in read_info(arguments.out).get("inputs", [])} - set(suites())
+    if not arguments.inputs:
+        return bool(files)
+    paths = ((split_reference(x) or [x])[0] for x in arguments.inputs if isinstance(x, str))
+    gone = [Path(path) for path in paths if not Path(path).exists()]
+    return any(Path(file).is_relative_to(path) for file in files for path in gone)
 
 
 def _drained(entries: list[Entry]) -> Iterator[Entry]:

@@ -61,6 +61,12 @@ def all_families() -> Iterator[Family]:
     yield from _working_plugins()
 
 
+def families_to_ask() -> Iterator[Family]:
+    """Every family, in the order in which they are asked whether a text is theirs."""
+    yield from map(get_family, built_in.ASKED_FIRST)
+    yield from (each for each in all_families() if each.name not in built_in.ASKED_FIRST)
+
+
 @cache
 def owner_of(kind: str) -> Family | None:
     """The family of the puzzles with this `Puzzle.family`; None if none is registered."""

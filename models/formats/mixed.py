@@ -13,7 +13,13 @@ from typing import NamedTuple
 
 from ..core.family import Family
 from ..core.reader import HEAD
-from ..core.registry import all_families, default_family, get_family, is_family_name
+from ..core.registry import (
+    all_families,
+    default_family,
+    families_to_ask,
+    get_family,
+    is_family_name,
+)
 from .text import LINE_END, plain
 
 # One JSON or XML document, whose lines mean nothing alone.
@@ -136,7 +142,7 @@ def families_for(head: str) -> Iterator[Family]:
     """Every family, but first the one that the text names, lest another take it by its looks."""
     if (start := _FIRST_LINE.match(head)) and (name := _named_by(start[1])):
         yield get_family(name)
-    yield from all_families()
+    yield from families_to_ask()
 
 
 def _recognise(text: str) -> Owner | None:

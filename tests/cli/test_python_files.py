@@ -1,13 +1,16 @@
-"""A user's own Python file, as `--solver file.py:Class`."""
+"""A user's own Python file, as `--solver file.py:Class` and as the input `file.py:name`."""
 
 import json
 import sys
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
 from puzzlebench.bench import load_run
 from puzzlebench.cli import main
-from puzzlebench.models import InputError, Sudoku
+from puzzlebench.models import InputError, Sudoku, read
+from puzzlebench.models.formats.inputs import read_bytes
 from puzzlebench.solvers import Find, ask, get_solver
 
 SOLVER = """\
@@ -110,3 +113,67 @@ def test_an_error_in_a_worker_names_the_users_line(tmp_path):
     write_solver(tmp_path, "import json\ndef search(puzzle): json.loads('{')")
     outcome = ask("mine.py:Mine", Sudoku([0] * 16), Find(1), time_limit=60).outcome
     assert outcome.message.endswith("(in search, helper.py:2)")
+
+
+PUZZLES = """\
+from puzzlebench.models import AllDifferent, Model, read
+open("ran", "a").close()
+one = Model([[1, 2]] * 2, [AllDifferent([0, 1])])
+def sized():
+    for n in 4, 5:
+        yield read(f"queens {n}")[0].puzzle, {"n": n}
+by_name = {"first": one, "second": one}
+def faulty():
+    yield one
+    yield 1 / 0
+text = "queens 4"
+"""
+
+
+def test_a_name_is_a_puzzle_a_collection_or_a_function(tmp_path):
+    (tmp_path / "p.py").write_text(PUZZLES)
+    assert [(e.source, e.suite) for e in read("p.py:one")] == [("p.py:one", "one")]
+    assert [e.name for e in read("p.py:by_name")] == ["first", "second"]
+    assert [(e.source, e.name, e.parameters, e.puzzle.n) for e in read("p.py:sized")] == [
+        ("p.py:sized[0]", "n=4", {"n": 4}, 4),
+        ("p.py:sized[1]", "n=5", {"n": 5}, 5),
+    ]
+    with pytest.raises(InputError, match=r"^p\.py:10: ZeroDivisionError"):
+        read("p.py:faulty")
+    with pytest.raises(InputError, match="gives a str, not a Puzzle"):
+        read("p.py:text")
+
+
+def test_only_the_user_has_a_file_run(tmp_path):
+    (tmp_path / "p.py").write_text(PUZZLES)
+    (tmp_path / "list.txt").write_text(f"{FOUR}\np.py:one\n")
+    assert [bool(entry.puzzle) for entry in read(tmp_path)] == [True, False, False]
+    for attempt in (
+        lambda: read("p.py"),
+        lambda: read(Path("p.py:one")),
+        lambda: read_bytes(b"p.py:one", "p.py", {}),  # as the page reads
+        lambda: read_bytes(PUZZLES.encode(), "p.py:one", {}),
+    ):
+        with suppress(InputError):
+            assert not any(entry.puzzle for entry in attempt())
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_run_folder_needs_no_file_and_runs_none(tmp_path, capsys):
+    write_solver(tmp_path, HELPER + "open('ran', 'a').close()")
+    (tmp_path / "p.py").write_text(PUZZLES)
+    (tmp_path / "f.cnf").write_text("p cnf 2 1\n1 2 0\n")
+    words = ["compare", "p.py:sized", "f.cnf", "--solver=backtrack", "--runs=1", "--out", "run"]
+    assert main(words) == 0
+    assert main(["compare", FOUR, "--solver=mine.py:Mine", "--runs=1", "--out", "own"]) == 0
+    for name in "p.py", "f.cnf", "ran":
+        (tmp_path / name).unlink()
+    records = tmp_path / "run/records.jsonl"
+    for again in words, ["compare", "--out", "run"]:
+        records.write_text(records.read_text().splitlines(keepends=True)[0])
+        assert main([*again, "--resume"]) == 0
+        assert [record.judgement for record in load_run("run").records] == ["correct"] * 3
+    assert main(["report", "run", "--by", "n"]) == main(["report", "own"]) == 0
+    assert main(["compare", "--out", "own", "--extend", "--solver", "dlx"]) == 2
+    assert "give its solver mine.py:Mine again" in capsys.readouterr().err
+    assert not (tmp_path / "ran").exists()

@@ -2,7 +2,7 @@
 
 `base` has what they share. A `stated` problem holds `expressions`, and `flatten` makes its Model.
 
-Other packages use them through `models`.
+Other packages use nothing in it.
 """
 
 from __future__ import annotations

@@ -1,6 +1,6 @@
 """The file formats of users' problems. A reader's module is imported when a text is its own.
 
-Other packages use them through `read`.
+Other packages use nothing in it.
 """
 
 from __future__ import annotations

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+import signal
 import typing
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -83,7 +85,9 @@ class Cpmpy(Solver):
 
         if not cpmpy.SolverLookup.lookup(self.solver).supported():
             raise ImportError(f"CPMpy cannot use {self.solver}: see to its version or its licence")
-        self.build(Model([[0, 1]] * 2, [AllDifferent([0, 1])])).run(Find(1), Budget())
+        self.build(Model([[0, 1]] * 2, [Clause([Literal(0, 1), Literal(1, 1)])])).run(
+            Find(1), Budget()
+        )
 
     def build(self, puzzle: Puzzle) -> Built:
         return _Optimum(self, puzzle) if puzzle.has_cost else _Search(self, puzzle.full_model())
@@ -150,6 +154,13 @@ class _Optimum(Optimiser):
         return Stop.COMPLETE
 
 
+def _reclaim_signals() -> None:
+    """Exact takes over these for the whole process, which could then not be stopped."""
+    for number in signal.SIGINT, signal.SIGTERM, signal.SIGXCPU:
+        with suppress(TypeError, ValueError):  # only the main thread can, for Python's handlers
+            signal.signal(number, signal.getsignal(number))
+
+
 class _Session:
     """One live engine."""
 
@@ -168,6 +179,8 @@ class _Session:
         self.engine = self.cp.SolverLookup.get(
             name, cpmpy.Model(minimize=loss if self.optimises else None)
         )
+        if name == "exact":
+            _reclaim_signals()
         # A variable that is in no constraint needs a value too.
         self.engine.user_vars.update(x for x in self.variables if not isinstance(x, int))
         gaps = [x for x, d in enumerate(model.domains) if d and len(d) <= d[-1] - d[0]]

@@ -208,3 +208,7 @@ def test_what_encode_writes_as_dimacs_reads_back_with_the_same_count(make):
     ours, again = (outcome_of("sat", each, Find(None)) for each in (puzzle, formula))
     assert (again.complete, again.count) == (True, ours.count)
     assert all(map(formula.check, again.solutions[:20]))
+
+
+def test_a_grid_of_spaced_numbers_is_still_a_sudoku():
+    assert one(" ".join(["0"] * 256)).family == "sudoku"

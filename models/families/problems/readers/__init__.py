@@ -15,7 +15,7 @@ from ....core.reader import Document, Reader
 _COMMENTS = r"(?:\s*+(?:c(?![a-z])|[#*])[^\r\n]*+)*+\s*+"
 _STARTS = {
     "cnf": _COMMENTS + r"p\s+cnf\b",
-    "wcnf": _COMMENTS + r"(?:p\s+wcnf\b|(?:[0-9]+(?: +-?[0-9]+)* +0\s+)*h(?: +-?[0-9]+)* +0\b)",
+    "wcnf": _COMMENTS + r"(?:p\s+wcnf\b|(?:[0-9][-0-9\s]*+)?+h(?: ++-?[1-9][0-9]*+)*+ ++0\b)",
     "opb": rf"\s*\* *#variable=|{_COMMENTS}(?:m(?:in|ax): *)?[-+]? ?[0-9]+ +~?x[0-9]+\b",
     "xcsp3": r"(?s)\s*<.{0,9999}?format=.XCSP",
 }
@@ -24,25 +24,26 @@ _CLASSIC = re.compile(
 )
 
 
+def _format_of(text: str) -> str | None:
+    return next((name for name, start in _STARTS.items() if re.match(start, text, re.I)), None)
+
+
 def recognises(head: str) -> bool:
-    return bool(_CLASSIC.search(head)) or any(
-        re.match(each, head, re.I) for each in _STARTS.values()
-    )
+    return bool(_format_of(head) or _CLASSIC.search(head))
 
 
 def _late(module: str, function: str = "read") -> Callable[[Document], list[Entry]]:
     return lambda document: getattr(import_module(f".{module}", __name__), function)(document)
 
 
-def _is(format: str) -> Callable[[Document], bool]:
+def _format(document: Document) -> str | None:
     """By its start, which may come after any amount of comments, or else by the file's name."""
-    name = re.compile(rf"\.{format}(?:\.(?:gz|xz|bz2|lzma))?$", re.IGNORECASE)
+    ending = re.search(r"\.(cnf|wcnf|opb)(?:\.(?:gz|xz|bz2|lzma))?$", document.origin.lower())
+    return _format_of(document.text) or (ending[1] if ending and document.text else None)
 
-    def is_it(document: Document) -> bool:
-        found = [key for key, start in _STARTS.items() if re.match(start, document.text, re.I)]
-        return format in found or bool(not found and document.path and name.search(document.path))
 
-    return is_it
+def _is(format: str) -> Callable[[Document], bool]:
+    return lambda document: document.cached(_format) == format
 
 
 def _is_job_shop(document: Document) -> bool:

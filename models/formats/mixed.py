@@ -29,6 +29,7 @@ _ROW = re.compile(r"[-+=|*_.0-9 ]*")
 """Unless the default family claims it, this is part of a grid: no other is imported for it."""
 _FIRST_LINE = re.compile(r"(?:\s*+#.*+)*+\s*+(.{1,40})")
 _VALUES = re.compile(r"[0-9.]+")
+_LINK = re.compile(r"https?://\S+[?#]\S+")
 _HEADING = re.compile(r"([A-Za-z]{3,})(?:[ _-]([A-Za-z]+))?")
 
 
@@ -125,6 +126,8 @@ def _labels(lines: list[str]) -> Iterator[tuple[Owner | None, int]]:
             # Under a heading, a short run of digits and dots is a row of that family's grid.
             is_row = in_grid and family == default and len(line) < 81 and ":" not in line
             owner = None if is_row else Owner(family)
+        elif _LINK.fullmatch(line):  # another family would take it for a title
+            owner = Owner(default)
         elif _named_by(after if line[0] == "#" else line):  # a comment above a heading is its title
             headings, in_grid = headings + (line[0] == "#" or before[:1] != "#"), True
         yield owner, headings

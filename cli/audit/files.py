@@ -16,6 +16,7 @@ from markupsafe import Markup
 from ...models import InputError
 from ...models.formats.atomic import Staged, as_input_error, refuse_if_input
 from ...models.formats.spreadsheet import Table, Workbook, escape_formula, grid_as_text
+from ...models.formats.svg import render_svg
 from ...models.formats.wrapping import tidy
 from ...solvers import Verdict
 from ...solvers.runner.interrupt import deferred_interrupt
@@ -199,6 +200,10 @@ def _drawing(found: Audit) -> tuple[str, str]:
         caption = "The solution, shaded where the key differs."
     if not (puzzle and (picture := puzzle.to_picture(solution))):
         return "", ""
+    if puzzle.is_drawn:  # shading may be part of its solution
+        for rival in filter(None, map(puzzle.to_picture, [r for r in rivals if r != solution][:1])):
+            picture = picture.marked_against(rival)
+        return Markup(render_svg(picture)), caption.replace("shaded", "marked")
     shaded = {
         cell
         for rival in filter(None, map(puzzle.to_picture, rivals))

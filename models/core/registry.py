@@ -14,6 +14,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .. import families as built_in
+from ..pencil import genres_ruled_out
 from .entry import Entry, InputError
 from .family import Family, FamilyOption, Stored
 from .puzzle import Puzzle
@@ -55,16 +56,21 @@ def default_family() -> Family:
     return get_family(built_in.DEFAULT)
 
 
-def all_families() -> Iterator[Family]:
-    """Every family, imported when it is reached. A broken plug-in is skipped with a warning."""
-    yield from map(get_family, _modules())
+def all_families(text: str | None = None) -> Iterator[Family]:
+    """Every family, imported when it is reached. A broken plug-in is skipped with a warning.
+
+    With a text, some of those that cannot read it, or have no suite of that name, are left out.
+    """
+    yield default_family()
+    left_out = {built_in.DEFAULT, *(() if text is None else genres_ruled_out(text))}
+    yield from (get_family(name) for name in _modules() if name not in left_out)
     yield from _working_plugins()
 
 
-def families_to_ask() -> Iterator[Family]:
+def families_to_ask(text: str) -> Iterator[Family]:
     """Every family, in the order in which they are asked whether a text is theirs."""
     yield from map(get_family, built_in.ASKED_FIRST)
-    yield from (each for each in all_families() if each.name not in built_in.ASKED_FIRST)
+    yield from (each for each in all_families(text) if each.name not in built_in.ASKED_FIRST)
 
 
 @cache
@@ -180,4 +186,4 @@ def suites() -> dict[str, str]:
 def suite_owner(name: str) -> Family | None:
     if len(name) > _LONGEST_NAME:  # a typed puzzle, which need not load every family
         return None
-    return next((family for family in all_families() if name in family.suites), None)
+    return next((family for family in all_families(name) if name in family.suites), None)

@@ -51,7 +51,7 @@ def claimant(line: str) -> str | None:
         return default_family().name
     if _ROW.fullmatch(line):
         return None
-    return next((family.name for family in all_families() if family.claims(line)), None)
+    return next((family.name for family in all_families(line) if family.claims(line)), None)
 
 
 def is_json_line(line: str) -> bool:
@@ -145,7 +145,7 @@ def families_for(head: str) -> Iterator[Family]:
     """Every family, but first the one that the text names, lest another take it by its looks."""
     if (start := _FIRST_LINE.match(head)) and (name := _named_by(start[1])):
         yield get_family(name)
-    yield from families_to_ask()
+    yield from families_to_ask(head)
 
 
 def _recognise(text: str) -> Owner | None:

@@ -10,6 +10,9 @@ from ..core.builder import ModelBuilder
 from ..core.constraints import AllDifferent, Literal
 from .grid import Edge, Grid
 
+_MOST_PATHS = 200_000
+"""An area's paths from its root are spelled out, unless its size times its reach is more."""
+
 
 class GridBuilder(ModelBuilder):
     def __init__(self, grid: Grid) -> None:
@@ -76,11 +79,12 @@ class GridBuilder(ModelBuilder):
                 distance.update(dict.fromkeys(new, distance[cell] + 1))
                 reached += new
         inside = {cell: self.true if cell == root else self.boolean() for cell in reached}
-        if size is None:
+        if size is not None:
+            self.exactly([inside[cell] for cell in reached[1:]], size - 1)
+        if size is None or size * len(reached) > _MOST_PATHS:
             edges = [(a, b) for a in inside for b in neighbours[a] if a < b and b in inside]
             self.add(Connected(inside, edges, label=f"the area of {self.grid.name(root)}"))
             return inside
-        self.exactly([inside[cell] for cell in reached[1:]], size - 1)
         # near[cell]: a path of at most `steps` leads to it within the area. Lengths go up by two.
         near = {root: self.true}
         for steps in range(1, min(size, len(reached))):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from functools import partial
 
@@ -27,7 +26,9 @@ def family_of(genre: type[PencilPuzzle], readers: Sequence[Reader] = ()) -> Fami
         [entry] = reader.read(genre, stored["puzzle"], "")
         if not isinstance(puzzle := entry.puzzle, genre):
             return {}
-        return {"size": round(math.sqrt(len(puzzle.grid.cells))), "clues": len(puzzle.clues())}
+        grid = puzzle.grid
+        size = {"size": grid.width} if grid.width == grid.height else {}
+        return size | {"cells": len(grid.cells), "clues": len(puzzle.clues())}
 
     return Family(
         name=genre.family,

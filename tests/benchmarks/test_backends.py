@@ -2,7 +2,7 @@
 
 import pytest
 
-from puzzlebench.models import read, suites
+from puzzlebench.models import get_family, read
 from puzzlebench.solvers import Budget, Find, get_solver
 from support import FIVE
 
@@ -11,7 +11,7 @@ TIME_LIMIT = 0.3
 
 
 @pytest.mark.parametrize("name", [*FIVE, "deduction:guess=true"])
-@pytest.mark.parametrize("suite", suites())
+@pytest.mark.parametrize("suite", get_family("sudoku").suites)
 def test_unique(benchmark, suite, name):
     entries, solver = read(suite)[:PUZZLES], get_solver(name)
     solver.load()

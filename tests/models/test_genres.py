@@ -11,7 +11,8 @@ from functools import cache
 import pytest
 
 from puzzlebench.cli.box_drawing import ASCII, draw
-from puzzlebench.models import read
+from puzzlebench.models import Literal, Model, get_family, read
+from puzzlebench.models.constraints.area_sizes import AreaSizes
 from puzzlebench.models.core.registry import restore
 from puzzlebench.models.formats.svg import render_svg
 from puzzlebench.models.pencil.family import all_genres
@@ -19,7 +20,7 @@ from puzzlebench.models.pencil.grid import Grid
 from puzzlebench.models.pencil.kinds import LoopPuzzle, NumberPuzzle
 from puzzlebench.solvers import Budget, Find, get_solver
 from puzzlebench.workshop import convert, verify
-from puzzlebench.workshop.generating.suites.pencil import random_puzzles
+from puzzlebench.workshop.generating.suites.pencil import SUITES, random_puzzles
 from support import json_lines, program, puzzles, shared
 
 GENRES = {genre.family: genre for genre in all_genres()}
@@ -304,3 +305,17 @@ def test_pzprjs_reads_our_links():
         check=True,
     )
     assert done.stdout.split() == [link.split("?")[1] for link in links]
+
+
+@pytest.mark.parametrize("name", ["akari", "hashi", "kenken", "tents"])
+def test_a_suite_is_made_again_from_its_seed(name):
+    assert SUITES[name]() == get_family(name).suites[name].read_text("utf-8")
+
+
+@pytest.mark.parametrize("solver", ["sat", "sat:connectivity=full", "cpsat"])
+def test_area_sizes_alone_allows_just_what_holds(solver):
+    edges = [(u, v, Literal(n, 1)) for n, (u, v) in enumerate([*Grid(2, 2).edges, (3, 4)])]
+    rule = AreaSizes(range(5, 10), edges, cap=2)
+    domains = [(0, 1)] * 5 + [(1, 2, 3)] * 5
+    expected = list(filter(rule.holds, itertools.product(*domains)))
+    assert len(expected) > 3 and solutions_by(solver, Model(domains, [rule])) == expected

@@ -35,6 +35,12 @@ def find_redundant(puzzle: PencilPuzzle, oracle: Oracle, found: Findings) -> Non
             found["redundant"] += _named(puzzle, [clue])
 
 
+def meaning_of_dropping(puzzle: PencilPuzzle) -> str:
+    """A remark for genres in which a clue's cell is part of the board, as an island is."""
+    stays = any(isinstance(each, layers.Clues) and each.dropped for each in puzzle.layers)
+    return " (the cell stays a clue, with no number)" * stays
+
+
 def cells_of(
     puzzle: PencilPuzzle, varying: Mapping[int, tuple[int, ...]]
 ) -> dict[Cell, tuple[int, ...]]:

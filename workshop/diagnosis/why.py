@@ -165,6 +165,8 @@ def _message(each: Diagnosis) -> str:
         if each.redundant:
             words += f", even without {'any one of ' * (len(each.redundant) > 1)}"
             words += _listed(each.redundant)
+            if isinstance(puzzle := each.entry.puzzle, PencilPuzzle):
+                words += pencil.meaning_of_dropping(puzzle)
         doubt = "not every clue was tried"
     else:
         return each.message

@@ -27,7 +27,7 @@ def claims(genre: Genre, line: str) -> bool:
     """Whether a line is surely one whole puzzle of the genre."""
     if LINE_BREAK in line:
         return bool(heading(genre).match(line))
-    word = line.split(maxsplit=1)[0] if line else ""
+    word = line.split(maxsplit=1)[0] if line.strip() else ""
     return any(each and each.takes(word) for each in (genre.link, genre.game_id))
 
 
@@ -37,7 +37,11 @@ def recognises(genre: Genre, head: str) -> bool:
     first = LINE_END.split(head, 1)[0].strip()
     if not head.startswith(("{", "[")):
         return bool(heading(genre).match(first)) or claims(genre, first)
-    fields = dict(reversed(_FIELD.findall(head)))
+    head = first if first.endswith("}") else head  # JSON Lines
+    fields = dict(found := _FIELD.findall(head))
+    if head[0] == "[" or len(fields) < len(found):  # several records, perhaps of several families
+        texts = [text for key, text in found if key in ("puzzle", "url", "link")]
+        return bool(texts) and head[0] == "[" and all(claims(genre, text) for text in texts)
     if name := fields.get("family") or fields.get("genre"):
         return bool(heading(genre).fullmatch(name))
     if "game" in fields:

@@ -106,6 +106,8 @@ def lists_cages_or_regions(data: Mapping[str, Any]) -> bool:
 
 def wrapped_puzzle(data: Mapping[str, Any]) -> Mapping[str, Any] | str | None:
     """The f-puzzles object, link or constraint string that a record holds."""
+    if data.get("game") == "solo" and isinstance(data.get("id"), str):
+        return data["id"]
     for key in *_PUZZLE_KEYS, *_LINK_KEYS:
         value = data.get(key)
         if is_fpuzzles(value):

@@ -96,7 +96,9 @@ class Fillomino(PencilPuzzle):
             for n in has[cell].keys() & {1, 2} - {cap}:
                 model.at_most(gaps, n - 1, only_if=[has[cell][n]])
         barred = {n: {cell for cell in givens if givens[cell] != n} for n in set(givens.values())}
-        for root, n in givens.items():
+        for root, *_ in grid.areas(givens, lambda one, other: givens[one] == givens[other]):
+            if (n := givens[root]) <= 2:
+                continue  # the clauses above settle it
             region = model.area(root, n, barred[n])
             for cell, inside in region.items():
                 model.implies([inside], Literal(sizes[cell], n))

@@ -6,6 +6,8 @@ import typing
 from dataclasses import dataclass
 
 from ...models import BaseSudoku, Cell, Cells, Literal, Variant
+from ...models.pencil import layers
+from ...models.pencil.puzzle import PencilPuzzle
 
 
 @dataclass(frozen=True)
@@ -42,3 +44,13 @@ def rule_labels(puzzle: Variant) -> list[str]:
     labels = [rule.label for rule in puzzle.rules]
     earlier = [labels[:index].count(label) for index, label in enumerate(labels)]
     return [f"{label} ({n + 1})" if n else label for label, n in zip(labels, earlier, strict=True)]
+
+
+def pencil_cell(puzzle: PencilPuzzle, cell: int) -> Cell:
+    return Cell.parse(puzzle.grid.name(cell))
+
+
+def pencil_clue(puzzle: PencilPuzzle, clue: layers.Clue) -> Clue:
+    """A clue outside the grid has no cells."""
+    cell = puzzle.grid.at(*puzzle.position_of(clue))
+    return Clue(clue.label, "rule", () if cell is None else (pencil_cell(puzzle, cell),))

@@ -12,8 +12,10 @@ from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from ...models import AllDifferent, BaseSudoku, Builder, Clause, Constraint, Literal, Model, Variant
+from ...models.pencil import layers
+from ...models.pencil.puzzle import PencilPuzzle
 from ...solvers.backends.sat.session import SatSession
-from .clues import Clue, cell_of, clue_of, rule_labels
+from .clues import Clue, cell_of, clue_of, pencil_clue, rule_labels
 from .oracle import Oracle
 
 _T = TypeVar("_T")
@@ -124,3 +126,24 @@ class Conflict:
                 if fact in self._facts:
                     core = session.core([each for each in self._facts if each != fact], budget)
                     self._facts = self._facts if core is None else core
+
+
+class PencilConflict:
+    """The same for a pencil puzzle, whose clues are dropped from the puzzle and not its Model."""
+
+    def __init__(self, puzzle: PencilPuzzle, oracle: Oracle) -> None:
+        self._puzzle, self._oracle = puzzle, oracle
+        self._dropped = set[layers.Clue]()
+
+    def clues(self) -> tuple[Clue, ...]:
+        kept = (clue for clue in self._puzzle.clues() if clue not in self._dropped)
+        return tuple(pencil_clue(self._puzzle, clue) for clue in kept)
+
+    def shrink(self) -> None:
+        chunks = [self._puzzle.clues()]
+        while chunks:
+            chunk = chunks.pop()
+            if not self._oracle.find(self._puzzle.without([*self._dropped, *chunk])):
+                self._dropped.update(chunk)
+            elif half := len(chunk) // 2:
+                chunks += chunk[:half], chunk[half:]

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...models import BaseSudoku, Literal, Rule, Solution, Variant
+from ...models.pencil.puzzle import PencilPuzzle
 from ...models.rules import XV, Difference, NegativeKropki, NegativeXV, Ratio
-from .clues import Clue, rule_labels
+from .clues import Clue, pencil_clue, rule_labels
 from .corrections import with_rules
 from .oracle import Oracle
 
@@ -44,3 +45,9 @@ def _without(rule: Rule, gone: Rule) -> Rule:
         marked = set(gone._cells())
         return replace(rule, exempt=tuple(pair for pair in rule.exempt if set(pair) != marked))
     return rule
+
+
+def spare_pencil_clues(puzzle: PencilPuzzle, oracle: Oracle) -> Iterator[Clue]:
+    for clue in puzzle.clues():
+        if len(oracle.find(puzzle.without([clue]), 2)) == 1:
+            yield pencil_clue(puzzle, clue)

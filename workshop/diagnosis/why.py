@@ -10,18 +10,19 @@ from typing import Any
 from ...models import BaseSudoku, Cell, Entry, Inputs, Literal, Puzzle, Solution, Variant
 from ...models.core.wording import plural
 from ...models.families.sudoku.classic import BoxChoice
+from ...models.pencil.kinds import NumberPuzzle
+from ...models.pencil.layers import Clues
 from ...models.pencil.puzzle import PencilPuzzle
 from ...solvers import Stop, Verdict
 from ...solvers.runner.attempt import require_model
 from ...solvers.runner.limits import Limits
 from ..solving.answers import DEFAULT_TIME_LIMIT, EntryReport
 from ..sudoku_inputs import read_grids
-from . import pencil
 from .analysis import Findings, analyse_each, verdict_of
-from .clues import Clue, cell_of, clue_of
-from .conflict import Conflict
+from .clues import Clue, cell_of, clue_of, pencil_cell
+from .conflict import Conflict, PencilConflict
 from .oracle import Oracle, checked, editable
-from .redundant import spare_givens, spare_rules
+from .redundant import spare_givens, spare_pencil_clues, spare_rules
 from .totals import miscount
 
 _PLURALS = {"row ": "rows ", "column ": "columns ", "box ": "boxes ", "region ": "regions "}
@@ -99,9 +100,8 @@ def _diagnose(
     solutions = oracle.find(puzzle, 2)
     found["verdict"] = verdict_of(solutions)
     if not solutions:
-        if isinstance(puzzle, PencilPuzzle):
-            return pencil.find_conflict(puzzle, oracle, found)
-        conflict = Conflict(puzzle, oracle)
+        is_pencil = isinstance(puzzle, PencilPuzzle)
+        conflict = PencilConflict(puzzle, oracle) if is_pencil else Conflict(puzzle, oracle)
         try:
             conflict.shrink()
         finally:
@@ -110,9 +110,11 @@ def _diagnose(
     solution = found["solution"] = solutions[0]
     if solutions[1:]:
         return _find_digits(puzzle, solutions, oracle, found)
-    if isinstance(puzzle, PencilPuzzle):
-        return pencil.find_redundant(puzzle, oracle, found)
     found["redundant"] = ()
+    if isinstance(puzzle, PencilPuzzle):
+        for clue in spare_pencil_clues(puzzle, oracle):
+            found["redundant"] += (clue,)
+        return
     for given in spare_givens(puzzle, solution, oracle):
         found["redundant"] += (clue_of(puzzle, given),)
     for rule in spare_rules(puzzle, solution, oracle) if isinstance(puzzle, Variant) else ():
@@ -135,9 +137,18 @@ def _find_digits(
     finally:
         varying = {n: tuple(sorted(values)) for n, values in enumerate(seen) if len(values) > 1}
         if isinstance(puzzle, PencilPuzzle):
-            found["cells"] = pencil.cells_of(puzzle, varying)
+            found["cells"] = _pencil_cells(puzzle, varying)
         else:
             found["cells"] = {cell_of(puzzle, cell): digits for cell, digits in varying.items()}
+
+
+def _pencil_cells(
+    puzzle: PencilPuzzle, varying: Mapping[int, tuple[int, ...]]
+) -> dict[Cell, tuple[int, ...]]:
+    """The cells of the variables that vary, with their values if those are numbers to write."""
+    has_numbers = isinstance(puzzle, NumberPuzzle)
+    cells = {cell: values for n, values in varying.items() for cell in puzzle.places[n]}
+    return {pencil_cell(puzzle, cell): cells[cell] if has_numbers else () for cell in sorted(cells)}
 
 
 def _diagnosis(entry: Entry, found: Findings) -> Diagnosis:
@@ -165,8 +176,9 @@ def _message(each: Diagnosis) -> str:
         if each.redundant:
             words += f", even without {'any one of ' * (len(each.redundant) > 1)}"
             words += _listed(each.redundant)
-            if isinstance(puzzle := each.entry.puzzle, PencilPuzzle):
-                words += pencil.meaning_of_dropping(puzzle)
+            layers = each.entry.puzzle.layers if isinstance(each.entry.puzzle, PencilPuzzle) else ()
+            if any(isinstance(layer, Clues) and layer.dropped for layer in layers):
+                words += " (the cell stays a clue, with no number)"
         doubt = "not every clue was tried"
     else:
         return each.message

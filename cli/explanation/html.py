@@ -10,7 +10,7 @@ from typing import Any
 from ...models import Literal, Picture
 from ...models.core.marks import Label, Mark
 from ...models.core.picture import lay_out
-from ...models.families.sudoku.drawing.legend import rule_line
+from ...models.families.sudoku.rule import rule_line
 from ...models.formats.html import render_page
 from ...models.formats.svg import Element, element
 from ...solvers import Step

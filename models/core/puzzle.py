@@ -67,6 +67,10 @@ class Puzzle(ABC):
         """One representative of the checked solutions that count as the same."""
         return solution
 
+    def main_part(self, solution: Solution) -> Solution:
+        """The start of a solution that an answer key may stop at, such as a grid's digits."""
+        return solution
+
     def obstacle(self) -> str | None:
         """A reason why it has no solution that needs no search, in words, or None."""
         return None

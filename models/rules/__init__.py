@@ -3,27 +3,24 @@
 Other packages use nothing in it.
 """
 
-from .cells import Candidates, Even, Odd, Quadruple
+from .cells import Candidates, Even, Maximum, Minimum, Odd, Quadruple
 from .chess import AntiKing, AntiKnight
 from .copies import Clone, Indexer
+from .line_sums import RegionSumLine, ZipperLine
 from .lines import (
     BetweenLine,
     EntropicLine,
     Palindrome,
-    RegionSumLine,
     Renban,
     SlowThermometer,
     Thermometer,
     Whisper,
-    ZipperLine,
 )
 from .outside import Sandwich, Skyscraper, XSum
 from .pairs import (
     XV,
     Difference,
     GreaterThan,
-    Maximum,
-    Minimum,
     NegativeKropki,
     NegativeXV,
     NonConsecutive,

@@ -2,13 +2,34 @@
 
 from __future__ import annotations
 
+import math
 import typing
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 from ..core.constraints import Clause, Constraint
-from ..families.sudoku.rule import Builder, Cell, Cells, Grid, Rule, Shape
+from ..core.marks import (
+    SIDES,
+    Disc,
+    Label,
+    Mark,
+    arrowhead,
+    boxes,
+    centre,
+    middle,
+    toward,
+)
+from ..families.sudoku.drawing.figures import Drawing
+from ..families.sudoku.rule import (
+    Builder,
+    Cell,
+    Cells,
+    Grid,
+    Rule,
+    Shape,
+)
+from .bases import listed
 
 
 def _only(
@@ -24,6 +45,8 @@ class Odd(Rule):
     """The cell's digit is odd."""
 
     kind = "odd"
+    _legend = "Odd: a grey circle with no line holds an odd digit."
+    _symmetry = "ordered"
     cell: Cell
 
     def holds(self, grid: Grid) -> bool:
@@ -32,12 +55,18 @@ class Odd(Rule):
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
         return _only(builder, self.cell, range(1, builder.shape.digits.stop, 2), self.label)
 
+    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+        circle = Disc("blob", middle(self.cell), 38)
+        return Drawing([circle], {("middle", self.cell): self.kind}, "none is drawn")
+
 
 @dataclass(frozen=True)
 class Even(Rule):
     """The cell's digit is even."""
 
     kind = "even"
+    _legend = "Even: a grey square holds an even digit."
+    _symmetry = "ordered"
     cell: Cell
 
     def holds(self, grid: Grid) -> bool:
@@ -46,12 +75,18 @@ class Even(Rule):
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
         return _only(builder, self.cell, range(0, builder.shape.digits.stop, 2), self.label)
 
+    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+        square = boxes("blob", [middle(self.cell)], 72, 72)
+        return Drawing([square], {("middle", self.cell): self.kind}, "none is drawn")
+
 
 @dataclass(frozen=True)
 class Candidates(Rule):
     """Given pencil marks: the cell holds one of the digits."""
 
     kind = "candidates"
+    _legend = "Candidates: a cell with small digits holds one of them."
+    _symmetry = "unordered"
     cell: Cell
     digits: tuple[int, ...]
 
@@ -61,12 +96,26 @@ class Candidates(Rule):
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
         return _only(builder, self.cell, self.digits, self.label)
 
+    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+        every, (x, y) = shape.digits, middle(self.cell)
+        if not self.digits or not set(self.digits) <= set(every):
+            return None
+        across = max(math.ceil(math.sqrt(len(every))), 3)
+        pitch, marks = 78 / across, list[Mark]()
+        for digit in sorted(set(self.digits)):
+            row, column = (n - (across - 1) / 2 for n in divmod(digit - every[0], across))
+            at = x + column * pitch, y + row * pitch
+            marks.append(Label("tag", at, str(digit), pitch * (0.95 if every[-1] < 10 else 0.7)))
+        return Drawing(marks, {("digit", self.cell): self})
+
 
 @dataclass(frozen=True)
 class Quadruple(Rule):
     """The cells hold each of the digits, at least as often as it is listed."""
 
     kind = "quadruple"
+    _legend = "Quadruple: the digits in a circle on a corner are in the four cells around it."
+    _symmetry = "unordered"
     cells: Cells
     digits: tuple[int, ...]
 
@@ -83,3 +132,64 @@ class Quadruple(Rule):
             left = max(len(self.cells) - self.digits.count(digit) + 1, 0)
             for cells in combinations(self.cells, left):
                 yield Clause([builder.literal(cell, digit) for cell in cells], label=self.label)
+
+    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+        (top, left), digits = min(self.cells, default=(0, 0)), self.digits
+        square = [(top + down, left + across) for down in (0, 1) for across in (0, 1)]
+        if sorted(self.cells) != square or not 0 < len(digits) <= 4:
+            return None
+        x, y = at = centre(map(middle, self.cells))
+        rows = [listed(digits[n : n + 2]) for n in range(0, len(digits), 2)]
+        size, first = 22 if max(digits) < 10 else 16, y - 10.5 * (len(rows) - 1)
+        labels = [Label("clue", (x, first + 21 * n), row, size) for n, row in enumerate(rows)]
+        return Drawing([Disc("white", at, 29), *labels], {at: self})
+
+
+@dataclass(frozen=True)
+class _Extreme(Rule):
+    _symmetry = "unordered"
+    _needs_grid = True
+    _sign: typing.ClassVar[int]
+    cells: Cells
+
+    def holds(self, grid: Grid) -> bool:
+        others = [cell for cell in grid.shape.cells() if cell not in self.cells]
+        return all(
+            (grid[cell] - grid[other]) * self._sign > 0
+            for cell in self.cells
+            for other in others
+            if abs(cell.row - other.row) + abs(cell.column - other.column) == 1
+        )
+
+    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+        for cell, other in builder.shape.pairs((0, 1), (1, 0), (0, -1), (-1, 0)):
+            if cell in self.cells and other not in self.cells:
+                pair = [cell, other][:: self._sign]
+                yield builder.table(pair, lambda a, b: a > b, f"{self.kind} {cell}")
+
+    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+        marks, inward = [boxes("shade", map(middle, self.cells))], self._sign < 0
+        for (row, column), (down, across) in product(self.cells, SIDES):
+            if (beside := (row + down, column + across)) in shape and beside not in self.cells:
+                here, there = middle((row, column)), middle(beside)
+                tip = toward(here, there, 33 if inward else 43)
+                marks.append(arrowhead("sign", there if inward else here, tip, 14, 0.9))
+        return Drawing(marks)
+
+
+@dataclass(frozen=True)
+class Minimum(_Extreme):
+    """Each of the cells is less than those beside it that are not among them."""
+
+    kind = "minimum"
+    _legend = "Minimum: a shaded cell is less than each neighbour that an arrowhead points from."
+    _sign: typing.ClassVar[int] = -1
+
+
+@dataclass(frozen=True)
+class Maximum(_Extreme):
+    """Each of the cells is greater than those beside it that are not among them."""
+
+    kind = "maximum"
+    _legend = "Maximum: a shaded cell is greater than each neighbour that an arrowhead points to."
+    _sign: typing.ClassVar[int] = 1

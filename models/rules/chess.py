@@ -8,10 +8,15 @@ from dataclasses import dataclass
 from itertools import combinations, groupby
 
 from ..core.constraints import AllDifferent, Constraint
-from ..families.sudoku.rule import Builder, Grid, Rule
+from ..families.sudoku.rule import (
+    Builder,
+    Grid,
+)
+from .bases import Unmarked
 
 
-class _AntiMove(Rule):
+class _AntiMove(Unmarked):
+    _ignores_values = True
     _moves: typing.ClassVar[list[tuple[int, int]]]
 
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
@@ -32,6 +37,7 @@ class AntiKnight(_AntiMove):
     """Cells a knight's move apart differ."""
 
     kind = "anti-knight"
+    _legend = "Anti-knight: cells a knight's move apart differ."
     _moves: typing.ClassVar = [(1, -2), (1, 2), (2, -1), (2, 1)]
 
     def holds(self, grid: Grid) -> bool:
@@ -43,6 +49,7 @@ class AntiKing(_AntiMove):
     """Cells that touch at a corner differ."""
 
     kind = "anti-king"
+    _legend = "Anti-king: cells that touch, even at a corner, differ."
     _moves: typing.ClassVar = [(1, -1), (1, 1)]
 
     def holds(self, grid: Grid) -> bool:

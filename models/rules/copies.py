@@ -3,11 +3,22 @@
 from __future__ import annotations
 
 import typing
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Self
 
 from ..core.constraints import Clause, Constraint
-from ..families.sudoku.rule import Builder, Cell, Cells, Grid, Rule, Shape
+from ..families.sudoku.drawing import figures
+from ..families.sudoku.drawing.figures import Drawing
+from ..families.sudoku.rule import (
+    Builder,
+    Cell,
+    Cells,
+    Grid,
+    Move,
+    Rule,
+    Shape,
+)
 
 
 @dataclass(frozen=True)
@@ -15,6 +26,10 @@ class Clone(Rule):
     """Each of the cells holds the same digit as its copy."""
 
     kind = "clone"
+    _legend = "Clone: two shapes such as C1 and C1\N{PRIME} have the same digits, cell for cell."
+    _letters, _is_numbered = "C", True
+    _symmetry = "ordered"
+    _ignores_values = True
     cells: Cells
     copies: Cells
 
@@ -25,8 +40,23 @@ class Clone(Rule):
         return grid.digits(self.cells) == grid.digits(self.copies)
 
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
-        for pair in zip(self.cells, self.copies, strict=True):
+        for pair in self._pairs():
             yield builder.table(pair, lambda a, b: a == b, self.label)
+
+    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+        shifts = {step for pair in self._pairs() for step in figures.steps(pair)}
+        areas = (self.cells, tag), (self.copies, f"{tag}\N{PRIME}")
+        return figures.shaded(*areas) if len(shifts) == 1 else None
+
+    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+        return f"Clone: {', '.join(f'{one} = {other}' for one, other in self._pairs())}"
+
+    def moved(self, move: Move) -> Self:
+        pairs = sorted(sorted(map(move, pair)) for pair in self._pairs())
+        return type(self)(tuple(a for a, _ in pairs), tuple(b for _, b in pairs))
+
+    def _pairs(self) -> Iterator[tuple[Cell, Cell]]:
+        return zip(self.cells, self.copies, strict=True)
 
 
 @dataclass(frozen=True)
@@ -38,6 +68,7 @@ class Indexer(Rule):
     """
 
     kind = "indexer"
+    _needs_grid = True
     cell: Cell
     by: typing.Literal["row", "column", "box"]
 
@@ -48,6 +79,8 @@ class Indexer(Rule):
         return tuple(cell for cell in shape.cells() if cell[shared] == self.cell[shared])
 
     def misfit(self, shape: Shape) -> str | None:
+        if not shape.is_latin:
+            return "it needs rows and columns without repeats"
         fits = shape.digits == range(1, len(self._line(shape)) + 1)
         return None if fits else f"the digits must run from 1 to the size of its {self.by}"
 
@@ -66,3 +99,14 @@ class Indexer(Rule):
             if cell != self.cell:
                 yield Clause([~pointer, target], label=self.label)
                 yield Clause([pointer, ~target], label=self.label)
+
+    def explain(self, shape: Shape, tag: str) -> str:
+        meaning = {
+            "column": "in column N, a digit D puts N in column D of the same row",
+            "row": "in row N, a digit D puts N in row D of the same column",
+            "box": "in the Nth cell of a box, a digit D puts N in that box's Dth cell",
+        }
+        return f"Indexer (i{self.by[0]}): {meaning[self.by]}."
+
+    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+        return figures.shaded(([self.cell], f"i{self.by[0]}"))

@@ -5,35 +5,38 @@ from __future__ import annotations
 import typing
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, groupby, pairwise
+from itertools import combinations, pairwise
 
-from ..core.constraints import AllDifferent, Clause, Constraint, Linear
-from ..families.sudoku.rule import Builder, Cell, Cells, Grid, Rule, Shape
+from ..core.constraints import AllDifferent, Clause, Constraint
+from ..core.marks import (
+    Disc,
+    Mark,
+    middle,
+)
+from ..families.sudoku.drawing import figures
+from ..families.sudoku.drawing.figures import Drawing
+from ..families.sudoku.rule import (
+    Builder,
+    Grid,
+    Shape,
+)
+from .bases import Line, listed
+
+
+class _FromBulb(Line):
+    _symmetry = "ordered"
+
+    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+        bulb = Disc("blob", middle(self.cells[0]), 36)
+        return figures.line(self, self.kind, self.cells, bulb, forks=True)
 
 
 @dataclass(frozen=True)
-class _Line(Rule):
-    cells: Cells
-
-    def misfit(self, shape: Shape) -> str | None:
-        return None if self.cells else "it has no cells"
-
-    def _mirrored(self) -> list[tuple[Cell, Cell]]:
-        """The pairs of cells that lie as far from either end."""
-        return [(self.cells[n], self.cells[-1 - n]) for n in range(len(self.cells) // 2)]
-
-    def _equal_sums(self, builder: Builder, groups: list[Cells]) -> Iterator[Constraint]:
-        shortest, *others = sorted(map(builder.variables, groups), key=len) or [[]]
-        for group in others:
-            terms = [(1, cell) for cell in group] + [(-1, cell) for cell in shortest]
-            yield Linear(terms, at_least=0, at_most=0, label=self.label)
-
-
-@dataclass(frozen=True)
-class Thermometer(_Line):
+class Thermometer(_FromBulb):
     """The digits rise from the first cell, the bulb."""
 
     kind = "thermometer"
+    _legend = "Thermometer: digits rise from the bulb."
 
     def holds(self, grid: Grid) -> bool:
         digits = grid.digits(self.cells)
@@ -45,10 +48,12 @@ class Thermometer(_Line):
 
 
 @dataclass(frozen=True)
-class SlowThermometer(_Line):
+class SlowThermometer(_FromBulb):
     """The digits never fall from the first cell, the bulb."""
 
     kind = "slow-thermometer"
+    _legend = "Slow thermometer ({tag}): digits rise or stay the same from the bulb."
+    _letters = "S"
 
     def holds(self, grid: Grid) -> bool:
         digits = grid.digits(self.cells)
@@ -60,10 +65,13 @@ class SlowThermometer(_Line):
 
 
 @dataclass(frozen=True)
-class Renban(_Line):
+class Renban(Line):
     """The cells hold consecutive digits, in any order."""
 
     kind = "renban"
+    _legend = "Renban ({tag}): the line holds consecutive digits, in any order."
+    _letters = "R"
+    _symmetry = "unordered"
 
     def holds(self, grid: Grid) -> bool:
         digits = sorted(grid.digits(set(self.cells)))
@@ -81,13 +89,14 @@ class Renban(_Line):
 
 
 @dataclass(frozen=True)
-class Whisper(_Line):
+class Whisper(Line):
     """Neighbours on the line differ by at least `difference`.
 
     By default that is half the number of digits, rounded up: 5, as in German whispers.
     """
 
     kind = "whisper"
+    _letters = "W"
     difference: int | None = None
 
     def _least(self, shape: Shape) -> int:
@@ -102,12 +111,18 @@ class Whisper(_Line):
         for pair in pairwise(self.cells):
             yield builder.table(pair, lambda a, b: abs(a - b) >= least, self.label)
 
+    def explain(self, shape: Shape, tag: str) -> str:
+        return f"Whisper ({tag}): neighbours on the line differ by at least {self._least(shape)}."
+
 
 @dataclass(frozen=True)
-class Palindrome(_Line):
+class Palindrome(Line):
     """The line reads the same both ways."""
 
     kind = "palindrome"
+    _legend = "Palindrome ({tag}): the line reads the same both ways."
+    _letters = "P"
+    _ignores_values = True
 
     def holds(self, grid: Grid) -> bool:
         return grid.digits(self.cells) == grid.digits(reversed(self.cells))
@@ -118,10 +133,11 @@ class Palindrome(_Line):
 
 
 @dataclass(frozen=True)
-class BetweenLine(_Line):
+class BetweenLine(Line):
     """The inner digits lie strictly between those at the two ends."""
 
     kind = "between-line"
+    _legend = "Between line: its digits lie strictly between those in its two circles."
 
     def holds(self, grid: Grid) -> bool:
         digits = grid.digits(self.cells)
@@ -133,39 +149,19 @@ class BetweenLine(_Line):
             cells = self.cells[0], cell, self.cells[-1]
             yield builder.table(cells, lambda a, b, c: a < b < c or a > b > c, self.label)
 
-
-@dataclass(frozen=True)
-class RegionSumLine(_Line):
-    """Each stretch of the line within one box or region has the same total."""
-
-    kind = "region-sum-line"
-
-    def misfit(self, shape: Shape) -> str | None:
-        covered = set(self.cells) <= set(sum(shape.regions, ()))
-        return super().misfit(shape) if covered else "it needs boxes or regions"
-
-    def holds(self, grid: Grid) -> bool:
-        totals = [grid[self.cells[0]]]
-        for before, cell in pairwise(self.cells):
-            if not any(before in region and cell in region for region in grid.shape.regions):
-                totals.append(0)
-            totals[-1] += grid[cell]
-        return len(set(totals)) == 1
-
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
-        regions = {cell: n for n, region in enumerate(builder.shape.regions) for cell in region}
-        stretches = [tuple(cells) for _, cells in groupby(self.cells, regions.get)]
-        return self._equal_sums(builder, stretches)
+    def _end_marks(self) -> list[Mark]:
+        return self._circles()
 
 
 @dataclass(frozen=True)
-class EntropicLine(_Line):
+class EntropicLine(Line):
     """No three cells in a row on the line have two digits from one group.
 
     By default the groups are the low, middle and high thirds of the digits.
     """
 
     kind = "entropic-line"
+    _letters = "E"
     groups: tuple[tuple[int, ...], ...] | None = None
 
     def _groups(self, shape: Shape) -> list[typing.Sequence[int]]:
@@ -193,19 +189,8 @@ class EntropicLine(_Line):
             for pair in zip(self.cells, self.cells[apart:], strict=False):
                 yield builder.table(pair, lambda a, b: group[a] != group[b], self.label)
 
-
-@dataclass(frozen=True)
-class ZipperLine(_Line):
-    """Cells as far from either end have the same total: the middle cell's digit, if any."""
-
-    kind = "zipper-line"
-
-    def holds(self, grid: Grid) -> bool:
-        digits, totals = grid.digits(self.cells), set[int]()
-        while len(digits) > 1:
-            totals.add(digits.pop(0) + digits.pop())
-        return len(totals.union(digits)) == 1
-
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
-        half, odd = divmod(len(self.cells), 2)
-        return self._equal_sums(builder, [*self._mirrored(), *[(self.cells[half],)] * odd])
+    def explain(self, shape: Shape, tag: str) -> str:
+        return (
+            f"Entropic line ({tag}): of any three cells in a row on the line, no two are from the "
+            f"same group: {' / '.join(map(listed, self._groups(shape)))}."
+        )

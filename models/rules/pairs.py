@@ -3,12 +3,32 @@
 from __future__ import annotations
 
 import typing
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
+from typing import ClassVar
 
 from ..core.constraints import Constraint, Linear
-from ..families.sudoku.rule import Builder, Cell, Cells, Grid, Rule, Shape
+from ..core.marks import (
+    Disc,
+    Label,
+    arrowhead,
+    boxes,
+    centre,
+    middle,
+    toward,
+)
+from ..families.sudoku.drawing import figures
+from ..families.sudoku.drawing.figures import Drawing
+from ..families.sudoku.rule import (
+    Builder,
+    Cell,
+    Grid,
+    Rule,
+    Shape,
+    capital,
+)
+from .bases import Unmarked, listed
 
 Pair = tuple[Cell, Cell]
 _SIDE_BY_SIDE = (0, 1), (1, 0)
@@ -38,6 +58,7 @@ def _for_neighbours(
 
 @dataclass(frozen=True)
 class _Mark(Rule):
+    _symmetry = "unordered"
     cells: Pair
 
     @property
@@ -45,11 +66,29 @@ class _Mark(Rule):
         return f"{self.kind} {self.cells[0]} {self.cells[1]}"
 
 
+class _Dot(_Mark):
+    _colour: ClassVar[str]
+    _usual: ClassVar[int]
+    value: int
+
+    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+        at, value = centre(map(middle, self.cells)), self.value
+        if value == self._usual:
+            return figures.on_edge(self, self.cells, Disc(self._colour, at, 11))
+        style = "reversed" if self._colour == "black" else "clue"
+        number = Label(style, at, str(value), 23 if value < 10 else 18)
+        return figures.on_edge(self, self.cells, Disc(self._colour, at, 16), number)
+
+    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+        return f"{capital(self._colour)} dot: {listed(self.cells)}; {self.kind} {self.value}"
+
+
 @dataclass(frozen=True)
-class Difference(_Mark):
+class Difference(_Dot):
     """A white Kropki dot: the two digits differ by `value`."""
 
     kind = "difference"
+    _colour, _usual = "white", 1
     value: int = 1
 
     def holds(self, grid: Grid) -> bool:
@@ -59,12 +98,18 @@ class Difference(_Mark):
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
         yield builder.table(self.cells, lambda a, b: abs(a - b) == self.value, self.label)
 
+    def explain(self, shape: Shape, tag: str) -> str:
+        if self.value == 1:
+            return "White dot: the two digits differ by 1."
+        return "White dot with a number: the two digits differ by that number."
+
 
 @dataclass(frozen=True)
-class Ratio(_Mark):
+class Ratio(_Dot):
     """A black Kropki dot: one digit is `value` times the other."""
 
     kind = "ratio"
+    _colour, _usual = "black", 2
     value: int = 2
 
     def holds(self, grid: Grid) -> bool:
@@ -74,12 +119,18 @@ class Ratio(_Mark):
         times = self.value
         yield builder.table(self.cells, lambda a, b: a == b * times or b == a * times, self.label)
 
+    def explain(self, shape: Shape, tag: str) -> str:
+        if self.value == 2:
+            return "Black dot: one digit is twice the other."
+        return "Black dot with a number: one digit is that many times the other."
+
 
 @dataclass(frozen=True)
 class XV(_Mark):
     """The two digits add up to `total`: 10 for an X, and 5 for a V."""
 
     kind = "xv"
+    _signs: ClassVar = {5: "V", 10: "X"}
     total: int
 
     def holds(self, grid: Grid) -> bool:
@@ -88,12 +139,24 @@ class XV(_Mark):
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
         yield Linear.sum(builder.variables(self.cells), equals=self.total, label=self.label)
 
+    def explain(self, shape: Shape, tag: str) -> str:
+        if sign := self._signs.get(self.total):
+            return f"{sign}: the two digits add up to {self.total}."
+        return "A bare number between two cells is their total."
+
+    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+        at, text = centre(map(middle, self.cells)), self._signs.get(self.total, str(self.total))
+        backing = boxes("backing", [at], 6 + 20 * len(text), 32)
+        return figures.on_edge(self, self.cells, backing, Label("clue", at, text, 32))
+
 
 @dataclass(frozen=True)
 class GreaterThan(_Mark):
     """The first cell's digit is greater than the second's."""
 
     kind = "greater-than"
+    _legend = "Greater than: a sign between two cells points at the smaller digit."
+    _symmetry = "ordered"
 
     def holds(self, grid: Grid) -> bool:
         return grid[self.cells[0]] > grid[self.cells[1]]
@@ -101,12 +164,22 @@ class GreaterThan(_Mark):
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
         yield builder.table(self.cells, lambda a, b: a > b, self.label)
 
+    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+        greater, smaller = map(middle, self.cells)
+        at = centre([greater, smaller])
+        sign = arrowhead("sign", greater, toward(at, smaller, 9), 22)
+        return figures.on_edge(self, self.cells, boxes("backing", [at], 34, 34), sign)
+
+    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+        return f"{self.cells[0]} is greater than {self.cells[1]}"
+
 
 @dataclass(frozen=True)
-class NonConsecutive(Rule):
+class NonConsecutive(Unmarked):
     """No two cells that share a side hold consecutive digits."""
 
     kind = "non-consecutive"
+    _legend = "Non-consecutive: cells that share a side never differ by 1."
 
     def holds(self, grid: Grid) -> bool:
         return all(low + 1 != high for low, high in _neighbours(grid, ()))
@@ -115,16 +188,34 @@ class NonConsecutive(Rule):
         return _for_neighbours(builder, self, (), lambda a, b: abs(a - b) != 1)
 
 
-class _Negative(Rule):
+class _Negative(Unmarked):
+    _marks: ClassVar[tuple[type[_Mark], ...]]
+    _needs_grid = True
     exempt: tuple[Pair, ...] | None
 
     @property
     def label(self) -> str:
         return self.kind
 
-    def _exempt(self, shape: Shape, *marks: type[_Mark]) -> typing.Iterable[Pair]:
-        marked = [rule.cells for rule in shape.rules if isinstance(rule, marks)]
-        return marked if self.exempt is None else self.exempt
+    def misfit(self, shape: Shape) -> str | None:
+        inner = (each for rule in shape.rules for each in rule._all_rules() if each is not rule)
+        is_unclear = self.exempt is None and any(isinstance(each, self._marks) for each in inner)
+        return "with a mark inside another rule, it must list what is exempt" * is_unclear or None
+
+    def _marked(self, shape: Shape) -> list[Pair]:
+        return [rule.cells for rule in shape.rules if isinstance(rule, self._marks)]
+
+    def _exempt(self, shape: Shape) -> Iterable[Pair]:
+        return self._marked(shape) if self.exempt is None else self.exempt
+
+    def _sentence(self, shape: Shape, name: str, sign: str, bans: dict[str, Sequence[int]]) -> str:
+        never = ", nor ".join(f"{verb} {' or '.join(map(str, n))}" for verb, n in bans.items() if n)
+        if not never:
+            return f"{name}: nothing is ruled out."
+        if set(map(frozenset, self._exempt(shape))) == set(map(frozenset, self._marked(shape))):
+            return f"{name}: cells that share a side with no {sign} on it never {never}."
+        pairs = ", ".join(f"{one}–{other}" for one, other in self._exempt(shape))
+        return f"{name}: cells that share a side never {never}{f', except {pairs}' * bool(pairs)}."
 
 
 @dataclass(frozen=True)
@@ -135,6 +226,7 @@ class NegativeKropki(_Negative):
     """
 
     kind = "negative-kropki"
+    _marks = Difference, Ratio
     differences: tuple[int, ...] = (1,)
     ratios: tuple[int, ...] = (2,)
     exempt: tuple[Pair, ...] | None = None
@@ -142,19 +234,24 @@ class NegativeKropki(_Negative):
     def holds(self, grid: Grid) -> bool:
         return not any(
             high - low in self.differences or any(low * n == high for n in self.ratios)
-            for low, high in _neighbours(grid, self._exempt(grid.shape, Difference, Ratio))
+            for low, high in _neighbours(grid, self._exempt(grid.shape))
         )
 
     def misfit(self, shape: Shape) -> str | None:
-        return "a ratio must be at least 1" if min(self.ratios, default=1) < 1 else None
+        is_sound = min(self.ratios, default=1) >= 1
+        return super().misfit(shape) if is_sound else "a ratio must be at least 1"
 
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
         def allows(a: int, b: int) -> bool:
             related = any(a == b * n or b == a * n for n in self.ratios)
             return not related and abs(a - b) not in self.differences
 
-        exempt = self._exempt(builder.shape, Difference, Ratio)
+        exempt = self._exempt(builder.shape)
         return _for_neighbours(builder, self, exempt, allows)
+
+    def explain(self, shape: Shape, tag: str) -> str:
+        bans = {"differ by": self.differences, "have the ratio": self.ratios}
+        return self._sentence(shape, "Negative Kropki", "dot", dict(bans))
 
 
 @dataclass(frozen=True)
@@ -165,50 +262,17 @@ class NegativeXV(_Negative):
     """
 
     kind = "negative-xv"
+    _marks = (XV,)
     totals: tuple[int, ...] = (5, 10)
     exempt: tuple[Pair, ...] | None = None
 
     def holds(self, grid: Grid) -> bool:
-        pairs = _neighbours(grid, self._exempt(grid.shape, XV))
+        pairs = _neighbours(grid, self._exempt(grid.shape))
         return set(map(sum, pairs)).isdisjoint(self.totals)
 
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
-        exempt = self._exempt(builder.shape, XV)
+        exempt = self._exempt(builder.shape)
         return _for_neighbours(builder, self, exempt, lambda a, b: a + b not in self.totals)
 
-
-@dataclass(frozen=True)
-class _Extreme(Rule):
-    _sign: typing.ClassVar[int]
-    cells: Cells
-
-    def holds(self, grid: Grid) -> bool:
-        others = [cell for cell in grid.shape.cells() if cell not in self.cells]
-        return all(
-            (grid[cell] - grid[other]) * self._sign > 0
-            for cell in self.cells
-            for other in others
-            if abs(cell.row - other.row) + abs(cell.column - other.column) == 1
-        )
-
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
-        for cell, other in builder.shape.pairs((0, 1), (1, 0), (0, -1), (-1, 0)):
-            if cell in self.cells and other not in self.cells:
-                pair = [cell, other][:: self._sign]
-                yield builder.table(pair, lambda a, b: a > b, f"{self.kind} {cell}")
-
-
-@dataclass(frozen=True)
-class Minimum(_Extreme):
-    """Each of the cells is less than those beside it that are not among them."""
-
-    kind = "minimum"
-    _sign: typing.ClassVar[int] = -1
-
-
-@dataclass(frozen=True)
-class Maximum(_Extreme):
-    """Each of the cells is greater than those beside it that are not among them."""
-
-    kind = "maximum"
-    _sign: typing.ClassVar[int] = 1
+    def explain(self, shape: Shape, tag: str) -> str:
+        return self._sentence(shape, "Negative XV", "X, V or total", {"add up to": self.totals})

@@ -2,24 +2,39 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Self
 
 from ..core.constraints import AllDifferent, Constraint, Linear
-from ..families.sudoku.rule import Builder, Cells, Grid, Rule, Shape
-from .regions import repeated
+from ..core.marks import (
+    Disc,
+    Lines,
+    arrowhead,
+    middle,
+    pill,
+    toward,
+)
+from ..families.sudoku.drawing import figures
+from ..families.sudoku.drawing.figures import Drawing
+from ..families.sudoku.rule import (
+    Builder,
+    Cells,
+    Grid,
+    Move,
+    Rule,
+    Shape,
+)
+from .bases import Caged, repeated
 
 
 @dataclass(frozen=True)
-class Cage(Rule):
+class Cage(Caged):
     """A killer cage: its digits differ, and add up to `total` if it has one."""
 
     kind = "cage"
-    cells: Cells
     total: int | None = None
-
-    def misfit(self, shape: Shape) -> str | None:
-        return repeated(self.cells)
 
     def holds(self, grid: Grid) -> bool:
         return grid.differ(self.cells) and self.total in (None, sum(grid.digits(self.cells)))
@@ -30,14 +45,26 @@ class Cage(Rule):
         if self.total is not None:
             yield Linear.sum(cells, equals=self.total, label=self.label)
 
+    def explain(self, shape: Shape, tag: str) -> str:
+        signs = sorted({rule._sign for rule in shape.rules if isinstance(rule, Caged)} - {""})
+        cage = f"cage with no {' or '.join(signs)}" if signs else "dashed cage"
+        return f"Cage: the digits in a {cage} differ, and add up to its number if it has one."
+
+    def can_relabel(self) -> bool:
+        return self.total is None
+
 
 @dataclass(frozen=True)
-class Sum(Rule):
+class Sum(Caged):
     """The digits add up to `total`, and may repeat."""
 
     kind = "sum"
-    cells: Cells
+    _legend = "Sum: the digits in a cage marked Σ add up to its number, and may repeat."
+    _sign = "Σ"
     total: int
+
+    def misfit(self, shape: Shape) -> str | None:
+        return None  # a cell that is listed twice counts twice
 
     def holds(self, grid: Grid) -> bool:
         return sum(grid.digits(self.cells)) == self.total
@@ -51,6 +78,14 @@ class LittleKiller(Sum):
     """The digits along a diagonal add up to `total`, and may repeat."""
 
     kind = "little-killer"
+    _legend = (
+        "Little killer: the digits on the diagonal that an outside arrow points along add up to"
+        " its number, and may repeat."
+    )
+    _sign = ""
+
+    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+        return figures.outside(self, self.cells, shape, str(self.total), slants=True)
 
 
 @dataclass(frozen=True)
@@ -58,6 +93,8 @@ class Arrow(Rule):
     """The digits on the shaft add up to the bulb's. A bulb of several cells reads as a number."""
 
     kind = "arrow"
+    _legend = "Arrow: the digits along an arrow add up to the number in its circle or pill."
+    _symmetry = "ordered"
     bulb: Cells
     shaft: Cells
 
@@ -73,3 +110,23 @@ class Arrow(Rule):
         bulb = [(-(10**n), cell) for n, cell in enumerate(builder.variables(self.bulb[::-1]))]
         shaft = [(1, cell) for cell in builder.variables(self.shaft)]
         yield Linear(shaft + bulb, at_least=0, at_most=0, label=self.label)
+
+    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+        bulb, cells = self.bulb, self.bulb + self.shaft
+        # A pill reads from the left or the top.
+        if not self.shaft or figures.steps(bulb) not in (set(), {(0, 1)}, {(1, 0)}):
+            return None
+        path = [min(bulb, key=lambda cell: math.dist(cell, self.shaft[0])), *self.shaft]
+        start, *points = map(middle, path)
+        points.insert(0, toward(start, points[0], 40))
+        one, other = middle(bulb[0]), middle(bulb[-1])
+        marks = [
+            Lines("shaft", [points]),
+            arrowhead("shaft", points[-2], points[-1]),
+            Disc("ring", one, 40) if one == other else pill("ring", one, other, 40),
+        ]
+        spots, is_clear = figures.middles(self.kind, cells, forks=True), not repeated(cells)
+        return Drawing(marks, spots, "all are drawn", is_clear) if figures.is_path(path) else None
+
+    def moved(self, move: Move) -> Self:
+        return type(self)(tuple(map(move, self.bulb)), tuple(sorted(map(move, self.shaft))))

@@ -9,7 +9,7 @@ from typing import Any
 from ...models import BaseSudoku, InputError, Literal, Variant
 from ...models.core.marks import Disc, Label, Mark, style_of
 from ...models.core.picture import lay_out
-from ...models.families.sudoku.drawing.legend import preamble
+from ...models.families.sudoku.drawing.markings import preamble
 from ...models.formats.svg import element
 from .texts import puzzle_in, text_of
 

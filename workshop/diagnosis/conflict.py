@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
-from ...models import AllDifferent, BaseSudoku, Builder, Clause, Constraint, Literal, Model, Variant
+from ...models import AllDifferent, BaseSudoku, Builder, Clause, Constraint, Literal, Model
 from ...models.pencil import layers
 from ...models.pencil.puzzle import PencilPuzzle
 from ...solvers.backends.sat.session import SatSession
@@ -35,13 +35,11 @@ class Conflict:
         self._puzzle, self._oracle = puzzle, oracle
         self._facts = puzzle.cell_facts()
         grid = puzzle.without_marks()
-        shape, builder = grid.shape, Builder(grid.shape)
-        blanks = [None] * len(grid.givens)
-        plain = Variant(blanks, box=shape.box, digits=shape.digits, columns=shape.columns)
-        self._cells = len(blanks)
-        self._houses = self._parts(plain.model().constraints)
+        builder = Builder(grid.shape)
+        self._cells = len(grid.givens)
+        self._houses = self._parts(list(builder._houses()))
         self._rules = [
-            self._parts(list(rule.constraints(builder)), {rule.label: label})
+            self._parts(list(builder._decomposed(rule.constraints(builder))), {rule.label: label})
             for rule, label in zip(grid.rules, rule_labels(grid), strict=True)
         ]
         self._empty = Model(builder._domains, decisions=self._cells)

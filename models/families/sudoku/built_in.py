@@ -4,7 +4,8 @@ from .rule import Rule
 
 
 def is_built_in(rule: Rule) -> bool:
-    """Whether the class is ours. A user's subclass inherits a kind, but may mean another rule."""
+    """Whether it and its parts are ours. A user's subclass inherits a kind, but may mean more."""
     from ... import rules  # a classic grid needs none of them
 
-    return getattr(rules, type(rule).__name__, None) is type(rule)
+    kinds = map(type, rule._all_rules())
+    return all(getattr(rules, kind.__name__, None) is kind for kind in kinds)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Mapping
 from math import isqrt
 from typing import Any
@@ -11,7 +10,7 @@ from ...core.family import Stored
 from .base import BaseSudoku
 from .classic import LARGEST, Box, BoxChoice, Sudoku
 from .pencil_marks import PencilMarks, candidates_in
-from .rule import KINDS, Rule, UnknownRule
+from .rule import Rule, rule_from
 from .variant import JSON_HEADER, Variant
 
 FORMAT, VERSION = JSON_HEADER["format"], JSON_HEADER["version"]
@@ -38,7 +37,7 @@ def from_json(data: Mapping[str, Any], box: BoxChoice = "auto") -> Sudoku | Vari
         raise ValueError("rules must be a list")
     return Variant(
         givens or [None] * (rows * columns),
-        [_rule(each, number) for number, each in enumerate(rules, 1)],
+        _rules(rules) if rules else [],
         box=_two(data, "box") if "box" in data else box,
         digits=range(low, high + 1) if data.get("digits") is not None else None,
         columns=columns,
@@ -77,26 +76,13 @@ def parse_givens(written: object) -> list[int | None]:
     return givens
 
 
-def _rule(data: object, number: int) -> Rule:
+def _rules(written: list[object]) -> list[Rule]:
     from ... import rules  # noqa: F401  # pyright: ignore  (defining them fills KINDS)
 
-    if not isinstance(data, dict) or not isinstance(name := data.get("rule"), str):
-        raise ValueError(f'rule {number} must be an object with a "rule", such as "cage"')
-    if name not in KINDS:
-        return UnknownRule(name)
-    kind: Any = KINDS[name]
-    fields = {field.name: field for field in dataclasses.fields(kind)}
-    given = {key: value for key, value in data.items() if key != "rule"}
-    if strays := [key for key in given if key not in fields]:
-        known = ", ".join(fields) or "no keys"
-        raise ValueError(f"rule {number} ({name}) has {strays[0]!r:.30}, but takes {known}")
-    required = [key for key, field in fields.items() if field.default is dataclasses.MISSING]
-    if lacking := [key for key in required if key not in given]:
-        raise ValueError(f"rule {number} ({name}) lacks {lacking[0]}")
     try:
-        return kind(**given)
-    except ValueError as error:
-        raise ValueError(f"rule {number}: {error}") from None
+        return [rule_from(each, f"rule {number}") for number, each in enumerate(written, 1)]
+    except RecursionError:
+        raise ValueError("its rules are nested too deeply") from None
 
 
 def restore(stored: Stored) -> BaseSudoku | None:

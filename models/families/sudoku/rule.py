@@ -10,34 +10,56 @@ import typing
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
-from ...core.constraints import Constraint, Literal, Table
+from ...core.constraints import AllDifferent, Constraint, Domain, Global, Literal, Table
+
+if TYPE_CHECKING:
+    from ...core.builder import ModelBuilder
+    from .drawing.figures import Drawing
 
 _LARGEST_NUMBER = 10**9
+_EXTRA_ROW = -1000
+MOST_EXTRAS = 2000
 KINDS: dict[str, type[Rule]] = {}
 """Every rule that has been defined, by its `kind`."""
 
 
 class Cell(NamedTuple):
-    """Counted from 1. Cells sort in reading order, and print as `r1c1`."""
+    """Counted from 1. Cells sort in reading order, and print as `r1c1`.
+
+    Extra cells, which lie outside the grid, print as `x1`.
+    """
 
     row: int
     column: int
 
     def __str__(self) -> str:
-        return f"r{self.row}c{self.column}"
+        return f"x{self.column}" if self.is_extra else f"r{self.row}c{self.column}"
+
+    @classmethod
+    def extra(cls, number: int) -> Cell:
+        return cls(_EXTRA_ROW, number)
+
+    @property
+    def is_extra(self) -> bool:
+        return self.row == _EXTRA_ROW
 
     @classmethod
     def parse(cls, text: str) -> Cell:
         if match := re.fullmatch(r"r([0-9]{1,3})c([0-9]{1,3})", text.strip(), re.IGNORECASE):
             return cls(int(match[1]), int(match[2]))
+        if match := re.fullmatch(r"x([0-9]{1,4})", text.strip(), re.IGNORECASE):
+            return cls.extra(int(match[1]))
         raise ValueError(f"{text[:20]!r} is not a cell, such as r2c8")
 
 
 Cells = tuple[Cell, ...]
+Move = Callable[[Cell], Cell]
+"""A rotation or reflection of the grid."""
+Constraints = Iterable[Constraint | Global]
 
 
 @dataclass(frozen=True)
@@ -58,7 +80,20 @@ class Shape:
     def cells(self) -> list[Cell]:
         return [Cell(r + 1, c + 1) for r in range(self.rows) for c in range(self.columns)]
 
+    @cached_property
+    def extras(self) -> Cells:
+        """The cells outside the grid. In a solution they follow those of the grid."""
+        count = sum(vars(rule)["count"] for rule in self.rules if rule.kind == "extra-cells")
+        return tuple(Cell.extra(n + 1) for n in range(min(count, MOST_EXTRAS)))
+
+    @cached_property
+    def is_latin(self) -> bool:
+        """Whether no digit repeats in a row or a column, as is usual."""
+        return all(rule.kind != "repeats-allowed" for rule in self.rules)
+
     def index(self, cell: tuple[int, int]) -> int:
+        if cell[0] == _EXTRA_ROW:
+            return self.rows * self.columns + cell[1] - 1
         return (cell[0] - 1) * self.columns + cell[1] - 1
 
     def pairs(self, *moves: tuple[int, int]) -> Iterator[tuple[Cell, Cell]]:
@@ -92,8 +127,9 @@ class Builder:
 
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
-        self._domains: list[tuple[int, ...]] = [tuple(shape.digits)] * (shape.rows * shape.columns)
-        self._names: list[str] = list(map(str, shape.cells()))
+        names = list(map(str, [*shape.cells(), *shape.extras]))
+        self._domains: list[Domain] = [tuple(shape.digits)] * len(names)
+        self._names = dict(enumerate(names))
 
     def variable(self, cell: tuple[int, int]) -> int:
         return self.shape.index(cell)
@@ -106,8 +142,8 @@ class Builder:
 
     def auxiliary(self, domain: Iterable[int], name: str) -> int:
         """A new variable that is no part of a solution. Explanations call it by its name."""
+        self._names[len(self._domains)] = name
         self._domains.append(tuple(domain))
-        self._names.append(name)
         return len(self._domains) - 1
 
     def table(
@@ -118,6 +154,33 @@ class Builder:
         rows = product(self.shape.digits, repeat=len(variables))
         return Table(variables, [row for row in rows if allows(*row)], label=label)
 
+    def model(self, label: str) -> ModelBuilder:
+        """A ModelBuilder over the same variables. A rule fills it, and returns its constraints."""
+        from ...core.builder import ModelBuilder
+
+        model = ModelBuilder()
+        model.domains, model.label = self._domains, label
+        return model
+
+    def _decomposed(self, constraints: Constraints) -> Iterator[Constraint]:
+        for constraint in constraints:
+            if isinstance(constraint, Global):
+                constraint.decompose(model := self.model(constraint.label))
+                yield from self._decomposed(model.constraints)
+            else:
+                yield constraint
+
+    def _houses(self) -> Iterator[AllDifferent]:
+        shape = self.shape
+        cells = range(shape.rows * shape.columns)
+        for row in range(shape.rows if shape.is_latin else 0):
+            line = cells[row * shape.columns :][: shape.columns]
+            yield AllDifferent(line, label=f"row {row + 1}")
+        for column in range(shape.columns if shape.is_latin else 0):
+            yield AllDifferent(cells[column :: shape.columns], label=f"column {column + 1}")
+        for number, box in enumerate(shape.regions if shape.box else (), 1):
+            yield AllDifferent(self.variables(box), label=f"box {number}")
+
 
 class Rule(ABC):
     """Subclass it as a frozen dataclass, whose fields are also its keys in JSON.
@@ -127,6 +190,20 @@ class Rule(ABC):
 
     kind: ClassVar[str]
     """Its name in JSON and in messages."""
+
+    # How a built-in rule is printed and compared. A user's rule is only stated in words.
+    _legend: ClassVar[str] = ""
+    """Its meaning in print, as a format of its fields, `tag`, and the digits `low` and `high`."""
+    _letters: ClassVar[str] = ""
+    """Its tag on the grid. Rules of one kind with different legends get numbers too."""
+    _is_numbered: ClassVar[bool] = False
+    """Whether each rule of the kind has a number of its own in its tag."""
+    _symmetry: ClassVar[typing.Literal["none", "ordered", "reversible", "unordered"]] = "none"
+    """Unless "none", it turns with its cells; and then, how much their order matters."""
+    _ignores_values: ClassVar[bool] = False
+    """Whether it still holds when the digits are relabelled."""
+    _needs_grid: ClassVar[bool] = False
+    """Whether it depends on where its cells lie, so that it cannot take extra cells."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -145,7 +222,7 @@ class Rule(ABC):
         """Whether the grid obeys the rule. It must not use `constraints`, which it checks."""
 
     @abstractmethod
-    def constraints(self, builder: Builder) -> Iterable[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         """Constraints that allow exactly the grids in which the rule holds."""
 
     def misfit(self, shape: Shape) -> str | None:
@@ -162,8 +239,102 @@ class Rule(ABC):
         changed = [field.name for field in fields if getattr(self, field.name) != field.default]
         return {"rule": self.kind} | {name: json_value(getattr(self, name)) for name in changed}
 
+    def explain(self, shape: Shape, tag: str) -> str:
+        """Its sentence in the legend."""
+        ends = {"low": shape.digits[0], "high": shape.digits[-1]}
+        return self._legend.format(**vars(self) | ends, tag=tag)
+
+    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+        """Its marks on the grid, or None if it has to be spelled out."""
+        return None
+
+    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+        """The rule with its cells, for where no drawing states it."""
+        return capital(rule_line(self))
+
+    def can_move(self, shape: Shape) -> bool:
+        """Whether `moved` gives its image under each rotation and reflection of the grid."""
+        return self._symmetry != "none"
+
+    def can_relabel(self) -> bool:
+        return self._ignores_values
+
+    def moved(self, move: Move) -> Self:
+        """The rule on the moved cells, in one standard form of those that mean the same."""
+
+        def image(value: Any) -> Any:
+            if isinstance(value, Cell):
+                return move(value)
+            if isinstance(value, tuple):
+                return tuple((sorted if self._symmetry == "unordered" else list)(map(image, value)))
+            return value
+
+        values = {name: image(getattr(self, name)) for name in _fields(type(self))}
+        if self._symmetry == "reversible":
+            values["cells"] = min(values["cells"], values["cells"][::-1])
+        return type(self)(**values)
+
+    def _all_rules(self) -> Iterator[Rule]:
+        """Itself, and then the rules inside it."""
+        yield self
+
     def _cells(self) -> list[Cell]:
         return list(_cells_in([getattr(self, name) for name in _fields(type(self))]))
+
+    def _fault_in(self, shape: Shape) -> str | None:
+        """Why it cannot be a rule of this grid, or None."""
+        for cell in self._cells():
+            if not cell.is_extra and cell not in shape:
+                return f"{cell} is outside the {shape.rows}×{shape.columns} grid"
+            if cell.is_extra and not 1 <= cell.column <= len(shape.extras):
+                return f"there is no extra cell {cell}; the rule extra-cells declares them"
+            if cell.is_extra and self._needs_grid:
+                return "it cannot take extra cells"
+        return self.misfit(shape)
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def rule_line(rule: Rule) -> str:
+    """A rule with all its fields, as "cage: r1c1 r1c2; total 3"."""
+
+    def words(value: object) -> str:
+        if isinstance(value, dict):
+            return f"({line(value)})"
+        if not isinstance(value, list):
+            return str(value)
+        grouped = any(isinstance(each, list) or " " in str(each) for each in value)
+        return (", " if grouped else " ").join(map(words, value))
+
+    def line(stored: dict[str, Any]) -> str:
+        fields = [(key, words(value)) for key, value in stored.items() if key != "rule"]
+        parts = [text if key in ("cell", "cells") else f"{key} {text}" for key, text in fields]
+        return f"{stored['rule']}: {'; '.join(parts)}" if parts else stored["rule"]
+
+    return f"{rule.name} (not known)" if isinstance(rule, UnknownRule) else line(rule.to_dict())
+
+
+def rule_from(data: object, place: str) -> Rule:
+    """The inverse of `Rule.to_dict`. A kind that is not in KINDS gives an UnknownRule."""
+    if not isinstance(data, dict) or not isinstance(name := data.get("rule"), str):
+        raise ValueError(f'{place} must be an object with a "rule", such as "cage"')
+    if name not in KINDS:
+        return UnknownRule(name)
+    kind: Any = KINDS[name]
+    fields = {field.name: field for field in dataclasses.fields(kind)}
+    given = {key: value for key, value in data.items() if key != "rule"}
+    if strays := [key for key in given if key not in fields]:
+        known = ", ".join(fields) or "no keys"
+        raise ValueError(f"{place} ({name}) has {strays[0]!r:.30}, but takes {known}")
+    required = [key for key, field in fields.items() if field.default is dataclasses.MISSING]
+    if lacking := [key for key in required if key not in given]:
+        raise ValueError(f"{place} ({name}) lacks {lacking[0]}")
+    try:
+        return kind(**given)
+    except ValueError as error:
+        raise ValueError(f"{place}: {error}") from None
 
 
 @cache
@@ -176,6 +347,8 @@ def _fields(kind: type) -> dict[str, Any]:
 def _cells_in(value: object) -> Iterator[Cell]:
     if isinstance(value, Cell):
         yield value
+    elif isinstance(value, Rule):
+        yield from value._cells()
     elif isinstance(value, tuple | list):
         for each in value:
             yield from _cells_in(each)
@@ -184,6 +357,8 @@ def _cells_in(value: object) -> Iterator[Cell]:
 def json_value(value: object) -> object:
     if isinstance(value, Cell):
         return str(value)
+    if isinstance(value, Rule):
+        return value.to_dict()
     if isinstance(value, tuple):
         of_cells = value and all(isinstance(each, Cell) for each in value)
         return " ".join(map(str, value)) if of_cells else list(map(json_value, value))
@@ -192,6 +367,10 @@ def json_value(value: object) -> object:
 
 def _coerce(value: Any, hint: Any) -> Any:
     """The value as its field's type, from what JSON or a person would write."""
+    if hint is int and type(value) is int and abs(value) <= _LARGEST_NUMBER:
+        return value
+    if hint is Rule:
+        return value if isinstance(value, Rule) else rule_from(value, "a rule")
     origin, arguments = typing.get_origin(hint), typing.get_args(hint)
     if origin in (types.UnionType, typing.Union) and type(None) in arguments:
         return None if value is None else _coerce(value, arguments[0])

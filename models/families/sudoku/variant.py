@@ -5,18 +5,19 @@ from __future__ import annotations
 import json
 import operator
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import zip_longest
 from math import isqrt
 from typing import Any
 
-from ...core.constraints import AllDifferent, Clause, Constraint, Literal
+from ...core.constraints import Clause, Literal
 from ...core.model import Model
 from ...core.puzzle import Solution
 from .base import BaseSudoku
 from .classic import LARGEST, Box, BoxChoice, Sudoku, resolve_box
-from .rule import Builder, Cell, Cells, Grid, Rule, Shape, UnknownRule
+from .rule import Builder, Cell, Cells, Constraints, Grid, Rule, Shape, UnknownRule
 
 JSON_HEADER = {"format": "puzzlebench", "version": 1}
 
@@ -28,6 +29,7 @@ class Variant(BaseSudoku):
     `givens` runs row by row, with None for a blank; 0 is one too, unless it is a digit. The grid is
     square unless `columns` is given. `digits` are by default from 1 up to its longer side. `box` is
     as for Sudoku, but "auto" means none with a jigsaw. Variable `i` of the Model is cell `i`.
+    A solution has the grid's digits, and then those of any extra cells.
 
     It is no subclass of Sudoku, so that code which knows only givens cannot drop the rules.
     """
@@ -56,10 +58,7 @@ class Variant(BaseSudoku):
                 low, high = shape.digits[0], shape.digits[-1]
                 raise ValueError(f"{cell} is {given}, but the digits run from {low} to {high}")
         for rule in shape.rules:
-            if outside := [cell for cell in rule._cells() if cell not in shape]:
-                size = f"{shape.rows}×{shape.columns}"
-                raise ValueError(f"{rule.label}: {outside[0]} is outside the {size} grid")
-            if misfit := rule.misfit(shape):
+            if misfit := rule._fault_in(shape):
                 raise ValueError(f"{rule.label}: {misfit}")
 
     @property
@@ -68,7 +67,8 @@ class Variant(BaseSudoku):
 
     @property
     def unknown_rules(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(r.name for r in self.rules if isinstance(r, UnknownRule)))
+        every = (each for rule in self.rules for each in rule._all_rules())
+        return tuple(dict.fromkeys(r.name for r in every if isinstance(r, UnknownRule)))
 
     @property
     def sides(self) -> tuple[int, int]:
@@ -104,10 +104,12 @@ class Variant(BaseSudoku):
         """The kinds of rule that it has, as "cage ×12", beyond rows, columns and usual boxes."""
         shape, usual = self.shape, range(1, max(self.shape.rows, self.shape.columns) + 1)
         kinds = Counter(rule.kind for rule in self.rules if not isinstance(rule, UnknownRule))
+        del kinds["extra-cells"]
         return [
             *[f"a {shape.rows}×{shape.columns} grid"] * (shape.rows != shape.columns),
             *[f"digits {shape.digits[0]} to {shape.digits[-1]}"] * (shape.digits != usual),
             *["no boxes"] * (not shape.regions),
+            *[f"{len(shape.extras)} extra cells in each solution"] * bool(shape.extras),
             *(f"{kind} ×{count}" if count > 1 else kind for kind, count in kinds.items()),
         ]
 
@@ -127,13 +129,18 @@ class Variant(BaseSudoku):
         return self.format(self.givens)
 
     def format(self, solution: Sequence[int | None]) -> str:
-        digits = self.shape.digits
+        digits, count = self.shape.digits, len(self.givens)
+        if self.shape.extras and len(solution) > count:
+            return f"{self.format(solution[:count])} + {' '.join(map(str, solution[count:]))}"
         if digits[-1] <= 9 and all(value is None or 0 <= value <= 9 for value in solution):
             return "".join("." if value is None else str(value) for value in solution)
         blank = "." if 0 in digits else "0"
         return " ".join(blank if value is None else str(value) for value in solution)
 
     def parse(self, text: str) -> Solution:
+        if self.shape.extras and " + " in text:
+            grid, extras = text.split(" + ", 1)
+            return *self.parse(grid), *map(int, extras.split())
         cells = text.split()
         if len(cells) < len(self.givens) and self.shape.digits[-1] <= 9:
             cells = "".join(cells)
@@ -143,7 +150,17 @@ class Variant(BaseSudoku):
         if variable < len(self.givens):
             row, column = divmod(variable, self.shape.columns)
             return str(Cell(row + 1, column + 1))
-        return self._built[1][variable]
+        if name := self._built[1].get(variable):
+            return name
+        return f"(helper {variable - len(self.givens) + 1} of {self._helpers.get(variable)})"
+
+    @cached_property
+    def _helpers(self) -> dict[int, str]:
+        """For each variable, the label of a constraint on it."""
+        return {x: each.label for each in self.model().constraints for x in each.scope}
+
+    def main_part(self, solution: Solution) -> Solution:
+        return solution[: len(self.givens)] if self.shape.extras else solution
 
     def to_dict(self) -> dict[str, Any]:
         shape = self.shape
@@ -158,23 +175,24 @@ class Variant(BaseSudoku):
         return {"givens": self.givens, "shape": self.shape}  # the Model is far larger
 
     def model(self) -> Model:
+        return self._decomposed
+
+    def full_model(self) -> Model:
         return self._built[0]
 
     @cached_property
-    def _built(self) -> tuple[Model, list[str]]:
-        builder = Builder(self.shape)
-        constraints = list(self._constraints(builder))
-        return Model(builder._domains, constraints, decisions=len(self.givens)), builder._names
+    def _decomposed(self) -> Model:
+        return self._built[0].decomposed()
 
-    def _constraints(self, builder: Builder) -> Iterator[Constraint]:
-        shape, cells = self.shape, range(len(self.givens))
-        for row in range(shape.rows):
-            line = cells[row * shape.columns :][: shape.columns]
-            yield AllDifferent(line, label=f"row {row + 1}")
-        for column in range(shape.columns):
-            yield AllDifferent(cells[column :: shape.columns], label=f"column {column + 1}")
-        for number, box in enumerate(shape.regions if shape.box else (), 1):
-            yield AllDifferent(builder.variables(box), label=f"box {number}")
+    @cached_property
+    def _built(self) -> tuple[Model, dict[int, str]]:
+        builder = Builder(self.shape)
+        decisions, constraints = len(builder._domains), list(self._constraints(builder))
+        return Model(builder._domains, constraints, decisions=decisions), builder._names
+
+    def _constraints(self, builder: Builder) -> Constraints:
+        shape = self.shape
+        yield from builder._houses()
         for rule in self.rules:
             yield from rule.constraints(builder)
         for cell, given in zip(shape.cells(), self.givens, strict=True):
@@ -184,16 +202,17 @@ class Variant(BaseSudoku):
     def fault(self, solution: Sequence[int]) -> str | None:
         """An unknown rule cannot be checked, so it is never the fault."""
         shape = self.shape
-        if len(solution) != len(self.givens):
-            return f"it has {len(solution)} cells, not {len(self.givens)}"
-        for cell, given, digit in zip(shape.cells(), self.givens, solution, strict=True):
+        cells = [*shape.cells(), *shape.extras]
+        if len(solution) != len(cells):
+            return f"it has {len(solution)} cells, not {len(cells)}"
+        for cell, given, digit in zip_longest(cells, self.givens, solution):
             if digit not in shape.digits:
                 return f"{cell} holds {digit!r}, not a digit of this grid"
             if given not in (None, digit):
                 return f"it changes the given {cell}={given} to {digit}"
         grid = Grid(shape, solution)
         broken = (f"it breaks {rule.label}" for rule in self.rules if not rule.holds(grid))
-        return self._repeat(solution) or next(broken, None)
+        return self._repeat(solution[: len(self.givens)]) or next(broken, None)
 
     def clash(self) -> str | None:
         """A row, column or box in which a given is repeated, in words, or None."""
@@ -206,7 +225,7 @@ class Variant(BaseSudoku):
     def _repeat(self, values: Sequence[int | None]) -> str | None:
         seen: set[tuple[str, int]] = set()
         for (row, column), digit in zip(self.shape.cells(), values, strict=True):
-            houses = [f"row {row}", f"column {column}"]
+            houses = [f"row {row}", f"column {column}"] * self.shape.is_latin
             if box := self.shape.box:
                 band, stack = (row - 1) // box[0], (column - 1) // box[1]
                 houses.append(f"box {band * (self.shape.columns // box[1]) + stack + 1}")

@@ -36,7 +36,8 @@ def picture_of(
         for cell in region:
             regions[shape.index(cell)] += (number,)
     digits = grid.givens if solution is None else [*solution, *[None] * count][:count]
-    faulty = () if solution is None or puzzle.check(solution) else _faulty_cells(grid, digits)
+    is_sound = solution is None or puzzle.check(solution)
+    faulty = () if is_sound else _faulty_cells(grid, digits, (solution or ())[count:])
     cells = [
         _shared_cell(
             "" if digit is None else names.get(digit, str(digit or "")),
@@ -50,17 +51,17 @@ def picture_of(
     return Picture(rows, legend=legend, marks=markings.marks, margin=markings.margin)
 
 
-def _faulty_cells(grid: Variant, digits: Sequence[int | None]) -> set[int]:
+def _faulty_cells(grid: Variant, digits: Sequence[int | None], extras: Sequence[int]) -> set[int]:
     shape, cells = grid.shape, range(len(digits))
     faulty = {cell for cell in cells if digits[cell] not in shape.digits}
     # A rule can check only a filled grid. A jigsaw's repeats are marked cell by cell, below.
-    if not faulty:
-        filled = Grid(shape, [digit or 0 for digit in digits])
+    if not faulty and sum(digit in shape.digits for digit in extras) >= len(shape.extras):
+        filled = Grid(shape, [*(digit or 0 for digit in digits), *extras])
         broken = [rule for rule in grid.rules if rule.kind != "jigsaw" and not rule.holds(filled)]
         faulty = {shape.index(cell) for rule in broken for cell in rule._cells()}
     rows = [cells[start : start + shape.columns] for start in cells[:: shape.columns]]
     regions = [list(map(shape.index, region)) for region in shape.regions]
-    for house in *rows, *zip(*rows, strict=True), *regions:
+    for house in *[*rows, *zip(*rows, strict=True)] * shape.is_latin, *regions:
         held = [digits[cell] for cell in house]
         faulty.update(cell for cell in house if held.count(digits[cell]) > 1)
     return faulty | {cell for cell in cells if grid.givens[cell] not in (None, digits[cell])}

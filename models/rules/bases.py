@@ -1,0 +1,117 @@
+"""What rules that look alike have in common: lines, cages, outside clues, and unmarked rules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+from ..core.constraints import Linear
+from ..core.marks import (
+    Disc,
+    Mark,
+    middle,
+)
+from ..families.sudoku.drawing import figures
+from ..families.sudoku.drawing.figures import Drawing
+from ..families.sudoku.rule import (
+    Builder,
+    Cell,
+    Cells,
+    Rule,
+    Shape,
+    capital,
+)
+
+
+def repeated(cells: Cells) -> str | None:
+    twice = [cell for index, cell in enumerate(cells) if cell in cells[:index]]
+    return f"it has {twice[0]} twice" if twice else None
+
+
+def listed(items: Iterable[object]) -> str:
+    return " ".join(map(str, items))
+
+
+def equal_sums(builder: Builder, groups: Iterable[Cells], label: str) -> Iterator[Linear]:
+    shortest, *others = sorted(map(builder.variables, groups), key=len) or [[]]
+    for group in others:
+        terms = [(1, cell) for cell in group] + [(-1, cell) for cell in shortest]
+        yield Linear(terms, at_least=0, at_most=0, label=label)
+
+
+class Unmarked(Rule):
+    """A rule of the whole grid, which its sentence in the legend states in full."""
+
+    _symmetry = "unordered"
+
+    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+        return Drawing()
+
+
+@dataclass(frozen=True)
+class Line(Rule):
+    """A rule on the cells of a line. By default it reads the same from either end."""
+
+    _symmetry = "reversible"
+    cells: Cells
+
+    def misfit(self, shape: Shape) -> str | None:
+        return None if self.cells else "it has no cells"
+
+    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+        return figures.line(self, self.kind, self.cells, *self._end_marks())
+
+    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+        if not self._letters:
+            return super().spell_out(tag_of)
+        return f"{capital(self.kind)} ({tag_of(self)}): {listed(self.cells)}"
+
+    def _end_marks(self) -> list[Mark]:
+        return []
+
+    def _circles(self) -> list[Mark]:
+        return [Disc("ring", middle(self.cells[end]), 40) for end in (0, -1)]
+
+    def _mirrored(self) -> list[tuple[Cell, Cell]]:
+        """The pairs of cells that lie as far from either end."""
+        return [(self.cells[n], self.cells[-1 - n]) for n in range(len(self.cells) // 2)]
+
+
+@dataclass(frozen=True)
+class Caged(Rule):
+    """A rule on the cells of a dashed cage. A sign before its clue tells its kind."""
+
+    _symmetry = "unordered"
+    _sign: ClassVar[str] = ""
+    cells: Cells
+
+    def misfit(self, shape: Shape) -> str | None:
+        return repeated(self.cells)
+
+    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+        return figures.cage(self, self.cells, self._sign + self._clue())
+
+    def _clue(self) -> str:
+        total = vars(self).get("total")
+        return "" if total is None else str(total)
+
+
+@dataclass(frozen=True)
+class OutsideClue(Rule):
+    """A number outside the grid. Its cells are those of its row or column, in order from it."""
+
+    _symmetry = "ordered"
+    _needs_grid = True
+    _sign: ClassVar[str] = ""
+    _number: ClassVar[str] = "total"
+    """The field that is printed."""
+    cells: Cells
+
+    def misfit(self, shape: Shape) -> str | None:
+        in_line = any(len(set(each)) == 1 for each in zip(*self.cells, strict=True))
+        distinct = len(set(self.cells)) == len(self.cells)
+        return None if in_line and distinct else "its cells must be those of a row or a column"
+
+    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+        return figures.outside(self, self.cells, shape, f"{self._sign}{vars(self)[self._number]}")

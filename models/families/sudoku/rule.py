@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 from ...core.constraints import AllDifferent, Constraint, Domain, Global, Literal, Table
 
 if TYPE_CHECKING:
-    from ...core.builder import ModelBuilder
+    from ...core.constraint_builder import ConstraintBuilder
     from .drawing.figures import Drawing
 
 _LARGEST_NUMBER = 10**9
@@ -154,11 +154,11 @@ class Builder:
         rows = product(self.shape.digits, repeat=len(variables))
         return Table(variables, [row for row in rows if allows(*row)], label=label)
 
-    def model(self, label: str) -> ModelBuilder:
-        """A ModelBuilder over the same variables. A rule fills it, and returns its constraints."""
-        from ...core.builder import ModelBuilder
+    def model(self, label: str) -> ConstraintBuilder:
+        """A ConstraintBuilder over the same variables. A rule fills it, and returns its constraints."""
+        from ...core.constraint_builder import ConstraintBuilder
 
-        model = ModelBuilder()
+        model = ConstraintBuilder()
         model.domains, model.label = self._domains, label
         return model
 

@@ -5,20 +5,28 @@ from __future__ import annotations
 import typing
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import Self
 
-from ..core.constraints import Clause, Constraint
+from ..core.constraints import Clause, Constraint, Literal
+from ..core.marks import (
+    Mark,
+    boxes,
+    middle,
+)
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import (
     Builder,
     Cell,
     Cells,
+    Constraints,
     Grid,
     Move,
     Rule,
     Shape,
 )
+from .bases import Line, listed
 
 
 @dataclass(frozen=True)
@@ -110,3 +118,56 @@ class Indexer(Rule):
 
     def draw(self, shape: Shape, tag: str) -> Drawing | None:
         return figures.shaded(([self.cell], f"i{self.by[0]}"))
+
+
+@dataclass(frozen=True)
+class Pointer(Rule):
+    """If `cell` holds N, the Nth of `cells` holds `digit`."""
+
+    kind = "pointer"
+    _symmetry = "ordered"
+    cell: Cell
+    cells: Cells
+    digit: int
+
+    def holds(self, grid: Grid) -> bool:
+        return dict(enumerate(grid.digits(self.cells), 1)).get(grid[self.cell]) == self.digit
+
+    def constraints(self, builder: Builder) -> Constraints:
+        for n in builder.shape.digits:
+            targets = [builder.literal(cell, self.digit) for cell in self.cells[n - 1 : n] if n]
+            yield Clause([~builder.literal(self.cell, n), *targets], label=self.label)
+
+    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+        return f"If {self.cell} is N, the Nth of these is {self.digit}: {listed(self.cells)}"
+
+
+@dataclass(frozen=True)
+class ValueIndexer(Line):
+    """If the second cell holds N, the first cell's digit is also N cells beyond the second."""
+
+    kind = "value-indexer"
+    _legend = (
+        "Value indexer ({tag}): if the cell after its square holds N, the square's digit is also N "
+        "cells further along the line from that cell."
+    )
+    _letters = "VI"
+    _symmetry = "ordered"
+
+    def misfit(self, shape: Shape) -> str | None:
+        return None if len(self.cells) > 2 else "it needs three cells"
+
+    def holds(self, grid: Grid) -> bool:
+        digit, distance, *others = grid.digits(self.cells)
+        return 1 <= distance <= len(others) and others[distance - 1] == digit
+
+    def constraints(self, builder: Builder) -> Constraints:
+        model, (value, distance, *others) = builder.model(self.label), builder.variables(self.cells)
+        model.clause(*(Literal(distance, n) for n in range(1, len(others) + 1)))
+        for (n, other), digit in product(enumerate(others, 1), builder.shape.digits):
+            model.implies([Literal(distance, n), Literal(value, digit)], Literal(other, digit))
+            model.implies([Literal(distance, n), Literal(other, digit)], Literal(value, digit))
+        return model.constraints
+
+    def _end_marks(self) -> list[Mark]:
+        return [boxes("ring", [middle(self.cells[0])], 72, 72)]

@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
+from typing import ClassVar
 
-from ..core.constraints import Constraint
+from ..constraints.regular import Regular
+from ..core.constraints import AllDifferent, Constraint, Literal, Table
+from ..core.marks import (
+    Mark,
+)
+from ..families.sudoku.drawing import figures
+from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import (
     Builder,
+    Constraints,
     Grid,
+    Rule,
     Shape,
 )
-from .bases import Line, equal_sums
+from .bases import Line, equal_sums, repeated
 
 
 @dataclass(frozen=True)
@@ -64,3 +73,124 @@ class ZipperLine(Line):
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
         half, odd = divmod(len(self.cells), 2)
         return equal_sums(builder, [*self._mirrored(), *[(self.cells[half],)] * odd], self.label)
+
+
+@dataclass(frozen=True)
+class DoubleArrow(Line):
+    """The inner digits have the same total as the two at the ends."""
+
+    kind = "double-arrow"
+    _legend = "Double arrow ({tag}): the digits between its two circles add up to those in them."
+    _letters = "DA"
+
+    def misfit(self, shape: Shape) -> str | None:
+        return None if len(self.cells) > 2 else "it needs a cell between its ends"
+
+    def holds(self, grid: Grid) -> bool:
+        first, *inner, last = grid.digits(self.cells)
+        return first + last == sum(inner)
+
+    def constraints(self, builder: Builder) -> Constraints:
+        return equal_sums(builder, [(self.cells[0], self.cells[-1]), self.cells[1:-1]], self.label)
+
+    def _end_marks(self) -> list[Mark]:
+        return self._circles()
+
+
+@dataclass(frozen=True)
+class SumLine(Line):
+    """The line can be cut into stretches that each add up to `total`.
+
+    If it is `closed`, its last cell joins its first, and a stretch may run across the joint.
+    """
+
+    kind = "sum-line"
+    _legend = "Sum line ({tag}): the line can be cut into stretches that each add up to {total}."
+    _letters = "SL"
+    total: int
+    closed: bool = False
+
+    def misfit(self, shape: Shape) -> str | None:
+        return super().misfit(shape) if 1 <= self.total <= 99 else "its total must be 1 to 99"
+
+    def holds(self, grid: Grid) -> bool:
+        digits = grid.digits(self.cells)
+        cuts = set(range(self.total, sum(digits) + 1, self.total))
+        return sum(digits) % self.total == 0 and any(
+            cuts <= set(accumulate(digits[start:] + digits[:start]))
+            for start in range(len(digits) if self.closed else 1)
+        )
+
+    def constraints(self, builder: Builder) -> Constraints:
+        """The state is how much the stretch has so far."""
+        total, digits, cells = self.total, builder.shape.digits, builder.variables(self.cells)
+        steps = [(n, d, (n + d) % total) for n in range(total) for d in digits if n + d <= total]
+        if not self.closed:
+            return [Regular(cells, steps, 0, [0], label=self.label)]
+        names = (f"(the total before {cell} in {self.label})" for cell in self.cells)
+        states = [builder.auxiliary(range(total), name) for name in names]
+        links = zip(states, cells, states[1:] + states[:1], strict=True)
+        return [Table(link, steps, label=self.label) for link in links]
+
+    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+        return figures.line(self, self.kind, self.cells, closed=self.closed)
+
+    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+        return super().spell_out(tag_of) + ", and round to the start" * self.closed
+
+
+@dataclass(frozen=True)
+class Lunchbox(Line):
+    """The digits differ, and those between the lowest and the highest add up to `total`."""
+
+    kind = "lunchbox"
+    _legend = (
+        "Lunchbox: the digits in a straight cage marked L differ, and those between its lowest and "
+        "its highest add up to its number."
+    )
+    _sign: ClassVar[str] = "L"
+    total: int
+
+    def misfit(self, shape: Shape) -> str | None:
+        return repeated(self.cells) if len(self.cells) > 1 else "it needs two cells"
+
+    def holds(self, grid: Grid) -> bool:
+        digits = grid.digits(self.cells)
+        start, end = sorted([digits.index(min(digits)), digits.index(max(digits))])
+        return grid.differ(self.cells) and sum(digits[start + 1 : end]) == self.total
+
+    def constraints(self, builder: Builder) -> Constraints:
+        """An automaton reads, for each cell, -1 if it is a crust and otherwise its digit."""
+        model, digits = builder.model(self.label), builder.shape.digits
+        cells, layers = (
+            builder.variables(self.cells),
+            model.variables(len(self.cells), [-1, *digits]),
+        )
+        model.add(AllDifferent(cells, label=self.label))
+        held = {d: model.any_of(Literal(cell, d) for cell in cells) for d in digits}
+        for digit in digits:
+            below = model.any_of(held[d] for d in digits if d < digit)
+            above = model.any_of(held[d] for d in digits if d > digit)
+            for cell, layer in zip(cells, layers, strict=True):
+                here, inner = Literal(cell, digit), Literal(layer, digit)
+                model.implies([here, below, above], inner)
+                model.implies([here], inner, Literal(layer, -1))
+                for needed in here, below, above:
+                    model.implies([inner], needed)
+
+        def step(state: tuple[int, int], layer: int) -> tuple[int, int] | None:
+            crusts, total = state
+            crusts, total = (
+                (crusts + 1, total) if layer < 0 else (crusts, total + layer * (crusts == 1))
+            )
+            return (crusts, total) if crusts <= 2 and total <= self.total else None
+
+        end = 2, self.total
+        automaton = Regular.from_function(
+            layers, [-1, *digits], (0, 0), step, end.__eq__, label=self.label
+        )
+        return [*model.constraints, automaton]
+
+    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+        is_straight = len(figures.steps(self.cells)) == 1
+        return figures.cage(self, self.cells, f"{self._sign}{self.total}") if is_straight else None

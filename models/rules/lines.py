@@ -10,6 +10,7 @@ from itertools import combinations, pairwise
 from ..core.constraints import AllDifferent, Clause, Constraint
 from ..core.marks import (
     Disc,
+    Lines,
     Mark,
     middle,
 )
@@ -17,6 +18,7 @@ from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import (
     Builder,
+    Constraints,
     Grid,
     Shape,
 )
@@ -194,3 +196,106 @@ class EntropicLine(Line):
             f"Entropic line ({tag}): of any three cells in a row on the line, no two are from the "
             f"same group: {' / '.join(map(listed, self._groups(shape)))}."
         )
+
+
+@dataclass(frozen=True)
+class ModularLine(Line):
+    """No `modulus` cells in a row on the line have two digits with the same remainder."""
+
+    kind = "modular-line"
+    _legend = (
+        "Modular line ({tag}): any {modulus} cells in a row on the line leave different remainders "
+        "when divided by {modulus}."
+    )
+    _letters = "M"
+    modulus: int = 3
+
+    def misfit(self, shape: Shape) -> str | None:
+        return super().misfit(shape) if 1 <= self.modulus <= 99 else "its modulus must be 1 to 99"
+
+    def holds(self, grid: Grid) -> bool:
+        remainders = [digit % self.modulus for digit in grid.digits(self.cells)]
+        windows = (remainders[n : n + self.modulus] for n in range(len(remainders)))
+        return all(len(set(window)) == len(window) for window in windows)
+
+    def constraints(self, builder: Builder) -> Constraints:
+        modulus = self.modulus
+        for apart in range(1, modulus + 1):
+            # The remainders come round again in the same order.
+            def allows(a: int, b: int, alike: bool = apart == modulus) -> bool:
+                return ((a - b) % modulus == 0) == alike
+
+            for pair in zip(self.cells, self.cells[apart:], strict=False):
+                yield builder.table(pair, allows, self.label)
+
+
+@dataclass(frozen=True)
+class Nabner(Line):
+    """No two digits anywhere on the line are equal or consecutive."""
+
+    kind = "nabner"
+    _legend = "Nabner ({tag}): no two digits anywhere on the line are equal or consecutive."
+    _letters = "N"
+    _symmetry = "unordered"
+
+    def misfit(self, shape: Shape) -> str | None:
+        return "it has more than 99 cells" if len(self.cells) > 99 else super().misfit(shape)
+
+    def holds(self, grid: Grid) -> bool:
+        return all(b > a + 1 for a, b in pairwise(sorted(grid.digits(set(self.cells)))))
+
+    def constraints(self, builder: Builder) -> Constraints:
+        for pair in combinations(dict.fromkeys(self.cells), 2):
+            yield builder.table(pair, lambda a, b: abs(a - b) > 1, self.label)
+
+
+@dataclass(frozen=True)
+class LockoutLine(Line):
+    """The ends differ by at least `difference`, and the inner digits lie outside their range."""
+
+    kind = "lockout-line"
+    _legend = (
+        "Lockout line ({tag}): the digits in its diamonds differ by at least {difference}, and its "
+        "other digits are above both or below both."
+    )
+    _letters = "L"
+    difference: int = 4
+
+    def misfit(self, shape: Shape) -> str | None:
+        return super().misfit(shape) if self.difference > 0 else "its difference must be at least 1"
+
+    def holds(self, grid: Grid) -> bool:
+        digits = grid.digits(self.cells)
+        low, high = sorted([digits[0], digits[-1]])
+        locked = range(low, high + 1)
+        return len(locked) > self.difference and not any(d in locked for d in digits[1:-1])
+
+    def constraints(self, builder: Builder) -> Constraints:
+        def allows(a: int, inner: int, b: int) -> bool:
+            return abs(a - b) >= self.difference and (inner - a) * (inner - b) > 0
+
+        first, last = self.cells[0], self.cells[-1]
+        yield builder.table([first, last], lambda a, b: abs(a - b) >= self.difference, self.label)
+        for cell in self.cells[1:-1]:
+            yield builder.table([first, cell, last], allows, self.label)
+
+    def _end_marks(self) -> list[Mark]:
+        ends = middle(self.cells[0]), middle(self.cells[-1])
+        diamonds = [[(x - 46, y), (x, y - 46), (x + 46, y), (x, y + 46)] for x, y in ends]
+        return [Lines("ring", diamonds, closed=True)]
+
+
+@dataclass(frozen=True)
+class SequenceLine(Line):
+    """The digits change by the same amount at each step, which may be 0."""
+
+    kind = "sequence-line"
+    _legend = "Sequence line ({tag}): the digits rise or fall in equal steps, or are all the same."
+    _letters = "SQ"
+
+    def holds(self, grid: Grid) -> bool:
+        return len({b - a for a, b in pairwise(grid.digits(self.cells))}) <= 1
+
+    def constraints(self, builder: Builder) -> Constraints:
+        for three in zip(self.cells, self.cells[1:], self.cells[2:], strict=False):
+            yield builder.table(three, lambda a, b, c: a + c == 2 * b, self.label)

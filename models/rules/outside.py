@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
-from itertools import accumulate
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
 from typing import ClassVar
 
 from ..constraints.regular import Regular
@@ -16,6 +16,7 @@ from ..families.sudoku.rule import (
     Shape,
 )
 from .bases import OutsideClue
+from .copies import Pointer
 
 
 @dataclass(frozen=True)
@@ -123,3 +124,63 @@ class Skyscraper(OutsideClue):
 
         cells, start = builder.variables(self.cells), (self._ground, 0)
         yield Regular.from_function(cells, shape.digits, start, step, accepts, label=self.label)
+
+
+@dataclass(frozen=True)
+class ParkSkyscraper(Skyscraper):
+    """As Skyscraper, but a 0 is a park, which is never counted."""
+
+    kind = "park-skyscraper"
+    _legend = (
+        "Skyscraper with parks: a number after p counts the digits, from that side, that are above "
+        "0 and higher than all before them."
+    )
+    _sign = "p"
+    _ground: ClassVar[int] = 0
+
+    def holds(self, grid: Grid) -> bool:
+        return len(set(accumulate(grid.digits(self.cells), max)) - {0}) == self.count
+
+
+@dataclass(frozen=True)
+class HiddenSkyscraper(OutsideClue):
+    """The first digit that is lower than one before it is `digit`."""
+
+    kind = "hidden-skyscraper"
+    _legend = (
+        "Hidden skyscraper: a number after h is the first digit, from that side, that is lower "
+        "than the one before it."
+    )
+    _sign, _number = "h", "digit"
+    digit: int
+
+    def holds(self, grid: Grid) -> bool:
+        hidden = [digit for before, digit in pairwise(grid.digits(self.cells)) if digit < before]
+        return hidden[:1] == [self.digit]
+
+    def constraints(self, builder: Builder) -> Constraints:
+        digits, is_latin = builder.shape.digits, builder.shape.is_latin
+        start, found = -1, -2  # any other state is the tallest so far
+        shown = [digit for digit in digits if digit != self.digit or not is_latin]
+        steps = [(top, d, d) for top in (start, *digits) for d in shown if d >= top + is_latin]
+        steps += [(top, self.digit, found) for top in digits if top > self.digit]
+        steps += [(found, digit, found) for digit in shown]
+        yield Regular(builder.variables(self.cells), steps, start, [found], label=self.label)
+
+
+@dataclass(frozen=True)
+class NumberedRoom(OutsideClue):
+    """If the first digit is N, the Nth is `digit`."""
+
+    kind = "numbered-room"
+    _legend = "Numbered room: a number after n is the Nth digit from that side, N being the first."
+    _sign, _number = "n", "digit"
+    digit: int
+
+    def holds(self, grid: Grid) -> bool:
+        digits = grid.digits(self.cells)
+        return 1 <= digits[0] <= len(digits) and digits[digits[0] - 1] == self.digit
+
+    def constraints(self, builder: Builder) -> Constraints:
+        for clause in Pointer(self.cells[0], self.cells, self.digit).constraints(builder):
+            yield replace(clause, label=self.label)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Self
 
-from ..core.constraints import AllDifferent, Constraint, Linear
+from ..core.constraints import AllDifferent, Constraint, Linear, Literal
 from ..core.marks import (
     Disc,
     Lines,
@@ -20,13 +21,16 @@ from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import (
     Builder,
+    Cell,
     Cells,
+    Constraints,
     Grid,
     Move,
     Rule,
     Shape,
 )
-from .bases import Caged, repeated
+from .bases import Caged, equal_sums, repeated
+from .line_sums import Lunchbox
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,8 @@ class Cage(Caged):
             yield Linear.sum(cells, equals=self.total, label=self.label)
 
     def explain(self, shape: Shape, tag: str) -> str:
-        signs = sorted({rule._sign for rule in shape.rules if isinstance(rule, Caged)} - {""})
+        cages = [rule for rule in shape.rules if isinstance(rule, Caged | Lunchbox)]
+        signs = sorted({rule._sign for rule in cages} - {""})
         cage = f"cage with no {' or '.join(signs)}" if signs else "dashed cage"
         return f"Cage: the digits in a {cage} differ, and add up to its number if it has one."
 
@@ -130,3 +135,90 @@ class Arrow(Rule):
 
     def moved(self, move: Move) -> Self:
         return type(self)(tuple(map(move, self.bulb)), tuple(sorted(map(move, self.shaft))))
+
+
+@dataclass(frozen=True)
+class WeightedSum(Rule):
+    """The digits, each times its weight, add up to `total`."""
+
+    kind = "weighted-sum"
+    _symmetry = "ordered"
+    cells: Cells
+    weights: tuple[int, ...]
+    total: int
+
+    def misfit(self, shape: Shape) -> str | None:
+        return None if len(self.cells) == len(self.weights) else "each cell needs one weight"
+
+    def holds(self, grid: Grid) -> bool:
+        return sum(weight * grid[cell] for cell, weight in self._terms()) == self.total
+
+    def constraints(self, builder: Builder) -> Constraints:
+        terms = [(weight, builder.variable(cell)) for cell, weight in self._terms()]
+        yield Linear(terms, at_least=self.total, at_most=self.total, label=self.label)
+
+    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+        terms = [
+            f"{'-' if n < 0 else '+'} {f'{abs(n)}×' * (abs(n) != 1)}{c}" for c, n in self._terms()
+        ]
+        return f"{' '.join(terms).removeprefix('+ ') or 0} = {self.total}"
+
+    def moved(self, move: Move) -> Self:
+        terms = sorted((move(cell), weight) for cell, weight in self._terms())
+        return replace(self, cells=[cell for cell, _ in terms], weights=[n for _, n in terms])
+
+    def _terms(self) -> Iterator[tuple[Cell, int]]:
+        return zip(self.cells, self.weights, strict=True)
+
+
+@dataclass(frozen=True)
+class EqualSums(Rule):
+    """Each of the groups has the same total."""
+
+    kind = "equal-sums"
+    _symmetry = "unordered"
+    groups: tuple[Cells, ...]
+
+    def misfit(self, shape: Shape) -> str | None:
+        return None if self.groups and all(self.groups) else "it needs groups of cells"
+
+    def holds(self, grid: Grid) -> bool:
+        return len({sum(grid.digits(group)) for group in self.groups}) == 1
+
+    def constraints(self, builder: Builder) -> Constraints:
+        return equal_sums(builder, self.groups, self.label)
+
+    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+        return " = ".join(" + ".join(map(str, group)) for group in self.groups)
+
+
+@dataclass(frozen=True)
+class RellikCage(Caged):
+    """The digits differ, and no choice of one or more of them adds up to `total`."""
+
+    kind = "rellik-cage"
+    _legend = (
+        "Rellik cage: the digits in a cage marked ≠ differ, and no choice of one or more of them "
+        "adds up to its number."
+    )
+    _sign = "≠"
+    total: int
+
+    def misfit(self, shape: Shape) -> str | None:
+        return "it takes up to 16 digits" if len(shape.digits) > 16 else super().misfit(shape)
+
+    def holds(self, grid: Grid) -> bool:
+        totals = set[int]()
+        for digit in grid.digits(self.cells):
+            totals |= {digit, *(digit + total for total in totals)}
+        return grid.differ(self.cells) and self.total not in totals
+
+    def constraints(self, builder: Builder) -> Constraints:
+        model, cells = builder.model(self.label), builder.variables(self.cells)
+        model.add(AllDifferent(cells, label=self.label))
+        held = {d: model.any_of(Literal(cell, d) for cell in cells) for d in builder.shape.digits}
+        for size in range(1, len(cells) + 1):
+            for choice in combinations(held, size):
+                if sum(choice) == self.total:
+                    model.clause(*(~held[digit] for digit in choice))
+        return model.constraints

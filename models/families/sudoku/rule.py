@@ -155,7 +155,7 @@ class Builder:
         return Table(variables, [row for row in rows if allows(*row)], label=label)
 
     def model(self, label: str) -> ConstraintBuilder:
-        """A ConstraintBuilder over the same variables. A rule fills it, and returns its constraints."""
+        """A ConstraintBuilder on the same variables. A rule fills it and returns its list."""
         from ...core.constraint_builder import ConstraintBuilder
 
         model = ConstraintBuilder()

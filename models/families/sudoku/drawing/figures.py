@@ -70,11 +70,16 @@ def middles(thing: Hashable, cells: Sequence[Place], forks: bool) -> dict[Hashab
 
 
 def line(
-    thing: Hashable, kind: str, cells: Sequence[Place], *more: Mark, forks: bool = False
+    thing: Hashable,
+    kind: str,
+    cells: Sequence[Place],
+    *more: Mark,
+    forks: bool = False,
+    closed: bool = False,
 ) -> Drawing | None:
-    if not is_path(cells):
+    if not is_path(path := [*cells, *cells[: int(closed)]]) or (closed and len(cells) < 3):
         return None
-    points = list(map(middle, cells))
+    points = list(map(middle, path))
     return Drawing(
         [Lines(f"line {kind}", [points]), *more],
         middles(kind if forks else thing, cells, forks),

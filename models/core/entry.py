@@ -35,6 +35,10 @@ class Entry:
     """The cost of its best solution, if the input gives it."""
     warning: str = ""
     """What a verdict may not cover, such as drawings or text that could state a further rule."""
+    unread_drawings: str = ""
+    """The drawings that `warning` names. Rules that they stand for would change the verdict."""
+    text_warning: str = ""
+    """The part of `warning` that is needless once the answer key is the only solution."""
     parameters: Mapping[str, int | float | str] = field(default_factory=dict, hash=False)
     """The user's own facts about it, such as how it was generated. `report --by` takes each."""
     sha256: str = field(default="", compare=False)

@@ -13,6 +13,7 @@ from ..core.constraint_builder import ConstraintBuilder
 from ..core.constraints import AllDifferent, Clause, Constraint, Global, Linear, Literal, Table
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import (
+    LAYOUTS,
     MOST_EXTRAS,
     Builder,
     Constraints,
@@ -23,7 +24,6 @@ from ..families.sudoku.rule import (
 )
 
 MOST_DEPTH = 50
-_LAYOUTS = "jigsaw", "extra-cells", "repeats-allowed"
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class _Composite(Rule):
 
     def misfit(self, shape: Shape) -> str | None:
         for rule in self.rules:
-            if rule.kind in _LAYOUTS:
+            if rule.kind in LAYOUTS:
                 return f"{rule.kind} cannot be inside another rule"
             if reason := rule._fault_in(shape):
                 return f"{rule.label}: {reason}"

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from ...solvers.runner.pool import Pool
 
 DEFAULT_TIME_LIMIT = 60.0
+KeyCheck = Literal["fits", "wrong", "unchecked"]
+_FAULTY = Verdict.MULTIPLE, Verdict.NONE
 
 
 @dataclass(frozen=True)
@@ -64,13 +66,18 @@ class Answer(EntryReport):
     message: str = ""
     disputed: bool = False
     """Whether a solver was wrong, or solvers disagreed."""
-    answer_key: Literal["fits", "wrong", "unchecked"] | None = None
+    answer_key: KeyCheck | None = None
     """The check of the input's own solutions, if any. An unknown rule prevents it."""
 
     @property
     def complete(self) -> bool:
         """Whether `count` is all the solutions; after an optimisation, whether it was proved."""
         return self.stop is Stop.COMPLETE
+
+    @property
+    def lacks_drawings(self) -> bool:
+        """Whether it is faulty as it was read, but has drawings that may stand for more rules."""
+        return bool(self.entry.unread_drawings) and self.verdict in _FAULTY
 
     @property
     def solution(self) -> Solution | None:
@@ -156,8 +163,14 @@ def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) 
         if best.stop in (Stop.COMPLETE, Stop.LIMIT) or _is_bare_count(best):
             best = replace(best, stop=Stop.ERROR, count=len(best.solutions))
 
-    key_faults = [fault for key in keys if (fault := puzzle.fault(key))]
+    key_faults, answer_key = _check_keys(puzzle, keys, best)
     notes += [f"the solution given with it is wrong: {fault}" for fault in key_faults]
+    if best.verdict is Verdict.UNIQUE and answer_key == "fits" and entry.text_warning:
+        warning = entry.warning.replace(entry.text_warning, "").removeprefix("; ")
+        entry = replace(entry, warning=warning, text_warning="")
+    finding = _finding(puzzle, query, best)
+    if entry.unread_drawings and best.verdict in _FAULTY:
+        finding = f"its drawings were not read ({entry.unread_drawings}); without them, {finding}"
     if best.verdict is Verdict.OPTIMAL and entry.known_cost not in (None, best.cost):
         notes.append(f"the input gives a cost of {entry.known_cost}, not {best.cost}")
     return Answer(
@@ -168,10 +181,28 @@ def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) 
         count=best.count,
         cost=puzzle.cost(best.solutions[0]) if best.solutions else None,
         bound=best.bound,
-        message="; ".join(filter(None, [_finding(puzzle, query, best), *notes])),
+        message="; ".join(filter(None, [finding, *notes])),
         disputed=disputed,
-        answer_key="wrong" if key_faults else "fits" if keys else None,
+        answer_key=answer_key,
     )
+
+
+def _check_keys(
+    puzzle: Puzzle, keys: Sequence[Solution], found: Outcome
+) -> tuple[list[str], KeyCheck | None]:
+    """A key that has only the main part of a solution is checked against those that were found."""
+    faults, is_open = list[str](), False
+    starts = set(map(puzzle.main_part, found.solutions)) if keys else set()
+    for key in keys:
+        if key in starts or not (fault := puzzle.fault(key)):
+            continue
+        if puzzle.main_part((*key, 0)) != key:
+            faults.append(fault)
+        elif found.complete and found.count == len(found.solutions):
+            faults.append("no solution starts with it")
+        else:
+            is_open = True
+    return faults, "wrong" if faults else "unchecked" if is_open else "fits" if keys else None
 
 
 def _cheapest(puzzle: Puzzle, outcomes: list[Outcome]) -> Outcome:

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 _LARGEST_NUMBER = 10**9
 _EXTRA_ROW = -1000
 MOST_EXTRAS = 2000
+LAYOUTS = "jigsaw", "extra-cells", "repeats-allowed"
+"""The kinds of rule that also change the Shape."""
 KINDS: dict[str, type[Rule]] = {}
 """Every rule that has been defined, by its `kind`."""
 

@@ -1,4 +1,4 @@
-"""Variants from f-puzzles, SudokuPad and Interactive Sudoku Solver (ISS), read offline.
+"""Variants from f-puzzles, SudokuPad, Sudoku Maker and Interactive Sudoku Solver (ISS).
 
 Other packages use nothing in it.
 """
@@ -14,7 +14,7 @@ from .....core.reader import Document, Reader
 from .....core.wording import printable
 from .....formats.readers import read_stranger
 from .....formats.text import LINE_END
-from .detect import is_fpuzzles, is_link, lists_cages_or_regions, wrapped_puzzle
+from .detect import is_fpuzzles, is_link, is_sudoku_maker, lists_cages_or_regions, wrapped_puzzle
 
 
 def read_link(text: str, source: str) -> Entry:
@@ -31,7 +31,9 @@ def read_variant_json(data: Mapping[str, Any], source: str) -> Entry | None:
     if not isinstance(data, Mapping) or data.get("format") == "puzzlebench":
         return None
     inner = wrapped_puzzle(data)
-    if inner is None and not is_fpuzzles(data) and not lists_cages_or_regions(data):
+    if inner is None and not (
+        is_fpuzzles(data) or is_sudoku_maker(data) or lists_cages_or_regions(data)
+    ):
         return None
     from .unwrap import name_of, parse_record
 

@@ -37,6 +37,9 @@ _WORDS = (
 )
 _CONSTRAINT = re.compile(rf"\.(?:(?:{_WORDS})\b|[A-Z]{{1,2}}[a-z]{{2}}[A-Za-z]*~)|~[Rr]\w[Cc]\w")
 _CONTINUATION = re.compile(r".*~|(?:\.{1,2}[A-Z][a-z][A-Za-z]*)*\.?$")
+ARROW_KILLER = re.compile(r"(?=(?:[^<>^v]*[<>^v]){9})[0-9A-Za-j<>^v`',.]{81}$")
+CODED_KILLER = re.compile(r"3x3:d?:k:[0-9:]*$")
+_JIGSAW_SIZES = {times * size**2: size for size in range(4, 10) for times in (1, 2)}
 _URL = re.compile(r"https?://\S+")
 _SEPARATOR = re.compile(r'[,;\t"]')
 _ONCE = re.compile(rf"\.(?:Shape|Jigsaw|{_WORDS})\b|~R\wC\w_")
@@ -53,6 +56,8 @@ def is_link(text: str) -> bool:
     text = text.strip()
     if GAME_ID.match(text) or is_solo(text) or (_URL.fullmatch(text) and "greenend.org.uk" in text):
         return True  # its commas separate nothing
+    if ARROW_KILLER.match(text) or CODED_KILLER.match(text) or jigsaw_regions(text):
+        return True
     if not text.startswith((".", "#")):
         return bool(LINK.match(text)) and "\n" not in text and not _SEPARATOR.search(text)
     if len(text) > MAX_CHARACTERS and "\n" in text:
@@ -66,6 +71,27 @@ def is_link(text: str) -> bool:
         and not any(map(_SEPARATOR.search, lines))
         and not _is_list(lines)
     )
+
+
+def jigsaw_regions(text: str) -> list[list[tuple[int, int]]]:
+    """The regions that a line ends with, after any givens; none unless they are connected."""
+    size = _JIGSAW_SIZES.get(len(text), 0)
+    givens, layout = text[: -(size**2)], text[-(size**2) :]
+    if not (size and layout.isalnum() and layout[0] in layout[1] + layout[size]):
+        return []
+    if givens.strip(".0123456789") or set(Counter(layout).values()) != {size}:
+        return []
+    from ...drawing.figures import is_connected
+
+    regions: dict[str, list[tuple[int, int]]] = {}
+    for place, symbol in enumerate(layout):
+        regions.setdefault(symbol, []).append((place // size + 1, place % size + 1))
+    return list(regions.values()) if all(map(is_connected, regions.values())) else []
+
+
+def is_sudoku_maker(data: object) -> bool:
+    puzzle = data.get("puzzle") if isinstance(data, Mapping) and "formatVersion" in data else None
+    return isinstance(puzzle, Mapping)
 
 
 def is_solo(text: str) -> bool:

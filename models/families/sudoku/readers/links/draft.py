@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from ..... import rules
 from .....core.entry import Entry
 from .....core.wording import printable
 from ...classic import Box
-from ...rule import Cell, Cells, Rule, UnknownRule
+from ...rule import LAYOUTS, Cell, Cells, Rule, Shape, UnknownRule
 from ...variant import Variant
 
 MAX_RULES, MAX_CELLS, MAX_RULE_CELLS = 10_000, 100_000, 1_000
@@ -43,10 +44,12 @@ class Draft:
         self.solutions: list[tuple[int, ...]] = []
         self.unknown: dict[str, None] = {}
         self.unread: list[str] = []
-        """Drawings and text that may state a rule."""
+        """Drawings that may state a rule."""
+        self.unread_text: list[str] = []
         self.remarks: list[str] = []
+        self.is_latin = True
         self.checkable = True
-        """False if even rows and columns may repeat digits, so that `check` would mislead."""
+        """False if even its rows and columns are in doubt, so that `check` would mislead."""
         self._rules: list[tuple[str, Rule]] = []
         self._cells = self._parts = 0
 
@@ -65,7 +68,7 @@ class Draft:
             raise ValueError(f"the rules name more than {MAX_CELLS:,} cells in all")
         if not listed:
             raise ValueError("it has no cells")
-        if outside := [cell for cell in listed if cell not in self]:
+        if outside := [cell for cell in listed if cell not in self and not cell.is_extra]:
             raise ValueError(f"{outside[0]} is outside the {self.rows}×{self.columns} grid")
         return listed
 
@@ -80,8 +83,7 @@ class Draft:
     @contextmanager
     def part(self, name: str, place: str = "") -> Iterator[None]:
         """A context for parsing one constraint, which names it in any error."""
-        self._parts += 1
-        _limit(self._parts)
+        self.count_part()
         try:
             yield
         except Unsupported as reason:
@@ -89,8 +91,16 @@ class Draft:
         except ValueError as error:
             raise ValueError(f"{place or name}: {error}") from None
 
-    def add(self, name: str, rules: Iterable[Rule]) -> None:
-        for rule in rules:
+    def count_part(self) -> None:
+        self._parts += 1
+        _limit(self._parts)
+
+    def allow_repeats(self) -> None:
+        self.is_latin = False
+        self.add("repeats", [rules.RepeatsAllowed()])
+
+    def add(self, name: str, found: Iterable[Rule]) -> None:
+        for rule in found:
             self._rules.append((name, rule))
             _limit(len(self._rules))
 
@@ -130,30 +140,37 @@ class Draft:
         first = 10 if re.search("[1-9]", text) else 1
         return [ord(c) - ord("A") + first if "A" <= c <= "Z" else c for c in text]
 
+    def shape(self) -> Shape:
+        """The grid, with only those of the rules that lay it out."""
+        layout = [rule for _, rule in self._rules if rule.kind in LAYOUTS]
+        return self._variant([None] * (self.rows * self.columns), layout).shape
+
     def entry(self, source: str) -> Entry:
-        blank = [None] * (self.rows * self.columns)
-        regions = [rule for _, rule in self._rules if rule.kind == "jigsaw"]
-        shape = self._variant(blank, regions).shape
-        rules = []
+        shape, kept = self.shape(), list[Rule]()
         for name, rule in self._rules:
-            if misfit := rule.misfit(shape):
+            if misfit := rule._fault_in(shape):
                 self.refuse(name, f"({misfit})")
             else:
-                rules.append(rule)
-        givens = list(map(self.givens.get, self.cells())) if self.checkable else blank
-        puzzle = self._variant(givens, [*rules, *map(UnknownRule, self.unknown)])
-        unread = "; ".join(dict.fromkeys(self.unread))
-        warnings = [f"the verdict covers only the listed rules, and not: {unread}"] * bool(unread)
+                kept.append(rule)
+        givens = [self.givens.get(cell) if self.checkable else None for cell in self.cells()]
+        puzzle = self._variant(givens, [*kept, *map(UnknownRule, self.unknown)])
+        drawings, text = (
+            "; ".join(dict.fromkeys(each)) for each in (self.unread, self.unread_text)
+        )
+        unread = "; ".join(filter(None, [drawings, text]))
+        warning = f"the verdict covers only the listed rules, and not: {unread}" * bool(unread)
         return Entry(
             source=source,
             puzzle=puzzle.simplest(),
             name=self.name,
             known_solutions=tuple(self.solutions) if self.checkable else (),
-            warning=printable("; ".join(warnings + self.remarks)),
+            warning=printable("; ".join(filter(None, [warning, *self.remarks]))),
+            unread_drawings=printable(drawings),
+            text_warning=printable(f"; {text}" if drawings else warning) if text else "",
         )
 
-    def _variant(self, givens: Iterable[int | None], rules: Iterable[Rule]) -> Variant:
-        return Variant(givens, rules, box=self.box, digits=self.digits, columns=self.columns)
+    def _variant(self, givens: Iterable[int | None], kept: Iterable[Rule]) -> Variant:
+        return Variant(givens, kept, box=self.box, digits=self.digits, columns=self.columns)
 
 
 def _limit(count: int) -> None:
@@ -190,6 +207,44 @@ def distinct(cells: Cells) -> Cells:
     return cells
 
 
+def is_loop(line: Cells) -> bool:
+    """Whether it is drawn closed: it ends where it starts, and passes no other cell twice."""
+    return len(line) > 3 and line[0] == line[-1] and len(set(line)) == len(line) - 1
+
+
+def opened(line: Cells) -> Cells:
+    """Its cells, for a rule that takes no account of their order."""
+    return distinct(line[:-1] if is_loop(line) else line)
+
+
+def region_sum_line(draft: Draft, line: Cells) -> Rule:
+    """A loop is cut where it crosses a border, so that each stretch stays whole."""
+    cells, cuts = opened(line), list[int]()
+    if is_loop(line):
+        region = {cell: n for n, each in enumerate(draft.shape().regions) for cell in each}.get
+        cuts = [n for n, cell in enumerate(cells) if region(cell) != region(cells[n - 1])]
+    cut = min(cuts, default=0)
+    return rules.RegionSumLine(cells[cut:] + cells[:cut])
+
+
+def lockout_line(draft: Draft, line: Cells) -> Rule:
+    """Programs agree on the difference of its ends only for the usual digits."""
+    if draft.digits != range(1, 10):
+        raise Unsupported("with digits other than 1 to 9")
+    return rules.LockoutLine(distinct(line))
+
+
+def look_and_say(cells: Cells, clue: object) -> Rule:
+    """The clue 1203 means one 2 and no 3."""
+    if not re.fullmatch("(?:[0-9]{2}){1,10}", text := str(clue).strip()):
+        raise Unsupported(f"with the clue {clue!r:.20}")
+    counts = {int(digit): int(count) for count, digit in zip(text[::2], text[1::2], strict=True)}
+    if 2 * len(counts) < len(text):
+        raise Unsupported("that counts a digit twice")
+    digits = tuple(digit for digit, count in counts.items() for _ in range(count))
+    return rules.LookAndSay(cells, digits, tuple(d for d, count in counts.items() if not count))
+
+
 def adjacent(one: Cell, other: Cell) -> bool:
     return abs(one.row - other.row) + abs(one.column - other.column) == 1
 
@@ -208,5 +263,5 @@ def note_rule_text(draft: Draft, text: object) -> None:
         words = set(re.findall(r"\w[\w-]*|[^\w\s.,:!+*-]", sentence.lower())) - _FILLER
         if any(_NAMES.get(word, word) not in kinds for word in words):
             quoted = " ".join(sentence.split())
-            draft.unread.append(f'rule text, from "{quoted:.60}{"..." * (len(quoted) > 60)}"')
+            draft.unread_text.append(f'rule text, from "{quoted:.60}{"..." * (len(quoted) > 60)}"')
             return

@@ -8,7 +8,19 @@ from typing import Any
 
 from ..... import rules
 from ...rule import Cell, Cells, Rule
-from .draft import Draft, Unsupported, adjacent, distinct, is_blank, listed, number, residues
+from .draft import (
+    Draft,
+    Unsupported,
+    adjacent,
+    distinct,
+    is_blank,
+    listed,
+    lockout_line,
+    number,
+    opened,
+    region_sum_line,
+    residues,
+)
 
 _STYLE = {"outlineC", "fontC", "baseC", "width", "fromConstraint"}
 # SudokuPad keeps its own fields, and fog, in the values of cages.
@@ -208,8 +220,11 @@ READERS: dict[str, _Reader] = {
     "slowthermometer": _lines(rules.SlowThermometer),
     "palindrome": _lines(rules.Palindrome),
     "betweenline": _lines(rules.BetweenLine),
-    "renban": _lines(rules.Renban, distinct),
-    "regionsumline": _lines(rules.RegionSumLine, distinct),
+    "renban": _lines(rules.Renban, opened),
+    "nabner": _lines(rules.Nabner, opened),
+    "doublearrow": _lines(rules.DoubleArrow, distinct),
+    "lockout": lambda part: [lockout_line(part.draft, line) for line in part.lines()],
+    "regionsumline": lambda part: [region_sum_line(part.draft, line) for line in part.lines()],
     "zipperline": _lines(rules.ZipperLine, distinct),
     "whispers": _whispers(0),
     "germanwhispers": _whispers(0),

@@ -14,7 +14,10 @@ from ...classic import LARGEST, resolve_box
 from ...puzzle_json import parse_givens
 from ...rule import Cell
 from ..fields import rule_in, rule_warning
+from .compact import read_arrow_killer, read_coded_killer, read_jigsaw
 from .detect import (
+    ARROW_KILLER,
+    CODED_KILLER,
     GAME_ID,
     GRID_IN_LINK,
     LINK,
@@ -22,6 +25,8 @@ from .detect import (
     constraint_lines,
     is_fpuzzles,
     is_solo,
+    is_sudoku_maker,
+    jigsaw_regions,
     wrapped_puzzle,
 )
 from .draft import Draft, Unsupported, is_blank, listed, note_rule_text, number, title
@@ -29,9 +34,10 @@ from .fpuzzles import read_fpuzzles
 from .iss import read_iss
 from .lzstring import decompress
 from .solo import read_solo
+from .sudoku_maker import read_sudoku_maker
 
 _PACKED = re.compile(
-    r"(?:[?&]load=|(?:^|/|[?&]puzzleid=)fpuz(?:zles)?(?=N4Ig|[^?&#]{40})|^(?=N4Ig))([^?&#]*)"
+    r"(?:[?&]load=|[?&]puzzle=(?=N4Ig)|(?:^|/|[?&]puzzleid=)fpuz(?:zles)?(?=N4Ig|[^?&#]{40})|^(?=N4Ig))([^?&#]*)"
 )
 REMEDY = "give the puzzle's long f-puzzles link (?load=...) or its f-puzzles JSON instead"
 _GRID_KEYS = "givens", "puzzle", "grid"
@@ -46,6 +52,12 @@ def parse_link(text: str) -> Draft:
     if len(text) > MAX_CHARACTERS:
         raise ValueError(f"it has more than {MAX_CHARACTERS:,} characters")
     text = text.strip()
+    if ARROW_KILLER.match(text):
+        return read_arrow_killer(text)
+    if CODED_KILLER.match(text):
+        return read_coded_killer(text)
+    if jigsaw_regions(text):
+        return read_jigsaw(text)
     if text.startswith((".", "#")):
         return _read_lines(text)
     if (game := re.search(r"/solo\.html#(.+)", text)) and is_solo(unquote(game[1])):
@@ -69,8 +81,10 @@ def parse_link(text: str) -> Draft:
         raise ValueError(
             f"the link is in SudokuPad's own format, which has drawings but no rules; {REMEDY}"
         )
-    if re.search("penpa-edit|sudokumaker", text):
-        raise ValueError(f"links of Penpa+ and Sudoku Maker cannot be read; {REMEDY}")
+    if "penpa-edit" in text:
+        raise ValueError(f"links of Penpa+ cannot be read; {REMEDY}")
+    if "sudokumaker" in text:
+        raise ValueError("the Sudoku Maker link has no puzzle (?puzzle=N4Ig...); copy all of it")
     if re.search(r"\?(?:\w+=\w+&)*sudoku(?:_edit|_play)?(?:/|%2[Ff])", text):
         from .puzz_link import read_puzz_link
 
@@ -122,6 +136,8 @@ def _unpack(packed: str) -> Draft:
         data = json.loads(unpacked)
     except ValueError:
         raise ValueError("the link's data is not JSON; copy the whole link again") from None
+    if is_sudoku_maker(data):
+        return read_sudoku_maker(data)
     if not is_fpuzzles(data):
         raise ValueError(f"the link's data has no f-puzzles grid; {REMEDY}")
     return read_fpuzzles(data)
@@ -134,6 +150,8 @@ def name_of(data: Mapping[str, Any]) -> str:
 def parse_record(data: Mapping[str, Any]) -> Draft:
     if is_fpuzzles(data):
         return read_fpuzzles(data)
+    if is_sudoku_maker(data):
+        return read_sudoku_maker(data)
     if (inner := wrapped_puzzle(data)) is None:
         draft = _read_plain(data)
     else:

@@ -42,6 +42,8 @@ class Tally:
     disputed: bool = False
     wrong_keys: int = 0
     warnings: int = 0
+    lacking_drawings: Counter[Verdict] = field(default_factory=Counter)
+    """Those of `verdicts` that may be due to drawings that were not read."""
 
     @property
     def status(self) -> int:
@@ -66,9 +68,10 @@ def answer_all(
     def show(answer: Answer) -> None:
         output.advance()
         tally.verdicts[answer.verdict] += 1
+        tally.lacking_drawings[answer.verdict] += answer.lacks_drawings
         tally.disputed |= answer.disputed
         tally.wrong_keys += answer.answer_key == "wrong"
-        tally.warnings += bool(answer.entry.warning)
+        tally.warnings += bool(answer.entry.warning) and not answer.lacks_drawings
         if file:
             file.add(answer)
         if not arguments.json:
@@ -98,3 +101,13 @@ def answer_all(
 def solution_text(answer: Answer, index: int = 0) -> str | None:
     puzzle, solutions = answer.entry.puzzle, answer.solutions
     return puzzle.format(solutions[index]) if puzzle and index < len(solutions) else None
+
+
+def solution_json(answer: Answer, key: str = "solution", index: int = 0) -> dict[str, Any]:
+    """A solution as an answer key would state it, and apart from that any extra cells."""
+    puzzle, solutions = answer.entry.puzzle, answer.solutions
+    if not puzzle or index >= len(solutions):
+        return {key: None}
+    main = puzzle.main_part(solutions[index])
+    extra = solutions[index][len(main) :]
+    return {key: puzzle.format(main)} | ({f"{key}_extra": extra} if extra else {})

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 _BAR_AFTER_S = 0.7
 _ASCII = {"→": "->", "≠": "<>", "–": "-", "×": "x"}
 
+LACKS_DRAWINGS = "not unique without the drawings that were not read"
+
 
 class Output:
     """Prints results as they come. On a terminal, work that lasts gets a progress bar."""

@@ -8,10 +8,12 @@ from collections.abc import Iterable, Sequence
 from ...models.core.wording import plural
 from ...solvers.backends.deduction.difficulty.rating import LEVELS
 from ...workshop.auditing import Audit
+from ..output import LACKS_DRAWINGS
 
 _FAULTS = {
     "multiple": "with multiple solutions",
     "none": "with no solution",
+    "drawings": LACKS_DRAWINGS,
     "unknown": "unknown",
     "invalid": "invalid",
     "wrong-key": "with a wrong answer key",
@@ -48,7 +50,8 @@ def facts(found: Audit) -> dict[str, str]:
 def finding(found: Audit) -> str:
     """All a puzzle's faults, in one line."""
     verdict, message = found.verdict, found.answer.message
-    parts = [f"{verdict}: {message}" if verdict in found.faults else message]
+    leads = verdict in found.faults and not found.answer.lacks_drawings
+    parts = [f"{verdict}: {message}" if leads else message]
     parts += [f"the same as {found.same_as}"] * (found.same_as is not None)
     parts += [f"the same solution as {found.same_solution_as}"] * ("same-solution" in found.faults)
     return "; ".join(filter(None, parts))
@@ -62,7 +65,11 @@ def headline(audits: Sequence[Audit]) -> str:
 
 def summary(audits: Sequence[Audit]) -> dict[str, str]:
     """The summary's lines by their labels, without the empty ones."""
-    faults = Counter(fault for each in audits for fault in each.faults)
+    faults = Counter(
+        "drawings" if fault == each.verdict and each.answer.lacks_drawings else fault
+        for each in audits
+        for fault in each.faults
+    )
     levels = Counter(each.level for each in audits)
     keys = Counter(each.answer.answer_key or "absent" for each in audits if each.entry.puzzle)
     minimal = Counter(each.minimal for each in audits)

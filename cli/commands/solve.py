@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...solvers import Optimise
 from ...workshop import Answer
-from ..answering import Formatters, answer_all, solution_text
+from ..answering import Formatters, answer_all, solution_json, solution_text
 from ..answering import add_arguments as add_arguments
 from ..output import Output, drawn, place
 
@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> int:
 
 def _as_json(answer: Answer) -> dict[str, Any]:
     puzzle, costs = answer.entry.puzzle, {"cost": answer.cost, "bound": answer.bound}
-    return {"solution": solution_text(answer)} | (costs if puzzle and puzzle.has_cost else {})
+    return solution_json(answer) | (costs if puzzle and puzzle.has_cost else {})
 
 
 def _rows_json(rows: Rows) -> dict[str, Any]:

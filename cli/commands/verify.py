@@ -13,8 +13,8 @@ from ...models.core.wording import plural, printable
 from ...solvers import Find, Verdict
 from ...workshop import Answer
 from .. import answering
-from ..answering import Formatters, Tally, answer_all, solution_text
-from ..output import Output, drawn, highlight, highlighted_cells, place, small_print
+from ..answering import Formatters, Tally, answer_all, solution_json
+from ..output import LACKS_DRAWINGS, Output, drawn, highlight, highlighted_cells, place, small_print
 
 if TYPE_CHECKING:
     from ...workshop.bulk.long_lists import Rows
@@ -72,19 +72,20 @@ def run(arguments: Namespace) -> int:
 
 
 def _summary(tally: Tally) -> str:
-    verdicts, total = tally.verdicts, tally.verdicts.total()
+    verdicts, total = tally.verdicts - tally.lacking_drawings, tally.verdicts.total()
     parts = [f"{verdicts[each]} {words}" for each, words in _SUMMARY.items() if verdicts[each]]
+    if lacking := tally.lacking_drawings.total():
+        parts.append(f"{lacking} {LACKS_DRAWINGS}")
     besides = {"a wrong answer key": tally.wrong_keys, "a warning": tally.warnings}
     notes = "".join(f"; {count} with {words}" for words, count in besides.items() if count)
     return f"{plural(total, 'puzzle')}: {', '.join(parts)}{notes}"
 
 
 def _as_json(answer: Answer) -> dict[str, Any]:
-    solution, other = solution_text(answer), solution_text(answer, 1)
     return {
         "verdict": answer.verdict,
-        "solution": solution,
-        "other": other,
+        **solution_json(answer),
+        **solution_json(answer, "other", 1),
         "answer_key": answer.answer_key,
     }
 
@@ -114,7 +115,7 @@ def _show(answer: Answer, output: Output) -> None:
         if is_unique
         else f"{highlight(answer.verdict)}: {message}"
     )
-    head = f"{place(entry)}: {finding}"
+    head = f"{place(entry)}: {message if answer.lacks_drawings else finding}"
     output.print("\n  ".join([head, *small_print(entry), *_evidence(answer)]) + "\n")
 
 
@@ -161,6 +162,7 @@ def _difference(puzzle: Puzzle, one: Solution, other: Solution) -> list[str]:
 def _against_keys(puzzle: Puzzle, solution: Solution, keys: Sequence[Solution]) -> Iterator[str]:
     yield f"solution  {puzzle.format(solution)}"
     for key in keys:
+        solution = solution if len(key) == len(solution) else puzzle.main_part(solution)
         if key != solution:
             yield f"key       {puzzle.format(key)}"
         if key != solution and len(key) == len(solution):

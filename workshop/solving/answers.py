@@ -170,7 +170,8 @@ def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) 
         entry = replace(entry, warning=warning, text_warning="")
     finding = _finding(puzzle, query, best)
     if entry.unread_drawings and best.verdict in _FAULTY:
-        finding = f"its drawings were not read ({entry.unread_drawings}); without them, {finding}"
+        unread = f"its drawings were not read ({entry.unread_drawings})"
+        finding = f"{unread}; without them, {best.verdict}{f': {finding}' * bool(finding)}"
     if best.verdict is Verdict.OPTIMAL and entry.known_cost not in (None, best.cost):
         notes.append(f"the input gives a cost of {entry.known_cost}, not {best.cost}")
     return Answer(
@@ -196,7 +197,7 @@ def _check_keys(
     for key in keys:
         if key in starts or not (fault := puzzle.fault(key)):
             continue
-        if puzzle.main_part((*key, 0)) != key:
+        if puzzle.main_part((*key, 0)) != key:  # it is not just a main part
             faults.append(fault)
         elif found.complete and found.count == len(found.solutions):
             faults.append("no solution starts with it")

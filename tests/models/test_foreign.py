@@ -8,7 +8,6 @@ from urllib.parse import quote
 
 import pytest
 
-from puzzlebench.models import Sudoku
 from puzzlebench.models import rules as r
 from puzzlebench.models.families.sudoku.readers.links import read_link, read_variant_json
 from puzzlebench.models.families.sudoku.readers.links.detect import is_link
@@ -74,7 +73,8 @@ def test_iss_links():
         ("https://sudokupad.app/abc123", "short link"),
         ("https://f-puzzles.com/?id=abc123", "short link"),
         ("https://sudokupad.app/sclN4Ig" + "A" * 40, "SudokuPad's own format"),
-        ("https://sudokumaker.app/?puzzle=N4IgAAAA", "Sudoku Maker"),
+        ("https://sudokumaker.app/?puzzle=N4IgAAAA", "cut short"),
+        ("https://sudokumaker.app/", "Sudoku Maker"),
         ("https://f-puzzles.com/?load=" + PACKED[:90], "cut short"),
         ("https://f-puzzles.com/?load=N4Ig!AAAA", "at character 5"),
         ("https://f-puzzles.com/?load=" + pack("{"), "not JSON"),
@@ -203,8 +203,8 @@ def test_published_puzzles(name):
         entry = read_variant_json(record, name)
         assert (entry.error, entry.name) == ("", " ".join(record["name"].split()))
         puzzle = entry.puzzle
-        assert isinstance(puzzle, Sudoku) or name == "iss_other" or not puzzle.unknown_rules
-        if "~Raw" not in record.get("input", ""):
+        assert not puzzle.unknown_rules
+        if not puzzle.as_variant().shape.extras:
             [solution] = entry.known_solutions
             assert puzzle.check(solution), (entry.name, puzzle.fault(solution))
         if "json" in record:

@@ -113,12 +113,12 @@ def test_regions():
     "keys",
     [
         {"novel": True},
-        {"nabner": LINES},
+        {"lockout": LINES},
         {"negative": ["difference"]},
         {"killercage": [{"cells": PAIR, "value": "<7"}]},
         {"killercage": [{"cells": PAIR, "repeats": True}]},
         {"cage": [{"cells": PAIR, "value": "DR5"}]},
-        {"renban": [{"lines": [[*LINE, "R1C1"]]}]},
+        {"renban": [{"lines": [[*LINE, LINE[1]]]}]},
         {"thermometer": [{"lines": [LINE], "value": "2"}]},
         {"arrow": [{"cells": PAIR[::-1], "lines": [["R1C2", "R2C2"]]}]},
         {"arrow": [{"cells": ["R3C3"], "lines": [LINE]}]},
@@ -208,3 +208,14 @@ def test_sudokupads_fields_in_cages():
 def test_damage_is_named(keys, cells, error):
     entry = read(keys, cells)
     assert entry.puzzle is None and error in entry.error
+
+
+def test_closed_lines_and_those_of_newer_scripts():
+    loop = [{"lines": [["R1C2", "R2C2", "R2C3", "R2C1", "R1C2"]]}]
+    found = read({"renban": loop, "regionsumline": loop, "nabner": LINES, "doublearrow": LINES})
+    assert {rule.kind: " ".join(map(str, rule.cells)) for rule in found.puzzle.rules} == {
+        "renban": "r1c2 r2c2 r2c3 r2c1",
+        "region-sum-line": "r2c3 r2c1 r1c2 r2c2",
+        "nabner": " ".join(LINE).lower(),
+        "double-arrow": " ".join(LINE).lower(),
+    }

@@ -20,6 +20,35 @@ def puzzle(text):
         (".Diagonal~1.Diagonal~-1", [r.Diagonal("rising"), r.Diagonal("falling")]),
         (".AntiKnight.AntiKing", [r.AntiKnight(), r.AntiKing()]),
         (".Windoku.DisjointSets", [r.Windoku(), r.DisjointGroups()]),
+        (".Lockout~2~R1C1~R1C2~R1C3", [r.LockoutLine("r1c1 r1c2 r1c3", 2)]),
+        (".Modular~2~R1C1~R1C2", [r.ModularLine("r1c1 r1c2", 2)]),
+        (".SumLine~5~R1C1~R1C2~R2C2~LOOP", [r.SumLine("r1c1 r1c2 r2c2", 5, True)]),
+        (".Sum~3_=_1_-1~R1C1~R1C2", [r.WeightedSum("r1c1 r1c2", [1, -1], 3)]),
+        (".SameValues~2~R1C1~R1C2~R3C3~R3C4", [r.SameDigits(["r1c1 r1c2", "r3c3 r3c4"])]),
+        (".Lunchbox~3~R1C1~R1C2~R1C3", [r.Lunchbox("r1c1 r1c2 r1c3", 3)]),
+        (".LookAndSay~2103~R1C1~R2C3", [r.LookAndSay("r1c1 r2c3", [1, 1], [3])]),
+        (
+            ".Pair~CB~_up%20one~R1C1~R1C2",
+            [r.Relation("r1c1 r1c2", [(1, 2), (2, 3)], name="up one")],
+        ),
+        (".Regex~MS4~R1C1~R1C2", [r.Pattern("r1c1 r1c2", "1.")]),
+        (".FullRank~R2~3~.FullRankTies~any", [r.FullRank(ROW, 3, may_tie=True)]),
+        (".Var~A~~2.Thermo~VA2~R1C1", [r.ExtraCells(2), r.Thermometer("x2 r1c1")]),
+        (
+            ".Replicate~D~R2C1.X~R1C1~R1C2.End",
+            [r.XV("r1c1 r1c2", 10), r.XV("r1c2 r1c3", 10)],
+        ),
+        (
+            ".Or.~R1C1_1.And.Cage~3~R1C1~R1C2.~R4C4_1_2.End.End",
+            [
+                r.Or(
+                    [
+                        r.Candidates("r1c1", [1]),
+                        r.And([r.Cage("r1c1 r1c2", 3), r.Candidates("r4c4", [1, 2])]),
+                    ]
+                )
+            ],
+        ),
         (".AntiConsecutive", [r.NonConsecutive()]),
         (".StrictKropki.StrictXV", [r.NegativeKropki(), r.NegativeXV()]),
         (".AllDifferent~R1C1~R3C3", [r.ExtraRegion("r1c1 r3c3")]),
@@ -120,22 +149,22 @@ def test_windows_and_disjoint_sets_outlive_the_boxes():
     "text",
     [
         ".Novel~R1C1",
-        ".Lockout~4~R1C1~R1C2~R1C3",
-        ".Or.~R1C1_1.And.Cage~3~R1C1~R1C2.End.End",
-        ".And.~R1C1_1.End",
-        ".Replicate~B.Thermo~R1C1~R1C2.End",
-        ".Var~A",
+        ".Lockout~0~R1C1~R1C2~R1C3",
+        ".Or.~R1C1_1.And.Novel~3~R1C1~R1C2.End.End",
+        ".And.~R1C1_1.AntiKing.End",
+        ".Replicate~B.Sandwich~3~R1.End",
+        ".Regex~KDE~R1C1",
         ".Thermo~R1C1~VA1",
-        ".Sum~3_=_1_-1~R1C1~R1C2",
+        ".PairX~C~R1C1~R1C2",
         ".Renban~R1C1~R1C2~R2C2~R1C1",
         ".Whisper~5~R1C1~R1C2~R2C2~LOOP",
-        ".Modular~2~R1C1~R1C2",
+        ".Modular~0~R1C1~R1C2",
         ".WhiteDot~R1C1~R3C3",
         ".PillArrow~2~R1C2~R2C1~R3C1",
-        ".SameValues~2~R1C1~R1C2~R5C5~R5C6",
-        ".Lunchbox~3~R1C1~R1C2~R1C3",
+        ".LookAndSay~1121~R1C1~R1C2",
+        ".Lunchbox~3~R1C1",
         ".AntiKnight~2",
-        ".Skyscraper~R1~2~.Shape~9x9~0-8",
+        ".GlobalEntropy.Shape~9x9~0-8",
         ".Entropic~R1C1~R1C2.Shape~6x6",
         ".Sandwich~3~R1.Shape~6x6~9",
         ".RegionSumLine~R1C1~R1C2.NoBoxes",
@@ -150,14 +179,16 @@ def test_what_is_not_matched_exactly_is_refused_by_name(text):
 
 
 def test_refusals_that_depend_on_other_constraints():
-    assert "StrictXV" in puzzle(".StrictXV.And.X~R1C1~R1C2.End").unknown_rules[1]
+    assert "StrictXV" in puzzle(".StrictXV.Or.X~R1C1~R1C2.End").unknown_rules[0]
+    assert "regions" in puzzle(".ChaosConstruction.Thermo~CC1~CC2").unknown_rules[0]
     assert "two clues" in puzzle(".Sandwich~3~R1.Sandwich~4~R1").unknown_rules[0]
     assert not puzzle(".XSum~R1~3~.XSum~R1~~8").unknown_rules
 
 
 def test_a_raw_grid_has_no_rows_for_its_givens_to_clash_in():
     read = puzzle(".Shape~4x4~~Raw.~R1C1_1~R1C2_1")
-    assert read.unknown_rules == ("Shape of the type Raw",) and read.clash() is None
+    assert read.rules == (r.RepeatsAllowed(),) and read.check([1] * 16)
+    assert puzzle(".Shape~4x4~~Other").unknown_rules == ("Shape of the type Other",)
 
 
 @pytest.mark.parametrize(

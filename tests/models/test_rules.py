@@ -62,6 +62,18 @@ class Draw:
     def total(self):
         return self.number(0, 3 * self.size)
 
+    def pattern(self, depth=2):
+        if not depth:
+            return self.random.choice([".", "[1-3]", "[^2]", "[24]", "1"])
+        joint, repeat = (self.random.choice(each) for each in (["", "|"], ["*", "+", "?", "{1,2}"]))
+        return f"({self.pattern(depth - 1)}{joint}{self.pattern(depth - 1)}){repeat}"
+
+    def rules(self):
+        """One of each kind of constraint may be among them."""
+        kinds = [rules.Cage, rules.BetweenLine, rules.Odd, rules.SumLine, rules.ConnectedDigits]
+        kinds += [rules.Skyscraper, rules.SameDigits, rules.Thermometer, rules.Pattern]
+        return [kind(*ARGUMENTS[kind](self)) for kind in self.random.sample(kinds, 2)]
+
     def regions(self):
         high, wide = BOXES[self.size]
         regions = Variant([None] * self.size**2, box=(high, wide)).shape.regions
@@ -113,6 +125,51 @@ ARGUMENTS = {
     rules.Clone: lambda d: [d.path(2, 2), d.path(2, 2)],
     rules.Indexer: lambda d: [d.cell(), d.random.choice(["row", "column", "box"])],
 }
+RELEASED = set(ARGUMENTS)
+ARGUMENTS |= {
+    rules.Relation: lambda d: [
+        d.path(2, 3),
+        [d.some_digits(2, 2) for _ in range(d.size**2)],
+        d.random.random() < 0.5,
+    ],
+    rules.Pattern: lambda d: [d.path(), d.pattern()],
+    rules.Automaton: lambda d: [
+        d.path(3, 4),
+        [(d.number(0, 2), d.random.choice([-1, *d.digits]), d.number(0, 2)) for _ in range(12)],
+        [0, 1],
+        [2],
+        d.random.choice([[], [1], [1, 2]]),
+    ],
+    **dict.fromkeys([rules.Or, rules.And], lambda d: [d.rules()]),
+    rules.WeightedSum: lambda d: [d.path(3, 3), [2, -1, d.number(-1, 2)], d.number(0, 6)],
+    **dict.fromkeys([rules.EqualSums, rules.SameDigits], lambda d: [[d.path(2, 2), d.path(2, 2)]]),
+    rules.ConnectedDigits: lambda d: [d.random.sample(d.digits, d.size - 1 - d.number(0, 1))],
+    rules.MatchCount: lambda d: [d.cell(), d.cell(), [d.path(1, 2), d.path(1, 2)], d.number(-1, 1)],
+    **dict.fromkeys([rules.Nabner, rules.EqualityCage], lambda d: [d.path(2, d.size // 2)]),
+    **dict.fromkeys(
+        [rules.SequenceLine, rules.DoubleArrow, rules.ValueIndexer, rules.CountingCircles],
+        lambda d: [d.path(3, 5)],
+    ),
+    **dict.fromkeys(
+        [rules.ModularLine, rules.LockoutLine, rules.RellikCage],
+        lambda d: [d.path(), d.number(2, 4)],
+    ),
+    rules.Lunchbox: lambda d: [d.path(3, 4), d.number(0, 3)],
+    rules.SumLine: lambda d: [d.path(3, 5), d.number(3, 7), d.random.random() < 0.5],
+    rules.Contains: lambda d: [d.path(3, 6), d.some_digits(2, 3)],
+    rules.LookAndSay: lambda d: [d.path(3, 5), d.some_digits(1, 2), d.some_digits(0, 1)],
+    rules.CountDistinct: lambda d: [d.cell(), d.path()],
+    rules.Pointer: lambda d: [d.cell(), d.path(), d.number(1, 3)],
+    **dict.fromkeys(
+        [rules.ParkSkyscraper, rules.HiddenSkyscraper, rules.NumberedRoom],
+        lambda d: [d.line(), d.number(1, 3)],
+    ),
+    rules.FullRank: lambda d: [d.line(), d.number(1, 4 * d.size), d.random.random() < 0.5],
+    rules.GlobalEntropy: lambda d: [[d.some_digits(2, 3), d.some_digits(2, 3)]],
+    **dict.fromkeys([rules.DistinctRanks, rules.AntiTaxicab, rules.DutchFlatmates], lambda d: []),
+}
+# These change what a grid is, so test_general_rules.py has a brute force for each.
+OTHERS = {rules.ExtraCells, rules.RepeatsAllowed, rules.ChaosRegions, rules.Doppelganger}
 
 
 def latin_grids(size, digits, givens, box):
@@ -167,10 +224,30 @@ def cases(kind, size):
 
 def test_every_rule_is_drawn():
     ours = {kind for kind in KINDS.values() if kind.__module__.startswith(rules.__name__)}
-    assert set(ARGUMENTS) == ours == {getattr(rules, name) for name in rules.__all__}
+    assert {*ARGUMENTS, *OTHERS} == ours == {getattr(rules, name) for name in rules.__all__}
 
 
-@pytest.mark.parametrize("kind", ARGUMENTS, ids=lambda kind: kind.kind)
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", [k for k in ARGUMENTS if k not in RELEASED], ids=lambda k: k.kind)
+def test_the_model_has_just_the_grids_in_which_it_holds(kind):
+    telling = 0
+    for size in BOXES:
+        for puzzle, grids, expected in cases(kind, size):
+            assert from_json(json.loads(json.dumps(to_json(puzzle)))) == puzzle
+            bites = 0 < len(expected) < len(grids)
+            for name in COMPLETE if bites and not telling else ["sat"]:
+                found = outcome_of(name, puzzle, Find(None))
+                assert found.complete and sorted(found.solutions) == sorted(expected), (
+                    name,
+                    puzzle,
+                )
+            telling += bites
+            if telling >= 8:
+                return
+    assert telling >= 2
+
+
+@pytest.mark.parametrize("kind", [k for k in ARGUMENTS if k in RELEASED], ids=lambda k: k.kind)
 def test_each_backend_finds_just_the_grids_in_which_it_holds(kind):
     telling = 0
     for size in BOXES:
@@ -244,6 +321,17 @@ ROW_1, ROW_3 = ([(row, column) for column in range(1, 7)] for row in (1, 3))
         (rules.Quadruple("r2c3 r2c4 r3c3 r3c4", [1, 1]), rules.Quadruple("r1c1 r1c2", [1, 1])),
         (rules.Indexer("r2c1", "column"), rules.Indexer("r3c1", "column")),
         (rules.Indexer("r2c4", "column"), rules.Indexer("r2c1", "row")),
+        (rules.Nabner("r1c1 r1c3 r1c5"), rules.Nabner("r1c1 r1c3 r1c4")),
+        (rules.SequenceLine("r1c5 r1c3 r1c1"), rules.SequenceLine("r1c1 r1c2 r1c4")),
+        (rules.SumLine("r1c2 r1c5 r1c3 r1c4", 7), rules.SumLine("r1c5 r1c3 r1c4 r1c2", 7)),
+        (rules.SumLine("r1c5 r1c3 r1c4 r1c2", 7, True), rules.SumLine("r1c5 r1c3 r1c6", 7, True)),
+        (rules.LockoutLine("r1c1 r1c6 r1c5"), rules.LockoutLine("r1c1 r2c2 r1c5")),
+        (rules.DoubleArrow("r1c1 r1c2 r1c3 r1c4"), rules.DoubleArrow("r1c2 r1c1 r1c3 r1c4")),
+        (rules.Lunchbox("r1c3 r1c2 r1c4 r1c5", 4), rules.Lunchbox("r1c3 r1c2 r1c4 r1c5", 7)),
+        (rules.HiddenSkyscraper(ROW_3, 1), rules.HiddenSkyscraper(ROW_3, 4)),
+        (rules.NumberedRoom(ROW_3, 3), rules.NumberedRoom(ROW_3, 2)),
+        (rules.CountingCircles("r1c1 r1c2 r2c5"), rules.CountingCircles("r1c1 r1c2")),
+        (rules.Pattern(ROW_1, "1[2-4]+.6"), rules.Pattern(ROW_1, "1[2-4]+")),
         (rules.Ratio("r1c1 r1c2"), rules.Difference("r1c1 r2c1")),
         (rules.GreaterThan("r2c1 r1c1"), rules.XV("r1c1 r2c1", 10)),
     ],

@@ -22,9 +22,31 @@ ARGUMENTS = {
     **{name: [PAIR, 5] for name in ("Cage", "Sum", "XV")},
     **{name: [PAIR] for name in ("Difference", "Ratio", "GreaterThan")},
     **{name: [ROW, 3] for name in ("Sandwich", "XSum", "Skyscraper")},
+    **{
+        name: [ROW, 3]
+        for name in ("ParkSkyscraper", "HiddenSkyscraper", "NumberedRoom", "FullRank")
+    },
+    **{name: [PAIR, 5] for name in ("RellikCage", "Lunchbox", "SumLine")},
+    **{name: [[PAIR, "r4c4 r4c5"]] for name in ("EqualSums", "SameDigits")},
+    **{name: [PAIR, [1, 2]] for name in ("Contains", "LookAndSay")},
+    **{name: [[rules.Odd("r1c1"), rules.Odd("r1c2")]] for name in ("Or", "And")},
+    "Relation": [LINE, [(1, 2)]],
+    "Pattern": [LINE, "1.*"],
+    "Automaton": [LINE, [(0, 1, 0)], [0], [0]],
+    "WeightedSum": [PAIR, [2, -1], 3],
+    "CountDistinct": ["r3c3", LINE],
+    "Pointer": ["r3c3", LINE, 2],
+    "MatchCount": ["r3c3", "r3c3", [LINE]],
+    "ConnectedDigits": [[1, 2]],
+    "ChaosRegions": [[f"x{n}" for n in range(1, 37)], 6],
+    "ExtraCells": [2],
+    "GlobalEntropy": [],
 }
+LISTED = {"EqualSums", "SameDigits", "Contains", "Or", "And", "WeightedSum", "CountDistinct"}
+LISTED |= {"Pointer", "MatchCount", "ConnectedDigits", "ChaosRegions"}
 IN_WORDS = {"AntiKing", "AntiKnight", "DisjointGroups", "NonConsecutive"}
-IN_WORDS |= {"NegativeKropki", "NegativeXV"}
+IN_WORDS |= {"NegativeKropki", "NegativeXV", "AntiTaxicab", "DutchFlatmates", "DistinctRanks"}
+IN_WORDS |= {"GlobalEntropy", "Doppelganger", "RepeatsAllowed", "ExtraCells"}
 
 
 def marked(*some, **options):
@@ -41,16 +63,30 @@ def example(name):
     )
 
 
-@pytest.mark.parametrize("name", rules.__all__)
+def puzzle_with(name):
+    extras = [rules.ExtraCells(36)] * (name == "ChaosRegions")
+    digits = range(7) if name == "Doppelganger" else None
+    return Variant([None] * 36, [*extras, example(name)], digits=digits)
+
+
+@pytest.mark.parametrize("name", sorted(LISTED))
+def test_a_rule_with_no_drawing_is_listed_with_its_cells(name):
+    found = Markings(puzzle_with(name))
+    assert not found.marks and found.legend[-2].startswith("Not clear")
+    cells = example(name)._cells()
+    assert all(str(cell) in found.legend[-1] for cell in cells[:1] + cells[-1:])
+
+
+@pytest.mark.parametrize("name", sorted(set(rules.__all__) - LISTED))
 def test_every_rule_is_stated_and_those_with_cells_are_drawn(name):
-    found = marked(example(name))
-    assert len(found.legend) == 1
+    found = Markings(puzzle_with(name))
+    assert len(found.legend) == 1 + (name in ("Doppelganger", "RepeatsAllowed"))
     assert bool(found.marks) == (name not in {*IN_WORDS, "Jigsaw"})
-    assert texts(puzzle_svg(Variant([None] * 36, [example(name)])))
+    assert texts(puzzle_svg(puzzle_with(name)))
 
 
 def test_no_two_rules_look_alike():
-    drawn = [marked(example(name)).marks for name in rules.__all__]
+    drawn = [Markings(puzzle_with(name)).marks for name in rules.__all__]
     # All lines are the same grey, so the words after a style's name do not count.
     seen = [repr([(m.style.split()[0], *m[1:]) for m in marks]) for marks in drawn if marks]
     assert len(set(seen)) == len(seen)

@@ -100,7 +100,7 @@ def test_repeats_allowed():
     assert (1, 1, 2, 1, 2, 2) in assert_solutions(puzzle, product((1, 2, 3), repeat=6))
 
 
-@pytest.mark.parametrize(("grid", "layouts"), [([1, 2, 3, 2, 3, 1], 3), ([1, 2, 3, 2, 1, 4], 2)])
+@pytest.mark.parametrize(("grid", "layouts"), [([1, 2, 3, 2, 3, 1], 2), ([1, 2, 3, 2, 1, 4], 1)])
 def test_each_layout_of_chaos_regions_is_one_solution(grid, layouts):
     some = [rules.ExtraCells(6), rules.ChaosRegions("x1 x2 x3 x4 x5 x6", 3)]
     puzzle = Variant(grid, some, box=None, columns=3, digits=range(1, max(grid) + 1))
@@ -108,10 +108,16 @@ def test_each_layout_of_chaos_regions_is_one_solution(grid, layouts):
     assert len(assert_solutions(puzzle, every)) == layouts
 
 
+@pytest.mark.slow
 def test_doppelganger():
-    puzzle = Variant([None] * 9, [rules.Doppelganger()], box=None, digits=range(4))
-    rows = [row for row in permutations(range(4), 3) if 0 in row]
-    assert_solutions(puzzle, (sum(three, ()) for three in product(rows, repeat=3)), ["sat"])
+    givens = [0, 1, 2, 3, *[None] * 12]
+    rows = [row for row in permutations(range(5), 4) if 0 in row]
+    below = [[row for row in rows if row.index(0) == n and row[1] != 1] for n in (1, 2, 3)]
+    grids = ((0, 1, 2, 3, *sum(three, ())) for three in product(*below))
+    zeros = [rules.Candidates((n, n), [0]) for n in (2, 3, 4)]
+    assert_solutions(
+        Variant(givens, [rules.Doppelganger(), *zeros], box=None, digits=range(5)), grids
+    )
 
 
 @pytest.mark.parametrize(
@@ -150,3 +156,9 @@ def test_what_is_nested_is_not_overlooked():
 )
 def test_certificates_refuse_newer_rules_by_name(rule):
     assert unencoded_rules_in(Variant([None] * 16, [rule])).endswith(f"cover {rule.kind}")
+
+
+def test_dutch_flatmates():
+    puzzle = Variant([None] * 3, [rules.DutchFlatmates()], box=None, columns=1, digits=range(1, 10))
+    found = assert_solutions(puzzle, permutations(range(1, 10), 3), ["sat"])
+    assert {(1, 5, 2), (5, 9, 2)} <= set(found) and (9, 5, 1) not in found

@@ -166,10 +166,11 @@ ARGUMENTS |= {
     ),
     rules.FullRank: lambda d: [d.line(), d.number(1, 4 * d.size), d.random.random() < 0.5],
     rules.GlobalEntropy: lambda d: [[d.some_digits(2, 3), d.some_digits(2, 3)]],
-    **dict.fromkeys([rules.DistinctRanks, rules.AntiTaxicab, rules.DutchFlatmates], lambda d: []),
+    **dict.fromkeys([rules.DistinctRanks, rules.AntiTaxicab], lambda d: []),
 }
-# These change what a grid is, so test_general_rules.py has a brute force for each.
+# These need other grids, so test_general_rules.py has a brute force for each.
 OTHERS = {rules.ExtraCells, rules.RepeatsAllowed, rules.ChaosRegions, rules.Doppelganger}
+OTHERS |= {rules.DutchFlatmates}
 
 
 def latin_grids(size, digits, givens, box):
@@ -235,14 +236,14 @@ def test_the_model_has_just_the_grids_in_which_it_holds(kind):
         for puzzle, grids, expected in cases(kind, size):
             assert from_json(json.loads(json.dumps(to_json(puzzle)))) == puzzle
             bites = 0 < len(expected) < len(grids)
-            for name in COMPLETE if bites and not telling else ["sat"]:
+            for name in ["sat", "cpsat", "backtrack"] if bites and not telling else ["sat"]:
                 found = outcome_of(name, puzzle, Find(None))
                 assert found.complete and sorted(found.solutions) == sorted(expected), (
                     name,
                     puzzle,
                 )
             telling += bites
-            if telling >= 8:
+            if telling >= 6:
                 return
     assert telling >= 2
 

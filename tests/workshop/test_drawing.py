@@ -40,6 +40,7 @@ ARGUMENTS = {
     "ConnectedDigits": [[1, 2]],
     "ChaosRegions": [[f"x{n}" for n in range(1, 37)], 6],
     "ExtraCells": [2],
+    "EqualityCage": [PAIR],
     "GlobalEntropy": [],
 }
 LISTED = {"EqualSums", "SameDigits", "Contains", "Or", "And", "WeightedSum", "CountDistinct"}

@@ -47,7 +47,7 @@ def test_copies_are_found_and_the_form_is_the_same_puzzle(kind):
         form = from_json(json.loads(likeness.canonical))
         assert sum(map(form.check, GRIDS)) == sum(map(puzzle.check, GRIDS))
         for word, move in MOVES.items():
-            assert (word in likeness.message) == (kind not in (rules.Indexer, rules.DutchFlatmates))
+            assert (word in likeness.message) == (kind is not rules.Indexer)
             assert is_same(puzzle, moved(puzzle, move)) == (word in likeness.message)
 
 

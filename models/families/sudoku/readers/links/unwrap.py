@@ -31,7 +31,7 @@ from .detect import (
 )
 from .draft import Draft, Unsupported, is_blank, listed, note_rule_text, number, title
 from .fpuzzles import read_fpuzzles
-from .iss import read_iss
+from .iss.reader import read_iss
 from .lzstring import decompress
 from .solo import read_solo
 from .sudoku_maker import read_sudoku_maker

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..... import rules
-from ...rule import MOST_EXTRAS, Cell, Cells
-from .draft import Draft, Unsupported
+from ...... import rules
+from ....rule import MOST_EXTRAS, Cell, Cells
+from ..draft import Draft, Unsupported
 
 GRID_CELL = re.compile(r"[Rr]([1-9a-gA-G])[Cc]([1-9a-gA-G])")
 EXTRA_CELL = re.compile(r"(V[A-Z]+|CC|DG[A-Z])([0-9]{0,4})")

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import pairwise, product
 
-from ..... import rules
-from ...rule import Cell, Cells, Rule
-from .draft import Unsupported, distinct, look_and_say, number, residues
-from .iss_cells import EXTRA_CELL, GRID_CELL, REGIONS, IssDraft
-from .iss_outside import OUTSIDE_CLUES, IssReader, row_or_column
-from .iss_patterns import automata, patterns, relations, split
+from ...... import rules
+from ....rule import Cell, Cells, Rule
+from ..draft import Unsupported, distinct, look_and_say, number, residues
+from .cells import EXTRA_CELL, GRID_CELL, REGIONS, IssDraft
+from .outside import OUTSIDE_CLUES, IssReader, row_or_column
+from .patterns import automata, patterns, relations, split
 
 
 def _first(arguments: list[str]) -> str:

@@ -10,11 +10,11 @@ from functools import lru_cache
 from itertools import accumulate, product
 from urllib.parse import unquote
 
-from ..... import rules
-from .....rules.patterns import BREAK, Transitions
-from ...rule import Rule
-from .draft import Unsupported, title
-from .iss_cells import IssDraft
+from ...... import rules
+from ......rules.patterns import BREAK, Transitions
+from ....rule import Rule
+from ..draft import Unsupported, title
+from .cells import IssDraft
 
 _BASE_64 = string.ascii_uppercase + string.ascii_lowercase + string.digits + "-_"
 _MOST_CHARACTERS = 200_000

@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from math import isqrt
 from typing import NamedTuple
 
-from ..... import rules
-from ...classic import Box
-from ...rule import Cell, Cells, Rule
-from .detect import constraint_lines
-from .draft import MAX_RULES, Draft, Unsupported, number, residues
-from .iss_cells import REGIONS, IssDraft
-from .iss_outside import OUTSIDE_CLUES
-from .iss_patterns import set_bits
-from .iss_rules import READERS
+from ...... import rules
+from ....classic import Box
+from ....rule import Cell, Cells, Rule
+from ..detect import constraint_lines
+from ..draft import MAX_RULES, Draft, Unsupported, number, residues
+from .cells import REGIONS, IssDraft
+from .constraints import READERS
+from .outside import OUTSIDE_CLUES
+from .patterns import set_bits
 
 MAX_DEPTH = 50
 _LARGEST = 16

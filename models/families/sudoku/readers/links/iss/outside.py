@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from ..... import rules
-from ...rule import Cell, Cells, Rule
-from .draft import number
-from .iss_cells import IssDraft
+from ...... import rules
+from ....rule import Cell, Cells, Rule
+from ..draft import number
+from .cells import IssDraft
 
 IssReader = Callable[[IssDraft, list[str]], Iterable[Rule]]
 

@@ -56,7 +56,7 @@ def is_link(text: str) -> bool:
     text = text.strip()
     if GAME_ID.match(text) or is_solo(text) or (_URL.fullmatch(text) and "greenend.org.uk" in text):
         return True  # its commas separate nothing
-    if ARROW_KILLER.match(text) or CODED_KILLER.match(text) or jigsaw_regions(text):
+    if is_compact(text):
         return True
     if not text.startswith((".", "#")):
         return bool(LINK.match(text)) and "\n" not in text and not _SEPARATOR.search(text)
@@ -73,11 +73,22 @@ def is_link(text: str) -> bool:
     )
 
 
+def is_compact(text: str) -> bool:
+    """Whether it is a killer or a jigsaw on one line."""
+    return bool(ARROW_KILLER.match(text) or CODED_KILLER.match(text) or jigsaw_regions(text))
+
+
 def jigsaw_regions(text: str) -> list[list[tuple[int, int]]]:
     """The regions that a line ends with, after any givens; none unless they are connected."""
     size = _JIGSAW_SIZES.get(len(text), 0)
     givens, layout = text[: -(size**2)], text[-(size**2) :]
-    if not (size and layout.isalnum() and layout[0] in layout[1] + layout[size]):
+    # Digits alone are a filled grid, however faulty.
+    if not (
+        size
+        and layout.isalnum()
+        and (givens or not layout.isdigit())
+        and layout[0] in layout[1] + layout[size]
+    ):
         return []
     if givens.strip(".0123456789") or set(Counter(layout).values()) != {size}:
         return []

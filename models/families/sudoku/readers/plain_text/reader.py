@@ -15,7 +15,7 @@ from ...classic import SMALLEST, BoxChoice, Sudoku
 from ...pencil_marks import PencilMarks
 from ..fields import warn_of_rules
 from ..links import read_link
-from ..links.detect import GAME_ID, is_link
+from ..links.detect import GAME_ID, is_compact, is_link
 from ..spreadsheet_damage import EXPONENT, is_rounded, lost_digits, lost_zeros
 from ..symbols import BLANKS, VALUES, Options, solution_digits, sudoku_from
 from .clipboard import join_clipboards
@@ -88,7 +88,8 @@ def has_cells(text: str, options: Options) -> bool:
 def whole_line(number: int, text: str, options: Options, after_gap: bool = False) -> Line:
     """A line, split as its form requires."""
     line = split_line(number, text, after_gap)
-    if line.width >= 81 and text.startswith(str(line.cells[:81])) and "~" not in text:
+    is_long = line.width >= 81 and text.startswith(str(line.cells[:81]))
+    if is_long and "~" not in text and not is_compact(text):
         return in_symbols(line, options.symbols) if options.symbols else line
     if is_link(text):
         return replace(line, cells=text, rest="", comment="", form="link")

@@ -16,7 +16,7 @@ from contextlib import contextmanager, redirect_stdout
 from importlib import invalidate_caches
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..core.entry import InputError
 
@@ -41,6 +41,20 @@ def users_line(error: BaseException) -> str:
     return where
 
 
+class _Loaded(NamedTuple):
+    module: ModuleType
+    file: Path
+    sha256: str
+
+    def is_current(self) -> bool:
+        return self.file.is_file() and _sha256(self.file.read_bytes()) == self.sha256
+
+
+_FOLDERS: dict[Path, dict[str, _Loaded]] = {}
+"""Neighbours, and files that define classes, are run once while they are unchanged. So a user's
+solver and puzzles see the same classes."""
+
+
 class PythonFile:
     """A file that has been run as a module. It may import the files that are beside it."""
 
@@ -50,18 +64,28 @@ class PythonFile:
             source = self._full.read_bytes()
         except OSError as error:
             raise InputError(f"{path}: {error.strerror}") from None
-        self.hashes = {self._full.name: _sha256(source)}
-        """The SHA-256 of it, and of each file beside it that it imported, by the file's name."""
+        self.sha256 = _sha256(source)
+        self._known = _FOLDERS.setdefault(self._full.parent, {})
+        if not all(each.is_current() for each in self._known.values()):
+            self._known.clear()
         # No import finds this name, so its classes are copied to workers whole.
-        self._module = ModuleType(_PREFIX + _sha256(os.fsencode(self._full.resolve()))[:12])
+        name = _PREFIX + _sha256(os.fsencode(self._full.resolve()))[:12]
+        if name in self._known:
+            self._module = self._known[name].module
+            return
+        self._module = sys.modules[name] = ModuleType(name)
         self._module.__file__ = str(self._full)
-        sys.modules[self._module.__name__] = self._module
         with self.running():
             exec(compile(source, self._full, "exec", dont_inherit=True), vars(self._module))
+        if any(isinstance(x, type) and x.__module__ == name for x in vars(self._module).values()):
+            self._known[name] = _Loaded(self._module, self._full, self.sha256)
 
     @property
-    def sha256(self) -> str:
-        return self.hashes[self._full.name]
+    def hashes(self) -> dict[str, str]:
+        """The SHA-256 of it, and of the files that were imported from beside it, by name."""
+        beside = (each for name, each in self._known.items() if not name.startswith(_PREFIX))
+        found = {str(each.file.relative_to(self._full.parent)): each.sha256 for each in beside}
+        return {self._full.name: self.sha256} | found
 
     def get(self, name: str) -> Any:
         names = vars(self._module)
@@ -79,6 +103,7 @@ class PythonFile:
     def running(self) -> Iterator[None]:
         """Surrounds the user's code. It prints to stderr, and its errors become InputError."""
         folder, arguments, before = str(self._full.parent), sys.argv, set(sys.modules)
+        sys.modules.update({k: each.module for k, each in self._known.items() if k not in before})
         sys.path.insert(0, folder)
         sys.argv = [self.path]
         invalidate_caches()
@@ -102,8 +127,8 @@ class PythonFile:
             place = self._full.parent.joinpath(*name.split("."))
             is_ours = name.partition(".")[0] == __name__.partition(".")[0]
             if file in (place.with_suffix(".py"), place / "__init__.py") and not is_ours:
-                self.hashes[str(file.relative_to(self._full.parent))] = _sha256(file.read_bytes())
-                del sys.modules[name]
+                loaded = _Loaded(sys.modules.pop(name), file, _sha256(file.read_bytes()))
+                self._known.setdefault(name, loaded)
 
     def _describe(self, error: BaseException) -> str:
         """The error, at the innermost line of the user's own files."""

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+import inspect
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
@@ -42,7 +44,7 @@ def entry_of(value: Any, source: str) -> Entry | None:
 def _plain(value: object, source: str) -> int | float | str:
     if isinstance(value, bool | str):
         return value
-    if isinstance(value, Real) and abs(value) < float("inf"):
+    if isinstance(value, Real) and math.isfinite(value):
         return int(value) if isinstance(value, Integral) else float(value)
     raise InputError(f"{source}: a parameter is a number or a text, not {value!r:.40}")
 
@@ -51,21 +53,36 @@ def read_python(path: str, name: str) -> list[Entry]:
     """Run a file, and take the puzzles that it has under a name, or that this function returns."""
     file, origin = PythonFile(path), f"{path}:{name}"
     value, entries = file.get(name), list[Entry]()
-    with file.running():
-        items = list(_items(value() if callable(value) else value))
-    for number, (key, item) in enumerate(items):
-        source = f"{origin}[{number}]" if items[1:] else origin
+    if inspect.isfunction(value) and _needs_arguments(value):
+        example = f'models = [({name}(n), {{"n": n}}) for n in (4, 8)]'
+        raise InputError(f"{origin} takes arguments; name a list instead, such as {example}")
+    items = _items(value)
+    while True:  # one at a time, as a generator may go on to change the model that it gave
+        with file.running():
+            key, item = next(items, (None, None))
+        if key is None:
+            break
+        source = f"{origin}[{len(entries)}]"
         if not (entry := entry_of(item, source)):
             kinds = "a Puzzle, a Model or a CPMpy model"
-            raise InputError(f"{source} gives a {type(item).__name__}, not {kinds}")
+            raise InputError(f"{origin} gives a {type(item).__name__}, not {kinds}")
         entries.append(replace(entry, source=source, name=key or entry.name, sha256=file.sha256))
     if not entries:
         raise InputError(f"{origin}: holds no puzzle")
-    return entries
+    return entries if entries[1:] else [replace(entries[0], source=origin)]
+
+
+def _needs_arguments(function: Callable[..., object]) -> bool:
+    try:
+        inspect.signature(function).bind()
+    except TypeError:
+        return True
+    return False
 
 
 def _items(value: Any) -> Iterator[tuple[str, object]]:
     """Each item, with its key if it comes from a dictionary."""
+    value = value() if callable(value) else value
     if isinstance(value, Mapping):
         yield from ((str(key), item) for key, item in value.items())
     elif isinstance(value, Iterable) and not isinstance(value, str) and not has_parameters(value):

@@ -177,7 +177,7 @@ class _Session:
         loss = self._total(loss_terms(model))
         self.optimises = _ENGINES[name].optimises and not isinstance(loss, int)
         self.engine = self.cp.SolverLookup.get(
-            name, cpmpy.Model(minimize=loss if self.optimises else None)
+            name, self.cp.Model(minimize=loss if self.optimises else None)
         )
         if name == "exact":
             _reclaim_signals()

@@ -177,3 +177,17 @@ def test_a_run_folder_needs_no_file_and_runs_none(tmp_path, capsys):
     assert main(["compare", "--out", "own", "--extend", "--solver", "dlx"]) == 2
     assert "give its solver mine.py:Mine again" in capsys.readouterr().err
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_files_solver_and_puzzles_share_its_classes(tmp_path):
+    (tmp_path / "both.py").write_text(
+        "from puzzlebench.models import Model\n"
+        "from puzzlebench.solvers import SimpleSolver\n"
+        "class Coin(Model): pass\n"
+        "coin = Coin([[0, 1]])\n"
+        "class Toss(SimpleSolver):\n"
+        "    def solutions(self, puzzle, budget):\n"
+        "        yield [1] if isinstance(puzzle, Coin) else [7]\n"
+    )
+    assert main(["compare", "both.py:coin", "--solver=both.py:Toss", "--runs=1", "--out=run"]) == 0
+    assert judgements("run") == {"both.py:Toss": "correct"}

@@ -160,6 +160,7 @@ def test_a_classic_problems_check_and_model_agree(text):
         *((f"golomb {n}", length) for n, length in enumerate([0, 1, 3, 6, 11, 17, 25], 1)),
         pytest.param("golomb 8", 34, marks=pytest.mark.slow),
         (FT06, 55),
+        (FT06.replace("\n", "\r"), 55),
         ("#+++++\n# instance ft06\n#+++++\n" + FT06.replace("  ", "\t"), 55),
         ("knapsack 10 5:10 4:40 6:30 3:50", 90),
         ("min: -2 x1 +1 x2 -1 x3 ;\n+1 x1 +1 x3 <= 1 ;\n-1 x1 +1 x2 >= 0;\n", -1),

@@ -100,7 +100,7 @@ class Golomb(Sized):
     """Find the shortest ruler with n marks, no two pairs of which are equally far apart."""
 
     family, most = "golomb", 40
-    counted = "shortest rulers, up to mirroring"
+    counted = "shortest rulers, up to mirroring"  # pyright: ignore
 
     @property
     def names(self) -> Sequence[str]:
@@ -140,7 +140,7 @@ class Langford(Sized):
     """Line up 1, 1, 2, 2 to n, n with k numbers between the two ks."""
 
     family, most = "langford", 200
-    counted = "sequences, up to reversing them"
+    counted = "sequences, up to reversing them"  # pyright: ignore
 
     @property
     def names(self) -> Sequence[str]:

@@ -97,7 +97,7 @@ def _cumulative(
 ) -> Expression:
     ends = ends or [("sum", *task) for task in zip(starts, lengths, strict=True)]
     tasks = list(zip(starts, lengths, ends, demands, on, strict=True))
-    rules = [(">=", most, 0)]
+    rules: list[Expression] = [(">=", most, 0)]
     for now, length, end, demand, is_on in tasks:
         load = (("*", r, ("and", p, ("<=", s, now), ("<", now, e))) for s, _, e, r, p in tasks)
         own = (">=", length, 0), (">=", demand, 0), ("==", ("sum", now, length), end)

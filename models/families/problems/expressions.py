@@ -49,7 +49,7 @@ def describe(node: Expression, names: Sequence[str], depth: int = 3) -> str:
     if type(node) is not tuple:
         return "*" if node is None else str(node)
     if is_call(node) and node[0] in ("var", "data"):
-        return names[node[1]] if node[0] == "var" else describe(node[1], names, depth)
+        return names[int(node[1])] if node[0] == "var" else describe(node[1], names, depth)
     name, parts = (node[0], node[1:]) if is_call(node) else ("", node)
     texts = [describe(each, names, depth - 1) for each in parts[: 6 if depth else 0]]
     texts += ["…"] * (len(texts) < len(parts))
@@ -116,7 +116,7 @@ def _precedes(items: list[int], order: Values) -> bool:
     return all(b not in items or a in items[: items.index(b)] for a, b in pairwise(order))
 
 
-FUNCTIONS: dict[str, Callable[..., int]] = {
+FUNCTIONS: dict[str, Callable[..., Any]] = {
     "sum": lambda *items: sum(items),
     "wsum": lambda weights, items: sum(w * x for w, x in zip(weights, items, strict=True)),
     "*": operator.mul,

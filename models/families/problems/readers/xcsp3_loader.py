@@ -59,8 +59,8 @@ class _Callbacks(CallbacksCPMPy):
         if not general_method:
             raise ValueError("this form of it is not modelled")
 
-    def load_ctr(self, constraint: Any) -> None:
-        self.place = f"<{constraint.type}>"
+    def load_ctr(self, c: Any) -> None:
+        self.place = f"<{c.type}>"
 
     def load_objective(self, objective: Any) -> None:
         self.place = "the objective"
@@ -78,14 +78,14 @@ class _Callbacks(CallbacksCPMPy):
         if len(values) <= max(values) - min(values):
             self._with_holes.add(x.id)
 
-    def ctr_false(self, scope: Any) -> None:
+    def ctr_false(self, scope: Any) -> Any:
         self.cpm_model += False
 
     def ctr_clause(self, pos: Any, neg: Any) -> None:
         self.cpm_model += cp.any([*self._terms(pos), *(~x for x in self._terms(neg))])
 
     def ctr_extension(self, scope: Any, tuples: Any, positive: bool, flags: Any) -> None:
-        rows = [["*" if str(x) == "*" else x for x in row] for row in tuples]
+        rows: Any = [["*" if str(x) == "*" else x for x in row] for row in tuples]
         table = cp.ShortTable(self._terms(scope), rows)
         self.cpm_model += table if positive else ~table
 
@@ -113,7 +113,8 @@ class _Callbacks(CallbacksCPMPy):
         self.cpm_model += self._holds(cp.Element(self._terms(lst), self._index(i)), condition)
 
     def ctr_element_matrix(self, matrix: Any, i: Any, j: Any, condition: Any) -> None:
-        entry = cp.NDElement(list(map(self._terms, matrix)), [self._index(i), self._index(j)])
+        rows: Any = list(map(self._terms, matrix))
+        entry = cp.NDElement(rows, [self._index(i), self._index(j)])
         self.cpm_model += self._holds(entry, condition)
 
     def _index(self, x: Any) -> Any:

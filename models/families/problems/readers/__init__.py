@@ -20,8 +20,10 @@ _STARTS = {
     "xcsp3": r"(?s)\s*<.{0,9999}?format=.XCSP",
 }
 _CLASSIC = re.compile(
-    r"(?im)(?:^|\r)[ \t]*(?:queens|magic[- ]square|golomb|langford|knapsack|job[- ]shop)[ \t]+-?[0-9]"
+    r"(?im)(?:^|\r)[ \t]*"
+    r"(?:queens|magic[- ]square|golomb|langford|knapsack|job[- ]shop)[ \t]+-?[0-9]"
 )
+_SIZES = re.compile(r"(?:\s*+#[^\r\n]*+)*+\s*+[0-9]+[ \t]+([0-9]{1,4})[ \t]*[\r\n]+([^\r\n]*)")
 
 
 def _format_of(text: str) -> str | None:
@@ -48,9 +50,7 @@ def _is(format: str) -> Callable[[Document], bool]:
 
 def _is_job_shop(document: Document) -> bool:
     """It says so, or has a line of two sizes and then a line of a machine and a time for each."""
-    start = re.match(
-        r"(?:\s*+#[^\r\n]*+)*+\s*+[0-9]+[ \t]+([0-9]{1,4})[ \t]*[\r\n]+([^\r\n]*)", document.head
-    )
+    start = _SIZES.match(document.head)
     if not start:
         return False
     numbers, machines = start[2].split(), list(map(str, range(int(start[1]))))

@@ -97,9 +97,10 @@ def compare(
         entries = [entry for entry, _ in planned]
         stored_inputs = {key: stored.get(key, []) for key in ("inputs", "invalid")}
     if extend and out is not None:
-        chosen = all_solvers(Path(out), resolve(solvers) if solvers else [])
-        planned = all_rows(Path(out), planned)
+        planned = list(all_rows(Path(out), planned))
         task, runs = task or str(resumed["task"]), max(runs, resumed["runs"])
+        attempts = runs * sum(line is not None for _, line in planned)
+        chosen = all_solvers(Path(out), resolve(solvers) if solvers else [], attempts)
     else:
         if solvers is None:
             solvers = default_solvers([entry.puzzle for entry in entries if entry.puzzle], resumed)

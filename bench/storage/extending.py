@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from ...models import Entry, InputError
 from ...solvers import External, Solver
 from ...solvers.registry import is_file, resolve
-from .reader import read_info, read_puzzles
+from .reader import load_run, read_info, read_puzzles
 from .rejudging import restored_entry
 
 _Row = tuple[Entry, dict[str, Any] | None]
@@ -25,13 +25,32 @@ def options_to_extend(folder: Path) -> dict[str, Any]:
     return options | {"rate": info.get("ratings", {}).get("rate", 0), "extend": True}
 
 
-def all_solvers(folder: Path, named: Sequence[Solver]) -> list[Solver]:
-    """The run's solvers and those that are `named`."""
+def all_solvers(folder: Path, named: Sequence[Solver], attempts: int | None = None) -> list[Solver]:
+    """The run's solvers and those that are `named`.
+
+    A folder never chooses what code or command is run. So a stored command is kept only if it has
+    made all the `attempts` that each solver is to have.
+    """
     info, given = read_info(folder), {str(solver): solver for solver in named}
-    return [
-        given.get(name) or _solver(folder, name, info.get("definitions", {}).get(name))
-        for name in _merged(info["options"]["solvers"], given)
-    ]
+
+    def stored(name: str) -> Solver:
+        match info.get("definitions", {}).get(name) or {"solver": name}:
+            case {"solver": spec} if not is_file(spec):
+                [solver] = resolve(spec)
+                if not (solver._runs_programs and "=" in spec):  # an option may name a program
+                    object.__setattr__(solver, "name", name)
+                    return solver
+            case {"external": command, **rest}:
+                records = load_run(folder, compact=True).records
+                if sum(record.solver == name for record in records) == attempts:
+                    return External(
+                        name, command, folder=rest.get("folder"), json="protocol" in rest
+                    )
+        raise InputError(
+            f"{folder}: give the solver {name} again, as a run's own commands and code are not run"
+        )
+
+    return [given.get(name) or stored(name) for name in _merged(info["options"]["solvers"], given)]
 
 
 def all_rows(folder: Path, rows: Iterable[_Row]) -> Iterator[_Row]:
@@ -54,15 +73,3 @@ def _merged(stored: Iterable[_T], given: Mapping[_T, Any]) -> list[_T]:
     """What is given follows what is stored. If it has all of that, its own order holds."""
     stored = list(stored)
     return list(given if all(key in given for key in stored) else dict.fromkeys([*stored, *given]))
-
-
-def _solver(folder: Path, name: str, definition: dict[str, str] | None) -> Solver:
-    match definition or {"solver": name}:
-        case {"solver": spec} if not is_file(spec):
-            [solver] = resolve(spec)
-            object.__setattr__(solver, "name", name)
-            return solver
-        case {"external": command, **rest}:
-            return External(name, command, folder=rest.get("folder"), json="protocol" in rest)
-        case _:
-            raise InputError(f"{folder}: to go on with the run, give its solver {name} again")

@@ -90,7 +90,11 @@ def test_the_command_takes_what_is_left_out_from_the_run(cli, tmp_path):
     start = "compare a.txt --solver dlx --time-limit 7 --runs 1 --rate 0 --out run --external"
     assert cli(*start.split(), program)[0] == 0
     (tmp_path / "a.txt").unlink()
-    assert cli(*["compare", "b.txt", "--solver", "backtrack", "--out", "run", "--extend"])[0] == 0
+    extend = "--out", "run", "--extend"
+    assert cli("compare", "--solver", "backtrack", *extend)[0] == 0
+    status, _, errors = cli("compare", "b.txt", *extend)
+    assert status == 2 and "give the solver mine again" in errors
+    assert cli("compare", "b.txt", "--external", program, *extend)[0] == 0
     run = load_run("run")
     assert run.info["options"]["solvers"] == ["dlx", "mine", "backtrack"]
     assert [r.judgement for r in run.records] == ["correct"] * 6

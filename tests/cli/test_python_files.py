@@ -175,7 +175,7 @@ def test_a_run_folder_needs_no_file_and_runs_none(tmp_path, capsys):
         assert [record.judgement for record in load_run("run").records] == ["correct"] * 3
     assert main(["report", "run", "--by", "n"]) == main(["report", "own"]) == 0
     assert main(["compare", "--out", "own", "--extend", "--solver", "dlx"]) == 2
-    assert "give its solver mine.py:Mine again" in capsys.readouterr().err
+    assert "give the solver mine.py:Mine again" in capsys.readouterr().err
     assert not (tmp_path / "ran").exists()
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..core.builder import ModelBuilder
+from ..core.constraint_builder import ConstraintBuilder
 from ..core.constraints import Domain, LazyGlobal, Literal
 
 
@@ -95,7 +95,7 @@ class AreaSizes(LazyGlobal):
                 if size in domains[x]:
                     yield [~Literal(x, size), *beside]
 
-    def decompose(self, builder: ModelBuilder) -> None:
+    def decompose(self, builder: ConstraintBuilder) -> None:
         """Each area's first vertex sends one unit of flow to every vertex of the area."""
         count = len(self.sizes)
         first = [builder.variable(range(vertex + 1)) for vertex in range(count)]

@@ -61,8 +61,7 @@ class Heyawake(ShadingPuzzle):
         yield from checks.connected(grid, set(grid.cells) - shaded, "the white area")
 
     def constrain(self, model: GridBuilder) -> None:
-        shaded = model.marks()
-        model.apart(self.grid.edges, shaded)
+        shaded = model.scattered_shading()
         for room, count in self.counted_rooms():
             model.exactly([shaded[cell] for cell in room], count)
         for line in self.grid.lines.values():
@@ -71,7 +70,6 @@ class Heyawake(ShadingPuzzle):
             ]
             for first, second in pairwise(borders):
                 model.clause(*(shaded[cell] for cell in line[first : second + 2]))
-        model.connected([~each for each in shaded], "the white area")
 
     def draw(self, sketch: Sketch) -> None:
         sketch.regions(self.rooms)

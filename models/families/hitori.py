@@ -47,14 +47,12 @@ class Hitori(ShadingPuzzle):
         yield from checks.connected(self.grid, set(self.grid.cells) - shaded, "the white area")
 
     def constrain(self, model: GridBuilder) -> None:
-        shaded = model.marks()
-        model.apart(self.grid.edges, shaded)
+        shaded = model.scattered_shading()
         for line in self.grid.lines.values():
             for alike in groups(
                 {cell: self.numbers[cell] for cell in line if cell in self.numbers}
             ):
                 model.at_most([~shaded[cell] for cell in alike], 1)
-        model.connected([~each for each in shaded], "the white area")
 
     def clued(self, solution: Solution, random: Random) -> Self:
         """The white cells are part of a Latin square, and each shaded cell repeats one of them."""

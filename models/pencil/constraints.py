@@ -43,6 +43,17 @@ class GridBuilder(ModelBuilder):
         """The cells whose literals hold are one area."""
         self.add(Connected(cells, self.grid.edges, label=label))
 
+    def scattered_shading(self) -> list[Literal]:
+        """For each cell, whether it is shaded: no two share a side, and the rest are connected."""
+        shaded = self.marks()
+        white = [~each for each in shaded]
+        self.apart(self.grid.edges, shaded)
+        self.connected(white, "the white area")
+        # Redundant, but saves most cuts. With four cells or more, no white cell is the only one.
+        for neighbours in self.grid.neighbours if len(shaded) > 3 else ():
+            self.clause(*(white[cell] for cell in neighbours))
+        return shaded
+
     def differ(self, one: Literal, other: Literal, result: Literal | None = None) -> Literal:
         """A literal that holds just when exactly one of the two does."""
         result = result or self.boolean()

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import math
 import os
 import random
 import subprocess
@@ -17,7 +16,7 @@ from puzzlebench.models.core.registry import restore
 from puzzlebench.models.formats.svg import render_svg
 from puzzlebench.models.pencil.family import all_genres
 from puzzlebench.models.pencil.grid import Grid
-from puzzlebench.models.pencil.kinds import LoopPuzzle, NumberPuzzle
+from puzzlebench.models.pencil.kinds import LoopPuzzle
 from puzzlebench.solvers import Budget, Find, get_solver
 from puzzlebench.workshop import convert, verify
 from puzzlebench.workshop.generating.suites.pencil import SUITES, random_puzzles
@@ -263,16 +262,12 @@ def test_published_solutions_fit_and_no_change_does(name):
             row["solution"]
         )
         assert not row["url"] or entry.puzzle.link.write(entry.puzzle) == row["url"]
-    everything = os.environ.get("PUZZLEBENCH_WHOLE_CORPUS")
     unique = [entry for row, entry in published(name) if row["count"] == 1 and row["solution"]]
-    for entry in unique if everything else unique[:1]:
+    for entry in unique[: 1 if name == "samurai" else 4]:
         puzzle, [solution] = entry.puzzle, entry.known_solutions
-        step = 1 if isinstance(puzzle, NumberPuzzle) else 0
-        for variable in range(0, len(solution), math.ceil(len(solution) / 150)):
-            for value in {solution[variable] - 1, solution[variable] + 1, step} - {
-                solution[variable]
-            }:
-                assert not puzzle.check((*solution[:variable], value, *solution[variable + 1 :]))
+        for variable, value in enumerate(solution):
+            for other in {abs(value - 1), value + 1}:
+                assert not puzzle.check((*solution[:variable], other, *solution[variable + 1 :]))
 
 
 def test_published_game_ids_are_read_and_never_as_another_game():

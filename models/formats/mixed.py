@@ -114,8 +114,12 @@ def _labels(lines: list[str]) -> Iterator[tuple[Owner | None, int]]:
     """Each line's owner, if it shows one, and the number of headings so far."""
     default, headings, in_grid = default_family().name, 0, False
     forms: dict[str, Owner] = {}
-    for line, before, after in zip(lines, ["", *lines], [*lines[1:], ""], strict=False):
+    for n, (before, line, after) in enumerate(
+        zip(["", *lines], lines, [*lines[1:], ""], strict=False)
+    ):
         owner = None
+        if headings and line and not before and _returns_to_default(lines, n):
+            headings += 1
         if not line:
             in_grid = False
         elif is_json_line(line):
@@ -131,6 +135,17 @@ def _labels(lines: list[str]) -> Iterator[tuple[Owner | None, int]]:
         elif _named_by(after if line[0] == "#" else line):  # a comment above a heading is its title
             headings, in_grid = headings + (line[0] == "#" or before[:1] != "#"), True
         yield owner, headings
+
+
+def _returns_to_default(lines: list[str], start: int) -> bool:
+    """Whether the default family's name or grid starts here, and not the grid of a heading."""
+    family = default_family()
+    if lines[start].lower().startswith(family.name):
+        return True
+    is_after_heading = len(lines[start - 2].split()) <= 4 and any(
+        map(_named_by, lines[max(start - 4, 0) : start])
+    )
+    return not is_after_heading and family.recognises("\n".join(lines[start : start + 20]))
 
 
 def _named_by(line: str) -> str | None:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from ..core.puzzle import Solution
 from .grid import OPPOSITE, Edge
-from .layers import BLANKS
+from .layers import BLANKS, CELLS
 from .puzzle import BROKEN, PencilPuzzle
 from .sketch import Sketch
 
@@ -42,10 +42,11 @@ class ShadingPuzzle(PencilPuzzle):
 
     def from_words(self, words: Sequence[str]) -> Solution:
         # A published solution may repeat the clues, or show them as `x`.
-        clues = self.values[self.layers[-1].name]
-        bare = [
-            "-" if cell in clues and w.lower() != self.mark else w for cell, w in enumerate(words)
-        ]
+        bare = list(words)
+        for layer in self.layers:
+            for cell, value in self.values[layer.name].items() if layer.sites is CELLS else ():
+                if bare[cell].lower() in {layer.word(value), "x"} - {self.mark}:
+                    bare[cell] = "-"
         return tuple(self.meanings(bare, {self.mark: 1} | dict.fromkeys(BLANKS, 0)))
 
     def draw_solution(self, sketch: Sketch, solution: Sequence[int]) -> None:

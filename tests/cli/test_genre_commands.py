@@ -73,6 +73,20 @@ def test_a_fault_is_named(text, cause):
     assert cause in entry.error
 
 
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [
+        ("shikaku 1 4\n2 - 2 -\n\n1 4\n7 7 8 8", [1]),
+        ("fillomino 1 4\n1 - - -\n\n1 4\n1 2 2 2", [1]),
+        ("fillomino 1 4\n1 - - -\n\n1 4\n1 3 - -", [0, 0]),
+        ("hitori 1 4\n1 1 2 3\n\n1 4\n1 1 2 3", [0, 0]),
+        ("akari 1 4\n- x 1 -\n1 4\no x x o", [1]),
+    ],
+)
+def test_an_untitled_grid_is_a_key_or_a_further_puzzle(text, keys):
+    assert [len(each.known_solutions) for each in read(text) if each.puzzle] == keys
+
+
 def test_reading_carries_on_after_a_fault():
     entries = read(f"3 3\n1 - -\n\n{ISLANDS}{ISLANDS}", family="nurikabe")
     assert [each.puzzle for each in entries] == [None, NURIKABE, NURIKABE]
@@ -152,8 +166,8 @@ def test_why_draws_clues_outside_the_grid(capsys):
 
 
 def test_a_mixed_file_is_counted_converted_and_printed(tmp_path, capsys):
-    mixed = [puzzles(genre.family)[0] for genre in all_genres()] + puzzles("4x4")[:1]
-    for format in "line", "json":
+    mixed = [puzzles(genre.family)[0] for genre in all_genres()] + puzzles("easy")[:1]
+    for format in "line", "grid", "json":
         convert(mixed, format, out=(path := tmp_path / format))
         assert puzzles(path) == mixed
     status, out = run(capsys, "count", path, "--json")

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import deque
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ...core.puzzle import Solution
 from ...core.wording import plural
 from ..grid import Grid
-from ..layers import HEADER, Layer
+from ..kinds import ShadingPuzzle
+from ..layers import BLANKS, HEADER, Layer
 from ..puzzle import PencilPuzzle
 
 SIZE = re.compile(r"([0-9]{1,6})\s+([0-9]{1,6})(?:\s+(\S+))?")
@@ -62,7 +64,7 @@ def _take_layer(layer: Layer[Any], grid: Grid, lines: deque[Line]) -> dict[int, 
 def take_solution(puzzle: PencilPuzzle, lines: deque[Line]) -> Solution | None:
     """Read the solution that follows a puzzle, if one does. Raises ValueError.
 
-    It stands under the word `solution`, unless it could not be taken for a further puzzle.
+    With no word `solution` above it, it must solve the puzzle, be full, or be no puzzle itself.
     """
     if lines and _SOLUTION.match(lines[0].text):
         text = _SOLUTION.sub("", lines.popleft().text, 1)
@@ -70,14 +72,16 @@ def take_solution(puzzle: PencilPuzzle, lines: deque[Line]) -> Solution | None:
     if not (lines and SIZE.fullmatch(lines[0].text)):
         return None
     try:
-        take_puzzle(type(puzzle), lines.copy())
+        key = puzzle.parse(rows := _take_rows(puzzle, lines.copy()))
     except ValueError:
-        try:
-            read_solution(puzzle, _take_rows(puzzle, lines.copy()))
-        except ValueError:
+        return None
+    is_full = not isinstance(puzzle, ShadingPuzzle) and set(rows.split()).isdisjoint(BLANKS)
+    if not (is_full or puzzle.check(key)):
+        with suppress(ValueError):
+            take_puzzle(type(puzzle), lines.copy())
             return None
-        return read_solution(puzzle, _take_rows(puzzle, lines))
-    return None
+    _take_rows(puzzle, lines)
+    return key
 
 
 def _take_rows(puzzle: PencilPuzzle, lines: deque[Line], first: str = "") -> str:

@@ -38,7 +38,8 @@ if _typing.TYPE_CHECKING:
     from .families.problems.base import Problem
     from .families.sliding import Sliding
     from .families.sudoku import BaseSudoku, PencilMarks, Sudoku, Variant
-    from .families.sudoku.rule import Builder, Cell, Cells, Grid, Rule, Shape, UnknownRule
+    from .families.sudoku.rule import Rule, UnknownRule
+    from .families.sudoku.shape import Builder, Cell, Cells, Grid, Shape
 else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
@@ -59,15 +60,8 @@ else:
             "families.problems.base": ["Problem"],
             "families.sliding": ["Sliding"],
             "families.sudoku": ["BaseSudoku", "PencilMarks", "Sudoku", "Variant"],
-            "families.sudoku.rule": [
-                "Builder",
-                "Cell",
-                "Cells",
-                "Grid",
-                "Rule",
-                "Shape",
-                "UnknownRule",
-            ],
+            "families.sudoku.rule": ["Rule", "UnknownRule"],
+            "families.sudoku.shape": ["Builder", "Cell", "Cells", "Grid", "Shape"],
         },
     )
 

@@ -57,6 +57,7 @@ def heading(entry: Entry, message: str) -> list[str]:
 
 def marked_grid(puzzle: Puzzle | None, marks: Mapping[Cell, str], legend: str) -> list[str]:
     """The givens, with a text in each marked cell; nothing if no cell is marked."""
+    marks = {cell: text for cell, text in marks.items() if not cell.is_extra}
     if not (marks and puzzle and (picture := puzzle.to_picture())):
         return []
     rows, columns = picture.sides

@@ -14,14 +14,8 @@ from ..core.marks import (
 )
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
-from ..families.sudoku.rule import (
-    Builder,
-    Cell,
-    Cells,
-    Rule,
-    Shape,
-    capital,
-)
+from ..families.sudoku.rule import Rule, capital
+from ..families.sudoku.shape import Builder, Cell, Cells, Shape
 
 
 def repeated(cells: Cells) -> str | None:

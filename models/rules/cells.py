@@ -21,14 +21,8 @@ from ..core.marks import (
     toward,
 )
 from ..families.sudoku.drawing.figures import Drawing
-from ..families.sudoku.rule import (
-    Builder,
-    Cell,
-    Cells,
-    Grid,
-    Rule,
-    Shape,
-)
+from ..families.sudoku.rule import Rule
+from ..families.sudoku.shape import Builder, Cell, Cells, Grid, Shape
 from .bases import listed
 
 

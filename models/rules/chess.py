@@ -8,10 +8,7 @@ from dataclasses import dataclass
 from itertools import combinations, groupby
 
 from ..core.constraints import AllDifferent, Constraint
-from ..families.sudoku.rule import (
-    Builder,
-    Grid,
-)
+from ..families.sudoku.shape import Builder, Grid
 from .bases import Unmarked
 
 

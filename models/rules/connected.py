@@ -13,15 +13,8 @@ from ..core.marks import (
     SIDES,
 )
 from ..families.sudoku.drawing import figures
-from ..families.sudoku.rule import (
-    Builder,
-    Cell,
-    Cells,
-    Constraints,
-    Grid,
-    Rule,
-    Shape,
-)
+from ..families.sudoku.rule import Rule
+from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Shape
 from .bases import listed
 
 
@@ -191,8 +184,8 @@ class MatchCount(Rule):
         return model.constraints
 
     def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
-        count = f"{self.cell} + {self.offset - 1}".replace("+ -", "- ").removesuffix(" + 0")
+        head = f"{self.cell} is {f'{1 - self.offset} plus ' * (self.offset != 1)}the number"
         if all(len(arm) == 1 for arm in self.arms):
-            return f"{count} of these equal {self.origin}: {listed(map(listed, self.arms))}"
+            return f"{head} of these that equal {self.origin}: {listed(map(listed, self.arms))}"
         arms = "; ".join(map(listed, self.arms))
-        return f"{count} cells equal {self.origin}, in unbroken runs from the start of: {arms}"
+        return f"{head} of cells that equal {self.origin}, in unbroken runs along: {arms}"

@@ -13,15 +13,8 @@ from ..core.marks import (
 )
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
-from ..families.sudoku.rule import (
-    Builder,
-    Cell,
-    Cells,
-    Constraints,
-    Grid,
-    Rule,
-    Shape,
-)
+from ..families.sudoku.rule import Rule
+from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Shape
 from .bases import Caged, listed, repeated
 
 
@@ -148,7 +141,7 @@ class CountingCircles(Rule):
         return model.constraints
 
     def draw(self, shape: Shape, tag: str) -> Drawing | None:
-        rings = [Disc("ring", middle(cell), 36) for cell in self.cells]
+        rings = [Disc("ring", middle(cell), 32) for cell in self.cells]
         spots = figures.middles(self, self.cells, forks=False)
         return Drawing(rings, spots, "none is drawn", notes=[(cell, tag) for cell in self.cells])
 

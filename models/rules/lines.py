@@ -16,12 +16,7 @@ from ..core.marks import (
 )
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
-from ..families.sudoku.rule import (
-    Builder,
-    Constraints,
-    Grid,
-    Shape,
-)
+from ..families.sudoku.shape import Builder, Constraints, Grid, Shape
 from .bases import Line, listed
 
 

@@ -12,16 +12,8 @@ from ..constraints.regular import Regular
 from ..core.constraint_builder import ConstraintBuilder
 from ..core.constraints import AllDifferent, Clause, Constraint, Global, Linear, Literal, Table
 from ..families.sudoku.drawing.figures import Drawing
-from ..families.sudoku.rule import (
-    LAYOUTS,
-    MOST_EXTRAS,
-    Builder,
-    Constraints,
-    Grid,
-    Move,
-    Rule,
-    Shape,
-)
+from ..families.sudoku.rule import LAYOUTS, Rule
+from ..families.sudoku.shape import MOST_EXTRAS, Builder, Constraints, Grid, Move, Shape
 
 MOST_DEPTH = 50
 

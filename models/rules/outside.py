@@ -4,17 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, permutations
 from typing import ClassVar
 
 from ..constraints.regular import Regular
-from ..core.constraints import Clause, Constraint, Linear, Literal
-from ..families.sudoku.rule import (
-    Builder,
-    Constraints,
-    Grid,
-    Shape,
-)
+from ..core.constraints import Clause, Constraint, Linear, Literal, Table
+from ..families.sudoku.shape import Builder, Constraints, Grid, Shape
 from .bases import OutsideClue
 from .copies import Pointer
 
@@ -41,6 +36,19 @@ class Sandwich(OutsideClue):
         return sum(digits[start + 1 : end]) == self.total
 
     def constraints(self, builder: Builder) -> Constraints:
+        return self._automaton(builder) if builder.for_search else self._sums(builder)
+
+    def _sums(self, builder: Builder) -> Constraints:
+        cells, (low, *fillings, high) = builder.variables(self.cells), builder.shape.digits
+        for one, other in permutations(range(len(cells)), 2):
+            crusts = [Literal(cells[one], low), Literal(cells[other], high)]
+            inner = cells[min(one, other) + 1 : max(one, other)]
+            if sum(fillings[: len(inner)]) <= self.total <= sum(fillings[::-1][: len(inner)]):
+                yield Linear.sum(inner, equals=self.total, only_if=crusts, label=self.label)
+            else:
+                yield Clause([~crust for crust in crusts], label=self.label)
+
+    def _automaton(self, builder: Builder) -> Constraints:
         low, *fillings, high = digits = builder.shape.digits
         least, most = [0, *accumulate(fillings)], [0, *accumulate(reversed(fillings))]
         # So many different digits can make the total.
@@ -110,6 +118,25 @@ class Skyscraper(OutsideClue):
         return len(set(accumulate(grid.digits(self.cells), max))) == self.count
 
     def constraints(self, builder: Builder) -> Constraints:
+        is_usual = builder.shape.is_latin and self._ground < builder.shape.digits[0]
+        return (
+            self._tallest(builder)
+            if is_usual and not builder.for_search
+            else self._automaton(builder)
+        )
+
+    def _tallest(self, builder: Builder) -> Constraints:
+        digits = builder.shape.digits
+        rows = [(top, new, max(top, new), int(new > top)) for top, new in permutations(digits, 2)]
+        tallest, seen = builder.variable(self.cells[0]), list[int]()
+        for cell in self.cells[1:]:
+            taller = builder.auxiliary(digits, f"(the tallest up to {cell} in {self.label})")
+            seen.append(builder.auxiliary((0, 1), f"(whether {cell} is seen in {self.label})"))
+            yield Table([tallest, builder.variable(cell), taller, seen[-1]], rows, label=self.label)
+            tallest = taller
+        yield Linear.sum(seen, equals=self.count - 1, label=self.label)
+
+    def _automaton(self, builder: Builder) -> Constraints:
         shape = builder.shape
         is_full = shape.is_latin and len(self.cells) == len(shape.digits)
 

@@ -20,14 +20,8 @@ from ..core.marks import (
 )
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
-from ..families.sudoku.rule import (
-    Builder,
-    Cell,
-    Grid,
-    Rule,
-    Shape,
-    capital,
-)
+from ..families.sudoku.rule import Rule, capital
+from ..families.sudoku.shape import Builder, Cell, Grid, Shape
 from .bases import Unmarked, listed
 
 Pair = tuple[Cell, Cell]

@@ -20,13 +20,8 @@ from ..core.marks import (
 )
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
-from ..families.sudoku.rule import (
-    Builder,
-    Constraints,
-    Grid,
-    Rule,
-    Shape,
-)
+from ..families.sudoku.rule import Rule
+from ..families.sudoku.shape import Builder, Constraints, Grid, Shape
 from . import regex
 from .bases import Line, listed
 
@@ -66,10 +61,12 @@ class Relation(Line):
 
     def explain(self, shape: Shape, tag: str) -> str:
         firsts = groupby(sorted(set(self.pairs)), lambda pair: pair[0])
-        table = "; ".join(f"{a}: {listed(b for _, b in pairs)}" for a, pairs in firsts) or "none"
+        table = (
+            "; ".join(f"{a} then {listed(b for _, b in pairs)}" for a, pairs in firsts) or "none"
+        )
         later = "any later one" if self.all_pairs else "the next"
         name = self.name or "Relation"
-        return f"{name} ({tag}): after a digit on the line, {later} may be: {table}."
+        return f"{name} ({tag}): a digit and {later}, towards any arrowhead, may be: {table}."
 
     def draw(self, shape: Shape, tag: str) -> Drawing | None:
         is_symmetric = set(self.pairs) == {(b, a) for a, b in self.pairs}

@@ -9,13 +9,7 @@ from ..core.constraint_builder import ConstraintBuilder
 from ..core.constraints import Literal
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
-from ..families.sudoku.rule import (
-    Builder,
-    Cells,
-    Constraints,
-    Grid,
-    Shape,
-)
+from ..families.sudoku.shape import Builder, Cells, Constraints, Grid, Shape
 from .bases import OutsideClue, Unmarked
 
 _LESS, _TIED, _GREATER = range(3)

@@ -19,16 +19,8 @@ from ..core.marks import (
 )
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
-from ..families.sudoku.rule import (
-    Builder,
-    Cell,
-    Cells,
-    Constraints,
-    Grid,
-    Move,
-    Rule,
-    Shape,
-)
+from ..families.sudoku.rule import Rule
+from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Move, Shape
 from .bases import Caged, equal_sums, repeated
 from .line_sums import Lunchbox
 

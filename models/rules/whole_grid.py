@@ -8,14 +8,7 @@ from dataclasses import dataclass
 from itertools import combinations, groupby, product
 
 from ..core.constraints import AllDifferent, Clause, Literal
-from ..families.sudoku.rule import (
-    Builder,
-    Cell,
-    Cells,
-    Constraints,
-    Grid,
-    Shape,
-)
+from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Shape
 from .bases import Unmarked, listed
 
 

@@ -28,6 +28,8 @@ class Clue:
 
 
 def cell_of(puzzle: BaseSudoku, variable: int) -> Cell:
+    if (extra := variable - puzzle.sides[0] * puzzle.sides[1]) >= 0:
+        return Cell.extra(extra + 1)
     row, column = divmod(variable, puzzle.sides[1])
     return Cell(row + 1, column + 1)
 

@@ -38,6 +38,8 @@ def search_repair(
     miscounted = bool(miscount(puzzle))
     solutions = [] if miscounted else oracle.find(puzzle, 2)
     found["verdict"] = verdict = verdict_of(solutions)
+    if puzzle.as_variant().shape.extras:
+        raise NoAnswer(Stop.UNSUPPORTED, "a puzzle with extra cells cannot be repaired; try `why`")
     key = _key(puzzle, keys if use_key else (), solutions, found)
     search = _RepairSearch(puzzle, key, groups, oracle, found)
 

@@ -170,6 +170,8 @@ def _message(each: Diagnosis) -> str:
     elif each.verdict is Verdict.MULTIPLE:
         verb = "varies" if len(each.cells) == 1 else "vary"
         words = f"several solutions: {plural(len(each.cells), 'cell')} {verb}"
+        if extras := [str(cell) for cell in each.cells if cell.is_extra]:
+            words += f" (outside the grid: {' '.join(extras)})"
         doubt = "there may be more cells and digits"
     elif each.verdict is Verdict.UNIQUE:
         words = "one solution" + ", and every clue is needed" * (whole and not each.redundant)

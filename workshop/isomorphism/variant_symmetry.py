@@ -9,7 +9,8 @@ from itertools import product
 from typing import Any
 
 from ...models import Cell, Shape, Variant
-from ...models.families.sudoku.rule import Move, json_value
+from ...models.families.sudoku.rule import json_value
+from ...models.families.sudoku.shape import Move
 
 
 def variant_form(puzzle: Variant) -> tuple[str, str]:

@@ -1,7 +1,7 @@
 """Sudoku: classic grids, variants and pencil marks, with their readers, writers and drawing.
 
 Other packages may use `built_in`, `classic`, `drawing`, `puzzle_json`, `readers`, `rule`,
-`writers`.
+`shape`, `writers`.
 """
 
 from __future__ import annotations

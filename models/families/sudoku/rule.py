@@ -1,4 +1,4 @@
-"""The base class of variant rules, and what a rule works with: cells, shapes, grids, builders."""
+"""The base class of variant rules, and their form in JSON."""
 
 from __future__ import annotations
 
@@ -8,180 +8,21 @@ import re
 import types
 import typing
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import product
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from ...core.constraints import AllDifferent, Constraint, Domain, Global, Literal, Table
+from ...core.constraints import Constraint
+from .shape import Builder, Cell, Constraints, Grid, Move, Shape
 
 if TYPE_CHECKING:
-    from ...core.constraint_builder import ConstraintBuilder
     from .drawing.figures import Drawing
 
 _LARGEST_NUMBER = 10**9
-_EXTRA_ROW = -1000
-MOST_EXTRAS = 2000
 LAYOUTS = "jigsaw", "extra-cells", "repeats-allowed"
 """The kinds of rule that also change the Shape."""
 KINDS: dict[str, type[Rule]] = {}
 """Every rule that has been defined, by its `kind`."""
-
-
-class Cell(NamedTuple):
-    """Counted from 1. Cells sort in reading order, and print as `r1c1`.
-
-    Extra cells, which lie outside the grid, print as `x1`.
-    """
-
-    row: int
-    column: int
-
-    def __str__(self) -> str:
-        return f"x{self.column}" if self.is_extra else f"r{self.row}c{self.column}"
-
-    @classmethod
-    def extra(cls, number: int) -> Cell:
-        return cls(_EXTRA_ROW, number)
-
-    @property
-    def is_extra(self) -> bool:
-        return self.row == _EXTRA_ROW
-
-    @classmethod
-    def parse(cls, text: str) -> Cell:
-        if match := re.fullmatch(r"r([0-9]{1,3})c([0-9]{1,3})", text.strip(), re.IGNORECASE):
-            return cls(int(match[1]), int(match[2]))
-        if match := re.fullmatch(r"x([0-9]{1,4})", text.strip(), re.IGNORECASE):
-            return cls.extra(int(match[1]))
-        raise ValueError(f"{text[:20]!r} is not a cell, such as r2c8")
-
-
-Cells = tuple[Cell, ...]
-Move = Callable[[Cell], Cell]
-"""A rotation or reflection of the grid."""
-Constraints = Iterable[Constraint | Global]
-
-
-@dataclass(frozen=True)
-class Shape:
-    """A variant without its givens: its size, digits, regions and rules."""
-
-    rows: int
-    columns: int
-    digits: range
-    box: tuple[int, int] | None
-    regions: tuple[Cells, ...]
-    """The boxes, or else the jigsaw's regions; each in reading order."""
-    rules: tuple[Rule, ...]
-
-    def __contains__(self, cell: tuple[int, int]) -> bool:
-        return 1 <= cell[0] <= self.rows and 1 <= cell[1] <= self.columns
-
-    def cells(self) -> list[Cell]:
-        return [Cell(r + 1, c + 1) for r in range(self.rows) for c in range(self.columns)]
-
-    @cached_property
-    def extras(self) -> Cells:
-        """The cells outside the grid. In a solution they follow those of the grid."""
-        count = sum(vars(rule)["count"] for rule in self.rules if rule.kind == "extra-cells")
-        return tuple(Cell.extra(n + 1) for n in range(min(count, MOST_EXTRAS)))
-
-    @cached_property
-    def is_latin(self) -> bool:
-        """Whether no digit repeats in a row or a column, as is usual."""
-        return all(rule.kind != "repeats-allowed" for rule in self.rules)
-
-    def index(self, cell: tuple[int, int]) -> int:
-        if cell[0] == _EXTRA_ROW:
-            return self.rows * self.columns + cell[1] - 1
-        return (cell[0] - 1) * self.columns + cell[1] - 1
-
-    def pairs(self, *moves: tuple[int, int]) -> Iterator[tuple[Cell, Cell]]:
-        """Each cell, with each cell that lies one of the moves (down, across) away."""
-        for cell in self.cells():
-            for down, across in moves:
-                if (other := Cell(cell.row + down, cell.column + across)) in self:
-                    yield cell, other
-
-
-@dataclass(frozen=True)
-class Grid:
-    """A filled grid, indexed by Cell or by (row, column)."""
-
-    shape: Shape
-    values: Sequence[int]
-
-    def __getitem__(self, cell: tuple[int, int]) -> int:
-        return self.values[self.shape.index(cell)]
-
-    def digits(self, cells: Iterable[tuple[int, int]]) -> list[int]:
-        return [self[cell] for cell in cells]
-
-    def differ(self, cells: Iterable[tuple[int, int]]) -> bool:
-        digits = self.digits(cells)
-        return len(set(digits)) == len(digits)
-
-
-class Builder:
-    """Creates the variables of a variant's Model."""
-
-    def __init__(self, shape: Shape) -> None:
-        self.shape = shape
-        names = list(map(str, [*shape.cells(), *shape.extras]))
-        self._domains: list[Domain] = [tuple(shape.digits)] * len(names)
-        self._names = dict(enumerate(names))
-
-    def variable(self, cell: tuple[int, int]) -> int:
-        return self.shape.index(cell)
-
-    def variables(self, cells: Iterable[tuple[int, int]]) -> list[int]:
-        return list(map(self.variable, cells))
-
-    def literal(self, cell: tuple[int, int], digit: int) -> Literal:
-        return Literal(self.variable(cell), digit)
-
-    def auxiliary(self, domain: Iterable[int], name: str) -> int:
-        """A new variable that is no part of a solution. Explanations call it by its name."""
-        self._names[len(self._domains)] = name
-        self._domains.append(tuple(domain))
-        return len(self._domains) - 1
-
-    def table(
-        self, cells: Iterable[tuple[int, int]], allows: Callable[..., bool], label: str
-    ) -> Table:
-        """The digits of two or three cells, for which `allows` is true."""
-        variables = self.variables(cells)
-        rows = product(self.shape.digits, repeat=len(variables))
-        return Table(variables, [row for row in rows if allows(*row)], label=label)
-
-    def model(self, label: str) -> ConstraintBuilder:
-        """A ConstraintBuilder on the same variables. A rule fills it and returns its list."""
-        from ...core.constraint_builder import ConstraintBuilder
-
-        model = ConstraintBuilder()
-        model.domains, model.label = self._domains, label
-        return model
-
-    def _decomposed(self, constraints: Constraints) -> Iterator[Constraint]:
-        for constraint in constraints:
-            if isinstance(constraint, Global):
-                constraint.decompose(model := self.model(constraint.label))
-                yield from self._decomposed(model.constraints)
-            else:
-                yield constraint
-
-    def _houses(self) -> Iterator[AllDifferent]:
-        shape = self.shape
-        cells = range(shape.rows * shape.columns)
-        for row in range(shape.rows if shape.is_latin else 0):
-            line = cells[row * shape.columns :][: shape.columns]
-            yield AllDifferent(line, label=f"row {row + 1}")
-        for column in range(shape.columns if shape.is_latin else 0):
-            yield AllDifferent(cells[column :: shape.columns], label=f"column {column + 1}")
-        for number, box in enumerate(shape.regions if shape.box else (), 1):
-            yield AllDifferent(self.variables(box), label=f"box {number}")
 
 
 class Rule(ABC):

@@ -15,9 +15,11 @@ from typing import Any
 from ...core.constraints import Clause, Literal
 from ...core.model import Model
 from ...core.puzzle import Solution
+from ...core.wording import plural
 from .base import BaseSudoku
 from .classic import LARGEST, Box, BoxChoice, Sudoku, resolve_box
-from .rule import Builder, Cell, Cells, Constraints, Grid, Rule, Shape, UnknownRule
+from .rule import Rule, UnknownRule
+from .shape import Builder, Cell, Cells, Constraints, Grid, Shape
 
 JSON_HEADER = {"format": "puzzlebench", "version": 1}
 
@@ -109,7 +111,7 @@ class Variant(BaseSudoku):
             *[f"a {shape.rows}×{shape.columns} grid"] * (shape.rows != shape.columns),
             *[f"digits {shape.digits[0]} to {shape.digits[-1]}"] * (shape.digits != usual),
             *["no boxes"] * (not shape.regions),
-            *[f"{len(shape.extras)} extra cells in each solution"] * bool(shape.extras),
+            *[f"{plural(len(shape.extras), 'extra cell')} in each solution"] * bool(shape.extras),
             *(f"{kind} ×{count}" if count > 1 else kind for kind, count in kinds.items()),
         ]
 
@@ -150,9 +152,11 @@ class Variant(BaseSudoku):
         if variable < len(self.givens):
             row, column = divmod(variable, self.shape.columns)
             return str(Cell(row + 1, column + 1))
-        if name := self._built[1].get(variable):
+        if (extra := variable - len(self.givens)) < len(self.shape.extras):
+            return str(self.shape.extras[extra])
+        if name := self._plain[1].get(variable):
             return name
-        return f"(helper {variable - len(self.givens) + 1} of {self._helpers.get(variable)})"
+        return f"(helper {extra + 1} of {self._helpers.get(variable)})"
 
     @cached_property
     def _helpers(self) -> dict[int, str]:
@@ -175,18 +179,24 @@ class Variant(BaseSudoku):
         return {"givens": self.givens, "shape": self.shape}  # the Model is far larger
 
     def model(self) -> Model:
-        return self._decomposed
+        return self._plain[0]
 
     def full_model(self) -> Model:
-        return self._built[0]
+        return self._full[0]
 
     @cached_property
-    def _decomposed(self) -> Model:
-        return self._built[0].decomposed()
+    def _full(self) -> tuple[Model, dict[int, str]]:
+        return self._build(Builder(self.shape, for_search=True))
 
     @cached_property
-    def _built(self) -> tuple[Model, dict[int, str]]:
-        builder = Builder(self.shape)
+    def _plain(self) -> tuple[Model, dict[int, str]]:
+        if not self._full[0].globals:
+            return self._full
+        model, names = self._build(Builder(self.shape))
+        return model.decomposed(), names
+
+    def _build(self, builder: Builder) -> tuple[Model, dict[int, str]]:
+        """The Model, and the names of its variables."""
         decisions, constraints = len(builder._domains), list(self._constraints(builder))
         return Model(builder._domains, constraints, decisions=decisions), builder._names
 

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from ....core.marks import Label, Mark, Point, boxes, centre, middle, toward
 from ..built_in import is_built_in
-from ..rule import Rule, Shape, UnknownRule, capital, rule_line
+from ..rule import Rule, UnknownRule, capital, rule_line
+from ..shape import Shape
 from .figures import Drawing, Place
 
 if TYPE_CHECKING:

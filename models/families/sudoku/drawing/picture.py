@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ....core.picture import Picture, PictureCell
-from ..rule import Grid
+from ..shape import Grid
 from .markings import Markings
 
 if TYPE_CHECKING:

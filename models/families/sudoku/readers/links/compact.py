@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..... import rules
-from ...rule import Cell
+from ...shape import Cell
 from .detect import jigsaw_regions
 from .draft import Draft, number
 

@@ -10,7 +10,8 @@ from ..... import rules
 from .....core.entry import Entry
 from .....core.wording import printable
 from ...classic import Box
-from ...rule import LAYOUTS, Cell, Cells, Rule, Shape, UnknownRule
+from ...rule import LAYOUTS, Rule, UnknownRule
+from ...shape import Cell, Cells, Shape
 from ...variant import Variant
 
 MAX_RULES, MAX_CELLS, MAX_RULE_CELLS = 10_000, 100_000, 1_000

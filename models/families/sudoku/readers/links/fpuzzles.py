@@ -10,7 +10,7 @@ from typing import Any
 
 from ..... import rules
 from ...classic import LARGEST
-from ...rule import Cell, Cells
+from ...shape import Cell, Cells
 from .draft import Draft, Unsupported, is_blank, listed, note_rule_text, number, title
 from .fpuzzles_rules import READERS, is_note, read_constraints
 

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from ..... import rules
-from ...rule import Cell, Cells, Rule
+from ...rule import Rule
+from ...shape import Cell, Cells
 from .draft import (
     Draft,
     Unsupported,

@@ -6,7 +6,7 @@ import re
 
 from ..... import rules
 from ...classic import LARGEST
-from ...rule import Cell, Cells
+from ...shape import Cell, Cells
 from .detect import SOLO
 from .draft import Draft
 

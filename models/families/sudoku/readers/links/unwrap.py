@@ -12,7 +12,7 @@ from urllib.parse import unquote, unquote_plus
 from ..... import rules
 from ...classic import LARGEST, resolve_box
 from ...puzzle_json import parse_givens
-from ...rule import Cell
+from ...shape import Cell
 from ..fields import rule_in, rule_warning
 from .compact import read_arrow_killer, read_coded_killer, read_jigsaw
 from .detect import (

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...... import rules
-from ....rule import MOST_EXTRAS, Cell, Cells
+from ....shape import MOST_EXTRAS, Cell, Cells
 from ..draft import Draft, Unsupported
 
 GRID_CELL = re.compile(r"[Rr]([1-9a-gA-G])[Cc]([1-9a-gA-G])")

@@ -7,7 +7,8 @@ from functools import partial
 from itertools import pairwise, product
 
 from ...... import rules
-from ....rule import Cell, Cells, Rule
+from ....rule import Rule
+from ....shape import Cell, Cells
 from ..draft import Unsupported, distinct, look_and_say, number, residues
 from .cells import EXTRA_CELL, GRID_CELL, REGIONS, IssDraft
 from .outside import OUTSIDE_CLUES, IssReader, row_or_column

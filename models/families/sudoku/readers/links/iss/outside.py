@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from ...... import rules
-from ....rule import Cell, Cells, Rule
+from ....rule import Rule
+from ....shape import Cell, Cells
 from ..draft import number
 from .cells import IssDraft
 

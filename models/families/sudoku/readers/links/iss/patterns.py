@@ -62,7 +62,7 @@ def relations(
 ) -> Iterator[Rule]:
     key, *items = arguments or [""]
     bits = set(set_bits(key.translate(str.maketrans("-_", "_-")) if is_legacy else key))
-    every = list(product(draft.digits, repeat=2))
+    every = list(product(draft.digits, draft.digits))
     pairs = tuple(pair for n, pair in enumerate(every) if n in bits)
     if all_pairs and set(pairs) != {(b, a) for a, b in pairs}:
         raise Unsupported("that is not symmetric")

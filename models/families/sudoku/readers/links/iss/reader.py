@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from ...... import rules
 from ....classic import Box
-from ....rule import Cell, Cells, Rule
+from ....rule import Rule
+from ....shape import Cell, Cells
 from ..detect import constraint_lines
 from ..draft import MAX_RULES, Draft, Unsupported, number, residues
 from .cells import REGIONS, IssDraft

@@ -108,6 +108,10 @@ def _area(cell: PictureCell) -> Hashable:
     return _OUTSIDE if is_outside else cell.region
 
 
+def _has_ground(cell: PictureCell) -> bool:
+    return cell.shaded or cell.style == "solid"
+
+
 def _has_rule(one: PictureCell, other: PictureCell) -> bool:
     return not {one.style, other.style} <= {"bare", "dotted"}
 
@@ -158,7 +162,7 @@ def lay_out(picture: Picture) -> Figure:
         boxes("solid", [at for at, cell in cells if cell.style == "solid"]),
         boxes("shade", [at for at, cell in cells if cell.style == "split"]),
         boxes("notice", [at for at, cell in cells if cell.shaded]),
-        boxes("fault-tint", faulty),
+        boxes("fault-tint", [at for at, c in cells if c.faulty and not _has_ground(c)]),
         boxes("fault", faulty, 68, 68),
         *(Label(ink(c), at, c.text, size) for at, c in cells if c.text and c.style != "split"),
         *dict.fromkeys(mark for mark in extras if isinstance(mark, Disc)),

@@ -29,6 +29,8 @@ _ROW = re.compile(r"[-+=|*_.0-9 ]*")
 """Unless the default family claims it, this is part of a grid: no other is imported for it."""
 _FIRST_LINE = re.compile(r"(?:\s*+#.*+)*+\s*+(.{1,40})")
 _VALUES = re.compile(r"[0-9.]+")
+_GAME_ID = re.compile(r"[0-9]+(?:x[0-9]+)?(?:[a-z][\w.]*)?[:#]\S+(?:\s+#|\s*$)")
+_SIZE_LINE = re.compile(r"(?m)^\s*[0-9]+[ \t]+[0-9]+(?:[ \t]+\S+)?[ \t]*$")
 _LINK = re.compile(r"https?://\S+[?#]\S+")
 _HEADING = re.compile(r"([A-Za-z]{3,})(?:[ _-]([A-Za-z]+))?")
 
@@ -83,7 +85,9 @@ def by_owner(text: str, has_default: Callable[[str], bool]) -> dict[Owner, str]:
     default = Owner(default_family().name)
     if set(owners) - {default, None}:
         for n, part in unsure.items():
-            owners[n] = owners[n] or (default if has_default(part) else None)
+            # A grid that names no family is not to be taken for one of its neighbours'.
+            is_default = not owners[n] and (_SIZE_LINE.search(part) or has_default(part))
+            owners[n] = default if is_default else owners[n]
     known = [owner for owner in owners if owner]
     if len(set(known)) < 2:
         return dict.fromkeys(known[:1], text)
@@ -130,7 +134,8 @@ def _labels(lines: list[str]) -> Iterator[tuple[Owner | None, int]]:
             # Under a heading, a short run of digits and dots is a row of that family's grid.
             is_row = in_grid and family == default and len(line) < 81 and ":" not in line
             owner = None if is_row else Owner(family)
-        elif _LINK.fullmatch(line):  # another family would take it for a title
+        elif _LINK.fullmatch(line) or _GAME_ID.match(line):
+            # Unclaimed, so its neighbours' family must not take it for a title, or for its own.
             owner = Owner(default)
         elif _named_by(after if line[0] == "#" else line):  # a comment above a heading is its title
             headings, in_grid = headings + (line[0] == "#" or before[:1] != "#"), True

@@ -87,6 +87,17 @@ def test_an_untitled_grid_is_a_key_or_a_further_puzzle(text, keys):
     assert [len(each.known_solutions) for each in read(text) if each.puzzle] == keys
 
 
+@pytest.mark.parametrize("other", ["3x1m2:1a1", "hashi 1 3\n1 - 1", "hashi 1 3 / 1 - 1"])
+@pytest.mark.parametrize("doubtful", ["3x1:2a2", "3x1:2a2 # A", "3x1:2a2 A"])
+def test_a_doubtful_game_id_is_not_given_to_its_neighbours_genre(other, doubtful):
+    for text in f"{other}\n{doubtful}\n", f"{doubtful}\n\n{other}\n":
+        assert [each.puzzle for each in read(text) if each.puzzle] == puzzles(other)
+
+
+def test_nor_is_a_grid_that_names_no_genre():
+    assert [each.puzzle for each in read(f"{LINK}\n\n{ISLANDS}") if each.puzzle] == [NURIKABE]
+
+
 def test_reading_carries_on_after_a_fault():
     entries = read(f"3 3\n1 - -\n\n{ISLANDS}{ISLANDS}", family="nurikabe")
     assert [each.puzzle for each in entries] == [None, NURIKABE, NURIKABE]

@@ -130,6 +130,8 @@ def _read_line(genre: Genre, line: Line, source: str, name: str) -> Entry:
             raise ValueError(f"it is not valid JSON: {error}") from None
     word, *remark = line.text.split(maxsplit=1)
     if "://" in word or _is_address(word):
+        if match_id(word) and remark and remark[0][0] != "#":
+            raise ValueError("only a comment, with #, may follow a game ID")
         name = "".join(remark).lstrip("# ") or name
         return Entry(source=source, puzzle=read_address(genre, word), name=name)
     text, _, remark = line.text.partition(" # ")

@@ -7,6 +7,8 @@ from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any
 
 from ...models import BaseSudoku, Literal, Rule, Solution, Variant
+from ...solvers.backends.deduction.board import Board
+from ...solvers.backends.deduction.difficulty.rating import basic_finders, solve_within
 from .clues import Clue, clue_of, rule_labels
 from .oracle import Oracle
 from .totals import miscount, tally_of
@@ -83,7 +85,16 @@ def of_rules(puzzle: BaseSudoku, key: Solution | None, oracle: Oracle) -> Iterat
             elif len(changes) > 1:
                 changes = _promising(puzzle, index, changes, oracle)
             for meant, changed in changes.items():
-                yield from _proved(clue, field, typed, meant, changed, key, oracle)
+                if not (tally and _is_refuted(changed, oracle)):
+                    yield from _proved(clue, field, typed, meant, changed, key, oracle)
+
+
+def _is_refuted(killer: Variant, oracle: Oracle) -> bool:
+    """Whether basic steps meet a contradiction. That is far quicker than encoding its sums."""
+    board = Board(killer)
+    board.budget, board.explains = oracle.budget, False
+    solve_within(board, basic_finders("expert"), "expert")
+    return bool(board.contradiction)
 
 
 def _proved(

@@ -10,8 +10,8 @@ from ...models import Solution, Variant
 from ...models.rules import Cage
 from ...solvers import Budget, Find, Stop, get_solver
 from ...solvers.backends.deduction.board import Board
-from ...solvers.backends.deduction.catalogue import SETS, UNIQUENESS, Finder
-from ...solvers.backends.deduction.difficulty.rating import LEVELS, finders_up_to, solve_within
+from ...solvers.backends.deduction.catalogue import UNIQUENESS
+from ...solvers.backends.deduction.difficulty.rating import LEVELS, basic_finders, solve_within
 from .digging import finders_for
 from .grids import as_cells, neighbours
 from .target import Target
@@ -63,19 +63,15 @@ def _by_deduction(target: Target, killer: Variant, budget: Budget) -> tuple[int,
     board = Board(killer)
     board.budget, board.explains = budget, False
     if target.level and (rank := LEVELS.index(target.level)):
-        solve_within(board, _basic(LEVELS[rank - 1]), LEVELS[rank - 1])
+        solve_within(board, basic_finders(LEVELS[rank - 1]), LEVELS[rank - 1])
         if not board.open:
             return _TOO_EASY, range(len(killer.givens))
     # None may assume one solution, as there may be more.
     asked = [f for f in finders_for(target) if f.family != UNIQUENESS] if target.technique else []
-    finders = asked if asked and not target.level else _basic(target.level or "hard") + asked
+    finders = asked if asked and not target.level else basic_finders(target.level or "hard") + asked
     solve_within(board, finders, target.level or LEVELS[-1])
     unsettled = [cell for cell in range(len(killer.givens)) if board.open >> cell & 1]
     return sum(map(int.bit_count, board.places)), unsettled
-
-
-def _basic(level: str) -> list[Finder]:
-    return [finder for finder in finders_up_to(level) if finder.family in SETS["basic"]]
 
 
 def _by_search(killer: Variant, budget: Budget) -> tuple[int, Sequence[int]]:

@@ -28,6 +28,7 @@ SCALE = 2
 _BEYOND = 9.5
 """What `effort` takes for the rating of a puzzle that no technique of ours solves."""
 _ENGINE = Engine(EXPLAINER, unique=True)
+_BELOW_EXTREME = Engine([f for f in EXPLAINER if f.rating < _LEVELS["expert"]], unique=True)
 _QUICK = [
     finder
     for finder in EXPLAINER
@@ -116,13 +117,13 @@ def level_of(puzzle: Puzzle, budget: Budget) -> str:
     """The level of a puzzle that is known to have one solution."""
     board = Board(puzzle)
     board.budget, board.explains = budget, False
-    rating, _ = _hardest_step(board, Engine(finders_up_to(LEVELS[-2]), unique=True))
+    rating, _ = _hardest_step(board, _BELOW_EXTREME)
     return _level(_BEYOND if board.open & board.decisions else rating)
 
 
-def finders_up_to(level: str) -> list[Finder]:
-    """The rated techniques that have moves of this level or an easier one."""
-    return [finder for finder in EXPLAINER if finder.rating < _LEVELS[level]]
+def basic_finders(level: str) -> list[Finder]:
+    """The basic techniques that have moves of this level or an easier one."""
+    return [f for f in EXPLAINER if f.rating < _LEVELS[level] and f.family in SETS["basic"]]
 
 
 def solve_within(board: Board, finders: Sequence[Finder], level: str) -> None:

@@ -21,7 +21,9 @@ TOP_ROW, KEYPAD = "1234567890", ["789", "456", "123", "00 "]
 def keypad_neighbours(key):
     places = [(r, c, each) for r, row in enumerate(KEYPAD) for c, each in enumerate(row)]
     r, c, _ = next(place for place in places if place[2] == key)
-    return [each for y, x, each in places if abs(y - r) + abs(x - c) == 1 and each not in (" ", key)]
+    return [
+        each for y, x, each in places if abs(y - r) + abs(x - c) == 1 and each not in (" ", key)
+    ]
 
 
 SLIPS = {

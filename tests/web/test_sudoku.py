@@ -99,6 +99,14 @@ def test_an_xlsx_puzzle_is_stepped_to_its_end_with_the_changes_marked(visit, tmp
     expect(page.locator("#step-count")).to_have_text(first)
 
 
+def test_a_mistyped_given_is_corrected(starting_with):
+    page = starting_with("1134341221434321")
+    expect(page.locator("#repair")).to_contain_text("Change r1c2=1 → 2")
+    press(page, "Correct the clue")
+    expect(page.locator("#verdict")).to_have_text("One solution")
+    holds(page, 1, "2")
+
+
 def test_a_broken_puzzle_shows_why_and_is_repaired(starting_with):
     page = starting_with("1134341221434321")
     expect(page.locator("#verdict")).to_have_text("No solution")

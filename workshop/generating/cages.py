@@ -62,14 +62,19 @@ def _by_deduction(target: Target, killer: Variant, budget: Budget) -> tuple[int,
     """How many candidates the techniques leave open, and the cells to redraw."""
     board = Board(killer)
     board.budget, board.explains = budget, False
-    if target.level and (rank := LEVELS.index(target.level)):
-        solve_within(board, basic_finders(LEVELS[rank - 1]), LEVELS[rank - 1])
-        if not board.open:
-            return _TOO_EASY, range(len(killer.givens))
+    level = target.level or LEVELS[-1]
     # None may assume one solution, as there may be more.
     asked = [f for f in finders_for(target) if f.family != UNIQUENESS] if target.technique else []
-    finders = asked if asked and not target.level else basic_finders(target.level or "hard") + asked
-    solve_within(board, finders, target.level or LEVELS[-1])
+    if asked and not target.level:
+        finders = asked
+        solve_within(board, [f for f in asked if f.name not in target.techniques], level)
+    else:
+        finders = basic_finders(target.level or "hard") + asked
+        if target.level and (rank := LEVELS.index(level)):
+            solve_within(board, basic_finders(LEVELS[rank - 1]), LEVELS[rank - 1])
+    if not board.open:
+        return _TOO_EASY, range(len(killer.givens))
+    solve_within(board, finders, level)
     unsettled = [cell for cell in range(len(killer.givens)) if board.open >> cell & 1]
     return sum(map(int.bit_count, board.places)), unsettled
 

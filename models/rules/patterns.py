@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
@@ -178,8 +179,8 @@ Transitions = tuple[tuple[int, int, int], ...]
 class Automaton(_Read):
     """An automaton, which need not be deterministic, accepts the digits in order.
 
-    Each transition is a state, a digit and the next state. Before each cell whose place, from 0,
-    is in `breaks`, it reads -1.
+    Each transition is a state, a digit and the next state. For each of the `breaks`, it reads -1
+    after that many cells.
     """
 
     kind = "automaton"
@@ -198,10 +199,8 @@ class Automaton(_Read):
         ]
         if not 0 <= min(states, default=0) <= max(states, default=0) < _MOST_STATES:
             return f"its states must be numbers from 0 to {_MOST_STATES - 1:,}"
-        if len(set(self.breaks)) < len(self.breaks) or set(self.breaks) - set(
-            range(1, len(self.cells))
-        ):
-            return "each break must be between two of its cells"
+        if len(self.breaks) > 1000 or set(self.breaks) - set(range(len(self.cells) + 1)):
+            return "it takes up to 1,000 breaks, each from 0 to its number of cells"
         return super().misfit(shape)
 
     def holds(self, grid: Grid) -> bool:
@@ -235,7 +234,9 @@ class Automaton(_Read):
         return None if self.breaks else super().draw(shape, tag)
 
     def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
-        cells = (f"/ {cell}" if n in self.breaks else cell for n, cell in enumerate(self.cells))
+        cells: list[object] = list(self.cells)
+        for place in sorted(self.breaks, reverse=True):
+            cells.insert(place, "/")
         return f"Automaton ({tag_of(self)}): {listed(cells)}"
 
 
@@ -255,10 +256,16 @@ def _of_automaton(
     first, last = (sum(1 << state for state in set(each)) for each in (starts, accepting))
     union = _Unions()
 
+    due, last_break = Counter(breaks), max(breaks, default=-1)
+
+    def after_breaks(place: int, states: int) -> int:
+        for _ in range(due[place]):
+            states = union(moves[BREAK], states)
+        return states
+
     def step(state: tuple[int, int], digit: int) -> tuple[int, int] | None:
         """The place is counted only as far as it matters for the breaks."""
-        place, states = state
-        states = union(moves[digit], union(moves[BREAK], states) if place in breaks else states)
-        return (place + (place <= max(breaks, default=-1)), states) if states else None
+        states = union(moves[digit], after_breaks(*state))
+        return (state[0] + (state[0] <= last_break), states) if states else None
 
-    return _determinised(count, digits, (0, first), step, lambda state: bool(state[1] & last))
+    return _determinised(count, digits, (0, first), step, lambda s: bool(after_breaks(*s) & last))

@@ -119,7 +119,7 @@ FROM_ZERO += ["CountingCircles", "HiddenSkyscraper", "NumberedRoom", "Skyscraper
 OTHERS = {
     "Sandwich": lambda d: f".Sandwich~{d.choice([0, 2, 5, 7, 9])}~{d.line()}",
     "NFA": lambda d: f".NFA~<{d.pattern()}>~_a~{d.cells(2, 4)}",
-    "NFA segments": lambda d: f".NFA~<>~_a~{d.cells(2)}~-~{d.cells(2)}",
+    "NFA segments": lambda d: f".NFA~<>~_a~{d.cells(2)}~-{d.choice(['', '~-'])}~{d.cells(2)}",
     "Or": lambda d: f".Or{d.any_clue()}.And{d.any_clue()}{d.any_clue()}.End{d.any_clue()}.End",
     "Replicate": lambda d: (
         f".Replicate~{d.choice('BDFJ')}A{d.choice('CEM')}~R2C1.Thermo~R2C1~R3C2.End"

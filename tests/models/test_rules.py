@@ -138,7 +138,7 @@ ARGUMENTS |= {
         [(d.number(0, 2), d.random.choice([-1, *d.digits]), d.number(0, 2)) for _ in range(12)],
         [0, 1],
         [2],
-        d.random.choice([[], [1], [1, 2]]),
+        d.random.choice([[], [1], [1, 2], [0], [1, 1], [3]]),
     ],
     **dict.fromkeys([rules.Or, rules.And], lambda d: [d.rules()]),
     rules.WeightedSum: lambda d: [d.path(3, 3), [2, -1, d.number(-1, 2)], d.number(0, 6)],

@@ -146,3 +146,9 @@ def test_a_one_line_jigsaw_is_told_from_a_puzzle_with_its_solution():
     [jigsaw] = read("1" + "." * 15 + "0001011122332233")
     assert jigsaw.puzzle.rule_names() == ["jigsaw"] and jigsaw.puzzle.givens[0] == 1
     assert read(KEY)[0].puzzle.rule_names() == []
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_links_on_several_lines(end):
+    link = "https://sigh.github.io/Interactive-Sudoku-Solver/?q=.Shape~4x4.AntiKing"
+    assert [each.puzzle.rule_names() for each in read(link + end + link)] == [["anti-king"]] * 2

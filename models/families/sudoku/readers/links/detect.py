@@ -59,7 +59,7 @@ def is_link(text: str) -> bool:
     if is_compact(text):
         return True
     if not text.startswith((".", "#")):
-        return bool(LINK.match(text)) and "\n" not in text and not _SEPARATOR.search(text)
+        return bool(LINK.match(text)) and not re.search(r'[,;\t"\r\n]', text)
     if len(text) > MAX_CHARACTERS and "\n" in text:
         return False  # too long for one puzzle, so a list
     lines = constraint_lines(text)

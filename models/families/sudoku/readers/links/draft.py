@@ -261,7 +261,7 @@ def note_rule_text(draft: Draft, text: object) -> None:
         return
     kinds = draft.kinds()
     for sentence in re.split(r"(?<=[.!])\s|\n", str(text)):
-        words = set(re.findall(r"\w[\w-]*|[^\w\s.,:!+*-]", sentence.lower())) - _FILLER
+        words = set(re.findall(r"\w[\w-]*|[^\w\s.,:!+*•-]", sentence.lower())) - _FILLER
         if any(_NAMES.get(word, word) not in kinds for word in words):
             quoted = " ".join(sentence.split())
             draft.unread_text.append(f'rule text, from "{quoted:.60}{"..." * (len(quoted) > 60)}"')

@@ -121,7 +121,7 @@ def _read_grid(link: str) -> Draft:
 def _read_lines(text: str) -> Draft:
     draft, lines = read_iss(text), constraint_lines(text)
     whole = [line for line in lines if line[0] == "." and (line[1:2] == "~" or "." in line[1:])]
-    if len(whole) > 1:
+    if len(whole) > 1 and ".End" not in lines:
         draft.remarks.append(
             f"its {len(lines)} lines were read as one puzzle; "
             "if they are several, give each a row of a CSV or JSON Lines file"

@@ -87,8 +87,7 @@ def automata(draft: IssDraft, arguments: list[str]) -> Iterator[Rule]:
     packed, *items = arguments or [""]
     transitions, starts, accepting = _unpack(packed, draft.digits)
     for name, names in _lines(items):
-        if not all(segments := split(names, "-")):
-            raise Unsupported("with an empty segment")
+        segments = split(names, "-")
         cells = draft.named(each for segment in segments for each in segment)
         breaks = tuple(accumulate(map(len, segments[:-1])))
         yield rules.Automaton(cells, transitions, starts, accepting, breaks, name)

@@ -120,7 +120,7 @@ class CountingCircles(Rule):
 
     kind = "counting-circles"
     _legend = "Counting circles ({tag}): a digit in one of them is in just that many of them."
-    _letters, _is_numbered = "O", True
+    _letters, _is_numbered = "CC", True
     _symmetry = "unordered"
     cells: Cells
 

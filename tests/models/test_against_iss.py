@@ -76,7 +76,8 @@ class Draw(Random):
         return f".Regex~{packed}~{self.cells(2, 4)}"
 
     def any_clue(self):
-        return CLUES[self.choice([name for name in CLUES if name != "Binary"])](self)
+        """One of those that ISS takes inside an Or."""
+        return CLUES[self.choice(sorted(set(CLUES) - {"Binary", "RellikCage"}))](self)
 
     def givens(self, count, shift=0):
         names = self.sample(range(1, 7), 6)

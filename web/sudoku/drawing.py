@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from ...models import BaseSudoku, InputError, Literal, Variant
+from ...models import BaseSudoku, InputError, Literal, Rule, Variant
 from ...models.core.marks import Disc, Label, Mark, style_of
 from ...models.core.picture import lay_out
 from ...models.families.sudoku.drawing.markings import preamble
@@ -27,11 +27,13 @@ def draw(text: str, givens: Pairs | None) -> dict[str, Any]:
     shape = grid.shape
     # The page draws pencil marks itself, since a digit must be able to cover them.
     allowed: dict[int, list[int]] = {}
+    rules: list[Rule] = []
     for rule in grid.rules:
-        if rule.kind == "candidates":
+        if rule.kind != "candidates" or vars(rule)["cell"] not in shape:
+            rules.append(rule)
+        else:
             cell, digits = shape.index(vars(rule)["cell"]), vars(rule)["digits"]
             allowed[cell] = [n for n in allowed.get(cell, shape.digits) if n in digits]
-    rules = [rule for rule in grid.rules if rule.kind != "candidates"]
     plain = Variant(grid.givens, rules, box=shape.box, digits=shape.digits, columns=shape.columns)
     figure = lay_out(picture := plain.to_picture())
     dots = [mark for mark in figure.marks if isinstance(mark, Disc) and mark.style == "white"]

@@ -39,7 +39,9 @@ def search_repair(
     solutions = [] if miscounted else oracle.find(puzzle, 2)
     found["verdict"] = verdict = verdict_of(solutions)
     if puzzle.as_variant().shape.extras:
-        raise NoAnswer(Stop.UNSUPPORTED, "a puzzle with extra cells cannot be repaired; try `why`")
+        if verdict is not Verdict.UNIQUE:
+            raise NoAnswer(Stop.UNSUPPORTED, "it has extra cells, which repair cannot set; try why")
+        use_key = False  # a key may lack them
     key = _key(puzzle, keys if use_key else (), solutions, found)
     search = _RepairSearch(puzzle, key, groups, oracle, found)
 

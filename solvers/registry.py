@@ -81,6 +81,7 @@ BUILT_IN = {
     "idastar": Backend("sliding.idastar:IdaStar", ["sliding"], preferred={"sliding": 1}),
     "minimax": Backend("minimax:Minimax", [GAME], preferred={GAME: 1}),
     "alphabeta": Backend("alphabeta.backend:AlphaBeta", ["othello"], preferred={"othello": 1}),
+    "cp": Backend("cp.backend:Cp"),
     "dlx": Backend("dlx:Dlx"),
     "mip": Backend("mip:Mip"),
     "dimacs": Backend("dimacs:Dimacs"),

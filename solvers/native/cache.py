@@ -21,8 +21,8 @@ from ...models.formats.atomic import write_file
 _DIGEST = hashlib.sha256().digest_size
 
 
-def cached(name: str, make: Callable[[], bytes]) -> bytes:
-    """The bytes stored under `name`. If they are missing or damaged, stores those of `make()`."""
+def read_cached(name: str) -> bytes | None:
+    """The bytes stored under `name`, or None if they are missing or damaged."""
     for folder in _folders():
         with suppress(OSError):
             stored = (folder / name).read_bytes()
@@ -30,6 +30,13 @@ def cached(name: str, make: Callable[[], bytes]) -> bytes:
                 return stored[_DIGEST:]
         if os.access(folder, os.W_OK):
             break  # a new file would go here, so no later folder is ours
+    return None
+
+
+def cached(name: str, make: Callable[[], bytes]) -> bytes:
+    """The bytes stored under `name`. If they are missing or damaged, stores those of `make()`."""
+    if (data := read_cached(name)) is not None:
+        return data
     data = make()
     for folder in _folders():
         with suppress(InputError):

@@ -52,7 +52,7 @@ def _to_llvm(function: Callable[..., int]) -> Any:
         types.int64 if hint is int else types.CPointer(getattr(types, hint.__metadata__[0]))
         for hint in _hints(function)
     ]
-    compiled = cfunc(types.int64(*parameters), error_model="numpy")(function)
+    compiled = cfunc(types.int64(*parameters), error_model="numpy", forceinline=True)(function)
     module = llvm.parse_assembly(compiled.inspect_llvm())
     module.get_function(compiled.native_name).name = function.__name__
     return module

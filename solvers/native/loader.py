@@ -18,7 +18,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from .cache import cached
+from .cache import cached, read_cached
 
 Declaration = Callable[[], Sequence[Callable[..., int]]]
 """Returns a kernel's entry points, and is named after it. Only the compiler and plain runs call it,
@@ -41,6 +41,11 @@ def compiling_is_off() -> bool:
     return os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 
 
+def is_compiled(declaration: Declaration) -> bool:
+    """Whether `load_kernel` would give machine code without waiting for the compiler."""
+    return not compiling_is_off() and read_cached(_file_name(declaration)) is not None
+
+
 @cache
 def load_kernel(declaration: Declaration, compiled: bool = True, *, quiet: bool = False) -> Kernel:
     """Raises ImportError if it cannot be compiled. Unless `quiet`, compiling prints a notice."""
@@ -52,7 +57,7 @@ def load_kernel(declaration: Declaration, compiled: bool = True, *, quiet: bool 
     name = declaration.__name__
     notice = f"compiling the {name.replace('_', ' ')} for this processor; that is needed only once"
     header, _, code = cached(
-        f"{name}-{_fingerprint(declaration)}.o",
+        _file_name(declaration),
         lambda: _compile(
             f"{declaration.__module__}:{name}", f"puzzlebench: {notice}" * (not quiet)
         ),
@@ -113,6 +118,10 @@ def _processor() -> tuple[str, str]:
     if os.environ.get("NUMBA_ENABLE_AVX", "").strip() == "0" and "x86" in llvm.get_process_triple():
         features = f"{features},-avx".lstrip(",")  # last, it turns off all that builds on AVX too
     return name or llvm.get_host_cpu_name(), features
+
+
+def _file_name(declaration: Declaration) -> str:
+    return f"{declaration.__name__}-{_fingerprint(declaration)}.o"
 
 
 def _fingerprint(declaration: Declaration) -> str:

@@ -22,6 +22,8 @@ GENERAL = [
     "deduction:guess=true",
     "sat",
     "cpsat:propagate=true",
+    "cp",
+    "cp:propagation=basic:branching=first",
     "sat:propagate=true",
     "sat:propagate=true:encoding=minimal",
     "sat:encoding=minimal:simplify=false",

@@ -69,6 +69,10 @@ def assert_answers(name, model, solutions, cost):
     [
         ("backtrack", 6, 1000),
         ("backtrack:order=mrv", 2, 1000),
+        ("cp", 20, 1000),
+        ("cp:compiled=false", 10, 1000),
+        ("cp:propagation=basic:implied=false:branching=mrv", 4, 1000),
+        ("cp:branching=first", 4, 1000),
         ("sat", 10, 1000),
         ("sat:connectivity=full:simplify=false", 4, 1000),
         ("sat:engine=cadical195:shuffle=true", 2, 1000),
@@ -103,14 +107,18 @@ def wide_cases(count, scale):
 
 
 @pytest.mark.parametrize(
-    ("name", "scale"), [("sat", 40), ("sat", 10**6), ("cpsat", 10**4), ("backtrack", 2000)]
+    ("name", "scale"),
+    [
+        *[("sat", 40), ("sat", 10**6), ("cpsat", 10**4), ("backtrack", 2000)],
+        *[("cp", 40), ("cp", 10**6), ("cp:compiled=false", 100)],
+    ],
 )
 def test_wide_domains(name, scale):
     for case in wide_cases(2 * len(KINDS), scale):
         assert_answers(name, *case)
 
 
-@pytest.mark.parametrize("name", ["sat", "cpsat", "backtrack"])
+@pytest.mark.parametrize("name", ["sat", "cpsat", "backtrack", "cp"])
 def test_a_billion_values(name):
     rules = [Linear([(3, 0), (7, 1)], at_most=10**9), Clause([~Literal(0, 333_333_333)])]
     goal = Objective([(1, 0)], offset=8, maximise=True)
@@ -126,6 +134,7 @@ def grid_edges(size):
 @pytest.mark.parametrize(
     "name",
     [
+        "cp",
         "sat",
         "sat:connectivity=full",
         pytest.param("backtrack", marks=slow),
@@ -141,7 +150,7 @@ def test_cuts_remove_no_loop_or_region(name):
     assert ask(name, regions, Find(None)).outcome.count == 218 + 1  # A059525, and the empty one
 
 
-@pytest.mark.parametrize("name", ["sat", "cpsat", "backtrack"])
+@pytest.mark.parametrize("name", ["sat", "cpsat", "backtrack", "cp"])
 def test_a_golomb_ruler(name):
     builder = ModelBuilder()
     marks = [builder.constant(0), *builder.variables(5, range(37))]

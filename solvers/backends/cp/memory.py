@@ -1,0 +1,71 @@
+"""The array of 64-bit numbers that Python and the kernel share. Compiled code checks no bounds."""
+
+from typing import Annotated, Any, NamedTuple
+
+Numbers = Annotated[Any, "int64"]
+
+BITS = 62
+"""A mask has a bit for each of the values 0 to 61. A variable with any other value is wide."""
+LARGEST = 2**60
+"""No value or sum is beyond ± this, so the kernel's arithmetic cannot overflow."""
+DIGITS = 11
+"""Sums try the combinations of different values that are below this."""
+TOTALS = 64
+"""The combinations of one size are indexed by their total, which is below this."""
+
+
+class Engine(NamedTuple):
+    """The parts of the array, in order. It starts with where each begins, and where they end."""
+
+    state: Any
+    domains: Any
+    """Each variable's mask, which is never empty, or 0 if it is wide. Then lows, and then highs."""
+    rules: Any
+    """The constraints, one after another. A rule is known by where it starts."""
+    shared: Any
+    """The combinations, and then the tables, automata and graphs that rules point to."""
+    descending: Any
+    """For each variable, whether its high values are tried first."""
+    weights: Any
+    """For each variable, how much it has had to do with conflicts."""
+    solution: Any
+    saved: Any
+    """For each wide variable, the node at which its bounds last went on the trail."""
+    peers: Any
+    """For each of the first PEERED variables, WORDS masks of the variables that differ from it."""
+    first_watch: Any
+    watches: Any
+    """For each variable in turn: pairs of a rule, and the values whose loss wakes it."""
+    queues: Any
+    """For each kind of rule, the first and the last that wait to run."""
+    scratch: Any
+    trail: Any
+    """Changes as (place in `domains`, before, after); choices as (~variable, previous, value)."""
+
+
+PARTS = len(Engine._fields)
+
+# The state: what Python sets, then the counters, then where the search is.
+VARIABLES, DECISIONS, RULES_END, PEERED, WORDS, BRANCHING, GOAL, IS_FREE, TRAIL_LIMIT = range(9)
+NODES, CONFLICTS, PROPAGATIONS, SOLUTIONS, RESTARTS = range(9, 14)
+WORK, TOP, HEAD, CHOICE, FAILED, PENDING, RUNNING, OWN_END, STAMP = range(14, 23)
+BUMP, NEXT_RESTART, LAST = range(23, 26)
+TUNE = 26
+STATE_SIZE = 46
+
+# The kinds of rule. Those that come first are cheaper, and run first.
+CLAUSE, PAIR, ALL_DIFFERENT, LINEAR, SUM, TABLE, REGULAR, INTERSECTIONS, CONNECTED = range(9)
+KINDS = 9
+
+# A rule is this header, then COUNT variables, and then numbers that depend on its kind.
+KIND, NEXT, LENGTH, COUNT, HEADER = range(5)
+IDLE, END = -2, -1
+"""As NEXT: the rule is in no queue, or is the last in its queue."""
+
+# The numbers of a LINEAR or SUM: these, then a weight for each term and a mask for each condition.
+AT_LEAST, AT_MOST, TERMS, WEIGHTS = range(4)
+
+BY_WEIGHT, BY_SIZE, IN_ORDER = range(3)
+
+# Why `search` returned.
+PAUSED, SOLVED, EXHAUSTED, TRAIL_FULL = range(4)

@@ -1,0 +1,82 @@
+"""Tables, automata, graphs and combinations, in the forms that their propagators read."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate, chain
+
+from ....models import Connected, Literal
+from .memory import BITS, DIGITS, TOTALS
+
+Rows = Sequence[Sequence[int]]
+
+BIT = {value: 1 << value for value in range(BITS)}
+
+
+def mask_of(literal: Literal) -> int:
+    """The values that make it true."""
+    bit = BIT.get(literal.value, 0)
+    return bit if literal.equal else ~bit
+
+
+@cache
+def combinations() -> array[int]:
+    """Where the sets of each size and total begin, and then the sets, as masks."""
+    sets: list[list[int]] = [[] for _ in range((DIGITS + 1) * TOTALS)]
+    totals = [0]
+    for value in range(DIGITS):
+        totals += [total + value for total in totals]
+    for mask, total in enumerate(totals):
+        sets[mask.bit_count() * TOTALS + total].append(mask)
+    return array("q", chain(accumulate(map(len, sets), initial=len(sets) + 1), *sets))
+
+
+def pair(rows: Rows, width: int) -> array[int]:
+    """For variables whose values are below `width`."""
+    partners = [0] * width
+    for first, second in rows:
+        if 0 <= first < width:
+            partners[first] |= BIT.get(second, 0)
+    return array("q", partners)
+
+
+def table(rows: Rows, width: int, columns: int) -> array[int]:
+    words = -(-len(rows) // BITS)
+    sets = array("q", [0]) * (columns * width * words)
+    for number, row in enumerate(rows):
+        word, bit = number // BITS, 1 << number % BITS
+        for column, value in enumerate(row):
+            if 0 <= value < width:
+                sets[(column * width + value) * words + word] |= bit
+    return array("q", [words, width]) + sets
+
+
+def automaton(transitions: Rows, start: int, accepting: Sequence[int]) -> array[int]:
+    masks: dict[int, dict[int, int]] = {start: {}}
+    for state, value, after in transitions:
+        moves = masks.setdefault(state, {})
+        moves[after] = moves.get(after, 0) | BIT.get(value, 0)
+        masks.setdefault(after, {})
+    number, ends = {state: place for place, state in enumerate(masks)}, set(accepting)
+    numbers = [len(masks), *(state in ends for state in masks)]
+    numbers += accumulate((3 * len(each) for each in masks.values()), initial=2 * len(masks) + 2)
+    for place, moves in enumerate(masks.values()):
+        for after, mask in moves.items():
+            numbers += place, mask, number[after]
+    return array("q", numbers)
+
+
+def graph(rule: Connected, constant: int) -> array[int]:
+    """`constant` is any variable with a mask. What is always on has it as its switch."""
+
+    def switch(on: Literal | None) -> tuple[int, int]:
+        return (on.variable, mask_of(on)) if on else (constant, -1)
+
+    arcs: list[list[int]] = [[] for _ in rule.vertices]
+    for edge, (one, other, on) in enumerate(rule.edges):
+        arcs[one] += *switch(on), other, edge
+        arcs[other] += *switch(on), one, edge
+    starts = accumulate(map(len, arcs), initial=3 * len(arcs) + 2)
+    return array("q", chain([len(arcs)], *map(switch, rule.vertices), starts, *arcs))

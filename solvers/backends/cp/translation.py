@@ -1,0 +1,220 @@
+"""Translates a Model into the kernel's rules. It is timed, so it does little per constraint."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import lru_cache, reduce
+from operator import or_
+from typing import Any
+
+from ....models import AllDifferent, Clause, Connected, Linear, Literal, Model, Regular, Table
+from ....models.core.constraints import Domain
+from ...encodings.optimising import loss_terms
+from ...outcome import Stop
+from ...runner.limits import NoAnswer
+from . import memory, shared
+from .implied import Sum, implied_sums, members
+from .memory import BITS, HEADER, LARGEST
+from .shared import BIT, mask_of
+from .wide import is_wide, with_wide_only_in_sums
+
+_SMALL = 2000
+"""A table or automaton of no more rows than this is kept for later Models."""
+T = {"inter": 1}
+
+
+class Translation:
+    """The domains, rules and shared data of a Model, and the room that its search needs."""
+
+    def __init__(self, model: Model, is_strong: bool, implied: bool) -> None:
+        self.is_strong = is_strong
+        self.rules: list[int] = []
+        self.shared = shared.combinations()[:]
+        self.peered = self.scratch = 0
+        self.goal = -1
+        """Where the rule that bounds the objective starts, if there is one."""
+        self._places: dict[tuple[Any, ...], tuple[int, int]] = {}
+        self._distinct: list[Sequence[int]] = []
+        self._sums: list[tuple[Collection[int], int]] = []
+
+        if not all(model.domains):
+            model = Model([(0,)] * len(model.domains), [Clause([])], decisions=model.decisions)
+        model = model.decomposed(keep=(Regular, Connected))
+        self.masks = _masks(model.domains)
+        if not all(self.masks):
+            model = with_wide_only_in_sums(model)
+            self.masks = _masks(model.domains)
+        self.model = model
+        self.masks.append(1)  # a constant, which switches on what is always on
+        self._width = max(self.masks).bit_length()
+        for rule in model.constraints:
+            if isinstance(rule, Clause):
+                self._clause(rule.literals)
+            elif isinstance(rule, AllDifferent):
+                self._all_different(rule.variables)
+            elif isinstance(rule, Table):
+                self._table(rule)
+            else:
+                self._linear(rule)
+        for whole in model.globals:
+            if isinstance(whole, Regular):
+                self._regular(whole)
+            elif isinstance(whole, Connected):
+                self._connected(whole)
+        if self._distinct:
+            self.peered = max(map(max, self._distinct)) + 1
+        if is_strong and T["inter"]:
+            for variables in self._distinct:
+                if len(variables) > 3:
+                    self._add(memory.INTERSECTIONS, variables, ())
+        if implied and self._sums:
+            self._add_implied_sums()
+        if model.objective:
+            self.goal = len(self.rules)
+            self._sum(_merged(loss_terms(model)), -LARGEST, LARGEST, {}, memory.LINEAR)
+
+    def _add(self, kind: int, variables: Collection[int], numbers: Collection[int]) -> None:
+        size = len(variables)
+        self.rules += (kind, 0, HEADER + size + len(numbers), size, *variables, *numbers)
+
+    def _clause(self, literals: Iterable[Literal]) -> None:
+        masks: dict[int, int] = {}
+        for variable, value, equal in literals:
+            bit = BIT.get(value, 0)
+            masks[variable] = masks.get(variable, 0) | (bit if equal else ~bit)
+        if len(masks) == 1:
+            [(variable, mask)] = masks.items()
+            if mask := mask & self.masks[variable]:
+                self.masks[variable] = mask
+                return
+        self._add(memory.CLAUSE, masks, masks.values())
+
+    def _all_different(self, variables: Sequence[int]) -> None:
+        if len(variables) > BITS:
+            self._clause(())  # there are too few values
+        elif variables:
+            self._distinct.append(variables)
+            self._add(memory.ALL_DIFFERENT, variables, ())
+
+    def _table(self, rule: Table) -> None:
+        variables = self._without_repeats(rule.variables)
+        if len(variables) == 2:
+            self._add(memory.PAIR, variables, self._share(shared.pair, rule.rows, self._width))
+        else:
+            place = self._share(shared.table, rule.rows, self._width, len(variables))
+            self._add(memory.TABLE, variables, place)
+            self.scratch = max(self.scratch, self.shared[place[0]])
+
+    def _regular(self, rule: Regular) -> None:
+        start, size = self._share(shared.automaton, rule.transitions, rule.start, rule.accepting)
+        self._add(memory.REGULAR, self._without_repeats(rule.variables), (start, size))
+        states, length = self.shared[start], len(rule.variables)
+        moves = (size - 2 * states - 2) // 3
+        self.scratch = max(self.scratch, 2 * states + length * (moves + 1) + 2)
+
+    def _connected(self, rule: Connected) -> None:
+        graph = shared.graph(rule, len(self.model.domains))
+        self._add(memory.CONNECTED, dict.fromkeys(rule.scope), (len(self.shared), len(graph)))
+        self.shared += graph
+        self.scratch = max(self.scratch, 4 * len(rule.vertices))
+
+    def _without_repeats(self, variables: Sequence[int]) -> Sequence[int]:
+        """Put an equal variable in the place of each repeat, which a propagator would not see."""
+        if len(set(variables)) == len(variables):
+            return variables
+        distinct: dict[int, None] = {}
+        for variable in variables:
+            if variable in distinct:
+                self.masks.append(self.masks[variable])
+                copy = len(self.masks) - 1
+                self._add(memory.PAIR, (variable, copy), self._share(shared.pair, _SAME, BITS))
+                variable = copy
+            distinct[variable] = None
+        return list(distinct)
+
+    def _share(self, form: Callable[..., Any], rows: shared.Rows, *more: Any) -> tuple[int, int]:
+        """The start and the size of `form(rows, *more)` in the shared data."""
+        key = id(rows), *more
+        if key not in self._places:
+            data = _remembered(form, rows, *more) if len(rows) <= _SMALL else form(rows, *more)
+            self._places[key] = len(self.shared), len(data)
+            self.shared += data
+        return self._places[key]
+
+    def _linear(self, rule: Linear) -> None:
+        weights = _merged(rule.terms)
+        conditions: dict[int, int] = {}
+        for literal in rule.only_if:
+            conditions[literal.variable] = conditions.get(literal.variable, -1) & mask_of(literal)
+        low = -LARGEST if rule.at_least is None else min(max(rule.at_least, -LARGEST), LARGEST)
+        high = LARGEST if rule.at_most is None else min(max(rule.at_most, -LARGEST), LARGEST)
+        if low > high:
+            return self._clause(~literal for literal in rule.only_if)
+        masks = [self.masks[x] for x in weights]
+        # Bounds say all that can be said cheaply of variables that are 0 or 1.
+        is_sum = self.is_strong and all(masks) and max(masks, default=0) > 3
+        self._sum(weights, low, high, conditions, memory.SUM if is_sum else memory.LINEAR)
+        if low == high and not conditions and all(masks) and set(weights.values()) == {1}:
+            self._sums.append((weights, low))
+        return None
+
+    def _sum(
+        self, weights: dict[int, int], low: int, high: int, conditions: dict[int, int], kind: int
+    ) -> None:
+        if kind == memory.SUM:
+            reach = BITS * sum(map(abs, weights.values()))
+        else:
+            domains = self.model.domains
+            reach = sum(abs(w) * max(-domains[x][0], domains[x][-1], 1) for x, w in weights.items())
+        if reach >= LARGEST:
+            raise NoAnswer(Stop.UNSUPPORTED, "it takes no sum that can pass ±2^60")
+        numbers = [low, high, len(weights), *weights.values(), *conditions.values()]
+        if kind == memory.SUM:
+            numbers += [0] * len(weights)
+            self.scratch = max(self.scratch, 11 * len(weights))
+        self._add(kind, [*weights, *conditions], numbers)
+
+    def _add_implied_sums(self) -> None:
+        houses: list[Sum] = []
+        for variables in self._distinct:
+            values = reduce(or_, map(self.masks.__getitem__, variables))
+            if values.bit_count() == len(variables) > 2:
+                houses.append((_as_set(variables), _total(values)))
+        sums = [(_as_set(tuple(variables)), total) for variables, total in self._sums]
+        kind = memory.SUM if self.is_strong else memory.LINEAR
+        for plus, minus, total in implied_sums(houses, sums):
+            weights = dict.fromkeys(members(plus), 1) | dict.fromkeys(members(minus), -1)
+            total = min(max(total, -LARGEST), LARGEST)
+            self._sum(weights, total, total, {}, kind)
+
+
+_SAME = tuple((value, value) for value in range(BITS))
+
+
+def _masks(domains: Sequence[Domain]) -> list[int]:
+    """Each domain's mask, or 0 if it is wide."""
+    return [0 if is_wide(domain) else _as_set(domain) for domain in domains]
+
+
+@lru_cache(maxsize=1024)
+def _as_set(numbers: Sequence[int]) -> int:
+    return sum(1 << int(number) for number in numbers)
+
+
+@lru_cache(maxsize=64)
+def _total(values: int) -> int:
+    return sum(members(values))
+
+
+@lru_cache(maxsize=256)
+def _remembered(form: Callable[..., array[int]], *arguments: Any) -> array[int]:
+    return form(*arguments)
+
+
+def _merged(terms: Iterable[tuple[int, int]]) -> dict[int, int]:
+    """The weight of each variable, unless that is 0."""
+    weights: dict[int, int] = {}
+    for weight, variable in terms:
+        weights[variable] = weights.get(variable, 0) + int(weight)
+    return weights if all(weights.values()) else {x: w for x, w in weights.items() if w}

@@ -9,8 +9,17 @@ from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
-from ....models import AllDifferent, Clause, Connected, Linear, Literal, Model, Regular, Table
-from ....models.core.constraint_builder import ConstraintBuilder
+from ....models import (
+    AllDifferent,
+    Clause,
+    Connected,
+    Linear,
+    Literal,
+    Model,
+    ModelBuilder,
+    Regular,
+    Table,
+)
 from ....models.core.constraints import Constraint, Domain, Global
 from ...outcome import Stop
 from ...runner.limits import NoAnswer
@@ -29,7 +38,7 @@ def with_wide_only_in_sums(model: Model) -> Model:
     wide = {x for x, domain in enumerate(model.domains) if is_wide(domain)}
     if any(isinstance(rule, Regular) and wide.intersection(rule.scope) for rule in model.globals):
         return with_wide_only_in_sums(model.decomposed(keep=(Connected,)))
-    builder, parts = ConstraintBuilder(model.domains), 0
+    builder, parts = ModelBuilder(model.domains), 0
 
     def spend(count: int, what: str) -> None:
         nonlocal parts

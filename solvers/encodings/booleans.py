@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
 
@@ -44,15 +45,21 @@ class Booleans:
         boolean = self.values[literal.variable].get(literal.value, -TRUE)
         return boolean if literal.equal else -boolean
 
+    def of_each(self, literals: Sequence[Literal]) -> list[int]:
+        if self.bits:
+            return list(map(self.of, literals))
+        values = self.values
+        return [
+            values[x].get(value, -TRUE) if equal else -values[x].get(value, -TRUE)
+            for x, value, equal in literals
+        ]
+
     def places(self, house: Sequence[int]) -> tuple[list[list[int]], bool]:
         """For each value, the Booleans that put it in the house; and whether all must appear."""
-        places: dict[int, list[int]] = {}
+        places: dict[int, list[int]] = defaultdict(list)
         for variable in house:
             for value, boolean in self.values[variable].items():
-                if value in places:
-                    places[value].append(boolean)
-                else:
-                    places[value] = [boolean]
+                places[value].append(boolean)
         if len(places) < len(house):
             # Too few values. Said outright, as resolution needs ages to count pigeons.
             return [[]], True

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Generator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ...models import Puzzle
@@ -27,7 +29,20 @@ def refuse_if_large(clauses: float) -> None:
 def build_guarded(build: Callable[[Puzzle], Built], puzzle: Puzzle) -> Built:
     if isinstance(puzzle, LargeModel) and puzzle.estimated_clauses() > _FEW_CLAUSES:
         return _Guarded(build, puzzle)
-    return build(puzzle)
+    with collector_paused():
+        return build(puzzle)
+
+
+@contextmanager
+def collector_paused() -> Generator[None]:
+    """An encoding makes many objects and no cycles; looking for some takes a third of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @dataclass

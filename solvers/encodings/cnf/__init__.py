@@ -1,8 +1,7 @@
 """The SAT encoding: a Model as clauses in conjunctive normal form (CNF).
 
-A Table of two variables says which values support each other; a longer one has a Boolean for each
-row. A house is the scope of an AllDifferent. `sums` and `adders` encode Linear constraints, and
-`regular` automata.
+A house is the scope of an AllDifferent. `tables` encodes Table constraints, `sums`, `totals` and
+`adders` Linear ones, and `regular` automata. `templates` reuses the clauses of a constraint's form.
 
 Other packages use nothing in it.
 """
@@ -27,12 +26,13 @@ from ..simplify import Propagate, Reduced, leave_out_givens, split_houses
 from ..size_guard import MOST_CLAUSES, refuse_if_large
 from .regular import encode_regular
 from .sums import Sums, clauses_for
+from .tables import encode_rows, encode_supports
+from .templates import Formula
 
 Encoding = typing.Literal["extended", "minimal"]
 AtMostOne = typing.Literal[
     "pairwise", "seqcounter", "ladder", "bitwise", "totalizer", "sortnetwrk", "cardnetwrk"
 ]
-_FEW_CONFLICTS = 4
 _LONG_GROUP = 100
 """Pairs of more Booleans than this are too many, so at-most-one is then a chain."""
 
@@ -100,7 +100,7 @@ def clause_lines(clauses: Iterable[Sequence[int]]) -> str:
     return "".join([f"{' '.join(map(str, clause))} 0\n" for clause in clauses])
 
 
-class Cnf:
+class Cnf(Formula):
     """The minimal encoding says that each cell has a digit, and that no house repeats one.
 
     The extended encoding adds what follows from that: no cell has two digits, and each house has
@@ -119,8 +119,7 @@ class Cnf:
     ) -> None:
         self.model, self._domains = binary.model, rules.domains
         """The Model as it was encoded, with its added variables."""
-        self.booleans = Booleans(rules.domains, binary.bits, compact)
-        self.clauses: list[Sequence[int]] = [[TRUE]]
+        super().__init__(Booleans(rules.domains, binary.bits, compact))
         self.lazy = [each for each in self.model.globals if isinstance(each, LazyGlobal)]
         """The constraints that the clauses leave out."""
         self._houses, self._determined = rules.houses, determined
@@ -149,25 +148,25 @@ class Cnf:
         self._at_most_one(at_most_one, amo)
         for constraint in rules.others:
             match constraint:
+                case Clause():
+                    self.add(self.booleans.of_each(constraint.literals))
                 case Linear():
                     self.sums.encode(constraint)
                     if len(self.clauses) > 2 * MOST_CLAUSES:  # past any estimate
                         refuse_if_large(len(self.clauses))
-                case Table() if len(constraint.variables) == 2:
-                    self._binary_table(constraint)
                 case Table():
-                    self._table(constraint)
-                case Clause():
-                    self._add([self.booleans.of(literal) for literal in constraint.literals])
+                    encode = encode_supports if len(constraint.variables) == 2 else encode_rows
+                    self.copy_on(encode, constraint.variables, constraint.rows)
                 case _:
                     raise TypeError(f"{constraint} has no encoding")
         for constraint in self.model.globals:
             if isinstance(constraint, Regular):
-                encode_regular(constraint, rules.domains, self.booleans, self._add)
+                automaton = constraint.transitions, constraint.start, constraint.accepting
+                self.copy_on(encode_regular, constraint.variables, *automaton)
 
     @cached_property
     def sums(self) -> Sums:
-        return Sums(self.booleans, self._houses, self._add, self._determined)
+        return Sums(self, self._houses, self._determined)
 
     def cuts(self, assignment: Sequence[int]) -> list[list[int]]:
         """Clauses against an assignment that breaks a lazy constraint; otherwise none."""
@@ -194,10 +193,6 @@ class Cnf:
         vars(self).pop("sums", None)  # it remembers the old numbers
         for values in self.booleans.values:
             values.update({value: numbers[boolean] for value, boolean in values.items()})
-
-    def _add(self, clause: list[int]) -> None:
-        if TRUE not in clause:
-            self.clauses.append(clause or [-TRUE])
 
     def _at_most_one(self, groups: list[list[int]], amo: str) -> None:
         if amo in ("native", "pairwise") and max(map(len, groups), default=0) > _LONG_GROUP:
@@ -227,28 +222,3 @@ class Cnf:
             self.clauses += [-before, -boolean], [-before, after], [-boolean, after]
             self.clauses.append([-after, before, boolean])
             before = after
-
-    def _binary_table(self, table: Table) -> None:
-        """The support encoding. A value with few conflicts also gets a clause for each of them."""
-        one, other = (self.booleans.values[variable] for variable in table.variables)
-        allowed = {(one[a], other[b]) for a, b in table.rows if a in one and b in other}
-        for own, far, turn in (one, other, 1), (other, one, -1):
-            for boolean in own.values():
-                partners = [b for b in far.values() if (boolean, b)[::turn] in allowed]
-                self._add([-boolean, *partners])
-                if turn == 1 and len(far) - len(partners) <= _FEW_CONFLICTS:
-                    self.clauses += [[-boolean, -b] for b in far.values() if b not in partners]
-
-    def _table(self, table: Table) -> None:
-        """A Boolean for each possible row, and each value needs a row that has it."""
-        columns = [self.booleans.values[variable] for variable in table.variables]
-        support: list[dict[int, list[int]]] = [{value: [] for value in each} for each in columns]
-        for row in table.rows:
-            if all(value in column for value, column in zip(row, columns, strict=True)):
-                chosen = self.booleans.new()
-                for index, value in enumerate(row):
-                    self._add([-chosen, columns[index][value]])
-                    support[index][value].append(chosen)
-        for column, rows in zip(columns, support, strict=True):
-            for value, boolean in column.items():
-                self._add([-boolean, *rows[value]])

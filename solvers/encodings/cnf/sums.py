@@ -2,7 +2,7 @@
 
 Terms that must differ are taken together, as a choice among the sets of values that they can take:
 that is a killer solver's list of combinations. Such groups and the other terms are then added up
-two by two in the order encoding (Tamura and others), which has a Boolean for each `total ≥ v`.
+two by two in the order encoding (Tamura and others), whose clauses are in `totals`.
 A sum for which that would take too many clauses goes to `adders`.
 """
 
@@ -10,15 +10,15 @@ from __future__ import annotations
 
 import heapq
 import math
-from bisect import bisect_left, bisect_right
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice, pairwise
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import islice
 
 from ....models import Linear
-from ..booleans import TRUE, Booleans
+from ..booleans import TRUE
 from .adders import Adders, BinaryTotal
+from .templates import Formula
+from .totals import OrderTotal, Values, of_combinations, of_two, of_variable, require
 
 _MOST_COMBINATIONS, _MOST_COMBINED_VALUES = 600, 64
 _FEW_CLAUSES, _MOST_CLAUSES = 2000, 150_000
@@ -46,43 +46,26 @@ def clauses_for(shapes: Sequence[Shape], low: float, high: float) -> tuple[int, 
     return sum(14 * (last - first).bit_count() for _, first, last in shapes), False
 
 
-class _Total(NamedTuple):
-    values: list[int]
-    steps: list[int]
-    """For each value, the literal that the total reaches it; and a false one to close the list."""
-
-    def times(self, weight: int) -> _Total:
-        values = [weight * value for value in self.values]
-        if weight > 0:
-            return _Total(values, self.steps)
-        return _Total(values[::-1], [-literal for literal in reversed(self.steps)])
-
-    def at_most(self, bound: int) -> Iterator[list[int]]:
-        yield [-self.steps[bisect_right(self.values, bound)]]
-
-
-Total = _Total | BinaryTotal
+Total = OrderTotal | BinaryTotal
 
 
 class Sums:
     """With `determined`, the Model's variables fix every Boolean, at some cost in size."""
 
     def __init__(
-        self,
-        booleans: Booleans,
-        houses: Sequence[Sequence[int]],
-        add: Callable[[list[int]], None],
-        determined: bool = False,
+        self, formula: Formula, houses: Sequence[Sequence[int]], determined: bool = False
     ) -> None:
-        self._booleans, self._add, self._determined = booleans, add, determined
+        self._formula, self._determined = formula, determined
+        self._booleans, self._add = booleans, add = formula.booleans, formula.add
         self._adders = Adders(booleans, add)
         self._houses = list(map(set, houses))
         self._houses_of: list[list[int]] = [[] for _ in booleans.values]
         for number, house in enumerate(houses):
             for variable in house:
                 self._houses_of[variable].append(number)
-        self._orders: dict[int, _Total] = {}
-        self._holders: dict[frozenset[int], int] = {}
+        self._orders: dict[int, OrderTotal] = {}
+        self._holders: dict[tuple[Values, int], int] = {}
+        self._common: dict[Values, list[dict[int, int]]] = {}
 
     def encode(self, linear: Linear) -> None:
         unless = [-self._booleans.of(literal) for literal in linear.only_if]
@@ -102,7 +85,9 @@ class Sums:
             for clause in clauses:
                 self._add(clause + unless)
         elif pair := self._two_totals(free, shapes, *window, [] if is_whole else unless):
-            self._require(*pair, low, high, unless)
+            one, other = pair
+            inputs = [*one.steps[1:-1], *other.steps[1:-1], *unless]
+            self._formula.copy(require, inputs, one.values, other.values, low, high)
         else:
             self._add(unless)
 
@@ -139,9 +124,9 @@ class Sums:
         low: float,
         high: float,
         unless: list[int],
-    ) -> tuple[_Total, _Total] | None:
+    ) -> tuple[OrderTotal, OrderTotal] | None:
         """All the terms as two totals, the shorter first; None if they cannot be in range."""
-        totals: list[_Total] = []
+        totals: list[OrderTotal] = []
         for group in self._groups(free):
             weight, total = free[group[0]], None
             if len(group) > 1:
@@ -150,7 +135,7 @@ class Sums:
                 )
                 total = self._combine(group, weight, low - most, high - least, unless)
             totals += [total] if total else [self.order(x).times(weight) for x in group]
-        totals += [_Total([0], [TRUE, -TRUE])] * (2 - len(totals))
+        totals += [OrderTotal((0,), [TRUE, -TRUE])] * (2 - len(totals))
         if not all(total.values for total in totals):
             return None
         least, most = (sum(total.values[end] for total in totals) for end in (0, -1))
@@ -165,119 +150,95 @@ class Sums:
             heapq.heappush(heap, (len(total.values), number, total))
         return heap[0][2], heap[1][2]
 
-    def _require(
-        self, one: _Total, other: _Total, low: float, high: float, unless: list[int]
-    ) -> None:
-        """Unless one of `unless` holds, the two add up to from `low` to `high`."""
-        for i, value in enumerate(one.values):
-            self._add(
-                [-one.steps[i], -other.steps[bisect_right(other.values, high - value)], *unless]
-            )
-            self._add(
-                [one.steps[i + 1], other.steps[bisect_left(other.values, low - value)], *unless]
-            )
-
     def _groups(self, weights: dict[int, int]) -> Iterator[list[int]]:
         """Variables of one weight and one house, the largest group first."""
         left = dict(weights)
         while left:
-            shared = Counter((house, w) for x, w in left.items() for house in self._houses_of[x])
-            if not shared:
+            shared: dict[tuple[int, int], list[int]] = {}
+            for x, weight in left.items():
+                for house in self._houses_of[x]:
+                    shared.setdefault((house, weight), []).append(x)
+            if len(group := max(shared.values(), key=len, default=[])) < 2:
                 break
-            [((house, weight), _)] = shared.most_common(1)
-            yield (group := [x for x in left if left[x] == weight and x in self._houses[house]])
+            yield group
             left = {x: w for x, w in left.items() if x not in group}
         yield from ([variable] for variable in left)
 
-    def order(self, variable: int) -> _Total:
+    def order(self, variable: int) -> OrderTotal:
         """The variable in the order encoding. With many values, that also gives it exactly one."""
         values = self._booleans.values[variable]
         if len(values) == 2:
-            return _Total(list(values), [TRUE, values[max(values)], -TRUE])
+            return OrderTotal(tuple(values), [TRUE, values[max(values)], -TRUE])
         if variable not in self._orders:
-            self._orders[variable] = self._ordered({v: [b] for v, b in values.items()}, [])
+            self._orders[variable] = self._copy(of_variable, [*values.values()], tuple(values))
         return self._orders[variable]
 
-    def _new_total(self, values: Iterable[int]) -> _Total:
-        ascending = sorted(values)
-        steps = [self._booleans.new() for _ in ascending[1:]]
-        for lower, higher in pairwise(steps):
-            self._add([-higher, lower])
-        return _Total(ascending, [TRUE, *steps, -TRUE])
-
-    def _ordered(self, ways: dict[int, list[int]], unless: list[int]) -> _Total:
-        """The total that has each value just when one of its ways holds."""
-        total = self._new_total(ways)
-        for value, reached, passed in zip(total.values, total.steps, total.steps[1:], strict=False):
-            self._add([*unless, -reached, passed, *ways[value]])
-            for way in ways[value]:
-                self._add([-way, reached])
-                self._add([-way, -passed])
-        return total
+    def _copy(
+        self, encode: Callable[..., OrderTotal], inputs: list[int], *form: Hashable
+    ) -> OrderTotal:
+        (values, steps), names = self._formula.copy(encode, inputs, *form)
+        return OrderTotal(values, [names[step] for step in steps])
 
     def _sum(
-        self, one: _Total, other: _Total, low: float, high: float, unless: list[int]
-    ) -> _Total:
+        self, one: OrderTotal, other: OrderTotal, low: float, high: float, unless: list[int]
+    ) -> OrderTotal:
         """Unless one of `unless` holds, it lies from `low` to `high`."""
-        total = self._new_total(
-            {a + b for a in one.values for b in other.values if low <= a + b <= high}
-        )
-        values, steps, add = total.values, total.steps, self._add
-        for i, a in enumerate(one.values if values else ()):
-            for j, b in enumerate(other.values):
-                reached, passed = bisect_left(values, a + b), bisect_right(values, a + b)
-                clause = [-one.steps[i], -other.steps[j], steps[reached]]
-                add(clause + unless if reached == len(values) else clause)
-                clause = [one.steps[i + 1], other.steps[j + 1], -steps[passed]]
-                add(clause + unless if passed == 0 else clause)
-        return total
+        # Bounds that cannot bind are left out of the form, so that more sums share it.
+        low = max(low, one.values[0] + other.values[0])
+        high = min(high, one.values[-1] + other.values[-1])
+        inputs = [*one.steps[1:-1], *other.steps[1:-1], *unless]
+        return self._copy(of_two, inputs, one.values, other.values, low, high)
 
     def _combine(
         self, group: list[int], weight: int, low: float, high: float, unless: list[int]
-    ) -> _Total | None:
+    ) -> OrderTotal | None:
         """The group's total, or None if it has too many combinations."""
-        values = sorted({value for x in group for value in self._booleans.values[x]})
-        if len(values) > _MOST_COMBINED_VALUES:
+        able: dict[int, Values] = {}
+        for x in sorted(group):
+            for value in self._booleans.values[x]:
+                able[value] = (*able.get(value, ()), x)
+        if len(able) > _MOST_COMBINED_VALUES:
             return None
-        amounts = sorted(weight * value for value in values)
-        found = list(islice(_combinations(amounts, len(group), low, high), _MOST_COMBINATIONS + 1))
-        if len(found) > _MOST_COMBINATIONS:
+        amounts = tuple(sorted([weight * value for value in able]))
+        if (found := _few_combinations(amounts, len(group), low, high)) is None:
             return None
-        chosen = {combination: self._booleans.new() for combination in found}
-        for value in values:
-            held = self._holder(group, value)
-            for literal, wanted in (held, True), (-held, False):
-                ways = [b for each, b in chosen.items() if (weight * value in each) == wanted]
-                self._add([*unless, -literal, *ways])
-                for way in ways:
-                    self._add([-way, literal])
-        totals: dict[int, list[int]] = {}
-        for combination, boolean in chosen.items():
-            totals.setdefault(sum(combination), []).append(boolean)
-        return self._ordered(totals, unless)
+        held = [self._holder(able[amount // weight], amount // weight) for amount in amounts]
+        return self._copy(of_combinations, held + unless, amounts, found)
 
-    def _holder(self, group: list[int], value: int) -> int:
-        """The Boolean that some variable of the group has the value, and so no common peer has."""
-        values = self._booleans.values
-        able = [variable for variable in group if value in values[variable]]
-        places = frozenset(values[variable][value] for variable in able)
+    def _holder(self, able: Values, value: int) -> int:
+        """The Boolean that one of the variables has the value, and so no common peer has."""
+        values, clauses = self._booleans.values, self._formula.clauses
         if len(able) == 1:
-            return min(places)
-        if places not in self._holders:
-            held = self._holders[places] = self._booleans.new()
-            self._add([-held, *sorted(places)])
-            for place in sorted(places):
-                self._add([-place, held])
-            seen = [set().union(*(self._houses[h] for h in self._houses_of[x])) for x in able]
-            for peer in sorted(set.intersection(*seen).difference(able)):
-                if value in values[peer]:
-                    self._add([-held, -values[peer][value]])
-        return self._holders[places]
+            return values[able[0]][value]
+        if not (held := self._holders.get((able, value))):
+            held = self._holders[able, value] = self._booleans.new()
+            places = [values[variable][value] for variable in able]
+            clauses.append([-held, *places])
+            clauses += [(-place, held) for place in places]
+            clauses += [(-held, -peer[value]) for peer in self._peers(able) if value in peer]
+        return held
+
+    def _peers(self, variables: Values) -> list[dict[int, int]]:
+        """The Booleans of each other variable that shares a house with every one of these."""
+        if variables not in self._common:
+            houses = self._houses.__getitem__
+            seen = [set().union(*map(houses, self._houses_of[x])) for x in variables]
+            peers = sorted(set.intersection(*seen).difference(variables))
+            self._common[variables] = [self._booleans.values[peer] for peer in peers]
+        return self._common[variables]
+
+
+@lru_cache(maxsize=512)
+def _few_combinations(
+    amounts: Values, size: int, low: float, high: float
+) -> tuple[Values, ...] | None:
+    found = tuple(islice(_combinations(amounts, size, low, high), _MOST_COMBINATIONS + 1))
+    return found if len(found) <= _MOST_COMBINATIONS else None
 
 
 def _combinations(
-    amounts: list[int], size: int, low: float, high: float
-) -> Iterator[tuple[int, ...]]:
+    amounts: Values, size: int, low: float, high: float
+) -> Iterator[Values]:
     """Each choice of `size` of the ascending amounts whose total is in range."""
     if not size:
         yield from [()] * (low <= 0 <= high)

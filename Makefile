@@ -27,7 +27,8 @@ lint: install
 	PYRIGHT_PYTHON_IGNORE_WARNINGS=1 $(BIN)/pyright --pythonpath $(BIN)/python
 
 peers: install
-	$(BIN)/python tests/benchmarks/peers.py $(LISTS) $${EXTERNAL:+--external "$$EXTERNAL"}
+	$(BIN)/python tests/benchmarks/peers.py $(LISTS) $${EXTERNAL:+--external "$$EXTERNAL"} \
+		$${EXTERNAL_JSON:+--external-json "$$EXTERNAL_JSON"}
 
 bench: peers
 	$(BIN)/pytest tests/benchmarks --benchmark-only --benchmark-columns=median,iqr,rounds \

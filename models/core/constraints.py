@@ -74,7 +74,8 @@ class Linear:
         object.__setattr__(self, "terms", tuple(map(tuple, self.terms)))
         object.__setattr__(self, "only_if", tuple(self.only_if))
         bounds = [bound for bound in (self.at_least, self.at_most) if bound is not None]
-        if not all(isinstance(n, Integral) for n in [*bounds, *(w for w, _ in self.terms)]):
+        kinds = set(map(type, bounds + [weight for weight, _ in self.terms])) - {int}
+        if kinds and not all(issubclass(kind, Integral) for kind in kinds):
             raise ValueError(f"Linear {self.label!r} takes whole numbers only; None is no bound")
 
     @classmethod
@@ -115,7 +116,7 @@ class Table:
     def __post_init__(self) -> None:
         object.__setattr__(self, "variables", tuple(self.variables))
         object.__setattr__(self, "rows", tuple(dict.fromkeys(map(tuple, self.rows))))
-        if not self.variables or any(len(row) != len(self.variables) for row in self.rows):
+        if not self.variables or {*map(len, self.rows)} - {len(self.variables)}:
             raise ValueError(f"Table {self.label!r} needs variables, and a value of each in a row")
 
     @property

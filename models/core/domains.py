@@ -27,6 +27,17 @@ def as_domain(values: Iterable[int]) -> Domain:
     return _ascending(tuple(values))
 
 
+def as_domains(domains: Iterable[Iterable[int]]) -> tuple[Domain, ...]:
+    """`as_domain` of each. Variables that are made together often share one."""
+    found: list[Domain] = []
+    last: object = found
+    for values in domains:
+        is_same = values is last and type(values) is tuple
+        found.append(found[-1] if is_same else as_domain(values))
+        last = values
+    return tuple(found)
+
+
 @lru_cache(maxsize=256)
 def _ascending(domain: tuple[int, ...]) -> Domain:
     values = tuple(sorted(set(map(operator.index, domain))))

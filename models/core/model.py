@@ -8,7 +8,7 @@ from typing import Any
 
 from .constraint_builder import ConstraintBuilder
 from .constraints import Constraint, Domain, Global, Objective
-from .domains import as_domain
+from .domains import as_domains
 from .puzzle import ModelPuzzle
 from .search import Search
 
@@ -41,7 +41,7 @@ class Model(ModelPuzzle):
         globals: Iterable[Global] = (),
         objective: Objective | None = None,
     ) -> None:
-        object.__setattr__(self, "domains", tuple(map(as_domain, domains)))
+        object.__setattr__(self, "domains", as_domains(domains))
         count = len(self.domains)
         object.__setattr__(self, "decisions", count if decisions is None else decisions)
         if not 0 <= self.decisions <= count:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import typing
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import permutations, product
 from typing import ClassVar
 
-from ..core.constraints import Constraint, Linear
+from ..core.constraints import Constraint, Linear, Table
 from ..core.marks import (
     Disc,
     Label,
@@ -45,9 +45,10 @@ def _for_neighbours(
     allows: typing.Callable[[int, int], bool],
 ) -> Iterator[Constraint]:
     skipped = {tuple(sorted(pair)) for pair in exempt}
+    rows = [row for row in product(builder.shape.digits, repeat=2) if allows(*row)]
     for one, other in builder.shape.pairs(*_SIDE_BY_SIDE):
         if (one, other) not in skipped:
-            yield builder.table([one, other], allows, f"{rule.kind} {one} {other}")
+            yield Table(builder.variables([one, other]), rows, label=f"{rule.kind} {one} {other}")
 
 
 @dataclass(frozen=True)

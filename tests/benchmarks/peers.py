@@ -1,7 +1,9 @@
-"""`make bench`: our rates of proving uniqueness beside those of each peer that is present.
+"""`make peers`: our rates of proving uniqueness beside those of each peer that is present.
 
 A pass gives one solver a whole list. The passes of a round come in a seeded order, and a ratio is
 taken within each round, so that a slow spell of the machine falls on both sides of it.
+
+That is for classic Sudoku. --external-json and --beside take any family, and time each puzzle.
 """
 
 import argparse
@@ -10,12 +12,14 @@ import json
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 from random import Random
 
 import numpy as np
+import per_puzzle
 
 from puzzlebench.models import Sudoku, read
 from puzzlebench.solvers import Budget, Find, get_solver
@@ -178,10 +182,25 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lists", nargs="*", help="default: the outside lists, or bundled suites")
     parser.add_argument("--external", action="append", default=[], metavar="NAME=COMMAND")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, help="default: 5, or 3 when each puzzle is timed")
+    option = parser.add_argument_group("each puzzle", per_puzzle.__doc__).add_argument
+    option("--external-json", action="append", default=[], metavar="NAME=COMMAND")
+    option("--beside", action="append", default=[], metavar="SOLVER", help="one of ours as a rival")
+    option("--solver", default="auto")
+    option("--time-limit", type=float, default=5)
+    option("--clock", choices=["wall", "cpu"], default="wall")
+    option("--most", type=int, default=10**6, help="puzzles from each list, evenly spaced")
+    option("--times", metavar="FILE", help="write each puzzle's times, as JSON Lines")
     arguments = parser.parse_args()
-    if not all("=" in each for each in arguments.external):
+    if not all("=" in each for each in arguments.external + arguments.external_json):
         parser.error("give an external solver as NAME=COMMAND")
+    if arguments.external_json or arguments.beside:
+        if arguments.external or not arguments.lists:
+            parser.error("to time each puzzle, name the lists, and give no --external")
+        arguments.rounds = arguments.rounds or 3
+        programs = dict(each.split("=", 1) for each in arguments.external_json)
+        sys.exit(not per_puzzle.main(arguments, programs))
+    arguments.rounds = arguments.rounds or 5
     externals = dict(each.split("=", 1) for each in arguments.external)
     usual = [DATA / name for name in OUTSIDE] if DATA.is_dir() else ["easy", "hard", "16x16"]
     print(f"Proving uniqueness on one core: medians of {arguments.rounds} rounds, with the range.")

@@ -122,7 +122,7 @@ class Rule(ABC):
         yield self
 
     def _cells(self) -> list[Cell]:
-        return list(_cells_in([getattr(self, name) for name in _fields(type(self))]))
+        return _cells_in([getattr(self, name) for name in _placed_fields(type(self))])
 
     def _fault_in(self, shape: Shape) -> str | None:
         """Why it cannot be a rule of this grid, or None."""
@@ -187,14 +187,27 @@ def _fields(kind: type) -> dict[str, Any]:
     return {field.name: hints[field.name] for field in fields}
 
 
-def _cells_in(value: object) -> Iterator[Cell]:
-    if isinstance(value, Cell):
-        yield value
-    elif isinstance(value, Rule):
-        yield from value._cells()
-    elif isinstance(value, tuple | list):
-        for each in value:
-            yield from _cells_in(each)
+@cache
+def _placed_fields(kind: type) -> list[str]:
+    """The fields that may hold cells. An automaton's other fields are long."""
+
+    def is_numbers(hint: Any) -> bool:
+        arguments = typing.get_args(hint)
+        return all(map(is_numbers, arguments)) if arguments else hint in (int, ...)
+
+    return [name for name, hint in _fields(kind).items() if not is_numbers(hint)]
+
+
+def _cells_in(values: Iterable[object]) -> list[Cell]:
+    cells: list[Cell] = []
+    for value in values:
+        if isinstance(value, Cell):
+            cells.append(value)
+        elif isinstance(value, (tuple, list)):
+            cells += _cells_in(value)
+        elif isinstance(value, Rule):
+            cells += value._cells()
+    return cells
 
 
 def json_value(value: object) -> object:
@@ -208,9 +221,18 @@ def json_value(value: object) -> object:
     return value
 
 
+def _are_numbers(values: Iterable[object]) -> bool:
+    for value in values:
+        if type(value) is not int or not -_LARGEST_NUMBER <= value <= _LARGEST_NUMBER:
+            return False
+    return True
+
+
 def _coerce(value: Any, hint: Any) -> Any:
     """The value as its field's type, from what JSON or a person would write."""
     if hint is int and type(value) is int and abs(value) <= _LARGEST_NUMBER:
+        return value
+    if hint is Cell and type(value) is Cell and _are_numbers(value):
         return value
     if hint is Rule:
         return value if isinstance(value, Rule) else rule_from(value, "a rule")
@@ -224,12 +246,14 @@ def _coerce(value: Any, hint: Any) -> Any:
     if origin is tuple:
         if isinstance(value, str) and arguments[0] is Cell:
             value = re.split(r"[\s,]+", value.strip())
-        if isinstance(value, str | dict) or not isinstance(value, Iterable):
+        if isinstance(value, str | dict) or not hasattr(value, "__iter__"):
             raise ValueError(f"{value!r:.30} is not a list")
         items = list(value)
         if arguments[-1] is not ... and len(items) != len(arguments):
             raise ValueError(f"it needs {len(arguments)} items, not {len(items)}")
-        return tuple(_coerce(item, arguments[0]) for item in items)
+        if arguments[0] is int and _are_numbers(items):
+            return tuple(items)
+        return tuple([_coerce(item, arguments[0]) for item in items])
     if hint is int:
         is_whole = hasattr(value, "__index__") and not isinstance(value, bool)
         if not is_whole or abs(value) > _LARGEST_NUMBER:

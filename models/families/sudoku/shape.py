@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import product
+from functools import cached_property, lru_cache
+from itertools import compress, product, starmap
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...core.constraints import AllDifferent, Constraint, Domain, Global, Literal, Table
@@ -70,7 +70,7 @@ class Shape:
         return 1 <= cell[0] <= self.rows and 1 <= cell[1] <= self.columns
 
     def cells(self) -> list[Cell]:
-        return [Cell(r + 1, c + 1) for r in range(self.rows) for c in range(self.columns)]
+        return list(_grid_cells(self.rows, self.columns))
 
     @cached_property
     def extras(self) -> Cells:
@@ -94,6 +94,11 @@ class Shape:
             for down, across in moves:
                 if (other := Cell(cell.row + down, cell.column + across)) in self:
                     yield cell, other
+
+
+@lru_cache(64)
+def _grid_cells(rows: int, columns: int) -> Cells:
+    return tuple(Cell(r + 1, c + 1) for r in range(rows) for c in range(columns))
 
 
 @dataclass(frozen=True)
@@ -120,15 +125,15 @@ class Builder:
     def __init__(self, shape: Shape, for_search: bool = False) -> None:
         self.shape, self.for_search = shape, for_search
         """If so, a rule may give what propagates best; if not, what explanations can word."""
-        names = list(map(str, [*shape.cells(), *shape.extras]))
-        self._domains: list[Domain] = [tuple(shape.digits)] * len(names)
-        self._names = dict(enumerate(names))
+        first = shape.rows * shape.columns
+        self._domains: list[Domain] = [tuple(shape.digits)] * (first + len(shape.extras))
+        self._names = dict(enumerate(map(str, shape.extras), first))
 
     def variable(self, cell: tuple[int, int]) -> int:
         return self.shape.index(cell)
 
     def variables(self, cells: Iterable[tuple[int, int]]) -> list[int]:
-        return list(map(self.variable, cells))
+        return list(map(self.shape.index, cells))
 
     def literal(self, cell: tuple[int, int], digit: int) -> Literal:
         return Literal(self.variable(cell), digit)
@@ -144,8 +149,8 @@ class Builder:
     ) -> Table:
         """The digits of two or three cells, for which `allows` is true."""
         variables = self.variables(cells)
-        rows = product(self.shape.digits, repeat=len(variables))
-        return Table(variables, [row for row in rows if allows(*row)], label=label)
+        rows = list(product(self.shape.digits, repeat=len(variables)))
+        return Table(variables, list(compress(rows, starmap(allows, rows))), label=label)
 
     def model(self, label: str) -> ConstraintBuilder:
         """A ConstraintBuilder on the same variables. A rule fills it and returns its list."""
@@ -163,13 +168,21 @@ class Builder:
             else:
                 yield constraint
 
-    def _houses(self) -> Iterator[AllDifferent]:
+    def _houses(self) -> Sequence[AllDifferent]:
         shape = self.shape
-        cells = range(shape.rows * shape.columns)
-        for row in range(shape.rows if shape.is_latin else 0):
-            line = cells[row * shape.columns :][: shape.columns]
-            yield AllDifferent(line, label=f"row {row + 1}")
-        for column in range(shape.columns if shape.is_latin else 0):
-            yield AllDifferent(cells[column :: shape.columns], label=f"column {column + 1}")
-        for number, box in enumerate(shape.regions if shape.box else (), 1):
-            yield AllDifferent(self.variables(box), label=f"box {number}")
+        return _houses(shape.rows, shape.columns, shape.is_latin, shape.regions * bool(shape.box))
+
+
+@lru_cache(64)
+def _houses(rows: int, columns: int, is_latin: bool, boxes: Sequence[Cells]) -> list[AllDifferent]:
+    cells = range(rows * columns)
+    kinds = {
+        "row": [cells[row * columns :][:columns] for row in range(rows * is_latin)],
+        "column": [cells[column::columns] for column in range(columns * is_latin)],
+        "box": [[(row - 1) * columns + column - 1 for row, column in box] for box in boxes],
+    }
+    return [
+        AllDifferent(house, label=f"{kind} {number}")
+        for kind, houses in kinds.items()
+        for number, house in enumerate(houses, 1)
+    ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ortools.sat.python import cp_model, cp_model_helper
 
@@ -26,6 +27,16 @@ def _with_domain(low: int, high: int) -> cp_model_helper.IntegerVariableProto:
 
 
 _FALSE, _TRUE, _BOOLEAN = _with_domain(0, 0), _with_domain(1, 1), _with_domain(0, 1)
+
+
+@lru_cache(maxsize=256)
+def _comparison(value: int, is_equal: bool) -> cp_model_helper.ConstraintProto:
+    """`x = value` or `x ≠ value`, with x still to be filled in."""
+    constraint = cp_model_helper.ConstraintProto()
+    others = [cp_model.INT_MIN, value - 1, value + 1, cp_model.INT_MAX]
+    constraint.linear.coeffs.append(1)
+    constraint.linear.domain.extend([value, value] if is_equal else others)
+    return constraint
 
 
 class _CpModel(cp_model.CpModel):
@@ -71,9 +82,12 @@ class Translation(ABC):
                     variables = [self.integer(variable) for variable in constraint.variables]
                     self.cp.add_allowed_assignments(variables, constraint.rows)
                 case Clause():
-                    self.cp.add_bool_or([self.boolean(x) for x in constraint.literals])
+                    self._clause(constraint.literals)
                 case _:
                     raise TypeError(f"{constraint} has no translation")
+
+    def _clause(self, literals: Sequence[Literal]) -> None:
+        self.cp.add_bool_or(list(map(self.boolean, literals)))
 
     def total(self, terms: Sequence[tuple[int, int]]) -> cp_model.LinearExpr:
         if max(map(abs, [*span(terms, self.domains), *(w for w, _ in terms)])) > _LARGEST:
@@ -168,6 +182,10 @@ class BooleanModel(Translation):
             add().exactly_one.literals.extend(own(numbers))
         self._constrain(rules)
 
+    def _clause(self, literals: Sequence[Literal]) -> None:
+        numbers = [n - (n < 0) for n in self._booleans.of_each(literals)]
+        self.cp.proto.constraints.add().bool_or.literals.extend(numbers)
+
     def _literal(self, number: int) -> cp_model.LiteralT:
         variable = self.cp.get_bool_var_from_proto_index(abs(number))
         return variable if number > 0 else ~variable
@@ -178,9 +196,13 @@ class BooleanModel(Translation):
             return self.cp.get_bool_var_from_proto_index(values[1])
         if variable not in self._integers:
             integer = self._integers[variable] = _new_integer(self.cp, self.domains[variable])
+            # Each Boolean holds just when the integer has its value.
+            add, index = self.cp.proto.constraints.add, integer.index
             for value, number in values.items():
-                self.cp.add(integer == value).only_enforce_if(self._literal(number))
-                self.cp.add(integer != value).only_enforce_if(self._literal(-number))
+                for literal, is_equal in (number, True), (~number, False):
+                    (constraint := add()).copy_from(_comparison(value, is_equal))
+                    constraint.linear.vars.append(index)
+                    constraint.enforcement_literal.append(literal)
         return self._integers[variable]
 
     def boolean(self, literal: Literal) -> cp_model.LiteralT:

@@ -38,9 +38,7 @@ def encode_regular(
         for (state, after), reads in edges.items():
             ends = states[state], following[after]
             # An edge that is the only way into or out of a state shares its Boolean.
-            edge = (
-                ends[1] if entries[after] == 1 else ends[0] if exits[state] == 1 else draft.new()
-            )
+            edge = ends[1] if entries[after] == 1 else ends[0] if exits[state] == 1 else draft.new()
             for needed in [ends[0]], [ends[1]], reads:
                 if edge not in needed:
                     add([-edge, *needed])

@@ -236,9 +236,7 @@ def _few_combinations(
     return found if len(found) <= _MOST_COMBINATIONS else None
 
 
-def _combinations(
-    amounts: Values, size: int, low: float, high: float
-) -> Iterator[Values]:
+def _combinations(amounts: Values, size: int, low: float, high: float) -> Iterator[Values]:
     """Each choice of `size` of the ascending amounts whose total is in range."""
     if not size:
         yield from [()] * (low <= 0 <= high)

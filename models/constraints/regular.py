@@ -59,6 +59,12 @@ class Regular(Global):
         accepting = [number for state, number in numbers.items() if accepts(state)]
         return cls(variables, transitions, 0, accepting, label=label)
 
+    def _on(self, variables: Iterable[int], label: str) -> Regular:
+        """The same automaton, shared, on other variables. It may have been cut at this length."""
+        regular = object.__new__(Regular)
+        vars(regular).update(vars(self), variables=tuple(variables), label=label)
+        return regular
+
     @property
     def scope(self) -> Sequence[int]:
         return self.variables

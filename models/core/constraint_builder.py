@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 from math import comb
+from operator import invert
 
 from .constraints import (
     AllDifferent,
@@ -73,7 +74,9 @@ class ConstraintBuilder:
 
     def implies(self, conditions: Iterable[Literal], *literals: Literal, label: str = "") -> None:
         """If all the conditions hold, at least one of the literals does."""
-        self.clause(*[~condition for condition in conditions], *literals, label=label)
+        self.constraints.append(
+            Clause((*map(invert, conditions), *literals), label=label or self.label)
+        )
 
     def linear(
         self,

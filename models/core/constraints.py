@@ -26,7 +26,8 @@ class Literal(NamedTuple):
     equal: bool = True
 
     def __invert__(self) -> Literal:
-        return Literal(self.variable, self.value, not self.equal)
+        variable, value, equal = self
+        return tuple.__new__(Literal, (variable, value, not equal))  # twice as fast as a call
 
     def holds(self, values: Sequence[int]) -> bool:
         return (values[self.variable] == self.value) == self.equal
@@ -118,6 +119,14 @@ class Table:
         object.__setattr__(self, "rows", tuple(dict.fromkeys(map(tuple, self.rows))))
         if not self.variables or {*map(len, self.rows)} - {len(self.variables)}:
             raise ValueError(f"Table {self.label!r} needs variables, and a value of each in a row")
+
+    def _on(self, variables: Iterable[int], label: str) -> Table:
+        """A Table of as many other variables, which shares these rows."""
+        table = object.__new__(Table)
+        vars(table).update(variables=tuple(variables), rows=self.rows, label=label)
+        if len(table.variables) != len(self.variables):
+            raise ValueError(f"Table {label!r} needs {len(self.variables)} variables")
+        return table
 
     @property
     def scope(self) -> Sequence[int]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import ClassVar
+from functools import lru_cache, wraps
+from typing import Any, ClassVar
 
 from ..core.constraints import Linear
 from ..core.marks import (
@@ -15,7 +16,7 @@ from ..core.marks import (
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule, capital
-from ..families.sudoku.shape import Builder, Cell, Cells, Shape
+from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Shape
 
 
 def repeated(cells: Cells) -> str | None:
@@ -32,6 +33,20 @@ def equal_sums(builder: Builder, groups: Iterable[Cells], label: str) -> Iterato
     for group in others:
         terms = [(1, cell) for cell in group] + [(-1, cell) for cell in shortest]
         yield Linear(terms, at_least=0, at_most=0, label=label)
+
+
+def made_once(constraints: Callable[[Any, Builder], Constraints]) -> Any:
+    """Keeps the constraints of a rule that adds no variable, and needs only the size and digits."""
+
+    @lru_cache(4)
+    def made(rule: Rule, rows: int, columns: int, digits: range) -> Constraints:
+        return tuple(constraints(rule, Builder(Shape(rows, columns, digits, None, (), ()))))
+
+    @wraps(constraints)
+    def reuse(rule: Rule, builder: Builder) -> Constraints:
+        return iter(made(rule, builder.shape.rows, builder.shape.columns, builder.shape.digits))
+
+    return reuse
 
 
 class Unmarked(Rule):

@@ -9,13 +9,14 @@ from itertools import combinations, groupby
 
 from ..core.constraints import AllDifferent, Constraint
 from ..families.sudoku.shape import Builder, Grid
-from .bases import Unmarked
+from .bases import Unmarked, made_once
 
 
 class _AntiMove(Unmarked):
     _ignores_values = True
     _moves: typing.ClassVar[list[tuple[int, int]]]
 
+    @made_once
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
         for one, other in builder.shape.pairs(*self._moves):
             yield AllDifferent(builder.variables([one, other]), label=f"{self.kind} {one} {other}")

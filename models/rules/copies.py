@@ -40,8 +40,7 @@ class Clone(Rule):
         return grid.digits(self.cells) == grid.digits(self.copies)
 
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
-        for pair in self._pairs():
-            yield builder.table(pair, lambda a, b: a == b, self.label)
+        yield from builder.tables(self._pairs(), lambda a, b: a == b, self.label)
 
     def draw(self, shape: Shape, tag: str) -> Drawing | None:
         shifts = {step for pair in self._pairs() for step in figures.steps(pair)}

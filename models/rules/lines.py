@@ -40,8 +40,7 @@ class Thermometer(_FromBulb):
         return digits == sorted(set(digits))
 
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
-        for pair in pairwise(self.cells):
-            yield builder.table(pair, lambda a, b: a < b, self.label)
+        yield from builder.tables(pairwise(self.cells), lambda a, b: a < b, self.label)
 
 
 @dataclass(frozen=True)
@@ -57,8 +56,7 @@ class SlowThermometer(_FromBulb):
         return digits == sorted(digits)
 
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
-        for pair in pairwise(self.cells):
-            yield builder.table(pair, lambda a, b: a <= b, self.label)
+        yield from builder.tables(pairwise(self.cells), lambda a, b: a <= b, self.label)
 
 
 @dataclass(frozen=True)
@@ -81,8 +79,8 @@ class Renban(Line):
         # However the run lies, it covers these.
         for digit in digits[max(len(digits) - len(cells), 0) : len(cells)]:
             yield Clause([builder.literal(cell, digit) for cell in cells], label=self.label)
-        for pair in combinations(cells, 2) if len(cells) < len(digits) else ():
-            yield builder.table(pair, lambda a, b: abs(a - b) < len(cells), self.label)
+        pairs = combinations(cells, 2) if len(cells) < len(digits) else ()
+        yield from builder.tables(pairs, lambda a, b: abs(a - b) < len(cells), self.label)
 
 
 @dataclass(frozen=True)
@@ -105,8 +103,9 @@ class Whisper(Line):
 
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
         least = self._least(builder.shape)
-        for pair in pairwise(self.cells):
-            yield builder.table(pair, lambda a, b: abs(a - b) >= least, self.label)
+        yield from builder.tables(
+            pairwise(self.cells), lambda a, b: abs(a - b) >= least, self.label
+        )
 
     def explain(self, shape: Shape, tag: str) -> str:
         return f"Whisper ({tag}): neighbours on the line differ by at least {self._least(shape)}."
@@ -125,8 +124,7 @@ class Palindrome(Line):
         return grid.digits(self.cells) == grid.digits(reversed(self.cells))
 
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
-        for pair in self._mirrored():
-            yield builder.table(pair, lambda a, b: a == b, self.label)
+        yield from builder.tables(self._mirrored(), lambda a, b: a == b, self.label)
 
 
 @dataclass(frozen=True)
@@ -142,9 +140,8 @@ class BetweenLine(Line):
         return all(low < digit < high for digit in digits[1:-1])
 
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
-        for cell in self.cells[1:-1]:
-            cells = self.cells[0], cell, self.cells[-1]
-            yield builder.table(cells, lambda a, b, c: a < b < c or a > b > c, self.label)
+        threes = [(self.cells[0], cell, self.cells[-1]) for cell in self.cells[1:-1]]
+        yield from builder.tables(threes, lambda a, b, c: a < b < c or a > b > c, self.label)
 
     def _end_marks(self) -> list[Mark]:
         return self._circles()
@@ -183,8 +180,8 @@ class EntropicLine(Line):
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
         group = {digit: n for n, each in enumerate(self._groups(builder.shape)) for digit in each}
         for apart in 1, 2:
-            for pair in zip(self.cells, self.cells[apart:], strict=False):
-                yield builder.table(pair, lambda a, b: group[a] != group[b], self.label)
+            pairs = zip(self.cells, self.cells[apart:], strict=False)
+            yield from builder.tables(pairs, lambda a, b: group[a] != group[b], self.label)
 
     def explain(self, shape: Shape, tag: str) -> str:
         return (
@@ -220,8 +217,8 @@ class ModularLine(Line):
             def allows(a: int, b: int, alike: bool = apart == modulus) -> bool:
                 return ((a - b) % modulus == 0) == alike
 
-            for pair in zip(self.cells, self.cells[apart:], strict=False):
-                yield builder.table(pair, allows, self.label)
+            pairs = zip(self.cells, self.cells[apart:], strict=False)
+            yield from builder.tables(pairs, allows, self.label)
 
 
 @dataclass(frozen=True)
@@ -240,8 +237,8 @@ class Nabner(Line):
         return all(b > a + 1 for a, b in pairwise(sorted(grid.digits(set(self.cells)))))
 
     def constraints(self, builder: Builder) -> Constraints:
-        for pair in combinations(dict.fromkeys(self.cells), 2):
-            yield builder.table(pair, lambda a, b: abs(a - b) > 1, self.label)
+        pairs = combinations(dict.fromkeys(self.cells), 2)
+        yield from builder.tables(pairs, lambda a, b: abs(a - b) > 1, self.label)
 
 
 @dataclass(frozen=True)
@@ -271,8 +268,8 @@ class LockoutLine(Line):
 
         first, last = self.cells[0], self.cells[-1]
         yield builder.table([first, last], lambda a, b: abs(a - b) >= self.difference, self.label)
-        for cell in self.cells[1:-1]:
-            yield builder.table([first, cell, last], allows, self.label)
+        threes = [(first, cell, last) for cell in self.cells[1:-1]]
+        yield from builder.tables(threes, allows, self.label)
 
     def _end_marks(self) -> list[Mark]:
         ends = middle(self.cells[0]), middle(self.cells[-1])
@@ -292,5 +289,5 @@ class SequenceLine(Line):
         return len({b - a for a, b in pairwise(grid.digits(self.cells))}) <= 1
 
     def constraints(self, builder: Builder) -> Constraints:
-        for three in zip(self.cells, self.cells[1:], self.cells[2:], strict=False):
-            yield builder.table(three, lambda a, b, c: a + c == 2 * b, self.label)
+        threes = zip(self.cells, self.cells[1:], self.cells[2:], strict=False)
+        yield from builder.tables(threes, lambda a, b, c: a + c == 2 * b, self.label)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import accumulate, pairwise, permutations
 from typing import ClassVar
 
@@ -36,7 +37,10 @@ class Sandwich(OutsideClue):
         return sum(digits[start + 1 : end]) == self.total
 
     def constraints(self, builder: Builder) -> Constraints:
-        return self._automaton(builder) if builder.for_search else self._sums(builder)
+        if not builder.for_search:
+            return self._sums(builder)
+        automaton = _sandwich(self.total, builder.shape.digits)
+        return [automaton._on(builder.variables(self.cells), self.label)]
 
     def _sums(self, builder: Builder) -> Constraints:
         cells, (low, *fillings, high) = builder.variables(self.cells), builder.shape.digits
@@ -48,30 +52,31 @@ class Sandwich(OutsideClue):
             else:
                 yield Clause([~crust for crust in crusts], label=self.label)
 
-    def _automaton(self, builder: Builder) -> Constraints:
-        low, *fillings, high = digits = builder.shape.digits
-        least, most = [0, *accumulate(fillings)], [0, *accumulate(reversed(fillings))]
-        # So many different digits can make the total.
-        sizes = [n for n in range(len(least)) if least[n] <= self.total <= most[n]]
 
-        def step(state: str | tuple[int, int], digit: int) -> Hashable:
-            """Between the crusts, the state is the number of digits so far, and their total."""
-            if isinstance(state, str):
-                if digit not in (low, high):
-                    return state
-                return (0, 0) if state == "before" else None
-            count, total = state
-            if digit in (low, high):
-                return "after" if total == self.total else None
-            count, total = count + 1, total + digit
-            rest = self.total - total
-            fits = any(least[n - count] <= rest <= most[n - count] for n in sizes if n >= count)
-            return (count, total) if fits and least[count] <= total <= most[count] else None
+@lru_cache(128)
+def _sandwich(target: int, digits: range) -> Regular:
+    low, *fillings, high = digits
+    least, most = [0, *accumulate(fillings)], [0, *accumulate(reversed(fillings))]
+    # So many different digits can make the total.
+    sizes = [n for n in range(len(least)) if least[n] <= target <= most[n]]
 
-        cells = builder.variables(self.cells)
-        yield Regular.from_function(
-            cells, digits, "before", step, lambda state: state == "after", label=self.label
-        )
+    def step(state: str | tuple[int, int], digit: int) -> Hashable:
+        """Between the crusts, the state is the number of digits so far, and their total."""
+        if isinstance(state, str):
+            if digit not in (low, high):
+                return state
+            return (0, 0) if state == "before" else None
+        count, total = state
+        if digit in (low, high):
+            return "after" if total == target else None
+        count, total = count + 1, total + digit
+        rest = target - total
+        fits = any(least[n - count] <= rest <= most[n - count] for n in sizes if n >= count)
+        return (count, total) if fits and least[count] <= total <= most[count] else None
+
+    return Regular.from_function(
+        range(len(digits)), digits, "before", step, lambda state: state == "after"
+    )
 
 
 @dataclass(frozen=True)
@@ -137,20 +142,25 @@ class Skyscraper(OutsideClue):
         yield Linear.sum(seen, equals=self.count - 1, label=self.label)
 
     def _automaton(self, builder: Builder) -> Constraints:
-        shape = builder.shape
-        is_full = shape.is_latin and len(self.cells) == len(shape.digits)
+        shape, cells = builder.shape, builder.variables(self.cells)
+        automaton = _skyline(self.count, self._ground, len(cells), shape.digits, shape.is_latin)
+        yield automaton._on(cells, self.label)
 
-        def step(state: tuple[int, int], digit: int) -> tuple[int, int] | None:
-            tallest, seen = state
-            if digit > tallest:
-                return (digit, seen + 1) if seen < self.count else None
-            return None if digit == tallest > self._ground and shape.is_latin else state
 
-        def accepts(state: tuple[int, int]) -> bool:
-            return state[1] == self.count and (state[0] == shape.digits[-1] or not is_full)
+@lru_cache(64)
+def _skyline(count: int, ground: int, length: int, digits: range, is_latin: bool) -> Regular:
+    is_full = is_latin and length == len(digits)
 
-        cells, start = builder.variables(self.cells), (self._ground, 0)
-        yield Regular.from_function(cells, shape.digits, start, step, accepts, label=self.label)
+    def step(state: tuple[int, int], digit: int) -> tuple[int, int] | None:
+        tallest, seen = state
+        if digit > tallest:
+            return (digit, seen + 1) if seen < count else None
+        return None if digit == tallest > ground and is_latin else state
+
+    def accepts(state: tuple[int, int]) -> bool:
+        return state[1] == count and (state[0] == digits[-1] or not is_full)
+
+    return Regular.from_function(range(length), digits, (ground, 0), step, accepts)
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from __future__ import annotations
 import typing
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import permutations, product
+from itertools import permutations
 from typing import ClassVar
 
-from ..core.constraints import Constraint, Linear, Table
+from ..core.constraints import Constraint, Linear
 from ..core.marks import (
     Disc,
     Label,
@@ -45,10 +45,10 @@ def _for_neighbours(
     allows: typing.Callable[[int, int], bool],
 ) -> Iterator[Constraint]:
     skipped = {tuple(sorted(pair)) for pair in exempt}
-    rows = [row for row in product(builder.shape.digits, repeat=2) if allows(*row)]
+    relation = builder._relation(2, allows)
     for one, other in builder.shape.pairs(*_SIDE_BY_SIDE):
         if (one, other) not in skipped:
-            yield Table(builder.variables([one, other]), rows, label=f"{rule.kind} {one} {other}")
+            yield relation._on(builder.variables([one, other]), f"{rule.kind} {one} {other}")
 
 
 @dataclass(frozen=True)

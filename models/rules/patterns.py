@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache, reduce
 from itertools import combinations, groupby, pairwise
 from operator import or_
@@ -57,8 +57,9 @@ class Relation(Line):
 
     def constraints(self, builder: Builder) -> Constraints:
         cells = builder.variables(self.cells)
+        relation = Table(range(2), self.pairs)
         for pair in combinations(cells, 2) if self.all_pairs else pairwise(cells):
-            yield Table(pair, self.pairs, label=self.label)
+            yield relation._on(pair, self.label)
 
     def explain(self, shape: Shape, tag: str) -> str:
         firsts = groupby(sorted(set(self.pairs)), lambda pair: pair[0])
@@ -97,7 +98,7 @@ class _Read(Line):
 
     def constraints(self, builder: Builder) -> Constraints:
         cells = builder.variables(self.cells)
-        yield replace(self._regular(builder.shape.digits), variables=cells, label=self.label)
+        yield self._regular(builder.shape.digits)._on(cells, self.label)
 
     def draw(self, shape: Shape, tag: str) -> Drawing | None:
         return _with_direction(self)

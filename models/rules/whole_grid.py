@@ -9,7 +9,7 @@ from itertools import combinations, groupby, product
 
 from ..core.constraints import AllDifferent, Clause, Literal
 from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Shape
-from .bases import Unmarked, listed
+from .bases import Unmarked, listed, made_once
 
 
 @dataclass(frozen=True)
@@ -31,14 +31,14 @@ class GlobalEntropy(Unmarked):
             for group in self.groups
         )
 
+    @made_once
     def constraints(self, builder: Builder) -> Constraints:
-        model, shape = builder.model(self.label), builder.shape
         for group in self.groups:
-            has = {cell: model.member(builder.variable(cell), group) for cell in shape.cells()}
-            for one, other in shape.pairs((1, 1)):
+            digits = [digit for digit in builder.shape.digits if digit in group]
+            for one, other in builder.shape.pairs((1, 1)):
                 square = one, other, Cell(one.row, other.column), Cell(other.row, one.column)
-                model.clause(*map(has.__getitem__, square))
-        return model.constraints
+                ways = [builder.literal(cell, digit) for cell in square for digit in digits]
+                yield Clause(ways, label=self.label)
 
     def explain(self, shape: Shape, tag: str) -> str:
         groups = " / ".join(map(listed, self.groups))
@@ -58,6 +58,7 @@ class AntiTaxicab(Unmarked):
             for one, other in combinations(grid.shape.cells(), 2)
         )
 
+    @made_once
     def constraints(self, builder: Builder) -> Constraints:
         for n in builder.shape.digits:
             moves = [(n - abs(across), across) for across in range(1 - n, n + 1)]
@@ -79,6 +80,7 @@ class DutchFlatmates(Unmarked):
         fives = (cell for cell in grid.shape.cells() if grid[cell] == 5)
         return all(at(Cell(r - 1, c)) == 1 or at(Cell(r + 1, c)) == 9 for r, c in fives)
 
+    @made_once
     def constraints(self, builder: Builder) -> Constraints:
         for cell in builder.shape.cells():
             mates = {(cell.row - 1, cell.column): 1, (cell.row + 1, cell.column): 9}

@@ -9,7 +9,7 @@ import types
 import typing
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from ...core.constraints import Constraint
@@ -75,7 +75,12 @@ class Rule(ABC):
     @property
     def label(self) -> str:
         """Its name in messages: its kind, and its first cell if it has any."""
-        return " ".join([self.kind, *map(str, self._cells()[:1])])
+        return self._label
+
+    @cached_property
+    def _label(self) -> str:
+        first = next(_cells_in([getattr(self, name) for name in _fields(type(self))]), None)
+        return f"{self.kind} {first}" if first else self.kind
 
     def to_dict(self) -> dict[str, Any]:
         fields = dataclasses.fields(self) if dataclasses.is_dataclass(self) else ()

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from itertools import compress, product, starmap
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...core.constraints import AllDifferent, Constraint, Domain, Global, Literal, Table
+from ...core.constraints import AllDifferent, Clause, Constraint, Domain, Global, Literal, Table
 
 if TYPE_CHECKING:
     from ...core.constraint_builder import ConstraintBuilder
@@ -90,10 +90,17 @@ class Shape:
 
     def pairs(self, *moves: tuple[int, int]) -> Iterator[tuple[Cell, Cell]]:
         """Each cell, with each cell that lies one of the moves (down, across) away."""
-        for cell in self.cells():
-            for down, across in moves:
-                if (other := Cell(cell.row + down, cell.column + across)) in self:
-                    yield cell, other
+        return iter(_pairs(self.rows, self.columns, moves))
+
+
+@lru_cache(16)
+def _pairs(rows: int, columns: int, moves: tuple[tuple[int, int], ...]) -> list[tuple[Cell, Cell]]:
+    return [
+        (cell, Cell(cell.row + down, cell.column + across))
+        for cell in _grid_cells(rows, columns)
+        for down, across in moves
+        if 1 <= cell.row + down <= rows and 1 <= cell.column + across <= columns
+    ]
 
 
 @lru_cache(64)
@@ -136,7 +143,7 @@ class Builder:
         return list(map(self.shape.index, cells))
 
     def literal(self, cell: tuple[int, int], digit: int) -> Literal:
-        return Literal(self.variable(cell), digit)
+        return Literal(self.shape.index(cell), digit)
 
     def auxiliary(self, domain: Iterable[int], name: str) -> int:
         """A new variable that is no part of a solution. Explanations call it by its name."""
@@ -149,8 +156,20 @@ class Builder:
     ) -> Table:
         """The digits of two or three cells, for which `allows` is true."""
         variables = self.variables(cells)
-        rows = list(product(self.shape.digits, repeat=len(variables)))
-        return Table(variables, list(compress(rows, starmap(allows, rows))), label=label)
+        return self._relation(len(variables), allows)._on(variables, label)
+
+    def tables(
+        self, groups: Iterable[Iterable[tuple[int, int]]], allows: Callable[..., bool], label: str
+    ) -> Iterator[Table]:
+        """The same `table` for each of some groups of one size. They share their rows."""
+        relation = None
+        for variables in map(self.variables, groups):
+            relation = relation or self._relation(len(variables), allows)
+            yield relation._on(variables, label)
+
+    def _relation(self, size: int, allows: Callable[..., bool]) -> Table:
+        digits = self.shape.digits
+        return _table(digits, size, bytes(map(bool, starmap(allows, product(digits, repeat=size)))))
 
     def model(self, label: str) -> ConstraintBuilder:
         """A ConstraintBuilder on the same variables. A rule fills it and returns its list."""
@@ -172,6 +191,13 @@ class Builder:
         shape = self.shape
         return _houses(shape.rows, shape.columns, shape.is_latin, shape.regions * bool(shape.box))
 
+    def _givens(self, givens: Sequence[int | None]) -> list[Clause]:
+        width = self.shape.columns
+        return [_given(x, width, digit) for x, digit in enumerate(givens) if digit is not None]
+
+
+# What depends only on a grid's size or a rule's form is made once, as constraints are frozen.
+
 
 @lru_cache(64)
 def _houses(rows: int, columns: int, is_latin: bool, boxes: Sequence[Cells]) -> list[AllDifferent]:
@@ -186,3 +212,14 @@ def _houses(rows: int, columns: int, is_latin: bool, boxes: Sequence[Cells]) -> 
         for kind, houses in kinds.items()
         for number, house in enumerate(houses, 1)
     ]
+
+
+@lru_cache(4096)
+def _given(variable: int, columns: int, digit: int) -> Clause:
+    cell = Cell(variable // columns + 1, variable % columns + 1)
+    return Clause([Literal(variable, digit)], label=f"{cell}={digit}")
+
+
+@lru_cache(64)
+def _table(digits: range, size: int, allowed: bytes) -> Table:
+    return Table(range(size), list(compress(product(digits, repeat=size), allowed)))

@@ -12,7 +12,7 @@ from itertools import zip_longest
 from math import isqrt
 from typing import Any
 
-from ...core.constraints import Clause, Literal
+from ...core.constraints import Literal
 from ...core.model import Model
 from ...core.puzzle import Solution
 from ...core.wording import plural
@@ -201,13 +201,10 @@ class Variant(BaseSudoku):
         return Model(builder._domains, constraints, decisions=decisions), builder._names
 
     def _constraints(self, builder: Builder) -> Constraints:
-        shape = self.shape
         yield from builder._houses()
         for rule in self.rules:
             yield from rule.constraints(builder)
-        for cell, given in zip(shape.cells(), self.givens, strict=True):
-            if given is not None:
-                yield Clause([builder.literal(cell, given)], label=f"{cell}={given}")
+        yield from builder._givens(self.givens)
 
     def fault(self, solution: Sequence[int]) -> str | None:
         """An unknown rule cannot be checked, so it is never the fault."""

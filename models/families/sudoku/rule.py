@@ -79,8 +79,7 @@ class Rule(ABC):
 
     @cached_property
     def _label(self) -> str:
-        first = next(_cells_in([getattr(self, name) for name in _fields(type(self))]), None)
-        return f"{self.kind} {first}" if first else self.kind
+        return " ".join([self.kind, *map(str, self._cells()[:1])])
 
     def to_dict(self) -> dict[str, Any]:
         fields = dataclasses.fields(self) if dataclasses.is_dataclass(self) else ()

@@ -57,6 +57,8 @@ class Family:
     others' lines. `read` is then given the text with those emptied."""
     readers: Callable[[], Iterable[Reader]] = tuple
     """Further file formats, tried in order before `read`. It may import them on demand."""
+    endings: Sequence[str] = ()
+    """Those of `formats.text.model_ending` whose files are the family's, whatever they hold."""
     convert: Callable[[object], Puzzle | None] = lambda value: None
     """The puzzle that another library's object states, or None. A refusal is a ValueError."""
     write: Callable[[Any], str] = str

@@ -132,6 +132,10 @@ class Puzzle(ABC):
         """Its own file in a format of `encode`, to be used in place of one made from its Model."""
         return None
 
+    def minizinc_source(self) -> tuple[Sequence[tuple[str, str]], Sequence[str]] | None:
+        """If it was written in MiniZinc: each file's ending and text, and a solution's arrays."""
+        return None
+
     def to_dict(self) -> dict[str, Any]:
         """JSON values that identify the puzzle: equal puzzles give equal values."""
         return {"family": self.family, "puzzle": str(self)}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, TypeVar
 
@@ -13,6 +13,8 @@ HEAD = 2**17
 """The number of leading characters by which a text is recognised."""
 NAMED_FILE = "named file"
 """A key of `Document.options` that only `inputs` sets. It is no keyword of `read`."""
+DATA_FILES = "data files"
+"""Another such key."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,11 @@ class Document:
     def path(self) -> str:
         """The file, if the user named this very file. Empty for a folder's, or any other text."""
         return self.options.get(NAMED_FILE, "")
+
+    @property
+    def data_files(self) -> Sequence[str]:
+        """The files that the user named after this model, as its instances."""
+        return self.options.get(DATA_FILES, ())
 
     def cached(self, compute: Callable[[Document], _T]) -> _T:
         """Call `compute` once, so that recognising and reading can share their work."""

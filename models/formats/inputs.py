@@ -14,14 +14,14 @@ from typing import Any, BinaryIO, Unpack
 
 from ..core.entry import Entry, InputError
 from ..core.puzzle import Puzzle
-from ..core.reader import NAMED_FILE, Document
+from ..core.reader import DATA_FILES, NAMED_FILE, Document
 from ..core.registry import check_options, suite_owner
 from ..python.files import split_reference
 from ..python.objects import entry_of, has_parameters, read_python
 from ..read_options import ReadOptions
 from .long_list import BLOCK, LongList, stream_for
 from .readers import document_of, read_document, reader_for
-from .text import encoding_of, is_packed, unpack
+from .text import encoding_of, is_packed, model_ending, unpack
 
 _Input = str | os.PathLike[str] | Puzzle | Entry
 Inputs = _Input | Iterable[_Input]
@@ -34,6 +34,7 @@ Part = list[Entry] | LongList
 def read(inputs: Inputs, **options: Unpack[ReadOptions]) -> list[Entry]:
     """Read files, folders, bundled suites, `-` (standard input) and puzzles written as text.
 
+    The .dzn and .json files that follow a MiniZinc model are its instances.
     `file.py:name` runs that file, and takes its puzzles. A Puzzle, a CPMpy model or an Entry is
     passed through, and may be paired with its parameters: `(model, {"n": 8})`. A row that cannot
     be read becomes an Entry with an `error`. An input that cannot be opened, or holds no puzzle
@@ -46,7 +47,7 @@ def read(inputs: Inputs, **options: Unpack[ReadOptions]) -> list[Entry]:
     several = several and not has_parameters(inputs)
     entries: list[Entry] = []
     suites: dict[str, str] = {}
-    for number, item in enumerate(inputs if several else [inputs], 1):  # pyright: ignore
+    for number, item, data in _with_data(inputs if several else [inputs]):  # pyright: ignore
         if not isinstance(item, str | os.PathLike):
             if not (entry := entry_of(item, f"<input {number}>")):
                 raise InputError(
@@ -54,7 +55,7 @@ def read(inputs: Inputs, **options: Unpack[ReadOptions]) -> list[Entry]:
                 )
             entries.append(entry)
         else:
-            for suite, origin, found in _open(item, number, options, lazy=False):
+            for suite, origin, found in _open(item, number, options | data, lazy=False):
                 assert isinstance(found, list)
                 # Two files of one name must not share a row of the table.
                 name = suite if suites.setdefault(suite, origin) == origin else origin
@@ -67,8 +68,29 @@ def read(inputs: Inputs, **options: Unpack[ReadOptions]) -> list[Entry]:
 def read_lazily(names: Iterable[str], **options: Any) -> list[Part]:
     """`read`, file by file, except that a long list is only opened."""
     check_options(options)
-    opened = (_open(name, number, options, lazy=True) for number, name in enumerate(names, 1))
+    opened = (_open(name, n, options | data, lazy=True) for n, name, data in _with_data(names))
     return [part for files in opened for _, _, part in files]
+
+
+def _with_data(items: Iterable[Any]) -> Iterator[tuple[int, Any, dict[str, Any]]]:
+    """Each input with its number. Data files go with the model before them, as its option.
+
+    A lone model also takes the .dzn files before it, which is where FOLDER/* may put them.
+    """
+    listed = list(items)
+    names = (os.fspath(x) if isinstance(x, str | os.PathLike) else "" for x in listed)  # pyright: ignore
+    endings = list(map(model_ending, names))
+    data: dict[int, list[str]] = {n: [] for n, ending in enumerate(endings) if ending == "mzn"}
+    model, taken = None, set[int]()
+    for n, ending in enumerate(endings if data else ()):
+        model = n if ending == "mzn" else model if ending in ("dzn", "json") else None
+        owner = min(data) if ending == "dzn" and len(data) == 1 else model
+        if owner not in (None, n):
+            data[owner].append(os.fspath(listed[n]))
+            taken.add(n)
+    for n, item in enumerate(listed):
+        if n not in taken:
+            yield n + 1, item, {DATA_FILES: data[n]} if n in data else {}
 
 
 def entries_of(part: Part) -> list[Entry]:
@@ -207,5 +229,5 @@ def _parse(data: bytes, origin: str, options: Options) -> list[Entry]:
 def _with_hash(entries: list[Entry], data: bytes) -> list[Entry]:
     digest = hashlib.sha256(data).hexdigest()
     for entry in entries:  # nobody else has them yet, and copies would double the time and memory
-        object.__setattr__(entry, "sha256", digest)
+        object.__setattr__(entry, "sha256", entry.sha256 or digest)
     return entries

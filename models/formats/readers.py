@@ -17,15 +17,17 @@ from typing import Any
 from ..core.entry import Entry, InputError
 from ..core.family import Family
 from ..core.reader import Document, Reader, Stream
-from ..core.registry import default_family, get_family, is_family_name, read_as
+from ..core.registry import all_families, default_family, get_family, is_family_name, read_as
 from .mixed import Owner, by_owner, claimant, families_for, is_json_line
 from .refused import BINARY_MARKS, refusal
-from .text import LINE_END, decode, is_workbook
+from .text import LINE_END, decode, is_workbook, model_ending
 
 
 def _table(document: Document) -> Iterator[Reader]:
     """The rows are made on demand, so a family or a format is imported only when it is reached."""
     named = document.options.get("family")
+    if (ending := model_ending(document.origin)) not in ("", "json"):
+        named = next((each.name for each in all_families("") if ending in each.endings), named)
     if not named:
         yield _MIXED
     for family in [get_family(named)] if named else families_for(document.head):

@@ -8,8 +8,6 @@ from ..core.reader import Document
 from .text import is_workbook
 
 _TEXTS = {
-    "a model in MiniZinc or FlatZinc": r"(?ms).*?^(?:solve +(?:satisfy|minimi|maximi|::)|array *\["
-    r"|var [^;:\n]{1,99}:[^;]{1,999};|constraint [^;]{0,999}?(?:[!<>]?=|\()[^;]{0,999};)",
     "a linear program in MPS": r"(?ms)(?:\*.*?)?^NAME\b.{0,200}?^ROWS\b",
     "a linear program in LP format": r"(?ims).{0,2000}?^(?:min|max)imi[sz]e\b.*?^subject to\b",
     "a problem in SMT-LIB": r"(?:\s*+;[^\r\n]*+)*+\s*+\((?:set-logic|set-info|declare-)",

@@ -87,3 +87,9 @@ def undecodable(error: UnicodeError) -> InputError:
         line = error.object.count(b"\n", 0, error.start) + 1
         cause = f"the byte {error.object[error.start]:#04x} in line {line} is not {error.encoding}"
     return InputError(f"{cause}; name the file's encoding with --encoding")
+
+
+def model_ending(path: str) -> str:
+    """For a modelling language's file, packed or not: "mzn", "dzn", "fzn" or "json". Or else ""."""
+    found = re.search(r"\.([mdf]zn|json)(?:\.(?:gz|xz|bz2|lzma))?$", path[-12:].lower())
+    return found[1] if found else ""

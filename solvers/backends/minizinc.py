@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import re
 import shutil
+import tempfile
 from collections.abc import Generator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
 
-from ...models import Clause, Literal, Model, Puzzle, Solution
-from ..encodings.minizinc import WHOLE, constraint_item, minizinc_model
+from ...models import Clause, Model, Puzzle, Solution
+from ..encodings.minizinc import WHOLE, minizinc_model
 from ..encodings.optimising import Incumbent, Optimiser
 from ..interface import Built, Solver
 from ..outcome import Budget, Find, Outcome, Stop
@@ -17,11 +21,12 @@ from ..runner.program import Program, version_of
 
 _TRIAL_S = 60
 _GECODE_LARGEST = 2**31 - 2
+_GLOBALS = re.compile(r'include\s*"(?:globals|inverse_fn|symmetric_all_different).mzn"')
 
 
 @dataclass(frozen=True)
 class MiniZinc(Solver):
-    """A MiniZinc model with its global constraints, solved by the minizinc program."""
+    """The minizinc program, on a .mzn as it was written, or on any Model with its globals."""
 
     solver: str = "gecode"
     threads: int = 1
@@ -44,13 +49,17 @@ class MiniZinc(Solver):
             raise ImportError(f"{error}; `minizinc --solvers` lists what it has") from None
         if (trial.stop, trial.count) != (Stop.COMPLETE, 2):
             raise ImportError(f"minizinc with {self.solver} cannot count a trial model's solutions")
+        _lacks_globals(self.solver)
 
     def build(self, puzzle: Puzzle) -> Built:
-        model = puzzle.full_model().decomposed(WHOLE)
-        ends = (max(-domain[0], domain[-1]) for domain in model.domains if domain)
+        source, model = puzzle.minizinc_source(), puzzle.full_model()
+        model = model if source else model.decomposed(WHOLE)
+        # What we add in translating an author's model is never given to the solver.
+        domains = model.domains[: model.decisions] if source else model.domains
+        ends = (max(-domain[0], domain[-1]) for domain in domains if domain)
         if self.solver == "gecode" and max(ends, default=0) > _GECODE_LARGEST:
             raise NoAnswer(Stop.UNSUPPORTED, "its values are too large for Gecode's 32 bits")
-        return _Optimum(self, puzzle, model) if model.objective else _Source(model, self)
+        return (_Optimum if model.objective else _Source)(self, puzzle, model)
 
     def _versions(self) -> dict[str, str]:
         return {"minizinc": version_of("minizinc")}
@@ -59,54 +68,94 @@ class MiniZinc(Solver):
 class _Optimum(Optimiser):
     def __init__(self, solver: MiniZinc, puzzle: Puzzle, model: Model) -> None:
         super().__init__(solver, puzzle)
-        self.options, self.stats = solver, _sizes(model)
-        self.text = minizinc_model(
-            model, separator=" ", prefix="solution ", suffix='" \\(objective)"'
-        )
+        self.source = _Source(solver, puzzle, model)
+
+    def run(self, query: Find, budget: Budget) -> Outcome:
+        if self.source.written and query == Find(1, keep=query.keep):
+            return self.source.run(query, budget)
+        return super().run(query, budget)
 
     def minimise(self, best: Incumbent, budget: Budget) -> Stop:
-        best.stats |= self.stats
-        with closing(_search(self.options, self.text, None, budget, best.stats)) as found:
+        with closing(self.source.search(None, budget, best.stats)) as found:
             for *solution, cost in found:
                 gain = cost - best.objective.offset
                 best.offer(solution, -gain if best.objective.maximise else gain)
         return Stop.COMPLETE
 
 
-def _sizes(model: Model) -> dict[str, float]:
-    constraints = len(model.constraints) + len(model.globals)
-    return {"variables": len(model.domains), "constraints": constraints}
-
-
 class _Source(Built):
-    def __init__(self, model: Model, options: MiniZinc) -> None:
-        self.model = model
-        self.options = options
-        self.text = minizinc_model(model, separator=" ", prefix="solution ")
+    """The author's own files, with their search annotations; or else the Model in MiniZinc."""
+
+    def __init__(self, options: MiniZinc, puzzle: Puzzle, model: Model) -> None:
+        self.options, self.model, self.written = options, model, puzzle.minizinc_source()
+        if self.written:
+            arrays = [*self.written[1], *["[_objective]"] * puzzle.has_cost]
+            parts = "".join(f' ++ [" " ++ show(each_ + 0) | each_ in {each}]' for each in arrays)
+            self.text = f'output :: "puzzlebench" ["solution"]{parts} ++ ["\\n"];'
+        else:
+            cost = '" \\(objective)"' if model.objective else ""
+            self.text = minizinc_model(model, separator=" ", prefix="solution ", suffix=cost)
 
     def run(self, query: Find, budget: Budget) -> Outcome:
-        model, options, stats = self.model, self.options, _sizes(self.model)
-        text = self.text + "".join(constraint_item(Clause([literal])) for literal in query.assume)
+        model, stats = self.model, dict[str, float]()
+        if query.assume:
+            clauses = (Clause([literal]) for literal in query.assume)
+            assumed = self.options.build(model._with([*model.constraints, *clauses]))
+            return assumed.run(replace(query, assume=()), budget)
 
-        def one_by_one() -> Generator[Solution]:
-            # Auxiliary variables could repeat a solution without end.
-            more = ""
-            while found := list(_search(options, text + more, 1, budget, stats)):
-                yield found[0]
-                more += constraint_item(Clause([~Literal(*each) for each in enumerate(found[0])]))
+        def distinct() -> Generator[Solution]:
+            # Auxiliary variables and restarts can repeat a solution.
+            may_repeat = self.written or model.decisions < len(model.domains)
+            is_exact = not model.objective and (query.limit == 1 or not may_repeat)
+            seen: set[Solution] = set()
+            with closing(self.search(query.limit if is_exact else None, budget, stats)) as found:
+                for solution in (line[: model.decisions] for line in found):
+                    if solution not in seen:
+                        seen.update([solution] if may_repeat else [])
+                        yield solution
 
-        at_once = model.decisions == len(model.domains)
-        search = _search(options, text, query.limit, budget, stats) if at_once else one_by_one()
-        with closing(search):
+        with closing(distinct()) as search:
             return Outcome.collect(search, query, budget, stats)
+
+    def search(
+        self, limit: int | None, budget: Budget, stats: dict[str, float]
+    ) -> Generator[Solution]:
+        """Each solution's values, followed by its cost if it has one."""
+        options, model = self.options, self.model
+        command = ["minizinc", "--solver", options.solver, "--input-from-stdin"]
+        command += ["-a"] if limit is None or limit >= 2**31 else ["-n", str(limit)] * (limit > 1)
+        command += ["-p", str(options.threads)] * (options.threads > 1)
+        if not self.written:
+            constraints = len(model.constraints) + len(model.globals)
+            stats |= {"variables": len(model.domains), "constraints": constraints}
+            yield from _search(command, self.text, limit, budget, stats)
+            return
+        command += ["--only-sections", "puzzlebench"]
+        files = self.written[0]
+        if any(_GLOBALS.search(text) for _, text in files) and _lacks_globals(options.solver):
+            command += ["-G", "std"]
+            stats["decomposed_globals"] = 1
+        with tempfile.TemporaryDirectory() as folder:
+            for number, (ending, text) in enumerate(files):
+                name = f"source{number}.{ending if ending in ('dzn', 'json') else 'mzn'}"
+                (path := Path(folder, name)).write_bytes(text.encode())
+                command.append(str(path))
+            yield from _search(command, self.text, limit, budget, stats)
+
+
+@cache
+def _lacks_globals(solver: str) -> bool:
+    """Whether globals.mzn does not compile with the solver's library, as with Debian's Gecode."""
+    command = ["minizinc", "--solver", solver, "--model-check-only", "--input-from-stdin"]
+    with Program(command) as running:
+        running.send(b'include "globals.mzn";', last=True)
+        list(running.lines(Budget(_TRIAL_S)))
+        return bool(running.status)
 
 
 def _search(
-    options: MiniZinc, text: str, limit: int | None, budget: Budget, stats: dict[str, float]
+    command: list[str], text: str, limit: int | None, budget: Budget, stats: dict[str, float]
 ) -> Generator[Solution]:
-    command = ["minizinc", "--solver", options.solver, "--input-from-stdin"]
-    command += ["-a"] if limit is None or limit >= 2**31 else ["-n", str(limit)] * (limit > 1)
-    command += ["-p", str(options.threads)] * (options.threads > 1)
     running = Program(command)
     count, last, complete = 0, None, False
     try:

@@ -1,4 +1,4 @@
-"""Users' own problems (CNF, MaxSAT, OPB, CPMpy, XCSP3), and six classic ones.
+"""Users' own problems (CNF, MaxSAT, OPB, CPMpy, XCSP3, MiniZinc), and six classic ones.
 
 `base` has what they share. A `stated` problem holds `expressions`, and `flatten` makes its Model.
 
@@ -17,7 +17,8 @@ from ...core.reader import Document
 from .readers import READERS, recognises
 
 _TITLE = "constraint problems"
-_KINDS = "cnf", "stated", "queens", "magic-square", "golomb", "langford", "knapsack", "job-shop"
+_KINDS = "cnf", "stated", "flatzinc"
+_KINDS += "queens", "magic-square", "golomb", "langford", "knapsack", "job-shop"
 
 
 def _read(text: str, origin: str) -> list[Entry]:
@@ -38,6 +39,10 @@ def _restore(stored: Stored) -> Puzzle | None:
     from .readers.dimacs import read_cnf
     from .stated import StatedProblem
 
+    if stored["family"] == "flatzinc":
+        from .minizinc.problem import FlatZinc
+
+        return FlatZinc.from_dict(stored)
     if stored["family"] == StatedProblem.family:
         return StatedProblem.from_dict(stored)
     text, is_cnf = stored["puzzle"], stored["family"] == "cnf"
@@ -56,6 +61,7 @@ FAMILY = Family(
     recognises=recognises,
     read=_read,
     readers=lambda: READERS,
+    endings=("mzn", "dzn", "fzn"),
     convert=_convert,
     restore=_restore,
     features=lambda stored: {key: stored[key] for key in ("size", "clauses") if key in stored},

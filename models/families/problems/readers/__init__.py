@@ -11,6 +11,7 @@ from importlib import import_module
 
 from ....core.entry import Entry
 from ....core.reader import Document, Reader
+from ....formats.text import model_ending
 
 _COMMENTS = r"(?:\s*+(?:c(?![a-z])|[#*])[^\r\n]*+)*+\s*+"
 _STARTS = {
@@ -19,6 +20,10 @@ _STARTS = {
     "opb": rf"\s*\* *#variable=|{_COMMENTS}(?:m(?:in|ax): *)?[-+]? ?[0-9]+ +~?x[0-9]+\b",
     "xcsp3": r"(?s)\s*<.{0,9999}?format=.XCSP",
 }
+_ZINC = re.compile(
+    r"(?m)^(?:solve +(?:satisfy|minimi|maximi|::)|array *\[|var [^;:\n]{1,99}:[^;]{1,999};"
+    r"|constraint [^;]{0,999}?(?:[!<>]?=|\()[^;]{0,999};|predicate \w+ *\(|include \"[^\"]+zn\")"
+)
 _CLASSIC = re.compile(
     r"(?im)(?:^|\r)[ \t]*"
     r"(?:queens|magic[- ]square|golomb|langford|knapsack|job[- ]shop)[ \t]+-?[0-9]"
@@ -31,7 +36,7 @@ def _format_of(text: str) -> str | None:
 
 
 def recognises(head: str) -> bool:
-    return bool(_format_of(head) or _CLASSIC.search(head))
+    return bool(_format_of(head) or _CLASSIC.search(head) or _ZINC.search(head))
 
 
 def _late(module: str, function: str = "read") -> Callable[[Document], list[Entry]]:
@@ -40,8 +45,11 @@ def _late(module: str, function: str = "read") -> Callable[[Document], list[Entr
 
 def _format(document: Document) -> str | None:
     """By its start, which may come after any amount of comments, or else by the file's name."""
+    if document.text and (language := model_ending(document.origin)).endswith("zn"):
+        return language
     ending = re.search(r"\.(cnf|wcnf|opb)(?:\.(?:gz|xz|bz2|lzma))?$", document.origin.lower())
-    return _format_of(document.text) or (ending[1] if ending and document.text else None)
+    named = ending[1] if ending and document.text else None
+    return _format_of(document.text) or named or ("zinc" if _ZINC.search(document.head) else None)
 
 
 def _is(format: str) -> Callable[[Document], bool]:
@@ -63,5 +71,9 @@ READERS = (
     Reader(_is("wcnf"), _late("dimacs", "read_wcnf")),
     Reader(_is("opb"), _late("opb")),
     Reader(_is("xcsp3"), _late("xcsp3"), starts_program=True),
+    Reader(_is("fzn"), _late(".minizinc.reader", "read_flatzinc")),
+    Reader(_is("zinc"), _late(".minizinc.reader", "read_unnamed")),
+    Reader(_is("mzn"), _late(".minizinc.reader", "read_model"), starts_program=True),
+    Reader(_is("dzn"), _late(".minizinc.reader", "refuse_data")),
     Reader(_is_job_shop, _late("classics", "read_jsplib")),
 )

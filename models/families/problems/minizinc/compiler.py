@@ -1,0 +1,152 @@
+"""Runs the minizinc program to flatten a model, under limits of time, memory and size."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+from .sources import Source, declared_variables
+
+MOST_SECONDS = 120
+MOST_MEMORY_MB = 4096
+MOST_FLATZINC_MB = 50
+_LIBRARY = Path(__file__).with_name("library")
+_SHOWING = """
+predicate puzzlebench_enum(string: name, array[int] of string: labels);
+predicate puzzlebench_int(string: name, array[int] of int: ends, array[int] of string: enums,
+                          array[int] of var int: x);
+predicate puzzlebench_bool(string: name, array[int] of int: ends, array[int] of string: enums,
+                           array[int] of var bool: x);
+"""
+
+
+class Declared(NamedTuple):
+    """A variable or an array that the user declared."""
+
+    name: str
+    kind: str
+    values: str
+    """An expression for its values, as an array of one dimension."""
+    ends: str
+    """An expression for the first and last index of each dimension."""
+    enums: list[str]
+    """The type of its values, and then of each index."""
+
+
+def library_files() -> set[str]:
+    """The names that `include` finds in MiniZinc's own library."""
+    folder = json.loads(_run([], "--config-dirs")).get("mznStdlibDir", "")
+    return {path.name for path in Path(folder, "std").glob("*.mzn")}
+
+
+def declarations(model: Sequence[Source]) -> list[Declared]:
+    """Raises ValueError for an error in the model, or a variable that is no integer or Boolean."""
+    types = json.loads(_run(model, "--model-types-only"))["var_types"]["vars"]
+    places = declared_variables(list(model))
+    found = (_declared(name, types[name], place) for name, place in places.items() if name in types)
+    return [each for parts in found for each in parts]
+
+
+def _declared(name: str, facts: Mapping[str, Any], place: str) -> Iterator[Declared]:
+    kind = "set" if facts.get("set") else facts["type"]
+    if kind not in ("int", "bool"):
+        raise ValueError(f"{place}: {name} is a {kind} variable; only int and bool are supported")
+    quoted, count = f"'{name}'", facts.get("dim", 0)
+    values = f"array1d({quoted})" if count else f"[{quoted}]"
+    indices = [f"index_set{f'_{n + 1}of{count}' * (count > 1)}({quoted})" for n in range(count)]
+    ends = f"[{', '.join(f'min({each}) + 0, max({each}) + 0' for each in indices)}]"
+    enums = [facts.get("enum_type", "int"), *facts.get("dims", [])]
+    if facts.get("optional"):
+        occurs = f"[occurs(each_) | each_ in {values}]"
+        yield Declared(f"occurs({name})", "bool", occurs, ends, ["int", *enums[1:]])
+        value = "each_ default false" if kind == "bool" else "(each_ default 0) + 0"
+        values = f"[{value} | each_ in {values}]"
+    yield Declared(name, kind, values, ends, enums)
+
+
+def flatten(sources: Sequence[Source], declared: Sequence[Declared]) -> str:
+    """FlatZinc in which calls of our own name all that the user declared.
+
+    Its output annotations would lack the variables that are fixed, unused or not printed.
+    """
+    lines = [_SHOWING]
+    for enum in sorted({enum for each in declared for enum in each.enums} - {"int", "bool"}):
+        lines.append(f"constraint puzzlebench_enum(\"{enum}\", [show(e) | e in '{enum}']);")
+    for name, kind, values, ends, enums in declared:
+        arguments = f"{_string(name)}, {ends}, [{', '.join(map(_string, enums))}], {values}"
+        call = f"puzzlebench_{kind}({arguments})"
+        lines.append(f"constraint if length({values}) > 0 then {call} else true endif;")
+    showing = Source("(the list of its variables)", "\n".join(lines))
+    return _run([*sources, showing], "-c", "--no-output-ozn", "--output-fzn-to-stdout")
+
+
+def _string(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _run(sources: Sequence[Source], *options: str) -> str:
+    """What minizinc prints, given copies of the sources. Raises ValueError."""
+    paths = {f"source{n}.{each.ending}": each.path for n, each in enumerate(sources)}
+    solver = {"id": "puzzlebench", "name": "puzzlebench", "version": "1", "mznlib": str(_LIBRARY)}
+    solver["executable"] = "minizinc"  # a solver must name one; it is never run as such
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for file, source in zip(paths, sources, strict=True):
+            (folder / file).write_bytes(source.text.encode())
+        (settings := folder / "solver.msc").write_text(json.dumps(solver))
+        command = ["minizinc", *options, *["--solver", str(settings)] * bool(paths), *paths]
+        output, errors = folder / "output", folder / "errors"
+        with (
+            output.open("wb") as out,
+            errors.open("wb") as err,
+            subprocess.Popen(
+                command, cwd=folder, stdin=subprocess.DEVNULL, stdout=out, stderr=err
+            ) as process,
+        ):
+            try:
+                _wait(process, output, errors)
+            finally:
+                process.kill()
+        if process.returncode:
+            message = _error(errors.read_text(errors="replace"), paths)
+            raise ValueError(message or f"minizinc ended with status {process.returncode}")
+        return output.read_text("utf-8", errors="replace")
+
+
+def _wait(process: subprocess.Popen[bytes], *files: Path) -> None:
+    deadline = time.monotonic() + MOST_SECONDS
+    while process.returncode is None:
+        try:
+            process.wait(0.05)
+        except subprocess.TimeoutExpired:
+            if time.monotonic() > deadline:
+                raise ValueError(f"flattening takes over {MOST_SECONDS} s") from None
+            with suppress(psutil.Error):
+                if psutil.Process(process.pid).memory_info().rss > MOST_MEMORY_MB * 2**20:
+                    raise ValueError(f"flattening takes over {MOST_MEMORY_MB} MB") from None
+        if max(map(os.path.getsize, files)) > MOST_FLATZINC_MB * 2**20:
+            raise ValueError(f"flattening writes over {MOST_FLATZINC_MB} MB")
+
+
+def _error(said: str, paths: Mapping[str, str]) -> str:
+    """The first error in one line, after the innermost place in the user's own files."""
+    start = re.search(r"(?m)^.*\b[Ee]rror\b.*", said)
+    if not start:
+        return said.strip().rpartition("\n")[2][:300]
+    before, after = said[: start.start()].rpartition("\n\n")[2], said[start.end() :]
+    files = rf"[^\s`'\"]*({'|'.join(map(re.escape, paths))})"
+    context = before + start[0] + after.partition("\nError")[0]
+    places = re.findall(rf"{files}(?::| on line )([0-9]+)", context) if paths else []
+    cause = re.sub(r"^(?:Error|MiniZinc): *", "", start[0])[:300]
+    cause = re.sub(files, lambda found: paths[found[1]], cause) if paths else cause
+    return f"{paths[places[-1][0]]}:{places[-1][1]}: {cause}" if places else cause

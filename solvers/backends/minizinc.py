@@ -7,12 +7,12 @@ import shutil
 import tempfile
 from collections.abc import Generator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from ...models import Clause, Model, Puzzle, Solution
-from ..encodings.minizinc import WHOLE, minizinc_model
+from ...models import Clause, Literal, Model, Puzzle, Solution
+from ..encodings.minizinc import WHOLE, constraint_item, minizinc_model
 from ..encodings.optimising import Incumbent, Optimiser
 from ..interface import Built, Solver
 from ..outcome import Budget, Find, Outcome, Stop
@@ -98,27 +98,33 @@ class _Source(Built):
 
     def run(self, query: Find, budget: Budget) -> Outcome:
         model, stats = self.model, dict[str, float]()
-        if query.assume:
-            clauses = (Clause([literal]) for literal in query.assume)
-            assumed = self.options.build(model._with([*model.constraints, *clauses]))
-            return assumed.run(replace(query, assume=()), budget)
+        if query.assume and self.written:
+            return self.options.build(model).run(query, budget)
+        # Auxiliary variables, and an author's restarts, can repeat a solution.
+        may_repeat = self.written or model.decisions < len(model.domains)
+        is_exact = not model.objective and (query.limit == 1 or not may_repeat)
 
         def distinct() -> Generator[Solution]:
-            # Auxiliary variables and restarts can repeat a solution.
-            may_repeat = self.written or model.decisions < len(model.domains)
-            is_exact = not model.objective and (query.limit == 1 or not may_repeat)
-            seen: set[Solution] = set()
-            with closing(self.search(query.limit if is_exact else None, budget, stats)) as found:
-                for solution in (line[: model.decisions] for line in found):
-                    if solution not in seen:
-                        seen.update([solution] if may_repeat else [])
-                        yield solution
+            seen, limit = set[Solution](), query.limit if is_exact else None
+            while True:
+                barred = ([~Literal(*each) for each in enumerate(old)] for old in sorted(seen))
+                clauses = map(Clause, [*([literal] for literal in query.assume), *barred])
+                more = "".join(map(constraint_item, clauses))
+                with closing(self.search(limit, budget, stats, more)) as found:
+                    for solution in (line[: model.decisions] for line in found):
+                        if solution not in seen:
+                            seen.update([solution] if may_repeat else [])
+                            yield solution
+                        elif not self.written:  # it could go on without end: start again
+                            break
+                    else:
+                        return
 
         with closing(distinct()) as search:
             return Outcome.collect(search, query, budget, stats)
 
     def search(
-        self, limit: int | None, budget: Budget, stats: dict[str, float]
+        self, limit: int | None, budget: Budget, stats: dict[str, float], more: str = ""
     ) -> Generator[Solution]:
         """Each solution's values, followed by its cost if it has one."""
         options, model = self.options, self.model
@@ -128,9 +134,10 @@ class _Source(Built):
         if not self.written:
             constraints = len(model.constraints) + len(model.globals)
             stats |= {"variables": len(model.domains), "constraints": constraints}
-            yield from _search(command, self.text, limit, budget, stats)
+            yield from _search([*command, "--non-unique"], self.text + more, limit, budget, stats)
             return
-        command += ["--only-sections", "puzzlebench"]
+        # In MiniZinc 2.6, chain compression can drop both of x <= y and y <= x.
+        command += ["--only-sections", "puzzlebench", "--no-chain-compression"]
         files = self.written[0]
         if any(_GLOBALS.search(text) for _, text in files) and _lacks_globals(options.solver):
             command += ["-G", "std"]

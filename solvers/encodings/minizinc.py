@@ -24,7 +24,7 @@ from ...models import (
     Regular,
     Table,
 )
-from ...models.core.constraints import Domain, span
+from ...models.core.constraints import Domain
 
 WHOLE = Circuit, Cumulative, Element, Maximum, Minimum, NoOverlap, Product, Regular
 """The global constraints that MiniZinc is given whole."""
@@ -43,33 +43,24 @@ def minizinc_model(model: Model, *, separator: str, prefix: str = "", suffix: st
     """Variable `i` of the Model is `x[i + 1]`. It prints a solution as one line.
 
     `suffix` is an expression to print after it. The objective, if any, is named `objective`.
-    Auxiliary variables are declared in a `let`, so that no solver or reader counts them.
     """
     model = model.decomposed(WHOLE if all(model.domains) else ())
     rules = *model.constraints, *model.globals
     files = ["all_different", *(_INCLUDES.get(type(each)) for each in rules)]
     lines = [f'include "{name}.mzn";\n' for name in dict.fromkeys(files) if name]
     everything = _union(set(model.domains))
-    hidden = len(model.domains) - model.decisions
-    lines.append(f"array[1..{model.decisions}] of var {_set(everything)}: x;\n")
-    items = [
-        f"constraint {_x(variable)} in {_set(domain)};\n"
-        for variable, domain in enumerate(model.domains)
-        if len(domain) < len(everything)
-    ]
-    items += map(constraint_item, model.constraints)
-    items += [_item(_global(each, model.domains), each.label) for each in model.globals]
+    declaration = f"array[1..{len(model.domains)}] of var {_set(everything)}: x"
+    if model.decisions < len(model.domains):  # so that it reads back with the same count
+        declaration += " :: var_is_introduced;\n"
+        declaration += f"array[int] of var int: solution = [x[i] | i in 1..{model.decisions}]"
+    lines.append(f"{declaration};\n")
+    for variable, domain in enumerate(model.domains):
+        if len(domain) < len(everything):
+            lines.append(f"constraint {_x(variable)} in {_set(domain)};\n")
+    lines += map(constraint_item, model.constraints)
+    lines += [_item(_global(each, model.domains), each.label) for each in model.globals]
     if goal := model.objective:
-        low, high = span(goal.terms, model.domains) if all(model.domains) else (0, 0)
-        total = f"objective = {_total(goal.terms)} + ({goal.offset});\n"
-        lines += [f"var {low + goal.offset}..{high + goal.offset}: objective;\n"] if hidden else []
-        items.append(f"constraint {total}" if hidden else f"var int: {total}")
-    if hidden:
-        auxiliary = f"array[1..{hidden}] of var {_set(everything)}: auxiliary"
-        items = ["predicate rules(array[int] of var int: x) = let {\n", *items, "} in true;\n"]
-        items.append(f"constraint let {{ {auxiliary} }} in rules(x ++ auxiliary);\n")
-    lines += items
-    if goal:
+        lines.append(f"var int: objective = {_total(goal.terms)} + ({goal.offset});\n")
         lines.append(f"solve {'maximize' if goal.maximise else 'minimize'} objective;\n")
     else:
         lines.append("solve satisfy;\n")

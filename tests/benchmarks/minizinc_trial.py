@@ -2,7 +2,7 @@
 
     python tests/benchmarks/minizinc_trial.py FOLDER CACHE [--seconds 10]
 
-Each model gets the smallest data file of its problem with which it flattens, of the three smallest.
+Each model gets the smallest data file of its problem with which it flattens, if it needs one.
 Where a problem has no data files, its models are its instances, and the smallest stands for them.
 Gecode runs the author's files, and our solver runs our translation. Each step is kept in CACHE, so
 a run that was stopped goes on, and another limit or solver flattens nothing again.
@@ -30,7 +30,8 @@ def instances(folder):
     for problem in sorted(path for path in folder.iterdir() if path.is_dir()):
         models, data = by_size(problem.rglob("*.mzn")), by_size(problem.rglob("*.dzn"))
         for model in models if data else models[:1]:
-            yield model, [[each] for each in data[:3]] or [[]]
+            choices = [[each] for each in data[:25]]
+            yield model, [*choices[:1], [], *choices[1:]]
 
 
 def cached(path, work, form=pickle):

@@ -127,7 +127,8 @@ def test_every_backend_equals_brute_force(save, seed):
         assert [x for x in SPACE if puzzle.check(x)] == found
     else:
         assert {puzzle.cost(x) for x in found} == {optimum}
-    assert solutions("sat", puzzle_of(save("again.mzn", encode(puzzle, "minizinc")))) == found
+    again = puzzle_of(save("again.mzn", encode(puzzle, "minizinc")))
+    assert [x[:4] for x in solutions("sat", again)] == found
 
 
 def random_call(name, draw):
@@ -198,6 +199,16 @@ def test_all_that_is_declared_is_counted_and_shown(save):
     assert all(puzzle.check(x) and puzzle.parse(puzzle.format(x)) == x for x in found)
     assert puzzle.named(found[-1])["g[Blue,1]"] == 0
     assert "must equal" in puzzle.fault((2, 3, 7, 1, *found[-1][4:]))
+
+
+@needs_minizinc
+def test_two_inequalities_between_local_variables_both_hold(save):
+    text = """var -1..2: a; var -1..2: b; var -1..2: c; var bool: p;
+    constraint let { var -2..4: u; var -2..4: v } in
+        u - v >= 0 /\\ u - v <= 0 /\\ a * b = u /\\ (p -> v - c <= 0) /\\ (p \\/ v - c >= 1);"""
+    puzzle = puzzle_of(save("model.mzn", text))
+    found = [(a, b, c, p) for a, b, c, p in SPACE if p == (a * b <= c)]
+    assert solutions("sat", puzzle) == solutions("minizinc", puzzle) == found
 
 
 @needs_minizinc

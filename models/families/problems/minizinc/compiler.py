@@ -87,7 +87,9 @@ def flatten(sources: Sequence[Source], declared: Sequence[Declared]) -> str:
         call = f"puzzlebench_{kind}({arguments})"
         lines.append(f"constraint if length({values}) > 0 then {call} else true endif;")
     showing = Source("(the list of its variables)", "\n".join(lines))
-    return _run([*sources, showing], "-c", "--no-output-ozn", "--output-fzn-to-stdout")
+    # In MiniZinc 2.6, chain compression can drop both of x <= y and y <= x.
+    options = "-c", "--no-chain-compression", "--no-output-ozn", "--output-fzn-to-stdout"
+    return _run([*sources, showing], *options)
 
 
 def _string(text: str) -> str:

@@ -19,7 +19,9 @@ _NAME = r"\w+|'[^'\n]*'"
 _NOT_CODE = re.compile(rf"(?s){_COMMENT}|({_STRING}|'[^'\n]*')")
 _MARKS = re.compile(rf"{_STRING}|'[^'\n]*'|::|[][(){{}}:;]")
 _SCALAR = re.compile(rf"(\w+)\s*=\s*(-?[0-9]+(?:\.[0-9]+)?|true|false|{_STRING})\s*")
-_NOT_A_DECLARATION = re.compile(r"(?:constraint|solve|output|function|predicate|test)\b")
+_NOT_THE_USERS = re.compile(
+    r"^(?:constraint|solve|output|function|predicate|test)\b|::\s*var_is_introduced\b"
+)
 
 
 class Source(NamedTuple):
@@ -92,7 +94,10 @@ def with_includes(model: Source, library: Container[str], encoding: str | None) 
 
 
 def declared_variables(sources: list[Source]) -> dict[str, str]:
-    """The name of each top-level decision variable, with its file and line."""
+    """The name of each top-level decision variable, with its file and line.
+
+    One that is marked var_is_introduced is auxiliary, and is left out.
+    """
     items = [(source, item) for source in sources for item in source.items()]
     aliases = (re.match(r"type\s+(\w+)\s*=", item.text) for _, item in items)
     keywords = "|".join(["var", "any", *(alias[1] for alias in aliases if alias)])
@@ -100,7 +105,7 @@ def declared_variables(sources: list[Source]) -> dict[str, str]:
     for source, (text, start, length) in items:
         name = re.match(rf"\s*((?>{_NAME}))(?!\s*\()", text[length:])
         is_variable = re.search(rf"\b(?:{keywords})\b", text[:length])
-        if name and is_variable and not _NOT_A_DECLARATION.match(text):
+        if name and is_variable and not _NOT_THE_USERS.search(text):
             line = source.text.count("\n", 0, start) + 1
             declared[name[1].strip("'")] = f"{source.path}:{line}"
     return declared

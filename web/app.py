@@ -15,7 +15,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from ..models import InputError
-from . import othello, race, sliding, sudoku
+from . import othello, puzzles, race, sliding, sudoku
 from .guard import Guard
 from .requests import as_json
 from .site import Site, site_of
@@ -23,7 +23,13 @@ from .workers import Unfinished
 
 _STATIC = Path(__file__).with_name("static")
 _PAGES = ("/", "/race", "/sliding", "/othello")
-_SCREENS = {"sudoku": sudoku, "race": race, "sliding": sliding, "othello": othello}
+_ROUTERS = {
+    "puzzles": puzzles,
+    "sudoku": sudoku,
+    "race": race,
+    "sliding": sliding,
+    "othello": othello,
+}
 
 
 def application(site: Site) -> Starlette:
@@ -35,7 +41,7 @@ def application(site: Site) -> Starlette:
     routes = [
         *(Route(path, _page) for path in _PAGES),
         Route("/api/site", _about),
-        *(Mount(f"/api/{name}", routes=each.routes(site)) for name, each in _SCREENS.items()),
+        *(Mount(f"/api/{name}", routes=each.routes(site)) for name, each in _ROUTERS.items()),
         Mount("/static", StaticFiles(directory=_STATIC)),
     ]
     kinds = InputError, Unfinished, HTTPException, ClientDisconnect

@@ -12,11 +12,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from ..models import InputError
-from .workers import Unfinished
+from .wording import for_the_page
+from .workers import Interrupted, Unfinished
 
 _T = TypeVar("_T")
 MOST_UPLOAD = 5 * 2**20
-_MOST_JSON = 2**20
+MOST_JSON = 2**20
 _NEEDED: Any = object()
 _KINDS: dict[type, str] = {str: "text", int: "a whole number", float: "a number"}
 _KINDS |= {bool: "true or false", list: "a list", dict: "an object"}
@@ -37,7 +38,7 @@ async def body_of(request: Request, most: int = MOST_UPLOAD) -> bytes:
 
 
 async def json_of(request: Request) -> dict[str, Any]:
-    return object_in(await body_of(request, _MOST_JSON))
+    return object_in(await body_of(request, MOST_JSON))
 
 
 def object_in(text: str | bytes) -> dict[str, Any]:
@@ -59,14 +60,17 @@ def field(values: Mapping[str, Any], name: str, kind: type[_T], default: _T = _N
     raise InputError(f"{name} must be {_KINDS[kind]}")
 
 
-async def answer_with(
-    request: Request, work: Awaitable[Any], reword: Callable[[str], str] = str
-) -> Response:
-    """The work's result as JSON. If it fails, the request was sound: `error` has status 200."""
+async def answer_with(request: Request, work: Awaitable[Any]) -> Response:
+    """The work's result as JSON. If it fails, the request was sound: `error` has status 200.
+
+    With `retry`, the same request may succeed later.
+    """
     try:
         return as_json(await while_connected(request, work))
+    except Interrupted as error:
+        return as_json({"error": str(error), "retry": True})
     except (InputError, Unfinished) as error:
-        return as_json({"error": reword(str(error))})
+        return as_json({"error": for_the_page(str(error))})
 
 
 async def while_connected(request: Request, work: Awaitable[_T]) -> _T:

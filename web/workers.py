@@ -27,6 +27,10 @@ class Unfinished(Exception):
     """The work was refused or cut off. That is never a verdict."""
 
 
+class Interrupted(Unfinished):
+    """The cause was not in the work itself, so another try may succeed."""
+
+
 class Workers:
     """A pool that calls top-level functions. An InputError in a worker is raised again here."""
 
@@ -54,7 +58,7 @@ class Workers:
         self, function: Callable[..., Any], arguments: Any, streams: bool, seconds: float
     ) -> AsyncGenerator[Any]:
         if not self._capacity:
-            raise Unfinished("the server is busy with other work; try again when that ends")
+            raise Interrupted("the server is busy with other work; try again when that ends")
         self._capacity -= 1
         try:
             async with self._slots:
@@ -68,7 +72,8 @@ class Workers:
                 finally:
                     if kind == "event":
                         self._all.discard(worker)
-                        worker.kill()
+                        # Awaited, so that it writes nothing once its caller has tidied up.
+                        await asyncio.shield(worker.kill())
                     else:
                         self._idle.append(worker)
         finally:
@@ -127,7 +132,7 @@ class _Worker:
             [length] = _LENGTH.unpack(await self._reader.readexactly(_LENGTH.size))
             return pickle.loads(await self._reader.readexactly(length))
         except (asyncio.IncompleteReadError, ConnectionError):
-            raise Unfinished("the worker ended before the work did") from None
+            raise Interrupted("the worker ended before the work did") from None
 
     def _resident_mb(self) -> float:
         return resident_mb(self.child.tree.members(self.child.pid))

@@ -39,6 +39,8 @@ class Entry:
     """The drawings that `warning` names. Rules that they stand for would change the verdict."""
     text_warning: str = ""
     """The part of `warning` that is needless once the answer key is the only solution."""
+    rule_text: str = ""
+    """The rules in the setter's own words, if the input has them. They are never interpreted."""
     parameters: Mapping[str, int | float | str] = field(default_factory=dict, hash=False)
     """The user's own facts about it, such as how it was generated. `report --by` takes each."""
     sha256: str = field(default="", compare=False)

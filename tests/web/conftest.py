@@ -2,6 +2,7 @@ import os
 import shutil
 
 import pytest
+from pages import item
 
 from serving import Server
 
@@ -62,3 +63,22 @@ def visit(server, browser):
     for context in contexts:
         context.close()
     assert errors == []
+
+
+@pytest.fixture
+def mishaps(visit):
+    """For a test that makes requests fail. The browser itself logs each such failure."""
+    yield
+    logged = "Failed to load resource", "WebSocket connection to"
+    visit.errors[:] = [error for error in visit.errors if not error.startswith(logged)]
+
+
+@pytest.fixture
+def starting_with(server, visit):
+    def open_page(text, panel="steps", stored=(), **options):
+        puzzle = {"text": text, "name": "Stored", "warning": ""}
+        items = [item("puzzle", puzzle), item("panel", panel), *stored]
+        state = {"origins": [{"origin": server.url, "localStorage": items}]}
+        return visit("/", storage_state=state, **options)
+
+    return open_page

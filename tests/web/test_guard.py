@@ -1,9 +1,11 @@
 import socket
 import threading
+from contextlib import contextmanager
 from http.client import HTTPConnection
 
 import pytest
 import uvicorn
+from pages import press, says
 from starlette.routing import WebSocketRoute
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
@@ -20,17 +22,19 @@ async def greet(websocket):
     await websocket.close()
 
 
-def running(folder, host, token):
+def running(folder, host, token, port=0):
     """On loopback, whatever it believes that it listens on."""
     app = application(Site(host=host, token=token, results=folder, data=folder))
     app.router.routes.insert(0, WebSocketRoute("/greeting", greet))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with socket.create_server(("127.0.0.1", port)) as listener:
         server = uvicorn.Server(uvicorn.Config(app, log_level="critical"))
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()
-        yield listener.getsockname()[1]
-        server.should_exit = True
-        thread.join()
+        try:
+            yield listener.getsockname()[1]
+        finally:
+            server.should_exit = True
+            thread.join()
 
 
 @pytest.fixture(scope="module")
@@ -108,6 +112,21 @@ def test_the_link_trades_its_token_for_a_cookie(shared):
     assert request(shared, "/api/site", headers=cookie) == (200, {"token": "secret"})
     assert request(shared, "/", headers=cookie | {"Host": "evil.example"})[0] == 403
     assert greeting(shared, additional_headers=cookie) == "hello"
+
+
+def test_a_restart_with_a_new_token_is_reported_until_its_link_is_opened(browser, tmp_path):
+    serving = contextmanager(running)
+    with browser.new_context() as context:
+        page = context.new_page()
+        with serving(tmp_path, "games.example", "old") as port:
+            page.goto(f"http://127.0.0.1:{port}/othello?token=old")
+            page.get_by_label("Your name").fill("Ada")
+            press(page, "Play")
+            says(page, "#headline", "Your move")
+        with serving(tmp_path, "games.example", "new", port):
+            says(page, "#banners", "The server was restarted, and has a new token.")
+            context.new_page().goto(f"http://127.0.0.1:{port}/api/site?token=new")
+            says(page, ".farewell", "This game is no longer here")
 
 
 def test_a_port_in_use_is_named(local, capsys):

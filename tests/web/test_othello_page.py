@@ -1,5 +1,6 @@
 """Othello in real browsers."""
 
+from pages import press
 from playwright.sync_api import expect
 
 from puzzlebench.models.families.othello import OthelloPosition
@@ -22,10 +23,6 @@ TURN = """() => {
 
 def sees(page, selector, text):
     page.locator(selector, has_text=text).wait_for()
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def play(page, square):
@@ -68,6 +65,7 @@ def test_two_browsers_play_a_game_with_a_pass_and_the_ranking_outlives_the_serve
     sees(black, "#headline", "You win 22–0")
     sees(white, "#headline", f"{MARKUP} wins 22–0")
     sees(white, "#event", "The game is in the ranking.")
+    sees(white, "#event", "the 42 empty squares, for a lead of 64")
     for page in black, white:
         expect(page.locator("[data-disc=black]")).to_have_count(22)
         expect(page.locator("#moves li")).to_have_count(19)
@@ -108,6 +106,9 @@ def test_two_tabs_keep_their_seats_through_a_reload_a_drop_and_a_closed_tab(visi
     play(black, "c3")
     white.close()
     sees(black, "[data-colour=white]", "away")
+    sees(black, "#absent", "Grace has left the room.")
+    black.get_by_role("link", name="Leave").click()
+    press(black, "Keep playing")
 
     again = black.context.new_page()
     again.goto(link)
@@ -118,8 +119,36 @@ def test_two_tabs_keep_their_seats_through_a_reload_a_drop_and_a_closed_tab(visi
     press(again, "Yes, resign")
     sees(black, "#event", "Grace resigned.")
     press(black, "Rematch")
+    sees(again, "#event", "Ada offered a rematch.")
+    black.goto("about:blank")
+    sees(again, "#absent", "Ada has left the room.")
+    expect(again.locator("#event")).not_to_contain_text("rematch")
+    black.goto(link)
+    press(black, "Rematch")
     press(again, "Accept the rematch")
     sees(black, "#event", "You play white.")
+
+
+def test_a_click_while_the_computer_thinks_is_not_played(visit):
+    page, sent = visit("/othello", **PHONE), []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda text: sent.append(text)))
+    page.clock.install(time=0)
+    start(page, "Ada", "Easy")
+    sees(page, "#headline", "Your move")
+    page.clock.pause_at(3600)  # which holds back the computer's reply
+    play(page, "f5")
+    sees(page, "#headline", "The computer is thinking")
+    for square in "c3", "d3", "e3", "f3":
+        page.click(f"[data-square={square}]", force=True)
+    page.clock.resume()
+    sees(page, "#event", "The computer played")
+    expect(page.locator("#moves li")).to_have_count(2)
+    assert sum('"move"' in text for text in sent) == 1
+
+    page.get_by_role("link", name="Leave").click()
+    press(page, "Yes, leave")
+    page.get_by_role("link", name="Go back to your unfinished game").click()
+    sees(page, "#event", "The computer played")
 
 
 def test_a_game_against_the_computer_by_keyboard_with_exact_scores(visit):

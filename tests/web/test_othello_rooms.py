@@ -13,6 +13,7 @@ from puzzlebench.models import InputError
 from puzzlebench.models.families.othello import OthelloEndgame, OthelloPosition
 from puzzlebench.solvers import Optimise, ask
 from puzzlebench.solvers.backends.alphabeta.player import LEVELS, choose_move, move_scores
+from puzzlebench.web.othello import archive as archives
 from puzzlebench.web.othello import room as rooms
 from puzzlebench.web.othello.archive import Archive, ArchiveError
 from puzzlebench.web.othello.engine import Engine
@@ -139,6 +140,38 @@ def test_a_game_ends_unsaved_and_the_file_is_left_alone(archive, script, spoil, 
     assert state["result"] == {"winner": "white", "ending": "resigned", "saved": False}
     assert "not saved" in state["warning"] and words in state["warning"]
     assert archive.path.read_bytes() == before
+
+
+def test_a_game_is_saved_once_the_database_is_no_longer_busy(archive, monkeypatch):
+    monkeypatch.setattr(archives, "_WAITING_S", 0)
+    monkeypatch.setattr(archives, "_PAUSE_S", 0.01)
+    build(archive.path, VERSION_1.replace("'Ada', NULL, 4", "'ADA', NULL, 4"))
+
+    async def resign():
+        room, ada = against_the_computer(archive)
+        with closing(sqlite3.connect(archive.path)) as other:
+            other.execute("BEGIN EXCLUSIVE")
+            room.handle(ada, "resign", {})
+            assert "not saved yet" in (await until(ada, "warning"))["warning"]
+        while not (state := await until(ada, "result"))["result"]["saved"]:
+            pass
+        return state["warning"], await archive.ranking()
+
+    warning, ranking = asyncio.run(resign())
+    # Ada and ADA are one player, as they are in a room.
+    assert (warning, ranking[-1].name, ranking[-1].games) == (None, "ADA", 3)
+
+
+def test_a_move_that_was_chosen_on_an_earlier_position_is_refused(archive):
+    async def play():
+        room, ada = against_the_computer(archive)
+        room.handle(ada, "move", {"square": "f5", "ply": 0})
+        square = (await until(ada, "warning"))["legal"][0]
+        with pytest.raises(InputError, match="was not played"):
+            room.handle(ada, "move", {"square": square, "ply": 1})
+        room.handle(ada, "move", {"square": square, "ply": 2})
+
+    asyncio.run(play())
 
 
 def test_without_a_worker_the_computer_still_moves_and_no_score_is_claimed(archive):

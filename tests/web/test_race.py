@@ -7,13 +7,14 @@ from dataclasses import replace
 
 import psutil
 import pytest
+from pages import press, says
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
 from puzzlebench.bench import compare, load_run, report
 from puzzlebench.models import read
 from puzzlebench.solvers import Judgement, Stop, Verdict, get_solver
-from puzzlebench.web.race.comparison import verdict_of
+from puzzlebench.web.race.comparison import _ending, verdict_of
 from puzzlebench.web.race.saved_runs import id_of
 
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -110,6 +111,61 @@ def test_cancelling_ends_the_work_and_keeps_what_was_finished(server):
     assert listed(server)[folder.name]["finished"] is False
     _, html = server.request(f"/api/race/runs/{ended['run']}/report")
     assert "The run is unfinished" in html and html == report(load_run(folder), "html")
+
+
+def test_a_race_that_is_cancelled_before_any_answer_saves_nothing(server, saved):
+    before = set(server.results.iterdir())
+    with racing(server, text=ENDLESS, solvers=["backtrack"]) as socket:
+        until(socket, event="started")
+        socket.send("cancel")
+        assert until(socket, event="ended")[-1]["run"] is None
+    assert set(server.results.iterdir()) == before
+
+
+def test_a_cancelled_race_counts_what_its_report_counts(server):
+    with racing(server, text=f"{SMALL}\n{ENDLESS}") as socket:
+        events = until(socket, event="started", solver="backtrack", puzzle=1)
+        socket.send("cancel")
+        *events, ended = events + until(socket, event="ended")
+    judged = {each["puzzle"]: each["attempts"] for each in events if each["event"] == "judged"}
+    assert sum(map(len, judged.values())) == len(load_run(folder_of(server, ended["run"])).records)
+    assert (ended["compared"], ended["solved"]) == (1, {"backtrack": 1, "dlx": 1})
+
+
+def test_bad_rows_are_all_named_and_the_others_race_whatever_their_family(server):
+    text = f"{SMALL[1:]}x\n{SMALL}\nslitherlink 1 2 / 3 q\nslitherlink 1 2 / 3 3"
+    planned, *events, ended = raced(server, text=text, solvers=["sat"])
+    assert [row.split(": ")[0] for row in planned["invalid"]] == ["pasted:1", "pasted:3"]
+    assert [each["source"] for each in planned["puzzles"]] == ["pasted:2", "pasted:4"]
+    assert [each["puzzle"] for each in events if each["event"] == "judged"] == [0, 1]
+    assert {each["puzzle"] for each in events} == {0, 1} and ended["finished"]
+    assert listed(server)[folder_of(server, ended["run"]).name]["faults"] == ["2 invalid rows"]
+
+
+def test_no_solver_is_ranked_where_no_winner_is_named(saved):
+    [record] = saved.records
+    records = [replace(record, solver=name, disputed=True) for name in "ab"]
+    records += [replace(each, puzzle="other", disputed=False) for each in records]
+    run = replace(
+        saved,
+        info=saved.info | {"options": saved.info["options"] | {"solvers": ["a", "b"]}},
+        puzzles=[*saved.puzzles, saved.puzzles[0] | {"id": "other"}],
+        records=records,
+    )
+    ended = _ending(run)
+    assert ended["finding"].startswith("No winner is named")
+    assert (ended["winner"], {each["rank"] for each in ended["ranking"]}) == (None, {None})
+
+
+def test_a_long_run_is_listed_with_its_faults(server, saved):
+    folder = shutil.copytree(saved.folder, server.results / "long")
+    options = saved.info["options"] | {"solvers": ["dlx", "absent"], "runs": 800}
+    (folder / "run.json").write_text(json.dumps(saved.info | {"options": options}))
+    wrong = saved.records[0].to_dict() | {"judgement": "wrong", "message": "x" * 1500}
+    absent = wrong | {"solver": "absent", "judgement": Judgement.NO_ANSWER, "stop": "unavailable"}
+    records = [absent, *(wrong | {"repeat": repeat} for repeat in range(800))]
+    assert (folder / "records.jsonl").write_text("\n".join(map(json.dumps, records))) > 2**20
+    assert listed(server)["long"]["faults"] == ["800 wrong answers", "absent never ran"]
 
 
 def test_leaving_ends_the_work_and_frees_the_server(server):
@@ -247,14 +303,18 @@ def test_an_answer_looks_right_only_once_judged_and_cancel_keeps_it(visit):
     page.fill("#text", "results/run.json")
     expect(page.get_by_role("alert")).to_contain_text("holds no puzzle")
     expect(page.get_by_role("button", name="Start the race")).to_be_disabled()
-    page.fill("#text", ENDLESS)
+    page.fill("#text", f"{ENDLESS}\n{SMALL[1:]}x")
+    page.reload()
+    says(page, "form .invalid", "1 row cannot be read, and is left out:pasted:2")
     start(page, "backtrack", "dlx")  # the seeded order gives the second the first turn
 
     quick, slow = (page.locator(f"[data-solver={name}] .lap") for name in ("dlx", "backtrack"))
     expect(slow).to_have_attribute("data-look", "running")
     expect(quick).to_have_attribute("data-look", "unjudged")
     expect(page.locator(".verdict")).to_have_text("…")
-    page.get_by_role("button", name="Cancel").click()
+    page.get_by_role("link", name="Sliding").click()
+    press(page, "Keep racing")
+    press(page, "Cancel")
     expect(page.get_by_role("status")).to_contain_text("saved as an unfinished run")
     expect(quick).to_have_attribute("data-look", "unconfirmed")
     expect(slow).to_have_attribute("data-look", "waiting")

@@ -3,6 +3,7 @@
 import io
 
 import pytest
+from pages import press, says
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -44,10 +45,6 @@ def playing(visit, limit="0", **options):
     press(page, "Shuffle")
     in_phase(page, "playing")
     return page
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def in_phase(page, phase):
@@ -168,6 +165,79 @@ def test_the_page_claims_no_more_than_the_server(visit):
     page.clock.run_for(2000)
     expect(page.get_by_role("status")).to_contain_text("does not accept")
     expect(page.get_by_role("dialog")).to_be_hidden()
+
+
+def test_a_game_is_not_ended_unasked_and_outlives_a_reload(visit):
+    page = playing(visit)
+    page.keyboard.press("ArrowRight")
+    moved = board_of(page)
+    for threat in (
+        lambda: page.keyboard.press("s"),
+        lambda: page.select_option("#rows", "4"),
+        page.get_by_role("link", name="Race").click,
+    ):
+        threat()
+        press(page, "Keep playing")
+        expect(page.locator("#rows")).to_have_value("3")
+        assert board_of(page) == moved
+    page.clock.run_for(5000)
+    page.reload()
+    in_phase(page, "playing")
+    assert board_of(page) == moved
+    expect(page.locator(".score dd")).to_have_text(["1", "0:05"])
+    page.select_option("#rows", "2")
+    press(page, "End the game")
+    expect(page.locator(".tile")).to_have_count(5)
+
+
+def test_waiting_for_the_server_costs_no_time_and_no_win(visit, mishaps):
+    page = playing(visit, limit="30")
+
+    def without_network(*keys):
+        page.context.set_offline(True)
+        for key in keys:
+            page.keyboard.press(key)
+        says(page, "#banners", "does not answer")
+        page.clock.fast_forward(60_000)
+        page.context.set_offline(False)
+        page.clock.run_for(500)
+
+    without_network("h")
+    expect(page.locator("[data-hint]")).to_have_text("5")
+    without_network("ArrowRight", "ArrowUp", "ArrowLeft", "ArrowLeft")
+    says(page, ".ending", "4 moves in 0:00")
+    press(page, "Close")
+
+    page.clock.resume()
+    page.route("**/board", lambda route: route.fulfill(status=500))
+    page.select_option("#rows", "5")
+    says(page, ".sliding [role=status]", "The answer was empty")
+    expect(page.locator("#rows")).to_have_value("3")
+
+
+def test_an_ending_credits_each_with_their_own_moves_and_no_stray_click_closes_it(visit):
+    page = playing(visit, limit="30")
+    page.keyboard.press("ArrowRight")
+    press(page, "Solve")
+    in_phase(page, "replaying")
+    page.clock.run_for(300)
+    press(page, "Stop")
+    page.clock.fast_forward(31_000)
+    says(page, ".ending", "You made 1 move in 0:30. The solver made 1 move.")
+    page.keyboard.press("Enter")
+    at_first = """() => {
+        const row = document.querySelector(".ending .row");
+        row.parentNode.append(row);  // as if it had just been shown
+        return row.checkVisibility({ visibilityProperty: true });
+    }"""
+    assert page.evaluate(at_first) is False
+    press(page, "Same again")
+    for key in "ArrowRight", "ArrowUp", "ArrowLeft", "ArrowLeft":
+        page.keyboard.press(key)
+    told = "4 moves in 0:00. You had the solver\u2019s help on an earlier try."
+    says(page, ".ending", told)
+    page.keyboard.press("Escape")
+    says(page, ".sliding [role=status]", told)
 
 
 def test_a_picture_is_cut_into_tiles_and_not_uploaded(visit):

@@ -1,55 +1,20 @@
 """The Sudoku page, in Chromium; and what its routes refuse."""
 
 import json
-import re
 
 import pytest
 import xlsxwriter
+from pages import MARKUP, SPARSE, TWO, cell, enter, holds, item, press
 from playwright.sync_api import expect
 
 from puzzlebench.models import read
 from puzzlebench.workshop import explain
 
-TWO = ".2.4.4.221434321"  # r1c1, r1c3, r2c1 and r2c3 are 1 3 3 1, or 3 1 1 3
-SPARSE = "1.....2..3.....4"
-MARKUP = "<img src=x onerror=alert(1)>"
 RED = "rgb(209, 15, 36)"
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def item(key, value):
-    return {"name": f"puzzlebench.sudoku.{key}", "value": json.dumps({"format": 1, "value": value})}
 
 
 def store(page, key, value):
     page.evaluate("({ name, value }) => localStorage.setItem(name, value)", item(key, value))
-
-
-@pytest.fixture
-def starting_with(server, visit):
-    def open_page(text, panel="steps", **options):
-        puzzle = {"text": text, "name": "Stored", "warning": ""}
-        items = [item("puzzle", puzzle), item("panel", panel)]
-        state = {"origins": [{"origin": server.url, "localStorage": items}]}
-        return visit("/", storage_state=state, **options)
-
-    return open_page
-
-
-def cell(page, number):
-    return page.locator(f"#cell-{number}")
-
-
-def holds(page, number, words):
-    expect(cell(page, number)).to_have_attribute("aria-label", re.compile(words))
-
-
-def enter(page, number, keys):
-    cell(page, number).click()
-    page.keyboard.type(keys)
 
 
 def test_an_xlsx_puzzle_is_stepped_to_its_end_with_the_changes_marked(visit, tmp_path):

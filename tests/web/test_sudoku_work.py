@@ -7,7 +7,7 @@ import pytest
 
 from puzzlebench.models import InputError, read
 from puzzlebench.solvers import Stop, Verdict
-from puzzlebench.web.sudoku import drawing, findings, play, steps, texts
+from puzzlebench.web.sudoku import drawing, files, findings, play, steps
 from puzzlebench.workshop import count, explain
 from puzzlebench.workshop.explaining.steps import Walkthrough
 
@@ -26,7 +26,9 @@ STRANGE = variant(ONE, {"rule": "fog"})
 
 
 def rows(text, box="auto", symbols=None, start=0):
-    return texts.rows_in(text.encode(), "book", box, symbols, start)
+    return files.rows_in(
+        files.Upload(text.encode(), "book", {"box": box, "symbols": symbols}), start
+    )
 
 
 def statuses(text, entries, seconds=20):

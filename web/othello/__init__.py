@@ -17,7 +17,7 @@ from ...models import InputError
 from ...solvers.backends.alphabeta.player import LEVELS
 from ..requests import as_json, field, json_of
 from ..site import Site
-from .archive import Archive, ArchiveError
+from .archive import Archive, ArchiveBusy, ArchiveError
 from .connection import serve_socket
 from .engine import Engine
 from .game import COLOURS, Player, opposite
@@ -55,6 +55,8 @@ def routes(site: Site) -> list[BaseRoute]:
         """The `ranking`, with the fields of Standing in each row; or an `error`."""
         try:
             standings = await archive.ranking()
+        except ArchiveBusy as error:
+            return as_json({"error": str(error), "retry": True})
         except ArchiveError as error:
             return as_json({"error": str(error)})
         return as_json({"ranking": [asdict(standing) for standing in standings]})

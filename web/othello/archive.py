@@ -11,11 +11,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .game import COLOURS, Game
+from .game import COLOURS, Game, folded
 
 _T = TypeVar("_T")
 VERSION = 1
 MOST_STANDINGS = 500
+_WAITING_S, _PAUSE_S = 5, 1
 _SCHEMA = """
 CREATE TABLE games (
     id INTEGER PRIMARY KEY,
@@ -34,16 +35,17 @@ CREATE TABLE games (
     ended TEXT NOT NULL
 )
 """
+# With min(), SQLite takes a name as it was spelled in the first game.
 _RANKING = """
 SELECT CAST(name AS TEXT), CAST(level AS TEXT), count(*) AS played, sum(won), sum(drawn),
-    sum(NOT won AND NOT drawn), avg(won + drawn / 2.0) AS rate
+    sum(NOT won AND NOT drawn), avg(won + drawn / 2.0) AS rate, min(id)
 FROM (
-    SELECT black_name AS name, black_level AS level, result = 'black' AS won,
+    SELECT id, black_name AS name, black_level AS level, result = 'black' AS won,
         result = 'draw' AS drawn FROM games
     UNION ALL
-    SELECT white_name, white_level, result = 'white', result = 'draw' FROM games
+    SELECT id, white_name, white_level, result = 'white', result = 'draw' FROM games
 )
-GROUP BY name, level
+GROUP BY folded(CAST(name AS TEXT)), level
 ORDER BY rate DESC, played DESC, name, level
 LIMIT ?
 """
@@ -51,6 +53,10 @@ LIMIT ?
 
 class ArchiveError(Exception):
     """The file cannot be used, and has been left as it was."""
+
+
+class ArchiveBusy(ArchiveError):
+    """Another program has the file locked."""
 
 
 @dataclass(frozen=True)
@@ -71,9 +77,10 @@ class Archive:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._thread = ThreadPoolExecutor(1, "archive")
+        self._saving: set[asyncio.Task[None]] = set()
 
-    def save(self, game: Game) -> asyncio.Future[None]:
-        """Queue the game to be saved. That happens even if the server then stops."""
+    def save(self, game: Game, on_busy: Callable[[], object] = tuple) -> asyncio.Task[None]:
+        """Save the game, for as long as the file is busy. The first try outlasts the server."""
         assert game.started and game.ended
         row: dict[str, Any] = {
             "moves": " ".join(game.moves),
@@ -87,7 +94,20 @@ class Archive:
             row[f"{colour}_level"] = game.players[colour].level
             row[f"{colour}_discs"] = discs
             row[f"{colour}_consulted"] = colour in game.consulted
-        return asyncio.shield(self._queue(lambda: self._insert(row)))
+
+        async def until_saved(attempt: asyncio.Future[None]) -> None:
+            while True:
+                try:
+                    return await asyncio.shield(attempt)
+                except ArchiveBusy:
+                    on_busy()
+                await asyncio.sleep(_PAUSE_S)
+                attempt = self._queue(lambda: self._insert(row))
+
+        task = asyncio.create_task(until_saved(self._queue(lambda: self._insert(row))))
+        self._saving.add(task)  # the event loop holds tasks only weakly
+        task.add_done_callback(self._saving.discard)
+        return task
 
     async def ranking(self) -> list[Standing]:
         return await self._queue(self._standings)
@@ -99,6 +119,8 @@ class Archive:
             except (sqlite3.Error, OSError) as error:
                 if type(error) is sqlite3.DatabaseError:
                     raise self._unusable(f"is damaged ({error})") from None
+                if getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
+                    raise ArchiveBusy(f"the game database {self.path} is busy") from None
                 cause = getattr(error, "strerror", error)
                 raise ArchiveError(f"the game database {self.path} failed: {cause}") from None
 
@@ -119,14 +141,16 @@ class Archive:
         with self._transaction("DEFERRED") as database:
             if self._is_new(database):
                 return []
-            return [Standing(*row) for row in database.execute(_RANKING, [MOST_STANDINGS])]
+            database.create_function("folded", 1, folded)
+            return [Standing(*row[:-1]) for row in database.execute(_RANKING, [MOST_STANDINGS])]
 
     @contextmanager
     def _transaction(self, kind: str) -> Generator[sqlite3.Connection]:
         # SQLite would take a file of one byte for an empty one, and write over it.
         if self.path.exists() and self.path.stat().st_size == 1:
             raise self._unusable("is damaged")
-        with closing(sqlite3.connect(self.path, isolation_level=None)) as database, database:
+        database = sqlite3.connect(self.path, _WAITING_S, isolation_level=None)
+        with closing(database), database:
             database.execute(f"BEGIN {kind}")
             yield database
 

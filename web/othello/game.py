@@ -22,6 +22,11 @@ def opposite(colour: Side) -> Side:
     return "white" if colour == "black" else "black"
 
 
+def folded(name: str) -> str:
+    """What two names share if they are one player's, in a room and in the ranking."""
+    return name.casefold()
+
+
 @dataclass(frozen=True)
 class Player:
     name: str
@@ -73,7 +78,7 @@ class Game:
         return self.position.to_move if self.phase == "playing" else None
 
     def add(self, colour: Side, player: Player) -> None:
-        if any(other.name.casefold() == player.name.casefold() for other in self.players.values()):
+        if any(folded(other.name) == folded(player.name) for other in self.players.values()):
             raise InputError("the other player has that name; choose another")
         self.players[colour] = player
         if len(self.players) == len(COLOURS):

@@ -101,6 +101,7 @@ class Room:
             self._arriving.remove(visitor)
         elif visitor in self._visitors:
             self._visitors.remove(visitor)
+            self._rematchers -= {self._seats.get(visitor.key)}
             self._changed()
 
     def close(self) -> None:
@@ -113,10 +114,10 @@ class Room:
         """Act on a message of the `type` `kind`. A refusal is an InputError, and changes nothing.
 
         A visitor sends `join` first, with a `key` or none to watch; then `sit` (`name`), `move`
-        (`square`, optionally `colour`), `resign`, `rematch` or `scores` (`show`). The server sends
-        `seat` (`key`, `name`), `state` after each change (`you`, `scores` and the keys of
-        `_state`), `error` (`message`), and `closed` (`message`, and a `reason`: gone, replaced,
-        full, flood, slow or silent).
+        (`square`; optionally `colour`, and `ply`, the number of moves that it has seen), `resign`,
+        `rematch` or `scores` (`show`). The server sends `seat` (`key`, `name`), `state` after each
+        change (`you`, `scores` and the keys of `_state`), `error` (`message`), and `closed`
+        (`message`, and a `reason`: gone, replaced, full, flood, slow or silent).
         """
         actions = {
             "join": self._join,
@@ -162,6 +163,8 @@ class Room:
 
     def _move(self, visitor: Visitor, message: _Message) -> None:
         colour = self._colour_of(visitor, message)
+        if field(message, "ply", int, len(self._game.moves)) != len(self._game.moves):
+            raise InputError("that move was chosen before the last one showed, and was not played")
         self._play(colour, field(message, "square", str))
 
     def _resign(self, visitor: Visitor, message: _Message) -> None:
@@ -205,6 +208,8 @@ class Room:
         game = self._game
 
         def tell(saving: asyncio.Future[None]) -> None:
+            if saving.cancelled():  # the server is stopping
+                return
             error = saving.exception()
             if game is self._game:
                 self._saved = not error
@@ -214,7 +219,12 @@ class Room:
                 self._warning = f"the last game was not saved: {error}"
                 self._changed()
 
-        self._archive.save(game).add_done_callback(tell)
+        def tell_busy() -> None:
+            if game is self._game:
+                self._warning = "this game is not saved yet, as the database is busy; trying again"
+                self._changed()
+
+        self._archive.save(game, tell_busy).add_done_callback(tell)
 
     def _changed(self) -> None:
         """Start or stop the workers as the game now needs, and tell everyone how it stands."""

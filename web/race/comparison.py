@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import signal
+from collections import Counter
 from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,7 +14,7 @@ from ...bench import Record, Run, compare, load_run
 from ...bench.storage.run import is_solved, result_of
 from ...models import Entry, Game, InputError, Puzzle
 from ...solvers import Judgement
-from .request import RaceRequest, entries_for, tasks_for
+from .request import RaceRequest, entries_for, invalid_rows, tasks_for
 
 Event = dict[str, Any]
 Emit = Callable[[Event], object]
@@ -26,27 +27,31 @@ def race(emit: Emit, request: RaceRequest, folder: Path) -> Event:
     tasks = tasks_for([entry.puzzle for entry in entries if entry.puzzle])
     if (task := request.selection.task or tasks[0]) not in tasks:
         raise InputError(f"for these puzzles, task must be one of {', '.join(tasks)}")
-    numbers = {id(entry): number for number, entry in enumerate(entries)}
-    puzzles = [{"source": e.source, "name": e.name, "warning": e.warning} for e in entries]
-    emit({"event": "planned", "solvers": request.solvers, "puzzles": puzzles})
+    valid = [entry for entry in entries if entry.puzzle]
+    numbers = {id(entry): number for number, entry in enumerate(valid)}
+    puzzles = [{"source": e.source, "name": e.name, "warning": e.warning} for e in valid]
+    plan = {"solvers": request.solvers, "puzzles": puzzles, "invalid": invalid_rows(entries)}
+    emit({"event": "planned"} | plan)
+    told: dict[int, int] = {}
 
     def on_puzzle(entry: Entry, records: Sequence[Record]) -> None:
-        assert entry.puzzle
-        emit(
-            {"event": "judged", "puzzle": numbers[id(entry)]}
-            | verdict_of(entry.puzzle, task, records)
-            | {"attempts": list(map(_attempt, records))}
-        )
+        if entry.puzzle and len(records) > told.get(id(entry), 0):
+            emit(
+                {"event": "judged", "puzzle": numbers[id(entry)]}
+                | verdict_of(entry.puzzle, task, records)
+                | {"attempts": list(map(_attempt, records))}
+            )
+            told[id(entry)] = len(records)
 
     has_begun = False
 
-    def on_attempt(puzzle: int, solver: str, seconds: float | None) -> None:
+    def on_attempt(row: int, solver: str, seconds: float | None) -> None:
         nonlocal has_begun
         if not has_begun:
             has_begun = True
             emit({"event": "interruptible", "process": os.getpid()})
         how = {"event": "started"} if seconds is None else {"event": "stopped", "seconds": seconds}
-        emit(how | {"solver": solver, "puzzle": puzzle})
+        emit(how | {"solver": solver, "puzzle": numbers[id(entries[row])]})
 
     with suppress(KeyboardInterrupt), _interruptible():
         compare(
@@ -60,7 +65,11 @@ def race(emit: Emit, request: RaceRequest, folder: Path) -> Event:
             on_puzzle=on_puzzle,
             on_attempt=on_attempt,
         )
-    return _ending(load_run(folder))
+    # An interruption may come between saving a record and telling of it.
+    run = load_run(folder)
+    for entry, line in zip(valid, run.puzzles, strict=True):
+        on_puzzle(entry, [record for record in run.records if record.puzzle == line["id"]])
+    return _ending(run)
 
 
 def _attempt(record: Record) -> Event:
@@ -75,18 +84,28 @@ def _attempt(record: Record) -> Event:
 
 def _ending(run: Run) -> Event:
     # Only the worker should pay for importing numpy.
-    from ...bench.reports.findings import correctness, finding
+    from ...bench.reports.findings import correctness, finding, lead, standing_of
     from ...bench.stats.summary import FamilySummaries
 
     families = FamilySummaries(run)
     standings = () if families.several else families.parts[0].standings
+    first = None if families.several else lead(families.parts[0])
+    is_ranked = first and first.kind != "withheld"
+    solved = Counter[str]()
+    for part in families.parts:
+        solved.update({each.solver: each.solved for each in part.standings})
     return {
         "event": "ended",
         "finished": len(run.records) == families.whole.planned,
         "finding": finding(families),
         "correctness": correctness(families),
         "ok": run.ok,
-        "ranking": [{"solver": each.solver, "rank": each.rank} for each in standings],
+        "standing": standing_of(families),
+        "ranking": [{"solver": s.solver, "rank": s.rank if is_ranked else None} for s in standings],
+        "winner": first.best.solver if first and first.kind in ("more", "faster") else None,
+        # As in the report, these count only the puzzles that every solver tried.
+        "compared": sum(len(part.times.puzzles) for part in families.parts),
+        "solved": solved,
     }
 
 

@@ -10,6 +10,7 @@ from __future__ import annotations
 import asyncio
 import json
 import os
+import shutil
 import signal
 from contextlib import aclosing, suppress
 from typing import Any
@@ -20,6 +21,7 @@ from ...bench.storage.writer import new_run_name
 from ...models import InputError
 from ..requests import object_in
 from ..site import Site
+from ..wording import for_the_page
 from ..workers import Unfinished
 from .comparison import race
 from .request import RaceRequest, parse_race
@@ -42,11 +44,18 @@ class LiveRace:
         try:
             await self._run(parse_race(object_in((await self.socket.receive()).get("text") or "")))
         except (InputError, Unfinished) as error:
-            self.ending["error"] = str(error)
-        is_saved = os.path.exists(self.folder / "records.jsonl")
-        await self._send(self.ending | {"run": id_of(self.folder) if is_saved else None})
+            self.ending["error"] = for_the_page(str(error))
+        await self._send(self.ending | {"run": self._saved_run()})
         with suppress(WebSocketDisconnect, RuntimeError):
             await self.socket.close()
+
+    def _saved_run(self) -> str | None:
+        """The run's id. A folder with no record is removed."""
+        with suppress(OSError):
+            if (self.folder / "records.jsonl").stat().st_size:
+                return id_of(self.folder)
+        shutil.rmtree(self.folder, ignore_errors=True)
+        return None
 
     async def _run(self, request: RaceRequest) -> None:
         racing = asyncio.ensure_future(self._relay(request))

@@ -8,12 +8,14 @@ from typing import Any
 
 from ...bench.running.plan import query_for
 from ...models import Entry, Game, InputError, Puzzle, suites
-from ...models.formats.inputs import read_bytes, read_suite
+from ...models.formats.inputs import read_suite
 from ...solvers import Find, Solver, get_solver
 from ...solvers.defaults import rivals
 from ...solvers.outcome import query_on
 from ...solvers.runner.attempt import refusal_of
+from ..puzzles.texts import entries_in
 from ..requests import field
+from ..wording import for_the_page
 
 # Not the registry, which also has plug-ins, options, and backends that start other programs.
 BACKENDS = (
@@ -34,6 +36,8 @@ class Selection:
 
     suite: str | None
     text: str
+    family: str | None
+    """That of the text, if it cannot be detected."""
     label: str
     task: str | None
 
@@ -56,7 +60,8 @@ def parse_selection(values: Mapping[str, Any]) -> Selection:
     if len(text := field(values, "text", str, "")) > _MOST_TEXT:
         raise InputError(f"that is over {_MOST_TEXT:,} characters; use `puzzlebench compare`")
     label = field(values, "label", str, "")[:_MOST_LABEL].encode(errors="replace").decode()
-    return Selection(suite=suite, text=text, label=label, task=task)
+    family = field(values, "family", str, "") or None
+    return Selection(suite=suite, text=text, family=family, label=label, task=task)
 
 
 def parse_race(values: Mapping[str, Any]) -> RaceRequest:
@@ -69,18 +74,22 @@ def parse_race(values: Mapping[str, Any]) -> RaceRequest:
 
 
 def entries_for(selection: Selection) -> list[Entry]:
-    """The selected entries. An invalid one raises InputError."""
+    """The selected entries. Some may be invalid, but if all are, it raises InputError."""
     if selection.suite:
         return read_suite(selection.suite, {})
-    entries = read_bytes(selection.text.encode(errors="replace").decode(), _PASTED, {})
+    entries = entries_in(selection.text, _PASTED, {"family": selection.family})
     if len(entries) > _MOST_PUZZLES:
         raise InputError(
             f"a race takes {_MOST_PUZZLES} puzzles at most; `puzzlebench compare` takes more"
         )
-    if invalid := next((entry for entry in entries if entry.puzzle is None), None):
-        raise InputError(f"{invalid.source}: {invalid.error}")
+    if not any(entry.puzzle for entry in entries):
+        raise InputError("\n".join(invalid_rows(entries)))
     label = selection.label if len(entries) == 1 else ""
     return [replace(entry, suite=_PASTED, name=entry.name or label) for entry in entries]
+
+
+def invalid_rows(entries: Sequence[Entry]) -> list[str]:
+    return [f"{each.source}: {for_the_page(each.error)}" for each in entries if not each.puzzle]
 
 
 def describe_entrants(selection: Selection) -> dict[str, Any]:
@@ -95,7 +104,8 @@ def describe_entrants(selection: Selection) -> dict[str, Any]:
         | {"usual": name in usual, "refusal": _refusal(solver, puzzles, query)}
         for name, solver in zip(BACKENDS, map(get_solver, BACKENDS), strict=True)
     ]
-    return {"puzzles": len(puzzles), "tasks": tasks, "task": task, "backends": backends}
+    rows = {"puzzles": len(puzzles), "invalid": invalid_rows(entries)}
+    return rows | {"tasks": tasks, "task": task, "backends": backends}
 
 
 def tasks_for(puzzles: Sequence[Puzzle]) -> list[str]:

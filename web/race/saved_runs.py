@@ -4,20 +4,24 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Generator
+import time
+from collections import Counter, defaultdict
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from ... import bench
 from ...bench.storage.reader import FILES, file_errors, read_info
-from ...bench.storage.run import planned_records
+from ...bench.storage.run import planned_records, result_of
 from ...models import InputError
+from ...models.core.wording import plural
 from ...models.formats.html import content_policy
 
 _MOST_LISTED = 100
-_MOST_READ_BYTES = 2**20
-"""A longer run is listed by its `run.json` alone."""
+_MOST_READ_BYTES, _READING_S = 2**26, 10
+"""A longer run, or one that is reached later, is listed by its `run.json` alone, as `unread`."""
 
 
 def id_of(folder: Path) -> str:
@@ -26,8 +30,9 @@ def id_of(folder: Path) -> str:
 
 def listing(results: Path) -> dict[str, Any]:
     """The saved runs, newest first."""
-    folders = _folders(results)
-    return {"runs": list(map(_described, folders[:_MOST_LISTED])), "total": len(folders)}
+    folders, deadline = _folders(results), time.monotonic() + _READING_S
+    runs = [_described(folder, deadline) for folder in folders[:_MOST_LISTED]]
+    return {"runs": runs, "total": len(folders)}
 
 
 def report_of(results: Path, run: str) -> tuple[bytes, str] | None:
@@ -60,29 +65,53 @@ def _folders(results: Path) -> list[Path]:
     return [folder for _, folder in sorted(found, reverse=True)]
 
 
-def _described(folder: Path) -> dict[str, Any]:
+def _described(folder: Path, deadline: float) -> dict[str, Any]:
     known = {"id": id_of(folder), "name": folder.name}
     try:
         with _reading(folder):
-            return known | _facts(folder)
+            return known | _facts(folder, deadline)
     except InputError as error:
         return known | {"error": str(error)}
 
 
-def _facts(folder: Path) -> dict[str, Any]:
+def _facts(folder: Path, deadline: float) -> dict[str, Any]:
     info = read_info(folder)
     facts = {key: info["options"][key] for key in ("task", "solvers")}
     facts["started"] = str(info.get("started", ""))
-    paths = filter(Path.exists, (folder / name for name in FILES))
-    if sum(path.stat().st_size for path in paths) > _MOST_READ_BYTES:
-        return facts
+    files = [path.stat() for name in FILES if (path := folder / name).exists()]
+    if sum(each.st_size for each in files) > _MOST_READ_BYTES or time.monotonic() > deadline:
+        return facts | {"unread": True}
+    return facts | _results(folder, tuple((each.st_size, each.st_mtime_ns) for each in files))
+
+
+@lru_cache(maxsize=2 * _MOST_LISTED)
+def _results(folder: Path, version: object) -> dict[str, Any]:
+    """`version` changes with the files, so that the cache is never stale."""
     run = bench.load_run(folder)
-    return facts | {
+    return {
         "suites": list(dict.fromkeys(puzzle["suite"] for puzzle in run.puzzles)),
         "puzzles": len(run.puzzles),
         "finished": len(run.records) == planned_records(run),
         "ok": run.ok,
+        "faults": list(_faults(run)),
     }
+
+
+def _faults(run: bench.Run) -> Iterator[str]:
+    results: dict[str, Counter[str]] = defaultdict(Counter)
+    for record in run.records:
+        results[record.solver][result_of(record)] += 1
+    total = sum(results.values(), Counter[str]())
+    counts = {
+        "wrong answer": total["wrong"],
+        "disputed answer": total["disputed"],
+        "failed attempt": total["error"],
+        "invalid row": len(run.info["invalid"]),
+    }
+    yield from (plural(count, noun) for noun, count in counts.items() if count)
+    for solver in run.info["options"]["solvers"]:
+        if results[solver].keys() <= {"unavailable", "unsupported"}:
+            yield f"{solver} never ran"
 
 
 @contextmanager

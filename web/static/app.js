@@ -1,6 +1,7 @@
 // The frame: the theme, and the page that the address names.
 
-import { element, recall, remember } from "./common.js";
+import { element } from "./common.js";
+import { recall, remember } from "./store.js";
 
 const root = document.documentElement;
 root.dataset.theme = recall("theme", "");
@@ -20,4 +21,6 @@ const style = element("link", { rel: "stylesheet", href: `/static/${page}/style.
 const styled = new Promise((resolve) => (style.onload = style.onerror = resolve));
 document.head.append(style);
 const [{ start }] = await Promise.all([import(`./${page}/main.js`), styled]);
-start(document.getElementById("main"));
+const main = document.getElementById("main");
+main.replaceChildren();
+start(main);

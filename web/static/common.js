@@ -1,4 +1,4 @@
-// What the pages share. Text only ever becomes a text node, so it can never become markup.
+// Elements and words that the screens share. Text only ever becomes a text node, never markup.
 
 /** element("button", { class: "primary", onclick }, "Go"). False and null are left out. */
 export function element(tag, attributes = {}, ...children) {
@@ -14,46 +14,45 @@ function furnish(node, attributes, children) {
     if (typeof value === "function") node.addEventListener(name.slice(2), value);
     else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
   }
-  node.append(...children.flat(Infinity).filter((child) => child !== false && child != null));
+  return fill(node, children);
+}
+
+export function fill(node, ...children) {
+  node.replaceChildren(...children.flat(Infinity).filter((child) => child !== false && child !== "" && child != null));
   return node;
 }
 
-/** GET without a body; POST with a Blob or JSON. A failure is an Error fit to show. */
-export async function api(path, body, { signal } = {}) {
-  const sent = body instanceof Blob ? body : JSON.stringify(body);
-  const options = body === undefined ? { signal } : { signal, method: "POST", body: sent };
-  const response = await fetch(`/api/${path}`, options).catch((error) => {
-    throw error.name === "AbortError" ? error : new Error("The server does not answer.");
-  });
-  const isJson = response.headers.get("content-type") === "application/json";
-  const answer = isJson ? await response.json() : { error: await response.text() };
-  if (!response.ok || answer.error) throw new Error(sentence(answer.error));
-  return answer;
+export const button = (label, onclick, attributes = {}) => element("button", { type: "button", onclick, ...attributes }, label);
+export const field = (label, control) => element("label", { class: "field" }, label, control);
+export const option = (value, label) => element("option", { value }, label);
+export const notice = (mood, ...children) => element("p", { class: `notice ${mood}` }, children);
+
+/** Unlike `disabled`, this leaves the keyboard's focus where it is. */
+export function enable(node, isEnabled) {
+  node.setAttribute("aria-disabled", !isEnabled);
 }
 
-export function socketTo(path) {
-  return new WebSocket(`ws://${location.host}/api/${path}`);
+/** Once something is picked from the list, the arrow keys are the board's again, unless they did the picking. */
+export function releaseKeys(select) {
+  let isStepping = false;
+  select.addEventListener("keydown", ({ key }) => (isStepping = /^Arrow(Up|Down)/.test(key)));
+  select.addEventListener("pointerdown", () => (isStepping = false));
+  select.addEventListener("change", () => isStepping || select.blur());
+  return select;
 }
 
-export function sentence(text) {
-  return text && text[0].toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : ".");
+const banners = new Map();
+
+/** Tells of trouble that concerns the whole page. No text takes that topic's banner away. */
+export function banner(topic, text) {
+  if (banners.get(topic)?.textContent === text) return;
+  banners.get(topic)?.remove();
+  banners.delete(topic);
+  if (!text) return;
+  banners.set(topic, element("p", { class: "notice warn", role: "alert" }, text));
+  document.getElementById("banners").append(banners.get(topic));
 }
 
-// Storage may be full or switched off; the pages work without it.
-export function remember(key, value, storage = "localStorage") {
-  try {
-    window[storage].setItem(`puzzlebench.${key}`, JSON.stringify({ format: 1, value }));
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-export function recall(key, fallback, storage = "localStorage") {
-  try {
-    const { format, value } = JSON.parse(window[storage].getItem(`puzzlebench.${key}`));
-    return format === 1 ? value : fallback;
-  } catch {
-    return fallback;
-  }
-}
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const plural = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+export const sentence = (text) => text && capital(text) + (/[.!?]$/.test(text) ? "" : ".");

@@ -9,7 +9,9 @@ from ...solvers import Find, Stop, get_solver
 from ...solvers.runner.limits import Limits
 from ...workshop import Answer, Clue, count, rate, repair, why
 from ...workshop.solving.answers import answer_each
-from .texts import entry_in, for_the_page, puzzle_in, text_of
+from ..puzzles.findings import answer_json, count_json
+from ..wording import for_the_page
+from .texts import entry_in, puzzle_in, text_of
 
 
 def verdict(text: str, seconds: float) -> dict[str, Any]:
@@ -18,25 +20,12 @@ def verdict(text: str, seconds: float) -> dict[str, Any]:
     limits = Limits(time_limit=seconds)
     solvers = [get_solver("sat")]
     answer_each([entry_in(text)], solvers, Find(2), limits, answers.append, in_process=True)
-    [answer] = answers
-    return {
-        "verdict": answer.verdict.value,
-        "stop": answer.stop.value,
-        "answer_key": answer.answer_key,
-        "message": for_the_page(answer.message),
-    }
+    return answer_json(answers[0])
 
 
 def solution_count(text: str, seconds: float) -> dict[str, Any]:
     [answer] = count(entry_in(text), time_limit=seconds)
-    found = f"{answer.count:,} solution{'s' * (answer.count != 1)}"
-    is_late = answer.stop is Stop.TIMEOUT
-    cause = f"the count was cut off after {seconds:g} s" if is_late else answer.message
-    if answer.complete:
-        message = f"exactly {found}" if answer.count else "no solution"
-    else:
-        message = f"at least {found}; {cause}" if answer.count else f"unknown: {cause}"
-    return {"count": answer.count, "complete": answer.complete, "message": for_the_page(message)}
+    return count_json(answer, seconds)
 
 
 def rating(text: str, seconds: float) -> dict[str, Any]:

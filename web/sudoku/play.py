@@ -14,9 +14,10 @@ from ...solvers.runner.limits import NoAnswer
 from ...workshop import explain
 from ...workshop.diagnosis.oracle import Oracle, checked
 from ...workshop.explaining.steps import Walkthrough
+from ..wording import for_the_page
 from .drawing import Pairs, digits_by_cell
 from .steps import position_json, step_json
-from .texts import entry_in, for_the_page, puzzle_in
+from .texts import entry_in, puzzle_in
 
 _MISTAKES = "breaks", "dead-end", "apart"
 _WORDS = {

@@ -8,7 +8,8 @@ from typing import Any
 from ...models import Literal
 from ...workshop import explain
 from ...workshop.explaining.steps import Walkthrough
-from .texts import entry_in, for_the_page
+from ..wording import for_the_page
+from .texts import entry_in
 
 
 def solve(text: str, guess: bool, seconds: float) -> dict[str, Any]:

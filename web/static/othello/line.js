@@ -1,6 +1,6 @@
 // The socket to a room. It dials again when it drops, unless the server has said goodbye.
 
-import { socketTo } from "../common.js";
+import { socketTo, untilReachable } from "../server.js";
 
 const FIRST_WAIT_MS = 300;
 const LONGEST_WAIT_MS = 5000;
@@ -31,10 +31,12 @@ export class Line {
       if (message.type === "closed") this.#hangUp();
       this.onMessage(message);
     };
-    socket.onclose = () => {
+    socket.onclose = async () => {
+      this.onDrop();
+      await untilReachable();
+      if (socket !== this.#socket) return;
       this.#timer = setTimeout(() => this.dial(), this.#wait);
       this.#wait = Math.min(2 * this.#wait, LONGEST_WAIT_MS);
-      this.onDrop();
     };
   }
 

@@ -1,8 +1,10 @@
 // Starting a game, and the ranking.
 
-import { api, element, recall, remember } from "../common.js";
-import { capital, chip, fill, nameField, nameOf, say } from "./parts.js";
-import { keepSeat } from "./seats.js";
+import { button, capital, element, fill } from "../common.js";
+import { api } from "../server.js";
+import { recall, remember } from "../store.js";
+import { chip, nameField, nameOf, say } from "./parts.js";
+import { keepSeat, unfinishedRoom } from "./seats.js";
 
 const LEVELS = {
   easy: "It grabs discs, and does not look ahead.",
@@ -18,7 +20,7 @@ export function showLobby(main) {
   const load = () =>
     api("othello/ranking").then(
       (answer) => fill(ranking, standings(answer.ranking)),
-      (error) => fill(ranking, element("p", { class: "notice bad", role: "alert" }, error.message)),
+      (error) => fill(ranking, element("p", { class: "notice bad", role: "alert" }, error.message), button("Try again", load)),
     );
   load();
   addEventListener("pageshow", (event) => event.persisted && load());
@@ -39,6 +41,7 @@ function newGame() {
   const form = element("form", { class: "card stack", onchange: update, onsubmit: submit },
     element("h1", { class: "title" }, element("span", { class: "emblem" }, ["white", "black", "black", "white"].map(chip)), "Othello"),
     element("p", { class: "muted" }, "Trap a line of the other colour between two of your discs to flip it. Black starts, and whoever has more discs at the end wins."),
+    unfinishedRoom() && element("a", { href: `/othello?${new URLSearchParams({ room: unfinishedRoom() })}` }, "Go back to your unfinished game"),
     name.label,
     choice("opponent", "Opponent", [["computer", "The computer"], ["friend", "A friend"]]),
     levels,

@@ -1,13 +1,16 @@
 // What stands around the board: the players, the moves and the invitation.
 
-import { api, element } from "../common.js";
-import { capital, chip, fill, nameOf, say } from "./parts.js";
+import { capital, element, fill } from "../common.js";
+import { copyButton } from "../export.js";
+import { api } from "../server.js";
+import { chip, nameOf, say } from "./parts.js";
 
 export function playerCard(state, colour) {
   const player = state.players[colour];
-  const role = [capital(colour), colour === state.you && "you", player && !player.present && "away"];
+  const isAway = player && !player.present;
+  const role = [capital(colour), colour === state.you && "you", isAway && "away"];
   const isMarked = colour === (state.to_move ?? state.result?.winner);
-  return element("div", { class: `player ${isMarked ? "marked" : ""}`, "data-colour": colour },
+  return element("div", { class: `player ${isMarked ? "marked" : ""} ${isAway ? "away" : ""}`, "data-colour": colour },
     element("span", { class: `chip count ${colour}` }, state.discs[colour], element("span", { class: "unseen" }, " discs")),
     element("div", {},
       element("div", { class: "name", title: player?.name }, player ? nameOf(player) : element("span", { class: "muted" }, "Free seat")),
@@ -52,19 +55,4 @@ export function invitation(room) {
     node.hidden = state.phase === "waiting" && !state.you;
   }
   return { node, show };
-}
-
-function copyButton(label, text) {
-  const button = element("button", { type: "button", "aria-live": "polite", onclick: copy }, label);
-  function copy() {
-    // navigator.clipboard is missing on a plain http address other than loopback.
-    const area = element("textarea", { class: "unseen", readonly: true }, text());
-    button.after(area);
-    area.select();
-    button.textContent = document.execCommand("copy") ? "Copied" : "Could not copy";
-    area.remove();
-    button.focus();
-    setTimeout(() => (button.textContent = label), 1500);
-  }
-  return button;
 }

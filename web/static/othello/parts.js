@@ -1,6 +1,7 @@
 // Small pieces that the lobby and the room share.
 
-import { element, recall, remember } from "../common.js";
+import { element } from "../common.js";
+import { recall, remember } from "../store.js";
 
 export function nameField() {
   const input = element("input", {
@@ -23,15 +24,7 @@ export function chip(colour) {
   return element("span", { class: `chip ${colour}`, "aria-hidden": "true" });
 }
 
-export function fill(node, ...children) {
-  node.replaceChildren(...element("div", {}, children).childNodes);
-}
-
 /** A live region would announce the same words again if they were set again. */
 export function say(node, text) {
   if (node.textContent !== (text || "")) node.textContent = text || "";
-}
-
-export function capital(text) {
-  return text[0].toUpperCase() + text.slice(1);
 }

@@ -1,15 +1,24 @@
 // A room. The server judges everything; this shows its states and sends it our wishes.
 
-import { element, recall, remember, sentence } from "../common.js";
+import { button, element, fill, sentence } from "../common.js";
+import { confirmed, guardLeaving, withdrawQuestion } from "../confirm.js";
+import { recall, remember } from "../store.js";
 import { Board, isCalm } from "./board.js";
 import { Line } from "./line.js";
 import { invitation, moveList, playerCard } from "./panel.js";
-import { fill, nameField, say } from "./parts.js";
-import { keepSeat, keptSeats, keyOfTab } from "./seats.js";
-import { aboutScores, consultations, headline, lastEvent, other } from "./words.js";
+import { nameField, say } from "./parts.js";
+import { keepSeat, keptSeats, keyOfTab, noteRoom } from "./seats.js";
+import { aboutScores, absences, consultations, headline, lastEvent, other } from "./words.js";
 
 // The computer's reply is held back until the last flips have been seen.
 const PACE_MS = 750;
+const PRIMARY = { class: "primary" };
+const RESIGNING = { title: "Resign this game?", text: "It counts as a loss in the ranking.", go: "Yes, resign" };
+const LEAVING = {
+  title: "Leave this game?",
+  text: "It is not finished, so it is not ranked. Your seat is kept until the room has stood idle for two hours.",
+  go: "Yes, leave",
+};
 
 export function showRoom(main, room) {
   let key = keyOfTab(room);
@@ -18,33 +27,26 @@ export function showRoom(main, room) {
   let movedAt = 0;
   let inbox = Promise.resolve();
 
-  const button = (label, onclick, kind) => element("button", { type: "button", class: kind, onclick }, label);
   const send = (type, values = {}) => {
     say(problem, "");
     line.send({ type, ...values });
   };
 
-  const board = new Board((square) => state?.you && state.to_move && send("move", { colour: state.you, square }));
+  const board = new Board(play);
   const players = element("div", { class: "players" });
   const title = element("h2", { id: "headline" }, "Connecting…");
   const event = element("p", { id: "event" });
   const problem = element("p", { id: "problem", class: "notice bad", role: "alert" });
   const warning = element("p", { id: "warning", class: "notice warn", role: "status" });
+  const absent = element("p", { id: "absent", class: "notice warn", role: "status" });
   const consulted = element("p", { id: "consulted", class: "notice", role: "status" });
 
   const name = nameField();
   const sit = element("form", { class: "stack", hidden: true, onsubmit: takeSeat }, name.label, element("button", { class: "primary" }, "Take the seat"));
-  const reclaim = button("", () => returnTo(emptySeat()), "primary");
-  const rematch = button("Rematch", () => send("rematch"), "primary");
-  const resign = button("Resign", () => confirmation.showModal());
+  const reclaim = button("", () => returnTo(emptySeat()), PRIMARY);
+  const rematch = button("Rematch", () => send("rematch"), PRIMARY);
+  const resign = button("Resign", async () => (await confirmed(RESIGNING)) && send("resign"));
   const leave = element("a", { class: "button", href: "/othello" }, "New game");
-  const confirmation = element("dialog", { "aria-labelledby": "resigning" },
-    element("form", { method: "dialog", class: "stack" },
-      element("h2", { id: "resigning" }, "Resign this game?"),
-      element("p", {}, "It counts as a loss in the ranking."),
-      element("div", { class: "row" },
-        element("button", {}, "Keep playing"),
-        element("button", { class: "primary", onclick: () => send("resign") }, "Yes, resign"))));
   reclaim.hidden = rematch.hidden = resign.hidden = true;
 
   const scoresKey = `othello.scores.${room}`;
@@ -62,17 +64,23 @@ export function showRoom(main, room) {
     element("div", { class: "stack" },
       element("section", { class: "card stack" },
         element("div", { class: "news", role: "status" }, title, event),
-        problem, warning, consulted, sit,
+        problem, warning, absent, consulted, sit,
         element("div", { class: "row" }, reclaim, rematch, resign, leave),
         scoring),
       moves.node,
-      invite.node),
-    confirmation);
+      invite.node));
   main.append(table);
+  guardLeaving(() => table.isConnected && state?.you && state.to_move && LEAVING);
 
   const greeting = () => [{ type: "join", key }, ...(scoreSwitch.checked ? [{ type: "scores", show: true }] : [])];
   const inOrder = (step) => (inbox = inbox.then(step).catch(reportError));
   const line = new Line(room, greeting, (message) => inOrder(() => hear(message)), () => inOrder(drop));
+
+  /** With `ply`, the server refuses a move that was chosen on an earlier position than its own. */
+  function play(square) {
+    if (!state?.you || !state.to_move || state.players[state.to_move].level) return;
+    send("move", { colour: state.you, square, ply: state.moves.length });
+  }
 
   async function hear(message) {
     if (message.type === "error") say(problem, sentence(message.message));
@@ -88,6 +96,7 @@ export function showRoom(main, room) {
       [state, isOnline] = [message, true];
       // A second tab recalls the name of the first.
       if (!before && Object.values(state.players).some((player) => player.name === name.input.value)) name.input.value = "";
+      if (state.you) noteRoom(room, state.phase === "playing");
       show(isNew);
       if (state.you && state.phase !== before?.phase) moveFocus();
     }
@@ -102,6 +111,7 @@ export function showRoom(main, room) {
     say(title, headline(state));
     say(event, lastEvent(state));
     say(warning, isOnline ? sentence(state.warning) : "The connection is lost. Trying again…");
+    say(absent, isOnline && absences(state));
     say(consulted, consultations(state));
     say(scoreNote, aboutScores(state, scoreSwitch.checked));
     document.title = `${you && you === turn ? "Your move · " : ""}Othello · puzzlebench`;
@@ -115,7 +125,7 @@ export function showRoom(main, room) {
     resign.disabled = !isOnline;
     say(rematch, state.players[other(you)]?.rematch ? "Accept the rematch" : "Rematch");
     say(leave, phase === "over" ? "New game" : "Leave");
-    if (!turn) confirmation.close();
+    if (!turn) withdrawQuestion();
     moves.show(state);
     invite.show(state);
   }
@@ -130,7 +140,6 @@ export function showRoom(main, room) {
   function drop() {
     isOnline = false;
     if (state) show(false);
-    else say(warning, "The server does not answer. Trying again…");
   }
 
   function close({ reason, message }) {
@@ -138,13 +147,14 @@ export function showRoom(main, room) {
       fill(main, table);
       line.dial();
     };
+    if (reason === "gone") noteRoom(room, false);
     const titles = { gone: "This game is no longer here", replaced: "Playing elsewhere", full: "The room is full" };
     document.title = "Othello · puzzlebench";
     fill(main, element("section", { class: "card stack farewell", role: "alert" },
       element("h1", {}, titles[reason]),
       element("p", {}, sentence(message)),
       element("div", { class: "row" },
-        reason !== "gone" && button(reason === "replaced" ? "Play here" : "Try again", again, "primary"),
+        reason !== "gone" && button(reason === "replaced" ? "Play here" : "Try again", again, PRIMARY),
         element("a", { class: "button", href: "/othello" }, "Start a new game"))));
   }
 

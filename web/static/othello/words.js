@@ -1,7 +1,6 @@
 // A state of the game, in words.
 
-import { sentence } from "../common.js";
-import { capital } from "./parts.js";
+import { capital, plural, sentence } from "../common.js";
 
 export const other = (colour) => (colour === "black" ? "white" : "black");
 
@@ -34,6 +33,7 @@ export function lastEvent(state) {
     const offer = Object.keys(state.players).find((colour) => state.players[colour].rematch);
     return [
       result.ending === "resigned" ? `${who(state, other(result.winner))} resigned.` : "Neither side can move.",
+      result.ending !== "resigned" && result.winner && aboutEmpties(state),
       result.saved && "The game is in the ranking.",
       offer && `${who(state, offer)} offered a rematch.`,
     ].filter(Boolean).join(" ");
@@ -50,10 +50,21 @@ export function lastEvent(state) {
   return `${who(state, state.to_move)} played ${moves.at(-2)}. ${who(state, waiting)} ${passes}.`;
 }
 
+function aboutEmpties({ discs: { black, white } }) {
+  const empties = 64 - black - white;
+  return empties > 0 && `That counts discs only; an exact score also gives the winner the ${plural(empties, "empty square")}, for a lead of ${Math.abs(black - white) + empties}.`;
+}
+
+export function absences(state) {
+  const away = Object.keys(state.players).filter((colour) => !state.players[colour].present);
+  const kept = state.phase === "over" ? "" : " The seat is kept, and the game waits.";
+  return away.length ? away.map((colour) => `${who(state, colour)} has left the room.`).join(" ") + kept : "";
+}
+
 export function aboutScores(state, isOn) {
   const { scores, scores_from: from } = state;
   if (scores?.pending) return "Solving…";
-  if (scores) return `${capital(state.to_move)}’s final lead in discs after each move, with perfect play. ${sentence(scores.message) ?? ""}`;
+  if (scores) return `${capital(state.to_move)}’s final lead after each move, with perfect play. Squares left empty count for the winner. ${sentence(scores.message) ?? ""}`;
   const isNear = 64 - state.discs.black - state.discs.white <= from;
   if (isOn && isNear) return "They show on your turn.";
   return `From ${from} empty squares on. Everyone in the room is told when you see them.`;

@@ -1,15 +1,20 @@
 // Races: the order, the track, and the saved runs.
 
-import { element, socketTo } from "../common.js";
+import { element } from "../common.js";
+import { guardLeaving } from "../confirm.js";
+import { socketTo } from "../server.js";
 import { orderForm } from "./order.js";
 import { savedRuns } from "./saved.js";
 import { Track } from "./track.js";
+
+const LEAVING = { title: "Leave this race?", text: "That cancels it. What was finished is saved.", stay: "Keep racing", go: "Yes, leave" };
 
 export function start(main) {
   let socket = null;
   const track = new Track(cancel);
   const form = orderForm(race);
   const saved = savedRuns();
+  guardLeaving(() => socket && LEAVING, { onUnload: true });
 
   function race(order, title) {
     if (socket) return;
@@ -22,7 +27,7 @@ export function start(main) {
       if (event.event === "ended") end(event);
       else track.note(event);
     };
-    own.onclose = () => socket === own && end({ error: "the server no longer answers" });
+    own.onclose = () => socket === own && end({ error: "the connection to the server was lost, which ends a race. Anything that was finished is under Saved runs" });
   }
 
   function cancel() {

@@ -1,7 +1,8 @@
 // The runs in the results folder, whether a race or `puzzlebench compare` made them.
 
-import { api, element } from "../common.js";
-import { plural, reportLink } from "./words.js";
+import { button, element, plural } from "../common.js";
+import { api } from "../server.js";
+import { reportLink } from "./words.js";
 
 export function savedRuns() {
   const list = element("ul", { class: "runs" });
@@ -27,12 +28,12 @@ export function savedRuns() {
   refresh();
   const header = element("header", {},
     element("h2", {}, "Saved runs"),
-    element("button", { type: "button", onclick: refresh }, "Refresh"),
+    button("Refresh", refresh),
   );
   return { node: element("section", { class: "card stack", "aria-label": "Saved runs" }, header, list, note), refresh };
 }
 
-function item({ id, name, error, started, task, solvers, suites, puzzles, finished, ok }) {
+function item({ id, name, error, started, task, solvers, suites, puzzles, finished, faults = [], unread }) {
   const badge = (kind, text) => element("span", { class: `badge ${kind}` }, text);
   const date = new Date(started);
   const facts = error ? [error] : [
@@ -47,7 +48,8 @@ function item({ id, name, error, started, task, solvers, suites, puzzles, finish
       error ? element("b", {}, name) : reportLink(id, {}, name),
       error ? badge("bad", "cannot be opened") : null,
       finished === false && badge("warn", "unfinished"),
-      ok === false && badge("bad", "has faults"),
+      unread && badge("warn", "not read yet: see its report"),
+      faults.map((fault) => badge("bad", fault)),
     ),
     element("p", { class: "muted" }, facts.filter(Boolean).join(" · ")),
   );

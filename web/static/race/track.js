@@ -1,7 +1,7 @@
 // A race as it goes: a lane for each backend, and a row for each puzzle.
 
-import { element, sentence } from "../common.js";
-import { duration, plural, reportLink } from "./words.js";
+import { element, fill, plural, sentence } from "../common.js";
+import { duration, invalidRows, reportLink } from "./words.js";
 
 /** Each look has a sign as well as a colour. Only the judge's "correct" is green. */
 const LOOKS = {
@@ -62,21 +62,24 @@ export class Track {
     }
   }
 
-  end({ finished, finding, correctness, ok, ranking = [], run, error }) {
+  end({ finished, finding, correctness, standing, ranking = [], winner, solved, compared, run, error }) {
+    // What was never judged is in no report, so it must not count here either.
     for (const [solver, lane] of this.#lanes) {
-      lane.attempts.forEach(({ look }, puzzle) => look === "running" && this.#mark(solver, puzzle, "waiting", ""));
+      lane.attempts.forEach(({ look }, puzzle) => ["running", "unjudged"].includes(look) && this.#mark(solver, puzzle, "waiting", ""));
+      if (solved && !finished) lane.tally.textContent = compared ? `${solved[solver] ?? 0} of ${compared} solved` : "";
     }
     for (const row of this.#rows) if (!row.isJudged) row.verdict.textContent = "not judged";
-    for (const { solver, rank } of ranking) {
+    for (const { solver, rank } of finished && ranking.some(({ rank }) => rank) ? ranking : []) {
       const lane = this.#lanes.get(solver);
       lane.rank.textContent = rank ?? "–";
-      lane.rank.classList.toggle("first", rank === 1 && finished);
+      lane.rank.classList.toggle("first", solver === winner);
       lane.node.parentNode.append(lane.node);
     }
     const kept = run ? " What was finished is saved as an unfinished run." : "";
+    const counted = compared ? `As in the report, the counts are of the ${plural(compared, "puzzle")} that every backend tried. ` : "";
     if (error) this.#say("bad", sentence(error) + kept);
-    else if (finished) this.#say(ok ? "result" : "bad", finding, correctness);
-    else this.#say(ok === false ? "bad" : "warn", `Cancelled.${kept}`, this.judged > 0 && correctness);
+    else if (finished) this.#say(standing === "unsound" ? "bad" : "result", finding, correctness);
+    else this.#say(standing === "unsound" ? "bad" : "warn", `Cancelled.${kept || " Nothing was finished, so nothing is saved."}`, run && counted + (correctness ?? ""));
     this.#action.replaceChildren(...(run ? [reportLink(run, { class: "button" }, "Open the report")] : []));
   }
 
@@ -86,7 +89,7 @@ export class Track {
     this.#status.replaceChildren(element("p", {}, first), second ? element("p", { class: "muted" }, second) : "");
   }
 
-  #layOut({ solvers, puzzles }) {
+  #layOut({ solvers, puzzles, invalid }) {
     for (const solver of solvers) this.#lanes.set(solver, laneFor(solver, puzzles.length));
     this.#rows = puzzles.map((puzzle) => rowFor(puzzle, solvers));
     this.progress = element("span", { class: "progress" }, `0 of ${plural(puzzles.length, "puzzle")} judged`);
@@ -96,7 +99,8 @@ export class Track {
     const key = Object.entries(LOOKS).map(([look, [sign, text]]) =>
       element("span", {}, element("i", { class: "lap", "data-look": look, "aria-hidden": "true" }, sign), text),
     );
-    this.#body.replaceChildren(
+    fill(this.#body,
+      invalidRows(invalid),
       element("ol", { class: "lanes" }, [...this.#lanes.values()].map((lane) => lane.node)),
       element("p", { class: "key muted" }, key, element("span", {}, element("i", { class: "spent" }), "time spent")),
       element("h3", {}, this.progress),
@@ -112,9 +116,10 @@ export class Track {
 
   #judge({ puzzle, verdict, standing, attempts }) {
     const row = this.#rows[puzzle];
+    this.judged += !row.isJudged;
     row.isJudged = true;
     row.verdict.replaceChildren(element("span", { class: `badge ${STANDINGS[standing]}` }, verdict));
-    this.progress.textContent = `${++this.judged} of ${plural(this.#rows.length, "puzzle")} judged`;
+    this.progress.textContent = `${this.judged} of ${plural(this.#rows.length, "puzzle")} judged`;
     for (const attempt of attempts) {
       const look = RESULT_LOOKS[attempt.result] ?? "unanswered";
       const text = attempt.solved ? `${duration(attempt.seconds)} ${LOOKS[look][0]}` : attempt.result;

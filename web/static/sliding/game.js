@@ -1,12 +1,15 @@
 // One game after another: the shuffle, the player's moves, the clock and the solver's help.
 
-import { api, sentence } from "../common.js";
+import { plural, sentence } from "../common.js";
+import { api } from "../server.js";
+import { recallHere, rememberHere } from "../store.js";
 import { Board } from "./board.js";
 
 const FRAME_MS = 40;
 const TICK_MS = 250;
+const RUNNING = ["playing", "thinking", "replaying", "checking"];
+const STORED = ["start", "moves", "elapsedMs", "limitMs", "hints", "solverMoves", "hadHelp"];
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-export const plural = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 /** Its `phase` is loading, ready, shuffling, playing, thinking, replaying, checking, won or lost. */
 export class Game {
@@ -16,21 +19,63 @@ export class Game {
   elapsedMs = 0;
   limitMs = 0;
   #task = new AbortController();
-  #ticker = null;
+  /** When the clock was last read; null while it stands. */
+  #readAt = null;
   #plan = null;
 
   /** `view` has `changed()`, `say(text, kind)` and `whisper(text)`. */
   constructor(view) {
     this.view = view;
+    setInterval(() => this.#isInTime(), TICK_MS);
+    addEventListener("pagehide", () => {
+      this.#isInTime();
+      this.#store();
+      this.#readAt = null;
+    });
+    addEventListener("pageshow", (event) => event.persisted && this.#enter(this.phase));
   }
 
-  async resize(rows, columns) {
-    this.#clear();
-    await this.#during("loading", this.board.layout ? "ready" : "loading", async (signal) => {
+  get isRunning() {
+    return RUNNING.includes(this.phase);
+  }
+
+  /** Takes up the game that a reload or a link broke off, or else lays out a board of this size. */
+  async open(rows, columns) {
+    const stored = recallHere("sliding.game", null);
+    await this.resize(stored?.rows ?? rows, stored?.columns ?? columns, stored);
+  }
+
+  /** The game that was there goes only once the new board has come. */
+  async resize(rows, columns, stored = null) {
+    const fallback = this.isRunning ? "playing" : this.board.layout ? "ready" : "loading";
+    if (fallback !== "playing") this.#clear();
+    this.view.say(`Loading a board of ${rows}×${columns}…`);
+    await this.#during("loading", fallback, async (signal) => {
       this.board.reset(await api("sliding/board", { rows, columns }, { signal }));
+      this.#clear();
+      if (stored && this.#restore(stored)) return;
       this.#enter("ready");
       this.view.say("This is the goal. Shuffle to begin.");
     });
+  }
+
+  #restore(stored) {
+    const { board } = this;
+    const isBoard = Array.isArray(stored.start) && String(stored.start.toSorted()) === String(board.tiles.toSorted());
+    if (!isBoard || !Array.isArray(stored.moves)) return false;
+    board.tiles = [...stored.start];
+    if (!stored.moves.every((tile) => board.slide(tile))) return board.reset(), false;
+    for (const key of STORED) this[key] = stored[key];
+    board.draw();
+    this.#begin();
+    if (board.looksSolved) this.#confirm();
+    return true;
+  }
+
+  #store() {
+    if (this.phase === "loading") return;
+    const { rows, columns } = this.board.layout;
+    rememberHere("sliding.game", this.isRunning ? { rows, columns, ...Object.fromEntries(STORED.map((key) => [key, this[key]])) } : null);
   }
 
   async shuffle(difficulty, limitMs) {
@@ -48,11 +93,11 @@ export class Game {
     });
   }
 
-  /** The same shuffle once more. What the solver has given away stays on the record. */
+  /** The same shuffle once more. The counts start anew, but not what the solver has given away. */
   retry() {
-    const { hints, solverMoves } = this;
+    const hadHelp = this.hadHelp || this.hints + this.solverMoves > 0;
     this.#clear();
-    Object.assign(this, { hints, solverMoves });
+    this.hadHelp = hadHelp;
     this.board.tiles = [...this.start];
     this.board.draw();
     this.#begin();
@@ -128,15 +173,17 @@ export class Game {
     this.moves.push(tile);
     // Hints keep to one plan: fresh ones that are not shortest could lead in a circle.
     if (this.#plan?.moves.shift() !== tile) this.#plan = null;
+    this.#store();
     this.view.changed();
     if (this.board.looksSolved) this.#confirm();
   }
 
   #confirm() {
     return this.#during("checking", "playing", async (signal) => {
+      this.view.say("Checking…");
       const { solved, fault } = await this.#ask("check", { tiles: this.start, moves: this.moves }, signal);
       if (!solved) throw new Error(sentence(`the checker does not accept this: ${fault}`));
-      this.#end("won", `Solved in ${plural(this.moves.length, "move")}.`, "good");
+      this.#end("won");
     });
   }
 
@@ -156,33 +203,35 @@ export class Game {
   }
 
   #begin() {
-    this.startedAt = performance.now();
-    this.#ticker = setInterval(() => this.phase !== "checking" && this.#isInTime(), TICK_MS);
     this.#enter("playing");
     this.view.say("Put the tiles back in order.");
   }
 
   /** Asked before each move too, since a hidden tab's timers run late. */
   #isInTime() {
-    this.elapsedMs = Math.min(performance.now() - this.startedAt, this.limitMs || Infinity);
+    if (this.#readAt === null) return true;
+    this.#readClock();
     const isLate = this.limitMs > 0 && this.elapsedMs === this.limitMs;
-    if (isLate) this.#end("lost", "Time is up.", "warn");
+    if (isLate) this.#end("lost");
     else this.view.changed();
     return !isLate;
   }
 
-  #end(phase, text, kind) {
-    clearInterval(this.#ticker);
+  #readClock() {
+    const now = performance.now();
+    if (this.#readAt !== null) this.elapsedMs = Math.min(this.elapsedMs + now - this.#readAt, this.limitMs || Infinity);
+    this.#readAt = now;
+  }
+
+  #end(phase) {
     this.#task.abort();
     this.board.draw();
     this.#enter(phase);
-    this.view.say(text, kind);
   }
 
   #clear() {
-    clearInterval(this.#ticker);
-    this.#plan = null;
-    Object.assign(this, { moves: [], elapsedMs: 0, hints: 0, solverMoves: 0 });
+    [this.#plan, this.#readAt] = [null, null];
+    Object.assign(this, { moves: [], elapsedMs: 0, hints: 0, solverMoves: 0, hadHelp: false });
   }
 
   #ask(route, values, signal) {
@@ -200,13 +249,17 @@ export class Game {
     } catch (error) {
       if (signal.aborted) return;
       this.#enter(fallback);
-      this.view.say(error.message, "bad");
+      this.view.say(error.message + (phase === "checking" ? " Press Solve to check again." : ""), "bad");
     }
   }
 
   #enter(phase) {
     this.phase = this.board.node.dataset.phase = phase;
     this.board.locked = phase !== "playing";
+    // The clock runs only while tiles can move, so no wait for the server costs the player time.
+    this.#readClock();
+    if (!["playing", "replaying"].includes(phase) || this.board.looksSolved) this.#readAt = null;
+    this.#store();
     this.view.changed();
   }
 }

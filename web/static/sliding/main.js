@@ -1,7 +1,9 @@
 // The sliding puzzle: the controls around the board.
 
-import { element, recall, remember } from "../common.js";
-import { Game, plural } from "./game.js";
+import { button, element, field, option, plural, releaseKeys } from "../common.js";
+import { confirmed, guardLeaving, withdrawQuestion } from "../confirm.js";
+import { forgetFile, recall, recallFile, remember, rememberFile } from "../store.js";
+import { Game } from "./game.js";
 import { pictureFrom } from "./picture.js";
 
 const SIDES = [2, 3, 4, 5, 6, 7, 8].map((side) => [side, side]);
@@ -9,24 +11,35 @@ const DIFFICULTIES = [["easy", "Easy"], ["medium", "Medium"], ["hard", "Hard"]];
 const LIMITS = [[0, "None"], [30, "30 seconds"], ...[1, 2, 5, 10, 20].map((n) => [60 * n, plural(n, "minute")])];
 const ARROWS = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right" };
 
+const ENDING = { title: "End this game?", text: "Its shuffle, moves and time will be lost.", go: "End the game" };
+const LEAVING = { title: "Leave this game?", text: "Its clock stops, and it waits here until you come back.", go: "Yes, leave" };
+
 const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-const button = (text, onclick, more = {}) => element("button", { type: "button", onclick, ...more }, text);
-const field = (label, control) => element("label", { class: "field" }, label, control);
 
 export function start(main) {
   const status = element("p", { class: "notice", role: "status" });
   const whispers = element("p", { class: "unseen", "aria-live": "polite" });
-  const game = new Game({
-    changed,
-    whisper: (text) => (whispers.textContent = text),
-    say(text, kind = "") {
-      if (status.textContent !== text) status.textContent = text;
-      status.className = `notice ${kind}`;
-    },
-  });
+  const game = new Game({ changed, say, whisper: (text) => (whispers.textContent = text) });
   const board = game.board.node;
+  const mayEnd = () => confirmed(game.isRunning && ENDING);
+  guardLeaving(() => game.isRunning && LEAVING);
 
-  const resize = () => game.resize(Number(rows.value), Number(columns.value));
+  function say(text, kind = "") {
+    if (status.textContent !== text) status.textContent = text;
+    status.className = `notice ${kind}`;
+  }
+
+  async function resize() {
+    if (await mayEnd()) await game.resize(Number(rows.value), Number(columns.value));
+    showSize();
+  }
+
+  /** The form shows the board that there is, also after a refusal or a failure. */
+  function showSize() {
+    if (game.phase === "loading") return;
+    for (const select of [rows, columns]) remember(`sliding.${select.id}`, (select.value = game.board.layout[select.id]));
+  }
+
   const rows = setting("rows", SIDES, 4, resize);
   const columns = setting("columns", SIDES, 4, resize);
   const difficulty = setting("difficulty", DIFFICULTIES, "medium", changed);
@@ -39,7 +52,7 @@ export function start(main) {
     board.scrollIntoView({ block: "nearest" });
     action();
   };
-  const shuffle = atBoard(() => game.shuffle(difficulty.value, 1000 * limit.value));
+  const shuffle = atBoard(async () => (await mayEnd()) && game.shuffle(difficulty.value, 1000 * limit.value));
   const hint = atBoard(() => game.hint());
   const buttons = {
     shuffle: button("Shuffle", shuffle, { class: "primary", "aria-keyshortcuts": "S" }),
@@ -48,7 +61,7 @@ export function start(main) {
     stop: button("Stop", atBoard(() => game.stop()), { "aria-keyshortcuts": "Escape" }),
   };
   const [moves, time, timeLabel] = [element("dd", { id: "moves" }), element("dd", { id: "time" }), element("dt")];
-  const ending = element("dialog", { class: "ending", "aria-labelledby": "ending-title" });
+  const ending = element("dialog", { class: "ending", tabindex: -1, "aria-labelledby": "ending-title" });
   let shownPhase;
 
   function changed() {
@@ -70,6 +83,8 @@ export function start(main) {
 
   function showEnding() {
     const { title, text } = endingOf(game);
+    say(`${title}${/\w$/.test(title) ? "." : ""} ${text}`, game.phase === "won" ? "good" : "warn");
+    withdrawQuestion();
     ending.dataset.phase = game.phase;
     ending.replaceChildren(
       element("div", { class: "seal", "aria-hidden": "true" }, game.phase === "won" ? "✓" : "0:00"),
@@ -82,10 +97,11 @@ export function start(main) {
       ),
     );
     ending.showModal();
+    ending.focus();
   }
 
   document.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || ending.open || event.target.matches("select")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("dialog, select")) return;
     const direction = ARROWS[event.key];
     if (direction && (game.phase === "playing" || event.target === board)) {
       event.preventDefault();
@@ -123,25 +139,25 @@ export function start(main) {
     ),
     ending,
   );
-  resize();
+  game.open(Number(rows.value), Number(columns.value)).then(showSize);
 }
 
 function setting(name, choices, usual, onchange) {
-  const options = choices.map(([value, text]) => element("option", { value }, text));
-  const select = element("select", { id: name, onchange }, options);
+  const select = releaseKeys(element("select", { id: name, onchange }, choices.map((pair) => option(...pair))));
   select.value = recall(`sliding.${name}`, usual);
   select.value ||= usual;
   select.addEventListener("change", () => remember(`sliding.${name}`, select.value));
   return select;
 }
 
-function endingOf({ phase, moves, elapsedMs, hints, solverMoves }) {
-  const effort = `${plural(moves.length, "move")} in ${clock(Math.floor(elapsedMs / 1000))}`;
-  if (phase === "lost") return { title: "Time is up", text: `You made ${effort}.` };
-  const help = [hints && `gave ${plural(hints, "hint")}`, solverMoves && `made ${plural(solverMoves, "move")}`];
-  return hints || solverMoves
-    ? { title: "Solved, with the solver’s help", text: `${effort}. The solver ${help.filter(Boolean).join(" and ")}.` }
-    : { title: "You solved it!", text: `${effort}, with no help.` };
+function endingOf({ phase, moves, elapsedMs, hints, solverMoves, hadHelp }) {
+  const time = clock(Math.floor(elapsedMs / 1000));
+  const given = [hints && `gave ${plural(hints, "hint")}`, solverMoves && `made ${plural(solverMoves, "move")}`].filter(Boolean);
+  const help = (given.length ? ` The solver ${given.join(" and ")}.` : "") + (hadHelp ? " You had the solver’s help on an earlier try." : "");
+  if (phase === "lost") return { title: "Time is up", text: `You made ${plural(moves.length - solverMoves, "move")} in ${time}.${help}` };
+  const effort = `${plural(moves.length, "move")} in ${time}`;
+  if (given.length) return { title: "Solved, with the solver’s help", text: `${effort}.${help}` };
+  return { title: "You solved it!", text: help ? `${effort}.${help}` : `${effort}, with no help.` };
 }
 
 function pictureControls(board) {
@@ -155,13 +171,13 @@ function pictureControls(board) {
     onchange: () => board.classList.toggle("unnumbered", !numbers.checked),
   });
   const extras = element("span", { class: "row", hidden: true },
-    button("Remove", () => (show(null), choose.focus())),
+    button("Remove", () => (show(null), forgetFile("sliding.picture"), choose.focus())),
     element("label", {}, numbers, " Numbers"),
   );
 
-  function show(next) {
+  function show(picture) {
     if (address) URL.revokeObjectURL(address);
-    address = next;
+    address = picture && URL.createObjectURL(picture);
     board.style.setProperty("--picture", address && `url("${address}")`);
     board.classList.toggle("pictured", address !== null);
     choose.textContent = address ? "Change…" : "Use a picture…";
@@ -173,13 +189,17 @@ function pictureControls(board) {
     const [file] = input.files;
     input.value = "";
     try {
-      if (file) show(await pictureFrom(file));
+      if (!file) return;
+      const picture = await pictureFrom(file);
+      show(picture);
+      await rememberFile("sliding.picture", picture);
     } catch (error) {
       fault.textContent = error.message;
       fault.hidden = false;
     }
   }
 
+  recallFile("sliding.picture").then((picture) => picture && !address && show(picture));
   return [
     element("div", { class: "row" }, choose, extras, input),
     fault,

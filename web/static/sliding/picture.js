@@ -3,7 +3,7 @@
 const MOST_MB = 40;
 const MOST_SIDE_PX = 1600;
 
-/** The address of a copy that is small enough to draw on every tile. */
+/** A copy that is small enough to draw on every tile. */
 export async function pictureFrom(file) {
   if (file.size > MOST_MB * 2 ** 20) throw new Error(`That file is over ${MOST_MB} MB. Try a smaller one.`);
   const image = new Image();
@@ -15,7 +15,7 @@ export async function pictureFrom(file) {
     canvas.width = Math.max(image.naturalWidth * scale, 1);
     canvas.height = Math.max(image.naturalHeight * scale, 1);
     canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-    return URL.createObjectURL(await new Promise((resolve) => canvas.toBlob(resolve)));
+    return await new Promise((resolve, reject) => canvas.toBlob((blob) => (blob ? resolve(blob) : reject())));
   } catch {
     throw new Error(`${file.name} is not a picture that this browser can show. Try a JPEG or a PNG.`);
   } finally {

@@ -2,7 +2,7 @@
 //
 // A scene has `cells`, each { value, look, marks } and perhaps { ringed, struck, flag, note,
 // lost, won }; and perhaps `tints` ([cell, look]), `pattern` ([cell, digit, part]), `links`,
-// `pictures`, `editable` and `focus`, a cell to bring into view.
+// `pictures`, `editable`, `packsMarks`, and `focus`, a cell to bring into view.
 
 import { element, svgElement } from "../common.js";
 import { flag, link, partOfPattern, ring, strike, write } from "./figures.js";
@@ -12,6 +12,9 @@ const CELL = 100;
 const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 // Tints cover the rules' shading and lines, and lie under the grid's lines and the clues.
 const LOWEST_ABOVE_TINTS = 4;
+const LEAST_CELL_PX = 19;
+const LEAST_MARK_PX = 10;
+const MARK_SIZE = 0.9;
 
 export class Board {
   selected = 0;
@@ -64,8 +67,8 @@ export class Board {
   paint(scene) {
     this.#scene = scene;
     const { cells, tints = [], pattern = [], links = [], editable = false } = scene;
-    const { columns, digits } = this.#puzzle;
-    const gap = this.#pitch / 2;
+    const { columns } = this.#puzzle;
+    const gap = this.#layout().pitch / 2;
     const content = document.createDocumentFragment();
     for (const [cell, digit, part] of pattern) content.append(partOfPattern(part, this.#spot(cell, digit), gap));
     for (const [from, to] of links) content.append(...link(this.#spot(...from), this.#spot(...to), !from[2] && to[2], gap));
@@ -76,9 +79,9 @@ export class Board {
     this.#content.replaceChildren(content);
     this.#tints.replaceChildren(...tints.map(([cell, look]) => this.#square(cell, { class: `tint ${look}` })));
     // A large grid scrolls, rather than shrink until it cannot be read.
-    const hasMarks = cells.some(({ value, marks }) => value === null && marks.length);
-    const least = hasMarks ? Math.ceil(Math.sqrt(digits.length)) * 9.5 : 19;
-    this.#svg.style.minWidth = columns > 9 ? `${columns * least}px` : "";
+    const marked = [...cells.keys()].filter((cell) => cells[cell].value === null && cells[cell].marks.length);
+    const least = Math.max(LEAST_CELL_PX / CELL, ...marked.map((cell) => LEAST_MARK_PX / (MARK_SIZE * this.#layout(cell).pitch)));
+    this.#svg.style.minWidth = columns > 9 ? `${Math.ceil(least * this.#svg.viewBox.baseVal.width)}px` : "";
     this.#svg.classList.toggle("editable", editable);
     this.#svg.setAttribute("aria-readonly", !editable);
     this.#placeCursor();
@@ -130,9 +133,9 @@ export class Board {
       return [...backing, digit, ...(ringed ? [ring(at, 41, look)] : []), ...(struck ? [strike(at, 28)] : []), ...signs];
     }
     const drawMark = (digit) => {
-      const [spot, pitch] = [this.#spot(cell, digit), this.#pitch];
+      const [spot, { pitch }] = [this.#spot(cell, digit), this.#layout(cell)];
       const isChanged = lost.includes(digit) || won === digit;
-      const mark = this.#symbol(spot, digit, 0.86 * pitch, isChanged ? "mark changed" : "mark");
+      const mark = this.#symbol(spot, digit, MARK_SIZE * pitch, isChanged ? "mark changed" : "mark");
       if (!isChanged) return [mark];
       return [mark, won === digit ? ring(spot, 0.56 * pitch) : strike(spot, 0.42 * pitch)];
     };
@@ -142,7 +145,8 @@ export class Board {
   #symbol(at, digit, size, look) {
     const { digits } = this.#puzzle;
     if (this.#scene.pictures) return picture(digit - digits[0], at, 1.08 * size, look);
-    return write(at, digit, digits.at(-1) > 9 ? 0.82 * size : size, look);
+    // Two figures are drawn narrower, not lower.
+    return write(at, digit, size, look, digit > 9 && 0.95 * size);
   }
 
   #describe(cell, { value, look, marks, lost = [], note }) {
@@ -164,21 +168,21 @@ export class Board {
     return [((cell % columns) + 0.5) * CELL, (Math.floor(cell / columns) + 0.5) * CELL];
   }
 
-  get #across() {
-    return Math.ceil(Math.sqrt(this.#puzzle.digits.length));
-  }
-
-  get #pitch() {
+  /** The digits that have a place in a cell. With over nine, a player's few marks take all the room. */
+  #layout(cell) {
+    const [{ digits, crowded, marks }, { packsMarks, pattern, cells }] = [this.#puzzle, this.#scene];
+    const isPacked = packsMarks && digits.length > 9 && cell !== undefined && !pattern?.some(([at]) => at === cell) && !cells[cell].lost?.length;
+    const placed = isPacked ? cells[cell].marks.toSorted((one, other) => one - other) : digits;
+    const across = Math.ceil(Math.sqrt(placed.length));
     // Every grid has two marks: its thin lines and its thick ones.
-    const [crowded, hasRules] = [this.#puzzle.crowded, this.#puzzle.marks.length > 2];
-    return (crowded ? 63 : hasRules ? 75 : 88) / Math.max(this.#across, 2.6);
+    return { placed, across, pitch: (crowded ? 63 : marks.length > 2 ? 75 : digits.length > 9 ? 94 : 86) / Math.max(across, 2.6) };
   }
 
   // In a crowded cell, the candidates keep clear of a cage's total.
   #spot(cell, digit) {
-    const [{ digits, crowded }, [x, y], across] = [this.#puzzle, this.#middle(cell), this.#across];
-    const [index, down] = [digit - digits[0], Math.ceil(digits.length / across)];
+    const [{ crowded }, [x, y], { placed, across, pitch }] = [this.#puzzle, this.#middle(cell), this.#layout(cell)];
+    const [index, down] = [placed.indexOf(digit), Math.ceil(placed.length / across)];
     const [column, row] = [(index % across) - (across - 1) / 2, Math.floor(index / across) - (down - 1) / 2];
-    return [x + column * this.#pitch * (crowded ? 1.15 : 1), y + row * this.#pitch + (crowded ? 9 : 0)];
+    return [x + column * pitch * (crowded ? 1.15 : 1), y + row * pitch + (crowded ? 9 : 0)];
   }
 }

@@ -1,22 +1,9 @@
 // Pieces that the panels share.
 
-import { element, svgElement } from "../common.js";
+import { button, element, svgElement } from "../common.js";
 import { picture, pictureName } from "./pictures.js";
 
 const SECOND_KEY_MS = 1200;
-
-export function button(label, onclick, attributes = {}) {
-  return element("button", { type: "button", onclick, ...attributes }, label);
-}
-
-/** Unlike `disabled`, this leaves the keyboard's focus where it is. */
-export function enable(node, isEnabled) {
-  node.setAttribute("aria-disabled", !isEnabled);
-}
-
-export function fill(node, ...children) {
-  node.replaceChildren(...children.flat().filter(Boolean));
-}
 
 export function keyHelp(...pairs) {
   const item = ([keys, action]) => element("span", {}, keys.split(" ").map((key) => element("kbd", {}, key)), ` ${action}`);

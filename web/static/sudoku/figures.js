@@ -2,8 +2,8 @@
 
 import { svgElement } from "../common.js";
 
-export function write([x, y], text, size, look) {
-  return svgElement("text", { x, y, "font-size": size, class: look }, text);
+export function write([x, y], text, size, look, width = false) {
+  return svgElement("text", { x, y, "font-size": size, class: look, textLength: width, lengthAdjust: width && "spacingAndGlyphs" }, text);
 }
 
 export function ring([cx, cy], r, look = "") {

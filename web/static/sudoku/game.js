@@ -1,8 +1,23 @@
 // A player's entries and pencil marks, with undo. Entries keep the order in which they were made.
 
-import { recall, remember } from "../common.js";
+import { forget, recall, Shelf } from "../store.js";
 
 const MOST_STORED = 200;
+
+/** By a puzzle's text: the `state` of its game, and the rest of its `item`. */
+export const games = new Shelf("sudoku.games", 500);
+const histories = new Shelf("sudoku.histories", 10, { isSpare: true });
+
+/** Earlier versions had one game for all puzzles. */
+function shelveOldGame() {
+  const [{ text, state, past, future } = {}, puzzle] = [recall("sudoku.game") ?? undefined, recall("sudoku.puzzle")];
+  if (typeof text !== "string" || !Array.isArray(state?.entries) || !Array.isArray(state.marks)) return;
+  const item = puzzle?.text === text ? { name: puzzle.name, warning: puzzle.warning } : {};
+  if (!games.keep(text, { item, state })) return;
+  forget("sudoku.game");
+  histories.keep(text, { past, future });
+}
+shelveOldGame();
 
 export class Game {
   #puzzle;
@@ -14,10 +29,15 @@ export class Game {
   constructor(puzzle) {
     this.#puzzle = puzzle;
     this.state = this.#opening();
-    const stored = recall("sudoku.game", null);
-    if (stored?.text !== puzzle.text || !this.#fits(stored.state)) return;
-    const history = (states) => (Array.isArray(states) && states.every((each) => this.#fits(each)) ? states : []);
-    [this.state, this.#past, this.#future] = [stored.state, history(stored.past), history(stored.future)];
+    this.reload();
+  }
+
+  /** Takes up the stored game, which another tab may have moved on. */
+  reload() {
+    const [stored, history] = [games, histories].map((shelf) => shelf.get(this.#puzzle.text));
+    if (!this.#fits(stored?.state)) return;
+    const fitting = (states) => (Array.isArray(states) && states.every((each) => this.#fits(each)) ? states : []);
+    [this.state, this.#past, this.#future] = [stored.state, fitting(history?.past), fitting(history?.future)];
   }
 
   get canUndo() {
@@ -82,9 +102,10 @@ export class Game {
   }
 
   #store() {
-    const game = { text: this.#puzzle.text, state: this.state };
-    const history = { past: this.#past.slice(-MOST_STORED), future: this.#future.slice(-MOST_STORED) };
-    if (!remember("sudoku.game", { ...game, ...history })) remember("sudoku.game", game);
+    const { text, ...item } = this.#puzzle.item;
+    // The game goes last, since other tabs read both when they hear of it.
+    histories.keep(text, { past: this.#past.slice(-MOST_STORED), future: this.#future.slice(-MOST_STORED) });
+    games.keep(text, { item, state: this.state });
   }
 
   #opening() {

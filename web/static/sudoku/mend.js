@@ -1,12 +1,12 @@
 // Typing givens into the grid; and, for a broken puzzle, why it is broken and its repair.
 
-import { element, sentence } from "../common.js";
-import { button, digitReader, enable, fill, fillPad, keyHelp } from "./controls.js";
+import { button, element, enable, fill, sentence } from "../common.js";
+import { digitReader, fillPad, keyHelp } from "./controls.js";
 
 const PAUSE_MS = 400;
 const REPAIR_SECONDS = 10;
 
-/** `open` is as in main.js. */
+/** `open` is as in puzzles/main.js. */
 export function mendPanel(board, open) {
   let puzzle, givens, found, pause;
   let earlier = [];
@@ -27,14 +27,14 @@ export function mendPanel(board, open) {
 
   const isEdited = () => givens !== puzzle.givens;
 
-  function replaceBy(changes) {
-    const { text, name, warning } = puzzle;
-    open({ text, name: `${name.replace(/ \(changed\)$/, "")} (changed)`, warning, revision: "change", ...changes });
+  function replaceBy({ text = puzzle.text, typed = false, ...how }) {
+    const name = `${puzzle.item.name.replace(/ \(changed\)$/, "")} (changed)`;
+    open({ ...puzzle.item, text, name, typed }, { revision: "change", ...how });
   }
 
   function takeBack() {
     clearTimeout(pause);
-    if (!isEdited() && earlier.length) open({ ...earlier.at(-1), revision: "undo" });
+    if (!isEdited() && earlier.length) open(earlier.at(-1), { revision: "undo" });
     givens = puzzle.givens;
     render();
   }
@@ -59,7 +59,7 @@ export function mendPanel(board, open) {
       render();
       // The proof that a repair is the smallest may take all its time, so nothing queues behind it.
       const answer = route === "repair" ? puzzle.ask(route, { seconds: REPAIR_SECONDS }) : puzzle.find(route);
-      mine[route] = await answer.catch(({ message }) => ({ message }));
+      mine[route] = await answer.catch(({ message }) => ({ message, hasFailed: true }));
       mine.awaited = null;
       render();
     };
@@ -69,7 +69,7 @@ export function mendPanel(board, open) {
     if (verdict !== "none" && verdict !== "multiple") return;
     await ask("why");
     // A grid that is being typed in has many solutions, and its repair would be slow and unwanted.
-    if (verdict === "none" || !puzzle.typed) await ask("repair");
+    if (verdict === "none" || !puzzle.item.typed) await ask("repair");
   }
 
   function scene() {
@@ -95,6 +95,11 @@ export function mendPanel(board, open) {
   }
 
   function words() {
+    const again = [found.verify, found.why, found.repair].some((each) => each?.hasFailed) && !found.awaited;
+    return [report(), again && button("Try again", investigate)];
+  }
+
+  function report() {
     const { verify, why, repair, awaited, seekRepair } = found;
     if (isEdited() || !verify) return [element("p", { class: "notice busy" }, "Checking…")];
     if (verify.verdict === "unique") return [element("p", { class: "notice good" }, "It has exactly one solution: nothing to repair.")];
@@ -140,10 +145,10 @@ export function mendPanel(board, open) {
 
   return {
     node,
-    reset(next, revision) {
+    reset(next, { revision, original }) {
       clearTimeout(pause);
-      if (revision === "change") earlier.push({ text: puzzle.text, name: puzzle.name, warning: puzzle.warning, typed: puzzle.typed });
-      else earlier = revision === "undo" ? earlier.slice(0, -1) : [];
+      if (revision === "change") earlier.push(puzzle.item);
+      else earlier = revision === "undo" ? earlier.slice(0, -1) : original ? [original] : [];
       [puzzle, givens, found] = [next, next.givens, null];
     },
     show() {

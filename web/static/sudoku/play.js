@@ -1,8 +1,9 @@
 // Playing. The server judges every entry.
 
-import { element, recall, remember, sentence } from "../common.js";
-import { button, digitReader, enable, fill, fillPad, keyHelp } from "./controls.js";
-import { Game } from "./game.js";
+import { button, element, enable, fill, notice, sentence } from "../common.js";
+import { recall, recallHere, remember, rememberHere } from "../store.js";
+import { digitReader, fillPad, keyHelp } from "./controls.js";
+import { Game, games } from "./game.js";
 import { hasPictures } from "./pictures.js";
 import { sceneOf } from "./scene.js";
 
@@ -18,14 +19,14 @@ const LOOKS = {
 
 export function playPanel(board) {
   let puzzle, game, report, hint, isChecking;
-  let [isPencil, wantsPictures] = [false, recall("sudoku.pictures", false) === true];
+  let [isPencil, wantsPictures] = [recallHere("sudoku.pencil", false) === true, recall("sudoku.pictures", false) === true];
   let beforeLastKey;
   const readDigit = digitReader();
   const showsPictures = () => wantsPictures && hasPictures(puzzle);
 
   const actions = {
     pencil() {
-      isPencil = !isPencil;
+      rememberHere("sudoku.pencil", (isPencil = !isPencil));
       render();
     },
     undo: () => change(() => game.undo()),
@@ -49,8 +50,12 @@ export function playPanel(board) {
       element("label", { class: "row" }, pictures, "Pictures for digits"),
       button("Start again", () => change(() => game.restart()), { class: "quiet" }),
     ),
-    keyHelp(["← ↑ ↓ →", "move"], ["M", "pencil"], ["U", "undo"], ["R", "redo"], ["H", "hint"]),
+    keyHelp(["← ↑ ↓ →", "move"], ["Del", "erase"], ["M", "pencil"], ["Shift", "one mark"], ["U", "undo"], ["R", "redo"], ["H", "hint"], ["Esc", "close it"]),
   );
+
+  const catchUp = () => game && change(() => game.reload());
+  games.watch((text) => text === puzzle?.text && catchUp());
+  addEventListener("pageshow", (event) => event.persisted && catchUp());
 
   function switchPictures() {
     remember("sudoku.pictures", (wantsPictures = pictures.checked));
@@ -63,7 +68,7 @@ export function playPanel(board) {
     change(() => (asMark && digit !== null ? game.toggleMark(cell, digit) : game.enter(cell, digit)));
   }
 
-  function change(how) {
+  function change(how = () => {}) {
     how();
     hint = null;
     render();
@@ -76,27 +81,42 @@ export function playPanel(board) {
   async function check() {
     if (isChecking) return;
     isChecking = true;
+    if (report?.failure) report = null;
     while (!isChecked()) {
       const { entries } = game.state;
-      const unknown = ({ message }) => ({ entries: entries.map(([cell]) => ({ cell, status: "unknown", message, cells: [] })) });
+      const unknown = ({ message }) => ({ failure: message, entries: entries.map(([cell]) => ({ cell, status: "unknown", message, cells: [] })) });
       const answer = entries.length ? await puzzle.ask("check", { entries }).catch(unknown) : { entries: [] };
       report = { ...answer, of: JSON.stringify(entries), digits: new Map(entries) };
     }
     isChecking = false;
     render();
+    if (report.solved || report.fault) reveal();
   }
 
   async function askForHint() {
     if (hint?.isAwaited) return;
     if (hint?.step || hint?.place) return followHint();
+    const isFull = game.state.entries.length === puzzle.givens.filter((given) => given === null).length;
     const asked = (hint = { isAwaited: true, message: "Looking for a hint…" });
     render();
+    check();
     const answer = await puzzle.ask("hint", game.state).catch(({ message }) => ({ message }));
     if (hint !== asked) return;
-    hint = answer;
-    const cell = hint.mistake ?? hint.place?.[0] ?? hint.step?.placed[0]?.[0];
+    // Whether a full grid is solved is for the check to say.
+    hint = isFull && answer.mistake === undefined ? null : answer;
+    const cell = answer.mistake ?? answer.place?.[0] ?? answer.step?.placed[0]?.[0];
     if (cell !== undefined && !node.closest("[hidden]")) board.select(cell);
     render();
+    reveal();
+  }
+
+  function reveal() {
+    said.scrollIntoView({ block: "nearest" });
+  }
+
+  function closeHint() {
+    if (said.contains(document.activeElement)) board.focus();
+    change();
   }
 
   function followHint() {
@@ -126,13 +146,22 @@ export function playPanel(board) {
     return { cells, tints: [...tints.filter(([cell]) => !clashing.has(cell)), ...[...clashing].map((cell) => [cell, "alarm"])] };
   }
 
+  /** The step, drawn over the player's own marks. */
+  function hintScene() {
+    const [shown, own] = [sceneOf(puzzle, hint.start, [hint.step], false), scene().cells];
+    const cells = shown.cells.map((each, cell) => (each.value === null && !each.marks.length ? { ...each, marks: own[cell].marks } : each));
+    return { ...shown, cells };
+  }
+
   function words() {
-    const notice = (mood, text) => element("p", { class: `notice ${mood}` }, text);
     if (isChecked() && report.solved) return notice("good solved", "Solved! Every rule holds.");
-    if (hint?.mistake !== undefined) return notice("bad", `First, a mistake: ${hint.message}.`);
     if (hint) {
-      const canFollow = hint.step || hint.place;
-      return [notice(hint.isAwaited ? "busy" : "", hint.message), canFollow && button("Take this step", followHint, { class: "primary" })];
+      const text = hint.mistake === undefined ? notice(hint.isAwaited ? "busy" : "", hint.message) : notice("bad", `First, a mistake: ${hint.message}.`);
+      const follow = (hint.step || hint.place) && button("Take this step", followHint, { class: "primary" });
+      return [text, element("div", { class: "tools" }, follow, button("Close", closeHint, { "aria-label": "Close the hint" }))];
+    }
+    if (isChecked() && report.failure) {
+      return [notice("warn", `The entries could not be checked. ${report.failure}`), element("div", { class: "tools" }, button("Try again", closeHint))];
     }
     const ruling = rulings().find(({ cell }) => cell === board.selected);
     const fault = isChecked() && report.fault && notice("bad", `The grid is full, but ${report.fault}.`);
@@ -144,8 +173,7 @@ export function playPanel(board) {
 
   function render() {
     if (node.closest("[hidden]")) return;
-    const shown = hint?.step ? sceneOf(puzzle, hint.start, [hint.step], false) : scene();
-    board.paint({ ...shown, editable: true, pictures: showsPictures() && !hint?.step });
+    board.paint({ ...(hint?.step ? hintScene() : scene()), editable: true, pictures: showsPictures(), packsMarks: true });
     pencil.setAttribute("aria-pressed", isPencil);
     pad.classList.toggle("pencil", isPencil);
     enable(undo, game.canUndo);
@@ -168,7 +196,7 @@ export function playPanel(board) {
       return Boolean(action);
     }
     if (board.move(event.key)) return true;
-    if (event.key === "Escape") return change(() => {}), true;
+    if (event.key === "Escape") return closeHint(), true;
     const action = { m: "pencil", u: "undo", r: "redo", h: "hint" }[letter];
     if (action) return actions[action](), true;
     const typed = readDigit(event, puzzle, board.selected);

@@ -1,7 +1,8 @@
 // Stepping through the deduction.
 
-import { element, svgElement } from "../common.js";
-import { button, enable, fill, keyHelp } from "./controls.js";
+import { button, element, enable, fill, notice, svgElement } from "../common.js";
+import { recallHere, rememberHere } from "../store.js";
+import { keyHelp } from "./controls.js";
 import { partOfPattern, ring, strike, write } from "./figures.js";
 import { positionAfter, sceneOf } from "./scene.js";
 
@@ -23,7 +24,7 @@ const CAPTIONS = { start: "Start", passBack: "Pass", back: "Back", next: "Next",
 const icon = (viewBox, ...children) => svgElement("svg", { viewBox, "aria-hidden": "true" }, children);
 
 export function stepsPanel(board) {
-  let puzzle, solve, waiting, since, done;
+  let puzzle, solve, hasGuessed, waiting, failure, since, done;
   let withCandidates = false;
 
   const actions = {
@@ -37,7 +38,7 @@ export function stepsPanel(board) {
       go(to, from);
     },
     view: () => setView(!withCandidates),
-    search: () => solve.stop === "stuck" && !waiting && load(true),
+    search: () => solve.stop === "stuck" && !waiting && load(true, solve.steps.length + 1),
   };
   const act = (name) => solve?.start && actions[name]();
   const buttons = Object.fromEntries(
@@ -68,30 +69,46 @@ export function stepsPanel(board) {
       sample("removed", five("changed"), strike([0, 0], 12)),
       sample("pattern", partOfPattern(0, [0, 0], 16), five("mark")),
     ),
-    keyHelp(["← →", "step"], ["↑ ↓", "pass"], ["Home End", ""], ["V", "view"]),
+    keyHelp(["← →", "step"], ["↑ ↓", "pass"], ["Home End", ""], ["V", "view"], ["G", "search"]),
   );
 
   function setView(candidates) {
     withCandidates = candidates;
+    store();
     render();
   }
 
   function go(to, from = to - 1) {
     done = Math.max(0, Math.min(to, solve.steps.length));
     since = Math.max(0, Math.min(from, done - 1));
+    store();
     render();
   }
 
-  async function load(guess) {
-    waiting = guess ? "Searching…" : "Working out the steps…";
-    const hadFocus = ending.contains(document.activeElement);
-    if (hadFocus) buttons.next.focus();
+  function store() {
+    if (solve) rememberHere("sudoku.steps", { text: puzzle.text, hasGuessed, done, since, withCandidates });
+  }
+
+  /** Takes up where this tab left the puzzle. */
+  function resume() {
+    const stored = recallHere("sudoku.steps", null);
+    if (stored?.text !== puzzle.text) return load(false, 0);
+    withCandidates = stored.withCandidates === true;
+    return load(stored.hasGuessed === true, Number(stored.done) || 0, Number(stored.since) || 0);
+  }
+
+  async function load(guess, to, from) {
+    [waiting, failure] = [guess ? "Searching…" : "Working out the steps…", null];
+    if (ending.contains(document.activeElement)) buttons.next.focus();
     render();
-    const failed = (error) => ({ steps: [], ...solve, message: error.message });
-    const known = solve?.steps.length;
-    solve = await puzzle.find("explain", { guess }).catch(failed);
-    waiting = "";
-    go(guess ? known + 1 : 0);
+    try {
+      [solve, hasGuessed] = [await puzzle.find("explain", { guess }), guess];
+      waiting = "";
+      go(to, from);
+    } catch ({ message }) {
+      [waiting, failure] = ["", { message, retry: () => load(guess, to, from) }];
+      render();
+    }
   }
 
   function render() {
@@ -110,12 +127,12 @@ export function stepsPanel(board) {
     const opening = !done && all.length > 0 && element("p", { class: "muted" }, "Each step is the simplest deduction there is. Go on with Next.");
     fill(reason, opening, steps.map(told));
     reason.hidden = !reason.children.length;
-    const mood = solve?.solved ? "good" : "warn";
-    fill(
-      ending,
-      waiting ? element("p", { class: "notice busy" }, waiting) : isLast && element("p", { class: `notice ${mood}` }, solve.message),
-      !waiting && isLast && solve.stop === "stuck" && button("Go on by search", actions.search, { class: "primary" }),
-    );
+    if (waiting) fill(ending, notice("busy", waiting));
+    else if (failure) fill(ending, notice("bad", failure.message), button("Try again", failure.retry));
+    else {
+      const search = solve.stop === "stuck" && button("Go on by search", actions.search, { class: "primary" });
+      fill(ending, isLast && [notice(solve.solved ? "good" : "warn", solve.message), search]);
+    }
   }
 
   function told({ text, technique }) {
@@ -126,10 +143,10 @@ export function stepsPanel(board) {
   return {
     node,
     reset(next) {
-      [puzzle, solve, waiting, since, done] = [next, null, "", 0, 0];
+      [puzzle, solve, waiting, failure, since, done] = [next, null, "", null, 0, 0];
       withCandidates ||= puzzle.allowed.some(Boolean);
     },
-    show: () => (solve || waiting ? render() : load(false)),
+    show: () => (solve || waiting ? render() : resume()),
     key(event) {
       const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
       if (!action || event.ctrlKey || event.metaKey) return false;

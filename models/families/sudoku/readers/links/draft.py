@@ -47,6 +47,7 @@ class Draft:
         self.unread: list[str] = []
         """Drawings that may state a rule."""
         self.unread_text: list[str] = []
+        self.rule_texts: list[str] = []
         self.remarks: list[str] = []
         self.is_latin = True
         self.checkable = True
@@ -167,6 +168,7 @@ class Draft:
             known_solutions=tuple(self.solutions) if self.checkable else (),
             warning=printable("; ".join(filter(None, [warning, *self.remarks]))),
             unread_drawings=printable(drawings),
+            rule_text="\n\n".join(dict.fromkeys(self.rule_texts)),
             text_warning=printable(f"; {text}" if drawings else warning) if text else "",
         )
 
@@ -259,6 +261,7 @@ def note_rule_text(draft: Draft, text: object) -> None:
     """Warn of rule text, which is never interpreted, unless it only names rules that were read."""
     if is_blank(text):
         return
+    draft.rule_texts.append(str(text).strip())
     kinds = draft.kinds()
     for sentence in re.split(r"(?<=[.!])\s|\n", str(text)):
         words = set(re.findall(r"\w[\w-]*|[^\w\s.,:!+*•-]", sentence.lower())) - _FILLER

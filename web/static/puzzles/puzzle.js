@@ -1,6 +1,6 @@
 // One puzzle, and the server's answers about it.
 
-import { api } from "../common.js";
+import { api } from "../server.js";
 
 // To cancel work ends its worker, and a new one is slow to start. So quick work may finish.
 const GRACE_MS = 1500;
@@ -11,15 +11,20 @@ export class Puzzle {
   #queue = Promise.resolve();
   isCurrent = true;
 
-  /** `drawing` is the answer of the route `draw`. */
-  constructor(drawing, { name = "", warning = "", typed = false }) {
-    Object.assign(this, drawing, { name, warning, typed });
+  static routesFor({ family }) {
+    return family ? "puzzles" : "sudoku";
+  }
+
+  /** `drawing` is the answer of the route `draw`, and `item` is as in main.js. */
+  constructor(drawing, item) {
+    Object.assign(this, drawing, { item: { warning: "", ...item, text: drawing.text } });
   }
 
   /** At once. After `close` it never settles, so nothing stale is shown. */
   ask(route, more = {}, signal = null) {
     const signals = [this.#leaving.signal, signal].filter(Boolean);
-    const asked = api(`sudoku/${route}`, { text: this.text, ...more }, { signal: AbortSignal.any(signals) });
+    const question = { text: this.text, family: this.item.family, ...more };
+    const asked = api(`${Puzzle.routesFor(this.item)}/${route}`, question, { signal: AbortSignal.any(signals) });
     return new Promise((resolve, reject) =>
       asked.then(
         (answer) => this.isCurrent && resolve(answer),

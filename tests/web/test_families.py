@@ -3,6 +3,7 @@
 import base64
 import json
 import subprocess
+from contextlib import suppress
 from urllib.parse import quote, unquote
 
 import pytest
@@ -57,16 +58,12 @@ def test_nothing_that_is_sent_is_run_or_given_to_a_program(tmp_path, monkeypatch
     monkeypatch.setattr(subprocess.Popen, "__init__", lambda *_, **__: pytest.fail("a program"))
     texts = [f"{code}:model", "model.py:model", code.read_text(), str(book), "book.txt", "-"]
     texts += ["easy", "kakuro", "classics", XCSP3]
-    texts += [
-        'include "alldifferent.mzn";\nint: n = 3;\narray[1..n] of var 1..n: x;\nsolve satisfy;'
-    ]
+    texts += ['include "alldifferent.mzn";\narray[1..3] of var 1..3: x;\nsolve satisfy;']
     for text in texts:
         for family in None, "problems", "kakuro":
             for name in "text", "model.py", "model.py:model", "model.mzn", "model.xml", str(book):
-                try:
+                with suppress(InputError):
                     assert all("invalid" in row for row in rows(text.encode(), name, family))
-                except InputError:
-                    pass
             with pytest.raises(InputError):
                 findings.verdict(text, family, 1)
             with pytest.raises(InputError):
@@ -92,9 +89,9 @@ def test_pencil_puzzles_are_drawn_solved_and_raced(starting_with):
     says(page, "#solution", "exactly one solution")
     says(page, "#rules", "Slitherlink")
     expect(page.locator("#board")).to_be_hidden()
-    assert 'stroke-width="9"' not in picture(page)
+    assert 'stroke-width="6"' not in picture(page)
     press(page, "Solution")
-    assert 'stroke-width="9"' in picture(page)  # the loop
+    assert 'stroke-width="6"' in picture(page)  # the loop
 
     press(page, "Next puzzle")
     says(page, "#verdict", "Several solutions")

@@ -1,6 +1,6 @@
 """The routes `/api/puzzles/…`: a puzzle of any family, drawn and solved. They keep no state.
 
-Other packages may use `texts` and `findings`.
+Other packages may use `findings`, `texts`.
 """
 
 from __future__ import annotations

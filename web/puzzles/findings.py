@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from ...models import Picture
+from ...models import Game, Picture
 from ...models.core.registry import title_of
 from ...models.formats.svg import render_svg
 from ...solvers import Stop
@@ -46,6 +46,7 @@ def verdict(text: str, family: str | None, seconds: float) -> dict[str, Any]:
     shown = zip(solutions, pictures, strict=True)
     return answer_json(answer) | {
         "cost": answer.cost,
+        "measure": "score with perfect play" if isinstance(puzzle, Game) else "best cost",
         "solutions": [{"text": puzzle.format(each), "svg": _svg(drawn)} for each, drawn in shown],
     }
 

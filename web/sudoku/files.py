@@ -14,7 +14,6 @@ from ...models import BaseSudoku, Entry, InputError
 from ...models.core.registry import owner_of
 from ...models.families.sudoku.writers.formats import ENDINGS, FORMATS, Format
 from ...models.families.sudoku.writers.write import write
-from ...models.formats.readers import document_of
 from ...workshop.sudoku_inputs import as_sudoku
 from ..puzzles import texts as any_family
 from ..wording import for_the_page
@@ -39,7 +38,7 @@ class Upload:
 def rows_in(upload: Upload, start: int) -> dict[str, Any]:
     entries = upload.entries()
     some = entries[start : start + _ROWS_AT_ONCE]
-    written = document_of(upload.data, upload.name, {}).text if len(entries) == 1 else ""
+    written = upload.data.decode(errors="replace") if len(entries) == 1 else ""
     rows = [_row(each if upload.has_any_family else as_sudoku(each), written) for each in some]
     return {"total": len(entries), "start": start, "rows": rows}
 

@@ -28,6 +28,7 @@ export function facts(reopen) {
   const setter = element("div", { class: "stack" }, element("h3", {}, "In the setter’s words, which are not checked"), ruleText);
   const counted = element("p", { id: "counted", role: "status" });
   const counter = button("", () => (counting ? counting.abort() : count()));
+  const printer = button("Print", () => printSheet().catch(({ message }) => tellCount(message, "bad")));
   const badge = (look, text) => Object.assign(verdict, { className: `badge ${look}`, textContent: text });
   const note = (...children) => notes.append(notice("warn", children));
 
@@ -72,7 +73,7 @@ export function facts(reopen) {
     if (item.warning) note(`Warning: ${item.warning}.`);
     const unknown = puzzle.unknown_rules;
     fill(rules, puzzle.rules.map((rule) => element("li", {}, rule)));
-    ruled.hidden = !puzzle.rules.length;
+    [ruled.hidden, printer.hidden] = [!puzzle.rules.length, puzzle.svg === null];
     tellCount("");
     badge("busy", "Checking…");
     const found = await puzzle.find("verify").catch(({ message, isPassing }) => ({ verdict: "unknown", message, isPassing }));
@@ -100,7 +101,7 @@ export function facts(reopen) {
       element("div", { class: "tools" },
         copyButton("Copy", () => portable(puzzle.item)),
         button("Save", saveText),
-        button("Print", () => printSheet().catch(({ message }) => tellCount(message, "bad")))),
+        printer),
       counted,
     ),
   };

@@ -20,14 +20,14 @@ export function recentDialog(screen, resumeFile) {
     element("div", { class: "stack" }, element("div", { class: "row spread" }, element("h2", {}, "Recent"), button("Close", () => node.close())), lists),
   );
 
-  function line({ time }, name, detail, open) {
+  function line({ time }, name, details, open) {
     const when = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    const face = [element("b", {}, String(name)), element("small", {}, [detail, when].filter(Boolean).join(" · "))];
+    const face = [element("b", {}, String(name)), element("small", {}, [when, details].flat().filter(Boolean).join(" · ").slice(0, 120))];
     return button(face, () => (node.close(), open()));
   }
 
   const itemOf = ({ id, item }) => ({ name: "A puzzle", ...item, text: id });
-  const puzzleLine = (kept, detail, how) => line(kept, itemOf(kept).name, detail, () => screen.open(itemOf(kept), how));
+  const puzzleLine = (kept, detail, how) => line(kept, itemOf(kept).name, [detail, kept.id], () => screen.open(itemOf(kept), how));
   const gameLine = (kept) => puzzleLine(kept, `${plural(kept.state?.entries?.length ?? 0, "cell")} filled`, { panel: "play" });
 
   function fileLine(kept) {
@@ -41,7 +41,7 @@ export function recentDialog(screen, resumeFile) {
     const groups = [
       ["Games", games.list().map(gameLine)],
       ["Files", files.list().map(fileLine)],
-      ["Puzzles", puzzles.list().filter(({ id }) => !games.get(id)).map((kept) => puzzleLine(kept, kept.item?.family))],
+      ["Puzzles", puzzles.list().filter(({ id }) => !games.get(id)).map((kept) => puzzleLine(kept))],
     ].filter(([, lines]) => lines.length);
     fill(lists,
       groups.map(([title, lines]) => element("section", { "aria-label": title }, element("h3", {}, title), lines)),

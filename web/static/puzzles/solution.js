@@ -32,9 +32,9 @@ export function solutionView() {
     );
   }
 
-  function words({ verdict, message, cost, solutions = [] }, isDrawn) {
+  function words({ verdict, message, cost, measure, solutions = [] }, isDrawn) {
     if (verdict === "unique") return notice("good", "It has exactly one solution.");
-    if (verdict === "optimal") return notice("good", `The best cost is ${cost}, and that is proved.`);
+    if (verdict === "optimal") return notice("good", `Its ${measure} is ${cost}, and that is proved.`);
     if (solutions.length > 1) return notice("warn differences", isDrawn && "The cells where they differ are framed. ", sentence(message));
     return notice(verdict === "none" ? "bad" : "warn", sentence(message) || "A solution was found.");
   }

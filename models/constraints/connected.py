@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress, count
 from typing import Any
 
 from ..core.constraint_builder import ConstraintBuilder
@@ -39,35 +40,46 @@ class Connected(LazyGlobal):
         named = vertices if isinstance(vertices, Mapping) else dict(enumerate(vertices))
         number = {name: index for index, name in enumerate(named)}
         try:
-            numbered = [(number[u], number[v], on[0] if on else None) for u, v, *on in edges]
+            numbered = [(number[e[0]], number[e[1]], e[2] if len(e) > 2 else None) for e in edges]
         except KeyError as error:
             raise ValueError(f"Connected {label!r} has an edge to no vertex: {error}") from None
         vars(self).update(vertices=tuple(named.values()), edges=tuple(numbered), label=label)
 
     @property
     def scope(self) -> Sequence[int]:
-        return [x.variable for x in (*self.vertices, *(on for _, _, on in self.edges)) if x]
+        return [x.variable for x in (*self.vertices, *self._switches) if x]
 
     @cached_property
     def neighbours(self) -> list[list[tuple[int, Switch]]]:
         """For each vertex, the far end and the switch of each of its edges."""
-        neighbours: list[list[tuple[int, Switch]]] = [[] for _ in self.vertices]
+        return [[(far, self._switches[n]) for far, n in ways] for ways in self._ways]
+
+    @cached_property
+    def _switches(self) -> list[Switch]:
+        return [None, *[on for _, _, on in self.edges if on]]
+
+    @cached_property
+    def _ways(self) -> list[list[tuple[int, int]]]:
+        """As `neighbours`, with each switch as its index in `_switches`."""
+        ways: list[list[tuple[int, int]]] = [[] for _ in self.vertices]
+        numbers = count(1)
         for u, v, on in self.edges:
-            neighbours[u].append((v, on))
-            neighbours[v].append((u, on))
-        return neighbours
+            number = next(numbers) if on else 0
+            ways[u].append((v, number))
+            ways[v].append((u, number))
+        return ways
 
     def holds(self, values: Sequence[int]) -> bool:
-        return len(self._pieces(lambda literal: literal.holds(values))) <= 1
+        return len(self._pieces(_holding(values))) <= 1
 
     def may_hold(self, domains: Sequence[Domain]) -> bool:
         sure = {v for v, on in enumerate(self.vertices) if not (on and (~on).may_hold(domains))}
-        pieces = self._pieces(lambda literal: literal.may_hold(domains))
+        pieces = self._pieces(lambda switches: [not x or x.may_hold(domains) for x in switches])
         return sum(not sure.isdisjoint(piece) for piece in pieces) <= 1
 
     def cuts(self, values: Sequence[int], domains: Sequence[Domain]) -> Iterator[list[Literal]]:
         """If a vertex inside a piece and one outside are on, some way out of the piece is open."""
-        pieces = self._pieces(lambda literal: literal.holds(values))
+        pieces = sorted(self._pieces(_holding(values)), key=len)
 
         def some(vertices: list[int]) -> list[Switch]:
             switches = [self.vertices[v] for v in vertices]
@@ -76,28 +88,32 @@ class Connected(LazyGlobal):
                 return [None] * _CUTS
             return [switches[len(switches) * n // _CUTS] for n in range(_CUTS)]
 
-        for piece in pieces if len(pieces) > 1 else ():
+        # The largest piece stands for the outside. Its own cut would be long, and say little.
+        outside = some(pieces.pop()) if len(pieces) > 1 else []
+        for piece in pieces if outside else ():
             inside = set(piece)
             # Each way out is shut by its edge or by its far end, and opens only if that does.
             shut = [
-                edge if edge and not edge.holds(values) else self.vertices[far]
+                edge
+                if (edge := self._switches[n]) and not edge.holds(values)
+                else self.vertices[far]
                 for vertex in piece
-                for far, edge in self.neighbours[vertex]
+                for far, n in self._ways[vertex]
                 if far not in inside
             ]
-            outside = [v for other in pieces if other is not piece for v in other]
-            for ends in dict.fromkeys(zip(some(piece), some(outside), strict=True)):
+            for ends in dict.fromkeys(zip(some(piece), outside, strict=True)):
                 yield [*(~on for on in ends if on), *filter(None, shut)]
 
-    def _pieces(self, is_on: Callable[[Literal], bool]) -> list[list[int]]:
-        left = {v for v, on in enumerate(self.vertices) if not on or is_on(on)}
+    def _pieces(self, are_on: Callable[[Sequence[Switch]], list[bool]]) -> list[list[int]]:
+        left, is_open = are_on(self.vertices), are_on(self._switches)
         pieces: list[list[int]] = []
-        while left:
-            pieces.append(piece := [left.pop()])
+        for start in compress(range(len(left)), left):
+            left[start] = False
+            pieces.append(piece := [start])
             for vertex in piece:
-                for far, on in self.neighbours[vertex]:
-                    if far in left and (not on or is_on(on)):
-                        left.remove(far)
+                for far, switch in self._ways[vertex]:
+                    if left[far] and is_open[switch]:
+                        left[far] = False
                         piece.append(far)
         return pieces
 
@@ -133,3 +149,7 @@ class Connected(LazyGlobal):
             roots.append(builder.all_of([switch, ~earlier]))
             earlier = builder.any_of([earlier, switch])
         return roots
+
+
+def _holding(values: Sequence[int]) -> Callable[[Sequence[Switch]], list[bool]]:
+    return lambda switches: [not x or (values[x[0]] == x[1]) == x[2] for x in switches]

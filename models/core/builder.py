@@ -22,4 +22,5 @@ class ModelBuilder(ConstraintBuilder):
 
     def build(self, decisions: int | None = None) -> Model:
         """The Model whose solutions are the first `decisions` variables; by default, all."""
+        self._flush()
         return Model(self.domains, self.constraints, decisions=decisions, objective=self.objective)

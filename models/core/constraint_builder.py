@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import combinations
 from math import comb
 from operator import invert
 
+from ..constraints.clause_array import ClauseArray, Pattern, clauses_on
 from .constraints import (
     AllDifferent,
     Clause,
@@ -20,7 +23,7 @@ from .constraints import (
 )
 from .domains import as_domain
 
-_MOST_CLAUSES = 24
+_MOST_CLAUSES, _MOST_IN_ARRAYS = 24, 100
 """A count that takes no more clauses than this is written as clauses, with no sum."""
 
 
@@ -30,11 +33,15 @@ class ConstraintBuilder:
     The variables that its methods add on their own are determined by their arguments.
     """
 
+    _makes_arrays = False
+    """Whether clauses of one pattern wait, until `_flush`, to be added as a ClauseArray."""
+
     def __init__(self, domains: Iterable[Iterable[int]] = ()) -> None:
         self.domains: list[Domain] = list(map(as_domain, domains))
         self.constraints: list[Constraint | Global] = []
         self.label = ""
         """The label of the constraints that its methods make, unless they are given one."""
+        self._rows: dict[tuple[Pattern, str], list[Sequence[Literal]]] = defaultdict(list)
         self._constants: dict[int, int] = {}
         self._indicators: dict[Literal, int] = {}
 
@@ -49,7 +56,7 @@ class ConstraintBuilder:
     def boolean(self) -> Literal:
         """The literal that a new 0-1 variable is 1."""
         self.domains.append((0, 1))
-        return Literal(len(self.domains) - 1, 1)
+        return tuple.__new__(Literal, (len(self.domains) - 1, 1, True))
 
     def booleans(self, count: int) -> list[Literal]:
         return [self.boolean() for _ in range(count)]
@@ -70,13 +77,30 @@ class ConstraintBuilder:
 
     def clause(self, *literals: Literal, label: str = "") -> None:
         """At least one of the literals holds."""
-        self.constraints.append(Clause(literals, label=label or self.label))
+        if self._makes_arrays and len(literals) > 1:
+            self._rows[_implication(0, len(literals)), label or self.label].append(literals)
+        else:
+            self.constraints.append(Clause(literals, label=label or self.label))
 
     def implies(self, conditions: Iterable[Literal], *literals: Literal, label: str = "") -> None:
         """If all the conditions hold, at least one of the literals does."""
-        self.constraints.append(
-            Clause((*map(invert, conditions), *literals), label=label or self.label)
-        )
+        if self._makes_arrays:
+            row = *conditions, *literals
+            self._clauses(_implication(len(row) - len(literals), len(row)), row, label)
+        else:
+            row = *map(invert, conditions), *literals
+            self.constraints.append(Clause(row, label=label or self.label))
+
+    def _clauses(self, pattern: Pattern, row: Sequence[Literal], label: str = "") -> None:
+        if self._makes_arrays and len(row) > 1:  # a given stays a Clause, for backends to see
+            self._rows[pattern, label or self.label].append(row)
+        else:
+            self.constraints += clauses_on(row, pattern, label or self.label)
+
+    def _flush(self) -> None:
+        for (pattern, label), rows in self._rows.items():
+            self.add(*[ClauseArray(pattern, tuple(rows), label=label)] * bool(pattern and rows))
+        self._rows.clear()
 
     def linear(
         self,
@@ -112,13 +136,10 @@ class ConstraintBuilder:
         if max(low, 0) > min(high, size):
             return self.implies(only_if, label=label)
         low, high = max(low, 0), min(high, size)
-        most = max(_MOST_CLAUSES, size + 1)
+        most = max(_MOST_IN_ARRAYS if self._makes_arrays else _MOST_CLAUSES, size + 1)
         if comb(size, high + 1) + comb(size, size - low + 1) <= most:
-            for group in combinations(literals, high + 1):
-                self.implies([*only_if, *group], label=label)
-            for group in combinations(literals, size - low + 1):
-                self.implies(only_if, *group, label=label)
-            return None
+            pattern = _counting(len(only_if), size, low, high)
+            return self._clauses(pattern, (*only_if, *literals), label)
         terms: list[tuple[int, int]] = []
         for literal in literals:
             if self._is_one(~literal):
@@ -156,9 +177,7 @@ class ConstraintBuilder:
         if len(listed) == 1:
             return listed[0]
         holds = self.boolean()
-        self.implies([holds], *listed)
-        for literal in listed:
-            self.implies([literal], holds)
+        self._clauses(_disjunction(len(listed)), (holds, *listed))
         return holds
 
     def all_of(self, literals: Iterable[Literal]) -> Literal:
@@ -204,3 +223,23 @@ class ConstraintBuilder:
         self.linear(terms, at_least=bound, only_if=[holds])
         self.linear(terms, at_most=bound - 1, only_if=[~holds])
         return holds
+
+
+@lru_cache(maxsize=256)
+def _implication(conditions: int, size: int) -> Pattern:
+    return (tuple(-n if n <= conditions else n for n in range(1, size + 1)),)
+
+
+@lru_cache(maxsize=64)
+def _disjunction(size: int) -> Pattern:
+    """The first literal holds just when one of the `size` others does."""
+    others = range(2, size + 2)
+    return (-1, *others), *((-n, 1) for n in others)
+
+
+@lru_cache(maxsize=256)
+def _counting(conditions: int, size: int, low: int, high: int) -> Pattern:
+    """If the conditions hold, from `low` to `high` of the `size` literals after them do."""
+    unless, counted = range(-1, -conditions - 1, -1), range(conditions + 1, conditions + size + 1)
+    too_many = combinations([-n for n in counted], high + 1)
+    return tuple((*unless, *group) for group in [*too_many, *combinations(counted, size - low + 1)])

@@ -145,7 +145,8 @@ class Clause:
     label: str = ""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "literals", tuple(self.literals))
+        if type(self.literals) is not tuple:
+            object.__setattr__(self, "literals", tuple(self.literals))
 
     @property
     def scope(self) -> Sequence[int]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ..constraints.clause_array import ClauseArray
 from .constraint_builder import ConstraintBuilder
 from .constraints import Constraint, Domain, Global, Objective
 from .domains import as_domains
@@ -83,6 +84,7 @@ class Model(ModelPuzzle):
         if all(isinstance(each, keep) for each in self.globals):
             return self
         builder, waiting = ConstraintBuilder(self.domains), list(reversed(self.globals))
+        builder._makes_arrays = ClauseArray in keep
         base, kept = list(self.constraints), list[Global]()
         if not all(self.domains):
             waiting = []  # there is no solution, and decompositions need the ends of domains
@@ -92,6 +94,7 @@ class Model(ModelPuzzle):
                 continue
             builder.label = constraint.label
             constraint.decompose(builder)
+            builder._flush()
             for part in builder.constraints:
                 if isinstance(part, Constraint):
                     base.append(part)
@@ -103,6 +106,10 @@ class Model(ModelPuzzle):
         vars(model)["_source"] = self
         return model
 
+    def _without_arrays(self) -> Model:
+        """For a search that takes every global whole, but prunes clause by clause."""
+        return self.decomposed(tuple({type(each) for each in self.globals} - {ClauseArray}))
+
     def fault(self, solution: Sequence[int]) -> str | None:
         if source := vars(self).get("_source"):
             return source.fault(solution)
@@ -112,7 +119,7 @@ class Model(ModelPuzzle):
             if value not in self.domains[variable]:
                 return f"{self.variable_name(variable)} cannot be {value}"
         open_constraints: list[Constraint | Global] = []
-        for constraint in (*self.constraints, *self.globals):
+        for constraint in (*(model := self._without_arrays()).constraints, *model.globals):
             if max(constraint.scope, default=-1) >= self.decisions:
                 open_constraints.append(constraint)
             elif not constraint.holds(solution):

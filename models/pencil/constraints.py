@@ -10,11 +10,15 @@ from ..core.builder import ModelBuilder
 from ..core.constraints import AllDifferent, Literal
 from .grid import Edge, Grid
 
+_NOT_BOTH = ((-1, -2),)
+_EXCLUSIVE_OR = (1, 2, -3), (-1, 2, 3), (-1, -2, -3), (1, -2, 3)
 _MOST_PATHS = 200_000
 """An area's paths from its root are spelled out, unless its size times its reach is more."""
 
 
 class GridBuilder(ModelBuilder):
+    _makes_arrays = True
+
     def __init__(self, grid: Grid) -> None:
         super().__init__()
         self.grid = grid
@@ -32,12 +36,13 @@ class GridBuilder(ModelBuilder):
 
     def marks(self, never: Collection[int] = ()) -> list[Literal]:
         """For each cell, whether it is shaded or marked."""
-        return [Literal(self.variable([0] if c in never else [0, 1]), 1) for c in self.grid.cells]
+        return [
+            Literal(self.variable([0]), 1) if c in never else self.boolean()
+            for c in self.grid.cells
+        ]
 
     def apart(self, pairs: Iterable[Edge], marked: Sequence[Literal]) -> None:
-        unmarked = [~each for each in marked]
-        for one, other in pairs:
-            self.clause(unmarked[one], unmarked[other])
+        self._rows[_NOT_BOTH, self.label] += [(marked[one], marked[other]) for one, other in pairs]
 
     def connected(self, cells: Iterable[Literal], label: str) -> None:
         """The cells whose literals hold are one area."""
@@ -51,15 +56,13 @@ class GridBuilder(ModelBuilder):
         self.connected(white, "the white area")
         # Redundant, but saves most cuts. With four cells or more, no white cell is the only one.
         for neighbours in self.grid.neighbours if len(shaded) > 3 else ():
-            self.clause(*(white[cell] for cell in neighbours))
+            self.clause(*[white[cell] for cell in neighbours])
         return shaded
 
     def differ(self, one: Literal, other: Literal, result: Literal | None = None) -> Literal:
         """A literal that holds just when exactly one of the two does."""
         result = result or self.boolean()
-        for a, b in (one, other), (~one, ~other):
-            self.clause(a, b, ~result)
-            self.clause(~a, b, result)
+        self._clauses(_EXCLUSIVE_OR, (one, other, result))
         return result
 
     def loop(self) -> list[Literal]:

@@ -50,7 +50,7 @@ class Backtrack(Solver):
             return Bounding(self, puzzle)
         if isinstance(puzzle, PathPuzzle):
             return DepthFirst(puzzle)
-        model, mrv = puzzle.full_model(), self.order == "mrv"
+        model, mrv = puzzle.full_model()._without_arrays(), self.order == "mrv"
         if model.objective:
             return _BranchAndBound(self, puzzle, mrv)
         is_wide = any(isinstance(domain, range) for domain in model.domains)

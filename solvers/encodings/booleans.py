@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import chain, compress, count
+from operator import not_
 
 from ...models import Literal, Solution
 from ..outcome import Stop
@@ -34,6 +35,12 @@ class Booleans:
         """For each variable, the Boolean of each of its values."""
         self.count = next(numbers) - 1
         self.bits = bits or {}
+        self._columns: dict[int, tuple[list[int], list[int]]] = {}
+
+    def renumber(self, numbers: Sequence[int]) -> None:
+        self._columns.clear()
+        for values in self.values:
+            values.update({value: numbers[boolean] for value, boolean in values.items()})
 
     def new(self) -> int:
         self.count += 1
@@ -67,12 +74,13 @@ class Booleans:
 
     def decode(self, holds: Sequence[int], decisions: int) -> Solution:
         """The solution in an engine's assignment, where `holds[n - 1] > 0` if n is true."""
-        solution = [
-            value
-            for values in self.values[:decisions]
-            for value, boolean in values.items()
-            if (holds[boolean - 1] > 0 if boolean > 0 else holds[-boolean - 1] <= 0)
-        ]
+        if decisions not in self._columns:
+            some = self.values[:decisions]
+            self._columns[decisions] = [*chain(*some)], [*chain(*map(dict.values, some))]
+        values, booleans = self._columns[decisions]
+        truth = [False, *[each > 0 for each in holds]]
+        truth += map(not_, truth[:0:-1])  # so that a negation is an index too
+        solution = list(compress(values, map(truth.__getitem__, booleans)))
         for variable, bits in self.bits.items():
             for k, bit in enumerate(bits if variable < decisions else ()):
                 one = self.of(Literal(bit, 1))

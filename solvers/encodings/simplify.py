@@ -79,9 +79,11 @@ def leave_out_givens(model: Model, propagate: Propagate = "false") -> Reduced:
     """
     givens, constraints = split_givens(model)
     _, houses, others = split_houses(model.domains, constraints)
-    propagator = _propagator_for(model.domains, houses)
     if propagate == "auto":
         note_choice("propagate", propagate := "true" if len(model.domains) >= _LARGE else "false")
+    if not houses and all(domains := restrict(model.domains, givens)):
+        return Reduced(domains, [], others)
+    propagator = _propagator_for(model.domains, houses)
     try:
         masks, houses = propagator.clear_givens(givens)
         if propagate == "true":

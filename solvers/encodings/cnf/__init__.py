@@ -18,6 +18,7 @@ from random import Random
 from typing import Any
 
 from ....models import Clause, LazyGlobal, Linear, Model, Regular, Table
+from ....models.constraints.clause_array import ClauseArray
 from ....models.core.constraints import span
 from ..binary import FEW_VALUES, Binary, in_binary, tightened
 from ..booleans import TRUE, Booleans
@@ -52,7 +53,7 @@ def to_cnf(
     With `lazy`, the caller must enforce `Cnf.lazy`. With `determined`, the Model's variables
     fix every Boolean, so that a model counter's count is of their assignments.
     """
-    keep = () if determined else (Regular, LazyGlobal) if lazy else (Regular,)
+    keep = () if determined else (Regular, ClauseArray, *[LazyGlobal] * lazy)
     binary = _fitted(model.decomposed(keep), simplify)
     if simplify:
         rules = leave_out_givens(with_implied_sums(binary.model), propagate)
@@ -65,6 +66,7 @@ def _fitted(model: Model, simplify: bool) -> Binary:
     """The Model with enough of its variables in binary to be of a fair size."""
     if max(map(len, model.domains), default=0) <= FEW_VALUES:
         return Binary(model, {})
+    model = model._without_arrays()  # a Clause can name a variable that is in binary
     model = tightened(model) if simplify else model
     if (size := _size((binary := in_binary(model)).model)) > MOST_CLAUSES / 2:
         size = _size((binary := in_binary(model, eager=True)).model)
@@ -163,6 +165,8 @@ class Cnf(Formula):
             if isinstance(constraint, Regular):
                 automaton = constraint.transitions, constraint.start, constraint.accepting
                 self.copy_on(encode_regular, constraint.variables, *automaton)
+            elif isinstance(constraint, ClauseArray):
+                self._clause_array(constraint)
 
     @cached_property
     def sums(self) -> Sums:
@@ -174,7 +178,7 @@ class Cnf(Formula):
             return []
         values = self.booleans.decode(assignment, len(self._domains))
         cuts = (cut for each in self.lazy for cut in each.cuts(values, self._domains))
-        return [sorted({-TRUE, *map(self.booleans.of, cut)}) for cut in cuts]
+        return [sorted({-TRUE, *self.booleans.of_each(cut)}) for cut in cuts]
 
     def shuffle(self, seed: int) -> None:
         """Renumber the Booleans, and reorder the clauses and their literals."""
@@ -191,8 +195,15 @@ class Cnf(Formula):
 
         self.clauses[:], self.at_most_ones = shuffled(self.clauses), shuffled(self.at_most_ones)
         vars(self).pop("sums", None)  # it remembers the old numbers
-        for values in self.booleans.values:
-            values.update({value: numbers[boolean] for value, boolean in values.items()})
+        self.booleans.renumber(numbers)
+
+    def _clause_array(self, array: ClauseArray) -> None:
+        booleans = self.booleans.of_each(list(chain.from_iterable(array.rows)))
+        negated, width = list(map(neg, booleans)), len(array.rows[0])
+        columns = {n + 1: booleans[n::width] for n in range(width)}
+        columns |= {-n - 1: negated[n::width] for n in range(width)}
+        for clause in array.pattern:
+            self.clauses += zip(*[columns[n] for n in clause], strict=True) if clause else [[-TRUE]]
 
     def _at_most_one(self, groups: list[list[int]], amo: str) -> None:
         if amo in ("native", "pairwise") and max(map(len, groups), default=0) > _LONG_GROUP:

@@ -14,13 +14,14 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
 
-from ....models import Linear
-from ..booleans import TRUE
+from ....models import Linear, Literal
+from ..booleans import TRUE, Booleans
 from .adders import Adders, BinaryTotal
-from .templates import Formula
+from .templates import Draft, Formula
 from .totals import OrderTotal, Values, of_combinations, of_two, of_variable, require
 
 _MOST_COMBINATIONS, _MOST_COMBINED_VALUES = 600, 64
+_MOST_COUNTED = 40
 _FEW_CLAUSES, _MOST_CLAUSES = 2000, 150_000
 
 Shape = tuple[int, int, int]
@@ -68,6 +69,20 @@ class Sums:
         self._common: dict[Values, list[dict[int, int]]] = {}
 
     def encode(self, linear: Linear) -> None:
+        values, variables = self._booleans.values, [x for _, x in linear.terms]
+        # Such a sum shares no Booleans of its own with another, so it is one template.
+        if len(variables) <= _MOST_COUNTED and all(
+            len(values[x]) == 2 and not self._houses_of[x] for x in variables
+        ):
+            inputs = [values[x][max(values[x])] for x in variables]
+            inputs += self._booleans.of_each(linear.only_if)
+            terms = tuple([(weight, *values[x]) for weight, x in linear.terms])
+            bounds = linear.at_least, linear.at_most
+            self._formula.copy(_count, inputs, terms, *bounds, self._determined)
+        else:
+            self._encode(linear)
+
+    def _encode(self, linear: Linear) -> None:
         unless = [-self._booleans.of(literal) for literal in linear.only_if]
         if TRUE in unless or not all(self._booleans.values[x] for _, x in linear.terms):
             return  # an empty domain has its own empty clause
@@ -226,6 +241,27 @@ class Sums:
             peers = sorted(set.intersection(*seen).difference(variables))
             self._common[variables] = [self._booleans.values[peer] for peer in peers]
         return self._common[variables]
+
+
+def _count(
+    draft: Draft,
+    inputs: list[int],
+    terms: Sequence[tuple[int, int, int]],
+    at_least: int | None,
+    at_most: int | None,
+    determined: bool,
+) -> None:
+    """A sum of terms (weight, value if false, value if true). The other inputs are conditions."""
+    formula = Formula(Booleans([(0, 1)] * len(inputs), compact=True))
+    for x, (_, low, high) in enumerate(terms):
+        formula.booleans.values[x] = {low: -inputs[x], high: inputs[x]}
+    weighted = [(term[0], x) for x, term in enumerate(terms)]
+    conditions = [Literal(x, 1) for x in range(len(terms), len(inputs))]
+    linear = Linear(weighted, at_least=at_least, at_most=at_most, only_if=conditions)
+    Sums(formula, [], determined)._encode(linear)
+    draft.count = formula.booleans.count
+    for clause in formula.clauses:
+        draft.add(list(clause))
 
 
 @lru_cache(maxsize=512)

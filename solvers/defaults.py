@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
+from functools import cache
 
 from ..models import Minimisation, Puzzle
 from ..models.core.puzzle import LargeModel
@@ -37,6 +38,17 @@ def favourite(puzzle: Puzzle | None) -> str:
     return _preferred(puzzle)[0]
 
 
+def first_tries(puzzle: Puzzle) -> list[str]:
+    """The solvers that `auto` would try before the favourite, the best first."""
+    return _first_tries(*_traits(puzzle))
+
+
+@cache
+def _first_tries(family: View | str, view: View | str) -> list[str]:
+    backends = BUILT_IN.items() if view is View.MODEL else ()
+    return [f"{name}:{b.tried[family]}".rstrip(":") for name, b in backends if family in b.tried]
+
+
 def witness_for(puzzle: Puzzle | None, suspects: Collection[str]) -> str:
     """A backend that should find the solution that one of the `suspects` missed."""
     choices = _preferred(puzzle)[:2]
@@ -55,9 +67,14 @@ def specialist(puzzle: Puzzle) -> str | None:
 
 
 def _preferred(puzzle: Puzzle | None) -> list[str]:
+    return _ranked(*_traits(puzzle))
+
+
+@cache
+def _ranked(*traits: View | str) -> list[str]:
     ranked = [
         (level, backend.preferred[trait], name)
-        for level, trait in enumerate(_traits(puzzle))
+        for level, trait in enumerate(traits)
         for name, backend in BUILT_IN.items()
         if trait in backend.preferred
     ]

@@ -104,6 +104,10 @@ class Solver(ABC):
     def _precompile(self) -> None:  # noqa: B027
         """Fill any cache on disk, so that no worker has to under its limits."""
 
+    def _is_ready(self) -> bool:
+        """Whether it can start without waiting for a compiler."""
+        return True
+
     def _warm_cache(self, puzzles: Iterable[Puzzle]) -> None:  # noqa: B027
         """Put on disk the tables that these puzzles need. Some may be puzzles that it refuses."""
 

@@ -52,11 +52,18 @@ class Backend(NamedTuple):
     """Whether a comparison lists it after the other backends."""
     if_takes_all: Sequence[str] = ()
     """The families where it joins such a comparison, if it refuses none of the puzzles."""
+    tried: Mapping[View | str, str] = {}
+    """Where `auto` tries it before the first choice, and with which setting, if any."""
 
 
 MODEL, LARGE, FINITE_PATH, SHORTEST_PATH, GAME, OBJECTIVE = View
 _MODELS = MODEL, LARGE, FINITE_PATH
 _ENCODED = *_MODELS, SHORTEST_PATH, OBJECTIVE
+_PROPAGATED: dict[View | str, str] = {
+    **dict.fromkeys(["sudoku", "variant"], "conflicts=30000"),
+    **dict.fromkeys(["kakuro", "kenken", "futoshiki", "samurai", "suguru"], "conflicts=3000"),
+}
+"""Measured with tests/benchmarks/peers.py --beside. Elsewhere, learning clauses pays at once."""
 
 BUILT_IN = {
     "deduction": Backend(
@@ -75,13 +82,14 @@ BUILT_IN = {
     "colouring": Backend(
         "colouring:Colouring", [MODEL, "colouring"], {"greedy=DSATUR": "colouring"}, last=True
     ),
-    "fast": Backend("fast:Fast", if_takes_all=["sudoku"]),
+    "fast": Backend("fast:Fast", if_takes_all=["sudoku"], tried={"sudoku": ""}),
     "bfs": Backend("paths:Bfs", [SHORTEST_PATH], preferred={SHORTEST_PATH: 2}),
     "astar": Backend("sliding.astar:AStar", [SHORTEST_PATH], preferred={SHORTEST_PATH: 1}),
     "idastar": Backend("sliding.idastar:IdaStar", ["sliding"], preferred={"sliding": 1}),
     "minimax": Backend("minimax:Minimax", [GAME], preferred={GAME: 1}),
     "alphabeta": Backend("alphabeta.backend:AlphaBeta", ["othello"], preferred={"othello": 1}),
-    "cp": Backend("cp.backend:Cp"),
+    "cp": Backend("cp.backend:Cp", tried=_PROPAGATED),
+    "auto": Backend("auto:Auto"),
     "dlx": Backend("dlx:Dlx"),
     "mip": Backend("mip:Mip"),
     "dimacs": Backend("dimacs:Dimacs"),

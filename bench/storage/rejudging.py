@@ -39,7 +39,7 @@ def as_attempt(puzzle: Puzzle, record: Record, backend: str) -> Attempt:
         solutions.append(_NO_SOLUTION if puzzle.check(()) else ())
     count = max(record.count, len(solutions))
     outcome = Outcome(record.stop, solutions, count=count, cost=record.cost, bound=record.bound)
-    return Attempt(solver=record.solver, backend=backend, outcome=outcome)
+    return Attempt(solver=record.solver, backend=backend, outcome=outcome, auto=record.auto)
 
 
 def rejudged(record: Record, ruling: Ruling) -> Record:

@@ -31,7 +31,8 @@ class Claim(NamedTuple):
     """A solver's claim that a count or a cost is from `least` to `most`."""
 
     who: str
-    backend: str
+    backends: frozenset[str]
+    """The engines behind it. Two claims that share one are no check on each other."""
     least: float
     most: float
 
@@ -63,7 +64,7 @@ def cross_check(
         return Ruling(Judgement.CORRECT)
 
     def is_confirmed(one: Claim) -> bool:
-        return any(other.backend != one.backend and other.implies(one) for other in witnesses)
+        return any(other.implies(one) and not other.backends & one.backends for other in witnesses)
 
     against = [other for other in [known, *witnesses] if other and other.contradicts(claim)]
     # One unconfirmed claim stays disputed, but does not count against two that agree.

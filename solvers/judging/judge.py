@@ -7,9 +7,13 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from ...models import Game, Puzzle, Solution
+from ..choices import AUTO, solvers_in
 from ..outcome import Find, Optimise, Outcome, Stop, query_on
+from ..registry import BUILT_IN, get_solver
 from ..runner.attempt import Attempt
 from .claims import Claim, Judgement, Ruling, cross_check, dispute
+
+_NOBODY = frozenset[str]()
 
 
 def judge(
@@ -70,13 +74,15 @@ def judge(
     # A solver that is wrong here in one repeat is no witness in another.
     wrong = {attempt.solver for attempt, error in zip(attempts, errors, strict=True) if error}
     witnesses = [claim for claim in claims if claim and claim.who not in wrong]
-    known = None if known_count is None else Claim("the input", "", known_count, known_count)
+    known = None if known_count is None else Claim("the input", _NOBODY, known_count, known_count)
     if known and known.most < len(checked):
         known = None
     # That solutions are the cheapest is a claim too, however many pass the check.
-    seen = Claim("", "", 0 if counts_cheapest and least != known_cost else len(checked), math.inf)
+    seen = Claim(
+        "", _NOBODY, 0 if counts_cheapest and least != known_cost else len(checked), math.inf
+    )
     if not checked and puzzle.obstacle():
-        seen = Claim("", "", 0, 0)
+        seen = Claim("", _NOBODY, 0, 0)
     about = "count", "counts of solutions"
     sign = -1 if puzzle.maximises else 1
     best = sign * math.inf if least is None else least
@@ -87,8 +93,8 @@ def judge(
         is_open = claim and (counts_cheapest or not checked) and not seen.implies(claim)
         # It counts solutions that the input says are not the cheapest, or finds none at all.
         if claim and is_open and known_cost is not None and sign * known_cost < sign * best:
-            given = Claim("the input", "", known_cost, known_cost)
-            return dispute("optima", Claim(claim.who, "", best, best), given)
+            given = Claim("the input", _NOBODY, known_cost, known_cost)
+            return dispute("optima", Claim(claim.who, _NOBODY, best, best), given)
         return cross_check(claim, seen, known, witnesses, about)
 
     return list(map(ruling, claims, errors))
@@ -133,17 +139,19 @@ def _judge_optimum(
         outcome = attempt.outcome
         cost = costs.get(outcome.solutions[0]) if _is_optimum(outcome) else None
         value = worst if outcome.complete and not outcome.count else cost
-        return None if value is None else Claim(attempt.solver, attempt.backend, value, value)
+        return None if value is None else Claim(attempt.solver, _backends(attempt), value, value)
 
     errors = [error_in(attempt.outcome) for attempt in attempts]
     claims = list(map(claim_of, attempts))
     wrong = {attempt.solver for attempt, error in zip(attempts, errors, strict=True) if error}
     witnesses = [claim for claim in claims if claim and claim.who not in wrong]
     is_unsolvable = cheapest is None and puzzle.obstacle()
-    checked = Claim("", "", min(ends := (worst if is_unsolvable else -worst, ceiling)), max(ends))
+    checked = Claim(
+        "", _NOBODY, min(ends := (worst if is_unsolvable else -worst, ceiling)), max(ends)
+    )
     known = None
     if known_cost is not None and sign * known_cost <= sign * ceiling:
-        known = Claim("the input", "", known_cost, known_cost)
+        known = Claim("the input", _NOBODY, known_cost, known_cost)
     about = ("score", "scores") if is_game else ("optimum", "optima")
 
     def ruling(attempt: Attempt, claim: Claim | None, error: str | None) -> Ruling:
@@ -157,7 +165,9 @@ def _judge_optimum(
             and sign * bound > sign * known.most
         ):
             return dispute(
-                about[1], Claim(attempt.solver, "", min(bound, worst), max(bound, worst)), known
+                about[1],
+                Claim(attempt.solver, _NOBODY, min(bound, worst), max(bound, worst)),
+                known,
             )
         return cross_check(claim, checked, known, witnesses, about)
 
@@ -182,9 +192,15 @@ def distinct(puzzle: Puzzle, query: Find, checked: Iterable[Solution]) -> list[S
     return [each for each, cost in zip(found, costs, strict=True) if cost == best]
 
 
+def _backends(attempt: Attempt) -> frozenset[str]:
+    used = solvers_in(attempt.auto) if attempt.backend == AUTO else []
+    ours = [get_solver(name)._backend() for name in used if name in BUILT_IN]
+    return frozenset([attempt.backend, *ours])
+
+
 def _claim(attempt: Attempt, query: Find) -> Claim | None:
     """What the attempt says in answer to the query, or None if that is no answer."""
-    outcome, who = attempt.outcome, (attempt.solver, attempt.backend)
+    outcome, who = attempt.outcome, (attempt.solver, _backends(attempt))
     if outcome.stop not in (Stop.COMPLETE, Stop.LIMIT):
         return None
     if query.limit == 1 and outcome.count and not outcome.solutions:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from ...models import Entry
 from ...solvers import Outcome, Solver, Stop, get_solver
+from ...solvers.backends.auto import ShortJob
 from ...solvers.backends.fast import Fast, is_classic
 from ...solvers.backends.fast.driver import Digits, Searched, search_all
 from ...solvers.runner.attempt import attempt_by
@@ -101,7 +102,9 @@ class KernelWork:
     def _solver_for(self, entry: Entry) -> Solver:
         # Where plain search is slow to find a solution or two, learning clauses is the cure.
         counts_well = is_classic(entry.puzzle) and self.question.is_long_count
-        return self.fast if self.question.solvers or counts_well else self._sat
+        if self.question.solvers or counts_well:
+            return self.fast
+        return self._sat if is_classic(entry.puzzle) else ShortJob()
 
     def _check_interrupt(self) -> None:
         if self._interrupts or self._closed:

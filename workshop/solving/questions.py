@@ -13,6 +13,7 @@ from ...models.formats.inputs import Part, entries_of
 from ...models.formats.long_list import MANY
 from ...models.read_options import ReadOptions
 from ...solvers import Find, Optimise, Outcome, Solvers, Stop, ask, get_solver
+from ...solvers.choices import AUTO
 from ...solvers.defaults import favourite, last_resort
 from ...solvers.registry import resolve
 from ...solvers.runner.attempt import attempt_by
@@ -45,10 +46,9 @@ def count(inputs: Inputs, *, limit: int | None = None, **options: Unpack[_Option
 def verify(inputs: Inputs, **options: Unpack[_Options]) -> list[Answer]:
     """Say of each puzzle whether it has exactly one solution.
 
-    Options: `solvers` (if several, they must agree; by default `fast` for many 9×9 puzzles, and
-    otherwise `sat`), `time_limit` (seconds for each puzzle and solver; 60 by default, None for no
-    limit), `mem_limit` (MB), `jobs`, `seed`, those of `read`, and `on_answer`, which is called with
-    each Answer, in order, as soon as it is ready.
+    Options: `solvers` (if several, they must agree; by default `auto`), `time_limit` (seconds for
+    each puzzle and solver; 60 by default, None for no limit), `mem_limit` (MB), `jobs`, `seed`,
+    those of `read`, and `on_answer`, which is called with each Answer, in order, when it is ready.
     """
     return _answer_all(inputs, Find(2), **options)
 
@@ -91,6 +91,8 @@ def answer_parts(
     on_rows: Callable[[Rows], object] | None = None,
 ) -> None:
     """Answer in input order. `on_rows` takes the puzzles of a long list that need no message."""
+    if question.solvers and [each._spec for each in question.solvers] == [AUTO]:
+        question = replace(question, solvers=None)
     lists = [part for part in parts if isinstance(part, list)]
     listed = [entry for part in lists for entry in part]
     # Where each puzzle is one Model there are no costs, so any solution is best.
@@ -106,7 +108,11 @@ def answer_parts(
     entries = [entry for part in parts for entry in entries_of(part)]
     if not _are_models(entries):
         return _answer_by_view(question, entries, on_answer)
-    solvers = question.solvers or [get_solver("sat")]
+    if not (question.solvers or in_process):
+        from .default_solver import answer_by_auto
+
+        return answer_by_auto(entries, plain.query, question.limits, on_answer)
+    solvers = question.solvers or [get_solver(favourite(None))]  # it loads sooner than a kernel
     answer_each(entries, solvers, plain.query, question.limits, on_answer, in_process=in_process)
 
 
@@ -139,5 +145,10 @@ def _answer_by_view(
             answer = combine(answer.entry, puzzle, query, [first, ask(name, puzzle, query)])
         on_answer(answer)
 
-    for name, some in groupby(entries, lambda entry: favourite(entry.puzzle)):
-        answer_each(list(some), [get_solver(name)], query, limits, with_fallback)
+    from .default_solver import answer_by_auto
+
+    for name, some in groupby(entries, lambda e: AUTO if _are_models([e]) else favourite(e.puzzle)):
+        if name == AUTO:
+            answer_by_auto(list(some), query, limits, on_answer)
+        else:
+            answer_each(list(some), [get_solver(name)], query, limits, with_fallback)

@@ -50,6 +50,11 @@ class Fast(Solver):
     def _precompile(self) -> None:
         self._loads()
 
+    def _is_ready(self) -> bool:
+        from ...native.loader import is_compiled
+
+        return not self.unavailable() and is_compiled(fast_kernel)
+
     def _loads(self) -> bool:
         """Whether it can run in this process. If not, a worker will say why."""
         try:

@@ -1,0 +1,112 @@
+"""`auto`: what it runs, what it may confirm, and when it compiles."""
+
+from dataclasses import replace
+
+import pytest
+
+from puzzlebench.bench import compare
+from puzzlebench.bench.storage.rejudging import as_attempt
+from puzzlebench.models import Variant, read, rules
+from puzzlebench.solvers import Budget, Find, Judgement, Optimise, Stop, ask, get_solver, judge
+from puzzlebench.solvers.backends import auto
+from puzzlebench.solvers.backends.cp.backend import Cp
+from puzzlebench.solvers.choices import solvers_in
+from puzzlebench.workshop import count, verify
+from puzzlebench.workshop.solving import default_solver
+
+CAGE = Variant([0] * 16, [rules.KillerCage("r1c1 r1c2", 3)])  # 288 grids, 2 in 12 of them
+HARD = read("hard")[0].puzzle.as_variant()
+
+
+def used(attempt):
+    return solvers_in(attempt.auto)
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(auto, "first_tries", lambda puzzle: ["cp:conflicts=1"])
+
+
+@pytest.fixture
+def compiled_for(monkeypatch):
+    """As if the cache lacked the kernel. Gives the solvers that were then told to compile it."""
+    calls = []
+    monkeypatch.setattr(auto, "_loaded", {})
+    monkeypatch.setattr(Cp, "_is_ready", lambda self: False)
+    monkeypatch.setattr(Cp, "_precompile", lambda self: calls.append(self))
+    return calls
+
+
+@pytest.mark.parametrize(
+    ("suite", "query", "solver"),
+    [
+        ("easy", Find(2), "fast"),
+        ("6x6", Find(2), "cp"),
+        ("slitherlink", Find(2), "sat"),
+        ("8-puzzle", Optimise(), "idastar"),
+    ],
+)
+def test_its_attempt_says_what_it_used(suite, query, solver):
+    puzzle = read(suite)[0].puzzle
+    attempt = ask("auto", puzzle, query)
+    assert used(attempt) == [solver]
+    assert attempt.outcome.complete and puzzle.check(attempt.outcome.solutions[0])
+
+
+def test_a_spent_first_try_is_followed_by_the_favourite(impatient):
+    attempt = ask("auto", HARD, Find(2))
+    assert used(attempt) == ["cp", "sat"] and attempt.outcome.verdict == "unique"
+
+
+def test_no_solution_is_counted_twice_or_lost_between_the_stages(impatient):
+    outcome = ask("auto", CAGE, Find(None)).outcome
+    assert outcome.complete and outcome.count == len(set(outcome.solutions)) == 48
+
+
+def test_a_time_out_is_no_verdict(impatient):
+    with get_solver("auto").build(HARD) as built:
+        assert built.run(Find(2), Budget(0)).stop is Stop.TIMEOUT
+
+
+@pytest.mark.parametrize(
+    ("other", "judgement"),
+    [
+        ("cp", Judgement.UNCONFIRMED),
+        ("sat:engine=minisat22", Judgement.UNCONFIRMED),
+        ("auto", Judgement.UNCONFIRMED),
+        ("dlx", Judgement.CORRECT),
+    ],
+)
+def test_it_is_no_second_opinion_on_an_engine_that_it_ran(impatient, other, judgement):
+    attempts = [ask("auto", HARD, Find(2)), replace(ask(other, HARD, Find(2)), solver="other")]
+    assert [each.judgement for each in judge(HARD, Find(2), attempts)] == [judgement] * 2
+
+
+def test_nor_is_its_stored_record():
+    records = compare([HARD], "auto,cp", task="unique", runs=1, rate=0).records
+    assert {record.judgement for record in records} == {Judgement.UNCONFIRMED}
+    attempts = [as_attempt(HARD, r, get_solver(r.solver)._backend()) for r in records]
+    assert {each.judgement for each in judge(HARD, Find(2), attempts)} == {Judgement.UNCONFIRMED}
+
+
+def test_without_the_kernel_it_uses_sat(compiled_for):
+    attempt = ask(auto.ShortJob(), HARD, Find(2))
+    assert used(attempt) == ["sat"] and attempt.outcome.verdict == "unique" and not compiled_for
+
+
+@pytest.mark.parametrize("solvers", [None, "auto"])
+def test_a_small_job_waits_for_no_compiler(compiled_for, monkeypatch, solvers):
+    monkeypatch.setattr(default_solver, "LONG_S", 600)
+    assert [answer.verdict for answer in verify([HARD, CAGE], solvers=solvers)] == [
+        "unique",
+        "multiple",
+    ]
+    assert not compiled_for
+
+
+@pytest.mark.parametrize("time_limit", [59, 60])  # the second cuts a search short
+def test_a_long_job_compiles_and_answers_each_puzzle_once(compiled_for, monkeypatch, time_limit):
+    monkeypatch.setattr(default_solver, "LONG_S", 1e-4)
+    answers = count([CAGE, HARD, CAGE], time_limit=time_limit)
+    assert [(a.count, a.complete) for a in answers] == [(48, True), (1, True), (48, True)]
+    assert len(compiled_for) == 1

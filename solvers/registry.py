@@ -60,7 +60,7 @@ MODEL, LARGE, FINITE_PATH, SHORTEST_PATH, GAME, OBJECTIVE = View
 _MODELS = MODEL, LARGE, FINITE_PATH
 _ENCODED = *_MODELS, SHORTEST_PATH, OBJECTIVE
 _PROPAGATED: dict[View | str, str] = {
-    **dict.fromkeys(["sudoku", "variant"], "conflicts=30000"),
+    **dict.fromkeys(["sudoku", "variant"], "conflicts=2000"),
     **dict.fromkeys(["kakuro", "kenken", "futoshiki", "samurai", "suguru"], "conflicts=3000"),
 }
 """Measured with tests/benchmarks/peers.py --beside. Elsewhere, learning clauses pays at once."""

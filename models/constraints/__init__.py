@@ -3,5 +3,5 @@
 Each decomposition adds only variables that the constraint's own variables determine. They are
 public through `models`.
 
-Other packages may use `clause_array`, which is not public.
+Other packages may use `clause_array`.
 """

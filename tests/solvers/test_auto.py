@@ -14,7 +14,7 @@ from puzzlebench.solvers.choices import solvers_in
 from puzzlebench.workshop import count, verify
 from puzzlebench.workshop.solving import default_solver
 
-CAGE = Variant([0] * 16, [rules.KillerCage("r1c1 r1c2", 3)])  # 288 grids, 2 in 12 of them
+CAGE = Variant([0] * 16, [rules.Cage("r1c1 r1c2", 3)])  # 288 grids, 2 in 12 of them
 HARD = read("hard")[0].puzzle.as_variant()
 
 

@@ -11,7 +11,7 @@ from puzzlebench.solvers import Find, ask
 from puzzlebench.solvers.encodings.cnf import templates, to_cnf
 
 
-@pytest.mark.parametrize("suite", ["killer", "kakuro", "nonogram", "star-battle", "futoshiki"])
+@pytest.mark.parametrize("suite", ["kenken", "kakuro", "nonogram", "star-battle", "futoshiki"])
 def test_a_formula_does_not_depend_on_what_was_encoded_before(suite, monkeypatch):
     models = [entry.puzzle.full_model() for entry in read(suite)[:2]]
     warm = [to_cnf(model).clauses for model in models * 2][2:]

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import combinations, pairwise, product
+from functools import lru_cache
+from itertools import chain, combinations, pairwise
+from typing import Any
 
+from ..constraints.regular import Regular
 from ..core.constraint_builder import ConstraintBuilder
 from ..core.constraints import Literal
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
-from ..families.sudoku.shape import Builder, Cells, Constraints, Grid, Shape
+from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Shape
 from .bases import OutsideClue, Unmarked
 
 _LESS, _TIED, _GREATER = range(3)
@@ -17,8 +20,12 @@ _LESS, _TIED, _GREATER = range(3)
 
 def _sides(shape: Shape) -> list[list[Cells]]:
     """For each side of the grid, the lines that start there."""
-    cells, size = shape.cells(), shape.rows
-    rows = [tuple(cells[start : start + size]) for start in range(0, len(cells), size)]
+    return _sides_of(shape.rows)
+
+
+@lru_cache(8)
+def _sides_of(size: int) -> list[list[Cells]]:
+    rows = [tuple(Cell(row + 1, column + 1) for column in range(size)) for row in range(size)]
     columns: list[Cells] = list(zip(*rows, strict=True))
     return [[line[::way] for line in lines] for lines in (rows, columns) for way in (1, -1)]
 
@@ -37,30 +44,70 @@ def _starting_with(
 ) -> list[int]:
     """Variables for the later digits of the side's one line that starts with this digit."""
     digits = builder.shape.digits
+    for rule in builder.shape.rules if builder.for_search else ():
+        if (
+            type(rule) is FullRank
+            and digits[0] + (rule.rank - 1) // 4 == first
+            and rule.cells in side
+        ):
+            return builder.variables(rule.cells[1:])
     copy = model.variables(len(side) - 1, [digit for digit in digits if digit != first])
-    for start, *rest in side:
-        chosen = builder.literal(start, first)
-        for (cell, variable), digit in product(zip(rest, copy, strict=True), digits):
-            model.implies([chosen, builder.literal(cell, digit)], Literal(variable, digit))
-            model.implies([chosen, Literal(variable, digit)], builder.literal(cell, digit))
+    starts, *later = map(builder.variables, zip(*side, strict=True))
+    for variable, cells in zip(copy, later, strict=True):
+        read = [variable, *chain(*zip(starts, cells, strict=True))]
+        model.add(_copying(digits, first)._on(read, model.label))
     return copy
+
+
+@lru_cache(16)
+def _copying(digits: range, first: int) -> Regular:
+    """Reads a copy, and then each line's start and cell. After `first`, the cell is the copy."""
+
+    def step(state: Any, digit: int) -> Any:
+        match state:
+            case "copy":
+                return None if digit == first else ("start", digit)
+            case "start", copy:
+                return "chosen" if digit == first else "other", copy
+            case "chosen", copy:
+                return "done" if digit == copy else None
+            case "other", copy:  # the cells of a row or a column differ
+                return None if digit == copy else ("start", copy)
+            case _:
+                return state
+
+    return Regular.from_function(range(5), digits, "copy", step, lambda state: state == "done")
 
 
 def _order(
     builder: Builder, model: ConstraintBuilder, one: list[int], other: list[int], may_tie: bool
 ) -> int:
     """A variable for how the first number compares with the second."""
-    digits, order = builder.shape.digits, model.variable([_LESS, *[_TIED] * may_tie, _GREATER])
-    alike: list[Literal] = []
-    for a, b in zip(one, other, strict=True):
-        for d in digits:
-            at_least = [Literal(b, e) for e in digits if e <= d]
-            at_most = [Literal(b, e) for e in digits if e >= d]
-            model.implies([*alike, Literal(a, d), ~Literal(order, _LESS)], *at_least)
-            model.implies([*alike, Literal(a, d), ~Literal(order, _GREATER)], *at_most)
-        alike = [model.all_of([*alike, model.equal(a, b)])]
-    model.implies(alike, Literal(order, _TIED))
+    order = model.variable([_LESS, *[_TIED] * may_tie, _GREATER])
+    read = [order, *chain(*zip(one, other, strict=True))]
+    model.add(_comparing(builder.shape.digits)._on(read, model.label))
     return order
+
+
+@lru_cache(8)
+def _comparing(digits: range) -> Regular:
+    """Reads how two numbers compare, and then their digits by turns."""
+
+    def step(state: Any, value: int) -> Any:
+        match state:
+            case "order":
+                return (value, None) if value <= _GREATER else None
+            case order, None:
+                return order, value
+            case order, digit if digit == value:
+                return order, None
+            case order, digit:
+                return "done" if order == (_LESS if digit < value else _GREATER) else None
+            case _:
+                return state
+
+    values, ends = {_LESS, _TIED, _GREATER, *digits}, ("done", (_TIED, None))
+    return Regular.from_function(range(5), sorted(values), "order", step, ends.__contains__)
 
 
 @dataclass(frozen=True)
@@ -131,5 +178,5 @@ class DistinctRanks(Unmarked):
         for first in builder.shape.digits:
             rivals = [_starting_with(builder, model, side, first) for side in _sides(builder.shape)]
             for one, other in combinations(rivals, 2):
-                model.clause(*(~model.equal(a, b) for a, b in zip(one, other, strict=True)))
+                _order(builder, model, one, other, may_tie=False)
         return model.constraints

@@ -15,7 +15,7 @@ from puzzlebench.workshop import count, verify
 from puzzlebench.workshop.solving import default_solver
 
 CAGE = Variant([0] * 16, [rules.Cage("r1c1 r1c2", 3)])  # 288 grids, 2 in 12 of them
-HARD = read("hard")[0].puzzle.as_variant()
+HARD = read("hard")[1].puzzle.as_variant()  # cp meets a dozen conflicts
 
 
 def used(attempt):

@@ -63,6 +63,12 @@ def cautions(summary: Totals) -> Iterator[str]:
             f"{name} failed {plural(len(failures), 'time')} on puzzles that it then answered in a "
             f"new process, so its state may be at fault ({failures[0]})."
         )
+    for name in {r.solver: None for r in run.records if "decomposed_globals" in r.stats}:
+        yield (
+            f"{name} was given global constraints decomposed, which can slow it, since "
+            "globals.mzn does not compile with its solver's library. Include each global's own "
+            "file, or install a newer MiniZinc."
+        )
     yield from _of_clocks(summary)
 
 

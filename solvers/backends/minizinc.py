@@ -52,11 +52,8 @@ class MiniZinc(Solver):
         _lacks_globals(self.solver)
 
     def build(self, puzzle: Puzzle) -> Built:
-        source, model = puzzle.minizinc_source(), puzzle.full_model()
-        model = model if source else model.decomposed(WHOLE)
-        # What we add in translating an author's model is never given to the solver.
-        domains = model.domains[: model.decisions] if source else model.domains
-        ends = (max(-domain[0], domain[-1]) for domain in domains if domain)
+        model = puzzle.full_model().decomposed(WHOLE)
+        ends = (max(-domain[0], domain[-1]) for domain in model.domains if domain)
         if self.solver == "gecode" and max(ends, default=0) > _GECODE_LARGEST:
             raise NoAnswer(Stop.UNSUPPORTED, "its values are too large for Gecode's 32 bits")
         return (_Optimum if model.objective else _Source)(self, puzzle, model)

@@ -221,7 +221,7 @@ def test_an_objective_of_local_variables_is_part_of_the_solution(save):
 
 
 @needs_minizinc
-def test_data_files_are_instances_and_a_run_needs_none_of_them(save, tmp_path):
+def test_data_files_are_instances_and_a_run_needs_none_of_them(save, tmp_path, capsys):
     save("in/parts/rules.mzn", QUEENS)
     files = [
         save("in/a.dzn", "\ufeff% n = 9;\r\nn = 4"),
@@ -239,6 +239,9 @@ def test_data_files_are_instances_and_a_run_needs_none_of_them(save, tmp_path):
     assert main(["compare", "--out", str(run), "--resume"]) == 0
     assert len((run / "records.jsonl").read_text().splitlines()) == 6
     assert main(["report", str(run), "--by", "n"]) == 0
+    assert main(["report", str(run)]) == 0
+    is_decomposed = "decomposed_globals" in (run / "records.jsonl").read_text()
+    assert ("globals.mzn" in capsys.readouterr().out) == is_decomposed
     stored = FlatZinc.from_dict(json.loads(json.dumps(entries[1].puzzle.to_dict())))
     # The author's search takes the largest value first.
     assert ask("minizinc", stored, Find(1)).outcome.solutions == ((5, 3, 1, 4, 2),)
@@ -260,6 +263,19 @@ def test_data_files_are_instances_and_a_run_needs_none_of_them(save, tmp_path):
 def test_what_cannot_be_taken_is_refused_by_name(save, text, cause):
     [entry] = read(save("model.mzn", text))
     assert cause in entry.error
+
+
+@needs_minizinc
+def test_an_index_out_of_range_is_reported(save):
+    [entry] = read(save("model.mzn", "array[1..2] of var 1..3: x;\nconstraint x[3] = 1;"))
+    assert "model.mzn:2: undefined result" in entry.warning
+    assert solutions("sat", entry.puzzle) == solutions("minizinc", entry.puzzle) == []
+
+
+@needs_minizinc
+def test_random_numbers_are_drawn_once(save):
+    puzzle = puzzle_of(save("model.mzn", "var int: x; constraint x = uniform(1, 10000000);"))
+    assert solutions("sat", puzzle) == solutions("minizinc", puzzle)
 
 
 @needs_minizinc

@@ -60,10 +60,12 @@ def _subcircuit(x: Values, first: int) -> bool:
     if sorted(x) != list(after):
         return False
     moved = [node for node in after if after[node] != node]
-    node, steps = moved and after[moved[0]], 1
-    while moved and node != moved[0]:
+    if not moved:
+        return True
+    node, steps = after[moved[0]], 1
+    while node != moved[0]:
         node, steps = after[node], steps + 1
-    return not moved or steps == len(moved)
+    return steps == len(moved)
 
 
 def _circuit(x: Values, first: int) -> bool:
@@ -105,7 +107,7 @@ _CONDITIONS: dict[str, tuple[str, Callable[..., object]]] = {
     "disjunctive": ("VV", lambda starts, lengths: _apart(starts, lengths, False)),
     "disjunctive_strict": ("VV", lambda starts, lengths: _apart(starts, lengths, True)),
 }
-_FUNCTIONS: dict[str, tuple[str, Callable[..., int | None]]] = {
+_FUNCTIONS: dict[str, tuple[str, Callable[..., Any]]] = {
     "int_abs": ("v", abs),
     "int_plus": ("vv", operator.add),
     "int_times": ("vv", operator.mul),

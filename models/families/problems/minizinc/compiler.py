@@ -43,15 +43,20 @@ class Declared(NamedTuple):
     """The type of its values, and then of each index."""
 
 
+class Printed(NamedTuple):
+    text: str
+    warning: str
+
+
 def library_files() -> set[str]:
     """The names that `include` finds in MiniZinc's own library."""
-    folder = json.loads(_run([], "--config-dirs")).get("mznStdlibDir", "")
+    folder = json.loads(_run([], "--config-dirs").text).get("mznStdlibDir", "")
     return {path.name for path in Path(folder, "std").glob("*.mzn")}
 
 
 def declarations(model: Sequence[Source]) -> list[Declared]:
     """Raises ValueError for an error in the model, or a variable that is no integer or Boolean."""
-    types = json.loads(_run(model, "--model-types-only"))["var_types"]["vars"]
+    types = json.loads(_run(model, "--model-types-only").text)["var_types"]["vars"]
     places = declared_variables(list(model))
     found = (_declared(name, types[name], place) for name, place in places.items() if name in types)
     return [each for parts in found for each in parts]
@@ -74,7 +79,7 @@ def _declared(name: str, facts: Mapping[str, Any], place: str) -> Iterator[Decla
     yield Declared(name, kind, values, ends, enums)
 
 
-def flatten(sources: Sequence[Source], declared: Sequence[Declared]) -> str:
+def flatten(sources: Sequence[Source], declared: Sequence[Declared]) -> Printed:
     """FlatZinc in which calls of our own name all that the user declared.
 
     Its output annotations would lack the variables that are fixed, unused or not printed.
@@ -96,7 +101,7 @@ def _string(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def _run(sources: Sequence[Source], *options: str) -> str:
+def _run(sources: Sequence[Source], *options: str) -> Printed:
     """What minizinc prints, given copies of the sources. Raises ValueError."""
     paths = {f"source{n}.{each.ending}": each.path for n, each in enumerate(sources)}
     solver = {"id": "puzzlebench", "name": "puzzlebench", "version": "1", "mznlib": str(_LIBRARY)}
@@ -119,10 +124,13 @@ def _run(sources: Sequence[Source], *options: str) -> str:
                 _wait(process, output, errors)
             finally:
                 process.kill()
+        said = errors.read_text("utf-8", errors="replace")
         if process.returncode:
-            message = _error(errors.read_text(errors="replace"), paths)
-            raise ValueError(message or f"minizinc ended with status {process.returncode}")
-        return output.read_text("utf-8", errors="replace")
+            cause = _message(said, r"\b[Ee]rror\b", paths) or said.strip().rpartition("\n")[2][:300]
+            raise ValueError(cause or f"minizinc ended with status {process.returncode}")
+        # An index out of range makes a constraint false, and is more often a slip than meant.
+        warning = _message(said, "undefined result becomes false", paths)
+        return Printed(output.read_text("utf-8", errors="replace"), warning)
 
 
 def _wait(process: subprocess.Popen[bytes], *files: Path) -> None:
@@ -140,15 +148,15 @@ def _wait(process: subprocess.Popen[bytes], *files: Path) -> None:
             raise ValueError(f"flattening writes over {MOST_FLATZINC_MB} MB")
 
 
-def _error(said: str, paths: Mapping[str, str]) -> str:
-    """The first error in one line, after the innermost place in the user's own files."""
-    start = re.search(r"(?m)^.*\b[Ee]rror\b.*", said)
+def _message(said: str, pattern: str, paths: Mapping[str, str]) -> str:
+    """The first such message in one line, after the innermost place in the user's own files."""
+    start = re.search(rf"(?m)^.*{pattern}.*", said)
     if not start:
-        return said.strip().rpartition("\n")[2][:300]
+        return ""
     before, after = said[: start.start()].rpartition("\n\n")[2], said[start.end() :]
     files = rf"[^\s`'\"]*({'|'.join(map(re.escape, paths))})"
-    context = before + start[0] + after.partition("\nError")[0]
+    context = before + start[0] + re.split(r"\n(?:Error|Warning)", after)[0]
     places = re.findall(rf"{files}(?::| on line )([0-9]+)", context) if paths else []
-    cause = re.sub(r"^(?:Error|MiniZinc): *", "", start[0])[:300]
+    cause = re.sub(r"^(?:Error|Warning|MiniZinc): *", "", start[0])[:300]
     cause = re.sub(files, lambda found: paths[found[1]], cause) if paths else cause
     return f"{paths[places[-1][0]]}:{places[-1][1]}: {cause}" if places else cause

@@ -133,10 +133,10 @@ class _Parser:
         return flat
 
     def _constraint(self, call: Call) -> None:
-        match call:
-            case "puzzlebench_enum", (str(name), tuple(labels)), _:
+        match call.name, call.arguments:
+            case "puzzlebench_enum", (str(name), tuple(labels)):
                 self._enums[name] = tuple(map(str, labels))
-            case "puzzlebench_int" | "puzzlebench_bool", (str(), tuple(), tuple(), tuple()), _:
+            case "puzzlebench_int" | "puzzlebench_bool", (str(), tuple(), tuple(), tuple()):
                 self._listed.append(call)
             case _:
                 self.flat.constraints.append(call)
@@ -170,8 +170,8 @@ class _Parser:
             kind = "set" if is_set else "float"
             raise ValueError(f"{name} is a {kind} variable; only int and bool are supported")
         value = self._value() if self._takes("=") else None
-        is_listed = size is not None and value is not None
-        if is_listed and not (isinstance(value, tuple) and len(value) == size.stop - 1):
+        length = len(value) if isinstance(value, tuple) else None
+        if size is not None and value is not None and length != size.stop - 1:
             raise ValueError(f"{name} is not given {size.stop - 1} values")
         if is_variable:
             if kind == "string" or not isinstance(domain, range | frozenset | None):

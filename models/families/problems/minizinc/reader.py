@@ -7,7 +7,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from ....core.entry import Entry, InputError
+from ....core.entry import Entry, InputError, warned
 from ....core.reader import Document
 from ....core.wording import printable
 from . import compiler
@@ -16,6 +16,10 @@ from .problem import FlatZinc
 from .sources import Source, parameters, with_includes
 
 _SYMMETRY = "its symmetry_breaking_constraint is kept, so the solutions it forbids are not counted"
+_RANDOM = re.compile(
+    r"\b(?:uniform|(?:log)?normal|bernoulli|binomial|poisson|exponential|gamma|weibull|cauchy"
+    r"|chisquared|[ft]distribution|discrete_distribution)\s*\("
+)
 
 
 def read_flatzinc(document: Document) -> list[Entry]:
@@ -60,15 +64,17 @@ def read_model(document: Document) -> list[Entry]:
         return [
             replace(_entry(origin, x), error=printable(str(error))) for x in instances or [None]
         ]
-    items = (item.text for source in model for item in source.items())
-    breaks_symmetry = any(re.search(r"\bsymmetry_breaking_constraint\s*\(", x) for x in items)
+    code = ";".join(item.text for source in model for item in source.items())
+    symmetry = _SYMMETRY if re.search(r"\bsymmetry_breaking_constraint\s*\(", code) else ""
 
     def read(data: Source | None) -> Entry:
         sources = [*model, *filter(None, [data])]
-        files = tuple((source.ending, source.text) for source in sources)
+        # Flattened again, a model that draws random numbers would be another problem.
+        is_random = any(_RANDOM.search(item.text) for each in sources for item in each.items())
+        files = () if is_random else tuple((source.ending, source.text) for source in sources)
         entry = _entry(origin, data)
         try:
-            text = compiler.flatten(sources, declared)
+            text, warning = compiler.flatten(sources, declared)
             (problem := FlatZinc(text, files, tuple(x.values for x in declared))).full_model()
             entry = replace(entry, parameters=parameters(data) if data else {})
         except ValueError as error:
@@ -76,7 +82,7 @@ def read_model(document: Document) -> list[Entry]:
             if not data and "must be defined" in cause:
                 cause += "; name its .dzn files after the model"
             return replace(entry, error=printable(cause))
-        return replace(entry, puzzle=problem, warning=_SYMMETRY if breaks_symmetry else "")
+        return warned(replace(entry, puzzle=problem, warning=printable(warning)), symmetry)
 
     return list(map(read, instances or [None]))
 

@@ -202,6 +202,13 @@ def test_all_that_is_declared_is_counted_and_shown(save):
 
 
 @needs_minizinc
+def test_a_constructed_enum_is_read_back(save):
+    text = "enum F = anon_enum(2); enum G = A(F) ++ {Z}; array[1..2] of var G: g;"
+    puzzle = puzzle_of(save("model.mzn", text))
+    assert puzzle.parse(puzzle.format((2, 3))) == (2, 3)
+
+
+@needs_minizinc
 def test_two_inequalities_between_local_variables_both_hold(save):
     text = """var -1..2: a; var -1..2: b; var -1..2: c; var bool: p;
     constraint let { var -2..4: u; var -2..4: v } in
@@ -224,7 +231,7 @@ def test_an_objective_of_local_variables_is_part_of_the_solution(save):
 def test_data_files_are_instances_and_a_run_needs_none_of_them(save, tmp_path, capsys):
     save("in/parts/rules.mzn", QUEENS)
     files = [
-        save("in/a.dzn", "\ufeff% n = 9;\r\nn = 4"),
+        save("in/a.dzn", "\ufeff% n = 9;\rn = 4"),
         save("in/queens.mzn", 'include "parts/rules.mzn";\n% tents\n'),
         save("in/b.json", json.dumps({"n": 5})),
         save("in/c.dzn.gz", gzip.compress(b"n = 6;")),

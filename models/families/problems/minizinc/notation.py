@@ -10,6 +10,7 @@ from ....core.wording import printable
 from .parser import Shown
 
 _ASSIGNMENT = re.compile(r"('[^']*'|\w+)\s*=([^;]*)")
+_VALUE = re.compile(r"(?:'[^']*'|\([^)]*\)|[^,|])+")
 
 
 def _labelled(shown: Shown, place: int, number: int) -> str:
@@ -55,7 +56,7 @@ def read(all_shown: Sequence[Shown], text: str) -> tuple[int, ...]:
     values: list[int] = []
     for each in all_shown:
         written = given.get(_quoted(each.name), "")
-        words = re.split(r"[,|]", written.rpartition("[")[2].partition("]")[0])
+        words = _VALUE.findall(written.rpartition("[")[2].partition("]")[0])
         if len(words := [word.strip() for word in words if word.strip()]) != len(each.terms):
             raise ValueError(f"it does not give {printable(each.name)} whole")
         numbers = {label: n for n, label in enumerate(each.labels[0] if each.labels else (), 1)}

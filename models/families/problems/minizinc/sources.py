@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ....core.entry import InputError
-from ....formats.text import decode, is_packed, model_ending, unpack
+from ....formats.text import LINE_END, decode, is_packed, model_ending, unpack
 
 _COMMENT = r"%[^\r\n]*+|/\*.*?\*/"
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
@@ -34,7 +34,7 @@ class Source(NamedTuple):
         try:
             data = Path(path).read_bytes()
             text = decode(unpack(data, path) if is_packed(data) else data, encoding)
-            return cls(path, text, hashlib.sha256(data).hexdigest())
+            return cls(path, LINE_END.sub("\n", text), hashlib.sha256(data).hexdigest())
         except OSError as error:
             raise InputError(f"{path}: {error.strerror}") from None
         except InputError as error:
@@ -76,7 +76,10 @@ def with_includes(model: Source, library: Container[str], encoding: str | None) 
 
     They can then be compiled in any folder. As in MiniZinc, a name in the library comes first.
     """
-    sources, seen = [model], {os.path.realpath(model.path)}
+    sources, seen = (
+        [model._replace(text=LINE_END.sub("\n", model.text))],
+        {os.path.realpath(model.path)},
+    )
     for number, source in enumerate(sources):
         text = source.text
         for item in source.items():

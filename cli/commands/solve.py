@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
+import sys
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ...solvers import Optimise
 from ...workshop import Answer
+from .. import answering
 from ..answering import Formatters, answer_all, solution_json, solution_text
-from ..answering import add_arguments as add_arguments
 from ..output import Output, drawn, place
 
 if TYPE_CHECKING:
@@ -21,12 +23,19 @@ EXAMPLES = """\
   puzzlebench solve endgames.obf queen.col    Othello scores; a chromatic number
 
 It prints a line for each puzzle: a solution, none, unknown or invalid.
-A pencil puzzle's solution is drawn instead; --json has it on one line.
+On a terminal, a pencil puzzle is drawn, and a problem's arrays stand in rows.
 A solution may not be the only one: `puzzlebench verify` tells."""
 
 
+def add_arguments(parser: ArgumentParser) -> None:
+    answering.add_arguments(parser)
+    text = "draw pencil puzzles, and lay out arrays (default: only on a terminal)"
+    parser.add_argument("--draw", action=BooleanOptionalAction, help=text)
+
+
 def run(arguments: Namespace) -> int:
-    forms = Formatters(_as_json, _show, _rows_json, _rows_text)
+    draws = sys.stdout.isatty() if arguments.draw is None else arguments.draw
+    forms = Formatters(_as_json, partial(_show, draws), _rows_json, _rows_text)
     return answer_all(arguments, Optimise(), forms).status
 
 
@@ -47,12 +56,19 @@ def _rows_text(rows: Rows) -> str:
     return join(grids(rows.solutions))
 
 
-def _show(answer: Answer, output: Output) -> None:
+def _laid_out(answer: Answer) -> list[str]:
+    puzzle, solution = answer.entry.puzzle, answer.solution
+    if puzzle is None or solution is None:
+        return []
+    picture = puzzle.is_drawn and puzzle.to_picture(solution)
+    return drawn(picture) if picture else puzzle.format_lines(solution)
+
+
+def _show(draws: bool, answer: Answer, output: Output) -> None:
     text = solution_text(answer)
     cost = "" if answer.cost is None else f"cost {answer.cost}: "
-    puzzle, solution = answer.entry.puzzle, answer.solution
-    if puzzle and puzzle.is_drawn and text and (picture := puzzle.to_picture(solution)):
-        output.print("\n".join([f"{place(answer.entry)}:", *drawn(picture)]))
+    if draws and (lines := _laid_out(answer)):
+        output.print("\n".join([f"{place(answer.entry)}: {cost}".rstrip(), *lines]))
     else:
         output.print(answer.verdict if text is None else f"{cost}{text}".rstrip())
     output.caution(answer.entry)

@@ -8,8 +8,8 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...models import Puzzle, Solution
-from ...models.core.wording import plural, printable
+from ...models import ModelPuzzle, Puzzle, Solution
+from ...models.core.wording import abridged, plural, printable
 from ...solvers import Find, Verdict
 from ...workshop import Answer
 from .. import answering
@@ -127,6 +127,8 @@ def _evidence(answer: Answer) -> list[str]:
         return lines
     if entry.puzzle and answer.solution and answer.verdict is Verdict.UNIQUE:
         return list(_against_keys(entry.puzzle, answer.solution, entry.known_solutions))
+    if isinstance(entry.puzzle, ModelPuzzle):  # its text may be a whole file
+        return [_values_that_differ(entry.puzzle, *two)] if len(two) == 2 else []
     written = str(entry.puzzle) if entry.puzzle else entry.text
     return [printable(line.expandtabs()[:8000]) for line in written.split("\n") if line]
 
@@ -157,6 +159,12 @@ def _difference(puzzle: Puzzle, one: Solution, other: Solution) -> list[str]:
     lines = render_text(pictures[0], highlighted_cells(givens, marked)) if marked else []
     # Boxes are clear without the frame around them.
     return [line[2:-2].rstrip() for line in lines[1:-1]] if is_boxed(pictures[0]) else lines
+
+
+def _values_that_differ(puzzle: Puzzle, one: Solution, other: Solution) -> str:
+    pairs = enumerate(zip(one, other, strict=True))
+    found = [f"{puzzle.variable_name(n)}={a}/{b}" for n, (a, b) in pairs if a != b]
+    return abridged(found, _MOST_NAMED)
 
 
 def _against_keys(puzzle: Puzzle, solution: Solution, keys: Sequence[Solution]) -> Iterator[str]:

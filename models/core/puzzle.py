@@ -87,6 +87,10 @@ class Puzzle(ABC):
         """A solution as one line of text. It also takes a malformed one, to report it."""
         return " ".join(map(str, solution))
 
+    def format_lines(self, solution: Sequence[int]) -> list[str]:
+        """A checked solution as lines for a person to read; empty if `format` reads as well."""
+        return []
+
     def parse(self, text: str) -> Solution:
         """The inverse of `format`. The values are not checked; other text is a ValueError."""
         return tuple(map(int, text.split()))

@@ -10,3 +10,9 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def abridged(words: list[str], most: int) -> str:
+    """The words with spaces between them; or the first few, and how many more there are."""
+    more = len(words) - most
+    return " ".join(words[:most]) + (f" and {more:,} more" if more > 0 else "")

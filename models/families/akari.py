@@ -28,7 +28,7 @@ class Akari(ShadingPuzzle):
 
     family, title = "akari", "Akari"
     mark, look = "o", {"disc": "white"}
-    walls = Clues(number(0, 4, {"x": ANY}), dropped=ANY)
+    walls = Clues(number(0, 4, {"x": ANY, "#": ANY}), dropped=ANY)
     link = Link(["akari", "lightup", "bijutsukan"], [fill(links.small_numbers(ANY), walls)])
     game_id = GameId(
         "lightup",

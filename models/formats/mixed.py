@@ -22,8 +22,8 @@ from ..core.registry import (
 )
 from .text import LINE_END, plain
 
-# One JSON or XML document, whose lines mean nothing alone.
-_MARKUP = re.compile(r'(?:\s*+#.*+)*+\s*+(?:<|\[\s*+[\[{"]|\{(?!.*\}[ \t]*+(?:[\r\n]|$)))')
+# One JSON, XML or pzprv3 document, whose lines mean nothing alone.
+_MARKUP = re.compile(r'(?:\s*+#.*+)*+\s*+(?:<|pzprv3|\[\s*+[\[{"]|\{(?!.*\}[ \t]*+(?:[\r\n]|$)))')
 _LONG_ENOUGH = re.compile(r"\S{8}|.{16}| / ")
 _ROW = re.compile(r"[-+=|*_.0-9 ]*")
 """Unless the default family claims it, this is part of a grid: no other is imported for it."""

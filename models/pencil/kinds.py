@@ -42,7 +42,7 @@ class ShadingPuzzle(PencilPuzzle):
 
     def from_words(self, words: Sequence[str]) -> Solution:
         # A published solution may repeat the clues, or show them as `x`.
-        bare = list(words)
+        bare = ["x" if word == "#" else word for word in words]
         for layer in self.layers:
             for cell, value in self.values[layer.name].items() if layer.sites is CELLS else ():
                 if bare[cell].lower() in {layer.word(value), "x"} - {self.mark}:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _T = TypeVar("_T")
 ANY = -1
 """A clue whose number is not given: `?`."""
-BLANKS = "-", "."
+BLANKS = "-", ".", "_", "–", "—", "·"
 
 
 class Token(NamedTuple):

@@ -139,6 +139,10 @@ class PencilPuzzle(Puzzle):
     def replace(self, **values: Mapping[int, Any]) -> Self:
         return type(self)(self.grid, self._unknown_rules, **self.values | values)
 
+    def with_unknown(self, rules: Iterable[str]) -> Self:
+        """The puzzle with further rules that are not modelled."""
+        return type(self)(self.grid, [*self._unknown_rules, *rules], **self.values)
+
     def refuse(self, rule: str) -> None:
         """While validating: record a rule that is not modelled, so that the verdict is unknown."""
         self._unknown_rules = tuple(dict.fromkeys([*self._unknown_rules, rule]))
@@ -245,6 +249,8 @@ class PencilPuzzle(Puzzle):
         extra = len(words) - len(grid.cells)
         if extra in (2, 3) and words[:2] == [str(grid.height), str(grid.width)]:
             words = words[extra:]
+        if list(map(len, words)) == [grid.width] * grid.height:  # typed with no spaces
+            words = list("".join(words))
         if len(words) != len(grid.cells):
             raise ValueError(f"it does not have the {len(grid.cells)} cells of a {grid} grid")
         return self.from_words(words)

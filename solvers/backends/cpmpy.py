@@ -61,6 +61,15 @@ _ENGINES = {
     "cpo": _Engine("docplex", "docplex"),
     "hexaly": _Engine("hexaly", "hexaly"),
 }
+# One thread, and no optimum that is only near the bound. The others do so unasked.
+_SETTINGS: dict[str, dict[str, Any]] = {
+    "ortools": {"num_workers": 1, "catch_sigint_signal": False},
+    "highs": {"threads": 1, "mip_rel_gap": 0.0},
+    "gurobi": {"Threads": 1, "MIPGap": 0.0},
+    "cplex": {"threads": 1, "mip.tolerances.mipgap": 0.0},
+    "cpo": {"Workers": 1, "RelativeOptimalityTolerance": 0.0},
+    "hexaly": {"nb_threads": 1},
+}
 if typing.TYPE_CHECKING:
     _Name = str
 else:
@@ -204,10 +213,9 @@ class _Session:
         if self.is_refuted:
             return None
         budget.check()
-        seconds, settings = budget.remaining(), {}
-        if self.name == "ortools":  # as `cpsat` has them
-            seed = budget.seed % 2**31
-            settings = {"num_workers": 1, "random_seed": seed, "catch_sigint_signal": False}
+        seconds, settings = budget.remaining(), _SETTINGS.get(self.name, {})
+        if self.name == "ortools":  # as `cpsat` has it
+            settings = settings | {"random_seed": budget.seed % 2**31}
         # Z3 counts whole milliseconds, and takes 0 for no limit.
         self.engine.solve(time_limit=None if seconds == math.inf else seconds + 0.002, **settings)
         self.status = self.engine.status().exitstatus.name

@@ -41,12 +41,18 @@ def run(capsys, *words):
         json.dumps({"url": LINK, "text": ISLANDS, "solution": SEA}),
         json.dumps([{"family": "nurikabe", "puzzle": ISLANDS}], indent=1),
         f"name,puzzle\nMonday,{LINK}\n",
+        f"name,puzzle,solution\nMonday,{LINK},- x - / x x - / - - -\n",
+        json.dumps({"url": LINK, "answer": SEA}),
+        f"{LINK}\nAnswer:\n{SEA}",
+        "http://localhost:8000/p.html?nurikabe/3/3/1l5g",
+        "nurikabe 3x3 # easy\n1 – –\n_ _ _ # empty\n- 5 -\n",
+        "nurikabe 3 3\n1..\n...\n.5.\nsolution\n.#.\n##.\n...\n",
     ],
 )
 def test_each_form_gives_the_same_puzzle(text):
     [entry] = read(text)
     assert entry.puzzle == NURIKABE and all(map(NURIKABE.check, entry.known_solutions))
-    assert bool(entry.known_solutions) == ("x -" in text)
+    assert bool(entry.known_solutions) == ("x -" in text or "##" in text)
 
 
 @pytest.mark.parametrize(
@@ -57,6 +63,8 @@ def test_each_form_gives_the_same_puzzle(text):
         ("nurikabe 3 3\n1 - -", "it ends before all its sizes"),
         ("nurikabe 1 2 / 0 -", "'0' at r1c1 is not a number from 1 up"),
         (LINK[:-1], "is it cut short?"),
+        (f"{LINK} {LINK}", "several links"),
+        ("nurikabe 2 2\n12\n- -", "line 2 has 1 entry, not 2"),
         (f"{LINK}3", "does not fit a 3×3 grid at character 5"),
         (json.dumps({"url": LINK, "text": "1 1\n1"}), "are different puzzles"),
         ("kakuro 1 2 / 3,3 0", "r1c1 down=3 has no white cell"),
@@ -151,8 +159,49 @@ def test_a_wrong_key_is_shown(text, capsys):
 
 
 def test_solve_draws_a_loop_and_bridges(capsys):
-    _, out = run(capsys, "solve", "slitherlink 1 2 / 4 -", "hashi 1 3 / 2 - 2")
+    _, out = run(capsys, "solve", "--draw", "slitherlink 1 2 / 4 -", "hashi 1 3 / 2 - 2")
     assert "┌───┐   ·\n│ 4 │\n└───┘   ·\n" in out and "2═══════2" in out
+
+
+def test_solve_draws_only_on_a_terminal(capsys, monkeypatch):
+    assert run(capsys, "solve", LINK, "hashi 1 3 / 2 - 2")[1] == "- x - / x x - / - - -\n- 2 -\n"
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert "█" in run(capsys, "solve", LINK)[1]
+    assert run(capsys, "solve", LINK, "--no-draw")[1] == "- x - / x x - / - - -\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"nurikabe {ISLANDS}\nRule: no lakes",
+        f"nurikabe {ISLANDS}solution\n{SEA}Variant: no lakes",
+        f"{LINK}\nrule: no lakes",
+        f"name,url,rules\nMonday,{LINK},no lakes\n",
+        json.dumps({"url": LINK, "rule": "no lakes"}),
+    ],
+)
+def test_a_stated_rule_makes_the_verdict_unknown(text):
+    assert [answer.verdict for answer in verify(text)] == ["unknown"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"# Toroidal\nnurikabe {ISLANDS}",
+        json.dumps({"url": LINK, "toroidal": True}),
+        f"name,url,toroidal\nMonday,{LINK},yes\n",
+        "ripple 4 4\n1 2 3 4\n- - - -\n- - - -\n- - - -\n",
+    ],
+)
+def test_a_hint_of_other_rules_is_a_warning(text):
+    [entry] = read(text)
+    assert entry.puzzle and entry.warning
+
+
+def test_a_hash_is_a_black_cell_in_a_grid_and_a_comment_elsewhere():
+    text = "akari 2 3\n# . 1\n# # #\n# 12\nakari 2 3\n#.1\n###\n# --------\n"
+    walls = read("akari 2 3 / x - 1 / x x x")[0].puzzle
+    assert [(each.puzzle, each.name) for each in read(text)] == [(walls, ""), (walls, "12")]
 
 
 def test_verify_shows_where_two_solutions_differ(capsys):

@@ -74,6 +74,12 @@ MEANINGS = {
     "<condition> (lt,3) </condition> </cumulative>": lambda x, b: x[0] != x[1],
     "<binPacking> <list> x[0] x[1] </list> <sizes> 2 2 </sizes> <condition> (le,3) </condition> "
     "</binPacking>": lambda x, b: x[0] != x[1],
+    "<intension> in(x[0],set(x[1],add(b,2))) </intension>": lambda x, b: x[0] in (x[1], b + 2),
+    "<intension> notin(x[0],set(1,3)) </intension>": lambda x, b: x[0] in (0, 2),
+    "<group> <clause> %... </clause> <args> b </args> </group>": lambda x, b: b,
+    '<slide> <list offset="2"> x[] </list> <intension> lt(%0,%1) </intension> </slide>': (
+        lambda x, b: x[0] < x[1] and x[2] < x[3]
+    ),
     "<channel> x[] </channel>": lambda x, b: all(x[x[i]] == i for i in range(4)),
     "<mdd> <list> x[0] x[1] </list> <transitions> (a,1,t)(r,0,a)(r,2,c)(c,3,t) </transitions> "
     "</mdd>": lambda x, b: x[:2] in ((0, 1), (2, 3)),
@@ -101,8 +107,9 @@ def test_each_constraint_means_what_the_specification_says(tmp_path):
 
 def test_an_objective(tmp_path):
     goal = '<objectives> <maximize type="sum"> x[] </maximize> </objectives>'
-    problem = entry(tmp_path, instance("<allDifferent> x[0..2] </allDifferent>", goal)).puzzle
-    assert outcome_of("cpsat", problem, Optimise()).cost == 3 + 2 + 1 + 3
+    found = entry(tmp_path, instance("<allDifferent> x[0..2] </allDifferent>", goal))
+    assert outcome_of("cpsat", found.puzzle, Optimise()).cost == 3 + 2 + 1 + 3
+    assert found.warning.startswith("only their domains restrict b, so")
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING, Literal
 
 from ...models import Entry, Game, Puzzle, Solution
+from ...models.core.wording import abridged
 from ...models.formats.long_list import MANY
 from ...solvers import Attempt, Find, Judgement, Optimise, Outcome, Solver, Stop, Verdict, judge
 from ...solvers.judging.judge import distinct
@@ -242,9 +243,12 @@ def _finding(puzzle: Puzzle, query: Find, outcome: Outcome) -> str:
         floor = "" if outcome.bound is None else f"; none costs {word} than {outcome.bound}"
         return f"the cost of {outcome.cost} is not proved the best{floor}"
     if query.limit != 1 and outcome.count and puzzle.counted:
-        return f"this counts {puzzle.counted}"
+        best = outcome.solutions[:1] if "objective" in puzzle.views else []
+        is_proved = best and outcome.stop in (Stop.COMPLETE, Stop.LIMIT)
+        cost = f" (cost {puzzle.cost(best[0])})" if is_proved else ""
+        return f"this counts {puzzle.counted}{cost}"
     if query.limit == 2 and len(outcome.solutions) >= 2:
         pairs = enumerate(zip_longest(*outcome.solutions[:2]))
         cells = [puzzle.variable_name(cell) for cell, (one, other) in pairs if one != other]
-        return f"two solutions differ at {' '.join(cells)}"
+        return f"two solutions differ at {abridged(cells, 100)}"
     return puzzle.describe_no_solution() if outcome.verdict is Verdict.NONE else ""

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 from ...core.constraints import Domain
@@ -14,6 +15,7 @@ from ...core.puzzle import ModelPuzzle, Solution
 from ...core.wording import plural, printable
 
 MOST_VARIABLES = 5_000_000
+_NUMBERED = re.compile(r"(.*[^0-9])(0|[1-9][0-9]{0,17})(\]?)")
 
 
 class Problem(ModelPuzzle):
@@ -75,6 +77,16 @@ class Problem(ModelPuzzle):
     def format(self, solution: Sequence[int]) -> str:
         return " ".join(f"{self.variable_name(x)}={value}" for x, value in enumerate(solution))
 
+    def format_lines(self, solution: Sequence[int]) -> list[str]:
+        """A line for each run of names that count up, as `m[1,0..2] = 4 5 6`."""
+        rows = [(label, solution[run.start : run.stop]) for label, run in _runs(self._shown)]
+        left = max((len(label) for label, _ in rows), default=0)
+        width = max((len(str(value)) for value in solution), default=0)
+        return [
+            f"{label:{left}} = {' '.join(f'{value:{width}}' for value in values)}"
+            for label, values in rows
+        ]
+
     def parse(self, text: str) -> Solution:
         """It also takes `name=value` pairs in another order, and the values alone."""
         if "=" not in text:
@@ -99,3 +111,18 @@ class Problem(ModelPuzzle):
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"size": self.size}
+
+
+def _runs(names: Sequence[str]) -> Iterator[tuple[str, range]]:
+    """The places of each run of names whose last number rises by one, and a label for it."""
+
+    def run_of(place: int) -> tuple[str, int, str]:
+        if not (parts := _NUMBERED.fullmatch(names[place])):
+            return names[place], place, ""
+        return parts[1], int(parts[2]) - place, parts[3]
+
+    for (_, offset, end), run in groupby(range(len(names)), run_of):
+        first, *rest = run
+        name, last = names[first], max(rest, default=first)
+        label = f"{name.removesuffix(end)}..{last + offset}{end}" if rest else name
+        yield label, range(first, last + 1)

@@ -79,6 +79,9 @@ class Cnf(Problem):
             return super().format(solution)
         return " ".join(map(str, self._literals(solution)))
 
+    def format_lines(self, solution: Sequence[int]) -> list[str]:
+        return []
+
     def parse(self, text: str) -> Solution:
         """It also takes a SAT solver's `v 1 -2 3 0`."""
         if "=" in text:

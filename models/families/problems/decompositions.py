@@ -16,6 +16,12 @@ Name = Callable[[Expression], Expression]
 Items = Sequence[Expression]
 
 
+def is_pairwise(node: Expression) -> bool:
+    """Whether its decomposition grows with the square of its first argument's length."""
+    kinds = "alldifferent", "nvalue", "circuit", "cumulative", "reservoir", "precedence"
+    return node[0] in kinds or (node[0] == "allequal" and bool(node[2]))
+
+
 def _all(conditions: Iterable[Expression]) -> Expression:
     return "and", *conditions
 

@@ -44,6 +44,12 @@ def value_of(node: Expression, values: Values) -> Any:
         return 0
 
 
+def variables_in(node: Expression) -> set[int]:
+    if type(node) is not tuple or node[:1] == ("data",):
+        return set()
+    return {node[1]} if node[:1] == ("var",) else set[int]().union(*map(variables_in, node))
+
+
 def describe(node: Expression, names: Sequence[str], depth: int = 3) -> str:
     """An expression as text, abridged."""
     if type(node) is not tuple:

@@ -10,13 +10,14 @@ from ...constraints.extremum import Maximum, Minimum
 from ...constraints.product import Product
 from ...core.builder import ModelBuilder
 from ...core.constraints import AllDifferent, Domain, Linear, Literal, span
-from .decompositions import DECOMPOSITIONS
+from .decompositions import DECOMPOSITIONS, is_pairwise
 from .expressions import CONDITIONS, Expression, is_call
 from .whole import WHOLE
 
 _T = TypeVar("_T")
 Terms = list[tuple[int, int]]
 _MOST_ADDED = 3_000_000
+_MOST_PAIRED = 500
 _FEW_VALUES = 64
 _BOUNDS = {
     **{"==": (0, 0), "!=": (0, 0), "<": (None, -1)},
@@ -100,6 +101,10 @@ class Flattener(ModelBuilder):
         return node[1] if node[0] == "data" else ("var", self.number(node))
 
     def _decomposed(self, node: Expression) -> Expression:
+        if is_pairwise(node) and len(node[1]) > _MOST_PAIRED:
+            raise ValueError(
+                f"{node[0]} takes at most {_MOST_PAIRED} items in this form, not {len(node[1]):,}"
+            )
         return DECOMPOSITIONS[node[0]](self._name, *self._name(node[1:]))
 
     def _require(self, node: Expression, only_if: Sequence[Literal]) -> None:

@@ -17,6 +17,7 @@ from ...core.constraints import AllDifferent, Constraint, Domain, Global, Table
 from .expressions import Expression
 
 Items = Sequence[Expression]
+_FEW_ITEMS = 40
 
 
 class _Flattener(Protocol):
@@ -29,6 +30,15 @@ class _Flattener(Protocol):
 
 
 def _alldifferent(to: _Flattener, items: Items, ignored: Items) -> bool:
+    if ignored and len(items) > _FEW_ITEMS:  # each trades an ignored value for one of its own
+        top = max(to.domains[to.number(x)][-1] for x in items)
+        items, ignored = (
+            [
+                ("element", (x, own), ("in", x, ("data", tuple(ignored))))
+                for own, x in enumerate(items, top + 1)
+            ],
+            (),
+        )
     variables = list(map(to.number, items))
     if fits := not ignored and len(set(variables)) == len(variables):
         to.add(AllDifferent(variables, label=to.label))

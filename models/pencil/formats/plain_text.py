@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import deque
 from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 from ...core.puzzle import Solution
@@ -15,7 +16,8 @@ from ..layers import BLANKS, HEADER, Layer
 from ..puzzle import PencilPuzzle
 
 SIZE = re.compile(r"([0-9]{1,6})\s+([0-9]{1,6})(?:\s+(\S+))?")
-_SOLUTION = re.compile(r"(?i)solution\b:?\s*")
+_SOLUTION = re.compile(r"(?i)(?:solution|answer)\b:?\s*")
+_RULE = re.compile(r"(?i)(?:rules?|variant):\s*(?=\S)")
 
 
 class Line(NamedTuple):
@@ -31,8 +33,11 @@ def heading(genre: type[PencilPuzzle]) -> re.Pattern[str]:
 def take_puzzle(genre: type[PencilPuzzle], lines: deque[Line]) -> PencilPuzzle:
     """Read one puzzle off the front of the lines. Raises ValueError."""
     first = heading(genre).sub("", lines.popleft().text, 1) or _take(lines, "its size").text
-    if not (size := SIZE.fullmatch(first)):
-        raise ValueError(f"{first[:30]!r} is not a size: the number of rows, and of columns")
+    if not (size := SIZE.fullmatch(re.sub(r"^([0-9]+) ?[x×] ?(?=[0-9])", r"\1 ", first))):
+        advice = "; start it with # if it is a comment" * first[0].isalpha()
+        raise ValueError(
+            f"{first[:30]!r} is not a size: the number of rows, and of columns{advice}"
+        )
     genre.check_size(grid := Grid(int(size[1]), int(size[2])))
     if size[3] and not any(layer.sites is HEADER for layer in genre.layers):
         raise ValueError(f"{size[3][:20]!r} after the size means nothing in {genre.title}")
@@ -42,17 +47,29 @@ def take_puzzle(genre: type[PencilPuzzle], lines: deque[Line]) -> PencilPuzzle:
         else _take_layer(layer, grid, lines)
         for layer in genre.layers
     }
+    return genre(grid, take_rules(lines), **values)
+
+
+def take_rules(lines: deque[Line]) -> list[str]:
+    """The further rules that lines such as `rule: no 2×2 islands` state."""
     rules: list[str] = []
-    while lines and lines[0].text.startswith("rule: "):
-        rules.append(lines.popleft().text.removeprefix("rule: "))
-    return genre(grid, rules, **values)
+    while lines and _RULE.match(lines[0].text):
+        rules.append(_RULE.sub("", lines.popleft().text, 1))
+    return rules
+
+
+def has_solution(lines: deque[Line]) -> bool:
+    """Whether the word for a solution comes next."""
+    return bool(lines and _SOLUTION.match(lines[0].text))
 
 
 def _take_layer(layer: Layer[Any], grid: Grid, lines: deque[Line]) -> dict[int, Any]:
     (count, width), words = layer.sites.shape(grid), list[str]()
+    rows = [line.text for line in islice(lines, count)]
+    is_packed = count > 1 and all(len(row) == width and row.split() == [row] for row in rows)
     for _ in range(count if width else 0):
         number, text = _take(lines, f"all its {layer.name.replace('_', ' ')}")
-        found = [text] if layer.token.has_spaces else text.split()
+        found = [text] if layer.token.has_spaces else list(text) if is_packed else text.split()
         if len(found) != width:
             raise ValueError(
                 f"line {number} has {plural(len(found), 'entry', 'entries')}, not {width}"
@@ -66,7 +83,7 @@ def take_solution(puzzle: PencilPuzzle, lines: deque[Line]) -> Solution | None:
 
     With no word `solution` above it, it must solve the puzzle, be full, or be no puzzle itself.
     """
-    if lines and _SOLUTION.match(lines[0].text):
+    if has_solution(lines):
         text = _SOLUTION.sub("", lines.popleft().text, 1)
         return read_solution(puzzle, text if text[:1] == "[" else _take_rows(puzzle, lines, text))
     if not (lines and SIZE.fullmatch(lines[0].text)):

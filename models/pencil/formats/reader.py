@@ -6,19 +6,35 @@ import json
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ...core.entry import Entry
+from ...core.entry import Entry, warned
 from ...core.wording import printable
 from ...formats.text import LINE_END, plain
 from ..puzzle import LINE_BREAK, PencilPuzzle
 from .game_ids import match_id
 from .links import match_link
-from .plain_text import SIZE, Line, heading, read_solution, take_puzzle, take_solution
+from .plain_text import (
+    SIZE,
+    Line,
+    has_solution,
+    heading,
+    read_solution,
+    take_puzzle,
+    take_rules,
+    take_solution,
+)
 
 Genre = type[PencilPuzzle]
 _PUZZLE_KEYS = "puzzle", "text", "problem", "url", "link", "id"
+_RULE_KEYS = "rules", "rule", "variant", "constraints"
+_KNOWN_KEYS = {*_RULE_KEYS, "unknown_rules", "unique", "valid", "solved", "published", "tags"}
+_ROW = re.compile(r"(?!#\s*[0-9]+$)[-.#xo0-9\s]+")
+_WIDTH = re.compile(r"^(?:[A-Za-z][-A-Za-z_: ]*+\s*+)?[0-9]+ ?[\sx×]\s*([0-9]{1,6})(?:\s+\S+)?$")
+_REMARK = re.compile(r"\s#\s*+(?=[^\W\d_]{2}).*")
+_VARIANT = re.compile(r"(?i)\b(?:variants?|variation|toroidal|extra rules?|wraps?)\b")
 _COMMENTS = re.compile(r"(?:\s*+#.*+)*+\s*+")
 _FIELD = re.compile(r'"(family|genre|game|puzzle|text|url|link|id)"\s*:\s*"([^"\\]*)')
 
@@ -71,10 +87,11 @@ def _json_document(text: str) -> list[Any] | None:
 
 def _entries(genre: Genre, text: str, origin: str) -> Iterator[Entry]:
     written = ["", *(plain(line).strip() for line in LINE_END.split(text))]
-    lines = deque(Line(n, line) for n, line in enumerate(written) if line and line[0] != "#")
+    kept = dict(_without_comments(written))
+    lines = deque(Line(*each) for each in kept.items())
 
     def starts_puzzle(line: Line) -> bool:
-        is_apart = written[line.number - 1][:1] in ("", "#")
+        is_apart = line.number - 1 not in kept
         return bool(
             _is_whole(line.text)
             or heading(genre).match(line.text)
@@ -88,29 +105,51 @@ def _entries(genre: Genre, text: str, origin: str) -> Iterator[Entry]:
 
     def take(source: str, name: str) -> Entry:
         if _is_whole(lines[0].text):
-            return _read_line(genre, lines.popleft(), source, name)
-        puzzle = take_puzzle(genre, lines)
-        key = take_solution(puzzle, lines)
-        if lines and is_surplus(lines[0], puzzle):
-            raise ValueError(f"line {lines[0].number} is one too many for a {puzzle.grid} grid")
-        keys = () if key is None else (key,)
-        return Entry(source=source, puzzle=puzzle, name=name, known_solutions=keys)
+            entry = _read_line(genre, lines.popleft(), source, name)
+            if not isinstance(puzzle := entry.puzzle, genre):
+                return entry
+            rules = take_rules(lines)
+            key = take_solution(puzzle, lines) if has_solution(lines) else None
+            rules += take_rules(lines)
+        else:
+            puzzle = take_puzzle(genre, lines)
+            entry = Entry(source=source, puzzle=puzzle, name=name)
+            key, rules = take_solution(puzzle, lines), take_rules(lines)
+            if lines and is_surplus(lines[0], puzzle):
+                raise ValueError(f"line {lines[0].number} is one too many for a {puzzle.grid} grid")
+        if rules:
+            puzzle = puzzle.with_unknown(rules)
+        keys = entry.known_solutions + (() if key is None else (key,))
+        return replace(entry, puzzle=puzzle, known_solutions=keys)
 
     while lines:
         start = lines[0].number
-        name = written[start - 1].removeprefix("#").strip() * written[start - 1].startswith("#")
+        above = "" if start - 1 in kept else written[start - 1]
+        name = above.removeprefix("#").strip()
         entry = _guarded(partial(take, f"{origin}:{start}", name), f"{origin}:{start}", name)
         if entry.error:
             # It may have taken lines of the next puzzle, or left some of its own.
             last = lines[0].number if lines else len(written)
-            taken = [Line(n, written[n]) for n in range(start + 1, last)]
-            lines.extendleft(line for line in reversed(taken) if line.text[:1] not in ("", "#"))
+            lines.extendleft(Line(n, kept[n]) for n in range(last - 1, start, -1) if n in kept)
             while lines and not _is_whole(written[start]) and not starts_puzzle(lines[0]):
                 lines.popleft()
             end = lines[0].number if lines else len(written)
             text = "\n".join(written[start:end]).strip()
             entry = Entry(source=entry.source, name=entry.name, error=entry.error, text=text)
+        elif variant := _VARIANT.search(entry.name):
+            entry = warned(entry, f"its name says {variant[0]!r}, but the usual rules were applied")
         yield entry
+
+
+def _without_comments(written: list[str]) -> Iterator[tuple[int, str]]:
+    """The lines that state something, and their numbers. In a grid, `#` is a black cell."""
+    widths, in_block = set[int](), False
+    for number, line in enumerate(written):
+        entries = len(line.split()) if len(line.split()) > 1 else len(line)
+        is_row = in_block and entries in widths and bool(_ROW.fullmatch(line))
+        if in_block := is_row or line[:1] not in ("", "#"):
+            yield number, (text := line if _is_whole(line) else _REMARK.sub("", line))
+            widths.update(map(int, _WIDTH.findall(text)))
 
 
 def _is_whole(line: str) -> bool:
@@ -132,6 +171,8 @@ def _read_line(genre: Genre, line: Line, source: str, name: str) -> Entry:
     if "://" in word or _is_address(word):
         if match_id(word) and remark and remark[0][0] != "#":
             raise ValueError("only a comment, with #, may follow a game ID")
+        if remark and remark[0][0] != "#" and any(map(match_link, remark[0].split())):
+            raise ValueError("it has several links; put each on a line of its own")
         name = "".join(remark).lstrip("# ") or name
         return Entry(source=source, puzzle=read_address(genre, word), name=name)
     text, _, remark = line.text.partition(" # ")
@@ -186,14 +227,18 @@ def _record(genre: Genre, record: Any, source: str, name: str) -> Entry:
     if len(set(puzzles)) > 1:
         raise ValueError(f"its {' and its '.join(texts)} are different puzzles")
     puzzle, keys = puzzles[0], entries[0].known_solutions
-    if solution := fields.get("solution"):
+    if solution := fields.get("solution") or fields.get("answer"):
         if not isinstance(solution, str):
             raise ValueError("its solution must be a text")
         keys = (read_solution(puzzle, solution),)
-    if others := [key for key in ("rules", "variant", "constraints") if fields.get(key)]:
-        puzzle = genre(puzzle.grid, [*puzzle.unknown_rules, f"its {others[0]}"], **puzzle.values)
+    if others := [key for key in _RULE_KEYS if fields.get(key)]:
+        puzzle = puzzle.with_unknown([f"its {others[0]}"])
     warning = str(fields.get("warning") or "")
-    return Entry(source=source, puzzle=puzzle, name=name, known_solutions=keys, warning=warning)
+    entry = Entry(source=source, puzzle=puzzle, name=name, known_solutions=keys, warning=warning)
+    for key, value in fields.items():
+        if value and isinstance(value, bool | list | dict) and key not in _KNOWN_KEYS:
+            entry = warned(entry, f"{key[:40]!r} may state a further rule, and was not read")
+    return entry
 
 
 def _guarded(read: Callable[[], Entry], source: str, name: str) -> Entry:

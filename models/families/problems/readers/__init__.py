@@ -26,7 +26,8 @@ _ZINC = re.compile(
 )
 _CLASSIC = re.compile(
     r"(?im)(?:^|\r)[ \t]*"
-    r"(?:queens|magic[- ]square|golomb|langford|knapsack|job[- ]shop)[ \t]+-?[0-9]"
+    r"(?:(?:queens|magic[- ]square|golomb|langford)[ \t]+-?[0-9]\S*+[ \t]*(?:[\r\n#]|$|\w+=)"
+    r"|(?:knapsack[ \t]+-?[0-9]+|job[- ]shop)[ \t]+-?[0-9]+:)"
 )
 _SIZES = re.compile(r"(?:\s*+#[^\r\n]*+)*+\s*+[0-9]+[ \t]+([0-9]{1,4})[ \t]*[\r\n]+([^\r\n]*)")
 

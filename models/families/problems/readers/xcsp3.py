@@ -18,6 +18,8 @@ from defusedxml.ElementTree import ParseError, fromstring
 
 from ....core.entry import Entry, InputError
 from ....core.reader import Document
+from ....core.wording import abridged
+from ..expressions import Expression, variables_in
 from ..stated import StatedProblem
 
 _MOST_VARIABLES = 1_000_000
@@ -40,7 +42,24 @@ def read(document: Document) -> list[Entry]:
         return [Entry(source=source, error=f"its XML is damaged: {error}")]
     except ValueError as error:
         return [Entry(source=source, error=str(error))]
-    return [Entry(source=source, puzzle=problem)]
+    return [Entry(source=source, puzzle=problem, warning=_unused(problem))]
+
+
+def _unused(problem: StatedProblem) -> str:
+    """Arrays often have cells that nothing uses, which XCSP3's own solvers do not count."""
+    rules = (x for x in problem.constraints if not _is_domain(x))
+    used = variables_in((*rules, problem.objective))
+    free = [v.name for n, v in enumerate(problem.variables) if n not in used and v.low < v.high]
+    effect = "so each of their values counts as another solution"
+    return f"only their domains restrict {abridged(free, 3)}, {effect}" if free else ""
+
+
+def _is_domain(constraint: Expression) -> bool:
+    match constraint:
+        case ("in", ("var", _), _):  # as a domain with gaps is held
+            return True
+        case _:
+            return False
 
 
 def _check(root: Element) -> None:

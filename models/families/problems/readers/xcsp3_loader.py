@@ -16,6 +16,9 @@ import cpmpy as cp
 from cpmpy.expressions.core import Operator
 from cpmpy.expressions.variables import _ignore_strict_variable_name_check
 from cpmpy.tools.xcsp3.parser_callbacks import CallbacksCPMPy
+from pycsp3.classes.auxiliary.enums import TypeCtr
+from pycsp3.classes.nodes import Node, TypeNode
+from pycsp3.parser.xentries import XSlide
 from pycsp3.parser.xparser import CallbackerXCSP3, ParserXCSP3
 
 from ..cpmpy_models import problem_of
@@ -31,7 +34,11 @@ _MEANINGS: dict[str, Any] = {
 
 def main() -> None:
     """From XCSP3 on standard input to a stored problem, or to a reason on standard error."""
-    callbacks, status = _Callbacks(), 1
+    callbacks, status, scopes = _Callbacks(), 1, XSlide.build_scopes
+    # pycsp3 leaves a slide's offsets as text.
+    XSlide.build_scopes = staticmethod(  # pyright: ignore[reportAttributeAccessIssue]
+        lambda lists, offsets, *rest: scopes(lists, [max(int(n), 1) for n in offsets], *rest)
+    )
     try:
         with redirect_stdout(sys.stderr), _ignore_strict_variable_name_check():
             CallbackerXCSP3(ParserXCSP3(sys.stdin.buffer), callbacks).load_instance()
@@ -54,6 +61,8 @@ class _Callbacks(CallbacksCPMPy):
             if name.startswith("recognize_"):  # some of these short cuts change the meaning
                 setattr(self, name, False)
         self.funcmap = {**self.funcmap, "ne": (0, _differ)}
+        for name, holds in ("in", lambda it: it), ("notin", lambda it: ~it):
+            self.funcmap[name] = 2, lambda x, values, holds=holds: holds(_is_among(x, values))
 
     def _unimplemented(self, *args: Any, general_method: bool = False) -> None:
         if not general_method:
@@ -61,6 +70,9 @@ class _Callbacks(CallbacksCPMPy):
 
     def load_ctr(self, c: Any) -> None:
         self.place = f"<{c.type}>"
+        if c.type == TypeCtr.CLAUSE:  # pycsp3 fails on one with no negation
+            items = c.ctr_args[0]
+            items.value = [x if isinstance(x, Node) else Node(TypeNode.VAR, x) for x in items.value]
 
     def load_objective(self, objective: Any) -> None:
         self.place = "the objective"
@@ -158,6 +170,12 @@ class _Callbacks(CallbacksCPMPy):
         if size is not None:
             visited = cp.sum([x != node for node, x in enumerate(self._terms(lst))])
             self.cpm_model += visited == self.get_cpm_var(size)
+
+
+def _is_among(x: Any, values: list[Any]) -> Any:
+    if isinstance(x, int) or not all(isinstance(value, int) for value in values):
+        return cp.any([cp.BoolVal(False), *(x == value for value in values)])
+    return cp.InDomain(x, values)
 
 
 def _differ(items: list[Any]) -> Any:

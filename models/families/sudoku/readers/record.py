@@ -8,7 +8,7 @@ from dataclasses import replace
 from math import isqrt
 from typing import Any
 
-from ....core.entry import Entry
+from ....core.entry import Entry, warned
 from ....core.puzzle import Solution
 from ....formats.text import plain
 from ..base import BaseSudoku
@@ -150,7 +150,7 @@ def _puzzle(source: str, grid: Any, options: Options) -> tuple[Entry, Mapping[st
 def with_fields(entry: Entry, fields: Iterable[Field], values: Mapping[str, int]) -> Entry:
     """The entry with the solutions, unknown rules and warnings that the fields call for."""
     if not isinstance(puzzle := entry.puzzle, BaseSudoku):
-        return entry
+        return _stranger_with_fields(entry, fields) if puzzle else entry
     keys, warnings, unknown = list(entry.known_solutions), [entry.warning], list[UnknownRule]()
     for label, role, value in fields:
         if role in (Role.NAME, Role.PUZZLE) or is_empty(value):
@@ -175,6 +175,26 @@ def with_fields(entry: Entry, fields: Iterable[Field], values: Mapping[str, int]
         )
     warning = "; ".join(dict.fromkeys(filter(None, warnings)))
     return replace(entry, puzzle=puzzle, known_solutions=tuple(keys), warning=warning)
+
+
+def _stranger_with_fields(entry: Entry, fields: Iterable[Field]) -> Entry:
+    """The same for a pencil puzzle, whose link stood where a Sudoku might."""
+    from ....pencil.puzzle import PencilPuzzle
+
+    for label, role, value in fields:
+        if not isinstance(puzzle := entry.puzzle, PencilPuzzle) or is_empty(value):
+            continue
+        if role is Role.SOLUTION and _may_be_solution(value):
+            try:
+                key = puzzle.parse(str(value))
+                entry = replace(entry, known_solutions=(*entry.known_solutions, key))
+            except ValueError as error:
+                entry = warned(entry, f"the solution is not checked: {error}")
+        elif role is Role.RULE and (rule := stated_rule(label, role, value)):
+            entry = replace(entry, puzzle=puzzle.with_unknown([" ".join(rule.split())]))
+        elif role is Role.OTHER and may_state_rule(label, role, value):
+            entry = warned(entry, rule_warning(repr(label[:40] or str(value)[:40])))
+    return entry
 
 
 def _may_be_solution(value: Any) -> bool:

@@ -24,12 +24,14 @@ _ALIKE = str.maketrans("0123456789", "1" * 10)
 _OTHER_GENRE = (
     "its givens clash in most rows, so it may be no Sudoku; name another kind with --family"
 )
+_HEADED = "its title may name a genre that we do not know; it was read as a Sudoku"
 
 
 def with_remarks(document: Document, entries: list[Entry]) -> list[Entry]:
     """The entries with their warnings. Comments above them all are about them all."""
     if len(entries) < MANY:  # a longer list is no mistake, and must stay quick
         entries = [warned(each, _OTHER_GENRE) if _clashes(each) else each for each in entries]
+        entries = [warned(each, _HEADED) if _has_heading(each) else each for each in entries]
     if not (comments := notable_comments(document.text)):
         return entries
     lines = [line.strip() for line in LINE_END.split(document.text)]
@@ -85,6 +87,13 @@ def _reach(number: int, lines: list[str], starts: list[int]) -> range:
         (n for n in range(starts[first], len(lines)) if _COMMENT.match(lines[n])), len(lines)
     )
     return range(first, bisect(starts, end))
+
+
+def _has_heading(entry: Entry) -> bool:
+    """Whether its title is like a pencil puzzle's first line: a name, and the grid's two sides."""
+    if not (entry.name and isinstance(entry.puzzle, Sudoku)) or "sudoku" in entry.name.lower():
+        return False
+    return entry.name.split()[-2:] == [str(entry.puzzle.size)] * 2
 
 
 def _clashes(entry: Entry) -> bool:

@@ -32,6 +32,7 @@ _VALUES = re.compile(r"[0-9.]+")
 _GAME_ID = re.compile(r"[0-9]+(?:x[0-9]+)?(?:[a-z][\w.]*)?[:#]\S+(?:\s+#|\s*$)")
 _SIZE_LINE = re.compile(r"(?m)^\s*[0-9]+[ \t]+[0-9]+(?:[ \t]+\S+)?[ \t]*$")
 _LINK = re.compile(r"https?://\S+[?#]\S+")
+_SEQUEL = re.compile(r"(?i)\s*+(?:(?:solution|answer)\b|(?:rules?|variant):)")
 _HEADING = re.compile(r"([A-Za-z]{3,})(?:[ _-]([A-Za-z]+))?")
 
 
@@ -88,6 +89,9 @@ def by_owner(text: str, has_default: Callable[[str], bool]) -> dict[Owner, str]:
             # A grid that names no family is not to be taken for one of its neighbours'.
             is_default = not owners[n] and (_SIZE_LINE.search(part) or has_default(part))
             owners[n] = default if is_default else owners[n]
+        for n, part in unsure.items():  # a puzzle's key or further rule stays with it
+            if n and owners[n - 1] not in (default, None) and _SEQUEL.match(part):
+                owners[n] = owners[n - 1]
     known = [owner for owner in owners if owner]
     if len(set(known)) < 2:
         return dict.fromkeys(known[:1], text)

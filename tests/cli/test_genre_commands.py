@@ -198,6 +198,11 @@ def test_a_hint_of_other_rules_is_a_warning(text):
     assert entry.puzzle and entry.warning
 
 
+def test_a_rule_stays_with_its_link_among_other_families():
+    answers = verify(f"{LINK}\nrule: no lakes\nhashi 1 3 / 2 - 2\n")
+    assert [answer.verdict for answer in answers] == ["unknown", "unique"]
+
+
 def test_a_hash_is_a_black_cell_in_a_grid_and_a_comment_elsewhere():
     text = "akari 2 3\n# . 1\n# # #\n# 12\nakari 2 3\n#.1\n###\n# --------\n"
     walls = read("akari 2 3 / x - 1 / x x x")[0].puzzle

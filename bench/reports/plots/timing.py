@@ -73,7 +73,7 @@ def _plots(summary: Summary) -> Iterator[Plot]:
     if len(set(sizes) - {0}) > 1:
         caption = "The median time at each size, where a solver solved more than half."
         draw = partial(_growth, summary, sizes)
-        yield Plot("growth", "Growth with grid size", caption, draw, tall)
+        yield Plot("growth", "Growth with size", caption, draw, tall)
     if _has_ratings(summary):
         draw = partial(_rating, summary)
         yield Plot("rating", "Time against rating", _RATING_CAPTION, draw, tall)
@@ -170,7 +170,7 @@ def _growth(summary: Summary, sizes: Array, axes: Axes) -> None:
         medians = np.array([np.median(seconds[sizes == side]) for side in sides])
         axes.plot(sides, np.where(np.isfinite(medians), medians, np.nan), **style)
     axes.set_xticks(sides, map(str, sides))
-    axes.set(xlabel="cells in a row", ylabel="median time")
+    axes.set(xlabel="size (a grid's side; a problem's n or variables)", ylabel="median time")
     note_switches(summary, axes)
     time_axis(axes, "y")
     legend(summary, axes)

@@ -17,8 +17,7 @@ from ...core.reader import Document
 from .readers import READERS, recognises
 
 _TITLE = "constraint problems"
-_KINDS = "cnf", "stated", "flatzinc"
-_KINDS += "queens", "magic-square", "golomb", "langford", "knapsack", "job-shop"
+_KINDS = "cnf", "stated", "flatzinc", "classic"
 
 
 def _read(text: str, origin: str) -> list[Entry]:

@@ -16,8 +16,16 @@ from .base import Problem
 Pairs = tuple[tuple[int, int], ...]
 
 
+class Classic(Problem):
+    """The six are of one kind, which leaves names such as `queens` free for plug-ins."""
+
+    family = "classic"
+    word: ClassVar[str]
+    """What its line starts with."""
+
+
 @dataclass(frozen=True)
-class Sized(Problem):
+class Sized(Classic):
     """A problem that one number describes."""
 
     most: ClassVar[int]
@@ -26,10 +34,10 @@ class Sized(Problem):
 
     def __post_init__(self) -> None:
         if not 1 <= self.n <= self.most:
-            raise ValueError(f"{self.family} takes a size from 1 to {self.most}, not {self.n}")
+            raise ValueError(f"{self.word} takes a size from 1 to {self.most}, not {self.n}")
 
     def __str__(self) -> str:
-        return f"{self.family} {self.n}"
+        return f"{self.word} {self.n}"
 
     @property
     def size(self) -> int:
@@ -42,7 +50,7 @@ class Sized(Problem):
 class Queens(Sized):
     """Place a queen in each row of an n×n board, so that none attacks another."""
 
-    family, most = "queens", 1000
+    word, most = "queens", 1000
 
     @property
     def names(self) -> Sequence[str]:
@@ -69,7 +77,7 @@ class Queens(Sized):
 class MagicSquare(Sized):
     """Write 1 to n² in a square, so that its rows, columns and diagonals have one sum."""
 
-    family, most = "magic-square", 30
+    word, most = "magic-square", 30
 
     @property
     def names(self) -> Sequence[str]:
@@ -99,7 +107,7 @@ class MagicSquare(Sized):
 class Golomb(Sized):
     """Find the shortest ruler with n marks, no two pairs of which are equally far apart."""
 
-    family, most = "golomb", 40
+    word, most = "golomb", 40
     counted = "shortest rulers, up to mirroring"  # pyright: ignore
 
     @property
@@ -139,7 +147,7 @@ class Golomb(Sized):
 class Langford(Sized):
     """Line up 1, 1, 2, 2 to n, n with k numbers between the two ks."""
 
-    family, most = "langford", 200
+    word, most = "langford", 200
     counted = "sequences, up to reversing them"  # pyright: ignore
 
     @property
@@ -165,10 +173,10 @@ class Langford(Sized):
 
 
 @dataclass(frozen=True)
-class Knapsack(Problem):
+class Knapsack(Classic):
     """Choose the items of most value that weigh no more than the capacity."""
 
-    family = "knapsack"
+    word = "knapsack"
 
     capacity: int
     items: Pairs
@@ -203,10 +211,10 @@ class Knapsack(Problem):
 
 
 @dataclass(frozen=True)
-class JobShop(Problem):
+class JobShop(Classic):
     """Start each job's tasks in order, one at a time on each machine, so that all end soonest."""
 
-    family = "job-shop"
+    word = "job-shop"
 
     jobs: tuple[Pairs, ...]
     """The machine and duration of each task."""

@@ -7,10 +7,9 @@ import re
 from ....core.entry import Entry
 from ....core.reader import Document
 from ....formats.text import LINE_END, plain
-from ..base import Problem
-from ..classics import Golomb, JobShop, Knapsack, Langford, MagicSquare, Pairs, Queens
+from ..classics import Classic, Golomb, JobShop, Knapsack, Langford, MagicSquare, Pairs, Queens
 
-_SIZED = {kind.family: kind for kind in (Queens, MagicSquare, Golomb, Langford)}
+_SIZED = {kind.word: kind for kind in (Queens, MagicSquare, Golomb, Langford)}
 _KNOWN = re.compile(r"\s+(solutions|optimum)=([0-9]{1,18})\b")
 _FORMS = "queens N, magic-square N, golomb N, langford N, knapsack CAPACITY WEIGHT:VALUE …, "
 _FORMS += "job-shop MACHINE:TIME … | MACHINE:TIME …"
@@ -30,18 +29,18 @@ def read(text: str, origin: str) -> list[Entry]:
             puzzle = _problem(_KNOWN.sub("", line).lower())
             count, cost = known.get("solutions"), known.get("optimum")
             if cost is not None and not puzzle.has_cost:
-                raise ValueError(f"{puzzle.family} has no cost, and so no optimum")
+                raise ValueError(f"{puzzle.word} has no cost, and so no optimum")
         except ValueError as error:
             entries.append(Entry(source=source, error=str(error), text=line))
         else:
-            name = f"{puzzle.family} {puzzle.size}"
+            name = f"{puzzle.word} {puzzle.size}"
             entries.append(
                 Entry(source=source, puzzle=puzzle, name=name, known_count=count, known_cost=cost)
             )
     return entries
 
 
-def _problem(line: str) -> Problem:
+def _problem(line: str) -> Classic:
     match re.sub("^(magic|job) ", r"\1-", line).split():
         case [kind, size] if kind in _SIZED:
             return _SIZED[kind](_number(size))

@@ -20,6 +20,7 @@ from ..python.files import split_reference
 from ..python.objects import entry_of, has_parameters, read_python
 from ..read_options import ReadOptions
 from .long_list import BLOCK, LongList, stream_for
+from .parameters import with_parameters
 from .readers import document_of, read_document, reader_for
 from .text import encoding_of, is_packed, model_ending, unpack
 
@@ -118,7 +119,11 @@ def read_suite(name: str, options: Options) -> list[Entry]:
 
 
 def read_bytes(data: bytes | str, origin: str, options: Options) -> list[Entry]:
-    return read_document(document_of(data, origin, options))
+    return _entries(document_of(data, origin, options))
+
+
+def _entries(document: Document) -> list[Entry]:
+    return with_parameters(document, read_document(document))
 
 
 def _open(
@@ -137,7 +142,7 @@ def _open(
     elif isinstance(item, str) and suite_owner(name):
         yield name, name, read_suite(name, options)
     elif isinstance(item, str) and (typed := _typed(item, number, options)):
-        yield "input", "input", read_document(typed)
+        yield "input", "input", _entries(typed)
     else:
         raise InputError(
             f"{name}: no such file or folder, and not a puzzle or a bundled suite "
@@ -219,7 +224,7 @@ def _load(file: BinaryIO, origin: str, options: Options, lazy: bool) -> Part:
         return LongList(origin, options, stream, lambda: file, head, encoding=encoding)
     if len(head) == BLOCK:
         return _parse(head + file.read(), origin, options)
-    return _with_hash(read_document(start), head)
+    return _with_hash(_entries(start), head)
 
 
 def _parse(data: bytes, origin: str, options: Options) -> list[Entry]:

@@ -33,6 +33,7 @@ _GAME_ID = re.compile(r"[0-9]+(?:x[0-9]+)?(?:[a-z][\w.]*)?[:#]\S+(?:\s+#|\s*$)")
 _SIZE_LINE = re.compile(r"(?m)^\s*[0-9]+[ \t]+[0-9]+(?:[ \t]+\S+)?[ \t]*$")
 _LINK = re.compile(r"https?://\S+[?#]\S+")
 _SEQUEL = re.compile(r"(?i)\s*+(?:(?:solution|answer)\b|(?:rules?|variant):)")
+_MOST_LINES = 5000  # a longer list must stay quick
 _HEADING = re.compile(r"([A-Za-z]{3,})(?:[ _-]([A-Za-z]+))?")
 
 
@@ -122,6 +123,7 @@ def _labels(lines: list[str]) -> Iterator[tuple[Owner | None, int]]:
     """Each line's owner, if it shows one, and the number of headings so far."""
     default, headings, in_grid = default_family().name, 0, False
     forms: dict[str, Owner] = {}
+    grids = _default_grids(lines)
     for n, (before, line, after) in enumerate(
         zip(["", *lines], lines, [*lines[1:], ""], strict=False)
     ):
@@ -143,7 +145,27 @@ def _labels(lines: list[str]) -> Iterator[tuple[Owner | None, int]]:
             owner = Owner(default)
         elif _named_by(after if line[0] == "#" else line):  # a comment above a heading is its title
             headings, in_grid = headings + (line[0] == "#" or before[:1] != "#"), True
+        elif n in grids and not headings:
+            owner = Owner(default)
         yield owner, headings
+
+
+def _default_grids(lines: list[str]) -> set[int]:
+    """The lines of each paragraph that the default family is sure of, unless it is sure of all."""
+    if len(lines) > _MOST_LINES:
+        return set()
+    runs = groupby(range(len(lines)), lambda n: bool(lines[n]))
+    paragraphs = [list(run) for is_filled, run in runs if is_filled]
+    # Under a line that gives a size, a paragraph may be one layer of another family's puzzle.
+    starts = ([bool(_SIZE_LINE.match(lines[n])) for n in each[:2]] for each in paragraphs)
+    if any(start in ([True], [True, False]) for start in starts):
+        return set()
+    sure = [
+        each
+        for each in paragraphs
+        if len(each) < 20 and default_family().recognises("\n".join(lines[n] for n in each))
+    ]
+    return {n for each in sure for n in each} if len(sure) < len(paragraphs) else set()
 
 
 def _returns_to_default(lines: list[str], start: int) -> bool:

@@ -14,13 +14,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..core.entry import Entry, InputError
+from ..core.entry import Entry, InputError, warned
 from ..core.family import Family
 from ..core.reader import Document, Reader, Stream
 from ..core.registry import all_families, default_family, get_family, is_family_name, read_as
 from .mixed import Owner, by_owner, claimant, families_for, is_json_line
 from .refused import BINARY_MARKS, refusal
 from .text import LINE_END, decode, is_workbook, model_ending
+
+_OF_ANY_RECORD = "family", "genre", "puzzle", "name", "parameters"
 
 
 def _table(document: Document) -> Iterator[Reader]:
@@ -119,7 +121,7 @@ def read_stranger(text: str, source: str) -> Entry | None:
     """The entry for a link or the like in a table's cell, if another family claims it."""
     if (family := claimant(text)) in (None, default_family().name):
         return None
-    return replace(_read_share(Document(source, text, {}), Owner(family), text)[0], source=source)
+    return _read_alone(text, source, family)
 
 
 def read_strange_record(record: Mapping[str, Any], source: str) -> Entry | None:
@@ -127,8 +129,17 @@ def read_strange_record(record: Mapping[str, Any], source: str) -> Entry | None:
     family = record.get("family") or record.get("genre")
     if not (isinstance(family, str) and is_family_name(family)) or family == default_family().name:
         return None
-    if not get_family(family).recognises(text := json.dumps(record)):
+    if get_family(family).recognises(text := json.dumps(record)):
+        return _read_alone(text, source, family)
+    # A family with no JSON of its own may still have its line in one, as `to_dict` writes it.
+    if not (isinstance(line := record.get("puzzle"), str) and get_family(family).claims(line)):
         return None
+    entry = replace(_read_alone(line, source, family), name=str(record.get("name") or ""))
+    unused = ", ".join(key for key in record if key not in _OF_ANY_RECORD)
+    return warned(entry, unused and f"these keys are not used: {unused[:80]}")
+
+
+def _read_alone(text: str, source: str, family: str) -> Entry:
     return replace(_read_share(Document(source, text, {}), Owner(family), text)[0], source=source)
 
 

@@ -18,9 +18,7 @@ _RANKS = {"utf_8": 0, "cp1252": 1, "cp1251": 1} | dict.fromkeys(
     ["utf_16", "utf_32", "utf_16_le", "utf_16_be"], 2
 )
 """The candidates. The library is made for prose, and by itself would find Chinese or Russian
-tidier than a grid's dots and borders."""
-_UNPRINTABLE = 3
-"""No grid is as much of a mess as this, on the library's scale."""
+tidier than a grid's dots and borders. A reading that is full of NULs comes last."""
 _PLAIN = {
     **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # full-width
     **dict.fromkeys([0xA0, 0x2007, 0x2009, 0x202F, 0x3000], " "),
@@ -65,7 +63,7 @@ def encoding_of(data: bytes) -> str:
     found = from_bytes(data, cp_isolation=[*_RANKS], threshold=100, preemptive_behaviour=False)
     best = min(
         reversed(list(found)),  # in a tie, Western before Cyrillic
-        key=lambda each: (each.chaos > _UNPRINTABLE, _RANKS[each.encoding], each.chaos),
+        key=lambda each: (str(each).count("\0", 0, 4096) > 3, _RANKS[each.encoding], each.chaos),
         default=None,
     )
     return best.encoding if best else "utf_8"

@@ -1,8 +1,11 @@
 """Files that mix families and formats, sound or damaged: each row is right or invalid."""
 
 import io
+import json
+import re
 from functools import cache
 from random import Random
+from zipfile import ZipFile
 
 import pytest
 
@@ -44,7 +47,7 @@ def written(name):
 
 def rows(text):
     try:
-        return read_bytes(text.encode(), "file", {})
+        return read_bytes(text if isinstance(text, bytes) else text.encode(), "file", {})
     except InputError:
         return []
 
@@ -75,6 +78,72 @@ def test_what_we_write_reads_back_and_damage_gives_no_other_puzzle(name):
         for _ in range(4):
             bad = damaged(text, random)
             assert {each.puzzle for each in rows(bad)} <= {puzzle, None}, bad
+
+
+def broken(text, random):
+    """Cut short, with a line dropped, and with a line doubled.
+
+    The first line stays, since a grid without its heading is a sound Sudoku. So do the givens in
+    our JSON, as a puzzle need not have any.
+    """
+    lines = text.split("\n")
+    for _ in range(3):
+        yield text[: random.randrange(1, len(text))]
+        if lines[1:]:
+            at = random.randrange(len(lines))
+            if at and not lines[at].lstrip().startswith('"puzzle":'):
+                yield "\n".join(lines[:at] + lines[at + 1 :])
+            yield "\n".join(lines[: at + 1] + lines[at:])
+
+
+@pytest.mark.parametrize("name", family_names())
+def test_a_cut_or_a_lost_or_doubled_line_gives_no_other_puzzle(name):
+    random = Random(name)
+    for puzzle, text in written(name):
+        for bad in broken(text, random):
+            for other in {each.puzzle for each in rows(bad) if not each.warning} - {puzzle, None}:
+                assert get_family(name).write(other) == bad.strip(), "it is no whole line either"
+
+
+@pytest.mark.parametrize("format", ["csv", "tsv", "xlsx", "xlsx-grids"])
+def test_a_damaged_table_or_workbook_gives_no_other_puzzle(tmp_path, format):
+    random, path = Random(format), tmp_path / f"book{FORMATS[format].ending}"
+    puzzles = [each.puzzle for each in [*read("easy")[:3], *read("6x6")[:2]]]
+    convert(puzzles, format, out=path)
+    assert [each.puzzle for each in read(path)] == puzzles
+    whole = path.read_bytes()
+    for _ in range(10):
+        assert {each.puzzle for each in rows(whole[: random.randrange(len(whole))])} <= {
+            *puzzles,
+            None,
+        }
+        if format.startswith("xlsx"):
+            copies = [with_sheets(whole, change, random) for change in (without_row, with_mark)]
+        else:
+            copies = [*broken(whole.decode(), random), damaged(whole.decode(), random)]
+        for bad in copies:
+            found = [each.puzzle for each in rows(bad)]
+            assert set(found) <= {*puzzles, None}, bad
+            is_cut = isinstance(bad, str) and whole.decode().startswith(bad)
+            assert is_cut or not found or len(found) >= len(puzzles) - 1, bad
+
+
+def without_row(xml, random):
+    return xml.replace(random.choice(re.findall("<row .*?</row>", xml)), "")
+
+
+def with_mark(xml, random):
+    cell, place = random.choice(re.findall('(<c r="([A-Z]+[0-9]+)"[^>]*(?<!/)>.*?</c>)', xml))
+    return xml.replace(cell, f'<c r="{place}" t="str"><v>§</v></c>')
+
+
+def with_sheets(workbook, change, random):
+    """The workbook with a change to the XML of its first sheet."""
+    with ZipFile(io.BytesIO(workbook)) as old, ZipFile(out := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            data = old.read(name)
+            new.writestr(name, change(data.decode(), random) if "sheet1.xml" in name else data)
+    return out.getvalue()
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -113,6 +182,55 @@ def test_mixed_texts_of_several_lines_give_no_other_puzzle_and_lose_none(seed):
 
 
 STRANGERS = [str(read("endgames")[0].puzzle), "8 6 7 2 5 4 3 0 1", f'{{"puzzle": "{NINE}"}}']
+
+
+GRID = "\n".join(str(NINE)[n : n + 9] for n in range(0, 81, 9))
+SQUARES, SIDE = STRANGERS[0].split()
+BOARD = "\n".join([*(SQUARES[n : n + 8] for n in range(0, 64, 8)), SIDE])
+
+
+@pytest.mark.parametrize("other", ["1 2 3\n4 0 5\n7 8 6", "p edge 2 1\ne 1 2", BOARD])
+def test_a_grid_and_another_family_in_rows_are_both_read(other):
+    [alone] = rows(other)
+    assert alone.puzzle and alone.puzzle.family != NINE.family
+    assert [each.puzzle for each in rows(f"{GRID}\n\n{other}\n")] == [NINE, alone.puzzle]
+    assert [each.puzzle for each in rows(f"{other}\n\n{GRID}\n")] == [alone.puzzle, NINE]
+
+
+@pytest.mark.parametrize("suite", ["4x4", "8-puzzle", "endgames", "graphs", "akari"])
+def test_a_json_line_of_any_family_carries_parameters(suite):
+    puzzle, own = read(suite)[0].puzzle, {"n": 8, "density": 0.5, "by": "me"}
+    lines = [json.dumps(puzzle.to_dict() | {"parameters": each}) for each in (own, {"n": [8]})]
+    first, second = rows("\n".join(lines))
+    assert (first.puzzle, first.parameters, first.warning) == (puzzle, own, "")
+    assert (second.puzzle, second.parameters) == (puzzle, {}) and "parameters" in second.warning
+
+
+def test_converting_to_json_lines_keeps_parameters():
+    convert([(NINE, {"n": 8})], "jsonl", out=(out := io.BytesIO()))
+    assert rows(out.getvalue())[0].parameters == {"n": 8}
+
+
+@pytest.mark.parametrize("title", ["Windoku", "Diagonal puzzles\n", "% killer", "# Miracle sudoku"])
+def test_a_title_that_names_a_variant_is_reported(title):
+    assert [title.strip() in each.warning for each in rows(f"{title}\n{NINE}\n{NINE}")] == [
+        True
+    ] * 2
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(("blank", "between"), [("□", ""), ("□", ","), ("·", " "), (".", "│")])
+def test_a_grid_of_signs_needs_no_byte_order_mark(encoding, blank, between):
+    text = "\n".join(between.join(row) for row in GRID.replace(".", blank).split())
+    assert [each.puzzle for each in rows(text.encode(encoding))] == [NINE]
+
+
+@pytest.mark.parametrize("form", ["{}", "7,{}"])
+def test_a_clashing_grid_in_a_long_list_gets_the_hint(cli, tmp_path, form):
+    grids = [NINE] * 300 + ["112233445" * 9, NINE]
+    (path := tmp_path / "list").write_text("".join(form.format(each) + "\n" for each in grids))
+    assert ["--family" in each.warning for each in read(path)] == [False] * 300 + [True, False]
+    assert "".join(cli("verify", path)[1:]).count("--family") == 1
 
 
 def test_sound_lines_of_every_family_are_all_read():

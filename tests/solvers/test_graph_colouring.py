@@ -161,10 +161,10 @@ def test_published_chromatic_numbers():
 
 def test_commands(cli):
     square = "p edge 4 4; e 1 2; e 2 3; e 3 4; e 4 1"
-    status, out, _ = cli("solve", square, "p edge 2 1; e 2 2", "--json")
+    status, out, err = cli("solve", square, "p edge 2 1; e 2 2", "--json")
     solved, looped = json_lines(out)
-    assert (status, solved["cost"], solved["stop"]) == (1, 2, "complete")
-    assert "self-loop" in looped["message"]
+    assert (status, solved["cost"], solved["stop"]) == (0, 2, "complete")
+    assert looped["cost"] == 1 and "self-loop" in looped.get("warning", "") + err
     _, out, err = cli("count", square, "--colours", 3, "--json")
     assert json_lines(out)[0]["count"] == 3
     assert "up to renaming" in out + err

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ...models import Entry, Sudoku
 from ...models.families.sudoku.readers.fields import Role
+from ...models.families.sudoku.readers.remarks import with_genre_hint
 from ...models.families.sudoku.readers.streaming import LinePattern, SudokuStream
 from ...models.formats.inputs import Part
 from ...models.formats.long_list import BLOCK, LongList
@@ -147,6 +148,7 @@ def _block(
             continue
         puzzle = Sudoku(puzzles[row].tobytes())
         entries = [Entry(source=f"{part.origin}:{lines[row]}", puzzle=puzzle)]
+        entries = entries if counts[row] else map(with_genre_hint, entries)
         if scanned.texts:
             entries = read(scanned.texts[int(scanned.lines[row])], int(lines[row]))
         for entry in entries:

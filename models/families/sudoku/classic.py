@@ -55,7 +55,7 @@ class Sudoku(BaseSudoku):
     size: int
 
     def __init__(self, givens: Iterable[int], box: BoxChoice = "auto") -> None:
-        digits = tuple(map(operator.index, givens))
+        digits = givens if type(givens) is bytes else tuple(map(operator.index, givens))
         size = isqrt(len(digits))
         if size * size != len(digits) or not SMALLEST <= size <= LARGEST:
             raise ValueError(

@@ -48,15 +48,18 @@ def _entry(genre: type[PencilPuzzle], text: str, source: str) -> Entry:
         if name not in sections or (name[-1] != "s" and not sections[name][0].isdecimal()):
             raise ValueError(f"it does not give its {name}")
     genre.check_size(grid := Grid(int(sections["height"][0]), int(sections["width"][0])))
-    values = {}
+    values, doubts = {}, list[str]()
     for layer in genre.layers:
         count, lines = layer.sites.count(grid), sections[layer.name][1:]
         # An empty line is a line with no block, unless there are enough lines without.
         clues = filled if len(filled := list(filter(None, lines))) == count else lines
         if len(clues) < count or any(clues[count:]):
             raise ValueError(f"it does not have {count} lines under {layer.name}")
+        if len(lines) == count and not lines[-1]:
+            doubts.append(f"the empty line that ends its {layer.name} is taken for the last one")
         values[layer.name] = {n: layer.value(clues[n] or "0", grid, n) for n in range(count)}
     others = set(sections) - {"", "width", "height", "goal", *values, *_REMARKS}
+    doubts += [f"the keywords {', '.join(sorted(others))} were not read"] * bool(others)
     puzzle = genre(grid, **values)
     return Entry(
         source=source,
@@ -65,7 +68,7 @@ def _entry(genre: type[PencilPuzzle], text: str, source: str) -> Entry:
         known_solutions=tuple(
             puzzle.parse(" ".join(goal)) for goal in sections.get("goal", [])[:1]
         ),
-        warning=f"the keywords {', '.join(sorted(others))} were not read" if others else "",
+        warning="; ".join(doubts),
     )
 
 

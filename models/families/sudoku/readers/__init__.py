@@ -1,6 +1,6 @@
 """Sudoku's file formats. To add one, define a Reader in a new module, and list it in `READERS`.
 
-Other packages may use `fields`, `plain_text`, `streaming`, `symbols`.
+Other packages may use `fields`, `plain_text`, `remarks`, `streaming`, `symbols`.
 """
 
 from __future__ import annotations

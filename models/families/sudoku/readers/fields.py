@@ -14,6 +14,7 @@ _RULE = re.compile(
     r"|constraints?|rules?|thermos?|thermometers?|arrows?|kropki|xv|windoku|hyper|disjoint"
     r"|anti.?(?:knight|king)|knights?|(?:non.?)?consecutive|odd.even|even.odd|parity|renban"
     r"|whispers?|palindromes?|sandwich|skyscrapers?|x.?sums?|quadruples?|clones?|samurai|argyle"
+    r"|miracle|king.?s.?move|cent(?:er|re).?dot|magic.square|entropic|between.lines?|ratio.dots?"
     r"|girandola|asterisk|futoshiki|inequalit(?:y|ies)|greater.than|sudoku.?x|x.?sudoku"
     r"|(?:hyper|killer|jigsaw|diagonal|chaos.?)sudoku|f-?puzzles|sudokupad|r[0-9]c[0-9][~_]|~r[0-9]c[0-9])(?![a-z])"
 )

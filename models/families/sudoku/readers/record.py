@@ -107,8 +107,7 @@ def record_entry(source: str, grid: Any, fields: Iterable[Field], options: Optio
     names = [_cell(field.value) for field in fields if field.role in (Role.NAME, Role.ABOUT)]
     name = " ".join(filter(None, names))
     try:
-        options = replace(options, box=_box(fields, options.box))
-        entry, values = _puzzle(source, grid, options)
+        entry, values = _puzzle(source, grid, Options(_box(fields, options.box), options.symbols))
         return with_fields(replace(entry, name=name or entry.name), fields, values)
     except ValueError as error:
         return Entry(source=source, error=str(error), text=str(grid or "")[:8000], name=name)
@@ -174,6 +173,8 @@ def with_fields(entry: Entry, fields: Iterable[Field], values: Mapping[str, int]
             old.givens, rules, box=shape.box, digits=shape.digits, columns=shape.columns
         )
     warning = "; ".join(dict.fromkeys(filter(None, warnings)))
+    if not (keys or unknown or warning):  # as in most rows of a long list
+        return entry
     return replace(entry, puzzle=puzzle, known_solutions=tuple(keys), warning=warning)
 
 

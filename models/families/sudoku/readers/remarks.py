@@ -8,7 +8,6 @@ from functools import lru_cache
 
 from ....core.entry import Entry, warned
 from ....core.reader import Document
-from ....formats.long_list import MANY
 from ....formats.readers import line_of
 from ....formats.text import LINE_END
 from ..classic import Sudoku
@@ -29,9 +28,7 @@ _HEADED = "its title may name a genre that we do not know; it was read as a Sudo
 
 def with_remarks(document: Document, entries: list[Entry]) -> list[Entry]:
     """The entries with their warnings. Comments above them all are about them all."""
-    if len(entries) < MANY:  # a longer list is no mistake, and must stay quick
-        entries = [warned(each, _OTHER_GENRE) if _clashes(each) else each for each in entries]
-        entries = [warned(each, _HEADED) if _has_heading(each) else each for each in entries]
+    entries = [warned(e, _HEADED) if _has_heading(e) else e for e in map(with_genre_hint, entries)]
     if not (comments := notable_comments(document.text)):
         return entries
     lines = [line.strip() for line in LINE_END.split(document.text)]
@@ -96,13 +93,18 @@ def _has_heading(entry: Entry) -> bool:
     return entry.name.split()[-2:] == [str(entry.puzzle.size)] * 2
 
 
-def _clashes(entry: Entry) -> bool:
+def with_genre_hint(entry: Entry) -> Entry:
+    """The entry, with a warning if its givens clash in most rows or in most columns."""
     if not isinstance(puzzle := entry.puzzle, Sudoku):
-        return False
-    size, givens = puzzle.size, puzzle.givens
-    rows = [givens[start : start + size] for start in range(0, size * size, size)]
-
-    def repeats(line: tuple[int, ...]) -> bool:
-        return len(set(line) - {0}) < size - line.count(0)
-
-    return size < 2 * max(sum(map(repeats, lines)) for lines in (rows, zip(*rows, strict=True)))
+        return entry
+    size, cells = puzzle.size, puzzle._cells
+    for apart, step in (size, 1), (1, size):
+        sound = 0
+        for start in range(0, size * apart, apart):
+            givens = cells[start : start + size * step : step].replace(b"\0", b"")
+            sound += len(set(givens)) == len(givens)
+            if 2 * sound >= size:  # a long list must stay quick
+                break
+        else:
+            return warned(entry, _OTHER_GENRE)
+    return entry

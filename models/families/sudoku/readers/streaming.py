@@ -19,7 +19,7 @@ from ..classic import Sudoku
 from .fields import Field, Role, may_state_rule, rule_in
 from .plain_text.reader import read_text
 from .record import record_entry
-from .remarks import comment_warning, notable_comments
+from .remarks import comment_warning, notable_comments, with_genre_hint
 from .symbols import Options
 
 PUZZLE, SOLUTION = "[0-9.]{81}", "[1-9]{81}"
@@ -92,7 +92,7 @@ def sudoku_stream(
         # Its warning cannot reach the puzzles of other blocks, so it is a row by itself.
         for line, warning in _rule_comments(text):
             yield Entry(source=f"{start.origin}:{first + line - 1}", error=warning)
-        yield from read(text, first)
+        yield from map(with_genre_hint, read(text, first))
 
     return SudokuStream(Sudoku.family, read_block, can_end, pattern, is_plain_text)
 

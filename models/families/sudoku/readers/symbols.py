@@ -26,6 +26,8 @@ VALUES = {
 
 _ORDER = string.digits + string.ascii_uppercase
 _RANGE = re.compile("([0-9A-Z])-([0-9A-Z])")
+_USUAL = re.compile("[1-9.]+|[0-9]+")
+_DIGITS = bytes.maketrans(b".0123456789", bytes([0, *range(10)]))
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,8 @@ def sudoku_from(
     symbols = options.symbols
     if symbols and len(symbols) != size:
         raise ValueError(f"the grid is {size}×{size}, but --symbols gives {len(symbols)} symbols")
+    if size == 9 and not symbols and isinstance(cells, str) and _USUAL.fullmatch(cells):
+        return Sudoku(cells.encode().translate(_DIGITS), options.box), VALUES  # far quicker
     values = symbols.values if symbols else _values_in(cells, size)
     digits = [values.get(cell, size + 1) for cell in cells]
     if max(digits) > size:

@@ -195,6 +195,7 @@ def _object(entry: Entry) -> dict[str, Any]:
     data = to_json(puzzle) if isinstance(puzzle, BaseSudoku) else JSON_HEADER | puzzle.to_dict()
     keys = list(map(puzzle.format, entry.known_solutions))
     besides = {"name": entry.name, "solution": keys and keys[0], "warning": entry.warning}
+    besides |= {"parameters": dict(entry.parameters)}
     return data | {key: value for key, value in besides.items() if value}
 
 

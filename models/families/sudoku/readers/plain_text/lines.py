@@ -21,6 +21,7 @@ FIELD = re.compile(f"[^{re.escape(SEPARATORS)}]+")
 _COMMENT = re.compile(r"\s#")
 _RULE = re.compile(r"[-+=*_|\s]+")
 _GRID = re.compile(r"(?=[0._*-]*[1-9A-P])(?:[0-9._*-]{16}|[0-9A-P._*-]{81})")
+_LONG_RUN = re.compile(f"[0-9.]{{{LARGEST + 1},}}")
 _WORD = re.compile(r"[^\W\d_]{3}")
 
 
@@ -60,6 +61,8 @@ class Line:
     def is_words(self) -> bool:
         """Whether this is a title or other prose, not an attempt at cells."""
         if self.stands_alone() or self.symbolic:
+            return False
+        if isinstance(self.cells, str) and _LONG_RUN.fullmatch(self.cells):  # the usual case
             return False
         if self.width > LARGEST and sum(map(VALUES.__contains__, self.cells)) > self.width / 2:
             return False

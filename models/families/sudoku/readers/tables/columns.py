@@ -156,11 +156,13 @@ def find_columns(sheet: Sheet, options: Options) -> Columns | None:
         and not _ROW_OF_A_GRID.fullmatch(" ".join(row.cells))
     ]
     first = next(column for column in columns if column.role is Role.PUZZLE)
+    # The puzzles' own heading may name their kind. A link states its rules itself.
+    kinds = [c.label for c in columns if c.role is Role.PUZZLE and not is_link(data[0].at(c.start))]
     return Columns(
         columns,
         header is not None,
         frozenset(row.number for row in [*titles, *filter(None, [header])]),
-        warn_of_rules(sheet.name or "", *(cell for row in titles for cell in row.cells)),
+        warn_of_rules(sheet.name or "", *(cell for row in titles for cell in row.cells), *kinds),
         most_common(len(tidy(row.at(first.start))) for row in data),
     )
 

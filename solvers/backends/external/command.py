@@ -257,13 +257,14 @@ class Command:
         times: list[float] = []
         if output.stop:
             self.disconnect()
-            times = [(output.end - output.start) / len(puzzles)] * len(puzzles)
-        else:
-            before = output.start
-            for arrived, together in groupby(line.arrived for line in output.lines):
-                count = len(list(together))
-                times += [(arrived - before) / count] * count
-                before = arrived
+        before = output.start
+        timed = output.lines if output.stop in (None, Stop.TIMEOUT) else []
+        for arrived, together in groupby(line.arrived for line in timed):
+            count = len(list(together))
+            times += [(arrived - before) / count] * count
+            before = arrived
+        if left := len(puzzles) - len(times):
+            times += [(output.end - before) / left] * left
         texts = [line.text for line in output.lines]
         error_s = _LINE_S + _ROUND_TRIP_S / len(puzzles)
         return Reply(texts, times, output.stop, output.message, cpu_s, peak_mb, error_s)

@@ -136,7 +136,14 @@ class ExternalSession(Session):
         known = answered < len(piece) and (answered or interactive)
         cuts = [0, *([answered, answered + 1] if known else [len(piece) // 2]), len(piece)]
         pieces += [piece[a:b] for a, b in zip(cuts[-2::-1], cuts[:0:-1], strict=True) if a < b]
-        return []
+        is_cut_short = interactive and reply.stop is Stop.TIMEOUT and 0 < answered < len(piece)
+        if not (is_cut_short and all(map(self._is_sound, piece, reply.lines))):
+            return []
+        # What it did answer keeps its time: given again, it might come from a cache on disk.
+        times = reply.seconds[:answered]
+        cpu_s = reply.cpu_s * sum(times) / sum(reply.seconds)
+        done = replace(reply, stop=None, seconds=times, cpu_s=cpu_s)
+        return [] if self._is_too_big(done) else self._attempts(pieces.pop(), done)
 
     def _batch_s(self) -> float:
         """How long a batch should take: long enough to drown the noise of start-up."""

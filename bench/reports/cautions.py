@@ -9,8 +9,9 @@ from typing import Any
 from ...models.core.registry import features_of
 from ...models.core.wording import plural
 from ...solvers import Judgement, Stop
-from ..stats.known_answers import is_against_input, refuted
+from ..stats.known_answers import false_keys, is_against_input, refuted
 from ..stats.summary import NOT_RUN, FamilySummaries, Summary, Totals
+from ..storage.run import is_solved
 from .formatting import figure, label, listing
 from .sessions import session_cautions
 
@@ -73,15 +74,26 @@ def cautions(summary: Totals) -> Iterator[str]:
 
 
 def problems(families: FamilySummaries) -> dict[str, list[str]]:
-    """The first few problems of each kind. To refuse a whole family is not a problem."""
+    """The first few problems of each kind and solver."""
+    shown: dict[str, list[str]] = {}
+    for kind, groups in all_problems(families).items():
+        for solver, lines in groups.items():
+            most = 3 if solver else _MOST_LISTED
+            more = f"and {len(lines) - most} more{f' by {solver}' if solver else ''}"
+            shown.setdefault(kind, []).extend([*list(lines)[:most], *[more] * (len(lines) > most)])
+    return shown
+
+
+def all_problems(families: FamilySummaries) -> dict[str, dict[str, dict[str, None]]]:
+    """The lines by kind and solver, if any is at fault. To refuse a whole family is no problem."""
     run = families.run
-    place = {puzzle["id"]: puzzle for puzzle in run.puzzles}
+    unusual = {r.puzzle for r in run.records if r.message or r.disputed or not is_solved(r)}
+    place = {puzzle["id"]: puzzle for puzzle in run.puzzles if puzzle["id"] in unusual}
     kinds = ["Wrong answers", "Disagreements", "Failures", "Not run"]
     kinds += ["Faults in the input's known answers", "Invalid rows, left out"]
     found: dict[str, dict[str, dict[str, None]]] = {kind: defaultdict(dict) for kind in kinds}
-    records = [record for part in families.parts for record in part.run.records]
-    has_run = {record.solver for record in records if record.stop not in NOT_RUN}
-    for record in records:
+    has_run = {record.solver for record in run.records if record.stop not in NOT_RUN}
+    for record in (record for part in families.parts for record in part.run.records):
         if record.stop in NOT_RUN:
             who = record.solver + ", on some puzzles" * (record.solver in has_run)
             found["Not run"][record.solver][f"{who}: {record.message}"] = None
@@ -94,17 +106,11 @@ def problems(families: FamilySummaries) -> dict[str, list[str]]:
     for record in {r.puzzle: r for r in run.records if is_against_input(r)}.values():
         how = record.message.partition("; ")[2]
         found[kinds[-2]][""][f"{label(place[record.puzzle])}: {how}"] = None
-    for puzzle, how in refuted(run):
+    for puzzle, how in [*refuted(run), *false_keys(run)]:
         found[kinds[-2]][""][f"{label(puzzle)}: {how}"] = None
     for row in run.info["invalid"]:
         found[kinds[-1]][""][f"{row['source']}: {row['message']}"] = None
-    shown: dict[str, list[str]] = {}
-    for kind, groups in found.items():
-        for solver, lines in groups.items():
-            most = 3 if solver else _MOST_LISTED
-            more = f"and {len(lines) - most} more{f' by {solver}' if solver else ''}"
-            shown.setdefault(kind, []).extend([*list(lines)[:most], *[more] * (len(lines) > most)])
-    return shown
+    return {kind: groups for kind, groups in found.items() if groups}
 
 
 def _of_clocks(summary: Totals) -> Iterator[str]:
@@ -130,7 +136,8 @@ def _of_clocks(summary: Totals) -> Iterator[str]:
             yield f"CPU time leaves out waiting, and work done by a server: {fact}."
         else:
             cause = "The machine was busy" + ("" if is_all else ", or a solver waits")
-            yield f"{cause}: {fact}. That can change the order; --clock cpu ranks by CPU time."
+            effect = "That can change the order" if times.solvers[1:] else "Times are too long"
+            yield f"{cause}: {fact}. {effect}; --clock cpu ranks by CPU time."
     limited = summary.run.info["options"].get("clock", "wall")
     if limited != times.clock and (count := summary.total["timeout"]):
         yield f"The limit was on {limited} time, and ended {plural(count, 'attempt')}."
@@ -158,7 +165,7 @@ def switches(summary: Summary) -> list[str]:
         for setting in filter(None, record.auto.split(":")):
             option, _, value = setting.partition("=")
             chosen[record.solver, option][value].add(record.puzzle)
-    puzzles = {puzzle["id"]: puzzle for puzzle in summary.run.puzzles}
+    puzzles = {puzzle["id"]: puzzle for puzzle in summary.run.puzzles} if chosen else {}
     return [
         f"{solver}: {option}=auto chose {_where(values, puzzles)}."
         for (solver, option), values in chosen.items()

@@ -8,10 +8,10 @@ from typing import Any, Literal, NamedTuple
 
 from ...models.core.wording import plural
 from ...solvers import Judgement
-from ..stats.known_answers import is_against_input, refuted
+from ..stats.known_answers import false_keys, is_against_input, refuted
 from ..stats.ratios import FEW_PUZZLES, Ratio
 from ..stats.summary import FamilySummaries, Pair, Standing, Summary, Totals
-from ..storage.run import Record, is_solved
+from ..storage.run import Record, has_no_solution
 from .formatting import duration, figure, interval, limit_text, listing
 from .tables.timing import start_up_s
 
@@ -22,6 +22,8 @@ _WITHHELD = {
     "Give more or harder puzzles",
     "memory": "one is far faster on a puzzle that it has seen, and the order depends on which "
     "time counts. Use --permute in place of repeats",
+    "apart": "they were not timed together, and the machine or its speed could explain the gap. "
+    "Time them in one run",
     "busy": "the machine was busy, and CPU time gives the other order. Use --clock cpu",
 }
 _FAILURES = "error", "unavailable"
@@ -214,6 +216,8 @@ def _input_faults(families: FamilySummaries) -> Iterator[str]:
         )
     if count := sum(1 for _ in refuted(run)):
         yield f"A checked solution refutes the input's known answer on {plural(count, 'puzzle')}."
+    if count := sum(1 for _ in false_keys(run)):
+        yield f"The input's own solution is no solution on {plural(count, 'puzzle')}."
 
 
 def question(summary: Totals) -> str:
@@ -222,7 +226,7 @@ def question(summary: Totals) -> str:
     if copies := options.get("permute"):
         text += f"{copies} isomorphic {'copy' if copies == 1 else 'copies'} of each of "
     text += f"{plural(len(run.puzzles) // (copies or 1), 'puzzle')}. "
-    if none := len({r.puzzle for r in run.records if is_solved(r) and not r.count}):
+    if none := len({r.puzzle for r in run.records if has_no_solution(r)}):
         text = f"{text[:-2]}, of which {none} {'has' if none == 1 else 'have'} no solution. "
     text += f"Time limit: {limit_text(options['time_limit'])}."
     text += " Times are CPU time." * (summary.times.clock == "cpu")

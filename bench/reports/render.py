@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -101,6 +102,27 @@ def table(run: Run, *, full: bool = True) -> str:
 
     return (
         report(run).rstrip("\n") if full else screen.render(FamilySummaries(with_short_names(run)))
+    )
+
+
+def notebook_html(run: Run) -> str:
+    """What a notebook shows of a run: the finding, the ranking and any caution."""
+    from ..stats.summary import FamilySummaries
+    from .cautions import cautions
+    from .contents import single
+    from .findings import correctness, finding, question
+
+    def tag(name: str, *texts: str) -> str:
+        return "".join(f"<{name}>{escape(text)}</{name}>" for text in texts)
+
+    families = FamilySummaries(with_short_names(run))
+    ranking = single(families, "winners" if families.several else "ranking")
+    rows = [tag("th", *ranking.header), *(tag("td", *row) for row in ranking.rows)]
+    return (
+        f"<p>{tag('b', finding(families))}</p>"
+        + tag("p", correctness(families), question(families.whole))
+        + f"<table><tr>{'</tr><tr>'.join(rows)}</tr></table>"
+        + tag("p", *(f"Caution: {text}" for text in cautions(families.whole)))
     )
 
 

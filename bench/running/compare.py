@@ -24,7 +24,7 @@ from ..storage.run import Record, Run
 from ..storage.spill import Spill
 from ..storage.writer import RunWriter, puzzles_hash
 from .machine import machine, versions
-from .plan import default_solvers, input_hashes, query_for, rows_for, stored_options, task_for
+from .plan import query_for, rows_for, sources_of, stored_options, task_and_solvers
 from .progress import ProgressPool
 from .rating_sample import Rate, RatingSample, check_rate
 from .recorder import Recorder
@@ -85,31 +85,26 @@ def compare(
     check_rate(rate)
     if (resume or extend) and out is None:
         raise InputError(f"to {'extend' if extend else 'resume'} a run, name its folder with --out")
-    resumed = stored_options(out) if resume or extend else {}
-    runs = resumed["runs"] if repeat and resumed.get("repeated") and not extend else runs
+    path = None if out is None else Path(out)
+    stored = stored_options(path) if resume or extend else {}
     entries = read(inputs, **reading)
     if entries and not (resume or extend or any(entry.puzzle for entry in entries)):
-        out = None  # there is nothing to save
-    planned = rows_for(entries, permute, seed, is_saved=out is not None)
-    stored_inputs = {}
-    if resume and resumed and out is not None and not entries:
-        planned, stored = list(all_rows(Path(out), [])), read_info(Path(out))
-        entries = [entry for entry, _ in planned]
-        stored_inputs = {key: stored.get(key, []) for key in ("inputs", "invalid")}
-    if extend and out is not None:
-        planned = list(all_rows(Path(out), planned))
-        task, runs = task or str(resumed["task"]), max(runs, resumed["runs"])
-        attempts = runs * sum(line is not None for _, line in planned)
-        chosen = all_solvers(Path(out), resolve(solvers) if solvers else [], attempts)
-    else:
-        if solvers is None:
-            solvers = default_solvers([entry.puzzle for entry in entries if entry.puzzle], resumed)
-        chosen = resolve(solvers)
-        task = task_for(task, (entry.puzzle for entry in entries if entry.puzzle))
-    query = query_for(task, limit)
+        path = None  # there is nothing to save
+    planned, sources = rows_for(entries, permute, seed, path is not None), sources_of(entries)
+    if path and (extend or (stored and not entries)):
+        planned, old = all_rows(path, planned), read_info(path)
+        sources = sources if extend else {key: old.get(key, []) for key in sources}
     spill = Spill(compact)
     rows = {n: (entry, line and spill.line(line)) for n, (entry, line) in enumerate(planned)}
     puzzles = [line for _, line in rows.values() if line]
+    del entries  # so that the recorder can free each when it is done
+    if path and extend:
+        task, runs = task or str(stored["task"]), max(runs, stored["runs"])
+        chosen = all_solvers(path, resolve(solvers) if solvers else [], runs * len(puzzles))
+    else:
+        runs = stored["runs"] if repeat and stored.get("repeated") else runs
+        task, chosen = task_and_solvers(task, solvers, rows.values(), stored)
+    query = query_for(task, limit)
     options = {"task": task, "limit": query.limit, "runs": runs, "warmup": warmup, "clock": clock}
     # JSON has no infinity.
     bounds = {"time_limit": time_limit, "mem_limit": mem_limit, "jobs": jobs, "seed": seed}
@@ -121,12 +116,10 @@ def compare(
         "definitions": {str(solver): solver._definition() for solver in chosen},
         "machine": machine(),
         "versions": versions(chosen),
-        "inputs": input_hashes(entries),
         "puzzles_sha256": puzzles_hash(puzzles),
-        "invalid": [{"source": e.source, "message": e.error} for e in entries if e.puzzle is None],
-    } | stored_inputs
-    del entries  # so that the recorder can free each when it is done
-    run = Run(info=info, puzzles=puzzles, folder=None if out is None else Path(out))
+        **sources,
+    }
+    run = Run(info=info, puzzles=puzzles, folder=path)
     with ExitStack() as stack:
         remote = None
         if cluster is not None:
@@ -138,7 +131,7 @@ def compare(
             closing(RunWriter(run.folder, run, spill, resume, extend))
         )
         sample = RatingSample(rows.values(), rate, limits)
-        again = dict(rows) if repeat and not resumed and is_few(run) else {}
+        again = dict(rows) if repeat and not stored and is_few(run) else {}
         recorder = Recorder(run, folder, rows, chosen, query, on_puzzle)
         tasks = stack.enter_context(closing(recorder)).pending_tasks()
         if remote:

@@ -11,20 +11,29 @@ from typing import Any
 
 from ...models import Entry, Game, InputError, Puzzle
 from ...models.core.registry import owner_of
-from ...solvers import Find, Optimise
+from ...solvers import Find, Optimise, Solver, Solvers
 from ...solvers.defaults import narrow_rivals, rivals
 from ...solvers.outcome import plain_value
+from ...solvers.registry import resolve
 from ..storage.reader import read_info
 from .puzzle_ids import PuzzleIds
 
 _MOST_COPIES = 1_000_000
 
 
-def task_for(task: str | None, puzzles: Iterable[Puzzle]) -> str:
+def task_and_solvers(
+    task: str | None,
+    solvers: Solvers | None,
+    rows: Iterable[tuple[Entry, object]],
+    stored: dict[str, Any],
+) -> tuple[str, list[Solver]]:
+    """Each as it is given, or else as suits the puzzles."""
+    puzzles = [entry.puzzle for entry, _ in rows if entry.puzzle]
+    chosen = resolve(default_solvers(puzzles, stored) if solvers is None else solvers)
     costed = any(puzzle.has_cost for puzzle in puzzles)
     if task == "optimise" and not costed:
         raise InputError("these puzzles have no cost to optimise; try solve, unique or count")
-    return task if task is not None else "optimise" if costed else "solve"
+    return task if task is not None else "optimise" if costed else "solve", chosen
 
 
 def stored_options(folder: str | os.PathLike[str] | None) -> dict[str, Any]:
@@ -81,9 +90,13 @@ def rows_for(
             yield copy, _line(copy, puzzle, copies) | origin
 
 
-def input_hashes(entries: Sequence[Entry]) -> list[dict[str, str]]:
+def sources_of(entries: Sequence[Entry]) -> dict[str, list[dict[str, str]]]:
+    """The keys of `run.json` that say which files were read, and which rows could not be."""
     files = {(e.source.rpartition(":")[0], e.sha256): None for e in entries if e.sha256}
-    return [{"name": name, "sha256": digest} for name, digest in files]
+    return {
+        "inputs": [{"name": name, "sha256": digest} for name, digest in files],
+        "invalid": [{"source": e.source, "message": e.error} for e in entries if e.puzzle is None],
+    }
 
 
 def _line(entry: Entry, puzzle: Puzzle, ids: PuzzleIds) -> dict[str, Any]:

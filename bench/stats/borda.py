@@ -9,32 +9,34 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from itertools import permutations
 
 import numpy as np
 
 from ...solvers import Judgement
 from ..storage.run import Record
 from .optima import cost_order, is_game
-from .times import Array, Times
+from .times import Array, Times, middle
 
 
 def borda(times: Times, columns: Sequence[int]) -> dict[int, float]:
     """The score of each of these columns against the others."""
     solved = np.isfinite(times.seconds)
-    badness = np.where(solved, -np.inf, _unproved(times))[:, columns]
-    seconds = np.where(solved, times.seconds, np.median(times.spent, axis=2))[:, columns]
-    scores: dict[int, float] = {}
-    for place, column in enumerate(columns):
-        own, others = badness[:, [place]], np.delete(badness, place, axis=1)
-        shares = 1 / (1 + seconds[:, [place]] / np.delete(seconds, place, axis=1))
-        points = np.where(own == others, shares, own < others)
-        scores[column] = float(points[own[:, 0] < np.inf].sum())
+    badness = np.where(solved, -np.inf, _unproved(times))
+    seconds = np.where(solved, times.seconds, middle(times.spent))
+    scores = dict.fromkeys(columns, 0.0)
+    for column, other in permutations(columns, 2):
+        own, theirs = badness[:, column], badness[:, other]
+        shares = 1 / (1 + seconds[:, column] / seconds[:, other])
+        scores[column] += float(np.where(own == theirs, shares, own < theirs)[own < np.inf].sum())
     return scores
 
 
-def _unproved(times: Times) -> Array:
+def _unproved(times: Times) -> Array | float:
     """By puzzle and solver, the `cost_order` of its middle repeat; infinite if that has no cost."""
     puzzles = {p["id"]: p for p in times.puzzles if "optimum" in p and not is_game(p)}
+    if not puzzles:
+        return math.inf
 
     def order(record: Record) -> float:
         puzzle = puzzles.get(record.puzzle)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -33,14 +32,34 @@ def acquitted(run: Run) -> Run:
 
 def refuted(run: Run) -> Iterator[tuple[dict[str, Any], str]]:
     """Each puzzle on which a checked solution refutes the input, and how."""
-    checked: dict[str, list[Record]] = defaultdict(list)
-    for record in run.records:
-        if record.solutions and record.judgement is not Judgement.WRONG:
-            checked[record.puzzle].append(record)
-    for puzzle in run.puzzles:
+    for puzzle, checked in _with_checked(run, "known_cost", "known_count"):
         judge = _better_cost if "optimum" in puzzle else _more_solutions
-        if how := judge(puzzle, checked.get(puzzle["id"], ())):
+        if how := judge(puzzle, checked):
             yield puzzle, how
+
+
+def false_keys(run: Run) -> Iterator[tuple[dict[str, Any], str]]:
+    """Each puzzle for which the input gives a solution that breaks the rules."""
+    doubtful = {p["id"]: keys for p in run.puzzles if (keys := p.get("known_solutions"))}
+    for record in run.records if doubtful else ():
+        is_sound = record.judgement is not Judgement.WRONG and record.puzzle in doubtful
+        if is_sound and all(key in record.solutions for key in doubtful[record.puzzle]):
+            del doubtful[record.puzzle]  # it has been checked
+    for line in run.puzzles:
+        if (keys := doubtful.get(line["id"])) and (puzzle := restore(line)):
+            with suppress(ValueError):  # a family that cannot read its own format
+                if not all(puzzle.check(puzzle.parse(key)) for key in keys):
+                    yield line, "the solution that the input gives breaks the rules or the givens"
+
+
+def _with_checked(run: Run, *keys: str) -> Iterator[tuple[dict[str, Any], list[Record]]]:
+    """The puzzles that have any of these keys, each with the records of its checked solutions."""
+    puzzles = [p for p in run.puzzles if any(p.get(key) is not None for key in keys)]
+    checked: dict[str, list[Record]] = {puzzle["id"]: [] for puzzle in puzzles}
+    for record in run.records if puzzles else ():
+        if record.puzzle in checked and record.solutions:
+            checked[record.puzzle] += [record] * (record.judgement is not Judgement.WRONG)
+    return ((puzzle, checked[puzzle["id"]]) for puzzle in puzzles)
 
 
 def _better_cost(line: dict[str, Any], records: Sequence[Record]) -> str | None:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .times import CALL_S, Array, Sample, Times
+from .times import CALL_S, Array, Sample, Times, middle
 
 RESAMPLES = 1000
 # Two copies of one program differ by a little however often they are run, as they lie
@@ -66,6 +66,15 @@ def drifts(times: Times) -> Array:
     return _BATCH_DRIFT**2 * shares / runs + _CORE_DRIFT**2 / max(times.spent.sum(), 1)
 
 
+def _student(degrees: int) -> float:
+    """The 97.5th percentile of Student's t."""
+    if degrees > 10_000:  # right to seven digits, and a long run is spared scipy's memory
+        return 1.959964 + 2.3723 / degrees
+    from scipy.special import stdtrit
+
+    return float(stdtrit(degrees, 0.975))
+
+
 class Bootstrap:
     """Resamples all columns at once, so that any two can be compared puzzle by puzzle."""
 
@@ -90,7 +99,7 @@ class Bootstrap:
     def _units(self, seconds: Array, of_totals: bool) -> tuple[Array, Callable[[Array], Array]]:
         """The values to draw, by column, and what turns a mean of them into a log time."""
         if not self.of_repeats:
-            medians = np.median(seconds, axis=2)
+            medians = middle(seconds)
             return (medians, np.log) if of_totals else (np.log(medians), np.asarray)
         if self._apart:
             return np.log(seconds).transpose(0, 2, 1).reshape(-1, seconds.shape[1]), np.asarray
@@ -134,11 +143,9 @@ class Bootstrap:
         return Estimate(*both, of_totals, drift, call_s, has_bounds)
 
     def _sampling(self, above: int, below: int, of_totals: bool) -> float:
-        from scipy.special import stdtrit
-
         if (count := self._count) < 2:
             return math.inf
         # Student's t on the bootstrap's standard error: percentiles are too narrow for few puzzles.
         draws = self._draws(of_totals)
         spread = np.std(draws[:, above] - draws[:, below])
-        return float(stdtrit(count - 1, 0.975) * spread) * math.sqrt(count / (count - 1))
+        return _student(count - 1) * float(spread) * math.sqrt(count / (count - 1))

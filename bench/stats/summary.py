@@ -26,6 +26,7 @@ from .known_answers import acquitted
 from .optima import optima
 from .ratings import RatedPuzzles
 from .ratios import Bootstrap, Estimate, Ratio, drifts
+from .sessions import Group, allowance, groups_of
 from .study import Question, Study
 from .times import CALL_S, Array, Sample, Times
 
@@ -59,7 +60,7 @@ class Pair(NamedTuple):
     unsolved: int
     """The puzzles on which either was charged twice the limit."""
     withheld: str = ""
-    """Why a gap in their times shows nothing: "memory", "unlike", "short" or "busy"."""
+    """Why a gap in their times shows nothing: "memory", "unlike", "short", "apart" or "busy"."""
 
     @property
     def speed(self) -> Ratio:
@@ -98,12 +99,12 @@ class Summary(Totals):
         wrong = {*barred, *(name for name, results in self.results.items() if results["wrong"])}
         solved = np.isfinite(times.seconds).sum(axis=0)
         # The mean of the attempts, not of each puzzle's median, so that no time-out drops out.
-        par2 = times.penalised.mean(axis=2)
+        par2 = times.penalised
+        par2 = par2[:, :, 0] if par2.shape[2] == 1 else par2.mean(axis=2)
         order = sorted(range(len(solved)), key=lambda s: (-solved[s], par2[:, s].sum()))
         self.ranked = [s for s in order if solved[s] and times.solvers[s] not in wrong]
         """Columns, best first."""
-        ranked_seconds = times.seconds[:, self.ranked]
-        self.best_s: Array = ranked_seconds.min(axis=1, initial=np.inf)
+        self.best_s: Array = times.seconds[:, self.ranked].min(axis=1, initial=np.inf)
         # Where there are costs, a solver that proves nothing may still have the better answer.
         scored = [s for s in order if times.solvers[s] not in wrong] if self.optima else self.ranked
         scores = borda(times, scored)
@@ -143,18 +144,22 @@ class Summary(Totals):
             )
             bootstrap = Bootstrap(Sample(*charged, batch=batch), drifts(times), times.groups)
             self.of_repeats = bootstrap.of_repeats
+            groups = groups_of(run)
             for a, b in combinations(self.ranked, 2):
                 either = int((~times.solved[:, [a, b]]).any(axis=(1, 2)).sum())
                 estimate = bootstrap.estimate(b, a)
-                withheld = _withheld(times, a, b, estimate)
+                withheld = _withheld(times, a, b, estimate, groups)
                 self.pairs.append(
                     Pair(times.solvers[a], times.solvers[b], estimate, either, withheld)
                 )
 
 
-def _withheld(times: Times, a: int, b: int, estimate: Estimate) -> str:
+def _withheld(times: Times, a: int, b: int, estimate: Estimate, groups: list[Group]) -> str:
     """Why the times of two columns cannot be compared, if that is so."""
-    if estimate.ratio.is_clear:
+    if (ratio := estimate.ratio).is_clear:
+        lead, pair = (ratio.low, (a, b)) if ratio.low > 1 else (1 / ratio.high, (b, a))
+        if lead < allowance(groups, *(times.solvers[column] for column in pair)):
+            return "apart"
         return "busy" if times.clock == "wall" and _is_reversed_by_load(times, [a, b]) else ""
     if {a, b} & {*times.remembering} and estimate.ratio.high < math.inf:
         return "memory"

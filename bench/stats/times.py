@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -28,6 +29,11 @@ class Sample(NamedTuple):
     most: Array
     batch: Array
     """How many puzzles shared the time; 0 for a call of `build` and `run`."""
+
+
+def middle(seconds: Array) -> Array:
+    """The median over the repeats. Of one repeat it is a view, to save memory."""
+    return seconds[:, :, 0] if seconds.shape[2] == 1 else np.median(seconds, axis=2)
 
 
 def clock_of(run: Run) -> str:
@@ -77,25 +83,32 @@ class Times:
         self.solved = self.of(is_solved).astype(bool)
         self.clock = clock_of(run)
         self.measured = self.wall if self.clock == "wall" else self._cpu_times()
-        first = self._first_times()
-        self.remembering = [s for s in range(len(self.solvers)) if self._remembers(first, s)]
+        self.remembering: list[int] = []
         """The columns that gain from having seen a puzzle, and are charged its first time."""
-        self.spent = self.measured.copy() if self.remembering else self.measured
-        self.spent[:, self.remembering] = np.fmax(first, self.measured)[:, self.remembering]
+        self.spent = self.measured
+        for column, first in enumerate(self._first_times()):
+            if self._remembers(first, column):
+                self.remembering.append(column)
+                self.spent = self.spent.copy()
+                self.spent[:, column] = np.fmax(first, self.measured[:, column])
         self.limit_s: float = options["time_limit"] or self.spent.max(initial=0)
         """With no time limit, the longest attempt stands in for it."""
-        self.penalised = np.where(self.solved, self.spent, 2 * self.limit_s)
-        self.seconds: Array = np.median(np.where(self.solved, self.spent, np.inf), axis=2)
+        self.penalised = self._if_solved(self.spent, 2 * self.limit_s)
+        self.seconds = middle(self._if_solved(self.spent, np.inf))
         """The median over the repeats; infinite unless most of them solved it."""
         # Copies and repeats of one puzzle are not independent of each other.
         self.groups: Array = np.unique(self._first_rows("original"), return_inverse=True)[1]
 
     def _first_rows(self, key: str) -> Array:
         """For each puzzle, the first row with the same "id" or "original", repeats aside."""
-        ids = [str(p.get(key, p["id"])).partition("-")[0] for p in self.puzzles]
+        ids = (str(p.get(key, p["id"])).partition("-")[0] for p in self.puzzles)
         keys = [id + p.get("state_sha256", "") for id, p in zip(ids, self.puzzles, strict=True)]
         _, first, kind = np.unique(np.array(keys, object), return_index=True, return_inverse=True)
         return first[kind]
+
+    def _if_solved(self, seconds: Array, otherwise: Array | float) -> Array:
+        """As `np.where`, but with no copy where all is solved."""
+        return seconds if self.solved.all() else np.where(self.solved, seconds, otherwise)
 
     def _cpu_times(self) -> Array:
         # The CPU clock is read outside the wall clock, so a small excess is our own work.
@@ -103,20 +116,21 @@ class Times:
         # Taking off a program's start-up may leave nothing.
         return np.where(cpu > 0, cpu, np.clip(self.error, 1e-9, self.wall))
 
-    def _first_times(self) -> Array:
-        """For an attempt at a puzzle that its solver had solved before, the first time; or NaN."""
-        earliest = self._first_rows("id")
-        warm_up = self.of(lambda r: stat(r, "warmup_s") or np.nan)
-        first = np.where(np.isnan(warm_up), self.measured, warm_up)[earliest, :, :1]
-        first = np.where(self.solved & self.solved[earliest, :, :1], first, np.nan)
+    def _first_times(self) -> Iterator[Array]:
+        """By column, the first time of each attempt whose puzzle was solved before; or NaN."""
+        earliest, warm_ups = self._first_rows("id"), self.of(lambda r: stat(r, "warmup_s"))
         new = np.unique(earliest)
-        first[new, :, 0] = np.where(np.isnan(warm_up[new, :, 0]), np.nan, first[new, :, 0])
-        return first
+        for column in range(len(self.solvers)):
+            warm_up, solved = warm_ups[:, column], self.solved[:, column]
+            first = np.where(warm_up, warm_up, self.measured[:, column])[earliest, :1]
+            first = np.where(solved & solved[earliest, :1], first, np.nan)
+            first[new, 0] = np.where(warm_up[new, 0], first[new, 0], np.nan)
+            yield first
 
     def _remembers(self, first: Array, column: int) -> bool:
         noise = self.error[:, column] + 2 * CALL_S / np.maximum(self.batch[:, column], 1)
-        fell = first[:, column] > _REMEMBERED * self.measured[:, column] + noise
-        return 2 * fell.sum() > np.isfinite(first[:, column]).sum()
+        fell = first > _REMEMBERED * self.measured[:, column] + noise
+        return 2 * fell.sum() > np.isfinite(first).sum()
 
     @cached_property
     def sample(self) -> Sample:
@@ -124,10 +138,12 @@ class Times:
         first = self.of(lambda r: stat(r, "first_s"))
         # Copies drown the cost of a call, but may gain from a cache too small to detect.
         is_cold = (self.batch > 0) & (first == 0) & (self.error == 0)
-        below = self.error + is_cold * CALL_S / np.maximum(self.batch, 1)
-        least = np.maximum(self.measured - below, self.measured / 100)
-        most = np.maximum(self.spent + self.error, first)
-        least, most = (np.where(self.solved, each, self.spent) for each in (least, most))
+        least, most = np.empty_like(self.spent), np.empty_like(self.spent)
+        for n in (np.s_[:, column] for column in range(len(self.solvers))):  # to save memory
+            below = self.error[n] + is_cold[n] * CALL_S / np.maximum(self.batch[n], 1)
+            least[n] = np.maximum(self.measured[n] - below, self.measured[n] / 100)
+            most[n] = np.maximum(self.spent[n] + self.error[n], first[n])
+        least, most = (self._if_solved(each, self.spent) for each in (least, most))
         return Sample(self.spent, least, most, self.batch)
 
     @cached_property

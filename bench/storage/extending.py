@@ -17,12 +17,12 @@ _T = TypeVar("_T")
 _KEPT = "task", "time_limit", "mem_limit", "jobs", "seed", "clock", "warmup", "permute"
 
 
-def options_to_extend(folder: Path) -> dict[str, Any]:
+def kept_options(folder: Path) -> dict[str, Any]:
     """The keywords of `compare` that add nothing to the run, and change nothing in it."""
     info = read_info(folder)
     options = {key: value for key, value in info["options"].items() if key in _KEPT}
     options |= {"limit": info["options"].get("limit")} if options["task"] == "count" else {}
-    return options | {"rate": info.get("ratings", {}).get("rate", 0), "extend": True}
+    return options | {"rate": info.get("ratings", {}).get("rate", 0)}
 
 
 def all_solvers(folder: Path, named: Sequence[Solver], attempts: int | None = None) -> list[Solver]:

@@ -7,7 +7,6 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired, TypedDict
 
@@ -210,25 +209,9 @@ class Run:
         options = self.info["options"]
         sizes = {"solver": options["solvers"], "puzzle": self.puzzles, "record": self.records}
         facts = [options["task"], *(plural(len(each), noun) for noun, each in sizes.items())]
-        facts += ["unfinished"] * (len(self.records) < planned_records(self))
+        facts += ["unfinished"] * (not is_finished(self))
         facts += ["not ok"] * (not self.ok)
         return f"<Run{f' in {self.folder}' if self.folder else ''}: {', '.join(facts)}>"
-
-    def _repr_html_(self) -> str:
-        """For notebooks: how many attempts of each solver had each result."""
-        counts = Counter((record.solver, result_of(record)) for record in self.records)
-        results = list(dict.fromkeys(result for _, result in counts))
-        solvers = self.info["options"]["solvers"]
-        rows = [
-            "<tr>" + "".join(f"<td>{escape(str(cell))}</td>" for cell in row) + "</tr>"
-            for row in ([name, *(counts[name, each] for each in results)] for name in solvers)
-        ]
-        head = "".join(f"<th>{word}</th>" for word in ["solver", *results])
-        return (
-            f"<p>{escape(repr(self)[1:-1])}</p><table><tr>{head}</tr>{''.join(rows)}</table>"
-            "<p><code>table(run)</code> has the ranking, and <code>run.to_frame()</code> the "
-            "records.</p>"
-        )
 
 
 def _readable_names(puzzles: Sequence[dict[str, Any]]) -> dict[str, str]:
@@ -246,6 +229,11 @@ def is_solved(record: Record) -> bool:
     """Whether the attempt answered the question, and is neither wrong nor disputed."""
     answered = record.judgement in (Judgement.CORRECT, Judgement.UNCONFIRMED)
     return answered and not record.disputed
+
+
+def has_no_solution(record: Record) -> bool:
+    """Whether it claims that there is no solution, and something independent confirms that."""
+    return record.judgement is Judgement.CORRECT and not (record.count or record.disputed)
 
 
 def result_of(record: Record) -> str:
@@ -268,6 +256,13 @@ def planned_records(run: Run) -> int:
     """How many records the run has once it is finished."""
     options = run.info["options"]
     return len(run.puzzles) * len(options["solvers"]) * options["runs"]
+
+
+def is_finished(run: Run) -> bool:
+    """Whether every planned attempt was made. Of joined runs, each had its own plan."""
+    if parts := run.info.get("joined"):
+        return not any(part["missing"] for part in parts)
+    return len(run.records) >= planned_records(run)
 
 
 def have_other_states(one: dict[str, Any], other: dict[str, Any]) -> bool:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import pickle
 import tempfile
 import weakref
+from array import array
 from collections.abc import Iterator, KeysView, Mapping
 from dataclasses import fields, replace
 from pathlib import Path
@@ -18,7 +19,8 @@ from ...models.formats.atomic import as_input_error
 from .run import Record
 
 _FIELDS = [each.name for each in fields(Record)]
-_IN_MEMORY = 2**23
+_IN_MEMORY = 2**20
+_CHUNK = 256  # Python shares the ints below this
 _LENGTH_BITS = 28
 _OF_RECORD = {"solver", "repeat", "stop", "verdict", "judgement", "disputed", "message", "count"}
 _OF_RECORD |= {"cost", "bound", "host", "auto"}
@@ -44,6 +46,7 @@ class Spill:
         self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._end, self._is_at_end = 0, True
+        self._places = array("q")
         self._last: tuple[int, list[Any]] = -1, []
         self._shapes: dict[tuple[Any, ...], _Shape] = {}
 
@@ -52,7 +55,7 @@ class Spill:
         if not self.active:
             return line
         own: list[Any] = []
-        return _Line(self._shape(line | {"id": None}, _OF_PUZZLE, own), self._put(own), line["id"])
+        return _Line(self._shape(line | {"id": None}, _OF_PUZZLE, own), *self._put(own), line["id"])
 
     def record(self, record: Record) -> Any:
         if not self.active or type(record) is _Record:
@@ -62,7 +65,7 @@ class Spill:
         stats = self._shape(record.stats, set(), own)
         shape = self._shape(values | {"stats": id(stats)}, _OF_RECORD | {"stats"}, own)
         shape["stats"] = stats
-        return _Record(shape, self._put(own), record.puzzle)
+        return _Record(shape, *self._put(own), record.puzzle)
 
     def _shape(self, values: Mapping[str, Any], shared: set[str], own: list[Any]) -> _Shape:
         """The shape of these values. Those that it does not hold are added to `own`."""
@@ -81,8 +84,11 @@ class Spill:
             self._shapes[key].spill = self
         return self._shapes[key]
 
-    def _put(self, own: list[Any]) -> int:
-        """Returns the place in the file and the length, in one number."""
+    def _put(self, own: list[Any]) -> tuple[array[int], int]:
+        """Returns an array, and where that has the place in the file and the length.
+
+        A view that held the number itself would be half as large again.
+        """
         data, start = pickle.dumps(own), self._end
         try:
             if not self._is_at_end:
@@ -92,7 +98,10 @@ class Spill:
             with as_input_error(Path(tempfile.gettempdir())):
                 raise
         self._end, self._is_at_end = start + len(data), True
-        return start << _LENGTH_BITS | len(data)
+        if len(self._places) == _CHUNK:
+            self._places = array("q")
+        self._places.append(start << _LENGTH_BITS | len(data))
+        return self._places, len(self._places) - 1
 
     def get(self, at: int) -> list[Any]:
         if at != self._last[0]:
@@ -105,14 +114,14 @@ class Spill:
 class _Line(Mapping[str, Any]):
     """A puzzle's line, or a record's `stats`."""
 
-    __slots__ = ("_at", "_id", "_shape")
+    __slots__ = ("_id", "_n", "_places", "_shape")
 
-    def __init__(self, shape: _Shape, at: int, id: str | None = None) -> None:
-        self._shape, self._at, self._id = shape, at, id
+    def __init__(self, shape: _Shape, places: array[int], n: int, id: str | None = None) -> None:
+        self._shape, self._places, self._n, self._id = shape, places, n, id
 
     def __getitem__(self, key: str) -> Any:
         if type(value := self._shape[key]) is _Index:
-            return self._shape.spill.get(self._at)[value]
+            return self._shape.spill.get(self._places[self._n])[value]
         return self._id if key == "id" else value
 
     def get(self, key: str, default: Any = None) -> Any:
@@ -134,17 +143,17 @@ class _Line(Mapping[str, Any]):
 class _Record:
     """It passes for a Record, and `replace` gives a real one. A subclass would be far larger."""
 
-    __slots__ = ("_at", "_shape", "puzzle")
+    __slots__ = ("_n", "_places", "_shape", "puzzle")
     __dataclass_fields__ = Record.__dataclass_fields__
     __class__ = property(lambda self: Record)  # pyright: ignore
     __eq__, __repr__ = Record.__eq__, Record.__repr__
 
-    def __init__(self, shape: _Shape, at: int, puzzle: str) -> None:
-        self._shape, self._at, self.puzzle = shape, at, puzzle
+    def __init__(self, shape: _Shape, places: array[int], n: int, puzzle: str) -> None:
+        self._shape, self._places, self._n, self.puzzle = shape, places, n, puzzle
 
     @property
     def stats(self) -> Mapping[str, Any]:
-        return _Line(self._shape["stats"], self._at)
+        return _Line(self._shape["stats"], self._places, self._n)
 
     def to_dict(self) -> dict[str, Any]:
         return Record.to_dict(cast(Record, self)) | {"stats": dict(self.stats)}
@@ -152,8 +161,9 @@ class _Record:
 
 def _field(name: str) -> property:
     def read(record: Any) -> Any:
-        value = record._shape[name]
-        return record._shape.spill.get(record._at)[value] if type(value) is _Index else value
+        if type(value := record._shape[name]) is not _Index:
+            return value
+        return record._shape.spill.get(record._places[record._n])[value]
 
     return property(read)
 
@@ -172,4 +182,4 @@ def with_solver(record: Any, solver: str) -> Any:
     if key not in shapes:
         shapes[key] = _Shape(record._shape, solver=solver)
         shapes[key].spill = record._shape.spill
-    return _Record(shapes[key], record._at, record.puzzle)
+    return _Record(shapes[key], record._places, record._n, record.puzzle)

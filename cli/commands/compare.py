@@ -16,7 +16,7 @@ from ...bench.running.compare import DEFAULT_TIME_LIMIT, MOST_REPEATS
 from ...bench.running.machine import usable_cores
 from ...bench.running.plan import default_solvers, stored_options
 from ...bench.running.rating_sample import SAMPLE
-from ...bench.storage.extending import all_solvers, options_to_extend
+from ...bench.storage.extending import all_solvers, kept_options
 from ...bench.storage.reader import read_info
 from ...bench.storage.writer import new_run_name
 from ...models import Entry, InputError, suites
@@ -44,6 +44,7 @@ It exits with 1 on a wrong answer, a disagreement or an invalid row."""
 
 _RUNS_HELP = "recorded runs (default: 1, or on a few puzzles more, until the order is clear)"
 _FAILURES = Stop.ERROR, Stop.UNAVAILABLE, Stop.TIMEOUT, Stop.MEMOUT
+_PASSED_ON = "task", "limit", "runs", "warmup", "permute", "rate", "cluster", "clock"
 _MIX_EACH = 5
 _MIX_TIME_LIMIT = 0.5
 
@@ -128,28 +129,16 @@ def run(arguments: Namespace) -> int:
     if (arguments.resume or arguments.extend) and not arguments.out:
         verb = "extend" if arguments.extend else "resume"
         raise InputError(f"to {verb} a run, name its folder with --out")
-    options = options_to_extend(arguments.out) if arguments.extend else {}
-    if from_folder := arguments.resume and not arguments.extend and _lacks_inputs(arguments):
-        print("The puzzles are taken from the run folder.", file=sys.stderr)
-        arguments.inputs, info = [], read_info(arguments.out)
-        options = options_to_extend(arguments.out) | {"extend": False}
-        options["runs"] = info["options"]["runs"]
-        # A stored command is not run unless the user gives it again.
-        has_programs = any("external" in each for each in info.get("definitions", {}).values())
-        if not (arguments.solver or has_programs):
-            arguments.solver = all_solvers(arguments.out, [])
-    options |= run_options(arguments)
-    for key in "task", "limit", "runs", "warmup", "permute", "rate", "resume", "cluster", "clock":
+    from_folder = arguments.extend or (arguments.resume and _lacks_inputs(arguments))
+    options = _take_over(arguments) if from_folder else {}
+    options |= run_options(arguments) | {"resume": arguments.resume, "extend": arguments.extend}
+    for key in _PASSED_ON:
         if getattr(arguments, key) is not None:
             options[key] = getattr(arguments, key)
-    if arguments.inputs or arguments.extend or from_folder:
+    if arguments.inputs or from_folder:
         entries = read(arguments.inputs, **read_options(arguments))
     else:
-        check_options(reading := read_options(arguments))
-        family = get_family(arguments.family) if arguments.family else default_family()
-        if not (names := family.sample or family.suites):
-            raise InputError(f"the family {family.name} has no bundled suite, so name an INPUT")
-        entries = [entry for name in names for entry in read_suite(name, reading)[:_MIX_EACH]]
+        entries = _mix(arguments)
         options.setdefault("time_limit", _MIX_TIME_LIMIT)
     options["solvers"] = _solvers(arguments, entries)
     options["repeat"] = "runs" not in options and not arguments.json
@@ -180,9 +169,7 @@ def run(arguments: Namespace) -> int:
     copies = sum(arguments.permute or 1 if entry.puzzle else 1 for entry in entries)
     try:
         with ExitStack() as stack:
-            output = stack.enter_context(
-                Output(None if arguments.extend or from_folder else copies)
-            )
+            output = stack.enter_context(Output(None if from_folder else copies))
             finished = compare(_drained(entries), **options)
     except KeyboardInterrupt:
         if (folder / "run.json").exists():
@@ -201,15 +188,37 @@ def run(arguments: Namespace) -> int:
 
 
 def _lacks_inputs(arguments: Namespace) -> bool:
-    """Whether the run to resume was read from files that are now gone, or not named again."""
-    if not (arguments.out / "run.json").exists():
+    """Whether the run to resume has inputs that are not named again, or are now gone."""
+    if not all((arguments.out / name).exists() for name in ("run.json", "puzzles.jsonl")):
         return False
-    files = {each["name"] for each in read_info(arguments.out).get("inputs", [])} - set(suites())
     if not arguments.inputs:
-        return bool(files)
+        return True
+    files = {each["name"] for each in read_info(arguments.out).get("inputs", [])} - set(suites())
     paths = ((split_reference(x) or [x])[0] for x in arguments.inputs if isinstance(x, str))
     gone = [Path(path) for path in paths if not Path(path).exists()]
     return any(Path(file).is_relative_to(path) for file in files for path in gone)
+
+
+def _take_over(arguments: Namespace) -> dict[str, Any]:
+    """The options of the run in --out. To resume it, its puzzles and solvers are taken too."""
+    options = kept_options(arguments.out)
+    if arguments.extend:
+        return options
+    print("The puzzles are taken from the run folder.", file=sys.stderr)
+    arguments.inputs, info = [], read_info(arguments.out)
+    if not arguments.solver:  # a stored command is run only if the user gives it again
+        arguments.solver = all_solvers(arguments.out, arguments.external or [])
+        arguments.external = []
+    return options | {"runs": info["options"]["runs"]}
+
+
+def _mix(arguments: Namespace) -> list[Entry]:
+    """The first puzzles of the bundled suites."""
+    check_options(reading := read_options(arguments))
+    family = get_family(arguments.family) if arguments.family else default_family()
+    if not (names := family.sample or family.suites):
+        raise InputError(f"the family {family.name} has no bundled suite, so name an INPUT")
+    return [entry for name in names for entry in read_suite(name, reading)[:_MIX_EACH]]
 
 
 def _drained(entries: list[Entry]) -> Iterator[Entry]:

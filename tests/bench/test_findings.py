@@ -8,8 +8,8 @@ import pytest
 from puzzlebench.bench import compare, diff, load_run, report, table
 from puzzlebench.bench.running.plan import default_solvers
 from puzzlebench.models import read
-from puzzlebench.solvers import Judgement, Stop
-from support import made_up_run, puzzles
+from puzzlebench.solvers import External, Judgement, Stop
+from support import lookup_program, made_up_run, puzzles
 
 
 def figures(run):
@@ -38,6 +38,36 @@ def test_a_run_of_no_attempts_gets_no_all_clear():
     run.records.clear()
     assert figures(run)["correctness"] == "No answer was checked in 0 attempts. sat never ran."
     assert "✓" not in report(run, "html") and "No answer" in table(run, full=False)
+
+
+def test_the_screen_counts_the_failures_that_it_leaves_out():
+    run = made_up_run({"sat": [1.0] * 6, "a": ["error"] * 6, "b": ["error"] * 2 + [1.0] * 4})
+    assert "And 7 more, by a and b; see the report." in " ".join(table(run, full=False).split())
+
+
+def test_an_unconfirmed_claim_of_no_solution_is_not_stated_as_a_fact():
+    run = made_up_run({"mine": [1.0]})
+    run.records[0] = replace(run.records[0], count=0, solutions=[])
+    assert "1 has no solution" in report(run)
+    run.records[0] = replace(run.records[0], judgement=Judgement.UNCONFIRMED)
+    assert "has no solution" not in report(run) and "(no solution)" not in report(run, "html")
+
+
+def test_an_answer_key_that_is_no_solution_is_reported():
+    first, second = read("4x4")[:2]
+    entries = [first, replace(second, known_solutions=first.known_solutions)]
+    said = figures(compare(entries, "dlx", rate=0))["correctness"]
+    assert said.endswith("The input's own solution is no solution on 1 puzzle.")
+
+
+def test_a_cache_on_disk_does_not_hide_a_programs_first_times(tmp_path):
+    entries = read("easy")[:12]
+    mark = f"open({str(tmp_path)!r} + '/seen' + line.strip(), 'x').close()"
+    each = f"try: {mark}; __import__('time').sleep(0.05)\n    except FileExistsError: pass"
+    program = External("memo", lookup_program(tmp_path, entries, each=each))
+    records = compare(entries, program, rate=0).records
+    # The first puzzle is given again, to learn how the program can be timed.
+    assert sum(record.solve_s for record in records) > 0.05 * len(entries) / 2
 
 
 def test_a_dead_solver_fails_only_on_request(cli):

@@ -154,7 +154,32 @@ def test_a_solver_added_on_another_machine_is_cautioned(tmp_path, monkeypatch):
     compare(SMALL[:1], "dlx", out=tmp_path)
     monkeypatch.setenv("PUZZLEBENCH_HOST", "elsewhere")
     run = compare([], "backtrack", out=tmp_path, extend=True)
-    assert "different machines, so not comparable with the rest: backtrack" in cautions(run)
+    assert "different machines, so perhaps not comparable with the rest: backtrack" in cautions(run)
+
+
+@pytest.mark.parametrize(("pace_s", "is_named"), [(1e-5, True), (3e-5, False)])
+def test_a_lead_that_the_machines_speed_explains_is_withheld(tmp_path, pace_s, is_named):
+    one = saved(tmp_path / "one", {"a": [1.0] * 20}, pace_s=1e-5)
+    other = saved(tmp_path / "other", {"b": [2.0] * 20}, pace_s=pace_s)
+    finding = json.loads(report(load_run(one, other), "json"))["finding"]
+    assert finding.startswith("a is fastest" if is_named else "No winner is named")
+
+
+def test_finished_runs_of_other_families_join_as_finished(tmp_path):
+    compare(SMALL[:1], "dlx", out=tmp_path / "a")
+    compare(SMALL[-1:], "idastar", out=tmp_path / "b")
+    run = load_run(tmp_path / "a", tmp_path / "b")
+    assert json.loads(report(run, "json"))["finished"] and "unfinished" not in repr(run)
+    (tmp_path / "b/records.jsonl").write_text("")
+    assert not json.loads(report(load_run(tmp_path / "a", tmp_path / "b"), "json"))["finished"]
+
+
+def test_a_run_of_a_bundled_suite_resumes_by_its_folder_alone(cli, tmp_path):
+    compare("4x4", "dlx,backtrack", runs=2, time_limit=7, out=(folder := tmp_path / "run"))
+    whole, records = facts(folder), folder / "records.jsonl"
+    records.write_text("".join(records.read_text().splitlines(keepends=True)[:5]))
+    assert cli("compare", "--resume", "--out", folder)[0] == 0
+    assert facts(folder) == whole
 
 
 def test_joined_runs_are_judged_together(tmp_path):

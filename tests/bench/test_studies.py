@@ -174,4 +174,5 @@ def test_a_run_in_a_notebook():
     assert list(frame["conflicts"]) == [r.stats["conflicts"] for r in run.records]
     assert frame["n"].sum() == 6 and frame["solved"].all() and set(frame["size"]) == {4}
     assert repr(run) == "<Run: solve, 1 solver, 3 puzzles, 3 records>"
-    assert "<td>&lt;b&gt;</td><td>3</td>" in run._repr_html_()
+    assert "<b>&lt;b&gt; solved 3 of 3 puzzles.</b>" in run._repr_html_()
+    assert "<td>1</td><td>&lt;b&gt;</td><td>3</td>" in run._repr_html_()

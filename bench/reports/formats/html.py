@@ -17,7 +17,7 @@ from ....models.formats.html import render_page
 from ....models.formats.svg import render_svg
 from ...stats.optima import Optimum, best_cost, tightest_bound
 from ...stats.summary import FamilySummaries, Summary
-from ...storage.run import Record, is_solved
+from ...storage.run import Record, has_no_solution
 from .. import findings
 from ..cautions import cautions, notes, problems
 from ..contents import WITHIN, overview
@@ -47,7 +47,7 @@ def render(families: FamilySummaries, table: None) -> str:
         question=findings.question(summary),
         cautions=list(cautions(summary)),
         problems={k: v for k, v in problems(families).items() if k != "Wrong answers"},
-        exhibits=list(_within_budget(exhibits(summary.run, wrong))),
+        exhibits=list(_within_budget(exhibits(summary.run, wrong))) if wrong else [],
         wrong=len(wrong),
         overview=overview(families),
         parts=[_part(families, part) for part in families.parts],
@@ -105,7 +105,7 @@ def _puzzle_rows(summary: Summary, shared_by: int) -> Iterator[dict[str, Any]]:
     times = summary.times
     columns = [times.solvers.index(each.solver) for each in summary.standings]
     wrong = times.of(lambda record: record.judgement == "wrong").sum(axis=2) > 0
-    has_none = times.of(lambda record: is_solved(record) and not record.count).sum(axis=(1, 2))
+    has_none = times.of(has_no_solution).sum(axis=(1, 2))
     most = min(_MOST_CELLS // (len(columns) + 2), _MOST_ROWS) // shared_by
     order = np.lexsort((-times.penalised.sum(axis=(1, 2)), ~wrong.any(axis=1)))
     for row in sorted(order[:most]):

@@ -6,6 +6,7 @@ import json
 
 from ....solvers import Judgement
 from ...stats.summary import FamilySummaries
+from ...storage.run import is_finished
 from ..cautions import cautions, notes
 from ..contents import names_in, single
 from ..findings import correctness, finding, headline
@@ -29,7 +30,7 @@ def render(families: FamilySummaries, table: str | None) -> str:
         "notes": notes(families),
         "labels": short_names(summary.times.solvers),
         "ok": run.ok,
-        "finished": len(run.records) == summary.planned,
+        "finished": is_finished(run),
         "puzzles": len(summary.times.puzzles),
         **{name: single(families, name).values for name in names_in(families)},
         "wrong": [

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import replace
 
 from ....models.core.wording import plural, printable
 from ...stats.summary import FamilySummaries, Summary
 from .. import findings
-from ..cautions import batches, cautions, problems
-from ..formatting import Table, duration
+from ..cautions import all_problems, batches, cautions
+from ..formatting import Table, duration, listing
 from ..tables.overview import winners
 from .text import grid_lines, wrap
 
@@ -24,8 +25,7 @@ def render(families: FamilySummaries) -> str:
     head = [findings.finding(families), findings.correctness(families), findings.question(summary)]
     top = "\n".join(map(wrap, head)).splitlines()
     remarks = [wrap(f"Caution: {text}") for text in cautions(summary)]
-    for title, (first, *others) in problems(families).items():
-        remarks.append(wrap(f"{title}: {_clipped(first)}{' And more.' * bool(others)}"))
+    remarks += [wrap(f"{kind}: {_first(own)}") for kind, own in all_problems(families).items()]
     remarks += map(wrap, [batches(summary), *families.run.info.get("abbreviated", ())])
     remarks = [remark.splitlines() for remark in remarks if remark]
 
@@ -44,8 +44,19 @@ def render(families: FamilySummaries) -> str:
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
+def _first(problems: dict[str, dict[str, None]]) -> str:
+    """The first problem of a kind, and how many more there are."""
+    (_, first), *others = ((solver, line) for solver, own in problems.items() for line in own)
+    if not others:
+        return _clipped(first)
+    names = [name for name in dict.fromkeys(solver for solver, _ in others) if name]
+    whose = f", by {listing(names)}" if len(problems) > 1 else ""
+    return f"{_clipped(first)} And {len(others):,} more{whose}; see the report."
+
+
 def _clipped(text: str, most: int = 130) -> str:
-    text = printable(text).rstrip(".")
+    # A whole grid would leave no room for the reason.
+    text = re.sub(r"([0-9A-Z.]{12})[0-9A-Z.]{24,}", r"\1…", printable(text)).rstrip(".")
     return f"{text}." if len(text) <= most else f"{text[: most - 1]}…"
 
 

@@ -22,6 +22,7 @@ _WITHHELD = {
     "unlike": "timed unlike",
     "short": "too short to time",
     "memory": "faster on repeats",
+    "apart": "timed apart",
     "busy": "busy machine",
 }
 
@@ -189,8 +190,8 @@ def costs(summary: Summary) -> Table:
 
 def encodings(summary: Summary) -> Table:
     sized = [r for r in summary.run.records if not r.stats.keys().isdisjoint(_SIZES)]
-    stored = {puzzle["id"]: puzzle for puzzle in summary.run.puzzles}
-    size = {k: _size(stored[k]) for k in {r.puzzle for r in sized}}
+    used = {record.puzzle for record in sized}
+    size = {p["id"]: _size(p) for p in summary.run.puzzles if p["id"] in used}
     numbers = {each: list(map(int, re.findall(r"\d+", str(each)))) for each in set(size.values())}
     sized.sort(key=lambda record: numbers[size[record.puzzle]])
     values = [

@@ -45,7 +45,9 @@ def test_every_format_reads_back(name, suite, tmp_path):
     format = FORMATS[name]
     entries = named(suite, 3 if format.several else 1)
     if entries[0].puzzle.size not in format.sizes:
-        with pytest.raises(InputError, match=r"cannot hold a \d+×\d+ grid; line, .* would keep"):
+        with pytest.raises(
+            InputError, match=r"cannot hold a (\d+×\d+ grid|Sudoku); line, .* would keep"
+        ):
             round_trip(entries, name, tmp_path)
         return
     done, back = round_trip(entries, name, tmp_path)
@@ -60,7 +62,7 @@ def test_every_format_reads_back(name, suite, tmp_path):
     assert any("answer key" in each for each in done.warnings) == (name not in KEEP_KEYS)
 
 
-@pytest.mark.parametrize("name", [name for name in FORMATS if FORMATS[name].several])
+@pytest.mark.parametrize("name", [n for n, each in FORMATS.items() if each.several and each.sizes])
 def test_bare_full_and_oddly_named_grids_read_back(name, tmp_path):
     full = read("easy")[0].known_solutions[0]
     grids = [[0] * 81, full, [0, *full[1:]], [0] * 40 + [5] + [0] * 40, (0,) * 72 + full[:9]]

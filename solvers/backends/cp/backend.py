@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import typing
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,7 @@ from ...outcome import Budget, Find, Outcome, Stop, Stuck
 from .driver import Search
 from .kernel import cp_kernel
 from .memory import BY_SIZE, BY_WEIGHT, IN_ORDER, LARGEST
-from .translation import Translation
+from .translation import Strength, Translation
 
 if TYPE_CHECKING:
     from ...native.loader import Kernel
@@ -31,10 +32,11 @@ _MOST_IMPROVEMENTS = 64
 class Cp(Solver):
     """Constraint propagation with search, compiled by Numba for this processor."""
 
-    propagation: typing.Literal["strong", "basic"] = "strong"
-    """`basic` has only forward checking for all-different, and only bounds for sums."""
+    propagation: Strength = "strong"
+    """`basic` has only forward checking for all-different, and only bounds for sums. `matching`
+    is `strong`, and also keeps all-different arc consistent."""
     implied: bool = True
-    """Whether to add implied sums."""
+    """Whether to add implied sums, and the sets of values that cliques of tables allow."""
     branching: typing.Literal["weighted", "mrv", "first"] = "weighted"
     """The variable with the most conflicts for its size, the smallest domain, or the first."""
     conflicts: int | None = None
@@ -62,8 +64,6 @@ class Cp(Solver):
         return not self.unavailable() and is_compiled(cp_kernel)
 
     def _precompile(self) -> None:
-        from contextlib import suppress
-
         with suppress(ImportError):  # a worker will say why
             if not self.unavailable():
                 self._kernel()
@@ -87,10 +87,10 @@ class Cp(Solver):
         return _BranchAndBound(self, puzzle) if model.objective else _Enumeration(self, model)
 
     def _translate(self, model: Model) -> Translation:
-        return Translation(model, self.propagation == "strong", self.implied)
+        return Translation(model, self.propagation, self.implied)
 
-    def _search(self, translation: Translation, is_free: bool) -> Search:
-        return Search(self._kernel(), translation, _BRANCHINGS[self.branching], is_free)
+    def _search(self, translation: Translation) -> Search:
+        return Search(self._kernel(), translation, _BRANCHINGS[self.branching])
 
 
 class _Enumeration(Built):
@@ -103,7 +103,7 @@ class _Enumeration(Built):
             rules = [*model.constraints, *model.globals, *(Clause([x]) for x in query.assume)]
             translation = solver._translate(Model(model.domains, rules, decisions=model.decisions))
         limit, conflicts = min(query.limit or LARGEST, LARGEST), solver.conflicts or LARGEST
-        search = solver._search(translation, is_free=limit <= 2)
+        search = solver._search(translation)
         kept, stop = list[tuple[int, ...]](), Stop.LIMIT
         try:
             while search.count < limit:
@@ -129,7 +129,8 @@ class _BranchAndBound(Optimiser):
         model, loss, spent = self.model, Objective(loss_terms(self.model)), Counter[str]()
         floor, target = span(loss.terms, model.domains)
         while floor <= target:
-            search = self.cp._search(self.translation, is_free=True)
+            best.floor = floor
+            search = self.cp._search(self.translation)
             conflicts = (self.cp.conflicts or LARGEST) - spent["conflicts"]
             try:
                 for count in range(1, _MOST_IMPROVEMENTS + 1):
@@ -147,5 +148,5 @@ class _BranchAndBound(Optimiser):
                 best.stats.update(spent)
             if best.loss is None:
                 break
-            best.floor, target = floor, (floor + best.loss - 1) // 2
+            target = (floor + best.loss - 1) // 2
         return Stop.COMPLETE

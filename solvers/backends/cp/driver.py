@@ -12,7 +12,7 @@ from ...encodings.optimising import loss_terms
 from ...outcome import Budget, Stop, Stuck
 from ...runner.limits import NoAnswer
 from . import memory
-from .memory import BITS, LARGEST, Engine
+from .memory import BITS, Engine
 from .translation import Translation
 
 if TYPE_CHECKING:
@@ -26,22 +26,18 @@ _COUNTERS = {
     "nodes": memory.NODES,
     "conflicts": memory.CONFLICTS,
     "propagations": memory.PROPAGATIONS,
-    "restarts": memory.RESTARTS,
 }
-TUNE = [16, 16, 200, 0, 0, 0, 1, 4, 4, 1, 256, 256, 1024, 150, 0, 0, 0, 1024, 0, 0]
 
 
 class Search:
-    """One search of a translated Model. If `is_free`, it may meet any solution again."""
+    """One search of a translated Model."""
 
-    def __init__(
-        self, kernel: Kernel, translation: Translation, branching: int, is_free: bool
-    ) -> None:
-        self.kernel, self.goal = kernel, translation.goal
+    def __init__(self, kernel: Kernel, translation: Translation, branching: int) -> None:
+        self.kernel, self.translation = kernel, translation
         model, masks, rules = translation.model, translation.masks, translation.rules
         size, words = len(masks), -(-translation.peered // BITS)
         # The most that one node can put on the trail.
-        self._reserve = 3 * (sum(map(int.bit_count, masks)) + 2 * masks.count(0) + 1)
+        reserve = 3 * (sum(map(int.bit_count, masks)) + 2 * masks.count(0) + 1)
         sizes = Engine(
             state=memory.STATE_SIZE,
             domains=3 * size,
@@ -54,9 +50,9 @@ class Search:
             peers=translation.peered * words,
             first_watch=size + 1,
             watches=2 * len(rules),
-            queues=32 + memory.DIGITS,
-            scratch=max(translation.scratch, size),
-            trail=2 * self._reserve,
+            queues=2 * memory.KINDS,
+            scratch=max(translation.scratch, size) + 2 * BITS,
+            trail=2 * reserve,
         )
         starts = list(accumulate(sizes, initial=memory.PARTS + 1))
         if starts[-1] > _MOST_NUMBERS:
@@ -70,11 +66,8 @@ class Search:
         self._write(at.shared, translation.shared)
         for x in range(size) if 0 in masks else ():
             if not masks[x]:
-                low, high = model.domains[x][0], model.domains[x][-1]
-                if max(-low, high) >= LARGEST:
-                    raise NoAnswer(Stop.UNSUPPORTED, "it takes no value beyond ±2^60")
-                self.memory[at.domains + size + x] = low
-                self.memory[at.domains + 2 * size + x] = high
+                self.memory[at.domains + size + x] = model.domains[x][0]
+                self.memory[at.domains + 2 * size + x] = model.domains[x][-1]
         for weight, x in loss_terms(model) if model.objective else ():
             self.memory[at.descending + x] = weight < 0
         settings = {
@@ -85,17 +78,11 @@ class Search:
             memory.WORDS: words,
             memory.BRANCHING: branching,
             memory.GOAL: translation.goal,
-            memory.IS_FREE: is_free,
-            memory.TRAIL_LIMIT: self._reserve,
-            memory.CHOICE: -1,
-            memory.RUNNING: -1,
-            memory.LAST: -1,
-            memory.BUMP: TUNE[17],
+            memory.TRAIL_LIMIT: reserve,
         }
         for place, value in settings.items():
             self.memory[at.state + place] = value
-        self._write(at.state + memory.TUNE, TUNE)
-        if kernel.prepare(self._pointer(), translation.is_strong):
+        if kernel.prepare(self._pointer()):
             raise ValueError("a constraint names a variable that the Model does not have")
 
     def _write(self, start: int, numbers: Sequence[int]) -> None:
@@ -113,13 +100,18 @@ class Search:
 
     def values(self, size: int) -> Solution:
         """The first variables' values in the latest solution."""
-        return tuple(self.memory[self.at.solution : self.at.solution + size])
+        values, shift = (
+            self.memory[self.at.solution : self.at.solution + size],
+            self.translation.shift,
+        )
+        return tuple([value - shift for value in values] if shift else values)
 
     def bound_loss(self, at_most: int) -> None:
         """From now on, find only solutions with this loss or less."""
-        rule = self.at.rules + self.goal
+        rule = self.at.rules + self.translation.goal
         numbers = rule + memory.HEADER + self.memory[rule + memory.COUNT]
-        self.memory[numbers + memory.AT_MOST] = at_most
+        weights = sum(int(weight) for weight, _ in loss_terms(self.translation.model))
+        self.memory[numbers + memory.AT_MOST] = at_most + self.translation.shift * weights
 
     def reach(self, count: int, budget: Budget, conflicts: int) -> bool:
         """Search until there are `count` solutions, or no more. Raises TimeoutError, or Stuck."""
@@ -134,5 +126,5 @@ class Search:
                 self.memory = self.memory + array("q", [0]) * more
                 self.memory[memory.PARTS] += more
                 self.memory[state + memory.TRAIL_LIMIT] += more
-            elif self.memory[state + memory.CONFLICTS] >= conflicts:
+            elif status == memory.GAVE_UP:
                 raise Stuck

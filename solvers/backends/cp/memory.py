@@ -21,7 +21,7 @@ class Engine(NamedTuple):
     domains: Any
     """Each variable's mask, which is never empty, or 0 if it is wide. Then lows, and then highs."""
     rules: Any
-    """The constraints, one after another. A rule is known by where it starts."""
+    """The constraints, with each ALL_DIFFERENT first. A rule is known by where it starts."""
     shared: Any
     """The combinations, and then the tables, automata and graphs that rules point to."""
     descending: Any
@@ -45,17 +45,19 @@ class Engine(NamedTuple):
 
 PARTS = len(Engine._fields)
 
-# The state: what Python sets, then the counters, then where the search is.
-VARIABLES, DECISIONS, RULES_END, PEERED, WORDS, BRANCHING, GOAL, IS_FREE, TRAIL_LIMIT = range(9)
-NODES, CONFLICTS, PROPAGATIONS, SOLUTIONS, RESTARTS = range(9, 14)
-WORK, TOP, HEAD, CHOICE, FAILED, PENDING, RUNNING, OWN_END, STAMP = range(14, 23)
-BUMP, NEXT_RESTART, LAST = range(23, 26)
-TUNE = 26
-STATE_SIZE = 46
+# The state starts with what Python sets, and then the counters.
+VARIABLES, DECISIONS, RULES_END, PEERED, WORDS, BRANCHING, GOAL, TRAIL_LIMIT = range(8)
+NODES, CONFLICTS, PROPAGATIONS, SOLUTIONS = range(8, 12)
+# On the trail: its end, the next change to follow, the last choice, the end of RUNNING's changes.
+TOP, HEAD, CHOICE, OWN_END = range(12, 16)
+# The work that is left, the kinds of rule that wait (a mask), the latest rule and branch.
+WORK, PENDING, RUNNING, BRANCHED, FAILED, BUMP, STATE_SIZE = range(16, 23)
 
 # The kinds of rule. Those that come first are cheaper, and run first.
-CLAUSE, PAIR, ALL_DIFFERENT, LINEAR, SUM, TABLE, REGULAR, INTERSECTIONS, CONNECTED = range(9)
-KINDS = 9
+CLAUSE, PAIR, ALL_DIFFERENT, LINEAR, COMBINATIONS, SUM, TABLE, REGULAR = range(8)
+INTERSECTIONS, MATCHING, CONNECTED, KINDS = range(8, 12)
+PEERS = KINDS
+"""An all-different that gets only forward checking, and so never runs."""
 
 # A rule is this header, then COUNT variables, and then numbers that depend on its kind.
 KIND, NEXT, LENGTH, COUNT, HEADER = range(5)
@@ -64,8 +66,10 @@ IDLE, END = -2, -1
 
 # The numbers of a LINEAR or SUM: these, then a weight for each term and a mask for each condition.
 AT_LEAST, AT_MOST, TERMS, WEIGHTS = range(4)
+GROUP_SIZE = 10
+"""The scratch space that a SUM needs for each group of its terms."""
 
 BY_WEIGHT, BY_SIZE, IN_ORDER = range(3)
 
 # Why `search` returned.
-PAUSED, SOLVED, EXHAUSTED, TRAIL_FULL = range(4)
+PAUSED, SOLVED, EXHAUSTED, GAVE_UP, TRAIL_FULL = range(5)

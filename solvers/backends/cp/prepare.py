@@ -1,23 +1,27 @@
 """The kernel's work before a search: it checks the rules, and finds who differs and who watches."""
 
 from .bits import is_single, lowest
+from .branching import FIRST_BUMP, initial_weight
 from .memory import (
     ALL_DIFFERENT,
     BITS,
+    BRANCHED,
+    BUMP,
+    CHOICE,
     CLAUSE,
     COUNT,
     IDLE,
-    INTERSECTIONS,
     KIND,
     LENGTH,
     LINEAR,
     NEXT,
     PAIR,
     PEERED,
+    PEERS,
     RULES_END,
+    RUNNING,
     SUM,
     TERMS,
-    TUNE,
     VARIABLES,
     WORDS,
     Engine,
@@ -27,57 +31,58 @@ from .propagators.sums import group_terms
 from .store import numbers_of, record, rule_at, schedule, scope_of, shared_by, unpack
 
 
-def prepare(memory: Numbers, is_strong: int) -> int:
+def prepare(memory: Numbers) -> int:
     """Returns 0, or 1 if a rule names a variable that it cannot take."""
     engine = unpack(memory)
-    size, first_watch = engine.state[VARIABLES], engine.first_watch
+    state, first_watch = engine.state, engine.first_watch
+    state[CHOICE], state[RUNNING], state[BRANCHED], state[BUMP] = -1, -1, -1, FIRST_BUMP
     start = 0
-    while start < engine.state[RULES_END]:
+    while start < state[RULES_END]:
         rule = rule_at(engine.rules, start)
-        scope = scope_of(rule)
         may_be_wide = numbers_of(rule)[TERMS] if rule[KIND] == LINEAR else 0
         for place in range(rule[COUNT]):
-            variable = scope[place]
-            if not 0 <= variable < size or (place >= may_be_wide and not engine.domains[variable]):
+            variable = scope_of(rule)[place]
+            if not 0 <= variable < state[VARIABLES]:
                 return 1
-            first_watch[variable] += 1
-        if rule[KIND] == ALL_DIFFERENT or (rule[KIND] == PAIR and _never_equal(engine, rule)):
+            if place >= may_be_wide and not engine.domains[variable]:
+                return 1
+            first_watch[variable] += rule[KIND] != PEERS
+            engine.weights[variable] += initial_weight(rule)
+        if _all_differ(engine, rule):
             _make_peers(engine, rule)
         start += rule[LENGTH]
 
     # Each variable's list is filled from its end, which leaves `first_watch` at its start.
-    for variable in range(size):
+    for variable in range(state[VARIABLES]):
         first_watch[variable + 1] += first_watch[variable]
-        engine.weights[variable] = 1
         domain = engine.domains[variable]
         if domain and is_single(domain):
             record(engine, variable, domain, domain)
     start = 0
-    while start < engine.state[RULES_END]:
+    while start < state[RULES_END]:
         rule = rule_at(engine.rules, start)
         if rule[KIND] == SUM:
             group_terms(engine, rule)
-        # Forward checking needs no rule to run, and is all that two variables can use.
-        is_needed = rule[KIND] != ALL_DIFFERENT or (is_strong and rule[COUNT] > 2)
-        for place in range(rule[COUNT]):
-            variable = scope_of(rule)[place]
-            first_watch[variable] -= 1
-            watch = 2 * first_watch[variable]
-            engine.watches[watch] = start
-            engine.watches[watch + 1] = numbers_of(rule)[place] if rule[KIND] == CLAUSE else 0
-            if rule[KIND] != INTERSECTIONS:
-                engine.weights[variable] += engine.state[
-                    TUNE
-                    + (10 if rule[KIND] == ALL_DIFFERENT else 11 if rule[KIND] == CLAUSE else 12)
-                ] // max(rule[COUNT], 2)
-        if is_needed:
-            rule[NEXT] = IDLE
-            schedule(engine, start)
+        if rule[KIND] != PEERS:
+            _watch(engine, rule, start)
         start += rule[LENGTH]
     return 0
 
 
-def _never_equal(engine: Engine, rule: Numbers) -> bool:
+def _watch(engine: Engine, rule: Numbers, start: int) -> None:
+    for place in range(rule[COUNT]):
+        variable = scope_of(rule)[place]
+        engine.first_watch[variable] -= 1
+        watch = 2 * engine.first_watch[variable]
+        engine.watches[watch] = start
+        engine.watches[watch + 1] = numbers_of(rule)[place] if rule[KIND] == CLAUSE else 0
+    rule[NEXT] = IDLE
+    schedule(engine, start)
+
+
+def _all_differ(engine: Engine, rule: Numbers) -> bool:
+    if rule[KIND] != PAIR:
+        return rule[KIND] == ALL_DIFFERENT or rule[KIND] == PEERS
     partners, values = shared_by(engine, rule), engine.domains[scope_of(rule)[0]]
     while values:
         if partners[lowest(values)] & values & -values:

@@ -4,12 +4,14 @@ from .bits import is_single
 from .memory import (
     ALL_DIFFERENT,
     CLAUSE,
+    COMBINATIONS,
     COUNT,
     FAILED,
     HEAD,
     INTERSECTIONS,
     KIND,
     LINEAR,
+    MATCHING,
     OWN_END,
     PAIR,
     PEERED,
@@ -30,12 +32,17 @@ from .propagators.all_different import (
     remove_from_peers,
 )
 from .propagators.clause import propagate_clause
+from .propagators.combinations import propagate_combinations
 from .propagators.connected import propagate_connected
 from .propagators.linear import propagate_linear
+from .propagators.matching import propagate_matching
 from .propagators.regular import propagate_regular
 from .propagators.sums import propagate_sum
 from .propagators.table import propagate_pair, propagate_table
 from .store import next_rule, rule_at, schedule
+
+_IDEMPOTENT = 1 << PAIR | 1 << TABLE | 1 << REGULAR | 1 << MATCHING
+"""The kinds that reach their own fixed point, so that their own changes need not wake them."""
 
 
 def propagate(engine: Engine) -> bool:
@@ -64,6 +71,10 @@ def propagate(engine: Engine) -> bool:
                 propagate_linear(engine, rule)
             elif kind == SUM:
                 propagate_sum(engine, rule)
+            elif kind == COMBINATIONS:
+                propagate_combinations(engine, rule)
+            elif kind == MATCHING:
+                propagate_matching(engine, rule)
             elif kind == TABLE:
                 propagate_table(engine, rule)
             elif kind == REGULAR:
@@ -72,8 +83,7 @@ def propagate(engine: Engine) -> bool:
                 propagate_intersections(engine, rule)
             else:
                 propagate_connected(engine, rule)
-            # These reach their own fixed point, so their own changes need not wake them.
-            state[OWN_END] = state[TOP] if kind in (PAIR, TABLE, REGULAR) else 0
+            state[OWN_END] = state[TOP] if _IDEMPOTENT >> kind & 1 else 0
     return True
 
 

@@ -11,6 +11,7 @@ from ....models import Connected, Literal
 from .memory import BITS, DIGITS, TOTALS
 
 Rows = Sequence[Sequence[int]]
+_MOST_SETS = 300
 
 BIT = {value: 1 << value for value in range(BITS)}
 
@@ -40,6 +41,22 @@ def pair(rows: Rows, width: int) -> array[int]:
         if 0 <= first < width:
             partners[first] |= BIT.get(second, 0)
     return array("q", partners)
+
+
+def cliques(rows: Rows, width: int, size: int) -> array[int]:
+    """The sets of `size` values of which each two are a row, in either order. None, if too many."""
+    partners = pair({*rows, *((second, first) for first, second in rows)}, width)
+    sets = [(0, (1 << width) - 1)]  # each with the greater values that may join it
+    for _ in range(size):
+        sets = [
+            (chosen | 1 << value, left & partners[value] & -2 << value)
+            for chosen, left in sets
+            for value in range(width)
+            if left >> value & 1
+        ]
+        if len(sets) > _MOST_SETS:
+            return array("q")
+    return array("q", [chosen for chosen, _ in sets])
 
 
 def table(rows: Rows, width: int, columns: int) -> array[int]:

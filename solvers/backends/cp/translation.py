@@ -2,76 +2,78 @@
 
 from __future__ import annotations
 
+import typing
 from array import array
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache, reduce
 from operator import or_
 from typing import Any
 
-from ....models import AllDifferent, Clause, Connected, Linear, Literal, Model, Regular, Table
+from ....models import (
+    AllDifferent,
+    Clause,
+    Connected,
+    Linear,
+    Literal,
+    Model,
+    Regular,
+    SingleLoop,
+    Table,
+)
 from ....models.core.constraints import Domain
 from ...encodings.optimising import loss_terms
 from ...outcome import Stop
 from ...runner.limits import NoAnswer
 from . import memory, shared
-from .implied import Sum, implied_sums, members
+from .implied import Sum, cliques, implied_sums, members
 from .memory import BITS, HEADER, LARGEST
+from .rewriting import best_shift, is_wide, shifted, with_wide_only_in_sums, without_loops
 from .shared import BIT, mask_of
-from .wide import is_wide, with_wide_only_in_sums
 
 _SMALL = 2000
 """A table or automaton of no more rows than this is kept for later Models."""
-T = {"inter": 1}
+_SAME = tuple((value, value) for value in range(BITS))
+
+Strength = typing.Literal["strong", "basic", "matching"]
 
 
 class Translation:
     """The domains, rules and shared data of a Model, and the room that its search needs."""
 
-    def __init__(self, model: Model, is_strong: bool, implied: bool) -> None:
-        self.is_strong = is_strong
+    def __init__(self, model: Model, strength: Strength, implied: bool) -> None:
+        self.model, self.masks, self.shift = _rewritten(model)
+        """The `shift` is what the kernel's values are above those of the original Model."""
+        self.masks.append(1)  # a constant, which switches on what is always on
         self.rules: list[int] = []
         self.shared = shared.combinations()[:]
-        self.peered = self.scratch = 0
-        self.goal = -1
-        """Where the rule that bounds the objective starts, if there is one."""
+        self.scratch = 0
+        self._is_strong, self._width = strength != "basic", max(self.masks).bit_length()
         self._places: dict[tuple[Any, ...], tuple[int, int]] = {}
-        self._distinct: list[Sequence[int]] = []
+        self._pairs: list[Table] = []
         self._sums: list[tuple[Collection[int], int]] = []
 
-        if not all(model.domains):
-            model = Model([(0,)] * len(model.domains), [Clause([])], decisions=model.decisions)
-        model = model.decomposed(keep=(Regular, Connected))
-        self.masks = _masks(model.domains)
-        if not all(self.masks):
-            model = with_wide_only_in_sums(model)
-            self.masks = _masks(model.domains)
-        self.model = model
-        self.masks.append(1)  # a constant, which switches on what is always on
-        self._width = max(self.masks).bit_length()
+        model = self.model
+        distinct = [x.variables for x in model.constraints if isinstance(x, AllDifferent)]
+        self._all_different(distinct, strength)
+        self.peered = max(map(max, filter(None, distinct)), default=-1) + 1
         for rule in model.constraints:
             if isinstance(rule, Clause):
                 self._clause(rule.literals)
-            elif isinstance(rule, AllDifferent):
-                self._all_different(rule.variables)
             elif isinstance(rule, Table):
                 self._table(rule)
-            else:
+            elif isinstance(rule, Linear):
                 self._linear(rule)
         for whole in model.globals:
             if isinstance(whole, Regular):
                 self._regular(whole)
             elif isinstance(whole, Connected):
                 self._connected(whole)
-        if self._distinct:
-            self.peered = max(map(max, self._distinct)) + 1
-        if is_strong and T["inter"]:
-            for variables in self._distinct:
-                if len(variables) > 3:
-                    self._add(memory.INTERSECTIONS, variables, ())
-        if implied and self._sums:
-            self._add_implied_sums()
+        if implied:
+            self._add_cliques(distinct)
+            self._add_implied_sums(distinct)
+        self.goal = len(self.rules) if model.objective else -1
+        """Where the rule that bounds the objective starts."""
         if model.objective:
-            self.goal = len(self.rules)
             self._sum(_merged(loss_terms(model)), -LARGEST, LARGEST, {}, memory.LINEAR)
 
     def _add(self, kind: int, variables: Collection[int], numbers: Collection[int]) -> None:
@@ -90,16 +92,27 @@ class Translation:
                 return
         self._add(memory.CLAUSE, masks, masks.values())
 
-    def _all_different(self, variables: Sequence[int]) -> None:
-        if len(variables) > BITS:
-            self._clause(())  # there are too few values
-        elif variables:
-            self._distinct.append(variables)
+    def _all_different(self, distinct: Sequence[Sequence[int]], strength: Strength) -> None:
+        # Forward checking is all that two variables can use.
+        least = 3 if self._is_strong else BITS + 1
+        strong = [variables for variables in distinct if least <= len(variables) <= BITS]
+        for variables in strong:
             self._add(memory.ALL_DIFFERENT, variables, ())
+        for variables in strong:
+            if len(variables) > 3:
+                self._add(memory.INTERSECTIONS, variables, ())
+            if strength == "matching":
+                self._add(memory.MATCHING, variables, ())
+        for variables in distinct:
+            if len(variables) < least:
+                self._add(memory.PEERS, variables, ())
+            elif len(variables) > BITS:
+                self._clause(())  # there are too few values
 
     def _table(self, rule: Table) -> None:
         variables = self._without_repeats(rule.variables)
         if len(variables) == 2:
+            self._pairs.append(rule)
             self._add(memory.PAIR, variables, self._share(shared.pair, rule.rows, self._width))
         else:
             place = self._share(shared.table, rule.rows, self._width, len(variables))
@@ -135,7 +148,7 @@ class Translation:
 
     def _share(self, form: Callable[..., Any], rows: shared.Rows, *more: Any) -> tuple[int, int]:
         """The start and the size of `form(rows, *more)` in the shared data."""
-        key = id(rows), *more
+        key = form, id(rows), *more
         if key not in self._places:
             data = _remembered(form, rows, *more) if len(rows) <= _SMALL else form(rows, *more)
             self._places[key] = len(self.shared), len(data)
@@ -153,7 +166,7 @@ class Translation:
             return self._clause(~literal for literal in rule.only_if)
         masks = [self.masks[x] for x in weights]
         # Bounds say all that can be said cheaply of variables that are 0 or 1.
-        is_sum = self.is_strong and all(masks) and max(masks, default=0) > 3
+        is_sum = self._is_strong and all(masks) and max(masks, default=0) > 3
         self._sum(weights, low, high, conditions, memory.SUM if is_sum else memory.LINEAR)
         if low == high and not conditions and all(masks) and set(weights.values()) == {1}:
             self._sums.append((weights, low))
@@ -172,24 +185,42 @@ class Translation:
         numbers = [low, high, len(weights), *weights.values(), *conditions.values()]
         if kind == memory.SUM:
             numbers += [0] * len(weights)
-            self.scratch = max(self.scratch, 11 * len(weights))
+            self.scratch = max(self.scratch, (memory.GROUP_SIZE + 1) * len(weights))
         self._add(kind, [*weights, *conditions], numbers)
 
-    def _add_implied_sums(self) -> None:
+    def _add_cliques(self, distinct: Sequence[Sequence[int]]) -> None:
+        for rows, variables in cliques(self._pairs, distinct):
+            start, size = self._share(shared.cliques, rows, self._width, len(variables))
+            if size:
+                self._add(memory.COMBINATIONS, variables, (start, size))
+
+    def _add_implied_sums(self, distinct: Sequence[Sequence[int]]) -> None:
         houses: list[Sum] = []
-        for variables in self._distinct:
+        for variables in (each for each in distinct if len(each) > 2) if self._sums else ():
             values = reduce(or_, map(self.masks.__getitem__, variables))
-            if values.bit_count() == len(variables) > 2:
+            if values.bit_count() == len(variables):
                 houses.append((_as_set(variables), _total(values)))
         sums = [(_as_set(tuple(variables)), total) for variables, total in self._sums]
-        kind = memory.SUM if self.is_strong else memory.LINEAR
+        kind = memory.SUM if self._is_strong else memory.LINEAR
         for plus, minus, total in implied_sums(houses, sums):
             weights = dict.fromkeys(members(plus), 1) | dict.fromkeys(members(minus), -1)
             total = min(max(total, -LARGEST), LARGEST)
             self._sum(weights, total, total, {}, kind)
 
 
-_SAME = tuple((value, value) for value in range(BITS))
+def _rewritten(model: Model) -> tuple[Model, list[int], int]:
+    """A Model that the kernel can take, its masks, and how far its values have been shifted."""
+    if not all(model.domains):
+        zeros, never = [(0,)] * len(model.domains), [Clause([])]
+        model = Model(zeros, never, decisions=model.decisions, objective=model.objective)
+    model = without_loops(model.decomposed(keep=(Regular, Connected, SingleLoop)))
+    if all(masks := _masks(model.domains)):
+        return model, masks, 0
+    if any(max(-domain[0], domain[-1]) > LARGEST - BITS for domain in model.domains):
+        raise NoAnswer(Stop.UNSUPPORTED, "it takes no value as large as ±2^60")
+    shift = best_shift(model.domains)
+    model = with_wide_only_in_sums(shifted(model, shift) if shift else model)
+    return model, _masks(model.domains), shift
 
 
 def _masks(domains: Sequence[Domain]) -> list[int]:

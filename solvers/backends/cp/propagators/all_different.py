@@ -1,4 +1,4 @@
-"""All-different, in three strengths: a fixed value's peers, hidden singles, and intersections."""
+"""All-different, by the cheap rules: a fixed value's peers, hidden singles, intersections."""
 
 from ..bits import count, is_single, lowest
 from ..memory import BITS, COUNT, WORDS, Engine, Numbers

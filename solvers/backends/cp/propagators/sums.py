@@ -11,38 +11,59 @@ from ..memory import (
     BITS,
     COUNT,
     DIGITS,
+    GROUP_SIZE,
     TERMS,
     TOTALS,
-    TUNE,
     WEIGHTS,
     Engine,
     Numbers,
 )
-from ..store import are_peers, fail, narrow, numbers_of, require, scope_of
+from ..store import are_peers, fail, narrow, numbers_of, scope_of
+from .combinations import add_support, clear_support, keep_support
 from .linear import ENFORCED, UNENFORCED, open_condition, refute, within_slack
 
 # What is worked out for a group's open variables. The scratch space has these after the variables.
-START, SIZE, WEIGHT, VALUES, LOWS, HIGHS, LEAST, MOST, POSSIBLE, REACHED, FIELDS = range(11)
+START, SIZE, WEIGHT, VALUES, LOWS, HIGHS, LEAST, MOST, POSSIBLE, REACHED = range(GROUP_SIZE)
+_WINDOW = 81
+"""How many terms are looked at for each group."""
 
 
 def group_terms(engine: Engine, rule: Numbers) -> None:
-    """Put the terms in groups, greedily. This is done once, before the search."""
+    """Put the terms in groups, once. Each next member is the one that leaves the most to choose."""
     scope, numbers = scope_of(rule), numbers_of(rule)
     terms = numbers[TERMS]
     weights = part(numbers, WEIGHTS, terms)
     start = 0
     while start < terms:
-        end = start + 1
-        for place in range(end, min(terms, end + 4 * BITS)):
-            fits = weights[place] == weights[start]
-            for member in range(start, end):
-                fits = fits and are_peers(engine, scope[member], scope[place])
-            if fits:
-                scope[end], scope[place] = scope[place], scope[end]
-                weights[end], weights[place] = weights[place], weights[end]
-                end += 1
+        end, limit = start, min(terms, start + _WINDOW)  # those that may yet join lie between
+        while end < limit:
+            best, most = end, 0
+            for one in range(end, limit):
+                partners = 0
+                for other in range(end, limit):
+                    partners += _may_join(engine, scope, weights, one, other)
+                if partners > most:
+                    best, most = one, partners
+                elif one == start:
+                    break  # it stands alone
+            _swap(scope, weights, end, best)
+            end = kept = end + 1
+            for other in range(end, limit):
+                if _may_join(engine, scope, weights, end - 1, other):
+                    _swap(scope, weights, kept, other)
+                    kept += 1
+            limit = kept
         numbers[WEIGHTS + rule[COUNT] + start] = end
         start = end
+
+
+def _may_join(engine: Engine, scope: Numbers, weights: Numbers, one: int, other: int) -> bool:
+    return weights[one] == weights[other] and are_peers(engine, scope[one], scope[other])
+
+
+def _swap(scope: Numbers, weights: Numbers, one: int, other: int) -> None:
+    scope[one], scope[other] = scope[other], scope[one]
+    weights[one], weights[other] = weights[other], weights[one]
 
 
 def propagate_sum(engine: Engine, rule: Numbers) -> None:
@@ -51,7 +72,10 @@ def propagate_sum(engine: Engine, rule: Numbers) -> None:
         return
     scope, numbers = scope_of(rule), numbers_of(rule)
     terms = numbers[TERMS]
-    variables, groups = part(engine.scratch, 0, terms), part(engine.scratch, terms, terms * FIELDS)
+    variables, groups = (
+        part(engine.scratch, 0, terms),
+        part(engine.scratch, terms, terms * GROUP_SIZE + DIGITS + 1),
+    )
     least = most = opened = size = start = 0
     while start < terms:
         end, weight = numbers[WEIGHTS + rule[COUNT] + start], numbers[WEIGHTS + start]
@@ -65,7 +89,7 @@ def propagate_sum(engine: Engine, rule: Numbers) -> None:
                 opened, values = opened + 1, values | domain
         low = high = 0
         if opened > first:
-            group = part(groups, size * FIELDS, FIELDS)
+            group = part(groups, size * GROUP_SIZE, GROUP_SIZE)
             group[START], group[SIZE] = first, opened - first
             group[WEIGHT], group[VALUES] = weight, values
             if not _find_extremes(engine, group):
@@ -81,13 +105,9 @@ def propagate_sum(engine: Engine, rule: Numbers) -> None:
         refute(engine, rule, condition)
     elif condition == ENFORCED and min(rise, fall) < most - least:
         # Trying every total pays only where few are left.
-        is_tight = (
-            size == 1
-            or opened <= engine.state[TUNE + 7]
-            or min(rise, fall) <= engine.state[TUNE + 8]
-        )
+        is_tight = size == 1 or opened <= 4 or min(rise, fall) <= 3
         for number in range(size):
-            group = part(groups, number * FIELDS, FIELDS)
+            group = part(groups, number * GROUP_SIZE, GROUP_SIZE)
             _keep_within_slack(engine, group, rise, fall)
             is_tight = is_tight and group[MOST] < BITS
         if is_tight and min(rise, most - least) < BITS:
@@ -133,7 +153,7 @@ def _keep_exact_totals(
     """Subset sums, forward and back, as masks of how far the sum has risen above its least."""
     reached = 1
     for number in range(size):
-        group = part(groups, number * FIELDS, FIELDS)
+        group = part(groups, number * GROUP_SIZE, GROUP_SIZE)
         low, high = within_slack(group[LEAST], group[MOST], group[WEIGHT], rise, fall)
         totals = between(low, high) & _totals(engine, group)
         group[POSSIBLE], group[REACHED] = totals, reached
@@ -141,8 +161,9 @@ def _keep_exact_totals(
         while totals:
             reached |= group[REACHED] << _rise(group, lowest(totals))
             totals &= totals - 1
+        reached &= between(0, rise)
     for number in range(size):
-        group = part(groups, (size - 1 - number) * FIELDS, FIELDS)
+        group = part(groups, (size - 1 - number) * GROUP_SIZE, GROUP_SIZE)
         totals, kept, earlier = group[POSSIBLE], 0, 0
         while totals:
             before = targets >> _rise(group, lowest(totals)) & group[REACHED]
@@ -155,7 +176,7 @@ def _keep_exact_totals(
         elif group[SIZE] == 1:
             narrow(engine, engine.scratch[group[START]], kept)
         elif group[VALUES] < 1 << DIGITS:
-            _keep_combinations(engine, group, kept)
+            _keep_combinations(engine, group, kept, part(groups, size * GROUP_SIZE, DIGITS + 1))
 
 
 def _rise(group: Numbers, total: int) -> int:
@@ -176,36 +197,12 @@ def _totals(engine: Engine, group: Numbers) -> int:
     return totals
 
 
-def _keep_combinations(engine: Engine, group: Numbers, totals: int) -> None:
-    """Keep the values of the combinations that fit, and require those that all of them have."""
+def _keep_combinations(engine: Engine, group: Numbers, totals: int, support: Numbers) -> None:
     size, shared = group[SIZE], engine.shared
     variables = part(engine.scratch, group[START], size)
-    support = part(engine.queues, 32, DIGITS)
-    for place in range(size):
-        support[place] = 0
-    required = group[VALUES]
+    clear_support(support, size)
     while totals:
-        index = size * TOTALS + lowest(totals)
+        at = size * TOTALS + lowest(totals)
+        add_support(engine, variables, size, group[VALUES], shared[at], shared[at + 1], support)
         totals &= totals - 1
-        for entry in range(shared[index], shared[index + 1]):
-            combination = shared[entry]
-            if combination & ~group[VALUES]:
-                continue
-            forced = covered = 0
-            for place in range(size):
-                values = engine.domains[variables[place]] & combination
-                if is_single(values):
-                    if values & ~forced == 0:
-                        covered = 0
-                        break
-                    forced |= values
-                covered |= values
-            if covered == combination:
-                required &= combination
-                for place in range(size):
-                    values = engine.domains[variables[place]] & combination
-                    support[place] |= values if is_single(values) else values & ~forced
-    for place in range(size):
-        narrow(engine, variables[place], support[place])
-    if support[0] and engine.state[TUNE + 9]:
-        require(engine, variables, size, required)
+    keep_support(engine, variables, size, support)

@@ -1,7 +1,7 @@
 """Tables, kept arc consistent. One of two variables is a PAIR, and has a quicker form."""
 
 from ..bits import count, lowest, part
-from ..memory import COUNT, TUNE, WORK, Engine, Numbers
+from ..memory import COUNT, WORK, Engine, Numbers
 from ..store import narrow, require, scope_of, shared_by
 
 
@@ -20,7 +20,7 @@ def propagate_pair(engine: Engine, rule: Numbers) -> None:
             in_every_row &= bit if found & (found - 1) else bit | found
     narrow(engine, scope[0], first)
     narrow(engine, scope[1], second)
-    if in_every_row & first & second and count(first) > 1 and engine.state[TUNE + 6]:
+    if in_every_row & first & second and count(first) > 1:
         require(engine, scope, 2, in_every_row & first & second)
 
 

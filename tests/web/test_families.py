@@ -4,7 +4,7 @@ import base64
 import json
 import subprocess
 from contextlib import suppress
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 import pytest
 from pages import SPARSE, paste, press, says
@@ -20,6 +20,7 @@ from puzzlebench.workshop import convert
 TWO_LOOPS = "slitherlink 2 2 / 3 - / - -"
 XCSP3 = '<instance format="XCSP3" type="CSP"><variables><var id="x"> 1..2 </var></variables>'
 XCSP3 += "<constraints><intension> eq(x,1) </intension></constraints></instance>"
+MINIZINC = 'include "alldifferent.mzn";\narray[1..3] of var 1..3: x;\nsolve satisfy;'
 
 
 def rows(data, name="text", family=None):
@@ -57,8 +58,7 @@ def test_nothing_that_is_sent_is_run_or_given_to_a_program(tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(subprocess.Popen, "__init__", lambda *_, **__: pytest.fail("a program"))
     texts = [f"{code}:model", "model.py:model", code.read_text(), str(book), "book.txt", "-"]
-    texts += ["easy", "kakuro", "classics", XCSP3]
-    texts += ['include "alldifferent.mzn";\narray[1..3] of var 1..3: x;\nsolve satisfy;']
+    texts += ["easy", "kakuro", "classics", XCSP3, MINIZINC]
     for text in texts:
         for family in None, "problems", "kakuro":
             for name in "text", "model.py", "model.py:model", "model.mzn", "model.xml", str(book):
@@ -79,7 +79,8 @@ def test_the_released_route_takes_only_sudoku_and_a_program_is_refused_in_words(
 
     assert "not a Sudoku" in first(TWO_LOOPS)["rows"][0]["invalid"]
     assert first(TWO_LOOPS, "family=any")["rows"][0]["family"] == "slitherlink"
-    assert "the page never does" in first(XCSP3, f"family=any&name={quote('a.xml')}")["error"]
+    for text, name in (XCSP3, "a.xml"), (MINIZINC, "a.mzn"):
+        assert "the page never does" in first(text, f"family=any&name={name}")["error"]
 
 
 def test_pencil_puzzles_are_drawn_solved_and_raced(starting_with):

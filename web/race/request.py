@@ -19,7 +19,7 @@ from ..wording import for_the_page
 
 # Not the registry, which also has plug-ins, options, and backends that start other programs.
 BACKENDS = (
-    *("deduction", "deduction:guess=true", "backtrack", "fast", "dlx", "sat", "cpsat", "mip"),
+    *("deduction", "deduction:guess=true", "backtrack", "fast", "cp", "dlx", "sat", "cpsat", "mip"),
     *("colouring", "colouring:greedy=DSATUR", "bfs", "astar", "idastar", "minimax", "alphabeta"),
 )
 TASKS = ("solve", "unique", "count", "optimise")

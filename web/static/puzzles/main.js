@@ -59,7 +59,7 @@ export async function start(main) {
     before?.close();
     puzzle = new Puzzle(drawing, item);
     rememberHere("puzzles.open", puzzle.item);
-    if (!item.file && item !== FIRST && !how.isRecalled) noteOpened(puzzle, how.revision && before);
+    if (!item.file && puzzle.text !== FIRST.text) noteOpened(puzzle, how.revision && before);
     loading.file.follow(puzzle.item, how.revision);
     const view = item.family ? other : sudoku;
     for (const each of [sudoku, other]) each.stage.hidden = each.card.hidden = each !== view;

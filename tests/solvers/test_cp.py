@@ -18,6 +18,7 @@ from puzzlebench.models import (
     Regular,
     Table,
 )
+from puzzlebench.models.constraints.clause_array import ClauseArray
 from puzzlebench.solvers import Budget, Find, Optimise, ask, get_solver
 from puzzlebench.solvers.backends.cp import driver
 from random_models import brute_force
@@ -101,6 +102,18 @@ def test_implied_sums_remove_no_grid(name, count):
         sums = [Linear.sum(cage, equals=sum(grid[x] for x in cage)) for cage in cages]
         model = replace(blank, constraints=[*blank.constraints, *sums])
         assert every(name, model) == [each for each in grids if all(x.holds(each) for x in sums)]
+
+
+@pytest.mark.parametrize("name", ["cp", "cp:compiled=false"])
+def test_arrays_of_clauses(name):
+    random = Random(name)
+    for _ in range(40):
+        domains = [range(3)] * 3 + [random.choice([range(3), range(-1, 2), (0, 1, 99)])]
+        ways = [Literal(x, v, equal) for x, v, equal in product(range(4), range(3), [True, False])]
+        pattern = [random.choices([1, 2, 3, -1, -2, -3], k=random.randint(1, 3)) for _ in range(2)]
+        rows = [random.choices(ways, k=3) for _ in range(random.randint(0, 3))]
+        model = Model(domains, [ClauseArray(tuple(map(tuple, pattern)), rows)])
+        assert every(name, model) == sorted(brute_force(model)[0]), model
 
 
 def pigeons(count):

@@ -6,6 +6,7 @@ import typing
 from array import array
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache, reduce
+from itertools import chain
 from operator import or_
 from typing import Any
 
@@ -20,6 +21,7 @@ from ....models import (
     SingleLoop,
     Table,
 )
+from ....models.constraints.clause_array import ClauseArray
 from ....models.core.constraints import Domain
 from ...encodings.optimising import loss_terms
 from ...outcome import Stop
@@ -68,6 +70,8 @@ class Translation:
                 self._regular(whole)
             elif isinstance(whole, Connected):
                 self._connected(whole)
+            elif isinstance(whole, ClauseArray):
+                self._clause_array(whole)
         if implied:
             self._add_cliques(distinct)
             self._add_implied_sums(distinct)
@@ -91,6 +95,21 @@ class Translation:
                 self.masks[variable] = mask
                 return
         self._add(memory.CLAUSE, masks, masks.values())
+
+    def _clause_array(self, rule: ClauseArray) -> None:
+        """A column at a time. A clause may then name a variable twice, which is only weaker."""
+        variables: dict[int, list[int]] = {}
+        masks: dict[int, list[int]] = {}
+        for n in {abs(n) for clause in rule.pattern for n in clause}:
+            column = [row[n - 1] for row in rule.rows]
+            variables[n] = variables[-n] = [literal[0] for literal in column]
+            masks[n] = [BIT.get(v, 0) if equal else ~BIT.get(v, 0) for _, v, equal in column]
+            masks[-n] = [~mask for mask in masks[n]]
+        for clause in rule.pattern:
+            header = memory.CLAUSE, 0, HEADER + 2 * len(clause), len(clause)
+            columns = [[number] * len(rule.rows) for number in header]
+            columns += [each[n] for each in (variables, masks) for n in clause]
+            self.rules += chain.from_iterable(zip(*columns, strict=True))
 
     def _all_different(self, distinct: Sequence[Sequence[int]], strength: Strength) -> None:
         # Forward checking is all that two variables can use.
@@ -213,11 +232,12 @@ def _rewritten(model: Model) -> tuple[Model, list[int], int]:
     if not all(model.domains):
         zeros, never = [(0,)] * len(model.domains), [Clause([])]
         model = Model(zeros, never, decisions=model.decisions, objective=model.objective)
-    model = without_loops(model.decomposed(keep=(Regular, Connected, SingleLoop)))
+    model = without_loops(model.decomposed(keep=(Regular, Connected, SingleLoop, ClauseArray)))
     if all(masks := _masks(model.domains)):
         return model, masks, 0
     if any(max(-domain[0], domain[-1]) > LARGEST - BITS for domain in model.domains):
         raise NoAnswer(Stop.UNSUPPORTED, "it takes no value as large as ±2^60")
+    model = model.decomposed(keep=(Regular, Connected))
     shift = best_shift(model.domains)
     model = with_wide_only_in_sums(shifted(model, shift) if shift else model)
     return model, _masks(model.domains), shift

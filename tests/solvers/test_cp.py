@@ -70,6 +70,7 @@ def sums_and_cliques(random):
         rules.append(Linear(terms, at_least=low, at_most=high, only_if=condition))
     if random.random() < 0.5:
         rows = [row for row in product(range(base, base + 5), repeat=2) if random.random() < 0.8]
+        rows = random.choice([rows, *[[row for row in rows if row[::-1] in rows]] * 3])
         table = Table([0, 1], random.choice([rows, [(a, b) for a, b in rows if a != b]]))
         line = random.choice([rules[0].variables, random.sample(range(6), 3)])
         rules += [table._on(pair, "") for pair in combinations(line, 2)]

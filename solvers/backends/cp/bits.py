@@ -55,7 +55,8 @@ def _compiles_to(function: Callable[..., Any], emit: Callable[..., Any], *parame
         def generic(self, arguments: Any, _: Any) -> Any:
             return parameters[0](*parameters)
 
-    infer_global(function)(Typing)
+    register: Any = infer_global(function)
+    register(Typing)
     lower_builtin(function, *parameters)(lambda _, builder, __, values: emit(builder, *values))
 
 

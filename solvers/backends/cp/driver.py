@@ -51,6 +51,7 @@ class Search:
             first_watch=size + 1,
             watches=2 * len(rules),
             queues=2 * memory.KINDS,
+            # A clause needs a place for each variable, and a matching two for each value.
             scratch=max(translation.scratch, size) + 2 * BITS,
             trail=2 * reserve,
         )

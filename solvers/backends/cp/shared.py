@@ -44,8 +44,8 @@ def pair(rows: Rows, width: int) -> array[int]:
 
 
 def cliques(rows: Rows, width: int, size: int) -> array[int]:
-    """The sets of `size` values of which each two are a row, in either order. None, if too many."""
-    partners = pair({*rows, *((second, first) for first, second in rows)}, width)
+    """The sets of `size` values of which each two are a row, in either order. Empty if too many."""
+    partners = pair([*rows, *(row[::-1] for row in rows)], width)
     sets = [(0, (1 << width) - 1)]  # each with the greater values that may join it
     for _ in range(size):
         sets = [

@@ -110,6 +110,7 @@ class Translation:
             columns = [[number] * len(rule.rows) for number in header]
             columns += [each[n] for each in (variables, masks) for n in clause]
             self.rules += chain.from_iterable(zip(*columns, strict=True))
+            self.scratch = max(self.scratch, len(clause))
 
     def _all_different(self, distinct: Sequence[Sequence[int]], strength: Strength) -> None:
         # Forward checking is all that two variables can use.

@@ -50,17 +50,12 @@ class Connected(LazyGlobal):
         return [x.variable for x in (*self.vertices, *self._switches) if x]
 
     @cached_property
-    def neighbours(self) -> list[list[tuple[int, Switch]]]:
-        """For each vertex, the far end and the switch of each of its edges."""
-        return [[(far, self._switches[n]) for far, n in ways] for ways in self._ways]
-
-    @cached_property
     def _switches(self) -> list[Switch]:
         return [None, *[on for _, _, on in self.edges if on]]
 
     @cached_property
     def _ways(self) -> list[list[tuple[int, int]]]:
-        """As `neighbours`, with each switch as its index in `_switches`."""
+        """For each vertex, each edge's far end and the index of its switch in `_switches`."""
         ways: list[list[tuple[int, int]]] = [[] for _ in self.vertices]
         numbers = count(1)
         for u, v, on in self.edges:
@@ -126,10 +121,10 @@ class Connected(LazyGlobal):
             builder.implies([~switch], Literal(depth[v], 0))
             builder.implies([roots[v]], Literal(depth[v], 0))
             parents: list[Literal] = []
-            for u, edge in self.neighbours[v]:
+            for u, n in self._ways[v]:
                 if u == v:
                     continue
-                joined = [switch, on[u], *([edge] if edge else [])]
+                joined = [switch, on[u], *filter(None, [self._switches[n]])]
                 rise = [(1, depth[v]), (-1, depth[u])]
                 parents.append(parent := builder.boolean())
                 for literal in joined:

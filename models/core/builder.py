@@ -15,9 +15,11 @@ class ModelBuilder(ConstraintBuilder):
     objective: Objective | None = None
 
     def minimise(self, terms: Sequence[tuple[int, int]], offset: int = 0) -> None:
+        """Make the objective the least `offset + Σ coefficient × variable`."""
         self.objective = Objective(terms, offset=offset)
 
     def maximise(self, terms: Sequence[tuple[int, int]], offset: int = 0) -> None:
+        """Make the objective the greatest `offset + Σ coefficient × variable`."""
         self.objective = Objective(terms, offset=offset, maximise=True)
 
     def build(self, decisions: int | None = None) -> Model:

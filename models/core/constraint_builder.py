@@ -46,10 +46,12 @@ class ConstraintBuilder:
         self._indicators: dict[Literal, int] = {}
 
     def variable(self, domain: Iterable[int]) -> int:
+        """A new variable with these values."""
         self.domains.append(as_domain(domain))
         return len(self.domains) - 1
 
     def variables(self, count: int, domain: Iterable[int]) -> list[int]:
+        """So many new variables, each with these values."""
         self.domains += [as_domain(domain)] * count
         return list(range(len(self.domains) - count, len(self.domains)))
 
@@ -59,6 +61,7 @@ class ConstraintBuilder:
         return tuple.__new__(Literal, (len(self.domains) - 1, 1, True))
 
     def booleans(self, count: int) -> list[Literal]:
+        """For so many new 0-1 variables, the literal that each is 1."""
         return [self.boolean() for _ in range(count)]
 
     def constant(self, value: int) -> int:
@@ -73,6 +76,7 @@ class ConstraintBuilder:
         return Literal(self.constant(1), 1)
 
     def add(self, *constraints: Constraint | Global) -> None:
+        """Require these constraints, which keep their own labels."""
         self.constraints += constraints
 
     def clause(self, *literals: Literal, label: str = "") -> None:
@@ -99,7 +103,8 @@ class ConstraintBuilder:
 
     def _flush(self) -> None:
         for (pattern, label), rows in self._rows.items():
-            self.add(*[ClauseArray(pattern, tuple(rows), label=label)] * bool(pattern and rows))
+            if pattern and rows:
+                self.add(ClauseArray(pattern, tuple(rows), label=label))
         self._rows.clear()
 
     def linear(
@@ -117,16 +122,19 @@ class ConstraintBuilder:
     def exactly(
         self, literals: Iterable[Literal], n: int, only_if: Sequence[Literal] = (), label: str = ""
     ) -> None:
+        """Exactly `n` of the literals hold, whenever all of `only_if` do."""
         self._count(list(literals), n, n, only_if, label)
 
     def at_most(
         self, literals: Iterable[Literal], n: int, only_if: Sequence[Literal] = (), label: str = ""
     ) -> None:
+        """At most `n` of the literals hold, whenever all of `only_if` do."""
         self._count(list(literals), 0, n, only_if, label)
 
     def at_least(
         self, literals: Iterable[Literal], n: int, only_if: Sequence[Literal] = (), label: str = ""
     ) -> None:
+        """At least `n` of the literals hold, whenever all of `only_if` do."""
         self._count(listed := list(literals), n, len(listed), only_if, label)
 
     def _count(

@@ -168,7 +168,8 @@ class Global(ABC):
 
     @property
     @abstractmethod
-    def scope(self) -> Sequence[int]: ...
+    def scope(self) -> Sequence[int]:
+        """The variables that it names."""
 
     @abstractmethod
     def holds(self, values: Sequence[int]) -> bool:
@@ -216,6 +217,7 @@ class Objective:
         return [variable for _, variable in self.terms]
 
     def value(self, values: Sequence[int]) -> int:
+        """Its value, given those of all the variables."""
         return self.offset + sum(weight * values[variable] for weight, variable in self.terms)
 
     def as_good_as(self, cost: int) -> Linear:
@@ -225,6 +227,7 @@ class Objective:
         return Linear(self.terms, at_most=cost - self.offset, label="the objective")
 
     def better_than(self, cost: int) -> Linear:
+        """The constraint that its value is better than `cost`."""
         return self.as_good_as(cost + 1 if self.maximise else cost - 1)
 
 

@@ -54,7 +54,7 @@ class Unmarked(Rule):
 
     _symmetry = "unordered"
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         return Drawing()
 
 
@@ -68,12 +68,12 @@ class Line(Rule):
     def misfit(self, shape: Shape) -> str | None:
         return None if self.cells else "it has no cells"
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         return figures.line(self, self.kind, self.cells, *self._end_marks())
 
-    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+    def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         if not self._letters:
-            return super().spell_out(tag_of)
+            return super()._spell_out(tag_of)
         return f"{capital(self.kind)} ({tag_of(self)}): {listed(self.cells)}"
 
     def _end_marks(self) -> list[Mark]:
@@ -98,7 +98,7 @@ class Caged(Rule):
     def misfit(self, shape: Shape) -> str | None:
         return repeated(self.cells)
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         return figures.cage(self, self.cells, self._sign + self._clue())
 
     def _clue(self) -> str:
@@ -122,5 +122,5 @@ class OutsideClue(Rule):
         distinct = len(set(self.cells)) == len(self.cells)
         return None if in_line and distinct else "its cells must be those of a row or a column"
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         return figures.outside(self, self.cells, shape, f"{self._sign}{vars(self)[self._number]}")

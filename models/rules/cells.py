@@ -49,7 +49,7 @@ class Odd(Rule):
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
         return _only(builder, self.cell, range(1, builder.shape.digits.stop, 2), self.label)
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         circle = Disc("blob", middle(self.cell), 38)
         return Drawing([circle], {("middle", self.cell): self.kind}, "none is drawn")
 
@@ -69,7 +69,7 @@ class Even(Rule):
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
         return _only(builder, self.cell, range(0, builder.shape.digits.stop, 2), self.label)
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         square = boxes("blob", [middle(self.cell)], 72, 72)
         return Drawing([square], {("middle", self.cell): self.kind}, "none is drawn")
 
@@ -90,7 +90,7 @@ class Candidates(Rule):
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
         return _only(builder, self.cell, self.digits, self.label)
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         every, (x, y) = shape.digits, middle(self.cell)
         if not self.digits or not set(self.digits) <= set(every):
             return None
@@ -127,7 +127,7 @@ class Quadruple(Rule):
             for cells in combinations(self.cells, left):
                 yield Clause([builder.literal(cell, digit) for cell in cells], label=self.label)
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         (top, left), digits = min(self.cells, default=(0, 0)), self.digits
         square = [(top + down, left + across) for down in (0, 1) for across in (0, 1)]
         if sorted(self.cells) != square or not 0 < len(digits) <= 4:
@@ -161,7 +161,7 @@ class _Extreme(Rule):
                 pair = [cell, other][:: self._sign]
                 yield builder.table(pair, lambda a, b: a > b, f"{self.kind} {cell}")
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         marks, inward = [boxes("shade", map(middle, self.cells))], self._sign < 0
         for (row, column), (down, across) in product(self.cells, SIDES):
             if (beside := (row + down, column + across)) in shape and beside not in self.cells:

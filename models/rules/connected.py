@@ -60,7 +60,7 @@ class ConnectedDigits(Rule):
     def _layout(self, shape: Shape) -> tuple[Sequence[Cell], int]:
         return shape.cells() if self.cells is None else self.cells, self.columns or shape.columns
 
-    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+    def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         among = f" among {listed(self.cells)}, in rows of {self.columns}," if self.cells else ""
         size = "" if self.size is None else f" of {self.size} cells"
         digits = " or ".join(map(str, self.digits))
@@ -138,13 +138,13 @@ class ChaosRegions(Rule):
                 [Literal(label, n)], *(Literal(label_of[c], n) for c in beside if c in shape)
             )
 
-    def explain(self, shape: Shape, tag: str) -> str:
+    def _explain(self, shape: Shape, tag: str) -> str:
         return (
             f"Chaos construction: divide the grid into connected regions of {self.size} cells, in "
             "which no digit repeats."
         )
 
-    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+    def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         first, last = self.cells[0], self.cells[-1]
         is_run = self.cells == tuple(
             Cell(first.row, n) for n in range(first.column, last.column + 1)
@@ -183,7 +183,7 @@ class MatchCount(Rule):
         model.linear(terms, self.offset - 1, self.offset - 1)
         return model.constraints
 
-    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+    def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         head = f"{self.cell} is {f'{1 - self.offset} plus ' * (self.offset != 1)}the number"
         if all(len(arm) == 1 for arm in self.arms):
             return f"{head} of these that equal {self.origin}: {listed(map(listed, self.arms))}"

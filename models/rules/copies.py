@@ -42,15 +42,15 @@ class Clone(Rule):
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
         yield from builder.tables(self._pairs(), lambda a, b: a == b, self.label)
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         shifts = {step for pair in self._pairs() for step in figures.steps(pair)}
         areas = (self.cells, tag), (self.copies, f"{tag}\N{PRIME}")
         return figures.shaded(*areas) if len(shifts) == 1 else None
 
-    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+    def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         return f"Clone: {', '.join(f'{one} = {other}' for one, other in self._pairs())}"
 
-    def moved(self, move: Move) -> Self:
+    def _moved(self, move: Move) -> Self:
         pairs = sorted(sorted(map(move, pair)) for pair in self._pairs())
         return type(self)(tuple(a for a, _ in pairs), tuple(b for _, b in pairs))
 
@@ -99,7 +99,7 @@ class Indexer(Rule):
                 yield Clause([~pointer, target], label=self.label)
                 yield Clause([pointer, ~target], label=self.label)
 
-    def explain(self, shape: Shape, tag: str) -> str:
+    def _explain(self, shape: Shape, tag: str) -> str:
         meaning = {
             "column": "in column N, a digit D puts N in column D of the same row",
             "row": "in row N, a digit D puts N in row D of the same column",
@@ -107,7 +107,7 @@ class Indexer(Rule):
         }
         return f"Indexer (i{self.by[0]}): {meaning[self.by]}."
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         return figures.shaded(([self.cell], f"i{self.by[0]}"))
 
 
@@ -129,7 +129,7 @@ class Pointer(Rule):
             targets = [builder.literal(cell, self.digit) for cell in self.cells[n - 1 : n] if n]
             yield Clause([~builder.literal(self.cell, n), *targets], label=self.label)
 
-    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+    def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         return f"If {self.cell} is N, the Nth of these is {self.digit}: {listed(self.cells)}"
 
 

@@ -40,7 +40,7 @@ class Contains(Rule):
             model.at_least(_holding(builder, self.cells, digit), self.digits.count(digit))
         return model.constraints
 
-    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+    def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         return f"The digits {listed(self.digits)} are among those in {listed(self.cells)}"
 
 
@@ -67,11 +67,11 @@ class LookAndSay(Caged):
             model.exactly(_holding(builder, self.cells, digit), count)
         return model.constraints
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         is_legible = 0 < len(self._clue()) <= 7
         return figures.cage(self, self.cells, self._clue()) if is_legible else None
 
-    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+    def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         return f"Look-and-say {self._clue()}: {listed(self.cells)}"
 
     def _clue(self) -> str:
@@ -140,12 +140,12 @@ class CountingCircles(Rule):
         model.linear(terms, len(self.cells), len(self.cells))
         return model.constraints
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         rings = [Disc("ring", middle(cell), 32) for cell in self.cells]
         spots = figures.middles(self, self.cells, forks=False)
         return Drawing(rings, spots, "none is drawn", notes=[(cell, tag) for cell in self.cells])
 
-    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+    def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         return f"Counting circles ({tag_of(self)}): {listed(self.cells)}"
 
 
@@ -168,7 +168,7 @@ class CountDistinct(Rule):
         model.linear([*terms, (-1, builder.variable(self.cell))], 0, 0)
         return model.constraints
 
-    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+    def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         return f"{self.cell} counts the different digits in {listed(self.cells)}"
 
 
@@ -203,7 +203,7 @@ class SameDigits(Rule):
                     model.linear(terms + [(-1, model.indicator(place)) for place in places], 0, 0)
         return model.constraints
 
-    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+    def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         return f"These hold the same digits, in any order: {'; '.join(map(listed, self.groups))}"
 
 

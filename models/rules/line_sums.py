@@ -127,11 +127,11 @@ class SumLine(Line):
         links = zip(states, cells, states[1:] + states[:1], strict=True)
         return [Table(link, steps, label=self.label) for link in links]
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         return figures.line(self, self.kind, self.cells, closed=self.closed)
 
-    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
-        return super().spell_out(tag_of) + ", and round to the start" * self.closed
+    def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+        return super()._spell_out(tag_of) + ", and round to the start" * self.closed
 
 
 @dataclass(frozen=True)
@@ -186,6 +186,6 @@ class Lunchbox(Line):
         )
         return [*model.constraints, automaton]
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         is_straight = len(figures.steps(self.cells)) == 1
         return figures.cage(self, self.cells, f"{self._sign}{self.total}") if is_straight else None

@@ -23,7 +23,7 @@ from .bases import Line, listed
 class _FromBulb(Line):
     _symmetry = "ordered"
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         bulb = Disc("blob", middle(self.cells[0]), 36)
         return figures.line(self, self.kind, self.cells, bulb, forks=True)
 
@@ -107,7 +107,7 @@ class Whisper(Line):
             pairwise(self.cells), lambda a, b: abs(a - b) >= least, self.label
         )
 
-    def explain(self, shape: Shape, tag: str) -> str:
+    def _explain(self, shape: Shape, tag: str) -> str:
         return f"Whisper ({tag}): neighbours on the line differ by at least {self._least(shape)}."
 
 
@@ -183,7 +183,7 @@ class EntropicLine(Line):
             pairs = zip(self.cells, self.cells[apart:], strict=False)
             yield from builder.tables(pairs, lambda a, b: group[a] != group[b], self.label)
 
-    def explain(self, shape: Shape, tag: str) -> str:
+    def _explain(self, shape: Shape, tag: str) -> str:
         return (
             f"Entropic line ({tag}): of any three cells in a row on the line, no two are from the "
             f"same group: {' / '.join(map(listed, self._groups(shape)))}."

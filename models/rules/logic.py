@@ -40,14 +40,14 @@ class ExtraCells(Rule):
     def constraints(self, builder: Builder) -> Constraints:
         return ()
 
-    def explain(self, shape: Shape, tag: str) -> str:
+    def _explain(self, shape: Shape, tag: str) -> str:
         names = "x1 is" if len(shape.extras) == 1 else f"x1 to {shape.extras[-1]} are"
         return f"Extra cells: {names} outside the grid, to be filled with digits too."
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         return Drawing()
 
-    def can_move(self, shape: Shape) -> bool:
+    def _can_move(self, shape: Shape) -> bool:
         return True
 
 
@@ -73,17 +73,17 @@ class _Composite(Rule):
                 return f"{rule.label}: {reason}"
         return None if self.rules else "it has no rules"
 
-    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
-        return f" {self._joint} ".join(f"[{rule.spell_out(tag_of)}]" for rule in self.rules)
+    def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+        return f" {self._joint} ".join(f"[{rule._spell_out(tag_of)}]" for rule in self.rules)
 
-    def can_move(self, shape: Shape) -> bool:
-        return all(rule.can_move(shape) for rule in self.rules)
+    def _can_move(self, shape: Shape) -> bool:
+        return all(rule._can_move(shape) for rule in self.rules)
 
-    def can_relabel(self) -> bool:
-        return all(rule.can_relabel() for rule in self.rules)
+    def _can_relabel(self) -> bool:
+        return all(rule._can_relabel() for rule in self.rules)
 
-    def moved(self, move: Move) -> Self:
-        return type(self)(tuple(sorted((rule.moved(move) for rule in self.rules), key=repr)))
+    def _moved(self, move: Move) -> Self:
+        return type(self)(tuple(sorted((rule._moved(move) for rule in self.rules), key=repr)))
 
     def _all_rules(self) -> Iterator[Rule]:
         yield self

@@ -37,7 +37,7 @@ class Sandwich(OutsideClue):
         return sum(digits[start + 1 : end]) == self.total
 
     def constraints(self, builder: Builder) -> Constraints:
-        if not builder.for_search:
+        if not builder._for_search:
             return self._sums(builder)
         automaton = _sandwich(self.total, builder.shape.digits)
         return [automaton._on(builder.variables(self.cells), self.label)]
@@ -126,7 +126,7 @@ class Skyscraper(OutsideClue):
         is_usual = builder.shape.is_latin and self._ground < builder.shape.digits[0]
         return (
             self._tallest(builder)
-            if is_usual and not builder.for_search
+            if is_usual and not builder._for_search
             else self._automaton(builder)
         )
 

@@ -66,7 +66,7 @@ class _Dot(_Mark):
     _usual: ClassVar[int]
     value: int
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         at, value = centre(map(middle, self.cells)), self.value
         if value == self._usual:
             return figures.on_edge(self, self.cells, Disc(self._colour, at, 11))
@@ -74,7 +74,7 @@ class _Dot(_Mark):
         number = Label(style, at, str(value), 23 if value < 10 else 18)
         return figures.on_edge(self, self.cells, Disc(self._colour, at, 16), number)
 
-    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+    def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         return f"{capital(self._colour)} dot: {listed(self.cells)}; {self.kind} {self.value}"
 
 
@@ -93,7 +93,7 @@ class Difference(_Dot):
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
         yield builder.table(self.cells, lambda a, b: abs(a - b) == self.value, self.label)
 
-    def explain(self, shape: Shape, tag: str) -> str:
+    def _explain(self, shape: Shape, tag: str) -> str:
         if self.value == 1:
             return "White dot: the two digits differ by 1."
         return "White dot with a number: the two digits differ by that number."
@@ -114,7 +114,7 @@ class Ratio(_Dot):
         times = self.value
         yield builder.table(self.cells, lambda a, b: a == b * times or b == a * times, self.label)
 
-    def explain(self, shape: Shape, tag: str) -> str:
+    def _explain(self, shape: Shape, tag: str) -> str:
         if self.value == 2:
             return "Black dot: one digit is twice the other."
         return "Black dot with a number: one digit is that many times the other."
@@ -134,12 +134,12 @@ class XV(_Mark):
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
         yield Linear.sum(builder.variables(self.cells), equals=self.total, label=self.label)
 
-    def explain(self, shape: Shape, tag: str) -> str:
+    def _explain(self, shape: Shape, tag: str) -> str:
         if sign := self._signs.get(self.total):
             return f"{sign}: the two digits add up to {self.total}."
         return "A bare number between two cells is their total."
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         at, text = centre(map(middle, self.cells)), self._signs.get(self.total, str(self.total))
         backing = boxes("backing", [at], 6 + 20 * len(text), 32)
         return figures.on_edge(self, self.cells, backing, Label("clue", at, text, 32))
@@ -159,13 +159,13 @@ class GreaterThan(_Mark):
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
         yield builder.table(self.cells, lambda a, b: a > b, self.label)
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         greater, smaller = map(middle, self.cells)
         at = centre([greater, smaller])
         sign = arrowhead("sign", greater, toward(at, smaller, 9), 22)
         return figures.on_edge(self, self.cells, boxes("backing", [at], 34, 34), sign)
 
-    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+    def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         return f"{self.cells[0]} is greater than {self.cells[1]}"
 
 
@@ -244,7 +244,7 @@ class NegativeKropki(_Negative):
         exempt = self._exempt(builder.shape)
         return _for_neighbours(builder, self, exempt, allows)
 
-    def explain(self, shape: Shape, tag: str) -> str:
+    def _explain(self, shape: Shape, tag: str) -> str:
         bans = {"differ by": self.differences, "have the ratio": self.ratios}
         return self._sentence(shape, "Negative Kropki", "dot", dict(bans))
 
@@ -269,5 +269,5 @@ class NegativeXV(_Negative):
         exempt = self._exempt(builder.shape)
         return _for_neighbours(builder, self, exempt, lambda a, b: a + b not in self.totals)
 
-    def explain(self, shape: Shape, tag: str) -> str:
+    def _explain(self, shape: Shape, tag: str) -> str:
         return self._sentence(shape, "Negative XV", "X, V or total", {"add up to": self.totals})

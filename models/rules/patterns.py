@@ -61,7 +61,7 @@ class Relation(Line):
         for pair in combinations(cells, 2) if self.all_pairs else pairwise(cells):
             yield relation._on(pair, self.label)
 
-    def explain(self, shape: Shape, tag: str) -> str:
+    def _explain(self, shape: Shape, tag: str) -> str:
         firsts = groupby(sorted(set(self.pairs)), lambda pair: pair[0])
         table = (
             "; ".join(f"{a} then {listed(b for _, b in pairs)}" for a, pairs in firsts) or "none"
@@ -70,9 +70,9 @@ class Relation(Line):
         name = self.name or "Relation"
         return f"{name} ({tag}): a digit and {later}, towards any arrowhead, may be: {table}."
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         is_symmetric = set(self.pairs) == {(b, a) for a, b in self.pairs}
-        return super().draw(shape, tag) if is_symmetric else _with_direction(self)
+        return super()._draw(shape, tag) if is_symmetric else _with_direction(self)
 
 
 def _with_direction(rule: Line) -> Drawing | None:
@@ -100,7 +100,7 @@ class _Read(Line):
         cells = builder.variables(self.cells)
         yield self._regular(builder.shape.digits)._on(cells, self.label)
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         return _with_direction(self)
 
     @abstractmethod
@@ -218,7 +218,7 @@ class Automaton(_Read):
         ends = self.starts, self.accepting
         return _of_automaton(self.transitions, *ends, self.breaks, len(self.cells), digits)
 
-    def explain(self, shape: Shape, tag: str) -> str:
+    def _explain(self, shape: Shape, tag: str) -> str:
         head = f"{self.name or 'Automaton'} ({tag}): the digits, towards the arrowhead,"
         if len(self.transitions) > _MOST_PRINTED:
             # The checksum gives each such automaton its own tag.
@@ -231,10 +231,10 @@ class Automaton(_Read):
         starts, ends = (" or ".join(map(str, each)) for each in (self.starts, self.accepting))
         return f"{head} lead from state {starts} to state {ends}. The moves are: {moves}."
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
-        return None if self.breaks else super().draw(shape, tag)
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
+        return None if self.breaks else super()._draw(shape, tag)
 
-    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+    def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         cells: list[object] = list(self.cells)
         for place in sorted(self.breaks, reverse=True):
             cells.insert(place, "/")

@@ -44,7 +44,7 @@ def _starting_with(
 ) -> list[int]:
     """Variables for the later digits of the side's one line that starts with this digit."""
     digits = builder.shape.digits
-    for rule in builder.shape.rules if builder.for_search else ():
+    for rule in builder.shape.rules if builder._for_search else ():
         if (
             type(rule) is FullRank
             and digits[0] + (rule.rank - 1) // 4 == first
@@ -146,7 +146,7 @@ class FullRank(OutsideClue):
         model.exactly([Literal(order, _LESS) for order in orders], lower)
         return model.constraints
 
-    def explain(self, shape: Shape, tag: str) -> str:
+    def _explain(self, shape: Shape, tag: str) -> str:
         sign, ties = (
             ("#=", "Equal numbers share the lowest") if self.may_tie else ("#", "No other has that")
         )
@@ -155,7 +155,7 @@ class FullRank(OutsideClue):
             f"from that side, among all rows and columns read both ways as numbers. {ties} place."
         )
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         return figures.outside(self, self.cells, shape, f"#{'=' * self.may_tie}{self.rank}")
 
 

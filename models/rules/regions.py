@@ -44,7 +44,7 @@ class Jigsaw(Rule):
         for number, cells in enumerate(self.regions, 1):
             yield AllDifferent(builder.variables(cells), label=f"region {number}")
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         """The Picture draws the borders of regions, if these alone share out the grid."""
         is_whole = not shape.box and sorted(self._cells()) == shape.cells()
         is_plain = is_whole and len(self.regions) == len(shape.regions)
@@ -71,7 +71,7 @@ class ExtraRegion(Rule):
     def constraints(self, builder: Builder) -> Iterator[Constraint]:
         yield AllDifferent(builder.variables(self.cells), label=self.label)
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         return figures.shaded((self.cells, tag))
 
 
@@ -102,11 +102,11 @@ class Diagonal(Rule):
         first, step = (0, size + 1) if self.direction == "falling" else (size - 1, size - 1)
         yield AllDifferent([first + step * row for row in range(size)], label=self.label)
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         left, right = [0, 100 * shape.rows][:: 1 if self.direction == "falling" else -1]
         return Drawing([Lines("diagonal", [[(0, left), (100 * shape.columns, right)]])])
 
-    def moved(self, move: Move) -> Self:
+    def _moved(self, move: Move) -> Self:
         if (corner := move(Cell(1, 1))).row == corner.column:
             return self
         return type(self)("rising" if self.direction == "falling" else "falling")
@@ -139,11 +139,11 @@ class Windoku(Rule):
         for number, cells in enumerate(windows.values(), 1):
             yield AllDifferent(builder.variables(cells), label=f"window {number}")
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         cells = [cell for window in self._windows(shape) for cell in window]
         return Drawing([boxes("shade", map(middle, cells))])
 
-    def can_move(self, shape: Shape) -> bool:
+    def _can_move(self, shape: Shape) -> bool:
         # The windows are laid from the top left, and may leave a wider margin at the far side.
         sides = zip((shape.rows, shape.columns), shape.box or (0, 0), strict=True)
         return all(side % (window + 1) == 1 for side, window in sides)

@@ -41,13 +41,13 @@ class Cage(Caged):
         if self.total is not None:
             yield Linear.sum(cells, equals=self.total, label=self.label)
 
-    def explain(self, shape: Shape, tag: str) -> str:
+    def _explain(self, shape: Shape, tag: str) -> str:
         cages = [rule for rule in shape.rules if isinstance(rule, Caged | Lunchbox)]
         signs = sorted({rule._sign for rule in cages} - {""})
         cage = f"cage with no {' or '.join(signs)}" if signs else "dashed cage"
         return f"Cage: the digits in a {cage} differ, and add up to its number if it has one."
 
-    def can_relabel(self) -> bool:
+    def _can_relabel(self) -> bool:
         return self.total is None
 
 
@@ -81,7 +81,7 @@ class LittleKiller(Sum):
     )
     _sign = ""
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         return figures.outside(self, self.cells, shape, str(self.total), slants=True)
 
 
@@ -108,7 +108,7 @@ class Arrow(Rule):
         shaft = [(1, cell) for cell in builder.variables(self.shaft)]
         yield Linear(shaft + bulb, at_least=0, at_most=0, label=self.label)
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         bulb, cells = self.bulb, self.bulb + self.shaft
         # A pill reads from the left or the top.
         if not self.shaft or figures.steps(bulb) not in (set(), {(0, 1)}, {(1, 0)}):
@@ -125,7 +125,7 @@ class Arrow(Rule):
         spots, is_clear = figures.middles(self.kind, cells, forks=True), not repeated(cells)
         return Drawing(marks, spots, "all are drawn", is_clear) if figures.is_path(path) else None
 
-    def moved(self, move: Move) -> Self:
+    def _moved(self, move: Move) -> Self:
         return type(self)(tuple(map(move, self.bulb)), tuple(sorted(map(move, self.shaft))))
 
 
@@ -149,13 +149,13 @@ class WeightedSum(Rule):
         terms = [(weight, builder.variable(cell)) for cell, weight in self._terms()]
         yield Linear(terms, at_least=self.total, at_most=self.total, label=self.label)
 
-    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+    def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         terms = [
             f"{'-' if n < 0 else '+'} {f'{abs(n)}×' * (abs(n) != 1)}{c}" for c, n in self._terms()
         ]
         return f"{' '.join(terms).removeprefix('+ ') or 0} = {self.total}"
 
-    def moved(self, move: Move) -> Self:
+    def _moved(self, move: Move) -> Self:
         terms = sorted((move(cell), weight) for cell, weight in self._terms())
         return replace(self, cells=[cell for cell, _ in terms], weights=[n for _, n in terms])
 
@@ -180,7 +180,7 @@ class EqualSums(Rule):
     def constraints(self, builder: Builder) -> Constraints:
         return equal_sums(builder, self.groups, self.label)
 
-    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+    def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         return " = ".join(" + ".join(map(str, group)) for group in self.groups)
 
 

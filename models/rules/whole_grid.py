@@ -40,7 +40,7 @@ class GlobalEntropy(Unmarked):
                 ways = [builder.literal(cell, digit) for cell in square for digit in digits]
                 yield Clause(ways, label=self.label)
 
-    def explain(self, shape: Shape, tag: str) -> str:
+    def _explain(self, shape: Shape, tag: str) -> str:
         groups = " / ".join(map(listed, self.groups))
         return f"Global entropy: each 2×2 square has a digit from each group: {groups}."
 

@@ -69,7 +69,7 @@ def test_the_corrections_equal_brute_force(seed):
             expected.add(other)
     [found] = repair(puzzle, time_limit=None)
     assert expected and {each.puzzle for each in found.corrections} == expected
-    weights = [each.likelihood for each in found.corrections]
+    weights = [each._likelihood for each in found.corrections]
     assert weights == sorted(weights, reverse=True)
 
 

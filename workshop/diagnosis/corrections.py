@@ -32,7 +32,7 @@ class Correction:
     solution: Solution
 
     @property
-    def likelihood(self) -> float:
+    def _likelihood(self) -> float:
         """How easily the error is made. Only its ratio to another's means anything."""
         return likelihood(self.typed, self.meant)
 
@@ -43,7 +43,7 @@ class Correction:
 
 def ranked(corrections: Iterable[Correction]) -> list[Correction]:
     """The likeliest first. Of equally likely ones, the first found."""
-    return sorted(corrections, key=lambda each: -each.likelihood)
+    return sorted(corrections, key=lambda each: -each._likelihood)
 
 
 def of_givens(puzzle: BaseSudoku, key: Solution | None, oracle: Oracle) -> Iterator[Correction]:

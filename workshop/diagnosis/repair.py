@@ -187,7 +187,7 @@ def _standing(each: Repair) -> str:
     found = " found" * (each.stop is not Stop.COMPLETE)
     if not others:
         return f"the only change to one clue{found} that mends it"
-    ties = sum(other.likelihood == first.likelihood for other in others)
+    ties = sum(other._likelihood == first._likelihood for other in others)
     rank = "one" if ties else "the likeliest"
     words = f"{rank} of {len(others) + 1} changes to one clue{found} that mend it"
     return words + f", tied with {plural(ties, 'other')} as likeliest" * bool(ties)

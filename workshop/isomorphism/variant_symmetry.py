@@ -16,8 +16,8 @@ from ...models.families.sudoku.shape import Move
 def variant_form(puzzle: Variant) -> tuple[str, str]:
     """Its form, as JSON, and what was sought, in words. Its rules must be built in."""
     shape = puzzle.shape
-    turns = all(rule.can_move(shape) for rule in puzzle.rules)
-    relabels = all(rule.can_relabel() for rule in puzzle.rules)
+    turns = all(rule._can_move(shape) for rule in puzzle.rules)
+    relabels = all(rule._can_relabel() for rule in puzzle.rules)
     moves = list(_moves(shape))
     form = min(_moved(puzzle, move, relabels) for move in (moves if turns else moves[:1]))
     kinds = ["exact", *["turned", "mirrored"] * turns, *["relabelled"] * relabels]
@@ -48,7 +48,7 @@ def _moved(puzzle: Variant, move: Move, relabels: bool) -> str:
         seen = dict.fromkeys(given for given in givens if given is not None)
         names = dict(zip(seen, shape.digits, strict=False))
         givens = [None if given is None else names[given] for given in givens]
-    written = {json.dumps(_all_fields(rule.moved(move))) for rule in puzzle.rules}
+    written = {json.dumps(_all_fields(rule._moved(move))) for rule in puzzle.rules}
     return json.dumps(
         {
             "puzzle": puzzle.format(givens),

@@ -27,11 +27,13 @@ class Problem(ModelPuzzle):
 
     @property
     @abstractmethod
-    def names(self) -> Sequence[str]: ...
+    def names(self) -> Sequence[str]:
+        """The name of each variable of a solution."""
 
     @property
     @abstractmethod
-    def domains(self) -> Sequence[Domain]: ...
+    def domains(self) -> Sequence[Domain]:
+        """The values that each of those variables may take."""
 
     @abstractmethod
     def translate(self) -> Model:

@@ -44,7 +44,7 @@ class Rule(ABC):
     _symmetry: ClassVar[typing.Literal["none", "ordered", "reversible", "unordered"]] = "none"
     """Unless "none", it turns with its cells; and then, how much their order matters."""
     _ignores_values: ClassVar[bool] = False
-    """Whether it still holds when the digits are relabelled."""
+    """The default of `_can_relabel`."""
     _needs_grid: ClassVar[bool] = False
     """Whether it depends on where its cells lie, so that it cannot take extra cells."""
 
@@ -86,27 +86,28 @@ class Rule(ABC):
         changed = [field.name for field in fields if getattr(self, field.name) != field.default]
         return {"rule": self.kind} | {name: json_value(getattr(self, name)) for name in changed}
 
-    def explain(self, shape: Shape, tag: str) -> str:
+    def _explain(self, shape: Shape, tag: str) -> str:
         """Its sentence in the legend."""
         ends = {"low": shape.digits[0], "high": shape.digits[-1]}
         return self._legend.format(**vars(self) | ends, tag=tag)
 
-    def draw(self, shape: Shape, tag: str) -> Drawing | None:
+    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         """Its marks on the grid, or None if it has to be spelled out."""
         return None
 
-    def spell_out(self, tag_of: Callable[[Rule], str]) -> str:
+    def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         """The rule with its cells, for where no drawing states it."""
         return capital(rule_line(self))
 
-    def can_move(self, shape: Shape) -> bool:
-        """Whether `moved` gives its image under each rotation and reflection of the grid."""
+    def _can_move(self, shape: Shape) -> bool:
+        """Whether `_moved` gives its image under each rotation and reflection of the grid."""
         return self._symmetry != "none"
 
-    def can_relabel(self) -> bool:
+    def _can_relabel(self) -> bool:
+        """Whether it still holds when the digits are relabelled."""
         return self._ignores_values
 
-    def moved(self, move: Move) -> Self:
+    def _moved(self, move: Move) -> Self:
         """The rule on the moved cells, in one standard form of those that mean the same."""
 
         def image(value: Any) -> Any:

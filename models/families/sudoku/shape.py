@@ -33,10 +33,12 @@ class Cell(NamedTuple):
 
     @classmethod
     def extra(cls, number: int) -> Cell:
+        """The extra cell with this number, counted from 1."""
         return cls(_EXTRA_ROW, number)
 
     @property
     def is_extra(self) -> bool:
+        """Whether it is an extra cell, outside the grid."""
         return self.row == _EXTRA_ROW
 
     @classmethod
@@ -129,9 +131,11 @@ class Grid:
 class Builder:
     """Creates the variables of a variant's Model."""
 
-    def __init__(self, shape: Shape, for_search: bool = False) -> None:
-        self.shape, self.for_search = shape, for_search
-        """If so, a rule may give what propagates best; if not, what explanations can word."""
+    _for_search = False
+    """If so, a rule may give what propagates best; if not, what explanations can word."""
+
+    def __init__(self, shape: Shape) -> None:
+        self.shape = shape
         first = shape.rows * shape.columns
         self._domains: list[Domain] = [tuple(shape.digits)] * (first + len(shape.extras))
         self._names = dict(enumerate(map(str, shape.extras), first))

@@ -186,17 +186,19 @@ class Variant(BaseSudoku):
 
     @cached_property
     def _full(self) -> tuple[Model, dict[int, str]]:
-        return self._build(Builder(self.shape, for_search=True))
+        return self._build(for_search=True)
 
     @cached_property
     def _plain(self) -> tuple[Model, dict[int, str]]:
         if not self._full[0].globals:
             return self._full
-        model, names = self._build(Builder(self.shape))
+        model, names = self._build(for_search=False)
         return model.decomposed(), names
 
-    def _build(self, builder: Builder) -> tuple[Model, dict[int, str]]:
+    def _build(self, for_search: bool) -> tuple[Model, dict[int, str]]:
         """The Model, and the names of its variables."""
+        builder = Builder(self.shape)
+        builder._for_search = for_search
         decisions, constraints = len(builder._domains), list(self._constraints(builder))
         return Model(builder._domains, constraints, decisions=decisions), builder._names
 

@@ -51,11 +51,13 @@ class Markings:
 
     def _drawing(self, rule: Rule) -> Drawing | None:
         is_on_grid = all(cell in self._shape for cell in rule._cells())
-        return rule.draw(self._shape, self._tag(rule)) if is_built_in(rule) and is_on_grid else None
+        return (
+            rule._draw(self._shape, self._tag(rule)) if is_built_in(rule) and is_on_grid else None
+        )
 
     def _sentence(self, rule: Rule) -> str:
         if is_built_in(rule):
-            return rule.explain(self._shape, self._tag(rule))
+            return rule._explain(self._shape, self._tag(rule))
         doc = inspect.cleandoc(vars(type(rule)).get("__doc__") or "").partition("\n\n")[0]
         # A dataclass with no docstring is given its signature for one.
         is_prose = doc and not doc.startswith(f"{type(rule).__name__}(")
@@ -65,14 +67,14 @@ class Markings:
     def _spelled_out(self, rule: Rule) -> str:
         if isinstance(rule, UnknownRule):
             return f"A further rule, which is not known: {rule.name}"
-        return rule.spell_out(self._tag) if is_built_in(rule) else capital(rule_line(rule))
+        return rule._spell_out(self._tag) if is_built_in(rule) else capital(rule_line(rule))
 
     def _tag(self, rule: Rule) -> str:
         """The letters that tell one kind of line or shading from another, in black and white."""
         if not (is_built_in(rule) and (letters := rule._letters)):
             return ""
         known = self._tags[letters]
-        meaning = rule if rule._is_numbered else rule.explain(self._shape, "")
+        meaning = rule if rule._is_numbered else rule._explain(self._shape, "")
         number = known.setdefault(meaning, len(known) + 1)
         return f"{letters}{number if number > 1 or rule._is_numbered else ''}"
 

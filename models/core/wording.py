@@ -1,8 +1,24 @@
-"""Helpers for messages: plurals, and text that is safe to print."""
+"""Helpers for messages: plurals, lists, and text that is safe to print."""
+
+from collections.abc import Iterable
 
 
 def plural(count: int, one: str, several: str = "") -> str:
     return f"{count} {one if count == 1 else several or one + 's'}"
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    """One or more words, as "a, b and c"."""
+    *others, final = words
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def spaced(items: Iterable[object]) -> str:
+    return " ".join(map(str, items))
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def printable(text: str) -> str:

@@ -8,24 +8,17 @@ from functools import lru_cache, wraps
 from typing import Any, ClassVar
 
 from ..core.constraints import Linear
-from ..core.marks import (
-    Disc,
-    Mark,
-    middle,
-)
+from ..core.marks import Disc, Mark, middle
+from ..core.wording import capital, spaced
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
-from ..families.sudoku.rule import Rule, capital
-from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Shape
+from ..families.sudoku.rule import Rule
+from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Shape, in_line
 
 
 def repeated(cells: Cells) -> str | None:
     twice = [cell for index, cell in enumerate(cells) if cell in cells[:index]]
     return f"it has {twice[0]} twice" if twice else None
-
-
-def listed(items: Iterable[object]) -> str:
-    return " ".join(map(str, items))
 
 
 def equal_sums(builder: Builder, groups: Iterable[Cells], label: str) -> Iterator[Linear]:
@@ -74,7 +67,7 @@ class Line(Rule):
     def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         if not self._letters:
             return super()._spell_out(tag_of)
-        return f"{capital(self.kind)} ({tag_of(self)}): {listed(self.cells)}"
+        return f"{capital(self.kind)} ({tag_of(self)}): {spaced(self.cells)}"
 
     def _end_marks(self) -> list[Mark]:
         return []
@@ -118,9 +111,8 @@ class OutsideClue(Rule):
     cells: Cells
 
     def misfit(self, shape: Shape) -> str | None:
-        in_line = any(len(set(each)) == 1 for each in zip(*self.cells, strict=True))
-        distinct = len(set(self.cells)) == len(self.cells)
-        return None if in_line and distinct else "its cells must be those of a row or a column"
+        fits = in_line(self.cells) and not repeated(self.cells)
+        return None if fits else "its cells must be those of a row or a column"
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         return figures.outside(self, self.cells, shape, f"{self._sign}{vars(self)[self._number]}")

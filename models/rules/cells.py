@@ -3,32 +3,20 @@
 from __future__ import annotations
 
 import math
-import typing
-from collections.abc import Iterator
+from collections.abc import Container
 from dataclasses import dataclass
 from itertools import combinations, product
+from typing import ClassVar
 
-from ..core.constraints import Clause, Constraint
-from ..core.marks import (
-    SIDES,
-    Disc,
-    Label,
-    Mark,
-    arrowhead,
-    boxes,
-    centre,
-    middle,
-    toward,
-)
+from ..core.constraints import Clause
+from ..core.marks import SIDES, Disc, Label, Mark, arrowhead, boxes, centre, middle, toward
+from ..core.wording import spaced
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule
-from ..families.sudoku.shape import Builder, Cell, Cells, Grid, Shape
-from .bases import listed
+from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Shape
 
 
-def _only(
-    builder: Builder, cell: Cell, digits: typing.Container[int], label: str
-) -> Iterator[Constraint]:
+def _only(builder: Builder, cell: Cell, digits: Container[int], label: str) -> Constraints:
     for digit in builder.shape.digits:
         if digit not in digits:
             yield Clause([~builder.literal(cell, digit)], label=label)
@@ -46,7 +34,7 @@ class Odd(Rule):
     def holds(self, grid: Grid) -> bool:
         return grid[self.cell] % 2 == 1
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         return _only(builder, self.cell, range(1, builder.shape.digits.stop, 2), self.label)
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
@@ -66,7 +54,7 @@ class Even(Rule):
     def holds(self, grid: Grid) -> bool:
         return grid[self.cell] % 2 == 0
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         return _only(builder, self.cell, range(0, builder.shape.digits.stop, 2), self.label)
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
@@ -87,7 +75,7 @@ class Candidates(Rule):
     def holds(self, grid: Grid) -> bool:
         return grid[self.cell] in self.digits
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         return _only(builder, self.cell, self.digits, self.label)
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
@@ -120,7 +108,7 @@ class Quadruple(Rule):
         held = grid.digits(self.cells)
         return all(held.count(digit) >= self.digits.count(digit) for digit in self.digits)
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         for digit in sorted(set(self.digits)):
             # It is there k times if leaving out any k - 1 cells still leaves one that holds it.
             left = max(len(self.cells) - self.digits.count(digit) + 1, 0)
@@ -133,7 +121,7 @@ class Quadruple(Rule):
         if sorted(self.cells) != square or not 0 < len(digits) <= 4:
             return None
         x, y = at = centre(map(middle, self.cells))
-        rows = [listed(digits[n : n + 2]) for n in range(0, len(digits), 2)]
+        rows = [spaced(digits[n : n + 2]) for n in range(0, len(digits), 2)]
         size, first = 22 if max(digits) < 10 else 16, y - 10.5 * (len(rows) - 1)
         labels = [Label("clue", (x, first + 21 * n), row, size) for n, row in enumerate(rows)]
         return Drawing([Disc("white", at, 29), *labels], {at: self})
@@ -143,7 +131,7 @@ class Quadruple(Rule):
 class _Extreme(Rule):
     _symmetry = "unordered"
     _needs_grid = True
-    _sign: typing.ClassVar[int]
+    _sign: ClassVar[int]
     cells: Cells
 
     def holds(self, grid: Grid) -> bool:
@@ -155,7 +143,7 @@ class _Extreme(Rule):
             if abs(cell.row - other.row) + abs(cell.column - other.column) == 1
         )
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         for cell, other in builder.shape.pairs((0, 1), (1, 0), (0, -1), (-1, 0)):
             if cell in self.cells and other not in self.cells:
                 pair = [cell, other][:: self._sign]
@@ -177,7 +165,7 @@ class Minimum(_Extreme):
 
     kind = "minimum"
     _legend = "Minimum: a shaded cell is less than each neighbour that an arrowhead points from."
-    _sign: typing.ClassVar[int] = -1
+    _sign: ClassVar[int] = -1
 
 
 @dataclass(frozen=True)
@@ -186,4 +174,4 @@ class Maximum(_Extreme):
 
     kind = "maximum"
     _legend = "Maximum: a shaded cell is greater than each neighbour that an arrowhead points to."
-    _sign: typing.ClassVar[int] = 1
+    _sign: ClassVar[int] = 1

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-import typing
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, groupby
+from typing import ClassVar
 
-from ..core.constraints import AllDifferent, Constraint
-from ..families.sudoku.shape import Builder, Grid
+from ..core.constraints import AllDifferent
+from ..families.sudoku.shape import Builder, Constraints, Grid
 from .bases import Unmarked, made_once
 
 
 class _AntiMove(Unmarked):
     _ignores_values = True
-    _moves: typing.ClassVar[list[tuple[int, int]]]
+    _moves: ClassVar[list[tuple[int, int]]]
 
     @made_once
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         for one, other in builder.shape.pairs(*self._moves):
             yield AllDifferent(builder.variables([one, other]), label=f"{self.kind} {one} {other}")
 
@@ -36,7 +36,7 @@ class AntiKnight(_AntiMove):
 
     kind = "anti-knight"
     _legend = "Anti-knight: cells a knight's move apart differ."
-    _moves: typing.ClassVar = [(1, -2), (1, 2), (2, -1), (2, 1)]
+    _moves: ClassVar = [(1, -2), (1, 2), (2, -1), (2, 1)]
 
     def holds(self, grid: Grid) -> bool:
         return all(down * across != 2 for down, across in _twins(grid))
@@ -48,7 +48,7 @@ class AntiKing(_AntiMove):
 
     kind = "anti-king"
     _legend = "Anti-king: cells that touch, even at a corner, differ."
-    _moves: typing.ClassVar = [(1, -1), (1, 1)]
+    _moves: ClassVar = [(1, -1), (1, 1)]
 
     def holds(self, grid: Grid) -> bool:
         return (1, 1) not in _twins(grid)

@@ -9,13 +9,19 @@ from itertools import combinations, product, takewhile
 from ..constraints.connected import Connected
 from ..core.constraint_builder import ConstraintBuilder
 from ..core.constraints import AllDifferent, Literal, Table
-from ..core.marks import (
-    SIDES,
-)
-from ..families.sudoku.drawing import figures
+from ..core.marks import SIDES
+from ..core.wording import spaced
 from ..families.sudoku.rule import Rule
-from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Shape
-from .bases import listed
+from ..families.sudoku.shape import (
+    Builder,
+    Cell,
+    Cells,
+    Constraints,
+    Grid,
+    Shape,
+    grouped,
+    is_connected,
+)
 
 
 def _sharing_sides(count: int, columns: int) -> list[tuple[int, int]]:
@@ -46,7 +52,7 @@ class ConnectedDigits(Rule):
     def holds(self, grid: Grid) -> bool:
         cells, columns = self._layout(grid.shape)
         area = [divmod(n, columns) for n, cell in enumerate(cells) if grid[cell] in self.digits]
-        return figures.is_connected(area) and self.size in (None, len(area))
+        return is_connected(area) and self.size in (None, len(area))
 
     def constraints(self, builder: Builder) -> Constraints:
         model, (cells, columns) = builder.model(self.label), self._layout(builder.shape)
@@ -61,7 +67,7 @@ class ConnectedDigits(Rule):
         return shape.cells() if self.cells is None else self.cells, self.columns or shape.columns
 
     def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
-        among = f" among {listed(self.cells)}, in rows of {self.columns}," if self.cells else ""
+        among = f" among {spaced(self.cells)}, in rows of {self.columns}," if self.cells else ""
         size = "" if self.size is None else f" of {self.size} cells"
         digits = " or ".join(map(str, self.digits))
         return f"The cells{among} that hold {digits} are one connected area{size}"
@@ -87,11 +93,9 @@ class ChaosRegions(Rule):
         return None if fits else "its regions must fill the grid, and be no more than the digits"
 
     def holds(self, grid: Grid) -> bool:
-        regions: dict[int, list[Cell]] = {}
-        for cell, number in zip(grid.shape.cells(), grid.digits(self.cells), strict=True):
-            regions.setdefault(number, []).append(cell)
+        regions = grouped(grid.shape.cells(), grid.digits(self.cells))
         return list(regions) == list(grid.shape.digits[: len(regions)]) and all(
-            len(cells) == self.size and grid.differ(cells) and figures.is_connected(cells)
+            len(cells) == self.size and grid.differ(cells) and is_connected(cells)
             for cells in regions.values()
         )
 
@@ -149,7 +153,7 @@ class ChaosRegions(Rule):
         is_run = self.cells == tuple(
             Cell(first.row, n) for n in range(first.column, last.column + 1)
         )
-        names = f"{first} to {last}" if is_run else listed(self.cells)
+        names = f"{first} to {last}" if is_run else spaced(self.cells)
         return f"{names} hold the number of each cell's region, row by row"
 
 
@@ -186,6 +190,6 @@ class MatchCount(Rule):
     def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         head = f"{self.cell} is {f'{1 - self.offset} plus ' * (self.offset != 1)}the number"
         if all(len(arm) == 1 for arm in self.arms):
-            return f"{head} of these that equal {self.origin}: {listed(map(listed, self.arms))}"
-        arms = "; ".join(map(listed, self.arms))
+            return f"{head} of these that equal {self.origin}: {spaced(map(spaced, self.arms))}"
+        arms = "; ".join(map(spaced, self.arms))
         return f"{head} of cells that equal {self.origin}, in unbroken runs along: {arms}"

@@ -8,17 +8,14 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Self
 
-from ..core.constraints import Clause, Constraint, Literal
-from ..core.marks import (
-    Mark,
-    boxes,
-    middle,
-)
+from ..core.constraints import Clause, Literal
+from ..core.marks import Mark, boxes, middle
+from ..core.wording import spaced
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule
 from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Move, Shape
-from .bases import Line, listed
+from .bases import Line
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,7 @@ class Clone(Rule):
     def holds(self, grid: Grid) -> bool:
         return grid.digits(self.cells) == grid.digits(self.copies)
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         yield from builder.tables(self._pairs(), lambda a, b: a == b, self.label)
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
@@ -90,7 +87,7 @@ class Indexer(Rule):
             return box[grid[box[digit - 1]] - 1] == self.cell
         return grid[row, digit] == column if self.by == "column" else grid[digit, column] == row
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         line = self._line(builder.shape)
         number = line.index(self.cell) + 1
         for digit, cell in enumerate(line, 1):
@@ -130,7 +127,7 @@ class Pointer(Rule):
             yield Clause([~builder.literal(self.cell, n), *targets], label=self.label)
 
     def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
-        return f"If {self.cell} is N, the Nth of these is {self.digit}: {listed(self.cells)}"
+        return f"If {self.cell} is N, the Nth of these is {self.digit}: {spaced(self.cells)}"
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..core.constraints import AllDifferent, Literal
-from ..core.marks import (
-    Disc,
-    middle,
-)
+from ..core.marks import Disc, middle
+from ..core.wording import spaced
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule
-from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Shape
-from .bases import Caged, listed, repeated
+from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Shape, in_line
+from .bases import Caged, repeated
 
 
 def _holding(builder: Builder, cells: Cells, digit: int) -> list[Literal]:
@@ -41,7 +39,7 @@ class Contains(Rule):
         return model.constraints
 
     def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
-        return f"The digits {listed(self.digits)} are among those in {listed(self.cells)}"
+        return f"The digits {spaced(self.digits)} are among those in {spaced(self.cells)}"
 
 
 @dataclass(frozen=True)
@@ -72,10 +70,10 @@ class LookAndSay(Caged):
         return figures.cage(self, self.cells, self._clue()) if is_legible else None
 
     def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
-        return f"Look-and-say {self._clue()}: {listed(self.cells)}"
+        return f"Look-and-say {self._clue()}: {spaced(self.cells)}"
 
     def _clue(self) -> str:
-        return listed(f"{count}{self._sign}{digit}" for count, digit in self._counts())
+        return spaced(f"{count}{self._sign}{digit}" for count, digit in self._counts())
 
     def _counts(self) -> list[tuple[int, int]]:
         counts = [(count, digit) for digit, count in Counter(self.digits).items()]
@@ -146,7 +144,7 @@ class CountingCircles(Rule):
         return Drawing(rings, spots, "none is drawn", notes=[(cell, tag) for cell in self.cells])
 
     def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
-        return f"Counting circles ({tag_of(self)}): {listed(self.cells)}"
+        return f"Counting circles ({tag_of(self)}): {spaced(self.cells)}"
 
 
 @dataclass(frozen=True)
@@ -169,7 +167,7 @@ class CountDistinct(Rule):
         return model.constraints
 
     def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
-        return f"{self.cell} counts the different digits in {listed(self.cells)}"
+        return f"{self.cell} counts the different digits in {spaced(self.cells)}"
 
 
 @dataclass(frozen=True)
@@ -204,11 +202,10 @@ class SameDigits(Rule):
         return model.constraints
 
     def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
-        return f"These hold the same digits, in any order: {'; '.join(map(listed, self.groups))}"
+        return f"These hold the same digits, in any order: {'; '.join(map(spaced, self.groups))}"
 
 
 def _is_in_house(shape: Shape, cells: Cells) -> bool:
     if len(set(cells)) < len(cells) or not all(cell in shape for cell in cells):
         return False
-    in_line = shape.is_latin and any(len(set(each)) == 1 for each in zip(*cells, strict=True))
-    return in_line or any(set(cells) <= set(region) for region in shape.regions)
+    return (shape.is_latin and in_line(cells)) or any(set(cells) <= set(r) for r in shape.regions)

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 from typing import ClassVar
 
 from ..constraints.regular import Regular
-from ..core.constraints import AllDifferent, Constraint, Literal, Table
-from ..core.marks import (
-    Mark,
-)
+from ..core.constraints import AllDifferent, Literal, Table
+from ..core.marks import Mark
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule
@@ -42,7 +40,7 @@ class RegionSumLine(Line):
             totals[-1] += grid[cell]
         return len(set(totals)) == 1
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         regions = {cell: n for n, region in enumerate(builder.shape.regions) for cell in region}
         stretches = [tuple(cells) for _, cells in groupby(self.cells, regions.get)]
         return equal_sums(builder, stretches, self.label)
@@ -65,7 +63,7 @@ class ZipperLine(Line):
             totals.add(digits.pop(0) + digits.pop())
         return len(totals.union(digits)) == 1
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         half, odd = divmod(len(self.cells), 2)
         return equal_sums(builder, [*self._mirrored(), *[(self.cells[half],)] * odd], self.label)
 

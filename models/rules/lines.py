@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-import typing
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 
-from ..core.constraints import AllDifferent, Clause, Constraint
-from ..core.marks import (
-    Disc,
-    Lines,
-    Mark,
-    middle,
-)
+from ..core.constraints import AllDifferent, Clause
+from ..core.marks import Disc, Lines, Mark, middle
+from ..core.wording import spaced
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.shape import Builder, Constraints, Grid, Shape
-from .bases import Line, listed
+from .bases import Line
 
 
 class _FromBulb(Line):
@@ -39,7 +34,7 @@ class Thermometer(_FromBulb):
         digits = grid.digits(self.cells)
         return digits == sorted(set(digits))
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         yield from builder.tables(pairwise(self.cells), lambda a, b: a < b, self.label)
 
 
@@ -55,7 +50,7 @@ class SlowThermometer(_FromBulb):
         digits = grid.digits(self.cells)
         return digits == sorted(digits)
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         yield from builder.tables(pairwise(self.cells), lambda a, b: a <= b, self.label)
 
 
@@ -72,7 +67,7 @@ class Renban(Line):
         digits = sorted(grid.digits(set(self.cells)))
         return digits == list(range(digits[0], digits[0] + len(digits)))
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         cells = list(dict.fromkeys(self.cells))
         yield AllDifferent(builder.variables(cells), label=self.label)
         digits = builder.shape.digits
@@ -101,7 +96,7 @@ class Whisper(Line):
         steps = pairwise(grid.digits(self.cells))
         return all(max(step) - min(step) >= self._least(grid.shape) for step in steps)
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         least = self._least(builder.shape)
         yield from builder.tables(
             pairwise(self.cells), lambda a, b: abs(a - b) >= least, self.label
@@ -123,7 +118,7 @@ class Palindrome(Line):
     def holds(self, grid: Grid) -> bool:
         return grid.digits(self.cells) == grid.digits(reversed(self.cells))
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         yield from builder.tables(self._mirrored(), lambda a, b: a == b, self.label)
 
 
@@ -139,7 +134,7 @@ class BetweenLine(Line):
         low, high = sorted([digits[0], digits[-1]])
         return all(low < digit < high for digit in digits[1:-1])
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         threes = [(self.cells[0], cell, self.cells[-1]) for cell in self.cells[1:-1]]
         yield from builder.tables(threes, lambda a, b, c: a < b < c or a > b > c, self.label)
 
@@ -158,7 +153,7 @@ class EntropicLine(Line):
     _letters = "E"
     groups: tuple[tuple[int, ...], ...] | None = None
 
-    def _groups(self, shape: Shape) -> list[typing.Sequence[int]]:
+    def _groups(self, shape: Shape) -> list[Sequence[int]]:
         third = len(shape.digits) // 3
         return list(self.groups or [shape.digits[n * third : (n + 1) * third] for n in range(3)])
 
@@ -177,7 +172,7 @@ class EntropicLine(Line):
             for group in self._groups(grid.shape)
         )
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         group = {digit: n for n, each in enumerate(self._groups(builder.shape)) for digit in each}
         for apart in 1, 2:
             pairs = zip(self.cells, self.cells[apart:], strict=False)
@@ -186,7 +181,7 @@ class EntropicLine(Line):
     def _explain(self, shape: Shape, tag: str) -> str:
         return (
             f"Entropic line ({tag}): of any three cells in a row on the line, no two are from the "
-            f"same group: {' / '.join(map(listed, self._groups(shape)))}."
+            f"same group: {' / '.join(map(spaced, self._groups(shape)))}."
         )
 
 

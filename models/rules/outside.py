@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate, pairwise, permutations
 from typing import ClassVar
 
 from ..constraints.regular import Regular
-from ..core.constraints import Clause, Constraint, Linear, Literal, Table
+from ..core.constraints import Clause, Linear, Literal, Table
 from ..families.sudoku.shape import Builder, Constraints, Grid, Shape
 from .bases import OutsideClue
 from .copies import Pointer
@@ -95,7 +95,7 @@ class XSum(OutsideClue):
         digits = grid.digits(self.cells)
         return digits[0] <= len(digits) and sum(digits[: digits[0]]) == self.total
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         cells = builder.variables(self.cells)
         for count in builder.shape.digits:
             first = Literal(cells[0], count)

@@ -2,33 +2,25 @@
 
 from __future__ import annotations
 
-import typing
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 from typing import ClassVar
 
-from ..core.constraints import Constraint, Linear
-from ..core.marks import (
-    Disc,
-    Label,
-    arrowhead,
-    boxes,
-    centre,
-    middle,
-    toward,
-)
+from ..core.constraints import Linear
+from ..core.marks import Disc, Label, arrowhead, boxes, centre, middle, toward
+from ..core.wording import capital, spaced
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
-from ..families.sudoku.rule import Rule, capital
-from ..families.sudoku.shape import Builder, Cell, Grid, Shape
-from .bases import Unmarked, listed
+from ..families.sudoku.rule import Rule
+from ..families.sudoku.shape import Builder, Cell, Constraints, Grid, Shape
+from .bases import Unmarked
 
 Pair = tuple[Cell, Cell]
 _SIDE_BY_SIDE = (0, 1), (1, 0)
 
 
-def _neighbours(grid: Grid, exempt: typing.Iterable[Pair]) -> Iterator[tuple[int, int]]:
+def _neighbours(grid: Grid, exempt: Iterable[Pair]) -> Iterator[tuple[int, int]]:
     """The digits of each two cells that share a side, the smaller first."""
     skipped = set(map(frozenset, exempt))
     for row, column in grid.shape.cells():
@@ -41,9 +33,9 @@ def _neighbours(grid: Grid, exempt: typing.Iterable[Pair]) -> Iterator[tuple[int
 def _for_neighbours(
     builder: Builder,
     rule: Rule,
-    exempt: typing.Iterable[Pair],
-    allows: typing.Callable[[int, int], bool],
-) -> Iterator[Constraint]:
+    exempt: Iterable[Pair],
+    allows: Callable[[int, int], bool],
+) -> Constraints:
     skipped = {tuple(sorted(pair)) for pair in exempt}
     relation = builder._relation(2, allows)
     for one, other in builder.shape.pairs(*_SIDE_BY_SIDE):
@@ -75,7 +67,7 @@ class _Dot(_Mark):
         return figures.on_edge(self, self.cells, Disc(self._colour, at, 16), number)
 
     def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
-        return f"{capital(self._colour)} dot: {listed(self.cells)}; {self.kind} {self.value}"
+        return f"{capital(self._colour)} dot: {spaced(self.cells)}; {self.kind} {self.value}"
 
 
 @dataclass(frozen=True)
@@ -90,7 +82,7 @@ class Difference(_Dot):
         low, high = sorted(grid.digits(self.cells))
         return low + self.value == high
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         yield builder.table(self.cells, lambda a, b: abs(a - b) == self.value, self.label)
 
     def _explain(self, shape: Shape, tag: str) -> str:
@@ -110,7 +102,7 @@ class Ratio(_Dot):
     def holds(self, grid: Grid) -> bool:
         return any(a * self.value == b for a, b in permutations(grid.digits(self.cells)))
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         times = self.value
         yield builder.table(self.cells, lambda a, b: a == b * times or b == a * times, self.label)
 
@@ -131,7 +123,7 @@ class XV(_Mark):
     def holds(self, grid: Grid) -> bool:
         return sum(grid.digits(self.cells)) == self.total
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         yield Linear.sum(builder.variables(self.cells), equals=self.total, label=self.label)
 
     def _explain(self, shape: Shape, tag: str) -> str:
@@ -156,7 +148,7 @@ class GreaterThan(_Mark):
     def holds(self, grid: Grid) -> bool:
         return grid[self.cells[0]] > grid[self.cells[1]]
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         yield builder.table(self.cells, lambda a, b: a > b, self.label)
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
@@ -179,7 +171,7 @@ class NonConsecutive(Unmarked):
     def holds(self, grid: Grid) -> bool:
         return all(low + 1 != high for low, high in _neighbours(grid, ()))
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         return _for_neighbours(builder, self, (), lambda a, b: abs(a - b) != 1)
 
 
@@ -236,7 +228,7 @@ class NegativeKropki(_Negative):
         is_sound = min(self.ratios, default=1) >= 1
         return super().misfit(shape) if is_sound else "a ratio must be at least 1"
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         def allows(a: int, b: int) -> bool:
             related = any(a == b * n or b == a * n for n in self.ratios)
             return not related and abs(a - b) not in self.differences
@@ -265,7 +257,7 @@ class NegativeXV(_Negative):
         pairs = _neighbours(grid, self._exempt(grid.shape))
         return set(map(sum, pairs)).isdisjoint(self.totals)
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         exempt = self._exempt(builder.shape)
         return _for_neighbours(builder, self, exempt, lambda a, b: a + b not in self.totals)
 

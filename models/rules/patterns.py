@@ -14,17 +14,14 @@ from zlib import crc32
 
 from ..constraints.regular import Regular
 from ..core.constraints import Table
-from ..core.marks import (
-    arrowhead,
-    middle,
-    toward,
-)
+from ..core.marks import arrowhead, middle, toward
+from ..core.wording import spaced
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule
 from ..families.sudoku.shape import Builder, Constraints, Grid, Shape
 from . import regex
-from .bases import Line, listed
+from .bases import Line
 
 _MOST_STATES, _MOST_WORK = 20_000, 3_000_000
 _MOST_PRINTED = 100
@@ -64,7 +61,7 @@ class Relation(Line):
     def _explain(self, shape: Shape, tag: str) -> str:
         firsts = groupby(sorted(set(self.pairs)), lambda pair: pair[0])
         table = (
-            "; ".join(f"{a} then {listed(b for _, b in pairs)}" for a, pairs in firsts) or "none"
+            "; ".join(f"{a} then {spaced(b for _, b in pairs)}" for a, pairs in firsts) or "none"
         )
         later = "any later one" if self.all_pairs else "the next"
         name = self.name or "Relation"
@@ -227,7 +224,7 @@ class Automaton(_Read):
         arcs: dict[tuple[int, int], list[object]] = {}
         for state, digit, to in sorted(self.transitions):
             arcs.setdefault((state, to), []).append("/" if digit == BREAK else digit)
-        moves = "; ".join(f"{a} to {b} by {listed(digits)}" for (a, b), digits in arcs.items())
+        moves = "; ".join(f"{a} to {b} by {spaced(digits)}" for (a, b), digits in arcs.items())
         starts, ends = (" or ".join(map(str, each)) for each in (self.starts, self.accepting))
         return f"{head} lead from state {starts} to state {ends}. The moves are: {moves}."
 
@@ -238,7 +235,7 @@ class Automaton(_Read):
         cells: list[object] = list(self.cells)
         for place in sorted(self.breaks, reverse=True):
             cells.insert(place, "/")
-        return f"Automaton ({tag_of(self)}): {listed(cells)}"
+        return f"Automaton ({tag_of(self)}): {spaced(cells)}"
 
 
 @lru_cache(256)

@@ -7,16 +7,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from ..core.constraints import AllDifferent, Constraint
-from ..core.marks import (
-    Lines,
-    boxes,
-    middle,
-)
+from ..core.constraints import AllDifferent
+from ..core.marks import Lines, boxes, middle
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule
-from ..families.sudoku.shape import Builder, Cell, Cells, Grid, Move, Shape
+from ..families.sudoku.shape import (
+    Builder,
+    Cell,
+    Cells,
+    Constraints,
+    Grid,
+    Move,
+    Shape,
+    is_connected,
+)
 from .bases import Unmarked, repeated
 
 
@@ -40,7 +45,7 @@ class Jigsaw(Rule):
     def holds(self, grid: Grid) -> bool:
         return all(map(grid.differ, self.regions))
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         for number, cells in enumerate(self.regions, 1):
             yield AllDifferent(builder.variables(cells), label=f"region {number}")
 
@@ -48,7 +53,7 @@ class Jigsaw(Rule):
         """The Picture draws the borders of regions, if these alone share out the grid."""
         is_whole = not shape.box and sorted(self._cells()) == shape.cells()
         is_plain = is_whole and len(self.regions) == len(shape.regions)
-        return Drawing() if is_plain and all(map(figures.is_connected, self.regions)) else None
+        return Drawing() if is_plain and all(map(is_connected, self.regions)) else None
 
 
 @dataclass(frozen=True)
@@ -68,7 +73,7 @@ class ExtraRegion(Rule):
     def holds(self, grid: Grid) -> bool:
         return grid.differ(self.cells)
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         yield AllDifferent(builder.variables(self.cells), label=self.label)
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
@@ -97,7 +102,7 @@ class Diagonal(Rule):
         falls = self.direction == "falling"
         return grid.differ((row, row if falls else end - row) for row in range(1, end))
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         size = builder.shape.rows
         first, step = (0, size + 1) if self.direction == "falling" else (size - 1, size - 1)
         yield AllDifferent([first + step * row for row in range(size)], label=self.label)
@@ -126,7 +131,7 @@ class Windoku(Rule):
     def holds(self, grid: Grid) -> bool:
         return all(map(grid.differ, self._windows(grid.shape)))
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         shape = builder.shape
         high, wide = shape.box or (0, 0)
         windows: dict[tuple[int, int], list[Cell]] = {}
@@ -171,6 +176,6 @@ class DisjointGroups(Unmarked):
         places = [(r % high, c % wide, grid[r, c]) for r, c in grid.shape.cells()]
         return len(set(places)) == len(places)
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         for number, cells in enumerate(zip(*builder.shape.regions, strict=True), 1):
             yield AllDifferent(builder.variables(cells), label=f"disjoint group {number}")

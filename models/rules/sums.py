@@ -8,15 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Self
 
-from ..core.constraints import AllDifferent, Constraint, Linear, Literal
-from ..core.marks import (
-    Disc,
-    Lines,
-    arrowhead,
-    middle,
-    pill,
-    toward,
-)
+from ..core.constraints import AllDifferent, Linear, Literal
+from ..core.marks import Disc, Lines, arrowhead, middle, pill, toward
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule
@@ -35,7 +28,7 @@ class Cage(Caged):
     def holds(self, grid: Grid) -> bool:
         return grid.differ(self.cells) and self.total in (None, sum(grid.digits(self.cells)))
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         cells = builder.variables(self.cells)
         yield AllDifferent(cells, label=self.label)
         if self.total is not None:
@@ -66,7 +59,7 @@ class Sum(Caged):
     def holds(self, grid: Grid) -> bool:
         return sum(grid.digits(self.cells)) == self.total
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         yield Linear.sum(builder.variables(self.cells), equals=self.total, label=self.label)
 
 
@@ -103,7 +96,7 @@ class Arrow(Rule):
     def holds(self, grid: Grid) -> bool:
         return int("".join(map(str, grid.digits(self.bulb)))) == sum(grid.digits(self.shaft))
 
-    def constraints(self, builder: Builder) -> Iterator[Constraint]:
+    def constraints(self, builder: Builder) -> Constraints:
         bulb = [(-(10**n), cell) for n, cell in enumerate(builder.variables(self.bulb[::-1]))]
         shaft = [(1, cell) for cell in builder.variables(self.shaft)]
         yield Linear(shaft + bulb, at_least=0, at_most=0, label=self.label)

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from itertools import combinations, groupby, product
 
 from ..core.constraints import AllDifferent, Clause, Literal
+from ..core.wording import spaced
 from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Shape
-from .bases import Unmarked, listed, made_once
+from .bases import Unmarked, made_once
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class GlobalEntropy(Unmarked):
                 yield Clause(ways, label=self.label)
 
     def _explain(self, shape: Shape, tag: str) -> str:
-        groups = " / ".join(map(listed, self.groups))
+        groups = " / ".join(map(spaced, self.groups))
         return f"Global entropy: each 2×2 square has a digit from each group: {groups}."
 
 

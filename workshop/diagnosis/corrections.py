@@ -127,7 +127,7 @@ def _changed(puzzle: Variant, index: int, field: str, values: Sequence[int]) -> 
     for value in values:
         try:
             rules[index] = replace(rules[index], **{field: value})
-            changes[value] = with_rules(puzzle, rules)
+            changes[value] = puzzle._with(rules)
         except ValueError:
             continue
     return changes
@@ -139,18 +139,13 @@ def _promising(
     """Those of the changes that the solutions without the rule do not rule out."""
     others = [rule for n, rule in enumerate(puzzle.rules) if n != index]
     try:
-        rest = with_rules(puzzle, others)
+        rest = puzzle._with(others)
     except ValueError:  # another rule means nothing without it
         return changes
     # Fewer rules may allow less: under a negative rule, the lack of a dot is a clue too.
-    whole = with_rules(puzzle, [*others, puzzle.rules[index]])
+    whole = puzzle._with([*others, puzzle.rules[index]])
     if not set(rest.full_model().constraints) <= set(whole.full_model().constraints):
         return changes
     solutions = oracle.find(rest, _SAMPLE)
     counts = (1,) if len(solutions) < _SAMPLE else (0, 1)
     return {n: each for n, each in changes.items() if sum(map(each.check, solutions)) in counts}
-
-
-def with_rules(puzzle: Variant, rules: Sequence[Rule]) -> Variant:
-    shape = puzzle.shape
-    return Variant(puzzle.givens, rules, box=shape.box, digits=shape.digits, columns=shape.columns)

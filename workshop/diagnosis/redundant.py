@@ -9,7 +9,6 @@ from ...models import BaseSudoku, Literal, Rule, Solution, Variant
 from ...models.pencil.puzzle import PencilPuzzle
 from ...models.rules import XV, Difference, NegativeKropki, NegativeXV, Ratio
 from .clues import Clue, pencil_clue, rule_labels
-from .corrections import with_rules
 from .oracle import Oracle
 
 
@@ -29,7 +28,7 @@ def spare_rules(puzzle: Variant, solution: Solution, oracle: Oracle) -> Iterator
     for index, label in enumerate(rule_labels(puzzle)):
         others = [_without(rule, rules[index]) for n, rule in enumerate(rules) if n != index]
         try:
-            rest = with_rules(puzzle, others)
+            rest = puzzle._with(others)
         except ValueError:  # another rule means nothing without it
             continue
         # Fewer rules may allow less: under a negative rule, the lack of a dot is a clue too.

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from ...models import BaseSudoku, Cell, Entry, Inputs, Literal, Puzzle, Solution, Variant
-from ...models.core.wording import plural
+from ...models.core.wording import listed, plural
 from ...models.families.sudoku.classic import BoxChoice
 from ...models.pencil.kinds import NumberPuzzle
 from ...models.pencil.layers import Clues
@@ -160,7 +160,7 @@ def _message(each: Diagnosis) -> str:
     whole = each.stop is Stop.COMPLETE
     if each.verdict is Verdict.NONE and each.conflict:
         verb = "cannot all hold" if each.conflict[1:] else "cannot hold"
-        words = f"no solution: {_listed(each.conflict)} {verb}"
+        words = f"no solution: {_names(each.conflict)} {verb}"
         if totals := miscount(each.entry.puzzle):
             advice = "`puzzlebench repair` looks for the wrong one"
             words = words.replace(": ", f": {totals} ({advice}); also, ", 1)
@@ -177,7 +177,7 @@ def _message(each: Diagnosis) -> str:
         words = "one solution" + ", and every clue is needed" * (whole and not each.redundant)
         if each.redundant:
             words += f", even without {'any one of ' * (len(each.redundant) > 1)}"
-            words += _listed(each.redundant)
+            words += _names(each.redundant)
             layers = each.entry.puzzle.layers if isinstance(each.entry.puzzle, PencilPuzzle) else ()
             if any(isinstance(layer, Clues) and layer.dropped for layer in layers):
                 words += " (the cell stays a clue, with no number)"
@@ -187,7 +187,7 @@ def _message(each: Diagnosis) -> str:
     return words if whole else f"{words}; {doubt} ({each.message})"
 
 
-def _listed(clues: Sequence[Clue]) -> str:
+def _names(clues: Sequence[Clue]) -> str:
     """As "r1c1=5, rows 1, 2 and column 4"."""
     names: list[str] = []
     for house, run in groupby(map(str, clues), lambda label: label.rstrip("0123456789")):
@@ -196,5 +196,4 @@ def _listed(clues: Sequence[Clue]) -> str:
             labels[0] = labels[0].replace(house, _PLURALS[house])
             labels = [", ".join(label.removeprefix(house) for label in labels)]
         names += labels
-    *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed(names)

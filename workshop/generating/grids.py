@@ -7,6 +7,7 @@ from functools import cache
 from random import Random
 
 from ...models import Cell, Literal, Solution, Sudoku, Variant
+from ...models.families.sudoku.shape import is_connected
 from ...models.rules import Diagonal, Jigsaw
 from ...solvers import Budget, Find, Stop, get_solver
 from .target import Target, houses_of
@@ -83,15 +84,6 @@ def as_cells(cells: list[int], size: int) -> tuple[Cell, ...]:
     return tuple(Cell(cell // size + 1, cell % size + 1) for cell in sorted(cells))
 
 
-def _is_connected(cells: list[int], size: int) -> bool:
-    reached = cells[:1]
-    for cell in reached:
-        reached += [
-            each for each in neighbours(cell, size) if each in cells and each not in reached
-        ]
-    return len(reached) == len(cells)
-
-
 def _jigsaw(empty: Sudoku, random: Random, budget: Budget) -> tuple[Variant, Solution]:
     """Random regions, made by swapping cells of equal digit so that the grid still fits them."""
     size = empty.size
@@ -110,7 +102,7 @@ def _jigsaw(empty: Sudoku, random: Random, budget: Budget) -> tuple[Variant, Sol
             i = random.randrange(size)
             j = [grid[cell] for cell in other].index(grid[one[i]])
             one[i], other[j] = other[j], one[i]
-            if _is_connected(one, size) and _is_connected(other, size):
+            if all(is_connected(as_cells(region, size)) for region in (one, other)):
                 trades += 1
             else:
                 one[i], other[j] = other[j], one[i]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from ...models import BaseSudoku, Solution, Sudoku, Variant
+from ...models import BaseSudoku, Solution, Sudoku
 from ...solvers import Budget
 from .canonical import canonical_form
 
@@ -25,13 +25,10 @@ class SolutionIndex:
         self, source: str, puzzle: BaseSudoku, solution: Solution, budget: Budget
     ) -> str | None:
         """Only grids with the usual digits and with boxes are compared. Raises TimeoutError."""
-        shape = puzzle.as_variant().shape
+        shape = (variant := puzzle.as_variant()).shape
         if not shape.box or shape.rows < _SMALLEST:
             return None
-        solution = solution[: shape.rows * shape.columns]
-        grid = Variant(
-            solution, box=shape.box, digits=shape.digits, columns=shape.columns
-        ).simplest()
+        grid = variant._with(rules=(), givens=solution[: shape.rows * shape.columns]).simplest()
         if not isinstance(grid, Sudoku):
             return None
         return self._first(source, canonical_form(grid, budget))

@@ -9,6 +9,7 @@ from itertools import product
 from typing import Any
 
 from ...models import Cell, Shape, Variant
+from ...models.core.wording import listed
 from ...models.families.sudoku.rule import json_value
 from ...models.families.sudoku.shape import Move
 
@@ -21,8 +22,7 @@ def variant_form(puzzle: Variant) -> tuple[str, str]:
     moves = list(_moves(shape))
     form = min(_moved(puzzle, move, relabels) for move in (moves if turns else moves[:1]))
     kinds = ["exact", *["turned", "mirrored"] * turns, *["relabelled"] * relabels]
-    listed = f"{', '.join(kinds[:-1])} and {kinds[-1]}" if kinds[1:] else kinds[0]
-    return form, f"only {listed} copies were sought"
+    return form, f"only {listed(kinds)} copies were sought"
 
 
 def _moves(shape: Shape) -> Iterator[Move]:

@@ -13,6 +13,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from ...core.constraints import Constraint
+from ...core.wording import capital
 from .shape import Builder, Cell, Constraints, Grid, Move, Shape
 
 if TYPE_CHECKING:
@@ -139,10 +140,6 @@ class Rule(ABC):
             if cell.is_extra and self._needs_grid:
                 return "it cannot take extra cells"
         return self.misfit(shape)
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def rule_line(rule: Rule) -> str:

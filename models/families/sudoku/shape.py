@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import compress, product, starmap
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ...core.constraints import AllDifferent, Clause, Constraint, Domain, Global, Literal, Table
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ...core.constraint_builder import ConstraintBuilder
     from .rule import Rule
 
+_T = TypeVar("_T")
 _EXTRA_ROW = -1000
 MOST_EXTRAS = 2000
 
@@ -54,6 +55,29 @@ Cells = tuple[Cell, ...]
 Move = Callable[[Cell], Cell]
 """A rotation or reflection of the grid."""
 Constraints = Iterable[Constraint | Global]
+
+
+def grouped(cells: Iterable[Cell], labels: Iterable[_T]) -> dict[_T, Cells]:
+    """The cells that have each label, given a label for each cell."""
+    groups: dict[_T, list[Cell]] = {}
+    for cell, label in zip(cells, labels, strict=True):
+        groups.setdefault(label, []).append(cell)
+    return {label: tuple(group) for label, group in groups.items()}
+
+
+def in_line(cells: Cells) -> bool:
+    """Whether there are cells, and all are in one row or in one column."""
+    return any(len(set(each)) == 1 for each in zip(*cells, strict=True))
+
+
+def is_connected(cells: Collection[tuple[int, int]]) -> bool:
+    """Whether there are cells, and all are joined through the sides that they share."""
+    found, left = list(cells)[:1], set(list(cells)[1:])
+    for r, c in found:
+        near = left & {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}
+        found += near
+        left -= near
+    return bool(found) and not left
 
 
 @dataclass(frozen=True)

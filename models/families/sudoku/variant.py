@@ -87,11 +87,13 @@ class Variant(BaseSudoku):
         return self
 
     def with_cell_facts(self, facts: Iterable[Literal]) -> Variant:
-        givens, shape = {cell: digit for cell, digit, equal in facts if equal}, self.shape
-        cells = map(givens.get, range(len(self.givens)))
-        return Variant(
-            cells, shape.rules, box=shape.box, digits=shape.digits, columns=shape.columns
-        )
+        givens = {cell: digit for cell, digit, equal in facts if equal}
+        return self._with(self.rules, map(givens.get, range(len(self.givens))))
+
+    def _with(self, rules: Iterable[Rule], givens: Iterable[int | None] | None = None) -> Variant:
+        """The same grid with other rules, and perhaps other givens."""
+        givens, shape = self.givens if givens is None else givens, self.shape
+        return Variant(givens, rules, box=shape.box, digits=shape.digits, columns=shape.columns)
 
     def command_arguments(self) -> list[str]:
         return [json.dumps(self._json(), separators=(",", ":"))]

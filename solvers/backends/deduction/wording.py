@@ -6,15 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from ....models import Clause, Constraint, Linear, Table
+from ....models.core.wording import listed
 from .layout import House, members
 
 RULE_KINDS: dict[type, str] = {Linear: "sum", Table: "table", Clause: "clause"}
 _NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
-
-
-def listed(words: Iterable[str], last: str = "and") -> str:
-    *others, final = words
-    return f"{', '.join(others)} {last} {final}" if others else final
 
 
 def number(count: int) -> str:

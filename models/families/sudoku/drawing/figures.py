@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Container, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal
@@ -20,6 +20,7 @@ from ....core.marks import (
     outline,
     toward,
 )
+from ..shape import is_connected
 
 Place = tuple[int, int]
 """A row and a column."""
@@ -50,15 +51,6 @@ def steps(cells: Iterable[Place]) -> set[Place]:
 
 def is_path(cells: Sequence[Place]) -> bool:
     return len(cells) > 1 and steps(cells) <= {*SIDES, *_DIAGONALS}
-
-
-def is_connected(cells: Collection[Place]) -> bool:
-    found, left = list(cells)[:1], set(list(cells)[1:])
-    for row, column in found:
-        near = left.intersection((row + down, column + across) for down, across in SIDES)
-        found += near
-        left -= near
-    return bool(found) and not left
 
 
 def middles(thing: Hashable, cells: Sequence[Place], forks: bool) -> dict[Hashable, Hashable]:

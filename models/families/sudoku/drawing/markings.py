@@ -9,8 +9,9 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ....core.marks import Label, Mark, Point, boxes, centre, middle, toward
+from ....core.wording import capital
 from ..built_in import is_built_in
-from ..rule import Rule, UnknownRule, capital, rule_line
+from ..rule import Rule, UnknownRule, rule_line
 from ..shape import Shape
 from .figures import Drawing, Place
 

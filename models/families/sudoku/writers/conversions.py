@@ -15,8 +15,7 @@ def simplify(puzzle: Puzzle) -> Puzzle:
     shape = puzzle.shape
     if any(rule.kind != "candidates" for rule in puzzle.rules):
         return puzzle
-    bare = Variant(puzzle.givens, box=shape.box, digits=shape.digits, columns=shape.columns)
-    sudoku = bare.simplest()
+    sudoku = puzzle._with(rules=()).simplest()
     if not isinstance(sudoku, Sudoku):
         return puzzle
     marks = [{given} if given else set(shape.digits) for given in sudoku.givens]

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
+from .....models.core.wording import listed
 from ..board import Board, Marks, Move, bivalue_cells, per_position
 from ..layout import members, only
 from .subsets import choices, open_houses
@@ -134,11 +135,11 @@ def _shared_victims(board: Board, cells: int, digit: int) -> int:
 
 
 def _introduce(board: Board, *sets: _Set) -> str:
-    *others, last = (
+    names = listed(
         f"{name} = {board.say.holding(each.cells, each.digits)}"
         for name, each in zip("ABC", sets, strict=False)
     )
-    return f"{', '.join(others)} and {last} each hold all but one of their candidates"
+    return f"{names} each hold all but one of their candidates"
 
 
 def _must_hold(board: Board, lost: Marks, sets: str) -> str:

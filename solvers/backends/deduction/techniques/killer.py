@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from operator import and_
 
+from .....models.core.wording import listed
 from ..board import Board, Marks, Move
 from ..layout import members, only
-from ..wording import labels, listed
+from ..wording import labels
 from .cages import Cage, Leftover, cages_with_ways, is_evident, leftovers, stated_cages, ways
 from .constraints import Ways, ways_to_sum
 

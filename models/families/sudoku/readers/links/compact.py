@@ -11,15 +11,9 @@ _ARROWS = {"^": (-1, 0), "v": (1, 0), "<": (0, -1), ">": (0, 1)}
 _ARROWS |= {"`": (-1, -1), "'": (-1, 1), ",": (1, -1), ".": (1, 1)}
 
 
-def _classic() -> Draft:
-    draft = Draft(9, 9)
-    draft.box = 3, 3
-    return draft
-
-
 def read_arrow_killer(text: str) -> Draft:
     """A cell has its cage's total in base 46, or an arrow towards that. The total 0 is none."""
-    draft, cages = _classic(), dict[Cell, list[Cell]]()
+    draft, cages = Draft(9, 9, box=(3, 3)), dict[Cell, list[Cell]]()
     symbols = dict(zip(draft.cells(), text, strict=True))
     for cell in symbols:
         path = [cell]
@@ -38,7 +32,7 @@ def read_arrow_killer(text: str) -> Draft:
 def read_coded_killer(text: str) -> Draft:
     """SudoCue's `3x3::k:`, then for each cell 256 times its cage's total, plus its number."""
     _, diagonals, _, *codes = text.removesuffix(":").split(":")
-    draft, cages = _classic(), dict[int, list[Cell]]()
+    draft, cages = Draft(9, 9, box=(3, 3)), dict[int, list[Cell]]()
     if len(codes) != 81:
         raise ValueError(f"the killer has {len(codes)} cells, not 81")
     for cell, code in zip(draft.cells(), map(number, codes), strict=True):
@@ -59,5 +53,5 @@ def read_jigsaw(text: str) -> Draft:
     for cell, symbol in zip(draft.cells(), text[: -(len(regions) ** 2)], strict=False):
         if symbol not in ".0":
             draft.givens[cell] = int(symbol)
-    draft.add("regions", [rules.Jigsaw(tuple(tuple(map(Cell._make, each)) for each in regions))])
+    draft.add("regions", [rules.Jigsaw(tuple(regions))])
     return draft

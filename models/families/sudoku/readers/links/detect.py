@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from ...shape import Cell, Cells, grouped, is_connected
+
 MAX_CHARACTERS = 2_000_000
 _HOSTS = (
     r"f-puzzles\.com|sudokupad\.app|sudokupad\.svencodes\.com|(?:app|test)\.crackingthecryptic\.com"
@@ -78,7 +80,7 @@ def is_compact(text: str) -> bool:
     return bool(ARROW_KILLER.match(text) or CODED_KILLER.match(text) or jigsaw_regions(text))
 
 
-def jigsaw_regions(text: str) -> list[list[tuple[int, int]]]:
+def jigsaw_regions(text: str) -> list[Cells]:
     """The regions that a line ends with, after any givens; none unless they are connected."""
     size = _JIGSAW_SIZES.get(len(text), 0)
     givens, layout = text[: -(size**2)], text[-(size**2) :]
@@ -92,12 +94,9 @@ def jigsaw_regions(text: str) -> list[list[tuple[int, int]]]:
         return []
     if givens.strip(".0123456789") or set(Counter(layout).values()) != {size}:
         return []
-    from ...drawing.figures import is_connected
-
-    regions: dict[str, list[tuple[int, int]]] = {}
-    for place, symbol in enumerate(layout):
-        regions.setdefault(symbol, []).append((place // size + 1, place % size + 1))
-    return list(regions.values()) if all(map(is_connected, regions.values())) else []
+    cells = (Cell(place // size + 1, place % size + 1) for place in range(size**2))
+    regions = list(grouped(cells, layout).values())
+    return regions if all(map(is_connected, regions)) else []
 
 
 def is_sudoku_maker(data: object) -> bool:

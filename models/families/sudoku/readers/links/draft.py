@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
 from ..... import rules
 from .....core.entry import Entry
 from .....core.wording import printable
 from ...classic import Box
 from ...rule import LAYOUTS, Rule, UnknownRule
-from ...shape import Cell, Cells, Shape
+from ...shape import Cell, Cells, Shape, grouped
 from ...variant import Variant
 
 MAX_RULES, MAX_CELLS, MAX_RULE_CELLS = 10_000, 100_000, 1_000
@@ -36,10 +37,12 @@ class Unsupported(Exception):
 class Draft:
     """A variant being parsed. Parsers raise ValueError for damage, or else Unsupported."""
 
-    def __init__(self, rows: int, columns: int, digits: range | None = None) -> None:
+    def __init__(
+        self, rows: int, columns: int, digits: range | None = None, box: Box = None
+    ) -> None:
         self.rows, self.columns = rows, columns
         self.digits = digits or range(1, max(rows, columns) + 1)
-        self.box: Box = None
+        self.box: Box = box
         self.givens: dict[Cell, int] = {}
         self.name = ""
         self.solutions: list[tuple[int, ...]] = []
@@ -82,6 +85,11 @@ class Draft:
             cell = Cell(cell.row + down, cell.column + across)
         return tuple(cells)
 
+    def regions(self, labels: Iterable[object]) -> list[Cells]:
+        """The regions, given a number for each cell. A negative number or null is no region."""
+        numbers = [-1 if label is None else number(label) for label in labels]
+        return [cells for n, cells in grouped(self.cells(), numbers).items() if n >= 0]
+
     @contextmanager
     def part(self, name: str, place: str = "") -> Iterator[None]:
         """A context for parsing one constraint, which names it in any error."""
@@ -109,6 +117,16 @@ class Draft:
     def refuse(self, name: str, reason: str = "") -> None:
         self.unknown[printable(f"{name:.40} {reason}".strip() or "''")] = None
         _limit(len(self.unknown))
+
+    def refuse_others(self, data: Mapping[str, Any], known: Container[str], why: str = "") -> None:
+        """Refuse each key that states something and is not known."""
+        for key, value in data.items():
+            if key not in known and not is_blank(value):
+                self.refuse(key, why)
+
+    def require_usual_digits(self) -> None:
+        if self.digits != range(1, 10):
+            raise Unsupported("with digits other than 1 to 9")
 
     def kinds(self) -> set[str]:
         return {rule.kind for _, rule in self._rules}
@@ -189,7 +207,7 @@ def number(value: object) -> int:
     raise ValueError(f"{value!r:.20} is not a whole number")
 
 
-def listed(value: object, what: str = "it") -> list[object]:
+def as_list(value: object, what: str = "it") -> list[object]:
     if not isinstance(value, list):
         raise ValueError(f"{what} must be a list, not {value!r:.20}")
     return value
@@ -232,8 +250,7 @@ def region_sum_line(draft: Draft, line: Cells) -> Rule:
 
 def lockout_line(draft: Draft, line: Cells) -> Rule:
     """Programs agree on the difference of its ends only for the usual digits."""
-    if draft.digits != range(1, 10):
-        raise Unsupported("with digits other than 1 to 9")
+    draft.require_usual_digits()
     return rules.LockoutLine(distinct(line))
 
 
@@ -246,10 +263,6 @@ def look_and_say(cells: Cells, clue: object) -> Rule:
         raise Unsupported("that counts a digit twice")
     digits = tuple(digit for digit, count in counts.items() for _ in range(count))
     return rules.LookAndSay(cells, digits, tuple(d for d, count in counts.items() if not count))
-
-
-def adjacent(one: Cell, other: Cell) -> bool:
-    return abs(one.row - other.row) + abs(one.column - other.column) == 1
 
 
 def residues(digits: range) -> tuple[tuple[int, ...], ...]:

@@ -10,8 +10,8 @@ from typing import Any
 
 from ..... import rules
 from ...classic import LARGEST
-from ...shape import Cell, Cells
-from .draft import Draft, Unsupported, is_blank, listed, note_rule_text, number, title
+from ...shape import Cell, grouped
+from .draft import Draft, Unsupported, as_list, is_blank, note_rule_text, number, title
 from .fpuzzles_rules import READERS, is_note, read_constraints
 
 _DRAWINGS = "line", "cage", "text", "circle", "rectangle"
@@ -42,7 +42,7 @@ _SHADED = "extraregion", "clone", "minimum", "maximum", "rowindexer", "columnind
 
 
 def read_fpuzzles(data: Mapping[str, Any]) -> Draft:
-    rows = listed(data["grid"], "grid")
+    rows = as_list(data["grid"], "grid")
     size = len(rows)
     if size > LARGEST:
         raise ValueError(f"grid has {size} rows, and the most is {LARGEST}")
@@ -50,7 +50,7 @@ def read_fpuzzles(data: Mapping[str, Any]) -> Draft:
         raise ValueError(f"size is {data['size']!r:.20}, but grid has {size} rows")
     draft, grid = Draft(size, size), dict[Cell, Mapping[str, Any]]()
     for r, row in enumerate(rows, 1):
-        if len(cells := listed(row, f"row {r} of grid")) != size:
+        if len(cells := as_list(row, f"row {r} of grid")) != size:
             raise ValueError(f"row {r} of grid has {len(cells)} cells, not {size}")
         for c, cell in enumerate(cells, 1):
             if not isinstance(cell, Mapping):
@@ -66,9 +66,7 @@ def read_fpuzzles(data: Mapping[str, Any]) -> Draft:
             draft.add(key, [rule])
     read_constraints(draft, data)
     _read_negatives(draft, data)
-    for key, value in data.items():
-        if key not in _KNOWN and not is_blank(value):
-            draft.refuse(key)
+    draft.refuse_others(data, _KNOWN)
     draft.name = title(data.get("title"))
     _read_solution(draft, data.get("solution"))
     _read_notes(draft, data, grid)
@@ -97,7 +95,7 @@ def _read_cell(draft: Draft, cell: Cell, written: Mapping[str, Any]) -> None:
             raise Unsupported("with a given 0")
         draft.givens[cell] = _digit(draft, digit)
     elif not is_blank(marks := written.get("givenPencilMarks")):
-        digits = {_digit(draft, mark) for mark in listed(marks, "givenPencilMarks")}
+        digits = {_digit(draft, mark) for mark in as_list(marks, "givenPencilMarks")}
         draft.add("givenPencilMarks", [rules.Candidates(cell, tuple(sorted(digits)))])
 
 
@@ -120,25 +118,20 @@ def _read_regions(draft: Draft, grid: Mapping[Cell, Mapping[str, Any]]) -> None:
     """A cell names its region only where that is not its usual box; null is none at all."""
     size = draft.rows
     high = _box_height(size)
-    usual: dict[int, Cells] = {}
-    regions: dict[int, Cells] = {}
-    for cell, written in grid.items():
-        box = _usual_box(size, cell)
-        usual[box] = (*usual.get(box, ()), cell)
-        if (region := written.get("region", box)) is not None and number(region) >= 0:
-            regions[number(region)] = (*regions.get(number(region), ()), cell)
-    if set(regions.values()) == set(usual.values()):
+    boxes = {cell: _usual_box(size, cell) for cell in grid}
+    regions = draft.regions([grid[cell].get("region", boxes[cell]) for cell in grid])
+    if set(regions) == set(grouped(boxes, boxes.values()).values()):
         draft.box = (high, size // high) if high > 1 else None  # a prime size has its rows
-    elif any(len(cells) != size for cells in regions.values()):
+    elif any(len(cells) != size for cells in regions):
         # Setters frame a smaller grid in this way, and then its rows are not ours either.
         draft.checkable = False
         raise Unsupported(f"of other than {size} cells")
     elif regions:
-        draft.add("region", [rules.Jigsaw(tuple(regions.values()))])
+        draft.add("region", [rules.Jigsaw(tuple(regions))])
 
 
 def _read_negatives(draft: Draft, data: Mapping[str, Any]) -> None:
-    negative = listed(data.get("negative") or [], "negative")
+    negative = as_list(data.get("negative") or [], "negative")
     for name in negative:
         if name not in ("ratio", "xv", *_FOG):
             draft.refuse(f"negative {name}")
@@ -190,7 +183,7 @@ def _read_notes(
     unread = Counter(
         kind
         for kind in _DRAWINGS
-        for drawing in listed(data.get(kind) or [], kind)
+        for drawing in as_list(data.get(kind) or [], kind)
         if not (isinstance(drawing, Mapping) and constraints.shown_by(kind, drawing))
     )
     draft.unread += [f"drawn {kind} ×{count}" for kind, count in unread.items()]

@@ -8,14 +8,13 @@ from typing import Any
 
 from ..... import rules
 from ...rule import Rule
-from ...shape import Cell, Cells
+from ...shape import Cell, Cells, in_line, is_connected
 from .draft import (
     Draft,
     Unsupported,
-    adjacent,
+    as_list,
     distinct,
     is_blank,
-    listed,
     lockout_line,
     number,
     opened,
@@ -56,19 +55,19 @@ class _Part:
         return self.draft.inside([_cell(self.get("cell"))])[0]
 
     def cells(self, key: str = "cells") -> Cells:
-        return self.draft.inside(map(_cell, listed(self.get(key) or [], key)))
+        return self.draft.inside(map(_cell, as_list(self.get(key) or [], key)))
 
     def lines(self) -> list[Cells]:
         """A line of one cell is a bulb or a dot by itself, which constrains nothing."""
-        written = listed(self.get("lines") or [], "lines")
-        lines = [self.draft.inside(map(_cell, listed(line, "a line"))) for line in written if line]
+        written = as_list(self.get("lines") or [], "lines")
+        lines = [self.draft.inside(map(_cell, as_list(line, "a line"))) for line in written if line]
         if not any(len(line) > 1 for line in lines):
             self.only_drawn("line")
         return [line for line in lines if len(line) > 1]
 
     def pair(self) -> tuple[Cell, Cell]:
         cells = self.cells()
-        if len(cells) != 2 or not adjacent(*cells):
+        if len(cells) != 2 or cells[0] == cells[1] or not is_connected(cells):
             raise Unsupported("that is not between two neighbours")
         return cells[0], cells[1]
 
@@ -87,7 +86,7 @@ def is_note(cage: Mapping[str, Any]) -> re.Match[str] | None:
 def read_constraints(draft: Draft, data: Mapping[str, Any]) -> None:
     for name, reader in READERS.items():
         made: list[Rule] = []
-        for place, written in enumerate(listed(data.get(name) or [], name), 1):
+        for place, written in enumerate(as_list(data.get(name) or [], name), 1):
             with draft.part(name, f"{name} {place}"):
                 if not isinstance(written, Mapping):
                     raise ValueError(f"it must be an object, not {written!r:.20}")
@@ -123,8 +122,7 @@ def _arrow(part: _Part) -> Iterator[Rule]:
         if start not in bulb:
             raise Unsupported("whose line does not start at its bulb")
         # Solvers take a pill in the order in which it was drawn, and people as it lies.
-        in_line = any(len(set(each)) == 1 for each in zip(*bulb, strict=True))
-        if not in_line or list(bulb) != sorted(bulb):
+        if not in_line(bulb) or list(bulb) != sorted(bulb):
             raise Unsupported("whose pill does not run rightwards or downwards")
         distinct((*bulb, *shaft))
         yield rules.Arrow(bulb, tuple(shaft))
@@ -170,7 +168,7 @@ def _xv(part: _Part) -> Iterator[Rule]:
 
 
 def _quadruple(part: _Part) -> Iterator[Rule]:
-    cells, digits = distinct(part.cells()), listed(part.get("values") or [], "values")
+    cells, digits = distinct(part.cells()), as_list(part.get("values") or [], "values")
     if len(digits) > 4 or any(str(each) not in map(str, part.draft.digits) for each in digits):
         raise Unsupported(f"with the values {digits!r:.20}")
     if digits:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from itertools import compress, pairwise
 
 from ..... import rules
+from .....pencil.grid import Grid
 from ...classic import LARGEST
 from ...shape import Cell, Cells
 from .detect import SOLO
@@ -61,18 +63,14 @@ def _numbers(draft: Draft, text: str, what: str) -> dict[Cell, int]:
 def _regions(draft: Draft, text: str) -> list[Cells]:
     """Each mark counts the open edges before a wall: along the rows, then down the columns."""
     size, cells = draft.rows, draft.cells()
-    pairs = [(line, place) for line in range(1, size + 1) for place in range(1, size)]
-    edges = [(Cell(r, c), Cell(r, c + 1)) for r, c in pairs]
-    edges += [(Cell(r, c), Cell(r + 1, c)) for c, r in pairs]
+    grid = Grid(size, size)
+    edges = [edge for line in grid.lines.values() for edge in pairwise(line)]
     is_open: list[bool] = []
     for mark in text:
         run = 0 if mark == "_" else ord(mark) - ord("a") + 1
         is_open += [True] * min(run, _LONGEST_RUN) + [False] * (mark != "z")
     if not re.fullmatch("[a-z_]+", text) or is_open[len(edges) :] != [False]:
         raise ValueError(f"the game ID's walls do not fit a {size}×{size} grid")
-    region = {cell: {cell} for cell in cells}
-    for (one, other), joined in zip(edges, is_open, strict=False):
-        if joined:
-            both = region[one] | region[other]
-            region |= dict.fromkeys(both, both)
-    return list(dict.fromkeys(tuple(sorted(region[cell])) for cell in cells))
+    gaps = set(compress(edges, is_open))
+    areas = grid.divided_by(edge not in gaps for edge in grid.edges)
+    return [tuple(cells[n] for n in area) for area in areas]

@@ -10,8 +10,7 @@ from typing import Any
 
 from ..... import rules
 from ...classic import LARGEST
-from ...shape import Cell, Cells
-from .draft import Draft, Unsupported, is_blank, listed, note_rule_text, number, title
+from .draft import Draft, Unsupported, as_list, note_rule_text, number, title
 from .sudoku_maker_rules import READERS, Part, objects, read_negatives
 
 _GIVENS, _REGIONS, _CUSTOM, _LINES_DIFFER = 0, 1, 1000, 2003
@@ -28,7 +27,7 @@ def read_sudoku_maker(data: Mapping[str, Any]) -> Draft:
     puzzle = data["puzzle"]
     if not str(data["formatVersion"]).startswith("1."):
         raise ValueError(f"Sudoku Maker's format {data['formatVersion']!r:.20} cannot be read")
-    cells = objects([cell or {} for cell in listed(puzzle.get("cells"), "cells")], "cells")
+    cells = objects([cell or {} for cell in as_list(puzzle.get("cells"), "cells")], "cells")
     draft = _grid(puzzle, len(cells))
     every = [Part(draft, each) for each in objects(puzzle.get("constraints"), "constraints")]
     shown = [part for part in every if not part.get("disabled")]
@@ -54,9 +53,7 @@ def read_sudoku_maker(data: Mapping[str, Any]) -> Draft:
     with draft.part("negative constraint"):
         read_negatives(draft, parts)
     draft.unread += [f"drawn {noun} ×{count}" for noun, count in drawn.items() if count]
-    for key in puzzle:
-        if key not in _KEYS and not is_blank(puzzle[key]):
-            draft.refuse(key)
+    draft.refuse_others(puzzle, _KEYS)
     draft.name = title(puzzle.get("name"))
     note_rule_text(draft, puzzle.get("comment"))
     return draft
@@ -80,9 +77,7 @@ def _grid(puzzle: Mapping[str, Any], count: int) -> Draft:
 def _read_cells(draft: Draft, cells: list[Mapping[str, Any]]) -> None:
     """Digits that are not given are the answer key if they fill the grid, and else a mere try."""
     for cell, written in zip(draft.cells(), cells, strict=True):
-        for key in written:
-            if key not in _KEYS_IN_CELL and not is_blank(written[key]):
-                draft.refuse(key, "in a cell")
+        draft.refuse_others(written, _KEYS_IN_CELL, "in a cell")
         if written.get("given") and written.get("value") is not None:
             with draft.part("cell", str(cell)):
                 draft.givens[cell] = number(written["value"])
@@ -106,14 +101,9 @@ def _read_constraint(draft: Draft, part: Part) -> None:
 
 
 def _read_regions(draft: Draft, labels: list[object]) -> None:
-    """A negative number is no region."""
     if len(labels) != draft.rows * draft.columns:
         raise ValueError(f"it has {len(labels)} cells, not {draft.rows * draft.columns}")
-    groups: dict[int, list[Cell]] = {}
-    for cell, label in zip(draft.cells(), labels, strict=True):
-        if label is not None and number(label) >= 0:
-            groups.setdefault(number(label), []).append(cell)
-    regions: list[Cells] = sorted(map(tuple, groups.values()))
+    regions = draft.regions(labels)
     if any(len(region) > len(draft.digits) for region in regions):
         raise Unsupported("with more cells than digits")
     if draft.shape().regions:

@@ -12,10 +12,10 @@ from ...shape import Cell, Cells
 from .draft import (
     Draft,
     Unsupported,
+    as_list,
     distinct,
     is_blank,
     is_loop,
-    listed,
     lockout_line,
     look_and_say,
     number,
@@ -30,8 +30,8 @@ _NO_RULES = {"type", "name", "style", "id", "disabled", "solverIgnored"}
 
 
 def objects(value: object, what: str) -> list[Mapping[str, Any]]:
-    found = [each for each in listed(value or [], what) if isinstance(each, Mapping)]
-    if len(found) < len(listed(value or [])):
+    found = [each for each in as_list(value or [], what) if isinstance(each, Mapping)]
+    if len(found) < len(as_list(value or [])):
         raise ValueError(f"each of its {what} must be an object")
     return found
 
@@ -50,7 +50,7 @@ class Part:
         return self._written.get(key)
 
     def items(self, key: str) -> list[Any]:
-        return listed(self.get(key) or [], key)
+        return as_list(self.get(key) or [], key)
 
     def clues(self, key: str, *known: str) -> list[Mapping[str, Any]]:
         clues = objects(self.get(key), key)
@@ -67,7 +67,7 @@ class Part:
 
     def cells(self, numbers: object) -> Cells:
         places = [
-            divmod(number(each), self.draft.columns) for each in listed(numbers or [], "cells")
+            divmod(number(each), self.draft.columns) for each in as_list(numbers or [], "cells")
         ]
         return self.draft.inside(Cell(r + 1, c + 1) for r, c in places) if places else ()
 
@@ -176,7 +176,7 @@ def _quadruples(part: Part) -> Iterator[Rule]:
         row, column = divmod(number(clue.get("corner")), part.draft.columns + 1)
         around = [Cell(row + r, column + c) for r in (0, 1) for c in (0, 1)]
         cells = part.draft.inside(cell for cell in around if cell in part.draft)
-        if digits := tuple(map(number, listed(clue.get("digits") or [], "digits"))):
+        if digits := tuple(map(number, as_list(clue.get("digits") or [], "digits"))):
             yield rules.Quadruple(cells, digits)
         else:
             part.draft.unread.append("quadruple with no digits")
@@ -215,7 +215,7 @@ def _entropy_lines(part: Part) -> Iterator[Rule]:
 def _arrows(part: Part) -> Iterator[Rule]:
     for each in part.clues("bulbsWithArrows", "bulbCells", "arrows"):
         bulb = distinct(part.cells(each.get("bulbCells")))
-        for line in map(part.cells, listed(each.get("arrows") or [], "arrows")):
+        for line in map(part.cells, as_list(each.get("arrows") or [], "arrows")):
             if line and line[0] not in bulb:
                 raise Unsupported("whose line does not start at its bulb")
             if list(bulb) != sorted(bulb):

@@ -12,7 +12,7 @@ from urllib.parse import unquote, unquote_plus
 from ..... import rules
 from ...classic import LARGEST, resolve_box
 from ...puzzle_json import parse_givens
-from ...shape import Cell
+from ...shape import Cell, grouped
 from ..fields import rule_in, rule_warning
 from .compact import read_arrow_killer, read_coded_killer, read_jigsaw
 from .detect import (
@@ -29,7 +29,7 @@ from .detect import (
     jigsaw_regions,
     wrapped_puzzle,
 )
-from .draft import Draft, Unsupported, is_blank, listed, note_rule_text, number, title
+from .draft import Draft, Unsupported, as_list, is_blank, note_rule_text, number, title
 from .fpuzzles import read_fpuzzles
 from .iss.reader import read_iss
 from .lzstring import decompress
@@ -105,8 +105,7 @@ def _read_grid(link: str) -> Draft:
     grids = list(dict.fromkeys(each.replace(".", "0") for each in re.findall(GRID_IN_LINK, link)))
     if any("0" in grid for grid in grids[1:]):
         raise ValueError("the link has several grids, and it is not clear which is the puzzle")
-    draft = Draft(9, 9)
-    draft.box = 3, 3
+    draft = Draft(9, 9, box=(3, 3))
     draft.givens = {c: int(d) for c, d in zip(draft.cells(), grids[0], strict=True) if d != "0"}
     for solution in grids[1:]:
         draft.add_solution(solution)
@@ -185,26 +184,22 @@ def _read_plain(data: Mapping[str, Any]) -> Draft:
     elif not regions:
         draft.box = resolve_box(size, "auto")
     if regions:
-        groups: dict[object, list[Cell]] = {}
-        for cell, region in zip(cells, regions, strict=True):
-            groups.setdefault(region, []).append(cell)
+        groups = grouped(cells, regions)
         for region, group in groups.items():
             if len(group) != size:
                 raise ValueError(f"region {region!r:.20} has {len(group)} cells, not {size}")
-        draft.add("regions", [rules.Jigsaw(tuple(map(tuple, groups.values())))])
-    for place, cage in enumerate(listed(data.get("cages") or [], "cages"), 1):
+        draft.add("regions", [rules.Jigsaw(tuple(groups.values()))])
+    for place, cage in enumerate(as_list(data.get("cages") or [], "cages"), 1):
         with draft.part("cage", f"cage {place}"):
             draft.add("cage", [_cage(draft, cage)])
-    for key, value in data.items():
-        if key not in _KNOWN and not is_blank(value):
-            draft.refuse(key)
+    draft.refuse_others(data, _KNOWN)
     return draft
 
 
 def _region_labels(written: object) -> list[object]:
     if isinstance(written, str):
         return list("".join(written.split()))
-    rows = listed(written, "regions")
+    rows = as_list(written, "regions")
     regions = [cell for row in rows for cell in (row if isinstance(row, list) else [row])]
     if any(type(region) not in (int, str) for region in regions):
         raise ValueError("regions must have a number or a letter for each cell")
@@ -217,7 +212,7 @@ def _cage(draft: Draft, written: object) -> rules.Cage:
     if strays := set(written) - {"cells", "sum", "id"}:
         raise Unsupported(f"with {min(strays):.20}")
     cells = []
-    for cell in listed(written.get("cells"), "cells"):
+    for cell in as_list(written.get("cells"), "cells"):
         if isinstance(cell, str):
             cells.append(Cell.parse(cell))
         else:

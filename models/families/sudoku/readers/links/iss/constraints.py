@@ -8,7 +8,7 @@ from itertools import pairwise, product
 
 from ...... import rules
 from ....rule import Rule
-from ....shape import Cell, Cells
+from ....shape import Cell, Cells, in_line
 from ..draft import Unsupported, distinct, look_and_say, number, residues
 from .cells import EXTRA_CELL, GRID_CELL, REGIONS, IssDraft
 from .outside import OUTSIDE_CLUES, IssReader, row_or_column
@@ -131,8 +131,7 @@ def _whisper(draft: IssDraft, arguments: list[str]) -> Iterator[Rule]:
 
 
 def _entropic(draft: IssDraft, arguments: list[str]) -> Iterator[Rule]:
-    if draft.digits != range(1, 10):
-        raise Unsupported("with digits other than 1 to 9")
+    draft.require_usual_digits()
     yield rules.EntropicLine(draft.named(arguments))
 
 
@@ -226,10 +225,9 @@ def _indexing(draft: IssDraft, arguments: list[str]) -> Iterator[Rule]:
 
 def _lunchbox(draft: IssDraft, arguments: list[str]) -> Iterator[Rule]:
     cells, total = draft.named(arguments[1:]), number(arguments[0])
-    in_line = any(len(set(each)) == 1 for each in zip(*cells, strict=True))
-    is_house = in_line and len(set(cells)) == len(cells) == len(draft.digits) and draft.is_latin
-    kind = rules.Sandwich if is_house and all(cell in draft for cell in cells) else rules.Lunchbox
-    yield kind(cells, total)
+    is_full = len(set(cells)) == len(cells) == len(draft.digits) and draft.is_latin
+    is_house = is_full and in_line(cells) and all(cell in draft for cell in cells)
+    yield rules.Sandwich(cells, total) if is_house else rules.Lunchbox(cells, total)
 
 
 READERS: dict[str, IssReader] = {

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...... import rules
 from ....classic import Box
 from ....rule import Rule
-from ....shape import Cell, Cells
+from ....shape import Cell, Cells, grouped
 from ..detect import constraint_lines
 from ..draft import MAX_RULES, Draft, Unsupported, number, residues
 from .cells import REGIONS, IssDraft
@@ -165,8 +165,8 @@ class _Reader:
                 self._unread = before
         elif name in (*_SWITCHES, *_OTHER_SWITCHES) and arguments:
             raise Unsupported("with arguments")
-        elif name in _ONE_TO_NINE and draft.digits != range(1, 10):
-            raise Unsupported("with digits other than 1 to 9")
+        elif name in _ONE_TO_NINE:
+            draft.require_usual_digits()
         elif name in ("Windoku", "DisjointSets"):
             self._boxlike(name)
         elif name == "GlobalMod":
@@ -299,9 +299,7 @@ class _Reader:
             raise ValueError(f"it needs a layout of {len(cells)} characters")
         if "jigsaw" in draft.kinds():
             raise Unsupported("with a second layout")
-        groups: dict[str, Cells] = {}
-        for cell, symbol in zip(cells, layout, strict=True):
-            groups[symbol] = (*groups.get(symbol, ()), cell)
+        groups = grouped(cells, layout)
         # One group of another size is the part of the grid that has no pieces.
         sizes = range(max(draft.rows, draft.columns), len(draft.digits) + 1)
         pieces = [group for group in groups.values() if len(group) in sizes and len(groups) > 1]

@@ -95,9 +95,8 @@ def compare(
         planned, old = all_rows(path, planned), read_info(path)
         sources = sources if extend else {key: old.get(key, []) for key in sources}
     spill = Spill(compact)
-    rows = {n: (entry, line and spill.line(line)) for n, (entry, line) in enumerate(planned)}
+    rows = {n: spill.row(entry, line, n) for n, (entry, line) in enumerate(planned)}
     puzzles = [line for _, line in rows.values() if line]
-    del entries  # so that the recorder can free each when it is done
     if path and extend:
         task, runs = task or str(stored["task"]), max(runs, stored["runs"])
         chosen = all_solvers(path, resolve(solvers) if solvers else [], runs * len(puzzles))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -24,13 +24,13 @@ _MOST_COPIES = 1_000_000
 def task_and_solvers(
     task: str | None,
     solvers: Solvers | None,
-    rows: Iterable[tuple[Entry, object]],
+    rows: Collection[tuple[Entry, object]],
     stored: dict[str, Any],
 ) -> tuple[str, list[Solver]]:
     """Each as it is given, or else as suits the puzzles."""
-    puzzles = [entry.puzzle for entry, _ in rows if entry.puzzle]
-    chosen = resolve(default_solvers(puzzles, stored) if solvers is None else solvers)
-    costed = any(puzzle.has_cost for puzzle in puzzles)
+    if solvers is None:
+        solvers = default_solvers([entry.puzzle for entry, _ in rows if entry.puzzle], stored)
+    chosen, costed = resolve(solvers), any(e.puzzle and e.puzzle.has_cost for e, _ in rows)
     if task == "optimise" and not costed:
         raise InputError("these puzzles have no cost to optimise; try solve, unique or count")
     return task if task is not None else "optimise" if costed else "solve", chosen
@@ -58,17 +58,21 @@ def query_for(task: str, limit: int | None) -> Find:
 
 
 def rows_for(
-    entries: Sequence[Entry], permute: int, seed: int, is_saved: bool
+    entries: list[Entry], permute: int, seed: int, is_saved: bool
 ) -> Iterator[tuple[Entry, dict[str, Any] | None]]:
-    """Each entry or permuted copy, with its line of `puzzles.jsonl` (None if it is invalid)."""
+    """Each entry or permuted copy, with its line of `puzzles.jsonl` (None if it is invalid).
+
+    The list is emptied on the way, so that a long run can use its memory again.
+    """
     if permute > 1 and permute * len(entries) > _MOST_COPIES:
         raise InputError(
             f"{permute:,} copies of {len(entries):,} puzzles are more than {_MOST_COPIES:,}; "
             "lower --permute"
         )
     originals, copies = PuzzleIds(is_saved), PuzzleIds(is_saved)
-    for entry in entries:
-        if entry.puzzle is None:
+    entries.reverse()
+    while entries:
+        if (entry := entries.pop()).puzzle is None:
             yield entry, None
             continue
         line = _line(entry, entry.puzzle, originals)

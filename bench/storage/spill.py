@@ -11,15 +11,19 @@ import tempfile
 import weakref
 from array import array
 from collections.abc import Iterator, KeysView, Mapping
+from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, cast
 
+from ...models import Entry
+from ...models.core.registry import owner_of
 from ...models.formats.atomic import as_input_error
 from .run import Record
 
 _FIELDS = [each.name for each in fields(Record)]
 _IN_MEMORY = 2**20
+_ROWS_IN_MEMORY = 10_000
 _CHUNK = 256  # Python shares the ints below this
 _LENGTH_BITS = 28
 _OF_RECORD = {"solver", "repeat", "stop", "verdict", "judgement", "disputed", "message", "count"}
@@ -56,6 +60,14 @@ class Spill:
             return line
         own: list[Any] = []
         return _Line(self._shape(line | {"id": None}, _OF_PUZZLE, own), *self._put(own), line["id"])
+
+    def row(self, entry: Entry, line: dict[str, Any] | None, number: int) -> Any:
+        """The pair of an entry and its line. Far down a long list, the entry waits in the file."""
+        view = line and self.line(line)
+        if self.active and number >= _ROWS_IN_MEMORY and line and owner_of(line["family"]):
+            with suppress(pickle.PicklingError, TypeError, AttributeError):  # a rule of the user's
+                return _Row(self, *self._put([entry]), view)
+        return entry, view
 
     def record(self, record: Record) -> Any:
         if not self.active or type(record) is _Record:
@@ -138,6 +150,18 @@ class _Line(Mapping[str, Any]):
 
     def __len__(self) -> int:
         return len(self._shape)
+
+
+class _Row:
+    """It unpacks as the pair of an Entry and its line."""
+
+    __slots__ = ("_line", "_n", "_places", "_spill")
+
+    def __init__(self, spill: Spill, places: array[int], n: int, line: Any) -> None:
+        self._spill, self._places, self._n, self._line = spill, places, n, line
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((*self._spill.get(self._places[self._n]), self._line))
 
 
 class _Record:

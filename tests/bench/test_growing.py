@@ -182,6 +182,14 @@ def test_a_run_of_a_bundled_suite_resumes_by_its_folder_alone(cli, tmp_path):
     assert facts(folder) == whole
 
 
+def test_entries_that_wait_on_disk_give_the_same_run(tmp_path, monkeypatch):
+    monkeypatch.setattr("puzzlebench.bench.storage.spill._ROWS_IN_MEMORY", 1)
+    seen = []
+    compare(UNKNOWN, "sat", out=tmp_path / "a", compact=True, on_puzzle=lambda e, _: seen.append(e))
+    compare(UNKNOWN, "sat", out=tmp_path / "b")
+    assert seen == UNKNOWN and facts(tmp_path / "a") == facts(tmp_path / "b")
+
+
 def test_joined_runs_are_judged_together(tmp_path):
     liar = Scripted("liar", always_unique)
     for name, solvers in ("a", [liar]), ("b", ["dlx"]), ("both", [liar, "dlx"]):

@@ -72,10 +72,10 @@ class _File(Built):
         self.program = options.program
         self.decisions = model.decisions
         self.cnf = to_cnf(model, options.encoding, options.amo, options.simplify, options.propagate)
-        self.text = clause_lines(self.cnf.clauses)
+        self.text = clause_lines(self.cnf)
 
     def run(self, query: Find, budget: Budget) -> Outcome:
-        booleans, clauses = self.cnf.booleans, len(self.cnf.clauses)
+        booleans, clauses = self.cnf.booleans, len(self.cnf)
         stats: dict[str, float] = {"variables": booleans.count, "clauses": clauses}
         to_file = _wants_result_file(self.program)
 

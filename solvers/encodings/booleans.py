@@ -34,7 +34,7 @@ class Booleans:
         ]
         """For each variable, the Boolean of each of its values."""
         self.count = next(numbers) - 1
-        self.bits = bits or {}
+        self._domains, self.bits = domains, bits or {}
         self._columns: dict[int, tuple[list[int], list[int]]] = {}
 
     def renumber(self, numbers: Sequence[int]) -> None:
@@ -63,14 +63,19 @@ class Booleans:
 
     def places(self, house: Sequence[int]) -> tuple[list[list[int]], bool]:
         """For each value, the Booleans that put it in the house; and whether all must appear."""
-        places: dict[int, list[int]] = defaultdict(list)
-        for variable in house:
-            for value, boolean in self.values[variable].items():
-                places[value].append(boolean)
+        cells = [self.values[variable] for variable in house]
+        domains = [self._domains[variable] for variable in house]
+        if domains[1:] == domains[:-1]:  # as in a house with no givens
+            places = list(map(list, zip(*map(dict.values, cells), strict=True)))
+        else:
+            by_value: dict[int, list[int]] = defaultdict(list)
+            for value, boolean in chain.from_iterable(map(dict.items, cells)):
+                by_value[value].append(boolean)
+            places = list(by_value.values())
         if len(places) < len(house):
             # Too few values. Said outright, as resolution needs ages to count pigeons.
             return [[]], True
-        return list(places.values()), len(places) == len(house)
+        return places, len(places) == len(house)
 
     def decode(self, holds: Sequence[int], decisions: int) -> Solution:
         """The solution in an engine's assignment, where `holds[n - 1] > 0` if n is true."""

@@ -10,6 +10,7 @@ import typing
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from ...core.constraints import Constraint
@@ -223,22 +224,31 @@ def json_value(value: object) -> object:
     return value
 
 
-def _are_numbers(values: Iterable[object]) -> bool:
-    for value in values:
-        if type(value) is not int or not -_LARGEST_NUMBER <= value <= _LARGEST_NUMBER:
+@cache
+def _parts_of(hint: Any) -> tuple[Any, tuple[Any, ...]]:
+    return typing.get_origin(hint), typing.get_args(hint)
+
+
+def _are_plain(items: list[Any], hint: Any) -> bool:
+    """Whether they are numbers, or Cells or rows of numbers, that need no change. It is quick."""
+    row = (int, int) if hint is Cell else _parts_of(hint)[1] if _parts_of(hint)[0] is tuple else ()
+    if set(row) == {int}:
+        kind = Cell if hint is Cell else tuple
+        if {*map(type, items)} != {kind} or {*map(len, items)} != {len(row)}:
             return False
-    return True
+        items = list(chain.from_iterable(items))
+    elif hint is not int:
+        return False
+    return {*map(type, items)} == {int} and max(map(abs, items)) <= _LARGEST_NUMBER
 
 
 def _coerce(value: Any, hint: Any) -> Any:
     """The value as its field's type, from what JSON or a person would write."""
     if hint is int and type(value) is int and abs(value) <= _LARGEST_NUMBER:
         return value
-    if hint is Cell and type(value) is Cell and _are_numbers(value):
-        return value
     if hint is Rule:
         return value if isinstance(value, Rule) else rule_from(value, "a rule")
-    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+    origin, arguments = _parts_of(hint)
     if origin in (types.UnionType, typing.Union) and type(None) in arguments:
         return None if value is None else _coerce(value, arguments[0])
     if hint is Cell:
@@ -253,7 +263,7 @@ def _coerce(value: Any, hint: Any) -> Any:
         items = list(value)
         if arguments[-1] is not ... and len(items) != len(arguments):
             raise ValueError(f"it needs {len(arguments)} items, not {len(items)}")
-        if arguments[0] is int and _are_numbers(items):
+        if _are_plain(items, arguments[0]):
             return tuple(items)
         return tuple([_coerce(item, arguments[0]) for item in items])
     if hint is int:

@@ -31,7 +31,7 @@ class Descent(Optimiser):
         try:
             self._descend(best, budget)
         finally:
-            best.stats |= {"variables": booleans.count, "clauses": len(self.cnf.clauses)}
+            best.stats |= {"variables": booleans.count, "clauses": len(self.cnf)}
             best.stats |= self.engine.counters()
         return Stop.COMPLETE
 

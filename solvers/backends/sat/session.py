@@ -26,7 +26,7 @@ class SatSession(Built):
         most_runs: int = 1000,
         most_solutions: float = math.inf,
     ) -> None:
-        self.cnf = cnf or to_cnf(model, lazy=True)
+        self.cnf = to_cnf(model, lazy=True) if cnf is None else cnf
         self.engine = SatEngine(engine, self.cnf)
         self._decisions, self._runs, self._solutions = model.decisions, 0, 0
         self._most_runs, self._most_solutions = most_runs, most_solutions
@@ -76,7 +76,7 @@ class SatSession(Built):
                 self.engine.add([*cnf.booleans.excluding(solution), *inactive])
 
         outcome = Outcome.collect(solutions(), query, budget)
-        stats = {"variables": cnf.booleans.count, "clauses": len(cnf.clauses)}
+        stats = {"variables": cnf.booleans.count, "clauses": len(cnf)}
         stats |= {"constraints": len(cnf.at_most_ones)} if cnf.at_most_ones else {}
         stats |= {name: n - before.get(name, 0) for name, n in self.engine.counters().items()}
         object.__setattr__(outcome, "stats", stats)  # replace() would copy every solution

@@ -131,13 +131,17 @@ class Cnf(Formula):
         at_most_one: list[list[int]] = []
         # Only where n cells share n digits does counting keep a cell from taking two.
         counted: set[int] = set()
+        pairs_apart: tuple[list[int], list[int]] = [], []
         for house in rules.houses:
+            if len(house) == 2 and self._keep_apart(*house, pairs_apart):
+                continue
             places, full = self.booleans.places(house)
             at_most_one += places
             if full and (extended or places == [[]]):
                 at_least_one += places
             elif full:
                 counted.update(house)
+        self.add_columns(*pairs_apart)
         summed = {x for each in rules.others if isinstance(each, Linear) for _, x in each.terms}
         for variable, values in enumerate(self.booleans.values):
             if len(values) > FEW_VALUES and variable in summed:
@@ -146,7 +150,7 @@ class Cnf(Formula):
                 at_least_one.append(choices := list(values.values()))
                 if variable not in counted:
                     at_most_one.append(choices)
-        self.clauses += [clause or [-TRUE] for clause in at_least_one if TRUE not in clause]
+        self._listed += [clause or [-TRUE] for clause in at_least_one if TRUE not in clause]
         self._at_most_one(at_most_one, amo)
         for constraint in rules.others:
             match constraint:
@@ -154,8 +158,8 @@ class Cnf(Formula):
                     self.add(self.booleans.of_each(constraint.literals))
                 case Linear():
                     self.sums.encode(constraint)
-                    if len(self.clauses) > 2 * MOST_CLAUSES:  # past any estimate
-                        refuse_if_large(len(self.clauses))
+                    if len(self) > 2 * MOST_CLAUSES:  # past any estimate
+                        refuse_if_large(len(self))
                 case Table():
                     encode = encode_supports if len(constraint.variables) == 2 else encode_rows
                     self.copy_on(encode, constraint.variables, constraint.rows)
@@ -167,6 +171,13 @@ class Cnf(Formula):
                 self.copy_on(encode_regular, constraint.variables, *automaton)
             elif isinstance(constraint, ClauseArray):
                 self._clause_array(constraint)
+
+    @property
+    def clauses(self) -> list[Sequence[int]]:
+        """All of them, as a list that may be changed. To iterate over the Cnf is quicker."""
+        if self._recipes:
+            self._listed, self._recipes, self._unlisted = list(self), [], 0
+        return self._listed
 
     @cached_property
     def sums(self) -> Sums:
@@ -197,13 +208,23 @@ class Cnf(Formula):
         vars(self).pop("sums", None)  # it remembers the old numbers
         self.booleans.renumber(numbers)
 
+    def _keep_apart(self, one: int, other: int, columns: tuple[list[int], list[int]]) -> bool:
+        """A house of two, as a knight's move makes. False if it is full, which says more."""
+        here, there = self.booleans.values[one], self.booleans.values[other]
+        if len(here) <= 2 and len(there) <= 2:
+            return False
+        shared = here.keys() & there.keys()
+        columns[0].extend([-here[value] for value in shared])
+        columns[1].extend([-there[value] for value in shared])
+        return True
+
     def _clause_array(self, array: ClauseArray) -> None:
         booleans = self.booleans.of_each(list(chain.from_iterable(array.rows)))
         negated, width = list(map(neg, booleans)), len(array.rows[0])
         columns = {n + 1: booleans[n::width] for n in range(width)}
         columns |= {-n - 1: negated[n::width] for n in range(width)}
         for clause in array.pattern:
-            self.clauses += zip(*[columns[n] for n in clause], strict=True) if clause else [[-TRUE]]
+            self.add_columns(*[columns[n] for n in clause] or [[-TRUE]])
 
     def _at_most_one(self, groups: list[list[int]], amo: str) -> None:
         if amo in ("native", "pairwise") and max(map(len, groups), default=0) > _LONG_GROUP:
@@ -212,8 +233,11 @@ class Cnf(Formula):
                     self._chain(group)
             groups = [group for group in groups if len(group) <= _LONG_GROUP]
         # TRUE can be in a group twice, which only the pairwise form is sure to get right.
-        whole = [] if amo == "pairwise" else [g for g in groups if len(g) > 2 and TRUE not in g]
-        self.clauses += pairs([g for g in groups if len(g) == 2 or TRUE in g] if whole else groups)
+        whole, small = list[list[int]](), list[list[int]]()
+        for group in groups:
+            is_small = len(group) <= 2 or amo == "pairwise" or TRUE in group
+            (small if is_small else whole).append(group)
+        self._listed += pairs(small)
         if amo == "native":
             self.at_most_ones = whole
         elif whole:
@@ -223,13 +247,13 @@ class Cnf(Formula):
                 top = self.booleans.count
                 encoded = CardEnc.atmost(group, 1, top, encoding=getattr(EncType, amo))
                 self.booleans.count = max(top, encoded.nv)
-                self.clauses += encoded.clauses
+                self._listed += encoded.clauses
 
     def _chain(self, group: list[int]) -> None:
         """At most one, by a Boolean for whether any so far holds."""
         before = group[0]
         for boolean in group[1:]:
             after = self.booleans.new()
-            self.clauses += [-before, -boolean], [-before, after], [-boolean, after]
-            self.clauses.append([-after, before, boolean])
+            self._listed += [-before, -boolean], [-before, after], [-boolean, after]
+            self._listed.append([-after, before, boolean])
             before = after

@@ -12,7 +12,7 @@ import heapq
 import math
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, repeat
 
 from ....models import Linear, Literal
 from ..booleans import TRUE, Booleans
@@ -222,15 +222,16 @@ class Sums:
 
     def _holder(self, able: Values, value: int) -> int:
         """The Boolean that one of the variables has the value, and so no common peer has."""
-        values, clauses = self._booleans.values, self._formula.clauses
+        values = self._booleans.values
         if len(able) == 1:
             return values[able[0]][value]
         if not (held := self._holders.get((able, value))):
             held = self._holders[able, value] = self._booleans.new()
             places = [values[variable][value] for variable in able]
-            clauses.append([-held, *places])
-            clauses += [(-place, held) for place in places]
-            clauses += [(-held, -peer[value]) for peer in self._peers(able) if value in peer]
+            peers = [-peer[value] for peer in self._peers(able) if value in peer]
+            self._add([-held, *places])
+            self._formula.add_columns([-place for place in places], repeat(held))
+            self._formula.add_columns(peers, repeat(-held))
         return held
 
     def _peers(self, variables: Values) -> list[dict[int, int]]:
@@ -260,7 +261,7 @@ def _count(
     linear = Linear(weighted, at_least=at_least, at_most=at_most, only_if=conditions)
     Sums(formula, [], determined)._encode(linear)
     draft.count = formula.booleans.count
-    for clause in formula.clauses:
+    for clause in formula:
         draft.add(list(clause))
 
 

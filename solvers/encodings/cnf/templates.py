@@ -6,8 +6,9 @@ is a plain function of a Draft, its input Booleans and the form, and need not kn
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
-from itertools import repeat, starmap
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, repeat, starmap
 from operator import call, itemgetter, neg
 from typing import Any, TypeVar
 
@@ -42,14 +43,27 @@ _templates = _Cache()
 
 
 class Formula:
-    """Booleans, and the clauses over them."""
+    """Booleans, and the clauses over them. Most are kept as recipes, and made as they are read."""
 
     def __init__(self, booleans: Booleans) -> None:
-        self.booleans, self.clauses = booleans, list[Sequence[int]]([[TRUE]])
+        self.booleans, self._listed = booleans, list[Sequence[int]]([[TRUE]])
+        self._recipes: list[Callable[[], Iterable[Sequence[int]]]] = []
+        self._unlisted = 0
+
+    def __len__(self) -> int:
+        return len(self._listed) + self._unlisted
+
+    def __iter__(self) -> Iterator[Sequence[int]]:
+        return chain(self._listed, chain.from_iterable(map(call, self._recipes)))
 
     def add(self, clause: list[int]) -> None:
         if TRUE not in clause:
-            self.clauses.append(clause or [-TRUE])
+            self._listed.append(clause or [-TRUE])
+
+    def add_columns(self, first: Sequence[int], *others: Iterable[int]) -> None:
+        """Add a clause for each row. The columns are read afresh each time."""
+        self._recipes.append(partial(zip, first, *others))
+        self._unlisted += len(first)
 
     def copy(
         self, encode: Callable[..., _T], inputs: Sequence[int], *form: Hashable
@@ -72,7 +86,8 @@ class Formula:
         self.booleans.count += added
         names = [0, TRUE, *inputs, *range(first, first + added)]
         names += map(neg, names[:0:-1])  # so that a negation is an index too
-        self.clauses += map(call, clauses, repeat(names))
+        self._recipes.append(partial(map, call, clauses, repeat(names)))
+        self._unlisted += len(clauses)
         return result, names
 
     def copy_on(self, encode: Callable[..., None], scope: Sequence[int], *form: Hashable) -> None:

@@ -250,7 +250,7 @@ def _coerce(value: Any, hint: Any) -> Any:
         return value if isinstance(value, Rule) else rule_from(value, "a rule")
     origin, arguments = _parts_of(hint)
     if origin in (types.UnionType, typing.Union) and type(None) in arguments:
-        return None if value is None else _coerce(value, arguments[0])
+        return None if value is None else _coerce(value, arguments[arguments[0] is type(None)])
     if hint is Cell:
         if isinstance(value, str):
             return Cell.parse(value)

@@ -46,7 +46,8 @@ def first_tries(puzzle: Puzzle) -> list[str]:
 @cache
 def _first_tries(family: View | str, view: View | str) -> list[str]:
     backends = BUILT_IN.items() if view is View.MODEL else ()
-    return [f"{name}:{b.tried[family]}".rstrip(":") for name, b in backends if family in b.tried]
+    settings = {name: each.tried.get(family, each.tried.get(view)) for name, each in backends}
+    return [f"{name}:{s}".rstrip(":") for name, s in settings.items() if s is not None]
 
 
 def witness_for(puzzle: Puzzle | None, suspects: Collection[str]) -> str:

@@ -52,18 +52,18 @@ class Backend(NamedTuple):
     """Whether a comparison lists it after the other backends."""
     if_takes_all: Sequence[str] = ()
     """The families where it joins such a comparison, if it refuses none of the puzzles."""
-    tried: Mapping[View | str, str] = {}
-    """Where `auto` tries it before the first choice, and with which setting, if any."""
+    tried: Mapping[View | str, str | None] = {}
+    """Where `auto` tries it before the first choice, and its setting there; None is not to."""
 
 
 MODEL, LARGE, FINITE_PATH, SHORTEST_PATH, GAME, OBJECTIVE = View
 _MODELS = MODEL, LARGE, FINITE_PATH
 _ENCODED = *_MODELS, SHORTEST_PATH, OBJECTIVE
-_PROPAGATED: dict[View | str, str] = {
-    **dict.fromkeys(["sudoku", "variant"], "conflicts=2000"),
-    **dict.fromkeys(["kakuro", "kenken", "futoshiki", "samurai", "suguru"], "conflicts=3000"),
-}
-"""Measured with tests/benchmarks/peers.py --beside. Elsewhere, learning clauses pays at once."""
+_LEARNING_PAYS = [
+    *("akari", "fillomino", "heyawake", "hitori", "masyu", "nurikabe", "shikaku", "skyscrapers"),
+    *("slitherlink", "star-battle", "tents", "yajilin"),
+]
+"""The families on which `sat` beats `cp`, by tests/benchmarks/peers.py --beside."""
 
 BUILT_IN = {
     "deduction": Backend(
@@ -88,7 +88,9 @@ BUILT_IN = {
     "idastar": Backend("sliding.idastar:IdaStar", ["sliding"], preferred={"sliding": 1}),
     "minimax": Backend("minimax:Minimax", [GAME], preferred={GAME: 1}),
     "alphabeta": Backend("alphabeta.backend:AlphaBeta", ["othello"], preferred={"othello": 1}),
-    "cp": Backend("cp.backend:Cp", tried=_PROPAGATED),
+    "cp": Backend(
+        "cp.backend:Cp", tried={MODEL: "conflicts=2000", **dict.fromkeys(_LEARNING_PAYS)}
+    ),
     "auto": Backend("auto:Auto"),
     "dlx": Backend("dlx:Dlx"),
     "mip": Backend("mip:Mip"),

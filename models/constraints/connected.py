@@ -77,9 +77,9 @@ class Connected(LazyGlobal):
         pieces = sorted(self._pieces(_holding(values)), key=len)
 
         def some(vertices: list[int]) -> list[Switch]:
-            switches = [self.vertices[v] for v in vertices]
+            switches: list[Any] = [self.vertices[v] for v in vertices]
             # A vertex that is always on makes the strongest cut.
-            if any(not on or len(domains[on.variable]) == 1 for on in switches):
+            if not all(switches) or 1 in [len(domains[on[0]]) for on in switches]:
                 return [None] * _CUTS
             return [switches[len(switches) * n // _CUTS] for n in range(_CUTS)]
 

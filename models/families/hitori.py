@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import compress
 from random import Random
 from string import ascii_letters
 from typing import Self
 
+from ..core.constraints import Literal
 from ..core.puzzle import Solution
 from ..pencil import checks
 from ..pencil.checks import Faults
@@ -16,7 +18,6 @@ from ..pencil.family import family_of
 from ..pencil.formats.codecs import Symbols, Table, fill, singles
 from ..pencil.formats.game_ids import GameId
 from ..pencil.formats.links import Link
-from ..pencil.grid import groups
 from ..pencil.kinds import ShadingPuzzle
 from ..pencil.layers import Clues, number
 
@@ -47,12 +48,16 @@ class Hitori(ShadingPuzzle):
         yield from checks.connected(self.grid, set(self.grid.cells) - shaded, "the white area")
 
     def constrain(self, model: GridBuilder) -> None:
-        shaded = model.scattered_shading()
-        for line in self.grid.lines.values():
-            for alike in groups(
-                {cell: self.numbers[cell] for cell in line if cell in self.numbers}
-            ):
-                model.at_most([~shaded[cell] for cell in alike], 1)
+        shaded, numbers = model.scattered_shading(), self.numbers
+        for line in *self.grid.rows, *self.grid.columns:
+            alike: dict[int, list[Literal]] = defaultdict(list)
+            for cell in filter(numbers.__contains__, line):
+                alike[numbers[cell]].append(shaded[cell])
+            for group in alike.values():
+                if len(group) == 2:
+                    model.clause(*group)
+                elif group[2:]:
+                    model.at_least(group, len(group) - 1)
 
     def clued(self, solution: Solution, random: Random) -> Self:
         """The white cells are part of a Latin square, and each shaded cell repeats one of them."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from ..constraints.connected import Connected
 from ..constraints.single_loop import SingleLoop
@@ -12,6 +13,7 @@ from .grid import Edge, Grid
 
 _NOT_BOTH = ((-1, -2),)
 _EXCLUSIVE_OR = (1, 2, -3), (-1, 2, 3), (-1, -2, -3), (1, -2, 3)
+_MOST_KEPT = 1000
 _MOST_PATHS = 200_000
 """An area's paths from its root are spelled out, unless its size times its reach is more."""
 
@@ -49,15 +51,15 @@ class GridBuilder(ModelBuilder):
         self.add(Connected(cells, self.grid.edges, label=label))
 
     def scattered_shading(self) -> list[Literal]:
-        """For each cell, whether it is shaded: no two share a side, and the rest are connected."""
-        shaded = self.marks()
-        white = [~each for each in shaded]
-        self.apart(self.grid.edges, shaded)
-        self.connected(white, "the white area")
-        # Redundant, but saves most cuts. With four cells or more, no white cell is the only one.
-        for neighbours in self.grid.neighbours if len(shaded) > 3 else ():
-            self.clause(*[white[cell] for cell in neighbours])
-        return shaded
+        """For each cell, whether it is shaded: no two share a side, and the rest are connected.
+
+        Call it first. It depends only on the grid, so it is kept for the next puzzle.
+        """
+        make = _scattered if len(self.grid.cells) <= _MOST_KEPT else _scattered.__wrapped__
+        shaded, model = make(self.grid)
+        self.domains += model.domains
+        self.add(*model.constraints)
+        return list(shaded)
 
     def differ(self, one: Literal, other: Literal, result: Literal | None = None) -> Literal:
         """A literal that holds just when exactly one of the two does."""
@@ -113,3 +115,17 @@ class GridBuilder(ModelBuilder):
                     if distance[cell] > 1:
                         self.clause(~near[cell], *(near[n] for n in neighbours[cell] if n in near))
         return inside
+
+
+@lru_cache(8)
+def _scattered(grid: Grid) -> tuple[list[Literal], GridBuilder]:
+    model = GridBuilder(grid)
+    shaded = model.marks()
+    white = [~each for each in shaded]
+    model.apart(grid.edges, shaded)
+    model.connected(white, "the white area")
+    # Redundant, but saves most cuts. With four cells or more, no white cell is the only one.
+    for neighbours in grid.neighbours if len(shaded) > 3 else ():
+        model.clause(*[white[cell] for cell in neighbours])
+    model._flush()
+    return shaded, model

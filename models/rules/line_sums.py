@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate, groupby, pairwise
 from typing import ClassVar
 
@@ -132,6 +133,18 @@ class SumLine(Line):
         return super()._spell_out(tag_of) + ", and round to the start" * self.closed
 
 
+@lru_cache(64)
+def _between_crusts(target: int, digits: range, length: int) -> Regular:
+    def step(state: tuple[int, int], layer: int) -> tuple[int, int] | None:
+        crusts, total = state
+        crusts, total = (
+            (crusts + 1, total) if layer < 0 else (crusts, total + layer * (crusts == 1))
+        )
+        return (crusts, total) if crusts <= 2 and total <= target else None
+
+    return Regular.from_function(range(length), [-1, *digits], (0, 0), step, (2, target).__eq__)
+
+
 @dataclass(frozen=True)
 class Lunchbox(Line):
     """The digits differ, and those between the lowest and the highest add up to `total`."""
@@ -171,18 +184,8 @@ class Lunchbox(Line):
                 for needed in here, below, above:
                     model.implies([inner], needed)
 
-        def step(state: tuple[int, int], layer: int) -> tuple[int, int] | None:
-            crusts, total = state
-            crusts, total = (
-                (crusts + 1, total) if layer < 0 else (crusts, total + layer * (crusts == 1))
-            )
-            return (crusts, total) if crusts <= 2 and total <= self.total else None
-
-        end = 2, self.total
-        automaton = Regular.from_function(
-            layers, [-1, *digits], (0, 0), step, end.__eq__, label=self.label
-        )
-        return [*model.constraints, automaton]
+        automaton = _between_crusts(self.total, digits, len(cells))
+        return [*model.constraints, automaton._on(layers, self.label)]
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         is_straight = len(figures.steps(self.cells)) == 1

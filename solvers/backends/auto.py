@@ -1,18 +1,19 @@
 """The `auto` backend: runs whichever of the others suits the puzzle. The registry has the choices.
 
-Where propagation usually wins, `cp` goes first for a fixed number of conflicts, so that the choice
-is repeatable; then the favourite starts afresh. A kernel is compiled before a run, never within
-one: where it is missing, the favourite works alone.
+Where propagation usually wins, `cp` goes first. If that gives up, `sat` has a short turn, `cp` a
+long one, and then `sat` the rest. Each turn starts afresh and is so many conflicts, so the choice
+is repeatable. A kernel is compiled before a run, never within one: where it is missing, the
+favourite works alone.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 
-from ...models import Puzzle
+from ...models import Model, Puzzle
 from ..choices import AUTO, note_solvers
 from ..defaults import favourite, first_tries
 from ..encodings.size_guard import collector_paused
@@ -20,12 +21,15 @@ from ..interface import Built, Solver, load_or_raise
 from ..outcome import Budget, Find, Outcome, Stop
 from ..registry import get_solver
 from ..runner.limits import NoAnswer
+from .sat.session import SatSession
 
 _MOST_CONSTRAINTS = 3000
 """A larger Model is mostly clauses, which call for clause learning."""
+_LONG_TURN = 150_000
 _CONFLICTS_A_SOLUTION = 200
 """If `cp` finds solutions this often, it is left to finish the count: `sat` slows with each one."""
 
+_ANY = Find()
 _named = cache(get_solver)
 _loaded: dict[str, bool] = {}
 """For each solver that this process has tried to load, whether that worked."""
@@ -47,7 +51,10 @@ class Auto(Solver):
         return _named(favourite(puzzle)).refuses(puzzle, query)
 
     def _first_tries(self, puzzle: Puzzle) -> list[str]:
-        return [name for name in first_tries(puzzle) if not _named(name).refuses(puzzle, Find())]
+        return [name for name in first_tries(puzzle) if self._tries(name, puzzle)]
+
+    def _tries(self, name: str, puzzle: Puzzle) -> bool:
+        return not _named(name).refuses(puzzle, _ANY)
 
     def _to_compile(self, puzzle: Puzzle) -> list[str]:
         return [*self._first_tries(puzzle)[:1], favourite(puzzle)]
@@ -70,8 +77,15 @@ class Auto(Solver):
         return _named(last)._load_tables(puzzle) or len(_loaded) > before
 
     def build(self, puzzle: Puzzle) -> Built:
-        with collector_paused():
-            return _Stages(puzzle, filter(_loads, self._first_tries(puzzle)))
+        for name in first_tries(puzzle):
+            if self._tries(name, puzzle) and _loads(name):
+                if ":" not in name:  # it has no budget, so it never gives up
+                    note_solvers([name])
+                    return _named(name).build(puzzle)
+                with collector_paused(), suppress(NoAnswer):
+                    if _suits_propagation(puzzle.full_model()):
+                        return _Turns(puzzle, name)
+        return _Turns(puzzle, favourite(puzzle))
 
 
 @dataclass(frozen=True)
@@ -81,9 +95,9 @@ class ShortJob(Auto):
     def __str__(self) -> str:
         return AUTO
 
-    def _first_tries(self, puzzle: Puzzle) -> list[str]:
+    def _tries(self, name: str, puzzle: Puzzle) -> bool:
         # A solver that takes batches needs a long list to repay its loading.
-        return [n for n in super()._first_tries(puzzle) if not _named(n).takes_batch(Find())]
+        return not _named(name).takes_batch(_ANY) and super()._tries(name, puzzle)
 
     def _to_compile(self, puzzle: Puzzle) -> list[str]:
         return [favourite(puzzle)]
@@ -106,44 +120,55 @@ def _loads(name: str) -> bool:
     return _loaded[name]
 
 
-class _Stages(Built):
-    """A first try, if there is one, and then the favourite. Each is built when it is needed."""
+def _suits_propagation(model: Model) -> bool:
+    # On a wide domain, bounds can creep for ages with no conflict.
+    return len(model.constraints) <= _MOST_CONSTRAINTS and range not in map(type, model.domains)
 
-    def __init__(self, puzzle: Puzzle, tries: Iterable[str]) -> None:
-        self.puzzle, self.last = puzzle, favourite(puzzle)
+
+class _Turns(Built):
+    """A first try, if there is one, and the favourite. Each is built when it is needed."""
+
+    def __init__(self, puzzle: Puzzle, first: str) -> None:
+        self.puzzle, self.first, self.last = puzzle, first, favourite(puzzle)
         self.built: dict[str, Built] = {}
-        self.first = next(filter(self._builds, tries), self.last)
-        self._build(self.first)
-
-    def _builds(self, name: str) -> bool:
-        if ":" in name and len(self.puzzle.full_model().constraints) > _MOST_CONSTRAINTS:
-            return False
-        with suppress(NoAnswer):
-            return bool(self._build(name))
-        return False
+        self._build(first)
 
     def _build(self, name: str) -> Built:
         if name not in self.built:
             self.built[name] = _named(name).build(self.puzzle)
-            note_solvers(each.partition(":")[0] for each in self.built)
         return self.built[name]
 
     def run(self, query: Find, budget: Budget) -> Outcome:
-        if self.first == self.last:
-            return self._build(self.last).run(query, budget)
-        try:
-            tried = self._build(self.first).run(query, budget)
-        except NoAnswer:
-            tried = Outcome(Stop.STUCK)
-        if tried.stop is not Stop.STUCK:
-            return tried
-        conflicts = int(tried.stats.get("conflicts", 0))
-        is_counting = tried.count > max(2, conflicts / _CONFLICTS_A_SOLUTION)
-        name = self.first.partition(":")[0] if is_counting else self.last
-        outcome = self._build(name).run(query, budget)
-        if outcome.stop is Stop.TIMEOUT and outcome.count < tried.count:
-            return replace(tried, stop=Stop.TIMEOUT)
-        return outcome
+        used, tried = list[str](), list[Outcome]()
+        for name, may_give_up in self._turns(tried):
+            used.append(name.partition(":")[0])
+            note_solvers(used)
+            try:
+                if isinstance(built := self._build(name), SatSession):
+                    built.engine.gives_up = may_give_up
+                tried.append(built.run(query, budget))
+            except NoAnswer:
+                if not may_give_up:
+                    raise
+                tried.append(Outcome(Stop.STUCK))
+            if tried[-1].stop is not Stop.STUCK or not may_give_up:
+                break
+        last, most = tried[-1], max(tried, key=lambda each: each.count)
+        is_lost = last.stop is Stop.TIMEOUT and last.count < most.count
+        return replace(most, stop=Stop.TIMEOUT) if is_lost else last
+
+    def _turns(self, tried: list[Outcome]) -> Iterator[tuple[str, bool]]:
+        """Each solver in turn, and whether it may give up. `tried` grows as they do."""
+        if self.first != self.last:
+            yield self.first, True
+            engine, conflicts = self.first.partition(":")[0], tried[0].stats.get("conflicts", 0)
+            if tried[0].count > max(2, int(conflicts) / _CONFLICTS_A_SOLUTION):
+                yield engine, False
+            yield self.last, True
+            model = self.puzzle.full_model()
+            if model.decisions == len(model.domains):  # auxiliaries too call for clause learning
+                yield f"{engine}:conflicts={_LONG_TURN}", True
+        yield self.last, False
 
     def close(self) -> None:
         for each in self.built.values():

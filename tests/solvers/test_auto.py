@@ -10,6 +10,7 @@ from puzzlebench.models import Variant, read, rules
 from puzzlebench.solvers import Budget, Find, Judgement, Optimise, Stop, ask, get_solver, judge
 from puzzlebench.solvers.backends import auto
 from puzzlebench.solvers.backends.cp.backend import Cp
+from puzzlebench.solvers.backends.sat import engine
 from puzzlebench.solvers.choices import solvers_in
 from puzzlebench.workshop import count, verify
 from puzzlebench.workshop.solving import default_solver
@@ -56,6 +57,14 @@ def test_its_attempt_says_what_it_used(suite, query, solver):
 def test_a_spent_first_try_is_followed_by_the_favourite(impatient):
     attempt = ask("auto", HARD, Find(2))
     assert used(attempt) == ["cp", "sat"] and attempt.outcome.verdict == "unique"
+
+
+def test_each_gets_a_longer_turn(impatient, monkeypatch):
+    monkeypatch.setattr(engine, "_FIRST_CONFLICTS", 1)
+    for conflicts, last_counter in (10**6, "nodes"), (1, "clauses"):
+        monkeypatch.setattr(auto, "_LONG_TURN", conflicts)
+        outcome = ask("auto", HARD, Find(2)).outcome
+        assert outcome.verdict == "unique" and last_counter in outcome.stats
 
 
 def test_no_solution_is_counted_twice_or_lost_between_the_stages(impatient):

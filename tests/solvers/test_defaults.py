@@ -36,7 +36,7 @@ def test_each_declaration_names_a_solver_and_known_families(name):
     for spec in name, *(f"{name}:{setting}" for setting in backend.with_options):
         assert isinstance(get_solver(spec), Solver)
     places = {*backend.compared, *backend.with_options.values(), *backend.preferred}
-    assert places | {*backend.last_resort} <= {*View, *family_names()}
+    assert places | {*backend.last_resort, *backend.tried} <= {*View, *family_names()}
 
 
 @pytest.mark.parametrize(

@@ -96,7 +96,7 @@ class Shape:
         return 1 <= cell[0] <= self.rows and 1 <= cell[1] <= self.columns
 
     def cells(self) -> list[Cell]:
-        return list(_grid_cells(self.rows, self.columns))
+        return list(grid_cells(self.rows, self.columns))
 
     @cached_property
     def extras(self) -> Cells:
@@ -123,14 +123,14 @@ class Shape:
 def _pairs(rows: int, columns: int, moves: tuple[tuple[int, int], ...]) -> list[tuple[Cell, Cell]]:
     return [
         (cell, Cell(cell.row + down, cell.column + across))
-        for cell in _grid_cells(rows, columns)
+        for cell in grid_cells(rows, columns)
         for down, across in moves
         if 1 <= cell.row + down <= rows and 1 <= cell.column + across <= columns
     ]
 
 
 @lru_cache(64)
-def _grid_cells(rows: int, columns: int) -> Cells:
+def grid_cells(rows: int, columns: int) -> Cells:
     return tuple(Cell(r + 1, c + 1) for r in range(rows) for c in range(columns))
 
 

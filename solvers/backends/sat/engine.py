@@ -14,7 +14,7 @@ from typing import Any
 
 from ...choices import note_choice
 from ...encodings.cnf import Cnf, pairs
-from ...outcome import Budget
+from ...outcome import Budget, Stuck
 
 NATIVE_AT_MOST_ONE = ("auto", "gluecard4")
 """The engines that take an at-most-one constraint with no encoding."""
@@ -34,6 +34,9 @@ _EXHAUSTIBLE = 5000
 
 class SatEngine:
     """The engine "auto" starts as Gluecard, and changes to CaDiCaL if a search proves long."""
+
+    gives_up = False
+    """Whether it raises Stuck where it would change."""
 
     def __init__(self, name: str, cnf: Cnf) -> None:
         self._asked, self._cnf = name, cnf
@@ -104,6 +107,8 @@ class SatEngine:
             affordable = conflicts * budget.remaining() / (time.perf_counter() - start) / 3
             conflicts = max(int(min(4 * conflicts, affordable, 10**8)), _FEWEST_CONFLICTS)
             if found is None and self._may_change:
+                if self.gives_up:
+                    raise Stuck
                 self._change_to_cadical()
         return self._engine.get_model() if found else None
 

@@ -12,9 +12,10 @@ from .....core.entry import Entry
 from .....core.wording import printable
 from ...classic import Box
 from ...rule import LAYOUTS, Rule, UnknownRule
-from ...shape import Cell, Cells, Shape, grouped
+from ...shape import Cell, Cells, Shape, grid_cells, grouped
 from ...variant import Variant
 
+_NUMBER = re.compile(r"-?[0-9]{1,9}")
 MAX_RULES, MAX_CELLS, MAX_RULE_CELLS = 10_000, 100_000, 1_000
 _FILLER = {
     *("normal", "standard", "classic", "regular", "usual", "default", "sudoku", "the", "and"),
@@ -59,7 +60,7 @@ class Draft:
         self._cells = self._parts = 0
 
     def cells(self) -> list[Cell]:
-        return [Cell(r + 1, c + 1) for r in range(self.rows) for c in range(self.columns)]
+        return list(grid_cells(self.rows, self.columns))
 
     def __contains__(self, cell: Cell) -> bool:
         return 1 <= cell.row <= self.rows and 1 <= cell.column <= self.columns
@@ -202,7 +203,7 @@ def _limit(count: int) -> None:
 def number(value: object) -> int:
     if type(value) is int and abs(value) < 10**9:
         return value
-    if isinstance(value, str) and re.fullmatch(r"-?[0-9]{1,9}", value.strip()):
+    if isinstance(value, str) and _NUMBER.fullmatch(value.strip()):
         return int(value)
     raise ValueError(f"{value!r:.20} is not a whole number")
 

@@ -51,7 +51,7 @@ class Tally:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    solvers = "the one that suits the puzzles"
+    solvers = "auto, which suits each puzzle"
     add_common(parser, solvers=solvers, time_limit=f"{DEFAULT_TIME_LIMIT:g}")
 
 

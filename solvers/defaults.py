@@ -45,7 +45,7 @@ def first_tries(puzzle: Puzzle) -> list[str]:
 
 @cache
 def _first_tries(family: View | str, view: View | str) -> list[str]:
-    backends = BUILT_IN.items() if view is View.MODEL else ()
+    backends = BUILT_IN.items() if view in (View.MODEL, View.OBJECTIVE) else ()
     settings = {name: each.tried.get(family, each.tried.get(view)) for name, each in backends}
     return [f"{name}:{s}".rstrip(":") for name, s in settings.items() if s is not None]
 

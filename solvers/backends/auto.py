@@ -10,10 +10,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache
 
-from ...models import Model, Puzzle
+from ...models import Model, Puzzle, Solution
 from ..choices import AUTO, note_solvers
 from ..defaults import favourite, first_tries
 from ..encodings.size_guard import collector_paused
@@ -104,7 +105,8 @@ class ShortJob(Auto):
 
     def _lacking(self, puzzles: Sequence[Puzzle | None]) -> list[list[Solver]]:
         """For each puzzle, the solvers that it would try first if they were compiled."""
-        tries = [self._first_tries(puzzle) if puzzle else [] for puzzle in puzzles]
+        # Before a long optimisation, so short a try is not worth a compiler.
+        tries = [self._first_tries(p) if p and not p.has_cost else [] for p in puzzles]
         missing = {name for name in set[str]().union(*tries) if not _named(name)._is_ready()}
         return [[_named(name) for name in names if name in missing] for names in tries]
 
@@ -140,6 +142,7 @@ class _Turns(Built):
 
     def run(self, query: Find, budget: Budget) -> Outcome:
         used, tried = list[str](), list[Outcome]()
+        budget = self._only_improving(budget) if budget._listener else budget
         for name, may_give_up in self._turns(tried):
             used.append(name.partition(":")[0])
             note_solvers(used)
@@ -153,9 +156,23 @@ class _Turns(Built):
                 tried.append(Outcome(Stop.STUCK))
             if tried[-1].stop is not Stop.STUCK or not may_give_up:
                 break
-        last, most = tried[-1], max(tried, key=lambda each: each.count)
-        is_lost = last.stop is Stop.TIMEOUT and last.count < most.count
-        return replace(most, stop=Stop.TIMEOUT) if is_lost else last
+        sign = 1 if self.puzzle.maximises else -1
+        last, best = tried[-1], max(tried[::-1], key=lambda o: (o.count, sign * (o.cost or 0)))
+        if last.stop is Stop.TIMEOUT and best is not last:
+            return replace(best, stop=Stop.TIMEOUT, bound=last.bound)
+        return last
+
+    def _only_improving(self, budget: Budget) -> Budget:
+        """The Budget, but deaf to a solution that is no better than one of an earlier turn."""
+        part, costs = copy(budget), list[int]()
+
+        def hear(solution: Solution, cost: int) -> None:
+            if not costs or (cost > costs[-1] if self.puzzle.maximises else cost < costs[-1]):
+                costs.append(cost)
+                budget.improved(solution, cost)
+
+        part._listener = hear
+        return part
 
     def _turns(self, tried: list[Outcome]) -> Iterator[tuple[str, bool]]:
         """Each solver in turn, and whether it may give up. `tried` grows as they do."""

@@ -89,9 +89,11 @@ def time_list(entries, sides, rounds, limit):
     """For each entry, each side's times in order, and why it cannot be compared, if it cannot."""
     times = [{name: [] for name in sides} for _ in entries]
     outcomes = [{} for _ in entries]
-    for _ in range(rounds):
+    for number in range(rounds):
+        # The side that goes first finds the caches cold, so they take turns.
+        turns = [*sides.items()][number % len(sides) :] + [*sides.items()][: number % len(sides)]
         for entry, spent, found in zip(entries, times, outcomes, strict=True):
-            for name, side in sides.items():
+            for name, side in turns:
                 if min(spent[name], default=0) < min(REPEATED_S, limit):
                     outcome, seconds = side.answer(entry)
                     found.setdefault(name, []).append(outcome)

@@ -1,13 +1,14 @@
 """`auto`: what it runs, what it may confirm, and when it compiles."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 
 from puzzlebench.bench import compare
 from puzzlebench.bench.storage.rejudging import as_attempt
-from puzzlebench.models import Variant, read, rules
-from puzzlebench.solvers import Budget, Find, Judgement, Optimise, Stop, ask, get_solver, judge
+from puzzlebench.models import Model, Objective, AllDifferent, Variant, read, rules
+from puzzlebench.solvers import Budget, Stuck, Find, Judgement, Optimise, Stop, ask, get_solver, judge
 from puzzlebench.solvers.backends import auto
 from puzzlebench.solvers.backends.cp.backend import Cp
 from puzzlebench.solvers.backends.sat import engine
@@ -60,7 +61,13 @@ def test_a_spent_first_try_is_followed_by_the_favourite(impatient):
 
 
 def test_each_gets_a_longer_turn(impatient, monkeypatch):
-    monkeypatch.setattr(engine, "_FIRST_CONFLICTS", 1)
+    def give_up(*_):
+        raise Stuck
+
+    search = engine.SatEngine._search  # the engine's own limit on conflicts is too coarse for this
+    monkeypatch.setattr(
+        engine.SatEngine, "_search", lambda self, *a: (give_up if self.gives_up else search)(self, *a)
+    )
     for conflicts, last_counter in (10**6, "nodes"), (1, "clauses"):
         monkeypatch.setattr(auto, "_LONG_TURN", conflicts)
         outcome = ask("auto", HARD, Find(2)).outcome
@@ -70,6 +77,24 @@ def test_each_gets_a_longer_turn(impatient, monkeypatch):
 def test_no_solution_is_counted_twice_or_lost_between_the_stages(impatient):
     outcome = ask("auto", CAGE, Find(None)).outcome
     assert outcome.complete and outcome.count == len(set(outcome.solutions)) == 48
+
+
+def test_an_optimum_is_proved_across_turns_and_costs_only_improve(impatient):
+    weights = [(weight, x) for x, weight in enumerate([3, 1, 4, 2, 6, 5])]
+    goal = Objective(weights, maximise=True)
+    attempt = ask("auto", Model([range(6)] * 6, [AllDifferent(range(6))], objective=goal), Optimise())
+    costs = [cost for _, cost in attempt.improvements]
+    assert used(attempt) == ["cp", "cpsat"] and attempt.outcome.verdict == "optimal"
+    assert costs == sorted(set(costs)) and costs[-1] == sum(n * (n + 1) for n in range(6))
+
+
+def test_sat_gives_up_only_when_told_to():
+    pigeons = Model([range(8)] * 9, [AllDifferent(pair) for pair in combinations(range(9), 2)])
+    with get_solver("sat").build(pigeons) as built:
+        built.engine.gives_up = True
+        assert built.run(Find(1), Budget()).stop is Stop.STUCK
+        built.engine.gives_up = False
+        assert built.run(Find(1), Budget()).verdict == "none"
 
 
 def test_a_time_out_is_no_verdict(impatient):

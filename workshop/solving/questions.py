@@ -14,7 +14,7 @@ from ...models.formats.long_list import MANY
 from ...models.read_options import ReadOptions
 from ...solvers import Find, Optimise, Outcome, Solvers, Stop, ask, get_solver
 from ...solvers.choices import AUTO
-from ...solvers.defaults import favourite, last_resort
+from ...solvers.defaults import favourite, first_tries, last_resort
 from ...solvers.registry import resolve
 from ...solvers.runner.attempt import attempt_by
 from ...solvers.runner.limits import Limits, check_count
@@ -145,9 +145,12 @@ def _answer_by_view(
             answer = combine(answer.entry, puzzle, query, [first, ask(name, puzzle, query)])
         on_answer(answer)
 
+    def solver_for(entry: Entry) -> str:
+        return AUTO if entry.puzzle and first_tries(entry.puzzle) else favourite(entry.puzzle)
+
     from .default_solver import answer_by_auto
 
-    for name, some in groupby(entries, lambda e: AUTO if _are_models([e]) else favourite(e.puzzle)):
+    for name, some in groupby(entries, solver_for):
         if name == AUTO:
             answer_by_auto(list(some), query, limits, on_answer)
         else:

@@ -64,7 +64,10 @@ _LEARNING_PAYS = [
     *("slitherlink", "star-battle", "tents", "yajilin"),
 ]
 """The families on which `sat` beats `cp`, by tests/benchmarks/peers.py --beside."""
-_SHORT_TRY: dict[View | str, str | None] = {**dict.fromkeys([MODEL, OBJECTIVE], "conflicts=2000"), **dict.fromkeys(_LEARNING_PAYS)}
+_SHORT_TRY: dict[View | str, str | None] = {
+    **dict.fromkeys([MODEL, OBJECTIVE], "conflicts=2000"),
+    **dict.fromkeys(_LEARNING_PAYS),
+}
 
 BUILT_IN = {
     "deduction": Backend(
@@ -89,9 +92,7 @@ BUILT_IN = {
     "idastar": Backend("sliding.idastar:IdaStar", ["sliding"], preferred={"sliding": 1}),
     "minimax": Backend("minimax:Minimax", [GAME], preferred={GAME: 1}),
     "alphabeta": Backend("alphabeta.backend:AlphaBeta", ["othello"], preferred={"othello": 1}),
-    "cp": Backend(
-        "cp.backend:Cp", tried=_SHORT_TRY
-    ),
+    "cp": Backend("cp.backend:Cp", tried=_SHORT_TRY),
     "auto": Backend("auto:Auto"),
     "dlx": Backend("dlx:Dlx"),
     "mip": Backend("mip:Mip"),

@@ -32,7 +32,7 @@ ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "puzzlebench.cli"]
 FIVE = ["deduction", "backtrack", "cpsat", "sat", "colouring"]
 SEARCHES = ["bfs", "astar", "idastar", "minimax", "alphabeta"]
-BACKENDS = [*FIVE, "fast", *SEARCHES, "cp", "dlx", "mip", "dimacs", "minizinc", "cpmpy"]
+BACKENDS = [*FIVE, "fast", *SEARCHES, "cp", "auto", "dlx", "mip", "dimacs", "minizinc", "cpmpy"]
 COMPLETE = ["deduction:guess=true", "backtrack", "cpsat", "sat", "colouring", "dlx", "mip"]
 
 

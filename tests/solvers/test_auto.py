@@ -7,8 +7,18 @@ import pytest
 
 from puzzlebench.bench import compare
 from puzzlebench.bench.storage.rejudging import as_attempt
-from puzzlebench.models import Model, Objective, AllDifferent, Variant, read, rules
-from puzzlebench.solvers import Budget, Stuck, Find, Judgement, Optimise, Stop, ask, get_solver, judge
+from puzzlebench.models import AllDifferent, Model, Objective, Variant, read, rules
+from puzzlebench.solvers import (
+    Budget,
+    Find,
+    Judgement,
+    Optimise,
+    Stop,
+    Stuck,
+    ask,
+    get_solver,
+    judge,
+)
 from puzzlebench.solvers.backends import auto
 from puzzlebench.solvers.backends.cp.backend import Cp
 from puzzlebench.solvers.backends.sat import engine
@@ -66,7 +76,9 @@ def test_each_gets_a_longer_turn(impatient, monkeypatch):
 
     search = engine.SatEngine._search  # the engine's own limit on conflicts is too coarse for this
     monkeypatch.setattr(
-        engine.SatEngine, "_search", lambda self, *a: (give_up if self.gives_up else search)(self, *a)
+        engine.SatEngine,
+        "_search",
+        lambda self, *a: (give_up if self.gives_up else search)(self, *a),
     )
     for conflicts, last_counter in (10**6, "nodes"), (1, "clauses"):
         monkeypatch.setattr(auto, "_LONG_TURN", conflicts)
@@ -82,7 +94,9 @@ def test_no_solution_is_counted_twice_or_lost_between_the_stages(impatient):
 def test_an_optimum_is_proved_across_turns_and_costs_only_improve(impatient):
     weights = [(weight, x) for x, weight in enumerate([3, 1, 4, 2, 6, 5])]
     goal = Objective(weights, maximise=True)
-    attempt = ask("auto", Model([range(6)] * 6, [AllDifferent(range(6))], objective=goal), Optimise())
+    attempt = ask(
+        "auto", Model([range(6)] * 6, [AllDifferent(range(6))], objective=goal), Optimise()
+    )
     costs = [cost for _, cost in attempt.improvements]
     assert used(attempt) == ["cp", "cpsat"] and attempt.outcome.verdict == "optimal"
     assert costs == sorted(set(costs)) and costs[-1] == sum(n * (n + 1) for n in range(6))

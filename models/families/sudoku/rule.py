@@ -258,7 +258,7 @@ def _coerce(value: Any, hint: Any) -> Any:
     if origin is tuple:
         if isinstance(value, str) and arguments[0] is Cell:
             value = re.split(r"[\s,]+", value.strip())
-        if isinstance(value, str | dict) or not hasattr(value, "__iter__"):
+        if isinstance(value, str | dict) or not isinstance(value, Iterable):
             raise ValueError(f"{value!r:.30} is not a list")
         items = list(value)
         if arguments[-1] is not ... and len(items) != len(arguments):

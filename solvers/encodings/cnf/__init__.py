@@ -133,7 +133,7 @@ class Cnf(Formula):
         counted: set[int] = set()
         pairs_apart: tuple[list[int], list[int]] = [], []
         for house in rules.houses:
-            if len(house) == 2 and self._keep_apart(*house, pairs_apart):
+            if len(house) == 2 and self._keep_apart(house[0], house[1], pairs_apart):
                 continue
             places, full = self.booleans.places(house)
             at_most_one += places

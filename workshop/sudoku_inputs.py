@@ -16,9 +16,8 @@ def read_sudoku(
 def read_grids(
     inputs: Inputs, box: BoxChoice, symbols: str | None, encoding: str | None, family: str | None
 ) -> list[Entry]:
-    return list(
-        map(as_grid, read(inputs, box=box, symbols=symbols, encoding=encoding, family=family))
-    )
+    entries = read(inputs, box=box, symbols=symbols, encoding=encoding, family=family)
+    return list(map(as_grid, entries))
 
 
 def as_grid(entry: Entry) -> Entry:

@@ -11,14 +11,14 @@ from .constraints import Domain
 WIDE = 1024
 """A run of more values than this is kept as a range."""
 _MOST_LISTED = 10**6
-_LARGEST = 2**61
+LARGEST = 2**61
 
 
 def as_domain(values: Iterable[int]) -> Domain:
     """The values in ascending order: a range if they are a wide run, and otherwise a tuple."""
     if isinstance(values, range) and values[WIDE:]:
         low, high = sorted([values[0], values[-1]])
-        if max(-low, high) > _LARGEST:
+        if max(-low, high) > LARGEST:
             raise ValueError(f"{values} has values beyond ±2^61")
         if abs(values.step) == 1:
             return range(low, high + 1)

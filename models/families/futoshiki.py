@@ -111,10 +111,8 @@ class Futoshiki(NumberPuzzle):
             sketch.cell(cell, **{"east" if sign in "<>" else "south": sign})
 
     def clued(self, solution: Solution, random: Random) -> Self:
-        falls, split = (
-            [solution[a] > solution[b] for a, b in self.grid.edges],
-            EAST.count(self.grid),
-        )
+        falls = [solution[a] > solution[b] for a, b in self.grid.edges]
+        split = EAST.count(self.grid)
         return self.replace(
             givens={cell: solution[cell] for cell in self.grid.scatter(random, 0.15)},
             beside={site: "<>"[each] for site, each in enumerate(falls[:split])},

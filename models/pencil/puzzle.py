@@ -13,7 +13,7 @@ from ..core.puzzle import Puzzle, Solution
 from .checks import Fault, Faults
 from .constraints import GridBuilder
 from .grid import Grid, groups, numbered
-from .layers import CELLS, HEADER, Clue, Clues, Layer, Regions
+from .layers import HEADER, Clue, Clues, Layer, Regions
 from .sketch import Sketch
 
 if TYPE_CHECKING:
@@ -192,11 +192,8 @@ class PencilPuzzle(Puzzle):
             if part is None:
                 values[layer][site] = dropped[layer]
             else:
-                values[layer][site] = (
-                    *values[layer][site][:part],
-                    0,
-                    *values[layer][site][part + 1 :],
-                )
+                parts = values[layer][site]
+                values[layer][site] = *parts[:part], 0, *parts[part + 1 :]
         return self.replace(**values)
 
     def position_of(self, clue: Clue) -> tuple[int, int]:
@@ -259,7 +256,7 @@ class PencilPuzzle(Puzzle):
         """For `from_words`: what each word stands for."""
         for cell, word in enumerate(words):
             if word.lower() not in known:
-                raise ValueError(f"it has {word[:20]!r} at {CELLS.name(self.grid, cell)}")
+                raise ValueError(f"it has {word[:20]!r} at {self.grid.name(cell)}")
         return [known[word.lower()] for word in words]
 
     def to_picture(self, solution: Sequence[int] | None = None) -> Picture:

@@ -28,7 +28,7 @@ def equal_sums(builder: Builder, groups: Iterable[Cells], label: str) -> Iterato
         yield Linear(terms, at_least=0, at_most=0, label=label)
 
 
-def made_once(constraints: Callable[[Any, Builder], Constraints]) -> Any:
+def cached_by_size(constraints: Callable[[Any, Builder], Constraints]) -> Any:
     """Keeps the constraints of a rule that adds no variable, and needs only the size and digits."""
 
     @lru_cache(4)

@@ -23,43 +23,39 @@ def _only(builder: Builder, cell: Cell, digits: Container[int], label: str) -> C
 
 
 @dataclass(frozen=True)
-class Odd(Rule):
-    """The cell's digit is odd."""
-
-    kind = "odd"
-    _legend = "Odd: a grey circle with no line holds an odd digit."
+class _Parity(Rule):
     _symmetry = "ordered"
+    _remainder: ClassVar[int]
+
     cell: Cell
 
     def holds(self, grid: Grid) -> bool:
-        return grid[self.cell] % 2 == 1
+        return grid[self.cell] % 2 == self._remainder
 
     def constraints(self, builder: Builder) -> Constraints:
-        return _only(builder, self.cell, range(1, builder.shape.digits.stop, 2), self.label)
+        digits = range(self._remainder, builder.shape.digits.stop, 2)
+        return _only(builder, self.cell, digits, self.label)
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
-        circle = Disc("blob", middle(self.cell), 38)
-        return Drawing([circle], {("middle", self.cell): self.kind}, "none is drawn")
+        at = middle(self.cell)
+        mark = Disc("blob", at, 38) if self._remainder else boxes("blob", [at], 72, 72)
+        return Drawing([mark], {("middle", self.cell): self.kind}, "none is drawn")
 
 
 @dataclass(frozen=True)
-class Even(Rule):
+class Odd(_Parity):
+    """The cell's digit is odd."""
+
+    kind, _remainder = "odd", 1
+    _legend = "Odd: a grey circle with no line holds an odd digit."
+
+
+@dataclass(frozen=True)
+class Even(_Parity):
     """The cell's digit is even."""
 
-    kind = "even"
+    kind, _remainder = "even", 0
     _legend = "Even: a grey square holds an even digit."
-    _symmetry = "ordered"
-    cell: Cell
-
-    def holds(self, grid: Grid) -> bool:
-        return grid[self.cell] % 2 == 0
-
-    def constraints(self, builder: Builder) -> Constraints:
-        return _only(builder, self.cell, range(0, builder.shape.digits.stop, 2), self.label)
-
-    def _draw(self, shape: Shape, tag: str) -> Drawing | None:
-        square = boxes("blob", [middle(self.cell)], 72, 72)
-        return Drawing([square], {("middle", self.cell): self.kind}, "none is drawn")
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,14 @@ from typing import ClassVar
 
 from ..core.constraints import AllDifferent
 from ..families.sudoku.shape import Builder, Constraints, Grid
-from .bases import Unmarked, made_once
+from .bases import Unmarked, cached_by_size
 
 
 class _AntiMove(Unmarked):
     _ignores_values = True
     _moves: ClassVar[list[tuple[int, int]]]
 
-    @made_once
+    @cached_by_size
     def constraints(self, builder: Builder) -> Constraints:
         for one, other in builder.shape.pairs(*self._moves):
             yield AllDifferent(builder.variables([one, other]), label=f"{self.kind} {one} {other}")

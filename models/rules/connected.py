@@ -107,12 +107,8 @@ class ChaosRegions(Rule):
         rows = [(*pair, n) for n, pair in enumerate(product(numbers, shape.digits))]
         pairs = model.variables(len(cells), range(len(rows)))
         model.add(AllDifferent(pairs, label=self.label))
-        model.add(
-            *(
-                Table(three, rows, label=self.label)
-                for three in zip(labels, cells, pairs, strict=True)
-            )
-        )
+        for three in zip(labels, cells, pairs, strict=True):
+            model.add(Table(three, rows, label=self.label))
         sides, earlier = _sharing_sides(len(cells), shape.columns), list[Literal]()
         for number in numbers:
             inside = [Literal(label, number) for label in labels]
@@ -134,13 +130,11 @@ class ChaosRegions(Rule):
             if other.row - one.row + abs(other.column - one.column) >= self.size:
                 for n in numbers:
                     model.clause(~Literal(label_of[one], n), ~Literal(label_of[other], n))
-        for ((row, column), label), n in product(
-            label_of.items(), numbers if self.size > 1 else ()
-        ):
+        for (row, column), label in label_of.items() if self.size > 1 else ():
             beside = [Cell(row + down, column + across) for down, across in SIDES]
-            model.implies(
-                [Literal(label, n)], *(Literal(label_of[c], n) for c in beside if c in shape)
-            )
+            others = [label_of[cell] for cell in beside if cell in shape]
+            for n in numbers:
+                model.implies([Literal(label, n)], *(Literal(other, n) for other in others))
 
     def _explain(self, shape: Shape, tag: str) -> str:
         return (
@@ -150,10 +144,8 @@ class ChaosRegions(Rule):
 
     def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         first, last = self.cells[0], self.cells[-1]
-        is_run = self.cells == tuple(
-            Cell(first.row, n) for n in range(first.column, last.column + 1)
-        )
-        names = f"{first} to {last}" if is_run else spaced(self.cells)
+        run = tuple(Cell(first.row, n) for n in range(first.column, last.column + 1))
+        names = f"{first} to {last}" if self.cells == run else spaced(self.cells)
         return f"{names} hold the number of each cell's region, row by row"
 
 
@@ -180,9 +172,8 @@ class MatchCount(Rule):
         for arm in self.arms:
             reached: list[Literal] = []
             for cell in builder.variables(arm):
-                reached = [
-                    model.all_of([*reached, model.equal(builder.variable(self.origin), cell)])
-                ]
+                is_equal = model.equal(builder.variable(self.origin), cell)
+                reached = [model.all_of([*reached, is_equal])]
                 terms.append((1, model.indicator(reached[0])))
         model.linear(terms, self.offset - 1, self.offset - 1)
         return model.constraints

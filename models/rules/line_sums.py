@@ -168,10 +168,8 @@ class Lunchbox(Line):
     def constraints(self, builder: Builder) -> Constraints:
         """An automaton reads, for each cell, -1 if it is a crust and otherwise its digit."""
         model, digits = builder.model(self.label), builder.shape.digits
-        cells, layers = (
-            builder.variables(self.cells),
-            model.variables(len(self.cells), [-1, *digits]),
-        )
+        cells = builder.variables(self.cells)
+        layers = model.variables(len(cells), [-1, *digits])
         model.add(AllDifferent(cells, label=self.label))
         held = {d: model.any_of(Literal(cell, d) for cell in cells) for d in digits}
         for digit in digits:

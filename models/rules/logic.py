@@ -119,10 +119,8 @@ class Or(_Composite):
     def constraints(self, builder: Builder) -> Constraints:
         model, switches = builder.model(self.label), list[Literal]()
         for number, rule in enumerate(self.rules, 1):
-            switch = builder.auxiliary(
-                (0, 1), f"(whether choice {number} of {self.label} is taken)"
-            )
-            switches.append(Literal(switch, 1))
+            name = f"(whether choice {number} of {self.label} is taken)"
+            switches.append(Literal(builder.auxiliary((0, 1), name), 1))
             for constraint in rule.constraints(builder):
                 _require_if(builder, model, switches[-1], constraint)
         model.clause(*switches)
@@ -145,7 +143,7 @@ def _require_if(
         case Table(variables, rows):
             # From either end, each start of a row allows certain values next.
             for way in 1, -1:
-                _follow(model, [switch], variables[::way], [row[::way] for row in rows])
+                _require_row(model, [switch], variables[::way], [row[::way] for row in rows])
         case Regular(variables, steps, start, accepting):
             # The switch is read first. If it is off, the automaton accepts anything.
             states = [start, *accepting, *(n for step in steps for n in step[::2])]
@@ -159,15 +157,16 @@ def _require_if(
                 _require_if(builder, model, switch, part)
 
 
-def _follow(
+def _require_row(
     model: ConstraintBuilder,
     so_far: list[Literal],
     variables: Sequence[int],
     rows: list[Sequence[int]],
 ) -> None:
+    """Add clauses by which the variables take one of the rows, if `so_far` all hold."""
     ends: dict[Literal, list[Sequence[int]]] = {}
     for row in rows:
         ends.setdefault(Literal(variables[0], row[0]), []).append(row[1:])
     model.implies(so_far, *ends)
     for literal, rest in ends.items() if variables[1:] else ():
-        _follow(model, [*so_far, literal], variables[1:], rest)
+        _require_row(model, [*so_far, literal], variables[1:], rest)

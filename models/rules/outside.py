@@ -124,11 +124,11 @@ class Skyscraper(OutsideClue):
 
     def constraints(self, builder: Builder) -> Constraints:
         is_usual = builder.shape.is_latin and self._ground < builder.shape.digits[0]
-        return (
-            self._tallest(builder)
-            if is_usual and not builder._for_search
-            else self._automaton(builder)
-        )
+        if is_usual and not builder._for_search:
+            return self._tallest(builder)
+        shape, cells = builder.shape, builder.variables(self.cells)
+        automaton = _skyline(self.count, self._ground, len(cells), shape.digits, shape.is_latin)
+        return [automaton._on(cells, self.label)]
 
     def _tallest(self, builder: Builder) -> Constraints:
         digits = builder.shape.digits
@@ -140,11 +140,6 @@ class Skyscraper(OutsideClue):
             yield Table([tallest, builder.variable(cell), taller, seen[-1]], rows, label=self.label)
             tallest = taller
         yield Linear.sum(seen, equals=self.count - 1, label=self.label)
-
-    def _automaton(self, builder: Builder) -> Constraints:
-        shape, cells = builder.shape, builder.variables(self.cells)
-        automaton = _skyline(self.count, self._ground, len(cells), shape.digits, shape.is_latin)
-        yield automaton._on(cells, self.label)
 
 
 @lru_cache(64)

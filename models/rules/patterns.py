@@ -60,9 +60,8 @@ class Relation(Line):
 
     def _explain(self, shape: Shape, tag: str) -> str:
         firsts = groupby(sorted(set(self.pairs)), lambda pair: pair[0])
-        table = (
-            "; ".join(f"{a} then {spaced(b for _, b in pairs)}" for a, pairs in firsts) or "none"
-        )
+        rows = [f"{a} then {spaced(b for _, b in pairs)}" for a, pairs in firsts]
+        table = "; ".join(rows) or "none"
         later = "any later one" if self.all_pairs else "the next"
         name = self.name or "Relation"
         return f"{name} ({tag}): a digit and {later}, towards any arrowhead, may be: {table}."
@@ -81,7 +80,7 @@ def _with_direction(rule: Line) -> Drawing | None:
     return figures.line(rule, rule.kind, rule.cells, head)
 
 
-class _Read(Line):
+class _AutomatonLine(Line):
     """A line that an automaton reads."""
 
     _symmetry = "ordered"
@@ -117,8 +116,8 @@ def _determinised(
     )
 
 
-class _Unions:
-    """Joins the sets of the states in a set, all as bits, and gives up after too much work."""
+class _Successors:
+    """A step of the subset construction, on sets as bits. It gives up after too much work."""
 
     def __init__(self) -> None:
         self._work = 0
@@ -131,7 +130,7 @@ class _Unions:
 
 
 @dataclass(frozen=True)
-class Pattern(_Read):
+class Pattern(_AutomatonLine):
     """The digits, in order, match a regular expression.
 
     It may have `.`, `[1-3]`, `[^5]`, `|`, brackets, `*`, `+`, `?` and `{2,4}`. A is the digit 10.
@@ -160,12 +159,12 @@ class Pattern(_Read):
 
 @lru_cache(256)
 def _of_pattern(pattern: str, count: int, digits: range) -> Regular:
-    positions, union = regex.Positions(regex.parse(pattern)), _Unions()
+    positions, successors = regex.Positions(regex.parse(pattern)), _Successors()
     follow = dict(enumerate(positions.follow))
     into = {d: sum((d in each) << n for n, each in enumerate(positions.digits)) for d in digits}
 
     def step(states: int, digit: int) -> int | None:
-        return union(follow, states) & into[digit] or None
+        return successors(follow, states) & into[digit] or None
 
     return _determinised(count, digits, 1, step, lambda states: bool(states & positions.accepting))
 
@@ -174,7 +173,7 @@ Transitions = tuple[tuple[int, int, int], ...]
 
 
 @dataclass(frozen=True)
-class Automaton(_Read):
+class Automaton(_AutomatonLine):
     """An automaton, which need not be deterministic, accepts the digits in order.
 
     Each transition is a state, a digit and the next state. For each of the `breaks`, it reads -1
@@ -190,11 +189,8 @@ class Automaton(_Read):
     name: str = ""
 
     def misfit(self, shape: Shape) -> str | None:
-        states = [
-            *self.starts,
-            *self.accepting,
-            *(n for each in self.transitions for n in each[::2]),
-        ]
+        states = [*self.starts, *self.accepting]
+        states += (n for each in self.transitions for n in each[::2])
         if not 0 <= min(states, default=0) <= max(states, default=0) < _MOST_STATES:
             return f"its states must be numbers from 0 to {_MOST_STATES - 1:,}"
         if len(self.breaks) > 1000 or set(self.breaks) - set(range(len(self.cells) + 1)):
@@ -252,18 +248,18 @@ def _of_automaton(
         if symbol in moves:
             moves[symbol][state] = moves[symbol].get(state, 0) | 1 << to
     first, last = (sum(1 << state for state in set(each)) for each in (starts, accepting))
-    union = _Unions()
+    successors = _Successors()
 
     due, last_break = Counter(breaks), max(breaks, default=-1)
 
     def after_breaks(place: int, states: int) -> int:
         for _ in range(due[place]):
-            states = union(moves[BREAK], states)
+            states = successors(moves[BREAK], states)
         return states
 
     def step(state: tuple[int, int], digit: int) -> tuple[int, int] | None:
         """The place is counted only as far as it matters for the breaks."""
-        states = union(moves[digit], after_breaks(*state))
+        states = successors(moves[digit], after_breaks(*state))
         return (state[0] + (state[0] <= last_break), states) if states else None
 
     return _determinised(count, digits, (0, first), step, lambda s: bool(after_breaks(*s) & last))

@@ -18,20 +18,16 @@ from .bases import OutsideClue, Unmarked
 _LESS, _TIED, _GREATER = range(3)
 
 
-def _sides(shape: Shape) -> list[list[Cells]]:
-    """For each side of the grid, the lines that start there."""
-    return _sides_of(shape.rows)
-
-
 @lru_cache(8)
-def _sides_of(size: int) -> list[list[Cells]]:
+def _sides(size: int) -> list[list[Cells]]:
+    """For each side of the grid, the lines that start there."""
     rows = [tuple(Cell(row + 1, column + 1) for column in range(size)) for row in range(size)]
     columns: list[Cells] = list(zip(*rows, strict=True))
     return [[line[::way] for line in lines] for lines in (rows, columns) for way in (1, -1)]
 
 
 def _numbers(grid: Grid) -> list[list[int]]:
-    return [grid.digits(line) for side in _sides(grid.shape) for line in side]
+    return [grid.digits(line) for side in _sides(grid.shape.rows) for line in side]
 
 
 def _misfit(shape: Shape) -> str | None:
@@ -43,13 +39,9 @@ def _starting_with(
     builder: Builder, model: ConstraintBuilder, side: list[Cells], first: int
 ) -> list[int]:
     """Variables for the later digits of the side's one line that starts with this digit."""
-    digits = builder.shape.digits
+    digits, low = builder.shape.digits, builder.shape.digits[0]
     for rule in builder.shape.rules if builder._for_search else ():
-        if (
-            type(rule) is FullRank
-            and digits[0] + (rule.rank - 1) // 4 == first
-            and rule.cells in side
-        ):
+        if type(rule) is FullRank and rule.cells in side and (rule.rank - 1) // 4 == first - low:
             return builder.variables(rule.cells[1:])
     copy = model.variables(len(side) - 1, [digit for digit in digits if digit != first])
     starts, *later = map(builder.variables, zip(*side, strict=True))
@@ -125,11 +117,10 @@ class FullRank(OutsideClue):
     def misfit(self, shape: Shape) -> str | None:
         if reason := _misfit(shape):
             return reason
-        if not any(self.cells in side for side in _sides(shape)):
+        if not any(self.cells in side for side in _sides(shape.rows)):
             return "its cells must be a whole row or column"
-        return (
-            None if 1 <= self.rank <= 4 * shape.rows else f"its rank must be 1 to {4 * shape.rows}"
-        )
+        most = 4 * shape.rows
+        return None if 1 <= self.rank <= most else f"its rank must be 1 to {most}"
 
     def holds(self, grid: Grid) -> bool:
         numbers, own = sorted(_numbers(grid)), grid.digits(self.cells)
@@ -140,16 +131,15 @@ class FullRank(OutsideClue):
         model, (band, lower) = builder.model(self.label), divmod(self.rank - 1, 4)
         first, own = builder.shape.digits[band], builder.variables(self.cells[1:])
         model.clause(builder.literal(self.cells[0], first))
-        sides = [side for side in _sides(builder.shape) if self.cells not in side]
+        sides = [side for side in _sides(builder.shape.rows) if self.cells not in side]
         rivals = [_starting_with(builder, model, side, first) for side in sides]
         orders = [_order(builder, model, rival, own, self.may_tie) for rival in rivals]
         model.exactly([Literal(order, _LESS) for order in orders], lower)
         return model.constraints
 
     def _explain(self, shape: Shape, tag: str) -> str:
-        sign, ties = (
-            ("#=", "Equal numbers share the lowest") if self.may_tie else ("#", "No other has that")
-        )
+        sign = "#=" if self.may_tie else "#"
+        ties = "Equal numbers share the lowest" if self.may_tie else "No other has that"
         return (
             f"Full rank: a number after {sign} is the place, from the lowest, of the line read "
             f"from that side, among all rows and columns read both ways as numbers. {ties} place."
@@ -174,9 +164,9 @@ class DistinctRanks(Unmarked):
         return all(one != other for one, other in pairwise(sorted(_numbers(grid))))
 
     def constraints(self, builder: Builder) -> Constraints:
-        model = builder.model(self.label)
+        model, sides = builder.model(self.label), _sides(builder.shape.rows)
         for first in builder.shape.digits:
-            rivals = [_starting_with(builder, model, side, first) for side in _sides(builder.shape)]
+            rivals = [_starting_with(builder, model, side, first) for side in sides]
             for one, other in combinations(rivals, 2):
                 _order(builder, model, one, other, may_tie=False)
         return model.constraints

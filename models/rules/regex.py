@@ -30,11 +30,9 @@ def _join(operator: str, *parts: Node) -> Node:
     depth = 1 + max((part.depth for part in parts), default=0)
     if size > MOST_NODES or depth > 3 * MOST_DEPTH:
         raise ValueError(f"written out, it has over {MOST_NODES:,} parts or is nested too deeply")
-    return (
-        parts[0]
-        if len(parts) == 1 and operator != "*"
-        else Node(operator, parts, size=size, depth=depth)
-    )
+    if len(parts) == 1 and operator != "*":
+        return parts[0]
+    return Node(operator, parts, size=size, depth=depth)
 
 
 @lru_cache(256)

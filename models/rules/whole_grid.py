@@ -10,7 +10,7 @@ from itertools import combinations, groupby, product
 from ..core.constraints import AllDifferent, Clause, Literal
 from ..core.wording import spaced
 from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Shape
-from .bases import Unmarked, made_once
+from .bases import Unmarked, cached_by_size
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class GlobalEntropy(Unmarked):
             for group in self.groups
         )
 
-    @made_once
+    @cached_by_size
     def constraints(self, builder: Builder) -> Constraints:
         for group in self.groups:
             digits = [digit for digit in builder.shape.digits if digit in group]
@@ -59,7 +59,7 @@ class AntiTaxicab(Unmarked):
             for one, other in combinations(grid.shape.cells(), 2)
         )
 
-    @made_once
+    @cached_by_size
     def constraints(self, builder: Builder) -> Constraints:
         for n in builder.shape.digits:
             moves = [(n - abs(across), across) for across in range(1 - n, n + 1)]
@@ -81,7 +81,7 @@ class DutchFlatmates(Unmarked):
         fives = (cell for cell in grid.shape.cells() if grid[cell] == 5)
         return all(at(Cell(r - 1, c)) == 1 or at(Cell(r + 1, c)) == 9 for r, c in fives)
 
-    @made_once
+    @cached_by_size
     def constraints(self, builder: Builder) -> Constraints:
         for cell in builder.shape.cells():
             mates = {(cell.row - 1, cell.column): 1, (cell.row + 1, cell.column): 9}

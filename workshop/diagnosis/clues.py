@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import typing
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...models import BaseSudoku, Cell, Cells, Literal, Variant
@@ -41,11 +43,13 @@ def clue_of(puzzle: BaseSudoku, fact: Literal) -> Clue:
     return Clue(f"{cell}≠{fact.value}", "elimination", (cell,), fact.value)
 
 
-def rule_labels(puzzle: Variant) -> list[str]:
-    """Distinct labels: the second thermometer from a bulb is `thermometer r1c1 (2)`."""
-    labels = [rule.label for rule in puzzle.rules]
-    earlier = [labels[:index].count(label) for index, label in enumerate(labels)]
-    return [f"{label} ({n + 1})" if n else label for label, n in zip(labels, earlier, strict=True)]
+def rule_clues(puzzle: Variant) -> Iterator[Clue]:
+    """A Clue for each rule. The second thermometer from a bulb is `thermometer r1c1 (2)`."""
+    seen = Counter[str]()
+    for rule in puzzle.rules:
+        seen[rule.label] += 1
+        label = f"{rule.label} ({seen[rule.label]})" if seen[rule.label] > 1 else rule.label
+        yield Clue(label, "rule", tuple(sorted(set(rule._cells()))))
 
 
 def pencil_cell(puzzle: PencilPuzzle, cell: int) -> Cell:

@@ -15,7 +15,7 @@ from ...models import AllDifferent, BaseSudoku, Builder, Clause, Constraint, Lit
 from ...models.pencil import layers
 from ...models.pencil.puzzle import PencilPuzzle
 from ...solvers.backends.sat.session import SatSession
-from .clues import Clue, cell_of, clue_of, pencil_clue, rule_labels
+from .clues import Clue, cell_of, clue_of, pencil_clue, rule_clues
 from .oracle import Oracle
 
 _T = TypeVar("_T")
@@ -39,8 +39,8 @@ class Conflict:
         self._cells = len(grid.givens)
         self._houses = self._parts(list(builder._houses()))
         self._rules = [
-            self._parts(list(builder._decomposed(rule.constraints(builder))), {rule.label: label})
-            for rule, label in zip(grid.rules, rule_labels(grid), strict=True)
+            self._parts(list(builder._decomposed(rule.constraints(builder))), {rule.label: c.label})
+            for rule, c in zip(grid.rules, rule_clues(grid), strict=True)
         ]
         self._empty = Model(builder._domains, decisions=self._cells)
 

@@ -9,7 +9,7 @@ from typing import Any
 from ...models import BaseSudoku, Literal, Rule, Solution, Variant
 from ...solvers.backends.deduction.board import Board
 from ...solvers.backends.deduction.difficulty.rating import basic_finders, solve_within
-from .clues import Clue, clue_of, rule_labels
+from .clues import Clue, clue_of, rule_clues
 from .oracle import Oracle
 from .totals import miscount, tally_of
 from .typing_errors import likelihood
@@ -72,8 +72,7 @@ def of_rules(puzzle: BaseSudoku, key: Solution | None, oracle: Oracle) -> Iterat
     if not isinstance(puzzle, Variant):
         return
     tally = tally_of(puzzle)
-    for index, (rule, label) in enumerate(zip(puzzle.rules, rule_labels(puzzle), strict=True)):
-        clue = Clue(label, "rule", tuple(sorted(set(rule._cells()))))
+    for index, (rule, clue) in enumerate(zip(puzzle.rules, rule_clues(puzzle), strict=True)):
         for field, typed in _numbers(rule):
             if tally and (tally.excess or index in tally.parts):
                 values = [typed - tally.excess] if index in tally.parts else []

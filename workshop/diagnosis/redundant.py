@@ -8,7 +8,7 @@ from dataclasses import replace
 from ...models import BaseSudoku, Literal, Rule, Solution, Variant
 from ...models.pencil.puzzle import PencilPuzzle
 from ...models.rules import XV, Difference, NegativeKropki, NegativeXV, Ratio
-from .clues import Clue, pencil_clue, rule_labels
+from .clues import Clue, pencil_clue, rule_clues
 from .oracle import Oracle
 
 
@@ -25,7 +25,7 @@ def spare_givens(puzzle: BaseSudoku, solution: Solution, oracle: Oracle) -> Iter
 def spare_rules(puzzle: Variant, solution: Solution, oracle: Oracle) -> Iterator[Clue]:
     """The rules that could go, one at a time, and leave the same single solution."""
     rules = puzzle.rules
-    for index, label in enumerate(rule_labels(puzzle)):
+    for index, clue in enumerate(rule_clues(puzzle)):
         others = [_without(rule, rules[index]) for n, rule in enumerate(rules) if n != index]
         try:
             rest = puzzle._with(others)
@@ -33,7 +33,7 @@ def spare_rules(puzzle: Variant, solution: Solution, oracle: Oracle) -> Iterator
             continue
         # Fewer rules may allow less: under a negative rule, the lack of a dot is a clue too.
         if rest.check(solution) and len(oracle.find(rest.simplest(), 2)) == 1:
-            yield Clue(label, "rule", tuple(sorted(set(rules[index]._cells()))))
+            yield clue
 
 
 def _without(rule: Rule, gone: Rule) -> Rule:

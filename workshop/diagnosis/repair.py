@@ -173,7 +173,7 @@ def _message(each: Repair) -> str:
     fewest = _fewest(each)
     if each.correction:
         state += ", but not the answer key's" * (each.verdict is Verdict.UNIQUE)
-        words = f"{state}: change {each.correction} ({_standing(each)})"
+        words = f"{state}: change {each.correction} ({_rank_in_words(each)})"
         return f"{words}; or {fewest}" if fewest else "; ".join(filter(None, [words, each.message]))
     if not each.puzzle:
         hopeless = "the rules cannot hold whatever the givens; `puzzlebench why` names them"
@@ -181,8 +181,8 @@ def _message(each: Repair) -> str:
     return f"{state}: {fewest or 'nothing to repair'}"
 
 
-def _standing(each: Repair) -> str:
-    """How the first correction stands among the others."""
+def _rank_in_words(each: Repair) -> str:
+    """How likely the first correction is, beside the others."""
     first, *others = each.corrections
     found = " found" * (each.stop is not Stop.COMPLETE)
     if not others:

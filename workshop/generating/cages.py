@@ -86,9 +86,8 @@ def _by_search(killer: Variant, budget: Budget) -> tuple[int, Sequence[int]]:
     if found.stop is Stop.TIMEOUT:
         raise TimeoutError
     columns = enumerate(zip(*found.solutions, strict=True))
-    return found.count * bool(found.solutions[1:]), [
-        cell for cell, digits in columns if len(set(digits)) > 1
-    ]
+    varying = [cell for cell, digits in columns if len(set(digits)) > 1]
+    return found.count if varying else 0, varying
 
 
 def _draw(

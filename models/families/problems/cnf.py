@@ -40,9 +40,8 @@ class Cnf(Problem):
 
     def translate(self) -> Model:
         literals: dict[int, Literal] = {}
-        for x, number in enumerate(
-            dict.fromkeys([*self._decisions, *range(1, self.variables + 1)])
-        ):
+        numbers = dict.fromkeys([*self._decisions, *range(1, self.variables + 1)])
+        for x, number in enumerate(numbers):
             literals[number], literals[-number] = Literal(x, 1), Literal(x, 1, False)
         clauses = (Clause([literals[number] for number in clause]) for clause in self.clauses)
         return Model([(0, 1)] * self.variables, clauses, decisions=len(self._decisions))

@@ -19,9 +19,21 @@ Node = expressions.Expression
 Meanings = Mapping[str, Callable[..., Node]]
 _MOST_NODES = 20_000_000
 _UNNAMED = re.compile(r"[IB]V[0-9]+")
-_SAME = {"and", "or", "->", "not", "xor", "ite", "==", "!=", "<", "<=", ">", ">="}
-_SAME |= {"sum", "wsum", "div", "mod", "pow", "abs", "min", "max", "element", "count", "among"}
-_SAME |= {"inverse", "precedence"}
+_SAME_NAMES = {"and", "or", "->", "not", "xor", "ite", "==", "!=", "<", "<=", ">", ">="}
+_SAME_NAMES |= {
+    "sum",
+    "wsum",
+    "div",
+    "mod",
+    "pow",
+    "abs",
+    "min",
+    "max",
+    "element",
+    "count",
+    "among",
+}
+_SAME_NAMES |= {"inverse", "precedence"}
 
 
 def problem_of(
@@ -106,7 +118,7 @@ class _Copier:
             return tuple([self.copy(each) for each in item])
         if isinstance(item, Expression) and not isinstance(item, BoolVal):
             return self._call(item)
-        return _whole(item)
+        return _integer(item)
 
     def _call(self, call: Any) -> Node:
         # A name alone says little: a user's class, or a DirectConstraint, can have any.
@@ -114,7 +126,8 @@ class _Copier:
         name = call.name if is_standard and not hasattr(call, "callSolver") else None
         if name in ("table", "short_table", "negative_table"):
             rows = tuple(
-                tuple(None if x == "*" else _whole(x) for x in row) for row in call.args[1].tolist()
+                tuple(None if x == "*" else _integer(x) for x in row)
+                for row in call.args[1].tolist()
             )
             return name.removeprefix("short_"), self.copy(call.args[0]), ("data", rows)
         if name == "regular":
@@ -124,9 +137,9 @@ class _Copier:
             return _automaton(self.copy(call.args[0]), arcs, call.root_node, [call.sink_node])
         if name == "gcc":
             return "cardinality", *self.copy(call.args), int(call.closed)
-        if name in _SAME:
+        if name in _SAME_NAMES:
             return name, *self.copy(call.args)
-        if meaning := _OTHERS.get(name or "") or self._classes.get(type(call).__name__):
+        if meaning := _OTHER_NAMES.get(name or "") or self._classes.get(type(call).__name__):
             return meaning(*self.copy(call.args))
         return self._defined(call)
 
@@ -147,7 +160,7 @@ class _Copier:
         )
 
 
-def _whole(number: Any) -> int:
+def _integer(number: Any) -> int:
     if isinstance(number, float | np.floating) and not number.is_integer():
         raise ValueError(f"{number} is not a whole number, and floats cannot be modelled")
     if not isinstance(number, int | float | np.number | np.bool_ | BoolVal):
@@ -161,7 +174,7 @@ def _automaton(word: Node, arcs: Any, start: Any, accepting: Any) -> Node:
     def number(state: Any) -> int:
         return states.setdefault(state, len(states))
 
-    transitions = tuple((number(old), _whole(value), number(new)) for old, value, new in arcs)
+    transitions = tuple((number(old), _integer(value), number(new)) for old, value, new in arcs)
     return "regular", word, ("data", transitions), 0, ("data", tuple(map(number, accepting)))
 
 
@@ -171,11 +184,15 @@ def _tasks(timing: list[Node], demands: Node = None, capacity: Node = 1, on: Nod
     return "cumulative", starts, lengths, *(ends or [()]), demands or ones, on or ones, capacity
 
 
+def _reservoir(times: Node, changes: Node, low: Node, high: Node, on: Node = None) -> Node:
+    return "reservoir", times, changes, on or (1,) * len(times), low, high
+
+
 def _sorted(strict: int, step: int) -> Callable[..., Node]:
     return lambda *items: ("ordered", tuple((item,) for item in items[::step]), strict)
 
 
-_OTHERS: Meanings = {
+_OTHER_NAMES: Meanings = {
     "-": lambda x: ("*", -1, x),
     "sub": lambda x, y: ("wsum", (1, -1), (x, y)),
     "mul": lambda x, y: ("*", x, y),
@@ -193,21 +210,8 @@ _OTHERS: Meanings = {
     "no_overlap_optional": lambda *a: _tasks([*a[:-1]], on=a[-1]),
     "cumulative": lambda *a: _tasks([*a[:-2]], *a[-2:]),
     "cumulative_optional": lambda *a: _tasks([*a[:-3]], *a[-3:]),
-    "reservoir": lambda times, changes, *ends: (
-        "reservoir",
-        times,
-        changes,
-        (1,) * len(times),
-        *ends,
-    ),
-    "reservoir_optional": lambda t, changes, low, high, on: (
-        "reservoir",
-        t,
-        changes,
-        on,
-        low,
-        high,
-    ),
+    "reservoir": _reservoir,
+    "reservoir_optional": _reservoir,
     "increasing": _sorted(0, 1),
     "strictly_increasing": _sorted(1, 1),
     "decreasing": _sorted(0, -1),

@@ -102,7 +102,7 @@ def _is_accepted(word: Values, transitions: Sequence[Values], start: int, ends: 
     return not states.isdisjoint(ends)
 
 
-def _fits(
+def _is_cumulative(
     starts: Values, lengths: Values, ends: Values, demands: Values, present: Values, most: int
 ) -> bool:
     """The ends may be left out. Only the tasks that are present count."""
@@ -113,7 +113,7 @@ def _fits(
     return is_sound and max(loads, default=0) <= most
 
 
-def _keeps_level(times: Values, changes: Values, present: Values, low: int, high: int) -> bool:
+def _is_reservoir(times: Values, changes: Values, present: Values, low: int, high: int) -> bool:
     events = [each for *each, on in zip(times, changes, present, strict=True) if on]
     return all(low <= sum(c for t, c in events if t <= now) <= high for now, _ in events)
 
@@ -164,8 +164,8 @@ CONDITIONS: dict[str, Callable[..., object]] = {
     "inverse": lambda there, back: all(
         0 <= x < len(back) and back[x] == place for place, x in enumerate(there)
     ),
-    "cumulative": _fits,
-    "reservoir": _keeps_level,
+    "cumulative": _is_cumulative,
+    "reservoir": _is_reservoir,
     "precedence": _precedes,
     "cardinality": lambda items, values, counts, closed: (
         [items.count(value) for value in values] == list(counts)

@@ -10,6 +10,7 @@ from ...constraints.extremum import Maximum, Minimum
 from ...constraints.product import Product
 from ...core.builder import ModelBuilder
 from ...core.constraints import AllDifferent, Domain, Linear, Literal, span
+from ...core.domains import LARGEST
 from .decompositions import DECOMPOSITIONS, is_pairwise
 from .expressions import CONDITIONS, Expression, is_call
 from .whole import WHOLE
@@ -185,7 +186,7 @@ class Flattener(ModelBuilder):
                     x = self.number(part)
                     weights[x] = weights.get(x, 0) + weight
         terms = [(weight, x) for x, weight in weights.items() if weight]
-        if sum(max(map(abs, span([term], self.domains))) for term in terms) + abs(offset) > 2**61:
+        if sum(max(map(abs, span([term], self.domains))) for term in terms) + abs(offset) > LARGEST:
             raise ValueError("a sum can go beyond ±2^61; give its variables narrower bounds")
         return terms, offset
 
@@ -220,7 +221,7 @@ class Flattener(ModelBuilder):
         return self.domains[x][0], self.domains[x][-1]
 
     def _between(self, *values: int) -> int:
-        if max(map(abs, values)) > 2**61:
+        if max(map(abs, values)) > LARGEST:
             raise ValueError("a product can go beyond ±2^61; give its variables narrower bounds")
         return self.variable(range(min(values), max(values) + 1))
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ...core.constraints import Domain
+from ...core.domains import LARGEST
 from ...core.model import Model
 from ...core.wording import plural, printable
 from .base import Problem
@@ -66,7 +67,7 @@ class StatedProblem(Problem):
 
     def translate(self) -> Model:
         for name, low, high in self.variables:
-            if max(-low, high) > 2**61:
+            if max(-low, high) > LARGEST:
                 raise ValueError(f"{name} has values beyond ±2^61")
         flat = Flattener(self.domains)
         try:
@@ -84,9 +85,8 @@ class StatedProblem(Problem):
     def broken(self, values: Sequence[int]) -> str | None:
         for number, constraint in enumerate(self.constraints, 1):
             if not value_of(constraint, values):
-                return (
-                    f"it breaks constraint {number}, {printable(describe(constraint, self.names))}"
-                )
+                text = printable(describe(constraint, self.names))
+                return f"it breaks constraint {number}, {text}"
         try:
             self.cost(values)
         except Undefined:

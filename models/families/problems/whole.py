@@ -7,77 +7,72 @@ that the Model's constraint does not cover, which is then decomposed.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 from ...constraints.circuit import Circuit
 from ...constraints.cumulative import Cumulative
 from ...constraints.no_overlap import NoOverlap
 from ...constraints.regular import Regular
-from ...core.constraints import AllDifferent, Constraint, Domain, Global, Table
+from ...core.constraints import AllDifferent, Table
 from .expressions import Expression
+
+if TYPE_CHECKING:
+    from .flatten import Flattener
 
 Items = Sequence[Expression]
 _FEW_ITEMS = 40
 
 
-class _Flattener(Protocol):
-    domains: list[Domain]
-    label: str
-
-    def add(self, *constraints: Constraint | Global) -> None: ...
-    def number(self, node: Expression) -> int: ...
-    def require(self, node: Expression) -> None: ...
-
-
-def _alldifferent(to: _Flattener, items: Items, ignored: Items) -> bool:
+def _alldifferent(flat: Flattener, items: Items, ignored: Items) -> bool:
     if ignored and len(items) > _FEW_ITEMS:  # each trades an ignored value for one of its own
-        top = max(to.domains[to.number(x)][-1] for x in items)
-        items, ignored = (
-            [
-                ("element", (x, own), ("in", x, ("data", tuple(ignored))))
-                for own, x in enumerate(items, top + 1)
-            ],
-            (),
-        )
-    variables = list(map(to.number, items))
+        top = max(flat.domains[flat.number(x)][-1] for x in items)
+        values, ignored = ("data", tuple(ignored)), ()
+        items = [("element", (x, own), ("in", x, values)) for own, x in enumerate(items, top + 1)]
+    variables = list(map(flat.number, items))
     if fits := not ignored and len(set(variables)) == len(variables):
-        to.add(AllDifferent(variables, label=to.label))
+        flat.add(AllDifferent(variables, label=flat.label))
     return fits
 
 
-def _table(to: _Flattener, items: Items, rows: Sequence[Items]) -> bool:
+def _table(flat: Flattener, items: Items, rows: Sequence[Items]) -> bool:
     if fits := bool(items) and not any(None in row for row in rows):
-        to.add(Table(list(map(to.number, items)), rows, label=to.label))
+        flat.add(Table(list(map(flat.number, items)), rows, label=flat.label))
     return fits
 
 
-def _regular(to: _Flattener, word: Items, transitions: Items, start: int, ends: Items) -> bool:
+def _regular(flat: Flattener, word: Items, transitions: Items, start: int, ends: Items) -> bool:
     if is_deterministic := len({each[:2] for each in transitions}) == len(set(transitions)):
-        to.add(Regular(list(map(to.number, word)), transitions, start, ends, label=to.label))
+        flat.add(Regular(list(map(flat.number, word)), transitions, start, ends, label=flat.label))
     return is_deterministic
 
 
-def _circuit(to: _Flattener, successors: Items, may_skip: int) -> bool:
-    variables = list(map(to.number, successors))
-    if fits := not (may_skip and any(node in to.domains[x] for node, x in enumerate(variables))):
-        to.add(Circuit(variables, label=to.label))
+def _circuit(flat: Flattener, successors: Items, may_skip: int) -> bool:
+    variables = list(map(flat.number, successors))
+    if fits := not (may_skip and any(node in flat.domains[x] for node, x in enumerate(variables))):
+        flat.add(Circuit(variables, label=flat.label))
     return fits
 
 
 def _cumulative(
-    to: _Flattener, starts: Items, lengths: Items, ends: Items, demands: Items, on: Items, most: Any
+    flat: Flattener,
+    starts: Items,
+    lengths: Items,
+    ends: Items,
+    demands: Items,
+    on: Items,
+    most: Any,
 ) -> bool:
-    if any(to.domains[to.number(x)][0] < 0 for x in (*lengths, *demands)):
+    if any(flat.domains[flat.number(x)][0] < 0 for x in (*lengths, *demands)):
         return False
     for start, length, end, is_on in zip(starts, lengths, ends, on, strict=bool(ends)):
-        to.require(("->", is_on, ("==", ("sum", start, length), end)))
-    times, durations = list(map(to.number, starts)), list(map(to.number, lengths))
+        flat.require(("->", is_on, ("==", ("sum", start, length), end)))
+    times, durations = list(map(flat.number, starts)), list(map(flat.number, lengths))
     # A task that takes no time may lie within another, which NoOverlap forbids.
-    if {most, *demands, *on} == {1} and all(to.domains[x][0] > 0 for x in durations):
-        to.add(NoOverlap(times, durations, label=to.label))
+    if {most, *demands, *on} == {1} and all(flat.domains[x][0] > 0 for x in durations):
+        flat.add(NoOverlap(times, durations, label=flat.label))
     else:
-        loads = [to.number(("*", *pair)) for pair in zip(demands, on, strict=True)]
-        to.add(Cumulative(times, durations, loads, to.number(most), label=to.label))
+        loads = [flat.number(("*", *pair)) for pair in zip(demands, on, strict=True)]
+        flat.add(Cumulative(times, durations, loads, flat.number(most), label=flat.label))
     return True
 
 

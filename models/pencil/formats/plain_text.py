@@ -103,11 +103,10 @@ def take_solution(puzzle: PencilPuzzle, lines: deque[Line]) -> Solution | None:
 
 def _take_rows(puzzle: PencilPuzzle, lines: deque[Line], first: str = "") -> str:
     grid, rows = puzzle.grid, [first or _take(lines, "its solution").text]
-    has_size = rows[0].split()[:2] == [str(grid.height), str(grid.width)] and SIZE.fullmatch(
-        rows[0]
-    )
+    words = rows[0].split()
+    has_size = words[:2] == [str(grid.height), str(grid.width)] and SIZE.fullmatch(rows[0])
     # In a narrow grid, a row of numbers can look like the size.
-    if has_size and len(rows[0].split()) == grid.width:
+    if has_size and len(words) == grid.width:
         has_size = len(lines) >= grid.height and lines[grid.height - 1].text[0].isdigit()
     rows += [_take(lines, "its whole solution").text for _ in range(grid.height - (not has_size))]
     return "\n".join(rows)

@@ -68,8 +68,7 @@ def recognises(genre: Genre, head: str) -> bool:
 def read(genre: Genre, text: str, origin: str) -> list[Entry]:
     """A faulty puzzle is an Entry with an error, and reading carries on after it."""
     if (records := _json_document(text)) is not None:
-        read_one = partial(read_record, genre)
-        return [read_one(record, f"{origin}:{n}") for n, record in enumerate(records, 1)]
+        return [read_record(genre, record, f"{origin}:{n}") for n, record in enumerate(records, 1)]
     return list(_entries(genre, text, origin))
 
 
@@ -153,6 +152,7 @@ def _without_comments(written: list[str]) -> Iterator[tuple[int, str]]:
 
 
 def _is_whole(line: str) -> bool:
+    """Whether it is in a form that has a whole puzzle on one line."""
     word = line.split()[0]
     return line[0] == "{" or LINE_BREAK in line or "://" in word or _is_address(word)
 

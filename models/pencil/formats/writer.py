@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from ...core.entry import Entry
 from ...core.wording import printable
@@ -26,8 +27,11 @@ def _text(puzzle: PencilPuzzle, name: str, keys: list[str]) -> Iterator[str]:
     yield from [f"# {name}"] * bool(name)
     yield from puzzle.lines()
     for key in keys:
-        yield from [f"solution {puzzle.grid.height} {puzzle.grid.width}"] * (key[0] != "[")
-        yield from key.split(LINE_BREAK) if key[0] != "[" else [f"solution {key}"]
+        if key.startswith("["):
+            yield f"solution {key}"
+        else:
+            yield f"solution {puzzle.grid.height} {puzzle.grid.width}"
+            yield from key.split(LINE_BREAK)
     yield ""
 
 
@@ -36,7 +40,7 @@ def _line(puzzle: PencilPuzzle, name: str, keys: list[str]) -> Iterator[str]:
     yield f"{line} # {name}" if name else line
 
 
-def _address(form: str, puzzle: PencilPuzzle, name: str) -> Iterator[str]:
+def _address(form: str, puzzle: PencilPuzzle, name: str, keys: list[str]) -> Iterator[str]:
     if not (codec := getattr(puzzle, form)):
         raise ValueError(f"cannot hold {puzzle.title}")
     try:
@@ -60,7 +64,7 @@ _WRITERS: dict[str, Callable[[PencilPuzzle, str, list[str]], Iterator[str]]] = {
     "line": _line,
     "grid": _text,
     "rows": _text,
-    "link": lambda puzzle, name, keys: _address("link", puzzle, name),
-    "game-id": lambda puzzle, name, keys: _address("game_id", puzzle, name),
+    "link": partial(_address, "link"),
+    "game-id": partial(_address, "game_id"),
     "non": _non,
 }

@@ -66,10 +66,8 @@ def _suite(genre: type[PencilPuzzle]) -> str:
     random, sides = Random(genre.family), genre.suite_sides
     sizes = " to ".join(dict.fromkeys(f"{side}×{side}" for side in (sides[0], sides[-1])))
     puzzles = ["\n".join(generate(genre, Grid(side, side), random).lines()) for side in sides]
-    return (
-        "\n\n".join([f"# {genre.title} puzzles of {sizes}, each with one solution", *puzzles])
-        + "\n"
-    )
+    heading = f"# {genre.title} puzzles of {sizes}, each with one solution"
+    return "\n\n".join([heading, *puzzles]) + "\n"
 
 
 SUITES = {genre.family: partial(_suite, genre) for genre in all_genres()}

@@ -175,9 +175,8 @@ class Draft:
                 kept.append(rule)
         givens = [self.givens.get(cell) if self.checkable else None for cell in self.cells()]
         puzzle = self._variant(givens, [*kept, *map(UnknownRule, self.unknown)])
-        drawings, text = (
-            "; ".join(dict.fromkeys(each)) for each in (self.unread, self.unread_text)
-        )
+        drawings = "; ".join(dict.fromkeys(self.unread))
+        text = "; ".join(dict.fromkeys(self.unread_text))
         unread = "; ".join(filter(None, [drawings, text]))
         warning = f"the verdict covers only the listed rules, and not: {unread}" * bool(unread)
         return Entry(

@@ -62,11 +62,7 @@ class IssDraft(Draft):
         cells = self.inside(map(self._cell, names))
         if not regions and any(self.place(cell)[0] == REGIONS for cell in cells):
             raise Unsupported("on the numbers of regions")
-        return (
-            tuple(self.stepped(cell, *self._offset(cell)) for cell in cells)
-            if self.shift
-            else cells
-        )
+        return tuple(map(self._shifted, cells)) if self.shift else cells
 
     def stepped(self, cell: Cell, down: int, across: int) -> Cell:
         prefix, row, column = self.place(cell)
@@ -77,11 +73,11 @@ class IssDraft(Draft):
             raise ValueError(f"from {cell}, it reaches outside {where}")
         return cells[index]
 
-    def _offset(self, cell: Cell) -> tuple[int, int]:
+    def _shifted(self, cell: Cell) -> Cell:
         origin, target = map(self.place, self.shift or (cell, cell))
         if self.place(cell)[0] != origin[0]:
             raise ValueError("the cells of a replicated constraint must be of one group")
-        return target[1] - origin[1], target[2] - origin[2]
+        return self.stepped(cell, target[1] - origin[1], target[2] - origin[2])
 
     def _cell(self, name: str) -> Cell:
         """Rows and columns count in base 17: RaCg is r10c16."""

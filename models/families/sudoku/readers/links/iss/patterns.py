@@ -20,7 +20,7 @@ _BASE_64 = string.ascii_uppercase + string.ascii_lowercase + string.digits + "-_
 _MOST_CHARACTERS = 200_000
 
 
-def _sixes(text: str) -> list[str]:
+def _sextets(text: str) -> list[str]:
     if len(text) > _MOST_CHARACTERS:
         raise Unsupported(f"of more than {_MOST_CHARACTERS:,} characters")
     if not re.fullmatch(r"[\w-]*", text, re.ASCII):
@@ -30,7 +30,7 @@ def _sixes(text: str) -> list[str]:
 
 def set_bits(text: str) -> list[int]:
     """The members of a bit set. Each character has its lowest bit first."""
-    bits = "".join(six[::-1] for six in _sixes(text))
+    bits = "".join(six[::-1] for six in _sextets(text))
     return [place for place, bit in enumerate(bits) if bit == "1"]
 
 
@@ -75,7 +75,7 @@ def patterns(draft: IssDraft, arguments: list[str]) -> Iterator[Rule]:
     packed, *items = arguments or [""]
     if "%" in packed:
         pattern = unquote(packed)
-    elif len(_sixes(packed.rstrip("="))) % 4 == 1:
+    elif len(_sextets(packed.rstrip("="))) % 4 == 1:
         raise ValueError("its pattern is cut short")
     else:
         pattern = urlsafe_b64decode(packed + "==").decode("latin-1")
@@ -96,7 +96,7 @@ def automata(draft: IssDraft, arguments: list[str]) -> Iterator[Rule]:
 @lru_cache(64)
 def _unpack(packed: str, digits: range) -> tuple[Transitions, tuple[int, ...], tuple[int, ...]]:
     """States come in the order: starting, other accepting, the rest. Each lists its transitions."""
-    bits, at = "".join(_sixes(packed))[: len(packed) * 6 // 8 * 8], 0
+    bits, at = "".join(_sextets(packed))[: len(packed) * 6 // 8 * 8], 0
     if not packed:
         return (), (), ()
 

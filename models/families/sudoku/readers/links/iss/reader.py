@@ -227,14 +227,11 @@ class _Reader:
         """A doppelganger has a cell for each house, with the digit that the house lacks."""
         draft, rows = self.draft, self.draft.all_rows()
         boxes, wide = draft.shape().regions, draft.box[1] if draft.box else 1
-        groups = [
-            ("DGR", list(zip(*rows, strict=True)), draft.columns),
-            ("DGC", rows, draft.columns),
-        ]
-        for prefix, houses, columns in groups + [("DGB", boxes, wide)] * bool(draft.box):
-            for house, cell in zip(
-                houses, draft.declare(prefix, len(houses), columns), strict=True
-            ):
+        columns: list[Cells] = list(zip(*rows, strict=True))
+        groups = [("DGR", columns, draft.columns), ("DGC", rows, draft.columns)]
+        for prefix, houses, width in groups + [("DGB", boxes, wide)] * bool(draft.box):
+            cells = draft.declare(prefix, len(houses), width)
+            for house, cell in zip(houses, cells, strict=True):
                 draft.add("Doppelganger", [rules.ExtraRegion((*house, cell))])
 
     def _same_values(self) -> None:

@@ -114,9 +114,9 @@ def whole_line(number: int, text: str, options: Options, after_gap: bool = False
 
 
 def _lines(text: str, options: Options, first_line: int = 1) -> Iterator[Line]:
-    after_gap = False
-    for number, line in enumerate(_drawing(text), first_line):
-        line = plain(line).strip()
+    after_gap, waiting = False, _drawing(text)[::-1]
+    for number in range(first_line, first_line + len(waiting)):
+        line = plain(waiting.pop()).strip()  # popped, so that the entries can reuse its memory
         skipped = not line or line.startswith("#") or (number == 1 and line[:-1] == "sep=")
         if not skipped:
             yield whole_line(number, line, options, after_gap)

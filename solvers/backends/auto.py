@@ -8,7 +8,7 @@ favourite works alone.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
@@ -103,12 +103,23 @@ class ShortJob(Auto):
     def _to_compile(self, puzzle: Puzzle) -> list[str]:
         return [favourite(puzzle)]
 
-    def _lacking(self, puzzles: Sequence[Puzzle | None]) -> list[list[Solver]]:
-        """For each puzzle, the solvers that it would try first if they were compiled."""
+    def _lacking(self, puzzles: Iterable[Puzzle]) -> list[Solver]:
+        """The solvers that it would try first on them, if they were compiled."""
         # Before a long optimisation, so short a try is not worth a compiler.
-        tries = [self._first_tries(p) if p and not p.has_cost else [] for p in puzzles]
-        missing = {name for name in set[str]().union(*tries) if not _named(name)._is_ready()}
-        return [[_named(name) for name in names if name in missing] for names in tries]
+        names = {name for each in puzzles if not each.has_cost for name in self._first_tries(each)}
+        return [_named(name) for name in names if not _named(name)._is_ready()]
+
+
+@dataclass(frozen=True)
+class FewPuzzles(ShortJob):
+    """The favourite goes first, as it loads sooner. A kernel is loaded only if that gives up."""
+
+    def _load_tables(self, puzzle: Puzzle) -> bool:
+        is_new = (name := favourite(puzzle)) not in _loaded
+        return _loads(name) and is_new
+
+    def build(self, puzzle: Puzzle) -> Built:
+        return _Turns(puzzle, [*self._first_tries(puzzle), favourite(puzzle)][0], skips_first=True)
 
 
 def _loads(name: str) -> bool:
@@ -130,10 +141,11 @@ def _suits_propagation(model: Model) -> bool:
 class _Turns(Built):
     """A first try, if there is one, and the favourite. Each is built when it is needed."""
 
-    def __init__(self, puzzle: Puzzle, first: str) -> None:
+    def __init__(self, puzzle: Puzzle, first: str, skips_first: bool = False) -> None:
         self.puzzle, self.first, self.last = puzzle, first, favourite(puzzle)
         self.built: dict[str, Built] = {}
-        self._build(first)
+        self.skips_first = skips_first
+        self._build(self.last if skips_first else first)
 
     def _build(self, name: str) -> Built:
         if name not in self.built:
@@ -176,14 +188,17 @@ class _Turns(Built):
 
     def _turns(self, tried: list[Outcome]) -> Iterator[tuple[str, bool]]:
         """Each solver in turn, and whether it may give up. `tried` grows as they do."""
-        if self.first != self.last:
+        engine = self.first.partition(":")[0]
+        if self.first != self.last and not self.skips_first:
             yield self.first, True
-            engine, conflicts = self.first.partition(":")[0], tried[0].stats.get("conflicts", 0)
-            if tried[0].count > max(2, int(conflicts) / _CONFLICTS_A_SOLUTION):
+            conflicts = int(tried[0].stats.get("conflicts", 0))
+            if tried[0].count > max(2, conflicts / _CONFLICTS_A_SOLUTION):
                 yield engine, False
+        if self.first != self.last:
             yield self.last, True
             model = self.puzzle.full_model()
-            if model.decisions == len(model.domains):  # auxiliaries too call for clause learning
+            is_plain = model.decisions == len(model.domains)  # auxiliaries call for learning too
+            if is_plain and _suits_propagation(model) and _loads(self.first):
                 yield f"{engine}:conflicts={_LONG_TURN}", True
         yield self.last, False
 

@@ -30,6 +30,10 @@ CAGE = Variant([0] * 16, [rules.Cage("r1c1 r1c2", 3)])  # 288 grids, 2 in 12 of 
 HARD = read("hard")[1].puzzle.as_variant()  # cp meets a dozen conflicts
 
 
+def give_up(*_):
+    raise Stuck
+
+
 def used(attempt):
     return solvers_in(attempt.auto)
 
@@ -71,9 +75,6 @@ def test_a_spent_first_try_is_followed_by_the_favourite(impatient):
 
 
 def test_each_gets_a_longer_turn(impatient, monkeypatch):
-    def give_up(*_):
-        raise Stuck
-
     search = engine.SatEngine._search  # the engine's own limit on conflicts is too coarse for this
     monkeypatch.setattr(
         engine.SatEngine,
@@ -135,6 +136,15 @@ def test_nor_is_its_stored_record():
     assert {record.judgement for record in records} == {Judgement.UNCONFIRMED}
     attempts = [as_attempt(HARD, r, get_solver(r.solver)._backend()) for r in records]
     assert {each.judgement for each in judge(HARD, Find(2), attempts)} == {Judgement.UNCONFIRMED}
+
+
+def test_a_few_puzzles_load_the_kernel_only_if_sat_gives_up(monkeypatch):
+    ask("auto", HARD, Find(2))  # it compiles
+    monkeypatch.setattr(auto, "_loaded", {})
+    assert used(ask(auto.FewPuzzles(), HARD, Find(2))) == ["sat"] == list(auto._loaded)
+    monkeypatch.setattr(engine.SatEngine, "_search", give_up)
+    attempt = ask(auto.FewPuzzles(), HARD, Find(2))
+    assert used(attempt) == ["sat", "cp"] and attempt.outcome.verdict == "unique"
 
 
 def test_without_the_kernel_it_uses_sat(compiled_for):

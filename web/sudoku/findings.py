@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...solvers import Find, Stop
-from ...solvers.backends.auto import ShortJob
+from ...solvers.backends.auto import FewPuzzles
 from ...solvers.runner.limits import Limits
 from ...workshop import Answer, Clue, count, rate, repair, why
 from ...workshop.solving.answers import answer_each
@@ -19,7 +19,7 @@ def verdict(text: str, seconds: float) -> dict[str, Any]:
     # Not `verify`, which would start a worker of its own for all but the plainest grids.
     answers: list[Answer] = []
     limits = Limits(time_limit=seconds)
-    solvers = [ShortJob()]
+    solvers = [FewPuzzles()]
     answer_each([entry_in(text)], solvers, Find(2), limits, answers.append, in_process=True)
     return answer_json(answers[0])
 

@@ -9,11 +9,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ...models import Entry
-from ...solvers import Find, Stop
-from ...solvers.backends.auto import ShortJob
+from ...solvers import Find, Solver, Stop
+from ...solvers.backends.auto import FewPuzzles, ShortJob
 from ...solvers.runner.limits import Limits
-from .answers import DEFAULT_TIME_LIMIT, Answer, answer_each
+from .answers import DEFAULT_TIME_LIMIT, Answer, Question, answer_each
 
+_FEW = 10
 LONG_S = 10.0
 """About what compiling takes, so that a job never loses much by the wrong choice."""
 
@@ -26,23 +27,31 @@ def answer_by_auto(
     entries: Sequence[Entry], query: Find, limits: Limits, on_answer: Callable[[Answer], object]
 ) -> None:
     """As `answer_each`."""
-    auto, done, start = ShortJob(), 0, time.monotonic()
-    lacking = auto._lacking([entry.puzzle for entry in entries])
-    last = max((n for n, kernels in enumerate(lacking) if kernels), default=-1)
-    # A search is cut short and begun again, unless the user has asked for a quick answer.
-    cuts_short = last >= 0 and (limits.time_limit or math.inf) >= DEFAULT_TIME_LIMIT
+    is_count = Question(query, limits).is_long_count
+    auto = FewPuzzles() if len(entries) <= _FEW and not is_count else ShortJob()
+    done, start = 0, time.monotonic()
+
+    def lacking() -> list[Solver]:
+        return auto._lacking(entry.puzzle for entry in entries[done:] if entry.puzzle)
+
+    # A count is cut short and begun again, unless the user has asked for a quick answer.
+    is_patient = (limits.time_limit or math.inf) >= DEFAULT_TIME_LIMIT
+    cuts_short = is_count and is_patient and bool(lacking())
 
     def deliver(answer: Answer) -> None:
-        nonlocal done
+        nonlocal done, start
         if cuts_short and answer.stop is Stop.TIMEOUT:
             raise _ProvedLong
         on_answer(answer)
-        if (done := done + 1) <= last and time.monotonic() - start > LONG_S:
-            raise _ProvedLong
+        done += 1
+        if time.monotonic() - start > LONG_S:
+            start = math.inf
+            if lacking():
+                raise _ProvedLong
 
     with suppress(_ProvedLong):
         first = replace(limits, time_limit=LONG_S) if cuts_short else limits
         return answer_each(entries, [auto], query, first, deliver)
-    for solver in {solver for kernels in lacking[done:] for solver in kernels}:
+    for solver in lacking():
         solver._precompile()
     return answer_each(entries[done:], [auto], query, limits, on_answer)

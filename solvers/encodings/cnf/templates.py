@@ -86,7 +86,8 @@ class Formula:
         self.booleans.count += added
         names = [0, TRUE, *inputs, *range(first, first + added)]
         names += map(neg, names[:0:-1])  # so that a negation is an index too
-        self._recipes.append(lambda: map(call, clauses, repeat(names)))
+        rename: Any = call
+        self._recipes.append(lambda: map(rename, clauses, repeat(names)))
         self._unlisted += len(clauses)
         return result, names
 

@@ -89,12 +89,13 @@ class Indexer(Rule):
 
     def constraints(self, builder: Builder) -> Constraints:
         line = self._line(builder.shape)
-        number = line.index(self.cell) + 1
-        for digit, cell in enumerate(line, 1):
-            pointer, target = builder.literal(self.cell, digit), builder.literal(cell, number)
-            if cell != self.cell:
-                yield Clause([~pointer, target], label=self.label)
-                yield Clause([pointer, ~target], label=self.label)
+        number, pointer = line.index(self.cell) + 1, builder.variable(self.cell)
+        rows = [
+            (Literal(pointer, digit), Literal(target, number))
+            for digit, target in enumerate(builder.variables(line), 1)
+            if target != pointer
+        ]
+        return builder._clauses(((-1, 2), (1, -2)), rows, self.label)
 
     def _explain(self, shape: Shape, tag: str) -> str:
         meaning = {
@@ -106,6 +107,14 @@ class Indexer(Rule):
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         return figures.shaded(([self.cell], f"i{self.by[0]}"))
+
+
+def pointing(builder: Builder, cell: Cell, cells: Cells, digit: int, label: str) -> Constraints:
+    """If `cell` holds N, the Nth of the `cells` holds `digit`."""
+    pointer, targets = builder.variable(cell), builder.variables(cells)
+    for n in builder.shape.digits:
+        target = [Literal(targets[n - 1], digit)] if 1 <= n <= len(targets) else []
+        yield Clause([Literal(pointer, n, False), *target], label=label)
 
 
 @dataclass(frozen=True)
@@ -122,9 +131,7 @@ class Pointer(Rule):
         return dict(enumerate(grid.digits(self.cells), 1)).get(grid[self.cell]) == self.digit
 
     def constraints(self, builder: Builder) -> Constraints:
-        for n in builder.shape.digits:
-            targets = [builder.literal(cell, self.digit) for cell in self.cells[n - 1 : n] if n]
-            yield Clause([~builder.literal(self.cell, n), *targets], label=self.label)
+        return pointing(builder, self.cell, self.cells, self.digit, self.label)
 
     def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         return f"If {self.cell} is N, the Nth of these is {self.digit}: {spaced(self.cells)}"
@@ -152,10 +159,11 @@ class ValueIndexer(Line):
     def constraints(self, builder: Builder) -> Constraints:
         model, (value, distance, *others) = builder.model(self.label), builder.variables(self.cells)
         model.clause(*(Literal(distance, n) for n in range(1, len(others) + 1)))
-        for (n, other), digit in product(enumerate(others, 1), builder.shape.digits):
-            model.implies([Literal(distance, n), Literal(value, digit)], Literal(other, digit))
-            model.implies([Literal(distance, n), Literal(other, digit)], Literal(value, digit))
-        return model.constraints
+        rows = [
+            (Literal(distance, n), Literal(value, digit), Literal(other, digit))
+            for (n, other), digit in product(enumerate(others, 1), builder.shape.digits)
+        ]
+        return [*model.constraints, *builder._clauses(((-1, -2, 3), (-1, -3, 2)), rows, self.label)]
 
     def _end_marks(self) -> list[Mark]:
         return [boxes("ring", [middle(self.cells[0])], 72, 72)]

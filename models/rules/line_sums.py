@@ -133,18 +133,6 @@ class SumLine(Line):
         return super()._spell_out(tag_of) + ", and round to the start" * self.closed
 
 
-@lru_cache(64)
-def _between_crusts(target: int, digits: range, length: int) -> Regular:
-    def step(state: tuple[int, int], layer: int) -> tuple[int, int] | None:
-        crusts, total = state
-        crusts, total = (
-            (crusts + 1, total) if layer < 0 else (crusts, total + layer * (crusts == 1))
-        )
-        return (crusts, total) if crusts <= 2 and total <= target else None
-
-    return Regular.from_function(range(length), [-1, *digits], (0, 0), step, (2, target).__eq__)
-
-
 @dataclass(frozen=True)
 class Lunchbox(Line):
     """The digits differ, and those between the lowest and the highest add up to `total`."""
@@ -166,25 +154,38 @@ class Lunchbox(Line):
         return grid.differ(self.cells) and sum(digits[start + 1 : end]) == self.total
 
     def constraints(self, builder: Builder) -> Constraints:
-        """An automaton reads, for each cell, -1 if it is a crust and otherwise its digit."""
+        """An automaton reads each cell's layer: its digit, or one above them all for a crust."""
         model, digits = builder.model(self.label), builder.shape.digits
         cells = builder.variables(self.cells)
-        layers = model.variables(len(cells), [-1, *digits])
+        layers = model.variables(len(cells), [*digits, digits.stop])
         model.add(AllDifferent(cells, label=self.label))
         held = {d: model.any_of(Literal(cell, d) for cell in cells) for d in digits}
+        rows: list[tuple[Literal, ...]] = []
         for digit in digits:
             below = model.any_of(held[d] for d in digits if d < digit)
             above = model.any_of(held[d] for d in digits if d > digit)
             for cell, layer in zip(cells, layers, strict=True):
                 here, inner = Literal(cell, digit), Literal(layer, digit)
-                model.implies([here, below, above], inner)
-                model.implies([here], inner, Literal(layer, -1))
-                for needed in here, below, above:
-                    model.implies([inner], needed)
-
-        automaton = _between_crusts(self.total, digits, len(cells))
-        return [*model.constraints, automaton._on(layers, self.label)]
+                rows.append((here, below, above, inner, Literal(layer, digits.stop)))
+        # A digit is inner just when there is one below it and one above; or else it is a crust.
+        pattern = (-1, -2, -3, 4), (-1, 4, 5), (-4, 1), (-4, 2), (-4, 3)
+        automaton = _between_crusts(self.total, len(cells), digits)._on(layers, self.label)
+        return [*model.constraints, *builder._clauses(pattern, rows, self.label), automaton]
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         is_straight = len(figures.steps(self.cells)) == 1
         return figures.cage(self, self.cells, f"{self._sign}{self.total}") if is_straight else None
+
+
+@lru_cache(128)
+def _between_crusts(target: int, length: int, digits: range) -> Regular:
+    def step(state: tuple[int, int], layer: int) -> tuple[int, int] | None:
+        crusts, total = state
+        if layer == digits.stop:
+            crusts += 1
+        elif crusts == 1:
+            total += layer
+        return (crusts, total) if crusts <= 2 and total <= target else None
+
+    layers = [*digits, digits.stop]
+    return Regular.from_function(range(length), layers, (0, 0), step, (2, target).__eq__)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import ClassVar, Self
 
@@ -145,16 +145,26 @@ def _require_if(
             for way in 1, -1:
                 _require_row(model, [switch], variables[::way], [row[::way] for row in rows])
         case Regular(variables, steps, start, accepting):
-            # The switch is read first. If it is off, the automaton accepts anything.
-            states = [start, *accepting, *(n for step in steps for n in step[::2])]
-            before, off = min(states) - 1, min(states) - 2
-            values = sorted({value for each in variables for value in model.domains[each]})
-            steps = [(before, 1, start), (before, 0, off), *steps, *((off, v, off) for v in values)]
-            scope = [switch.variable, *variables]
-            model.add(Regular(scope, steps, before, [*accepting, off], label=model.label))
+            values = tuple(sorted({value for each in variables for value in model.domains[each]}))
+            automaton = _switched(steps, start, accepting, values)
+            model.add(automaton._on([switch.variable, *variables], model.label))
         case _:
             for part in builder._decomposed([constraint]):
                 _require_if(builder, model, switch, part)
+
+
+@lru_cache(64)
+def _switched(
+    steps: Sequence[tuple[int, int, int]],
+    start: int,
+    accepting: Sequence[int],
+    values: Sequence[int],
+) -> Regular:
+    """The automaton that reads a switch first. If that is off, it accepts any of the values."""
+    states = [start, *accepting, *(n for step in steps for n in step[::2])]
+    before, off = min(states) - 1, min(states) - 2
+    steps = [(before, 1, start), (before, 0, off), *steps, *((off, v, off) for v in values)]
+    return Regular((), steps, before, [*accepting, off])
 
 
 def _require_row(

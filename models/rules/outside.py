@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, pairwise, permutations
 from typing import ClassVar
@@ -12,7 +12,7 @@ from ..constraints.regular import Regular
 from ..core.constraints import Clause, Linear, Literal, Table
 from ..families.sudoku.shape import Builder, Constraints, Grid, Shape
 from .bases import OutsideClue
-from .copies import Pointer
+from .copies import pointing
 
 
 @dataclass(frozen=True)
@@ -191,13 +191,18 @@ class HiddenSkyscraper(OutsideClue):
         return hidden[:1] == [self.digit]
 
     def constraints(self, builder: Builder) -> Constraints:
-        digits, is_latin = builder.shape.digits, builder.shape.is_latin
-        start, found = -1, -2  # any other state is the tallest so far
-        shown = [digit for digit in digits if digit != self.digit or not is_latin]
-        steps = [(top, d, d) for top in (start, *digits) for d in shown if d >= top + is_latin]
-        steps += [(top, self.digit, found) for top in digits if top > self.digit]
-        steps += [(found, digit, found) for digit in shown]
-        yield Regular(builder.variables(self.cells), steps, start, [found], label=self.label)
+        automaton = _first_hidden(self.digit, builder.shape.digits, builder.shape.is_latin)
+        yield automaton._on(builder.variables(self.cells), self.label)
+
+
+@lru_cache(64)
+def _first_hidden(hidden: int, digits: range, is_latin: bool) -> Regular:
+    start, found = -1, -2  # any other state is the tallest so far
+    shown = [digit for digit in digits if digit != hidden or not is_latin]
+    steps = [(top, d, d) for top in (start, *digits) for d in shown if d >= top + is_latin]
+    steps += [(top, hidden, found) for top in digits if top > hidden]
+    steps += [(found, digit, found) for digit in shown]
+    return Regular((), steps, start, [found])
 
 
 @dataclass(frozen=True)
@@ -214,5 +219,4 @@ class NumberedRoom(OutsideClue):
         return 1 <= digits[0] <= len(digits) and digits[digits[0] - 1] == self.digit
 
     def constraints(self, builder: Builder) -> Constraints:
-        for clause in Pointer(self.cells[0], self.cells, self.digit).constraints(builder):
-            yield replace(clause, label=self.label)
+        return pointing(builder, self.cells[0], self.cells, self.digit, self.label)

@@ -130,11 +130,14 @@ class Doppelganger(Unmarked):
             for house, variable in zip(houses, variables, strict=True):
                 model.add(AllDifferent([*builder.variables(house), variable], label=self.label))
                 lacking[house] = variable
-        for one, other in combinations(lacking, 2):
-            for cell, digit in product(sorted(set(one) & set(other)), digits):
-                both = Literal(lacking[one], digit), Literal(lacking[other], digit)
-                model.implies(both, ~builder.literal(cell, 0))
-        return model.constraints
+        lacks = {house: [Literal(x, digit) for digit in digits] for house, x in lacking.items()}
+        rows = [
+            (*both, zero)
+            for one, other in combinations(lacking, 2)
+            for zero in (builder.literal(cell, 0) for cell in sorted(set(one) & set(other)))
+            for both in zip(lacks[one], lacks[other], strict=True)
+        ]
+        return [*model.constraints, *builder._clauses(((-1, -2, -3),), rows, self.label)]
 
     def _kinds(self, shape: Shape) -> list[Sequence[Cells]]:
         rows = [tuple(cells) for _, cells in groupby(shape.cells(), lambda cell: cell.row)]

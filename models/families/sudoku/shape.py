@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from ...core.constraints import AllDifferent, Clause, Constraint, Domain, Global, Literal, Table
 
 if TYPE_CHECKING:
+    from ...constraints.clause_array import Pattern
     from ...core.constraint_builder import ConstraintBuilder
     from .rule import Rule
 
@@ -194,6 +195,15 @@ class Builder:
         for variables in map(self.variables, groups):
             relation = relation or self._relation(len(variables), allows)
             yield relation._on(variables, label)
+
+    def _clauses(
+        self, pattern: Pattern, rows: list[tuple[Literal, ...]], label: str
+    ) -> Constraints:
+        """The same clauses on each row of literals: see ClauseArray."""
+        from ...constraints.clause_array import ClauseArray
+
+        array = [ClauseArray(pattern, rows, label=label)]
+        return array if self._for_search else self._decomposed(array)
 
     def _relation(self, size: int, allows: Callable[..., bool]) -> Table:
         digits = self.shape.digits

@@ -46,7 +46,6 @@ class Translation:
         self.model, self.masks, self.shift = _rewritten(model)
         """The `shift` is what the kernel's values are above those of the original Model."""
         self.masks.append(1)  # a constant, which switches on what is always on
-        self.rules: list[int] = []
         self.shared = shared.combinations()[:]
         self.scratch = 0
         self._is_strong, self._width = strength != "basic", max(self.masks).bit_length()
@@ -55,9 +54,9 @@ class Translation:
         self._sums: list[tuple[Collection[int], int]] = []
 
         model = self.model
-        distinct = [x.variables for x in model.constraints if isinstance(x, AllDifferent)]
-        self._all_different(distinct, strength)
-        self.peered = max(map(max, filter(None, distinct)), default=-1) + 1
+        distinct = tuple(x.variables for x in model.constraints if isinstance(x, AllDifferent))
+        rules, self.peered = _all_different(distinct, strength)
+        self.rules = list(rules)
         for rule in model.constraints:
             if isinstance(rule, Clause):
                 self._clause(rule.literals)
@@ -94,7 +93,8 @@ class Translation:
             if mask := mask & self.masks[variable]:
                 self.masks[variable] = mask
                 return
-        self._add(memory.CLAUSE, masks, masks.values())
+        size = len(masks)
+        self.rules += (memory.CLAUSE, 0, HEADER + 2 * size, size, *masks, *masks.values())
 
     def _clause_array(self, rule: ClauseArray) -> None:
         """A column at a time. A clause may then name a variable twice, which is only weaker."""
@@ -111,23 +111,6 @@ class Translation:
             columns += [each[n] for each in (variables, masks) for n in clause]
             self.rules += chain.from_iterable(zip(*columns, strict=True))
             self.scratch = max(self.scratch, len(clause))
-
-    def _all_different(self, distinct: Sequence[Sequence[int]], strength: Strength) -> None:
-        # Forward checking is all that two variables can use.
-        least = 3 if self._is_strong else BITS + 1
-        strong = [variables for variables in distinct if least <= len(variables) <= BITS]
-        for variables in strong:
-            self._add(memory.ALL_DIFFERENT, variables, ())
-        for variables in strong:
-            if len(variables) > 3:
-                self._add(memory.INTERSECTIONS, variables, ())
-            if strength == "matching":
-                self._add(memory.MATCHING, variables, ())
-        for variables in distinct:
-            if len(variables) < least:
-                self._add(memory.PEERS, variables, ())
-            elif len(variables) > BITS:
-                self._clause(())  # there are too few values
 
     def _table(self, rule: Table) -> None:
         variables = self._without_repeats(rule.variables)
@@ -234,19 +217,42 @@ def _rewritten(model: Model) -> tuple[Model, list[int], int]:
         zeros, never = [(0,)] * len(model.domains), [Clause([])]
         model = Model(zeros, never, decisions=model.decisions, objective=model.objective)
     model = without_loops(model.decomposed(keep=(Regular, Connected, SingleLoop, ClauseArray)))
-    if all(masks := _masks(model.domains)):
+    masks = list(map(_mask, model.domains))
+    if all(masks):
         return model, masks, 0
     if any(max(-domain[0], domain[-1]) > LARGEST - BITS for domain in model.domains):
         raise NoAnswer(Stop.UNSUPPORTED, "it takes no value as large as ±2^60")
     model = model.decomposed(keep=(Regular, Connected))
     shift = best_shift(model.domains)
     model = with_wide_only_in_sums(shifted(model, shift) if shift else model)
-    return model, _masks(model.domains), shift
+    return model, list(map(_mask, model.domains)), shift
 
 
-def _masks(domains: Sequence[Domain]) -> list[int]:
-    """Each domain's mask, or 0 if it is wide."""
-    return [0 if is_wide(domain) else _as_set(domain) for domain in domains]
+@lru_cache(maxsize=8)
+def _all_different(
+    distinct: tuple[Sequence[int], ...], strength: Strength
+) -> tuple[list[int], int]:
+    """Their rules, and how many variables need a set of peers. Puzzles of one shape share them."""
+    least = BITS + 1 if strength == "basic" else 3  # forward checking is all that two can use
+    strong = [variables for variables in distinct if least <= len(variables) <= BITS]
+    kinds = {
+        memory.ALL_DIFFERENT: strong,
+        memory.INTERSECTIONS: [variables for variables in strong if len(variables) > 3],
+        memory.MATCHING: strong if strength == "matching" else [],
+        memory.PEERS: [variables for variables in distinct if len(variables) < least],
+        memory.CLAUSE: [() for variables in distinct if len(variables) > BITS],  # too few values
+    }
+    rules: list[int] = []
+    for kind, scopes in kinds.items():
+        for variables in scopes:
+            rules += (kind, 0, HEADER + len(variables), len(variables), *variables)
+    return rules, max(chain(*distinct), default=-1) + 1
+
+
+@lru_cache(maxsize=256)
+def _mask(domain: Domain) -> int:
+    """It is 0 if the domain is wide."""
+    return 0 if is_wide(domain) else _as_set(domain)
 
 
 @lru_cache(maxsize=1024)

@@ -22,16 +22,16 @@ _COMMANDS = {
     "verify": "say whether each puzzle has exactly one solution",
     "solve": "print a solution of each puzzle",
     "count": "count the solutions of each puzzle",
-    "explain": "solve step by step, as a person would tell it",
-    "rate": "say how hard each puzzle is",
+    "explain": "solve a Sudoku step by step, as a person would tell it",
+    "rate": "say how hard each Sudoku is",
     "why": "say why a puzzle is broken, or what a sound one could do without",
-    "repair": "find the fewest givens to add or remove for exactly one solution",
-    "duplicates": "find puzzles that repeat an earlier one, however disguised",
-    "certify": "write a proof, which others can check, that a puzzle has one solution",
-    "check-proof": "check such a proof, with no SAT engine",
-    "generate": "make new puzzles that have exactly one solution",
+    "repair": "mend a Sudoku: correct a typing error, or add and remove the fewest givens",
+    "duplicates": "find Sudoku that repeat an earlier one, however disguised",
+    "certify": "write a proof, which others can check, that a Sudoku has one solution",
+    "check-proof": "check a proof from certify, with no SAT engine",
+    "generate": "make Sudoku that have exactly one solution, or sliding puzzles",
     "print": "typeset puzzles as a PDF book, or one as SVG",
-    "convert": "write puzzles in another format: text, JSON, CSV or XLSX",
+    "convert": "write puzzles in another format: text, links, JSON, CSV or XLSX",
     "encode": "write a puzzle as DIMACS CNF, MiniZinc, LP or a graph",
     "serve": "a local page: watch the solvers think, race them, and play",
     "solvers": "list the backends and their options",
@@ -41,7 +41,7 @@ _COMMANDS = {
 
 _EPILOG = """\
 examples:
-  puzzlebench compare                 five ways of solving Sudoku, side by side
+  puzzlebench compare                 several ways of solving Sudoku, side by side
   puzzlebench verify book.txt         which puzzles have exactly one solution?
   puzzlebench explain puzzle.txt      the solve, a sentence for each step
   puzzlebench verify --help           a command's options

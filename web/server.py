@@ -31,7 +31,7 @@ def serve(
     Races are saved in `results`, and games in `data`, which is by default the user's data folder.
     """
     if absent := [name for name in _LIBRARIES if missing(name, name)]:
-        raise InputError(f"the page needs {', '.join(absent)}: pip install 'puzzlebench[web]'")
+        raise InputError(f"the page needs {', '.join(absent)}: pip install '.[web]'")
     import platformdirs
     import uvicorn
 

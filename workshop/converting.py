@@ -17,6 +17,8 @@ from .sudoku_inputs import as_grid
 
 @dataclass(frozen=True, kw_only=True)
 class Conversion:
+    """What `convert` wrote, and what it left out."""
+
     format: str
     count: int
     """How many puzzles were written. If none, no file was."""

@@ -26,6 +26,8 @@ DEFAULT_TOLERANCE = 0.3
 
 @dataclass(frozen=True, kw_only=True)
 class Change:
+    """One difference between two runs."""
+
     kind: str
     """The regressions answer, lost, worse, slower and missing; or fixed, better, faster or note."""
     solver: str = ""
@@ -42,6 +44,8 @@ class Change:
 
 @dataclass(frozen=True, kw_only=True)
 class Diff:
+    """The differences between two runs. It is `ok` if none is a regression."""
+
     changes: Sequence[Change]
     compared: int
     """The pairs of a puzzle and a solver that both runs have."""

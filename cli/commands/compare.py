@@ -99,7 +99,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=_rate,
         metavar="N|all",
         help="after the timing, rate N Sudoku of each suite and see how far each set of "
-        f"techniques gets; 0 for none (default: as many of {SAMPLE} as a few seconds allow)",
+        f"techniques gets; 0 for none (default: up to {SAMPLE}, for at most a minute)",
     )
     add("--clock", choices=CLOCKS, help="the time that is ranked and limited (default: wall)")
     add(

@@ -35,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"{', '.join(FORMATS)} (default: by the ending of --out)",
     )
     add("--out", type=Path, metavar="FILE", help="default: standard output")
-    add("--drop-warnings", action="store_true", help="print the puzzles' warnings, and keep none")
+    add("--drop-warnings", action="store_true", help="allow a format that cannot store warnings")
 
 
 def run(arguments: Namespace) -> int:

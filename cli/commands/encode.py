@@ -18,7 +18,10 @@ from ..output import place, save
 EXAMPLES = """\
   puzzlebench encode one.txt --format dimacs > one.cnf; cadical one.cnf
   puzzlebench encode one.txt --format minizinc --out one.mzn; minizinc one.mzn
-  puzzlebench encode hard --format lp --out hard-lp      a file for each puzzle"""
+  puzzlebench encode hard --format lp --out hard-lp      a file for each puzzle
+
+Comments in the file say how to read a solution back. Only minizinc and lp hold an
+objective. A graph needs --colours."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:

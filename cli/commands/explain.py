@@ -22,7 +22,8 @@ EXAMPLES = """\
   puzzlebench explain marks.txt --all --techniques basic,fish
   puzzlebench explain puzzle.txt --guess --html solve.html
 
-With --step: space goes forward, b back, p a whole pass; ? lists the other keys."""
+With --step: space goes forward, b back, p a whole pass; ? lists the other keys.
+Keys may be piped: echo ppq | puzzlebench explain puzzle.txt --step"""
 
 _PAGE_ENDINGS = ".html", ".htm"
 _CLASHES = {

@@ -40,7 +40,8 @@ EXAMPLES = """\
   puzzlebench generate --family sliding --size 3 --study
 
 It prints one puzzle a line; a variant, as JSON. The same call gives the same puzzles:
-change --seed for others. It exits with 1 if the time runs out."""
+change --seed for others. It exits with 1 if --time-limit passes with no new puzzle.
+Without --level, a puzzle made for a --technique needs nothing harder."""
 
 _TARGETS = "size", "variant", "level", "clues", "symmetry", "minimal", "technique", "method"
 _OPTIONS = *_TARGETS, "order", "depth", "seed", "time_limit", "jobs"

@@ -13,7 +13,7 @@ EXAMPLES = """\
   puzzlebench serve --open
   puzzlebench serve --host 0.0.0.0    for others on your network, who need the link's token
 
-It needs the extra web: pip install 'puzzlebench[web]'. Ctrl-C ends it."""
+It needs the extra web: pip install '.[web]'. Ctrl-C ends it."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:

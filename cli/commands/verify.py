@@ -27,7 +27,8 @@ EXAMPLES = """\
 
 It shows each faulty puzzle, then a summary, and exits with 1 unless every puzzle
 is proved to have exactly one solution, and every answer key is right.
-With --audit, a duplicate is a fault too; lacking symmetry or minimality is not."""
+With --audit, a repeated puzzle or solution is a fault too; lacking symmetry or
+minimality is not."""
 
 _MOST_NAMED = 12
 _SUMMARY = {

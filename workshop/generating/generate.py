@@ -27,6 +27,8 @@ _LARGEST_BATCH = 512
 
 @dataclass(frozen=True, kw_only=True)
 class Generated:
+    """A new puzzle, with its verdict and solution."""
+
     puzzle: Sudoku | Variant
     verdict: Verdict
     """Proved by a search. With the default method it is always `unique`."""

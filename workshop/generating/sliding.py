@@ -72,6 +72,8 @@ def _uniform(solved: Sliding, random: Random) -> Sliding:
 
 @dataclass(frozen=True, kw_only=True)
 class ShuffleSummary:
+    """How far one length of shuffle leaves boards from the goal."""
+
     moves: int | None
     """The length of the shuffle; None for boards drawn evenly."""
     distances: tuple[int, ...]

@@ -43,6 +43,8 @@ class NotUniqueError(InputError):
 
 @dataclass(frozen=True, kw_only=True)
 class Printout:
+    """What `print_book` wrote."""
+
     path: Path
     puzzles: int
     """How many were printed."""

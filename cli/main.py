@@ -41,7 +41,7 @@ _COMMANDS = {
 
 _EPILOG = """\
 examples:
-  puzzlebench compare                 several ways of solving Sudoku, side by side
+  puzzlebench compare                 several Sudoku solvers, side by side
   puzzlebench verify book.txt         which puzzles have exactly one solution?
   puzzlebench explain puzzle.txt      the solve, a sentence for each step
   puzzlebench verify --help           a command's options

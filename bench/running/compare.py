@@ -75,7 +75,8 @@ def compare(
     `on_puzzle` is called with each entry and its records, in input order. Except on a cluster,
     `on_attempt` gets a row's index, a solver, and None as an attempt starts or seconds as it ends.
 
-    After the timing, `rate` puzzles of each suite are rated: a number, "all", or "auto" for as many of 100 as fit in 10 to 60 s. `on_rating` is told how many are done, and of how many at most.
+    After the timing, `rate` puzzles of each suite are rated: a number, "all", or "auto" for as many
+    of 100 as fit in 10 to 60 s. `on_rating` is told how many are done, and of how many at most.
     """
     limits = Limits(time_limit=time_limit, mem_limit=mem_limit, jobs=jobs, seed=seed, clock=clock)
     check_count("runs", runs, 1, MOST_REPEATS)

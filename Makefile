@@ -36,7 +36,7 @@ bench: peers
 
 suites: install
 	$(BIN)/puzzlebench suites --generate build/suites
-	for suite in models/families/*/suites/*.txt; do cp build/suites/$${suite##*/} $$suite; done
+	for suite in build/suites/*.txt; do cp $$suite $$(find models -name $${suite##*/}); done
 
 reference: install
 	rm -rf results/reference

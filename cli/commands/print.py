@@ -56,7 +56,7 @@ def run(arguments: Namespace) -> int:
     except NotUniqueError as refusal:
         for each in refusal.answers:
             _warn(f"{place(each.entry)}: {each.verdict}: {each.message}")
-        can_force = any(each.entry.puzzle for each in refusal.answers) or not arguments.force
+        can_force = any(each.entry.puzzle for each in refusal.answers)
         _warn(f"puzzlebench: {refusal}{'; fix that, or say --force' * can_force}")
         return 1
     for warning in printout.warnings:

@@ -83,9 +83,8 @@ class Auto(Solver):
                 if ":" not in name:  # it has no budget, so it never gives up
                     note_solvers([name])
                     return _named(name).build(puzzle)
-                with collector_paused(), suppress(NoAnswer):
-                    if _suits_propagation(puzzle.full_model()):
-                        return _Turns(puzzle, name)
+                with collector_paused():
+                    return _Turns(puzzle, name)
         return _Turns(puzzle, favourite(puzzle))
 
 
@@ -119,7 +118,10 @@ class FewPuzzles(ShortJob):
         return _loads(name) and is_new
 
     def build(self, puzzle: Puzzle) -> Built:
-        return _Turns(puzzle, [*self._first_tries(puzzle), favourite(puzzle)][0], skips_first=True)
+        with collector_paused():
+            return _Turns(
+                puzzle, [*self._first_tries(puzzle), favourite(puzzle)][0], skips_first=True
+            )
 
 
 def _loads(name: str) -> bool:
@@ -143,9 +145,16 @@ class _Turns(Built):
 
     def __init__(self, puzzle: Puzzle, first: str, skips_first: bool = False) -> None:
         self.puzzle, self.first, self.last = puzzle, first, favourite(puzzle)
-        self.built: dict[str, Built] = {}
-        self.skips_first = skips_first
-        self._build(self.last if skips_first else first)
+        self.skips_first, self.built = skips_first, dict[str, Built]()
+        if first != self.last:
+            model = puzzle.full_model()
+            self.puzzle = puzzle if model.objective else model  # so that it is made only once
+            self.first = first if _suits_propagation(model) else self.last
+        try:
+            self._build(self.last if skips_first else self.first)
+        except NoAnswer:
+            if self.first == self.last:  # otherwise the next turn may do
+                raise
 
     def _build(self, name: str) -> Built:
         if name not in self.built:
@@ -198,7 +207,7 @@ class _Turns(Built):
             yield self.last, True
             model = self.puzzle.full_model()
             is_plain = model.decisions == len(model.domains)  # auxiliaries call for learning too
-            if is_plain and _suits_propagation(model) and _loads(self.first):
+            if is_plain and _loads(self.first):
                 yield f"{engine}:conflicts={_LONG_TURN}", True
         yield self.last, False
 

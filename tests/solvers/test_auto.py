@@ -7,7 +7,7 @@ import pytest
 
 from puzzlebench.bench import compare
 from puzzlebench.bench.storage.rejudging import as_attempt
-from puzzlebench.models import AllDifferent, Model, Objective, Variant, read, rules
+from puzzlebench.models import AllDifferent, Linear, Model, Objective, Variant, read, rules
 from puzzlebench.solvers import (
     Budget,
     Find,
@@ -110,6 +110,13 @@ def test_sat_gives_up_only_when_told_to():
         assert built.run(Find(1), Budget()).stop is Stop.STUCK
         built.engine.gives_up = False
         assert built.run(Find(1), Budget()).verdict == "none"
+
+
+def test_a_model_that_cp_refuses_goes_to_sat():
+    model = Model([(0, 1)] * 2, [Linear([(2**61, 0), (1, 1)], at_least=2)])
+    assert ask("cp", model, Find(1)).outcome.stop is Stop.UNSUPPORTED
+    attempt = ask("auto", model, Find(1))
+    assert used(attempt)[-1] == "sat" and model.check(attempt.outcome.solutions[0])
 
 
 def test_a_time_out_is_no_verdict(impatient):

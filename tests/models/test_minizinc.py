@@ -227,6 +227,7 @@ def test_an_objective_of_local_variables_is_part_of_the_solution(save):
     assert puzzle.cost((3, 5)) == 5 and not puzzle.check((3, 7))
 
 
+@pytest.mark.slow
 @needs_minizinc
 def test_data_files_are_instances_and_a_run_needs_none_of_them(save, tmp_path, capsys):
     save("in/parts/rules.mzn", QUEENS)

@@ -42,6 +42,7 @@ def test_a_numbered_row_of_a_large_grid_is_no_small_puzzle():
     assert puzzles("2 1......3......2.", box=(2, 2))[0].size == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("blank", ".0")
 @pytest.mark.parametrize("suite", ["6x6", "8x8", "easy", "adversarial", "12x12", "16x16"])
 def test_a_broken_line_is_no_name_and_smaller_puzzle(suite, blank):

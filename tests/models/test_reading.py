@@ -203,6 +203,7 @@ def test_a_damaged_line_is_one_row_and_harms_no_other(suite, load):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize("suite", SUITES)
 def test_a_lost_or_repeated_row_never_makes_a_new_puzzle(suite, style, load):

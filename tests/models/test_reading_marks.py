@@ -135,6 +135,7 @@ def test_groups_on_one_line(gap):
     assert (entry.name, entry.known_solutions) == ("Monday", (KEY,))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", STYLES)
 def test_a_damaged_grid_is_one_invalid_entry(style):
     lines = grid(MARKS, style).split("\n")

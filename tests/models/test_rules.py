@@ -248,6 +248,7 @@ def test_the_model_has_just_the_grids_in_which_it_holds(kind):
     assert telling >= 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [k for k in ARGUMENTS if k in RELEASED], ids=lambda k: k.kind)
 def test_each_backend_finds_just_the_grids_in_which_it_holds(kind):
     telling = 0
@@ -277,6 +278,7 @@ def test_each_backend_finds_just_the_grids_in_which_it_holds(kind):
     assert telling >= 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
 def test_many_sums_together_lose_no_solution(seed):
     """Backends draw further sums from these, and take the cells of one house together."""

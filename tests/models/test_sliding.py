@@ -27,6 +27,7 @@ def distances(goal):
     return found
 
 
+@pytest.mark.slow
 def test_half_of_the_8_puzzles_are_solvable_and_the_farthest_take_31_moves():
     found = distances(Sliding.solved(3, 3))
     boards = itertools.permutations(range(9))

@@ -246,6 +246,7 @@ def test_another_package_adds_a_backend(tmp_path, monkeypatch):
     assert (attempt.solver, attempt.outcome.solutions) == ("guest:digit=7", ((7,),))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["sat", "cpsat", "deduction:guess=true"])
 @pytest.mark.parametrize("file", ["4x4", "6x6", "8x8", "10x10", "12x12", "16x16", "latin"])
 def test_outside_puzzles_of_many_sizes(name, file):

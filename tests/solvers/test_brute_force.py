@@ -85,6 +85,7 @@ def test_random_models(case):
     assert_claims_nothing_false("deduction", *case)
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(small_model(only_all_different=True))
 def test_houses_with_more_values_than_cells(case):

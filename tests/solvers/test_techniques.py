@@ -53,6 +53,7 @@ def assert_sound(step, solutions):
             assert all(effect.holds(each) for each in solutions if cause.holds(each)), step.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", grids.KINDS)
 def test_no_step_removes_what_a_solution_uses(kind):
     used = Counter()
@@ -65,6 +66,7 @@ def test_no_step_removes_what_a_solution_uses(kind):
     assert len(used) >= 8
 
 
+@pytest.mark.slow
 def test_every_step_open_in_the_bundled_puzzles_is_sound():
     used = Counter()
     for puzzle in puzzles("hard")[:12] + puzzles("multiple")[:6]:
@@ -164,6 +166,7 @@ def published():
     return list(library.cases_in(shared("data/techniques/reglib-1.3.txt")))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("technique", dict.fromkeys(library.OURS.values()))
 def test_published_cases_give_just_the_listed_result(technique):
     cases = [case for case in published() if case.technique == technique]

@@ -30,7 +30,8 @@ from .plain_text import (
 Genre = type[PencilPuzzle]
 _PUZZLE_KEYS = "puzzle", "text", "problem", "url", "link", "id"
 _RULE_KEYS = "rules", "rule", "variant", "constraints"
-_KNOWN_KEYS = {*_RULE_KEYS, "unknown_rules", "unique", "valid", "solved", "published", "tags"}
+_KNOWN_KEYS = {*_RULE_KEYS, "unknown_rules", "parameters", "tags"}
+_KNOWN_KEYS |= {"unique", "valid", "solved", "published"}
 _ROW = re.compile(r"(?!#\s*[0-9]+$)[-.#xo0-9\s]+")
 _WIDTH = re.compile(r"^(?:[A-Za-z][-A-Za-z_: ]*+\s*+)?[0-9]+ ?[\sx×]\s*([0-9]{1,6})(?:\s+\S+)?$")
 _REMARK = re.compile(r"\s#\s*+(?=[^\W\d_]{2}).*")

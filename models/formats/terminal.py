@@ -42,7 +42,8 @@ def render_text(
     """The borders, with a text for each cell. `window` picks rows and columns, and labels them."""
     (down, across), (tops, lefts) = picture.sides, band_starts(picture)
     rows, columns = window or (range(down), range(across))
-    spans = widths or column_widths(cells, across)
+    labels = [f"c{c + 1}" for c in range(across)] if window else []
+    spans = widths or column_widths([*cells, *labels], across)
     stacks = [[c for c in range(*ends) if c in columns] for ends in pairwise([*lefts, across])]
     stacks = list(filter(None, stacks))
     margin = len(f"r{down} ") if window else 0
@@ -71,7 +72,7 @@ def render_text(
             before = dash
         return text + ("+" if before == "-" else "|")
 
-    lines = [line("", [f"c{c + 1}" for c in range(across)], -1)] if window else []
+    lines = [line("", labels, -1)] if window else []
     for row in rows:
         if row == rows[0] or row in tops:
             lines.append(border(row))

@@ -175,8 +175,9 @@ class Cnf(Formula):
     @property
     def clauses(self) -> list[Sequence[int]]:
         """All of them, as a list that may be changed. To iterate over the Cnf is quicker."""
-        if self._recipes:
-            self._listed, self._recipes, self._unlisted = list(self), [], 0
+        if self._packed:
+            self._listed = list(self)
+            self._packed.clear()
         return self._listed
 
     @cached_property

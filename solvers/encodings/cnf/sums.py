@@ -12,7 +12,8 @@ import heapq
 import math
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import islice, repeat
+from itertools import islice
+from operator import neg
 
 from ....models import Linear, Literal
 from ..booleans import TRUE, Booleans
@@ -230,8 +231,8 @@ class Sums:
             places = [values[variable][value] for variable in able]
             peers = [-peer[value] for peer in self._peers(able) if value in peer]
             self._add([-held, *places])
-            self._formula.add_columns([-place for place in places], repeat(held))
-            self._formula.add_columns(peers, repeat(-held))
+            implied = [held] * len(places) + [-held] * len(peers)
+            self._formula.add_columns([*map(neg, places), *peers], implied)
         return held
 
     def _peers(self, variables: Values) -> list[dict[int, int]]:

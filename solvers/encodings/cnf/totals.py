@@ -75,7 +75,7 @@ def of_combinations(
         for literal, wanted in (held, True), (-held, False):
             ways = [boolean for each, boolean in chosen.items() if (amount in each) == wanted]
             draft.add([*unless, -literal, *ways])
-            draft.clauses += [(-way, literal) for way in ways]
+            draft.packed[2] += [each for way in ways for each in (-way, literal)]
     totals: dict[int, list[int]] = {}
     for combination, boolean in chosen.items():
         totals.setdefault(sum(combination), []).append(boolean)

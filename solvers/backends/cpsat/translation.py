@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
 
 from ortools.sat.python import cp_model, cp_model_helper
 
@@ -29,14 +30,32 @@ def _with_domain(low: int, high: int) -> cp_model_helper.IntegerVariableProto:
 _FALSE, _TRUE, _BOOLEAN = _with_domain(0, 0), _with_domain(1, 1), _with_domain(0, 1)
 
 
-@lru_cache(maxsize=256)
-def _comparison(value: int, is_equal: bool) -> cp_model_helper.ConstraintProto:
-    """`x = value` or `x ≠ value`, with x still to be filled in."""
-    constraint = cp_model_helper.ConstraintProto()
-    others = [cp_model.INT_MIN, value - 1, value + 1, cp_model.INT_MAX]
-    constraint.linear.coeffs.append(1)
-    constraint.linear.domain.extend([value, value] if is_equal else others)
-    return constraint
+class _Channel:
+    """Ties Booleans to an integer: each holds just when the integer has its value.
+
+    It rewrites two constraints and appends copies, which is far quicker than filling in new ones.
+    """
+
+    def __init__(self, cp: cp_model.CpModel) -> None:
+        self._append = cp.proto.constraints.append
+        self._parts: list[tuple[Any, ...]] = []
+        for domain in [0, 0], [cp_model.INT_MIN, 0, 0, cp_model.INT_MAX]:
+            constraint = cp_model_helper.ConstraintProto()
+            linear, condition = constraint.linear, constraint.enforcement_literal
+            for field, numbers in (linear.vars, [0]), (linear.coeffs, [1]), (condition, [0]):
+                field.extend(numbers)
+            linear.domain.extend(domain)
+            self._parts.append((constraint, linear.vars, linear.domain, condition))
+
+    def add(self, index: int, booleans: dict[int, int]) -> None:
+        (equal, x, only, if_true), (unequal, y, around, if_false) = self._parts
+        x[0] = y[0] = index
+        for value, number in booleans.items():
+            only[0] = only[1] = value
+            around[1], around[2] = value - 1, value + 1
+            if_true[0], if_false[0] = number, ~number
+            self._append(equal)
+            self._append(unequal)
 
 
 class _CpModel(cp_model.CpModel):
@@ -74,6 +93,7 @@ class Translation(ABC):
         if not all(rules.domains):
             self.cp.add_bool_or([])
             return
+        clauses: list[Sequence[Literal]] = []
         for constraint in rules.others:
             match constraint:
                 case Linear():
@@ -82,12 +102,14 @@ class Translation(ABC):
                     variables = [self.integer(variable) for variable in constraint.variables]
                     self.cp.add_allowed_assignments(variables, constraint.rows)
                 case Clause():
-                    self._clause(constraint.literals)
+                    clauses.append(constraint.literals)
                 case _:
                     raise TypeError(f"{constraint} has no translation")
+        self._clauses(clauses)
 
-    def _clause(self, literals: Sequence[Literal]) -> None:
-        self.cp.add_bool_or(list(map(self.boolean, literals)))
+    def _clauses(self, clauses: Iterable[Sequence[Literal]]) -> None:
+        for literals in clauses:
+            self.cp.add_bool_or(list(map(self.boolean, literals)))
 
     def total(self, terms: Sequence[tuple[int, int]]) -> cp_model.LinearExpr:
         if max(map(abs, [*span(terms, self.domains), *(w for w, _ in terms)])) > _LARGEST:
@@ -161,30 +183,34 @@ class BooleanModel(Translation):
         # Straight into the proto: a Python object for each Boolean would cost more than the search.
         # Its Booleans count from 0, so the first is a spare that keeps our numbers.
         self.cp.proto.variables.extend([_FALSE, _TRUE, *[_BOOLEAN] * (self._booleans.count - 1)])
-        add = self.cp.proto.constraints.add
         choices = zip(self._booleans.values, rules.domains, strict=True)
         exactly_one = [[*each.values()] for each, d in choices if len(each) > 1 and d != (0, 1)]
-        # CP-SAT writes the negation of n as -n - 1.
-        signed = (0, 1) in rules.domains
-
-        def own(numbers: Sequence[int]) -> Sequence[int]:
-            return [n - (n < 0) for n in numbers] if signed else numbers
-
+        at_most_one: list[list[int]] = []
         for house in rules.houses:
             places, full = self._booleans.places(house)
-            if full:
-                exactly_one += places
-            else:
-                for numbers in places:
-                    add().at_most_one.literals.extend(own(numbers))
+            (exactly_one if full else at_most_one).extend(places)
+        signed = (0, 1) in rules.domains
+        self._add_each("at_most_one", at_most_one, signed)
         # A line and a box often leave a digit the same cells.
-        for numbers in dict.fromkeys(map(tuple, exactly_one)):
-            add().exactly_one.literals.extend(own(numbers))
+        self._add_each("exactly_one", dict.fromkeys(map(tuple, exactly_one)), signed)
         self._constrain(rules)
 
-    def _clause(self, literals: Sequence[Literal]) -> None:
-        numbers = [n - (n < 0) for n in self._booleans.of_each(literals)]
-        self.cp.proto.constraints.add().bool_or.literals.extend(numbers)
+    def _add_each(self, kind: str, groups: Iterable[Sequence[int]], signed: bool = True) -> None:
+        """A constraint of the kind on each group of Booleans. One is refilled, and copied."""
+        constraint, append = cp_model_helper.ConstraintProto(), self.cp.proto.constraints.append
+        literals = getattr(constraint, kind).literals
+        for numbers in groups:
+            literals.clear()
+            # CP-SAT writes the negation of n as -n - 1.
+            literals.extend([n - (n < 0) for n in numbers] if signed else numbers)
+            append(constraint)
+
+    def _clauses(self, clauses: Iterable[Sequence[Literal]]) -> None:
+        self._add_each("bool_or", map(self._booleans.of_each, clauses))
+
+    @cached_property
+    def _channel(self) -> _Channel:
+        return _Channel(self.cp)
 
     def _literal(self, number: int) -> cp_model.LiteralT:
         variable = self.cp.get_bool_var_from_proto_index(abs(number))
@@ -196,13 +222,7 @@ class BooleanModel(Translation):
             return self.cp.get_bool_var_from_proto_index(values[1])
         if variable not in self._integers:
             integer = self._integers[variable] = _new_integer(self.cp, self.domains[variable])
-            # Each Boolean holds just when the integer has its value.
-            add, index = self.cp.proto.constraints.add, integer.index
-            for value, number in values.items():
-                for literal, is_equal in (number, True), (~number, False):
-                    (constraint := add()).copy_from(_comparison(value, is_equal))
-                    constraint.linear.vars.append(index)
-                    constraint.enforcement_literal.append(literal)
+            self._channel.add(integer.index, values)
         return self._integers[variable]
 
     def boolean(self, literal: Literal) -> cp_model.LiteralT:

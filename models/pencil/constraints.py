@@ -10,8 +10,8 @@ from ..constraints.single_loop import SingleLoop
 from ..core.builder import ModelBuilder
 from ..core.constraints import AllDifferent, Literal
 from .grid import Edge, Grid
+from .white_area import WhiteArea
 
-_NOT_BOTH = ((-1, -2),)
 _EXCLUSIVE_OR = (1, 2, -3), (-1, 2, 3), (-1, -2, -3), (1, -2, 3)
 _MOST_KEPT = 1000
 _MOST_PATHS = 200_000
@@ -44,7 +44,8 @@ class GridBuilder(ModelBuilder):
         ]
 
     def apart(self, pairs: Iterable[Edge], marked: Sequence[Literal]) -> None:
-        self._rows[_NOT_BOTH, self.label] += [(marked[one], marked[other]) for one, other in pairs]
+        """No pair is marked twice. The pattern depends only on the grid, so encoders reuse it."""
+        self._clauses(tuple([(-one - 1, -other - 1) for one, other in pairs]), tuple(marked))
 
     def connected(self, cells: Iterable[Literal], label: str) -> None:
         """The cells whose literals hold are one area."""
@@ -117,15 +118,15 @@ class GridBuilder(ModelBuilder):
         return inside
 
 
-@lru_cache(8)
+@lru_cache(32)
 def _scattered(grid: Grid) -> tuple[list[Literal], GridBuilder]:
     model = GridBuilder(grid)
     shaded = model.marks()
     white = [~each for each in shaded]
-    model.apart(grid.edges, shaded)
-    model.connected(white, "the white area")
+    pattern = [(one + 1, other + 1) for one, other in grid.edges]
     # Redundant, but saves most cuts. With four cells or more, no white cell is the only one.
-    for neighbours in grid.neighbours if len(shaded) > 3 else ():
-        model.clause(*[white[cell] for cell in neighbours])
+    pattern += [tuple(n + 1 for n in near) for near in grid.neighbours if len(shaded) > 3]
+    model._clauses(tuple(pattern), tuple(white))
+    model.add(WhiteArea(grid, white, label="the white area"))
     model._flush()
     return shaded, model

@@ -17,6 +17,7 @@ from puzzlebench.models.formats.svg import render_svg
 from puzzlebench.models.pencil.family import all_genres
 from puzzlebench.models.pencil.grid import Grid
 from puzzlebench.models.pencil.kinds import LoopPuzzle
+from puzzlebench.models.pencil.white_area import WhiteArea
 from puzzlebench.solvers import Budget, Find, get_solver
 from puzzlebench.workshop import convert, verify
 from puzzlebench.workshop.generating.suites.pencil import SUITES, random_puzzles
@@ -314,3 +315,24 @@ def test_area_sizes_alone_allows_just_what_holds(solver):
     domains = [(0, 1)] * 5 + [(1, 2, 3)] * 5
     expected = list(filter(rule.holds, itertools.product(*domains)))
     assert len(expected) > 3 and solutions_by(solver, Model(domains, [rule])) == expected
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 5), (4, 1), (2, 2), (2, 5), (3, 4), (5, 5), (6, 7)])
+def test_the_white_area_is_cut_just_when_it_is_split(shape):
+    grid, draw = Grid(*shape), random.Random(0).random
+    area = WhiteArea(grid, [Literal(cell, 0) for cell in grid.cells])
+    cuts, connected = set(), set()
+    for trial in range(1000):
+        shading = [0] * len(grid.cells)
+        for cell in grid.cells:
+            is_free = trial % 4 == 0 or not any(shading[near] for near in grid.neighbours[cell])
+            shading[cell] = int(is_free and draw() < trial / 1000)
+        found = list(area.cuts(shading, [(0, 1)] * len(shading)))
+        assert bool(found) != area.holds(shading)
+        assert not any(each.holds(shading) for cut in found for each in cut)
+        cuts.update(map(tuple, found))
+        connected.update([] if found else [tuple(shading)])
+    for cut in cuts:
+        assert all(any(each.holds(shading) for each in cut) for shading in connected)
+        alone = [int(Literal(cell, 0) in cut) for cell in grid.cells]
+        assert not area.holds(alone)

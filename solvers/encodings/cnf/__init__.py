@@ -18,7 +18,7 @@ from random import Random
 from typing import Any
 
 from ....models import Clause, LazyGlobal, Linear, Model, Regular, Table
-from ....models.constraints.clause_array import ClauseArray
+from ....models.constraints.clause_array import ClauseArray, Pattern
 from ....models.core.constraints import span
 from ..binary import FEW_VALUES, Binary, in_binary, tightened
 from ..booleans import TRUE, Booleans
@@ -28,7 +28,7 @@ from ..size_guard import MOST_CLAUSES, refuse_if_large
 from .regular import encode_regular
 from .sums import Sums, clauses_for
 from .tables import encode_rows, encode_supports
-from .templates import Formula
+from .templates import Draft, Formula
 
 Encoding = typing.Literal["extended", "minimal"]
 AtMostOne = typing.Literal[
@@ -95,6 +95,11 @@ def pairs(groups: Iterable[Sequence[int]]) -> Iterator[tuple[int, ...]]:
     """The pairwise at-most-one clauses of the groups. No Python code runs for a clause."""
     negated: Iterator[Any] = map(map, repeat(neg), groups)
     return chain.from_iterable(map(combinations, negated, repeat(2)))
+
+
+def _on_row(draft: Draft, row: list[int], pattern: Pattern) -> None:
+    for clause in pattern:
+        draft.add([row[n - 1] if n > 0 else -row[-n - 1] for n in clause])
 
 
 def clause_lines(clauses: Iterable[Sequence[int]]) -> str:
@@ -220,6 +225,11 @@ class Cnf(Formula):
         return True
 
     def _clause_array(self, array: ClauseArray) -> None:
+        """A row at a time or a clause at a time, whichever takes fewer steps."""
+        if len(array.rows) < len(array.pattern):
+            for row in array.rows:
+                self.copy(_on_row, self.booleans.of_each(row), array.pattern)
+            return
         booleans = self.booleans.of_each(list(chain.from_iterable(array.rows)))
         negated, width = list(map(neg, booleans)), len(array.rows[0])
         columns = {n + 1: booleans[n::width] for n in range(width)}

@@ -45,7 +45,7 @@ class Connected(LazyGlobal):
             raise ValueError(f"Connected {label!r} has an edge to no vertex: {error}") from None
         vars(self).update(vertices=tuple(named.values()), edges=tuple(numbered), label=label)
 
-    @cached_property
+    @property
     def scope(self) -> Sequence[int]:
         return [x.variable for x in (*self.vertices, *self._switches) if x]
 

@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache, reduce
 from itertools import chain
-from operator import or_
+from operator import invert, itemgetter, or_
 from typing import Any
 
 from ....models import (
@@ -21,7 +21,7 @@ from ....models import (
     SingleLoop,
     Table,
 )
-from ....models.constraints.clause_array import ClauseArray
+from ....models.constraints.clause_array import ClauseArray, Pattern
 from ....models.core.constraints import Domain
 from ...encodings.optimising import loss_terms
 from ...outcome import Stop
@@ -97,20 +97,14 @@ class Translation:
         self.rules += (memory.CLAUSE, 0, HEADER + 2 * size, size, *masks, *masks.values())
 
     def _clause_array(self, rule: ClauseArray) -> None:
-        """A column at a time. A clause may then name a variable twice, which is only weaker."""
-        variables: dict[int, list[int]] = {}
-        masks: dict[int, list[int]] = {}
-        for n in {abs(n) for clause in rule.pattern for n in clause}:
-            column = [row[n - 1] for row in rule.rows]
-            variables[n] = variables[-n] = [literal[0] for literal in column]
-            masks[n] = [BIT.get(v, 0) if equal else ~BIT.get(v, 0) for _, v, equal in column]
-            masks[-n] = [~mask for mask in masks[n]]
-        for clause in rule.pattern:
-            header = memory.CLAUSE, 0, HEADER + 2 * len(clause), len(clause)
-            columns = [[number] * len(rule.rows) for number in header]
-            columns += [each[n] for each in (variables, masks) for n in clause]
-            self.rules += chain.from_iterable(zip(*columns, strict=True))
-            self.scratch = max(self.scratch, len(clause))
+        """A clause may here name a variable twice, which is only weaker."""
+        self.scratch = max([self.scratch, *map(len, rule.pattern)])
+        if not rule.pattern or not rule.rows:
+            return
+        constants, pick = _layout(rule.pattern, len(rule.rows[0]))
+        for row in rule.rows:
+            masks = [BIT.get(v, 0) if equal else ~BIT.get(v, 0) for _, v, equal in row]
+            self.rules += pick([*constants, *[x[0] for x in row], *masks, *map(invert, masks)])
 
     def _table(self, rule: Table) -> None:
         variables = self._without_repeats(rule.variables)
@@ -247,6 +241,18 @@ def _all_different(
         for variables in scopes:
             rules += (kind, 0, HEADER + len(variables), len(variables), *variables)
     return rules, max(chain(*distinct), default=-1) + 1
+
+
+@lru_cache(maxsize=64)
+def _layout(pattern: Pattern, width: int) -> tuple[range, Callable[[list[int]], Sequence[int]]]:
+    """Picks a row's rules from: the constants, its variables, their masks, and those negated."""
+    first = max(memory.CLAUSE, HEADER + 2 * max(map(len, pattern))) + 1
+    places: list[int] = []
+    for clause in pattern:
+        variables = [first + abs(n) - 1 for n in clause]
+        places += memory.CLAUSE, 0, HEADER + 2 * len(clause), len(clause), *variables
+        places += [x + width * (1 + (n < 0)) for x, n in zip(variables, clause, strict=True)]
+    return range(first), itemgetter(*places)
 
 
 @lru_cache(maxsize=256)

@@ -101,11 +101,13 @@ class ConstraintBuilder:
         else:
             self.constraints += clauses_on(row, pattern, label or self.label)
 
-    def _flush(self) -> None:
+    def _flush(self) -> list[Constraint | Global]:
+        """All the constraints, with the clauses that were waiting."""
         for (pattern, label), rows in self._rows.items():
             if pattern and rows:
                 self.add(ClauseArray(pattern, tuple(rows), label=label))
         self._rows.clear()
+        return self.constraints
 
     def linear(
         self,

@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, wraps
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from ..core.constraints import Linear
+from ..core.constraints import Linear, Literal
 from ..core.marks import Disc, Mark, middle
 from ..core.wording import capital, spaced
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule
 from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Shape, in_line
+
+if TYPE_CHECKING:
+    from ..core.constraint_builder import ConstraintBuilder
 
 
 def repeated(cells: Cells) -> str | None:
@@ -26,6 +29,19 @@ def equal_sums(builder: Builder, groups: Iterable[Cells], label: str) -> Iterato
     for group in others:
         terms = [(1, cell) for cell in group] + [(-1, cell) for cell in shortest]
         yield Linear(terms, at_least=0, at_most=0, label=label)
+
+
+def digits_held(builder: Builder, model: ConstraintBuilder, cells: Cells) -> dict[int, Literal]:
+    """For each digit, a literal that holds just when one of the cells has it."""
+    own, digits = builder.variables(cells), builder.shape.digits
+    held = {digit: model.any_of(Literal(x, digit) for x in own) for digit in digits}
+    # Implied, but found sooner: they have what the rest of a full house cannot.
+    for house in builder._houses():
+        rest = [x for x in house.variables if x not in own]
+        if len(house.variables) == len(digits) > len(rest) + 1:
+            for digit, is_held in held.items():
+                model.clause(is_held, *(Literal(x, digit) for x in rest))
+    return held
 
 
 def cached_by_size(constraints: Callable[[Any, Builder], Constraints]) -> Any:

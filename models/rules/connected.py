@@ -55,13 +55,13 @@ class ConnectedDigits(Rule):
         return is_connected(area) and self.size in (None, len(area))
 
     def constraints(self, builder: Builder) -> Constraints:
-        model, (cells, columns) = builder.model(self.label), self._layout(builder.shape)
+        model, (cells, columns) = builder._bulk_model(self.label), self._layout(builder.shape)
         inside = [model.member(cell, self.digits) for cell in builder.variables(cells)]
         model.clause(*inside)
         model.add(Connected(inside, _sharing_sides(len(cells), columns), label=self.label))
         if self.size is not None:
             model.exactly(inside, self.size)
-        return model.constraints
+        return model._flush()
 
     def _layout(self, shape: Shape) -> tuple[Sequence[Cell], int]:
         return shape.cells() if self.cells is None else self.cells, self.columns or shape.columns
@@ -100,26 +100,45 @@ class ChaosRegions(Rule):
         )
 
     def constraints(self, builder: Builder) -> Constraints:
-        model, shape = builder.model(self.label), builder.shape
+        model, shape = builder._bulk_model(self.label), builder.shape
         labels, cells = builder.variables(self.cells), builder.variables(shape.cells())
         numbers = shape.digits[: len(cells) // self.size]
-        # Cells differ in their region or in their digit.
+        self._keep_distinct(model, shape, labels, cells, numbers)
+        sides, earlier = _sharing_sides(len(cells), shape.columns), list[Literal]()
+        for number in numbers:
+            inside = [Literal(label, number) for label in labels]
+            model.add(Connected(inside, sides, label=self.label))
+            model.exactly(inside, self.size)
+            for n, literal in enumerate(inside if earlier else ()):
+                model.implies([literal], *earlier[:n])
+            earlier = inside
+        self._keep_near(model, shape, labels, numbers)
+        return model._flush()
+
+    def _keep_distinct(
+        self,
+        model: ConstraintBuilder,
+        shape: Shape,
+        labels: list[int],
+        cells: list[int],
+        numbers: range,
+    ) -> None:
+        """Cells differ in their region or in their digit."""
+        if shape.is_latin and shape.columns == len(shape.digits):
+            # Each row has the digit once, so a variable can say in which region.
+            for digit in shape.digits:
+                regions = model.variables(shape.rows, numbers)
+                model.add(AllDifferent(regions, label=self.label))
+                for place, n in product(range(len(cells)), numbers):
+                    here = Literal(cells[place], digit)
+                    both = Literal(labels[place], n), Literal(regions[place // shape.columns], n)
+                    model._clauses(((-1, -2, 3), (-1, 2, -3)), (here, *both))
+            return
         rows = [(*pair, n) for n, pair in enumerate(product(numbers, shape.digits))]
         pairs = model.variables(len(cells), range(len(rows)))
         model.add(AllDifferent(pairs, label=self.label))
         for three in zip(labels, cells, pairs, strict=True):
             model.add(Table(three, rows, label=self.label))
-        sides, earlier = _sharing_sides(len(cells), shape.columns), list[Literal]()
-        for number in numbers:
-            inside = [Literal(label, number) for label in labels]
-            model.add(Connected(inside, sides, label=self.label))
-            if self.size != len(shape.digits):
-                model.exactly(inside, self.size)
-            for n, literal in enumerate(inside if earlier else ()):
-                model.implies([literal], *earlier[:n])
-            earlier = inside
-        self._keep_near(model, shape, labels, numbers)
-        return model.constraints
 
     def _keep_near(
         self, model: ConstraintBuilder, shape: Shape, labels: list[int], numbers: range
@@ -168,7 +187,7 @@ class MatchCount(Rule):
         return grid[self.cell] + self.offset == 1 + sum(len(list(run)) for run in runs)
 
     def constraints(self, builder: Builder) -> Constraints:
-        model, terms = builder.model(self.label), [(-1, builder.variable(self.cell))]
+        model, terms = builder._bulk_model(self.label), [(-1, builder.variable(self.cell))]
         for arm in self.arms:
             reached: list[Literal] = []
             for cell in builder.variables(arm):
@@ -176,7 +195,7 @@ class MatchCount(Rule):
                 reached = [model.all_of([*reached, is_equal])]
                 terms.append((1, model.indicator(reached[0])))
         model.linear(terms, self.offset - 1, self.offset - 1)
-        return model.constraints
+        return model._flush()
 
     def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         head = f"{self.cell} is {f'{1 - self.offset} plus ' * (self.offset != 1)}the number"

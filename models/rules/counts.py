@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 
 from ..core.constraints import AllDifferent, Literal
 from ..core.marks import Disc, middle
@@ -12,7 +13,7 @@ from ..core.wording import spaced
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule
-from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Shape, in_line
+from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Shape, grouped, in_line
 from .bases import Caged, repeated
 
 
@@ -98,7 +99,7 @@ class EqualityCage(Caged):
         return grid.differ(self.cells) and len(digits) == 2 * odd == 2 * low == 2 * high
 
     def constraints(self, builder: Builder) -> Constraints:
-        model, cells = builder.model(self.label), builder.variables(self.cells)
+        model, cells = builder._bulk_model(self.label), builder.variables(self.cells)
         digits = builder.shape.digits
         model.add(AllDifferent(cells, label=self.label))
         half = len(digits) // 2
@@ -109,7 +110,7 @@ class EqualityCage(Caged):
                 model.clause(is_low, *(Literal(cell, digit) for digit in high))
         if len(cells) % 2:
             model.clause()
-        return model.constraints
+        return model._flush()
 
 
 @dataclass(frozen=True)
@@ -129,14 +130,19 @@ class CountingCircles(Rule):
         return all(digit == count for digit, count in Counter(grid.digits(self.cells)).items())
 
     def constraints(self, builder: Builder) -> Constraints:
-        model, terms = builder.model(self.label), list[tuple[int, int]]()
-        for digit in builder.shape.digits:
-            places = _holding(builder, self.cells, digit)
-            is_used = model.any_of(places)
-            model.exactly(places, digit, only_if=[is_used])
-            terms.append((digit, model.indicator(is_used)))
-        model.linear(terms, len(self.cells), len(self.cells))
-        return model.constraints
+        """A digit is in a row at most once, so it is enough to count rows; or columns."""
+        model, digits, size = builder._bulk_model(self.label), builder.shape.digits, len(self.cells)
+        partitions = [[(cell,) for cell in self.cells]]
+        if builder.shape.is_latin and all(cell in builder.shape for cell in self.cells):
+            partitions = [grouped(self.cells, n).values() for n in zip(*self.cells, strict=True)]
+        used = {digit: model.boolean().variable for digit in digits if digit}
+        model.linear(list(used.items()), size, size)
+        for cell in self.cells if 0 in digits else ():
+            model.clause(~builder.literal(cell, 0))
+        for groups, (digit, is_used) in product(partitions, used.items()):
+            held = [model.any_of(_holding(builder, group, digit)) for group in groups]
+            model.linear([(-digit, is_used), *((1, model.indicator(x)) for x in held)], 0, 0)
+        return model._flush()
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         rings = [Disc("ring", middle(cell), 32) for cell in self.cells]
@@ -160,11 +166,11 @@ class CountDistinct(Rule):
         return grid[self.cell] == len(set(grid.digits(self.cells)))
 
     def constraints(self, builder: Builder) -> Constraints:
-        model = builder.model(self.label)
+        model = builder._bulk_model(self.label)
         used = [model.any_of(_holding(builder, self.cells, d)) for d in builder.shape.digits]
         terms = [(1, model.indicator(each)) for each in used]
         model.linear([*terms, (-1, builder.variable(self.cell))], 0, 0)
-        return model.constraints
+        return model._flush()
 
     def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         return f"{self.cell} counts the different digits in {spaced(self.cells)}"
@@ -187,7 +193,7 @@ class SameDigits(Rule):
         return len({tuple(sorted(grid.digits(group))) for group in self.groups}) == 1
 
     def constraints(self, builder: Builder) -> Constraints:
-        model = builder.model(self.label)
+        model = builder._bulk_model(self.label)
         may_repeat = not any(_is_in_house(builder.shape, group) for group in self.groups)
         for digit in builder.shape.digits:
             first, *others = (_holding(builder, group, digit) for group in self.groups)
@@ -199,7 +205,7 @@ class SameDigits(Rule):
                 if may_repeat:
                     terms = [(1, model.indicator(place)) for place in first]
                     model.linear(terms + [(-1, model.indicator(place)) for place in places], 0, 0)
-        return model.constraints
+        return model._flush()
 
     def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         return f"These hold the same digits, in any order: {'; '.join(map(spaced, self.groups))}"

@@ -71,24 +71,21 @@ def _copying(digits: range, first: int) -> Regular:
     return Regular.from_function(range(5), digits, "copy", step, lambda state: state == "done")
 
 
-def _order(
-    builder: Builder, model: ConstraintBuilder, one: list[int], other: list[int], may_tie: bool
-) -> int:
-    """A variable for how the first number compares with the second."""
-    order = model.variable([_LESS, *[_TIED] * may_tie, _GREATER])
-    read = [order, *chain(*zip(one, other, strict=True))]
-    model.add(_comparing(builder.shape.digits)._on(read, model.label))
-    return order
+@lru_cache(32)
+def _comparing(digits: range, first: int) -> Regular:
+    """Compares two lines that start with `first`, and accepts a line that starts otherwise.
 
-
-@lru_cache(8)
-def _comparing(digits: range) -> Regular:
-    """Reads how two numbers compare, and then their digits by turns."""
+    It reads one line's start, their order, and then their later digits by turns.
+    """
 
     def step(state: Any, value: int) -> Any:
         match state:
+            case "start":
+                return "order" if value == first else "done"
             case "order":
                 return (value, None) if value <= _GREATER else None
+            case _, _ if value == first:
+                return None
             case order, None:
                 return order, value
             case order, digit if digit == value:
@@ -99,7 +96,7 @@ def _comparing(digits: range) -> Regular:
                 return state
 
     values, ends = {_LESS, _TIED, _GREATER, *digits}, ("done", (_TIED, None))
-    return Regular.from_function(range(5), sorted(values), "order", step, ends.__contains__)
+    return Regular.from_function(range(6), sorted(values), "start", step, ends.__contains__)
 
 
 @dataclass(frozen=True)
@@ -132,8 +129,12 @@ class FullRank(OutsideClue):
         first, own = builder.shape.digits[band], builder.variables(self.cells[1:])
         model.clause(builder.literal(self.cells[0], first))
         sides = [side for side in _sides(builder.shape.rows) if self.cells not in side]
-        rivals = [_starting_with(builder, model, side, first) for side in sides]
-        orders = [_order(builder, model, rival, own, self.may_tie) for rival in rivals]
+        orders = [model.variable([_LESS, *[_TIED] * self.may_tie, _GREATER]) for _ in sides]
+        automaton = _comparing(builder.shape.digits, first)
+        for order, side in zip(orders, sides, strict=True):
+            for start, *rival in map(builder.variables, side):
+                read = [start, order, *chain(*zip(rival, own, strict=True))]
+                model.add(automaton._on(read, self.label))
         model.exactly([Literal(order, _LESS) for order in orders], lower)
         return model.constraints
 
@@ -168,5 +169,7 @@ class DistinctRanks(Unmarked):
         for first in builder.shape.digits:
             rivals = [_starting_with(builder, model, side, first) for side in sides]
             for one, other in combinations(rivals, 2):
-                _order(builder, model, one, other, may_tie=False)
+                order = model.variable([_LESS, _GREATER])
+                read = [model.constant(first), order, *chain(*zip(one, other, strict=True))]
+                model.add(_comparing(builder.shape.digits, first)._on(read, self.label))
         return model.constraints

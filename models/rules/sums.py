@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Self
 
-from ..core.constraints import AllDifferent, Linear, Literal
+from ..core.constraints import AllDifferent, Linear
 from ..core.marks import Disc, Lines, arrowhead, middle, pill, toward
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule
 from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Move, Shape
-from .bases import Caged, equal_sums, repeated
+from .bases import Caged, digits_held, equal_sums, repeated
 from .line_sums import Lunchbox
 
 
@@ -199,11 +199,11 @@ class RellikCage(Caged):
         return grid.differ(self.cells) and self.total not in totals
 
     def constraints(self, builder: Builder) -> Constraints:
-        model, cells = builder.model(self.label), builder.variables(self.cells)
+        model, cells = builder._bulk_model(self.label), builder.variables(self.cells)
         model.add(AllDifferent(cells, label=self.label))
-        held = {d: model.any_of(Literal(cell, d) for cell in cells) for d in builder.shape.digits}
+        held = digits_held(builder, model, self.cells)
         for size in range(1, len(cells) + 1):
             for choice in combinations(held, size):
                 if sum(choice) == self.total:
                     model.clause(*(~held[digit] for digit in choice))
-        return model.constraints
+        return model._flush()

@@ -14,7 +14,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache
 
-from ...models import Model, Puzzle, Solution
+from ...models import Connected, Model, Puzzle, Solution
 from ..choices import AUTO, note_solvers
 from ..defaults import favourite, first_tries
 from ..encodings.size_guard import collector_paused
@@ -26,6 +26,8 @@ from .sat.session import SatSession
 
 _MOST_CONSTRAINTS = 3000
 """A larger Model is mostly clauses, which call for clause learning."""
+_MOST_AREAS = 4
+"""So does dividing a grid into more connected areas than this."""
 _LONG_TURN = 150_000
 _CONFLICTS_A_SOLUTION = 200
 """If `cp` finds solutions this often, it is left to finish the count: `sat` slows with each one."""
@@ -136,6 +138,8 @@ def _loads(name: str) -> bool:
 
 
 def _suits_propagation(model: Model) -> bool:
+    if sum(isinstance(each, Connected) for each in model.globals) > _MOST_AREAS:
+        return False
     # On a wide domain, bounds can creep for ages with no conflict.
     return len(model.constraints) <= _MOST_CONSTRAINTS and range not in map(type, model.domains)
 

@@ -217,6 +217,12 @@ class Builder:
         model.domains, model.label = self._domains, label
         return model
 
+    def _bulk_model(self, label: str) -> ConstraintBuilder:
+        """As `model`, for many clauses of one pattern. The rule must return `_flush()`."""
+        model = self.model(label)
+        model._makes_arrays = self._for_search
+        return model
+
     def _decomposed(self, constraints: Constraints) -> Iterator[Constraint]:
         for constraint in constraints:
             if isinstance(constraint, Global):

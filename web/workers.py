@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import os
 import pickle
+import signal
 import socket
 import struct
 import traceback
@@ -152,8 +153,11 @@ def _serve(channel: int, niceness: int) -> None:
 
     def send(kind: _Kind, value: Any) -> None:
         message = pickle.dumps((kind, value))
-        replies.write(_LENGTH.pack(len(message)) + message)
-        replies.flush()
+        try:
+            replies.write(_LENGTH.pack(len(message)) + message)
+            replies.flush()
+        except ConnectionError:  # the call was cancelled, and this process is about to be killed
+            signal.pause()
 
     while head := calls.read(_LENGTH.size):
         try:

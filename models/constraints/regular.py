@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from ..core.constraint_builder import ConstraintBuilder
-from ..core.constraints import Domain, Global, Table
+from ..core.constraints import Constraint, Domain, Global, Table
 
 Transition = tuple[int, int, int]
 """A state, the value that is read in it, and the next state."""
+_Restate = Callable[[], Iterable[Constraint]] | None
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Regular(Global):
     transitions: Sequence[Transition]
     start: int
     accepting: Sequence[int]
+    _restate: ClassVar[_Restate] = None
+    """Makes constraints that say the same in its Model, and suit clause learning better."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "transitions", dict.fromkeys(map(tuple, self.transitions)))
@@ -59,10 +62,10 @@ class Regular(Global):
         accepting = [number for state, number in numbers.items() if accepts(state)]
         return cls(variables, transitions, 0, accepting, label=label)
 
-    def _on(self, variables: Iterable[int], label: str) -> Regular:
+    def _on(self, variables: Iterable[int], label: str, restate: _Restate = None) -> Regular:
         """The same automaton, shared, on other variables. It may have been cut at this length."""
         regular = object.__new__(Regular)
-        vars(regular).update(vars(self), variables=tuple(variables), label=label)
+        vars(regular).update(vars(self), variables=tuple(variables), label=label, _restate=restate)
         return regular
 
     @property

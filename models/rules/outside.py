@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate, pairwise, permutations
 from typing import ClassVar
 
@@ -37,13 +37,14 @@ class Sandwich(OutsideClue):
         return sum(digits[start + 1 : end]) == self.total
 
     def constraints(self, builder: Builder) -> Constraints:
+        cells, digits = builder.variables(self.cells), builder.shape.digits
+        sums = partial(self._sums, cells, digits)
         if not builder._for_search:
-            return self._sums(builder)
-        automaton = _sandwich(self.total, builder.shape.digits)
-        return [automaton._on(builder.variables(self.cells), self.label)]
+            return sums()
+        return [_sandwich(self.total, digits)._on(cells, self.label, restate=sums)]
 
-    def _sums(self, builder: Builder) -> Constraints:
-        cells, (low, *fillings, high) = builder.variables(self.cells), builder.shape.digits
+    def _sums(self, cells: list[int], digits: range) -> Iterator[Linear | Clause]:
+        low, *fillings, high = digits
         for one, other in permutations(range(len(cells)), 2):
             crusts = [Literal(cells[one], low), Literal(cells[other], high)]
             inner = cells[min(one, other) + 1 : max(one, other)]

@@ -17,7 +17,7 @@ from operator import neg
 from random import Random
 from typing import Any
 
-from ....models import Clause, LazyGlobal, Linear, Model, Regular, Table
+from ....models import Clause, Global, LazyGlobal, Linear, Model, Regular, Table
 from ....models.constraints.clause_array import ClauseArray, Pattern
 from ....models.core.constraints import span
 from ..binary import FEW_VALUES, Binary, in_binary, tightened
@@ -54,12 +54,23 @@ def to_cnf(
     fix every Boolean, so that a model counter's count is of their assignments.
     """
     keep = () if determined else (Regular, ClauseArray, *[LazyGlobal] * lazy)
-    binary = _fitted(model.decomposed(keep), simplify)
+    binary = _fitted(_restated(model).decomposed(keep), simplify)
     if simplify:
         rules = leave_out_givens(with_implied_sums(binary.model), propagate)
     else:
         rules = split_houses(binary.model.domains, binary.model.constraints)
     return Cnf(rules, binary, encoding == "extended", amo, compact=simplify, determined=determined)
+
+
+def _restated(model: Model) -> Model:
+    """The Model without the automata that have a better form for clause learning."""
+    parts, kept = list(model.constraints), list[Global]()
+    for each in model.globals:
+        if isinstance(each, Regular) and each._restate:
+            parts += each._restate()
+        else:
+            kept.append(each)
+    return model._with(parts, globals=tuple(kept)) if len(kept) < len(model.globals) else model
 
 
 def _fitted(model: Model, simplify: bool) -> Binary:

@@ -62,7 +62,7 @@ class ConstraintBuilder:
 
     def booleans(self, count: int) -> list[Literal]:
         """For so many new 0-1 variables, the literal that each is 1."""
-        return [self.boolean() for _ in range(count)]
+        return [tuple.__new__(Literal, (x, 1, True)) for x in self.variables(count, (0, 1))]
 
     def constant(self, value: int) -> int:
         """A variable that has this value only."""

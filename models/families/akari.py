@@ -57,15 +57,17 @@ class Akari(ShadingPuzzle):
         lights = model.marks(never=self.walls)
         lit_by: dict[int, list[Literal]] = {}
         for run in self.runs():
-            model.at_most([lights[cell] for cell in run], 1)
-            is_lit = model.any_of(lights[cell] for cell in run)
+            is_lit = model.any_of(along := [lights[cell] for cell in run])
+            if along[1:]:
+                model.at_most(along, 1)
             for cell in run:
                 lit_by.setdefault(cell, []).append(is_lit)
         for ways in lit_by.values():
             model.clause(*ways)
         for cell, count in self.walls.items():
             if count != ANY:
-                model.exactly([lights[near] for near in self.grid.neighbours[cell]], count)
+                near = self.grid.neighbours[cell]
+                model.exactly([lights[each] for each in near if each not in self.walls], count)
 
     def draw(self, sketch: Sketch) -> None:
         for cell, count in self.walls.items():

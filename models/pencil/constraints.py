@@ -38,10 +38,10 @@ class GridBuilder(ModelBuilder):
 
     def marks(self, never: Collection[int] = ()) -> list[Literal]:
         """For each cell, whether it is shaded or marked."""
-        return [
-            Literal(self.variable([0]), 1) if c in never else self.boolean()
-            for c in self.grid.cells
-        ]
+        marks = self.booleans(len(self.grid.cells))
+        for cell in never:
+            self.domains[marks[cell].variable] = (0,)
+        return marks
 
     def apart(self, pairs: Iterable[Edge], marked: Sequence[Literal]) -> None:
         """No pair is marked twice. The pattern depends only on the grid, so encoders reuse it."""

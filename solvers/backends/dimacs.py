@@ -90,7 +90,7 @@ class _File(Built):
                 holds = [n in true for n in range(1, booleans.count + 1)]
                 solution = booleans.decode(holds, self.decisions)
                 yield solution
-                more.append(list(booleans.excluding(solution)))
+                more.append(booleans.excluding(solution))
 
         return Outcome.collect(solutions(), query, budget, stats)
 

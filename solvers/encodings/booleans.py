@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import chain, compress, count
-from operator import not_
+from collections.abc import Sequence
+from itertools import chain, count
 
 from ...models import Literal, Solution
 from ..outcome import Stop
@@ -83,20 +82,23 @@ class Booleans:
             some = self.values[:decisions]
             self._columns[decisions] = [*chain(*some)], [*chain(*map(dict.values, some))]
         values, booleans = self._columns[decisions]
-        truth = [False, *[each > 0 for each in holds]]
-        truth += map(not_, truth[:0:-1])  # so that a negation is an index too
-        solution = list(compress(values, map(truth.__getitem__, booleans)))
+        solution = [
+            value
+            for value, n in zip(values, booleans, strict=True)
+            if (holds[n - 1] > 0 if n > 0 else holds[-n - 1] <= 0)
+        ]
         for variable, bits in self.bits.items():
             for k, bit in enumerate(bits if variable < decisions else ()):
                 one = self.of(Literal(bit, 1))
                 solution[variable] += ((holds[abs(one) - 1] > 0) == (one > 0)) << k
         return tuple(solution)
 
-    def excluding(self, solution: Solution) -> Iterator[int]:
+    def excluding(self, solution: Solution) -> list[int]:
         """The clause that rules out one solution, whatever the auxiliary variables hold."""
-        for variable, value in enumerate(solution):
-            if len(values := self.values[variable]) > 1:
-                yield -values[value]
-            for k, bit in enumerate(self.bits.get(variable, ())):
-                yield -self.of(Literal(bit, (value - min(values)) >> k & 1))
-        yield -TRUE
+        chosen = zip(self.values, solution, strict=False)
+        clause = [-values[value] for values, value in chosen if len(values) > 1]
+        for variable, bits in self.bits.items():
+            for k, bit in enumerate(bits if variable < len(solution) else ()):
+                distance = solution[variable] - min(self.values[variable])
+                clause.append(-self.of(Literal(bit, distance >> k & 1)))
+        return [*clause, -TRUE]

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import combinations, product, takewhile
+from itertools import combinations, pairwise, product, takewhile
 
 from ..constraints.connected import Connected
 from ..core.constraint_builder import ConstraintBuilder
 from ..core.constraints import AllDifferent, Literal, Table
-from ..core.marks import SIDES
 from ..core.wording import spaced
 from ..families.sudoku.rule import Rule
 from ..families.sudoku.shape import (
@@ -23,8 +23,13 @@ from ..families.sudoku.shape import (
     is_connected,
 )
 
+_Sides = list[tuple[int, int]]
+_SMALL_REGION = 6
+"""Up to this size, keeping a region unbroken takes longer than it saves."""
+_TRANSITIVE = (-1, -2, 3), (-1, 2, -3), (1, -2, -3)
 
-def _sharing_sides(count: int, columns: int) -> list[tuple[int, int]]:
+
+def _sharing_sides(count: int, columns: int) -> _Sides:
     """The pairs of neighbours among so many places, laid out row by row."""
     across = [(n, n + 1) for n in range(count - 1) if (n + 1) % columns]
     return across + [(n, n + columns) for n in range(count - columns)]
@@ -112,7 +117,10 @@ class ChaosRegions(Rule):
             for n, literal in enumerate(inside if earlier else ()):
                 model.implies([literal], *earlier[:n])
             earlier = inside
-        self._keep_near(model, shape, labels, numbers)
+            if self.size > _SMALL_REGION:
+                self._keep_unbroken(model, inside, sides, shape.columns)
+        if self.size > 1:
+            self._join_neighbours(builder, model, sides)
         return model._flush()
 
     def _keep_distinct(
@@ -140,20 +148,43 @@ class ChaosRegions(Rule):
         for three in zip(labels, cells, pairs, strict=True):
             model.add(Table(three, rows, label=self.label))
 
-    def _keep_near(
-        self, model: ConstraintBuilder, shape: Shape, labels: list[int], numbers: range
+    def _keep_unbroken(
+        self, model: ConstraintBuilder, inside: list[Literal], sides: _Sides, columns: int
     ) -> None:
-        """Implied by connectivity, but found sooner: a region reaches only so far."""
-        label_of = dict(zip(shape.cells(), labels, strict=True))
-        for one, other in combinations(label_of, 2):
-            if other.row - one.row + abs(other.column - one.column) >= self.size:
-                for n in numbers:
-                    model.clause(~Literal(label_of[one], n), ~Literal(label_of[other], n))
-        for (row, column), label in label_of.items() if self.size > 1 else ():
-            beside = [Cell(row + down, column + across) for down, across in SIDES]
-            others = [label_of[cell] for cell in beside if cell in shape]
-            for n in numbers:
-                model.implies([Literal(label, n)], *(Literal(other, n) for other in others))
+        """Implied: a region steps across each row, column or diagonal between two that it is in."""
+        joins = {side: model.all_of(inside[n] for n in side) for side in sides}
+        for down, across in (1, 0), (0, 1), (1, 1), (1, -1):
+            line_of = [n // columns * down + n % columns * across for n in range(len(inside))]
+            members, steps = (
+                defaultdict[int, list[Literal]](list),
+                defaultdict[int, list[Literal]](list),
+            )
+            for line, literal in zip(line_of, inside, strict=True):
+                members[line].append(literal)
+            for (one, other), join in joins.items():
+                if line_of[one] != line_of[other]:
+                    steps[min(line_of[one], line_of[other])].append(join)
+            is_in = {line: model.any_of(members[line]) for line in sorted(members)}
+            leaves = {line: model.any_of(steps[line]) for line in steps}
+            for low, high in combinations(is_in, 2):
+                model.implies([is_in[low], is_in[high]], *[leaves[low]] * (high - low < self.size))
+
+    def _join_neighbours(self, builder: Builder, model: ConstraintBuilder, sides: _Sides) -> None:
+        """Implied too. These name no region, so what is learned from them holds for all."""
+        shape, labels, width = builder.shape, builder.variables(self.cells), builder.shape.columns
+
+        def same(one: int, other: int) -> Literal:
+            return builder._equal(model, labels[one], labels[other])
+
+        for n in range(len(labels)):
+            model.clause(*(same(*side) for side in sides if n in side))
+        for row, column in product(range(shape.rows - 1), range(width - 1)):
+            a, b, c, d = square = [row * width + column + n for n in (0, 1, width, width + 1)]
+            for three in combinations(square, 3):
+                model._clauses(_TRANSITIVE, [same(*two) for two in combinations(three, 2)])
+            model.implies([same(a, d), same(b, c)], same(a, b))  # regions cannot cross
+            for (one, other), digit in product([(a, d), (b, c)], shape.digits):
+                model.implies([same(one, other), Literal(one, digit)], ~Literal(other, digit))
 
     def _explain(self, shape: Shape, tag: str) -> str:
         return (
@@ -190,9 +221,8 @@ class MatchCount(Rule):
         model, terms = builder._bulk_model(self.label), [(-1, builder.variable(self.cell))]
         for arm in self.arms:
             reached: list[Literal] = []
-            for cell in builder.variables(arm):
-                is_equal = model.equal(builder.variable(self.origin), cell)
-                reached = [model.all_of([*reached, is_equal])]
+            for pair in pairwise(builder.variables([self.origin, *arm])):
+                reached = [model.all_of([*reached, builder._equal(model, *pair)])]
                 terms.append((1, model.indicator(reached[0])))
         model.linear(terms, self.offset - 1, self.offset - 1)
         return model._flush()

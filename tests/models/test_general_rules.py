@@ -108,6 +108,14 @@ def test_each_layout_of_chaos_regions_is_one_solution(grid, layouts):
     assert len(assert_solutions(puzzle, every)) == layouts
 
 
+def test_large_chaos_regions_lose_no_layout():
+    # A 4×4 square can be cut into two octominoes in 70 ways (OEIS A348456).
+    some = [rules.ExtraCells(16), rules.ChaosRegions([Cell.extra(n + 1) for n in range(16)], 8)]
+    puzzle = Variant(range(1, 17), some, box=None, columns=4, digits=range(1, 17))
+    found = outcome_of("sat", puzzle, Find(None))
+    assert found.count == 70 and all(map(puzzle.check, found.solutions))
+
+
 @pytest.mark.slow
 def test_doppelganger():
     givens = [0, 1, 2, 3, *[None] * 12]

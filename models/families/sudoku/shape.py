@@ -164,6 +164,9 @@ class Builder:
         first = shape.rows * shape.columns
         self._domains: list[Domain] = [tuple(shape.digits)] * (first + len(shape.extras))
         self._names = dict(enumerate(map(str, shape.extras), first))
+        self._equalities: dict[tuple[int, int], Literal] = {}
+        self._definitions: ConstraintBuilder | None = None
+        """What defines the literals that rules share. It holds even if such a rule is a choice."""
 
     def variable(self, cell: tuple[int, int]) -> int:
         return self.shape.index(cell)
@@ -222,6 +225,15 @@ class Builder:
         model = self.model(label)
         model._makes_arrays = self._for_search
         return model
+
+    def _equal(self, model: ConstraintBuilder, one: int, other: int) -> Literal:
+        """As `model.equal`. For a search, all rules get the same literal."""
+        if not self._for_search:
+            return model.equal(one, other)
+        self._definitions = self._definitions or self._bulk_model(model.label)
+        if (pair := (min(one, other), max(one, other))) not in self._equalities:
+            self._equalities[pair] = self._definitions.equal(*pair)
+        return self._equalities[pair]
 
     def _decomposed(self, constraints: Constraints) -> Iterator[Constraint]:
         for constraint in constraints:

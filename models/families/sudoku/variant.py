@@ -208,6 +208,8 @@ class Variant(BaseSudoku):
         yield from builder._houses()
         for rule in self.rules:
             yield from rule.constraints(builder)
+        if builder._definitions:
+            yield from builder._definitions._flush()
         yield from builder._givens(self.givens)
 
     def fault(self, solution: Sequence[int]) -> str | None:

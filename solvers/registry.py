@@ -60,7 +60,7 @@ MODEL, LARGE, FINITE_PATH, SHORTEST_PATH, GAME, OBJECTIVE = View
 _MODELS = MODEL, LARGE, FINITE_PATH
 _ENCODED = *_MODELS, SHORTEST_PATH, OBJECTIVE
 _LEARNING_PAYS = [
-    *("akari", "fillomino", "heyawake", "hitori", "masyu", "nurikabe", "shikaku", "skyscrapers"),
+    *("akari", "fillomino", "heyawake", "masyu", "nurikabe", "shikaku", "skyscrapers"),
     *("slitherlink", "star-battle", "tents", "yajilin"),
 ]
 """The families on which `sat` beats `cp`, by tests/benchmarks/peers.py --beside."""

@@ -35,6 +35,7 @@ from .shared import BIT, mask_of
 _SMALL = 2000
 """A table or automaton of no more rows than this is kept for later Models."""
 _SAME = tuple((value, value) for value in range(BITS))
+_graph = lru_cache(maxsize=32)(shared.graph)
 
 Strength = typing.Literal["strong", "basic", "matching"]
 
@@ -124,7 +125,8 @@ class Translation:
         self.scratch = max(self.scratch, 2 * states + length * (moves + 1) + 2)
 
     def _connected(self, rule: Connected) -> None:
-        graph = shared.graph(rule, len(self.model.domains))
+        make = _graph if len(rule.edges) <= _SMALL else shared.graph
+        graph = make(rule, len(self.model.domains))
         self._add(memory.CONNECTED, dict.fromkeys(rule.scope), (len(self.shared), len(graph)))
         self.shared += graph
         self.scratch = max(self.scratch, 4 * len(rule.vertices))

@@ -99,7 +99,7 @@ class EqualityCage(Caged):
         return grid.differ(self.cells) and len(digits) == 2 * odd == 2 * low == 2 * high
 
     def constraints(self, builder: Builder) -> Constraints:
-        model, cells = builder._bulk_model(self.label), builder.variables(self.cells)
+        model, cells = builder.model(self.label), builder.variables(self.cells)
         digits = builder.shape.digits
         model.add(AllDifferent(cells, label=self.label))
         half = len(digits) // 2
@@ -110,7 +110,7 @@ class EqualityCage(Caged):
                 model.clause(is_low, *(Literal(cell, digit) for digit in high))
         if len(cells) % 2:
             model.clause()
-        return model._flush()
+        return model.constraints
 
 
 @dataclass(frozen=True)

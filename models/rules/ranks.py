@@ -35,14 +35,25 @@ def _misfit(shape: Shape) -> str | None:
     return None if is_full else "each row and column must hold every digit"
 
 
+def _clued_starts(builder: Builder) -> dict[Cells, int]:
+    """The first digit of each line whose clue must hold, if a search may rely on that."""
+    rules, digits = builder.shape.rules * builder._for_search, builder.shape.digits
+    return {rule.cells: digits[(rule.rank - 1) // 4] for rule in rules if type(rule) is FullRank}
+
+
+def _may_start_with(side: list[Cells], first: int, starts: dict[Cells, int]) -> list[Cells]:
+    known = [line for line in side if starts.get(line) == first]
+    return known or [line for line in side if line not in starts]
+
+
 def _starting_with(
     builder: Builder, model: ConstraintBuilder, side: list[Cells], first: int
 ) -> list[int]:
     """Variables for the later digits of the side's one line that starts with this digit."""
-    digits, low = builder.shape.digits, builder.shape.digits[0]
-    for rule in builder.shape.rules if builder._for_search else ():
-        if type(rule) is FullRank and rule.cells in side and (rule.rank - 1) // 4 == first - low:
-            return builder.variables(rule.cells[1:])
+    digits, clued = builder.shape.digits, _clued_starts(builder)
+    for line in side:
+        if clued.get(line) == first:
+            return builder.variables(line[1:])
     copy = model.variables(len(side) - 1, [digit for digit in digits if digit != first])
     starts, *later = map(builder.variables, zip(*side, strict=True))
     for variable, cells in zip(copy, later, strict=True):
@@ -130,9 +141,9 @@ class FullRank(OutsideClue):
         model.clause(builder.literal(self.cells[0], first))
         sides = [side for side in _sides(builder.shape.rows) if self.cells not in side]
         orders = [model.variable([_LESS, *[_TIED] * self.may_tie, _GREATER]) for _ in sides]
-        automaton = _comparing(builder.shape.digits, first)
+        automaton, clued = _comparing(builder.shape.digits, first), _clued_starts(builder)
         for order, side in zip(orders, sides, strict=True):
-            for start, *rival in map(builder.variables, side):
+            for start, *rival in map(builder.variables, _may_start_with(side, first, clued)):
                 read = [start, order, *chain(*zip(rival, own, strict=True))]
                 model.add(automaton._on(read, self.label))
         model.exactly([Literal(order, _LESS) for order in orders], lower)

@@ -27,7 +27,7 @@ from .sat.session import SatSession
 _MOST_CONSTRAINTS = 3000
 """A larger Model is mostly clauses, which call for clause learning."""
 _MOST_AREAS = 4
-"""So does dividing a grid into more connected areas than this."""
+"""So do more connected areas. There, what Gluecard has learned is worth more than a new engine."""
 _LONG_TURN = 150_000
 _CONFLICTS_A_SOLUTION = 200
 """If `cp` finds solutions this often, it is left to finish the count: `sat` slows with each one."""
@@ -138,8 +138,6 @@ def _loads(name: str) -> bool:
 
 
 def _suits_propagation(model: Model) -> bool:
-    if sum(isinstance(each, Connected) for each in model.globals) > _MOST_AREAS:
-        return False
     # On a wide domain, bounds can creep for ages with no conflict.
     return len(model.constraints) <= _MOST_CONSTRAINTS and range not in map(type, model.domains)
 
@@ -153,6 +151,11 @@ class _Turns(Built):
         if first != self.last:
             model = puzzle.full_model()
             self.puzzle = puzzle if model.objective else model  # so that it is made only once
+            if (
+                self.last == "sat"
+                and sum(type(x) is Connected for x in model.globals) > _MOST_AREAS
+            ):
+                first = self.last = "sat:engine=gluecard4"
             self.first = first if _suits_propagation(model) else self.last
         try:
             self._build(self.last if skips_first else self.first)

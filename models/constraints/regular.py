@@ -24,7 +24,7 @@ class Regular(Global):
     start: int
     accepting: Sequence[int]
     _restate: ClassVar[_Restate] = None
-    """Makes constraints that say the same in its Model, and suit clause learning better."""
+    """Makes constraints that suit clause learning better, and say the same if the values differ."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "transitions", dict.fromkeys(map(tuple, self.transitions)))

@@ -17,7 +17,7 @@ from operator import neg
 from random import Random
 from typing import Any
 
-from ....models import Clause, Global, LazyGlobal, Linear, Model, Regular, Table
+from ....models import AllDifferent, Clause, Global, LazyGlobal, Linear, Model, Regular, Table
 from ....models.constraints.clause_array import ClauseArray, Pattern
 from ....models.core.constraints import span
 from ..binary import FEW_VALUES, Binary, in_binary, tightened
@@ -66,11 +66,16 @@ def _restated(model: Model) -> Model:
     """The Model without the automata that have a better form for clause learning."""
     parts, kept = list(model.constraints), list[Global]()
     for each in model.globals:
-        if isinstance(each, Regular) and each._restate:
+        if isinstance(each, Regular) and each._restate and _all_differ(model, each.variables):
             parts += each._restate()
         else:
             kept.append(each)
     return model._with(parts, globals=tuple(kept)) if len(kept) < len(model.globals) else model
+
+
+def _all_differ(model: Model, variables: Sequence[int]) -> bool:
+    houses = (each for each in model.constraints if isinstance(each, AllDifferent))
+    return any(set(variables) <= set(each.variables) for each in houses)
 
 
 def _fitted(model: Model, simplify: bool) -> Binary:

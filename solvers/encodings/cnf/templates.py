@@ -83,7 +83,7 @@ class Formula:
         if not (template := _templates.get(key := (encode, len(inputs), form))):
             draft = Draft(last := TRUE + len(inputs))
             result = encode(draft, list(range(TRUE + 1, last + 1)), *form)
-            renamers = [(n, itemgetter(*each)) for n, each in draft.packed.items()]
+            renamers = [(n, itemgetter(*each)) for n, each in draft.packed.items() if each]
             template = draft.count - last, renamers, result
             if _templates.size > _MOST_KEPT:
                 _templates.clear()

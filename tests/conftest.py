@@ -26,6 +26,14 @@ def compiled_chains():
     get_solver("deduction").load()
 
 
+@pytest.fixture(scope="session", autouse=True)
+def idle_machine():
+    """So that other tests, running beside this one, do not bring a caution into its reports."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("puzzlebench.bench.running.machine._running_tasks", lambda: 1)
+        yield
+
+
 @pytest.fixture
 def no_process_is_left():
     before = set(psutil.Process().children(recursive=True))

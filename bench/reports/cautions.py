@@ -138,6 +138,11 @@ def _of_clocks(summary: Totals) -> Iterator[str]:
             cause = "The machine was busy" + ("" if is_all else ", or a solver waits")
             effect = "That can change the order" if times.solvers[1:] else "Times are too long"
             yield f"{cause}: {fact}. {effect}; --clock cpu ranks by CPU time."
+    elif is_wall and (tasks := summary.run.info.get("other_work")):
+        yield (
+            f"The machine was busy with {plural(tasks, 'other task')} as the run began. That can "
+            "change the times; --clock cpu ranks by CPU time."
+        )
     limited = summary.run.info["options"].get("clock", "wall")
     if limited != times.clock and (count := summary.total["timeout"]):
         yield f"The limit was on {limited} time, and ended {plural(count, 'attempt')}."

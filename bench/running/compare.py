@@ -23,7 +23,7 @@ from ..storage.reader import FORMAT, read_info
 from ..storage.run import Record, Run
 from ..storage.spill import Spill
 from ..storage.writer import RunWriter, puzzles_hash
-from .machine import machine, versions
+from .machine import machine, other_work, versions
 from .plan import query_for, rows_for, sources_of, stored_options, task_and_solvers
 from .progress import ProgressPool
 from .rating_sample import Rate, RatingSample, check_rate
@@ -118,6 +118,8 @@ def compare(
         "puzzles_sha256": puzzles_hash(puzzles),
         **sources,
     }
+    if cluster is None and (tasks_beside := other_work(jobs)):
+        info["other_work"] = tasks_beside
     run = Run(info=info, puzzles=puzzles, folder=path)
     with ExitStack() as stack:
         remote = None

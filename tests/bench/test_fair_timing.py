@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from puzzlebench.bench import compare, diff, load_run, report
+from puzzlebench.bench import compare, diff, load_run, report, table
 from puzzlebench.models import InputError, read
 from puzzlebench.solvers import Find, Outcome, SimpleSolver, get_solver
 from puzzlebench.solvers.runner import attempt, batches
@@ -211,3 +211,16 @@ def test_a_solver_that_sleeps_loses_by_the_wall_and_is_doubted_by_cpu_time():
 def test_repeats_settle_a_few_puzzles_and_the_finding_says_no_more():
     times = {"a": [[1.0, 1.1, 0.9]] * 2, "b": [[2.0, 2.1, 1.9], [30.0, 31.0, 29.0]]}
     assert "for these puzzles only" in figures(made_up_run(times))["finding"]
+
+
+@pytest.mark.parametrize(
+    "running, expected", [([3, 4, 3, 5], 2), ([3, 3, 1], None), ([2], None), ([1], None)]
+)
+def test_other_tasks_that_leave_no_core_free_bring_a_caution(monkeypatch, running, expected):
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    monkeypatch.setattr("puzzlebench.bench.running.machine._running_tasks", iter(running).__next__)
+    assert compare("1234341221434...", "dlx", rate=0).info.get("other_work") == expected
+    run = made_up_run({"a": [1.0, 2.0], "b": [2.0, 4.0]})
+    run.info["other_work"] = expected
+    assert ("busy with 2 other tasks" in " ".join(table(run).split())) == bool(expected)
+    assert "busy" not in report(run, "md", clock="cpu")

@@ -52,7 +52,8 @@ class Recorder:
             if entry.puzzle is None or len(earlier) == each:
                 self.reported.put(number, sorted(earlier, key=self._position))
             else:
-                yield Task(number, entry.puzzle, tuple(map(self._position, earlier)))
+                group = sys.intern(f"{entry.suite} {dict(entry.parameters)}")
+                yield Task(number, entry.puzzle, tuple(map(self._position, earlier)), group)
 
     def deliver(self, task: Task, attempts: Attempts, host: str = "") -> None:
         entry, line = self.rows[task.number]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import heapq
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing, nullcontext
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
+_SMALLEST_GROUP = 5  # smaller neighbours are batched together, or a batch could not be timed
 
 Results = dict[tuple[int, int], _Result]
 """The results for one item, by (the operation's index, repeat)."""
@@ -28,6 +30,8 @@ class Task(NamedTuple):
     item: Any
     made: Collection[tuple[int, int]] = ()
     """The keys of the results that the caller has already."""
+    group: str = ""
+    """Tasks that are reported together. A batch shares its time, so it keeps to one group."""
 
 
 def apply(
@@ -129,6 +133,11 @@ class TaskQueue:
         self._runs, self._seed = runs, seed
         # A finished task is dropped, to free its memory.
         self._tasks = dict(enumerate(tasks))
+        sizes = Counter(task.group for task in self._tasks.values())
+        self._groups = [
+            task.group if sizes[task.group] >= _SMALLEST_GROUP else ""
+            for task in self._tasks.values()
+        ]
         self._jobs: list[_Job] = []
         self._results: dict[int, Results[Any]] = {}
         self._warm_ups: dict[int, dict[int, Any]] = {}
@@ -173,6 +182,8 @@ class TaskQueue:
 
     def _submit(self, pool: Pool, job: _Job) -> None:
         end = min(job.end, job.start + (1 if job.alone else pool.batch_size[job.operation]))
+        group = self._groups[job.start]
+        end = next((p for p in range(job.start, end) if self._groups[p] != group), end)
         positions = [p for p in range(job.start, end) if self._is_due(p, job.repeat, job.operation)]
         self._add(end, job.end, job.repeat, job.operation, job.alone)
         if positions:

@@ -224,3 +224,17 @@ def test_other_tasks_that_leave_no_core_free_bring_a_caution(monkeypatch, runnin
     run.info["other_work"] = expected
     assert ("busy with 2 other tasks" in " ".join(table(run).split())) == bool(expected)
     assert "busy" not in report(run, "md", clock="cpu")
+
+
+def test_a_suite_does_not_share_its_time_with_another():
+    class Batched(SimpleSolver):
+        def solutions(self, puzzle, budget):
+            yield from ()
+
+        def run_batch(self, puzzles, query, budget):
+            suites = len({puzzle.size for puzzle in puzzles})
+            return [Outcome("stuck", stats={"suites": suites})] * len(puzzles)
+
+    records = compare([*read("4x4"), *read("6x6")], Batched, rate=0).records
+    assert {record.stats["suites"] for record in records} == {1}
+    assert max(record.stats["shared_by"] for record in records) > 1

@@ -150,7 +150,10 @@ def _of_clocks(summary: Totals) -> Iterator[str]:
 
 def notes(families: FamilySummaries) -> list[str]:
     """How the times were made, where that is not the same for all."""
-    found = [batches(families.whole), *(line for part in families.parts for line in switches(part))]
+    found = [batches(families.whole)]
+    for part in families.parts:
+        lines = switches(part)
+        found += [f"On {part.title}, {' '.join(lines)}"] if lines and families.parts[1:] else lines
     return list(filter(None, [*families.run.info.get("abbreviated", ()), *found]))
 
 

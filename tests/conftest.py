@@ -21,9 +21,10 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)
-def compiled_chains():
-    """So that no test's time limit, or count of processes, meets the first compile."""
-    get_solver("deduction").load()
+def compiled_kernels():
+    """So that no time limit or count of processes meets a compile, and `auto` keeps its choice."""
+    for name in "deduction", "cp":
+        get_solver(name).load()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -79,6 +79,7 @@ def examples():
             yield pytest.param(code, id=f"{path.name}-{number}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", list(examples()))
 def test_examples_print_what_they_say(code, tmp_path):
     (tmp_path / "example.py").write_text(code, encoding="utf-8")

@@ -92,6 +92,7 @@ def test_the_interval_is_scipys_bootstrap_widened_by_3_per_cent():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [3, 20])
 def test_equal_solvers_are_seldom_told_apart(count):
     twins = [

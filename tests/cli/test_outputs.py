@@ -81,6 +81,7 @@ def earlier_work(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "words", "old"),
     [(name, *case) for (name, _), cases in WRITERS.items() for case in cases],

@@ -176,6 +176,7 @@ def test_the_suite_is_unique_and_is_stored_whole(name):
         assert restore(json.loads(json.dumps(puzzle.to_dict()))) == puzzle
 
 
+@pytest.mark.slow
 @every_genre
 def test_dropping_clues_keeps_the_solution(name):
     puzzle, solution = solved(name)

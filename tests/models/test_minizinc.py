@@ -161,6 +161,7 @@ def random_call(name, draw):
     return f"{variables}\nconstraint {name}({', '.join(arguments)});\nsolve satisfy;"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BUILTINS)
 def test_each_predicate_is_translated_as_it_is_checked(name):
     draw = random.Random(name)

@@ -184,6 +184,7 @@ def damaged(text, rng):
     return text[:at] + rng.choice([text[at + 1 :], stray + text[at:], stray + text[at + 1 :]])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suite", SUITES)
 def test_a_damaged_line_is_one_row_and_harms_no_other(suite, load):
     rng = random.Random(suite)

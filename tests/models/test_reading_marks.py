@@ -98,6 +98,7 @@ def test_a_lone_mark_is_filled_unless_an_open_peer_has_it():
     assert marks.filled == {0} and marks.sudoku == Sudoku([1] + [0] * 15)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("between", ["\n", "\n\n", "\n# next\n", "\n\nGrid 02\n"])
 @pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize("suite", ["6x6", "8x8", "easy"])

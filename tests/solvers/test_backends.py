@@ -122,6 +122,7 @@ def test_sat_keeps_its_place_when_it_changes_engine(name, monkeypatch):
     assert changes
 
 
+@pytest.mark.slow
 def test_a_live_engine_carries_nothing_over():
     solver = get_solver("sat:incremental=true")
     some = [*mutations(250), empty(4), *mutations(20)]

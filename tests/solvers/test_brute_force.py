@@ -68,6 +68,7 @@ def test_random_4x4(case):
         assert_claims_nothing_false(name, *case)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", COMPLETE)
 def test_all_288_grids(name):
     assert sorted(outcome_of(name, empty(4), Find(None)).solutions) == all_4x4()

@@ -28,6 +28,7 @@ def run_of(command, entries=ENTRIES, **options):
     return compare(entries, External("mine", command), rate=0, **options).records
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", [*STYLES, "one only"])
 def test_a_right_program_is_correct_however_it_reads_and_prints(tmp_path, style):
     records = run_of(lookup_program(tmp_path, ENTRIES, style=style), runs=2, warmup=1)

@@ -220,6 +220,7 @@ def test_a_short_batch_is_timed_again_in_many_copies_unless_a_cache_would_gain(s
     assert (reply.error_s < program.noise_s / len(ANSWERS)) != caches
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize(("fault", "stop"), [(HANG, "timeout"), (CRASH, "error")])
 def test_the_puzzle_to_blame_is_found_and_the_rest_are_kept(simulate, style, fault, stop):

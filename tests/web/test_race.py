@@ -82,6 +82,7 @@ def test_each_family_is_told_which_backends_apply(server, suite, task, takers, r
         assert each["description"] == type(get_solver(each["name"])).__doc__.splitlines()[0]
 
 
+@pytest.mark.slow
 def test_a_race_tells_of_each_attempt_and_saves_a_run(server):
     *events, judged, ended = raced(server)
     assert [each["event"] for each in events] == ["planned", *["started", "stopped"] * 2]
@@ -97,6 +98,7 @@ def test_a_time_out_is_unknown(server):
     assert ended["ranking"] == [{"solver": "backtrack", "rank": None}]
 
 
+@pytest.mark.slow
 def test_cancelling_ends_the_work_and_keeps_what_was_finished(server):
     with racing(server, text=ENDLESS) as socket:
         until(socket, event="started", solver="backtrack")

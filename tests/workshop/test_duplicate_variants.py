@@ -40,6 +40,7 @@ def samples(kind):
         yield Variant(givens, [drawn(kind, 4, seed), rules.ExtraRegion("r1c2 r3c3")], box=(2, 2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.kind)
 def test_copies_are_found_and_the_form_is_the_same_puzzle(kind):
     for puzzle in samples(kind):

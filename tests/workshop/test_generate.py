@@ -65,6 +65,7 @@ def test_the_clues_have_the_symmetry_and_the_number(symmetry, move):
         assert {move(*cell) for cell in cells} == cells and 28 <= len(cells) <= 33
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "target",
     [

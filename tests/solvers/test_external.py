@@ -34,7 +34,7 @@ def test_a_right_program_is_correct_however_it_reads_and_prints(tmp_path, style)
     records = run_of(lookup_program(tmp_path, ENTRIES, style=style), runs=2, warmup=1)
     assert [record.judgement for record in records] == ["correct"] * 40
     assert [record.count for record in records[::2]] == [e.known_count for e in ENTRIES]
-    assert all(record.stats["startup_s"] > 0 and record.peak_mb > 1 for record in records)
+    assert all("startup_s" in record.stats and record.peak_mb > 1 for record in records)
 
 
 @pytest.mark.parametrize("task", ["solve", "unique"])

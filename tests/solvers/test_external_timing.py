@@ -58,8 +58,13 @@ class Process:
         self.earlier, self.held, self.printed = [], [], []
 
     def send(self, data, last=False):
+        if self.ends < math.inf:
+            return
         self.busy_until = max(self.busy_until, self.machine.now)
-        for line in (Path(self.files[0]).read_bytes() if self.files else data).decode().split():
+        lines = (Path(self.files[0]).read_bytes() if self.files else data).decode().split()
+        if self.machine.style == "one only":
+            lines, last = lines[:1], True
+        for line in lines:
             if (seconds := self.machine.work(line, self.earlier)) is CRASH:
                 self.code, self.ends = 1, self.busy_until
                 return
@@ -162,9 +167,10 @@ def test_start_up_is_paid_a_few_times_and_charged_to_no_puzzle(simulate, style):
     assert sum(attempt.solve_s for attempt in attempts) < 0.02
 
 
-@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("style", [*STYLES, "one only"])
 def test_work_cannot_hide_in_start_up(simulate, style):
     attempts = attempts_on(simulate(style=style, start_up=0.3, work=lambda *_: 0.02))
+    assert {attempt.outcome.stats["startup_s"] for attempt in attempts} == {0.3}
     assert [attempt.solve_s for attempt in attempts] == pytest.approx([0.02] * len(ENTRIES))
     assert [attempt.cpu_s for attempt in attempts] == pytest.approx([0.02] * len(ENTRIES))
 
@@ -191,6 +197,19 @@ def test_waiting_is_not_taken_for_start_up(simulate, wait):
         attempts = attempts_on(machine, ENTRIES[:2], limit)
         assert [attempt.outcome.stop for attempt in attempts] == [stop] * 2
         assert min(attempt.solve_s for attempt in attempts) > min(limit, 0.3) * 0.999
+
+
+def test_a_stall_before_one_exit_costs_that_start_its_allowance_and_no_other(simulate):
+    stalls = []
+
+    def work(line, earlier):
+        stalls.extend([0.1] * (line == BAD_LINE))
+        return 0.02
+
+    machine = simulate(style="one only", work=work, wait=lambda *_: stalls.pop() if stalls else 0)
+    costs = [(each.outcome.stats["startup_s"], each.solve_s) for each in attempts_on(machine)]
+    assert costs.pop(BAD) == pytest.approx((0, 0.03))
+    assert costs == [pytest.approx((0.01, 0.02))] * len(costs)
 
 
 @pytest.mark.parametrize("style", STYLES)

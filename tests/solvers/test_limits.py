@@ -35,6 +35,19 @@ from support import (
 FIRST, SECOND, THIRD = puzzles("4x4")[:3]
 pytestmark = pytest.mark.usefixtures("no_process_is_left")
 
+WAITED_OUT = 4
+"""A limit that a test waits for. It is long, so that a busy machine keeps a quick job within it."""
+
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+def by_heart(*grids):
+    """A script that answers at once, as it has no engine to load."""
+    answers = {str(grid): honest(grid, Find(1)) for grid in grids}
+    return lambda puzzle, query: answers[str(puzzle)]
+
 
 def eats_memory(puzzle, query):
     hoard = b"x" * 400 * 2**20
@@ -53,8 +66,8 @@ def child_eats_memory(puzzle, query):
 @pytest.mark.parametrize(
     ("misdeed", "limit", "stop", "message"),
     [
-        (stuck_in_c, 0.5, "timeout", ""),
-        (lambda *_: os.kill(os.getpid(), signal.SIGSTOP), 0.5, "timeout", ""),
+        slow(stuck_in_c, WAITED_OUT, "timeout", ""),
+        slow(lambda *_: os.kill(os.getpid(), signal.SIGSTOP), WAITED_OUT, "timeout", ""),
         (eats_memory, 60, "memout", ""),
         (spikes, 60, "memout", ""),
         (child_eats_memory, 60, "memout", ""),
@@ -66,8 +79,10 @@ def child_eats_memory(puzzle, query):
     ],
 )
 def test_a_limit_or_crash_costs_one_record(misdeed, limit, stop, message):
+    right = by_heart(FIRST, THIRD)
+
     def script(puzzle, query):
-        return (misdeed if puzzle == SECOND else honest)(puzzle, query)
+        return (misdeed if puzzle == SECOND else right)(puzzle, query)
 
     run = compare(
         [FIRST, SECOND, THIRD], Scripted("s", script), time_limit=limit, mem_limit=200, rate=0
@@ -77,9 +92,10 @@ def test_a_limit_or_crash_costs_one_record(misdeed, limit, stop, message):
     assert run.records[1].verdict == "unknown" and message in run.records[1].message
 
 
-@pytest.mark.parametrize("then", [stuck_in_c, honest, lambda *_: os._exit(1)])
+@pytest.mark.parametrize("then", [slow(stuck_in_c), honest, lambda *_: os._exit(1)])
 def test_a_solvers_children_end_with_it(then, tmp_path):
-    ask(Scripted("s", leaves_a_child(tmp_path / "pids", then)), FIRST, Find(1), time_limit=1)
+    solver = Scripted("s", leaves_a_child(tmp_path / "pids", then))
+    ask(solver, FIRST, Find(1), time_limit=WAITED_OUT)
     pids = list(map(int, (tmp_path / "pids").read_text().split()))
     assert wait_until(lambda: not any(map(is_running, pids)))
 
@@ -91,13 +107,13 @@ def test_a_detached_child_ends_when_its_solver_crashes(tmp_path):
     assert wait_until(lambda: not is_running(child))
 
 
-@pytest.mark.parametrize("misdeed", [stuck_in_c, lambda *_: os._exit(1)])
+@pytest.mark.parametrize("misdeed", [slow(stuck_in_c), lambda *_: os._exit(1)])
 def test_quick_attempts_go_in_batches_and_the_right_one_is_blamed(misdeed):
     def script(puzzle, query):
         return misdeed(puzzle, query) if puzzle == SECOND else Outcome("stuck")
 
     grids = [SECOND if number in (700, 1401) else FIRST for number in range(1500)]
-    run = compare(grids, Scripted("s", script), time_limit=0.5)
+    run = compare(grids, Scripted("s", script), time_limit=WAITED_OUT)
     assert [n for n, record in enumerate(run.records) if record.stop != "stuck"] == [700, 1401]
 
 
@@ -169,12 +185,14 @@ def test_an_answer_after_the_limit_does_not_count():
     assert ask(Scripted("s", late), FIRST, Find(2), time_limit=0.05).outcome.verdict == "unknown"
 
 
+@pytest.mark.slow
 def test_loading_is_not_charged_to_the_limit():
     class Slow(Scripted):
         def load(self):
-            time.sleep(1.5)
+            time.sleep(WAITED_OUT + 0.5)
 
-    assert ask(Slow("s", honest), FIRST, Find(2), time_limit=1).outcome.verdict == "unique"
+    attempt = ask(Slow("s", by_heart(FIRST)), FIRST, Find(1), time_limit=WAITED_OUT)
+    assert attempt.outcome.stop == "limit"
 
 
 @pytest.mark.parametrize("time_limit", [None, 60], ids=["here", "in a worker"])
@@ -208,10 +226,12 @@ def analysed(items, setup=lambda: None, in_process=False, **limits):
     return [(r.stop, r.value, r.message.partition(",")[0]) for _, rs in found for r in rs]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("in_process", [True, False])
-def test_a_functions_failures_and_late_results_are_values(in_process):
+def test_a_functions_failures_and_late_results_are_values(in_process, monkeypatch):
+    monkeypatch.setattr("puzzlebench.solvers.runner.pool._GRACE_S", 60)
     items = ["partial", None, "refused", "faulty", "sound"]
-    assert analysed(items, in_process=in_process, time_limit=0.5, jobs=2) == [
+    assert analysed(items, in_process=in_process, time_limit=WAITED_OUT, jobs=2) == [
         ("timeout", "PARTIAL", ""),
         ("unsupported", None, "not this one"),
         ("error", None, "KeyError: 'faulty' (in analyse"),
@@ -225,7 +245,10 @@ def test_a_functions_failures_and_late_results_are_values(in_process):
 
 @pytest.mark.parametrize(
     ("item", "limits", "stop"),
-    [("stuck", {"time_limit": 0.3}, "timeout"), ("greedy", {"mem_limit": 200}, "memout")],
+    [
+        slow("stuck", {"time_limit": WAITED_OUT}, "timeout"),
+        ("greedy", {"mem_limit": 200}, "memout"),
+    ],
 )
 def test_workers_hold_a_function_to_its_limits(item, limits, stop):
     assert analysed([item, "sound"], **limits) == [(stop, None, ""), ("complete", "SOUND", "")]

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..models.formats.inputs import read_lazily
+from ..models.read_limits import read_limits
 from ..solvers import Find, Verdict
 from ..solvers.registry import resolve
 from ..solvers.runner.limits import Limits
@@ -61,7 +62,8 @@ def answer_all(
     options: dict[str, Any] = {"time_limit": DEFAULT_TIME_LIMIT} | run_options(arguments)
     solvers = resolve(options.pop("solvers")) if arguments.solver else None
     question = Question(query, Limits(**options), solvers)
-    parts = read_lazily(arguments.inputs, **read_options(arguments))
+    with read_limits(question.limits.time_limit, question.limits.mem_limit):
+        parts = read_lazily(arguments.inputs, **read_options(arguments))
     sizes = [len(part) if isinstance(part, list) else part.estimate for part in parts]
     tally = Tally()
 

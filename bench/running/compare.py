@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Unpack
 
 from ...models import Entry, InputError, Inputs, read
+from ...models.read_limits import read_limits
 from ...models.read_options import ReadOptions
 from ...solvers import Solvers
 from ...solvers.registry import resolve
@@ -87,7 +88,8 @@ def compare(
         raise InputError(f"to {'extend' if extend else 'resume'} a run, name its folder with --out")
     path = None if out is None else Path(out)
     stored = stored_options(path) if resume or extend else {}
-    entries = read(inputs, **reading)
+    with read_limits(time_limit, mem_limit):
+        entries = read(inputs, **reading)
     if entries and not (resume or extend or any(entry.puzzle for entry in entries)):
         path = None  # there is nothing to save
     planned, sources = rows_for(entries, permute, seed, path is not None), sources_of(entries)

@@ -24,6 +24,7 @@ from ...models.core.registry import check_options, default_family, get_family
 from ...models.core.wording import printable
 from ...models.formats.inputs import read, read_suite
 from ...models.python.files import split_reference
+from ...models.read_limits import read_limits
 from ...solvers import External, Solver, Stop
 from ...solvers.defaults import favourite, rivals
 from ...solvers.registry import resolve
@@ -136,7 +137,8 @@ def run(arguments: Namespace) -> int:
         if getattr(arguments, key) is not None:
             options[key] = getattr(arguments, key)
     if arguments.inputs or from_folder:
-        entries = read(arguments.inputs, **read_options(arguments))
+        with read_limits(options.get("time_limit", DEFAULT_TIME_LIMIT), options.get("mem_limit")):
+            entries = read(arguments.inputs, **read_options(arguments))
     else:
         entries = _mix(arguments)
         options.setdefault("time_limit", _MIX_TIME_LIMIT)

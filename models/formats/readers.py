@@ -18,6 +18,7 @@ from ..core.entry import Entry, InputError, warned
 from ..core.family import Family
 from ..core.reader import Document, Reader, Stream
 from ..core.registry import all_families, default_family, get_family, is_family_name, read_as
+from ..read_limits import limited
 from .mixed import Owner, by_owner, claimant, families_for, is_json_line
 from .refused import BINARY_MARKS, refusal
 from .text import LINE_END, decode, is_workbook, model_ending
@@ -175,7 +176,7 @@ def read_document(document: Document) -> list[Entry]:
             f"{document.origin}: reading this format starts a program, which is done only for "
             "a file that you name itself, as in FOLDER/*"
         )
-    if not (entries := reader.read(document)):
+    if not (entries := limited(lambda: reader.read(document), Entry(source=document.origin))):
         raise InputError(f"{document.origin}: holds no puzzle")
     return entries
 

@@ -6,12 +6,14 @@ import inspect
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import islice
 from numbers import Integral, Real
 from typing import Any
 
 from ..core.entry import Entry, InputError
 from ..core.puzzle import Puzzle
 from ..core.registry import all_families
+from ..read_limits import limited
 from .files import PythonFile
 
 
@@ -31,14 +33,21 @@ def entry_of(value: Any, source: str) -> Entry | None:
         if value.puzzle is None or isinstance(value.puzzle, Puzzle):
             return value
         inner = entry_of(value.puzzle, source)
-        return inner and replace(value, puzzle=inner.puzzle, error=inner.error)
+        return inner and replace(
+            value, puzzle=inner.puzzle, error=inner.error, read_stop=inner.read_stop
+        )
     if isinstance(value, Puzzle):
         return Entry(source=source, puzzle=value, suite="input")
-    try:
-        puzzle = next(filter(None, (family.convert(value) for family in all_families())), None)
-    except ValueError as error:
-        return Entry(source=source, error=str(error), suite="input")
-    return puzzle and entry_of(puzzle, source)
+    blank = Entry(source=source, suite="input")
+
+    def converted() -> list[Entry]:
+        puzzles = filter(None, (family.convert(value) for family in all_families()))
+        try:
+            return [replace(blank, puzzle=puzzle) for puzzle in islice(puzzles, 1)]
+        except ValueError as error:
+            return [replace(blank, error=str(error))]
+
+    return next(iter(limited(converted, blank)), None)
 
 
 def _plain(value: object, source: str) -> int | float | str:

@@ -10,7 +10,7 @@ import pytest
 
 from puzzlebench.bench import compare
 from puzzlebench.cli.main import main
-from puzzlebench.models import InputError, read
+from puzzlebench.models import InputError, read, read_limits
 from puzzlebench.models.families.problems.minizinc import compiler, translation
 from puzzlebench.models.families.problems.minizinc.builtins import BUILTINS
 from puzzlebench.models.families.problems.minizinc.problem import FlatZinc
@@ -291,12 +291,10 @@ def test_random_numbers_are_drawn_once(save):
 def test_flattening_has_limits(save, monkeypatch):
     endless = "var 1..3: x; constraint x < sum(i, j in 1..99999 where i < 0 - j)(1);"
     large = "array[1..2000] of var 1..3: x;"
-    model = [compiler.Source("model.mzn", endless)]
     monkeypatch.setattr(compiler, "MOST_FLATZINC_MB", 0.02)
     assert "writes over" in read(save("large.mzn", large))[0].error
-    monkeypatch.setattr(compiler, "MOST_SECONDS", 0.1)
-    with pytest.raises(ValueError, match=r"takes over 0\.1 s"):
-        compiler.flatten(model, [])
+    monkeypatch.setattr(read_limits, "_DEFAULT_LIMITS", (0.1, 4096))
+    assert read(save("model.mzn", endless))[0].error == "reading it takes over 0.1 s"
 
 
 def test_only_a_named_file_starts_the_program(save, tmp_path, monkeypatch):

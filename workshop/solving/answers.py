@@ -109,6 +109,9 @@ def answer_each(
 
 
 def invalid(entry: Entry) -> Answer:
+    if entry.read_stop:
+        stop = Stop(entry.read_stop)
+        return Answer(entry=entry, verdict=Verdict.UNKNOWN, stop=stop, message=entry.error)
     return Answer(entry=entry, verdict=Verdict.INVALID, stop=Stop.ERROR, message=entry.error)
 
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Unpack
 from ...models import Entry, Inputs, read
 from ...models.formats.inputs import Part, entries_of
 from ...models.formats.long_list import MANY
+from ...models.read_limits import read_limits
 from ...models.read_options import ReadOptions
 from ...solvers import Find, Optimise, Outcome, Solvers, Stop, ask, get_solver
 from ...solvers.choices import AUTO
@@ -80,7 +81,9 @@ def _answer_all(
         if on_answer:
             on_answer(answer)
 
-    answer_parts(question, [read(inputs, **reading)], keep)
+    with read_limits(time_limit, mem_limit):
+        entries = read(inputs, **reading)
+    answer_parts(question, [entries], keep)
     return answers
 
 

@@ -31,7 +31,8 @@ def _convert(value: object) -> Puzzle | None:
         return None
     from .cpmpy_models import problem_of
 
-    return problem_of(value)
+    (problem := problem_of(value)).full_model()
+    return problem
 
 
 def _restore(stored: Stored) -> Puzzle | None:

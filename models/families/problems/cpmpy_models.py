@@ -12,6 +12,7 @@ from cpmpy.expressions.core import BoolVal, Expression
 from cpmpy.expressions.variables import NegBoolView, _NumVarImpl
 from cpmpy.transformations.get_variables import get_variables
 
+from ...read_limits import check
 from . import expressions
 from .stated import TOO_DEEP, StatedProblem, Variable
 
@@ -39,7 +40,7 @@ _SAME_NAMES |= {"inverse", "precedence"}
 def problem_of(
     model: Any, declared: Iterable[Any] = (), classes: Meanings | None = None
 ) -> StatedProblem:
-    """Raises ValueError for what cannot be modelled.
+    """It is not yet translated. Raises ValueError for what cannot be stated.
 
     `declared` may add unused variables, and `classes` the meanings of further globals.
     """
@@ -54,7 +55,7 @@ def problem_of(
     except RecursionError:
         raise ValueError(TOO_DEEP) from None
     maximise = objective is not None and not model.objective_is_min
-    return StatedProblem.translated(variables, constraints, objective, maximise)
+    return StatedProblem(tuple(variables), tuple(constraints), objective, maximise)
 
 
 def _flat(items: Any) -> Iterator[Any]:
@@ -70,6 +71,7 @@ def _flat(items: Any) -> Iterator[Any]:
 def _numbered(node: Node, places: dict[str, Node]) -> Node:
     if type(node) is not tuple or node[:1] == ("data",):
         return node
+    check()
     return places[node[1]] if node[:1] == ("var",) else tuple([_numbered(x, places) for x in node])
 
 
@@ -104,6 +106,7 @@ class _Copier:
         return self.copy(item)
 
     def copy(self, item: Any) -> Node:
+        check()
         self._nodes += 1
         if self._nodes > _MOST_NODES:
             raise ValueError(f"its expressions have over {_MOST_NODES:,} parts")

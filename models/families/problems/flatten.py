@@ -11,6 +11,7 @@ from ...constraints.product import Product
 from ...core.builder import ModelBuilder
 from ...core.constraints import AllDifferent, Domain, Linear, Literal, span
 from ...core.domains import LARGEST
+from ...read_limits import check
 from .decompositions import DECOMPOSITIONS, is_pairwise
 from .expressions import CONDITIONS, Expression, is_call
 from .whole import WHOLE
@@ -39,6 +40,7 @@ class Flattener(ModelBuilder):
 
     def require(self, node: Expression, only_if: Sequence[Literal] = ()) -> None:
         """Make a condition hold whenever the literals do."""
+        check()
         match node:
             case ("and", *parts):
                 for part in parts:
@@ -86,6 +88,7 @@ class Flattener(ModelBuilder):
         return known[0]
 
     def _guarded(self, work: Callable[[], _T]) -> tuple[_T, list[Literal]]:
+        check()
         if len(self.constraints) > _MOST_ADDED:
             raise ValueError(f"its Model would have over {_MOST_ADDED:,} constraints")
         outer, self._guards = self._guards, []

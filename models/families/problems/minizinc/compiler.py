@@ -7,18 +7,13 @@ import os
 import re
 import subprocess
 import tempfile
-import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import psutil
-
+from ....read_limits import wait_for
 from .sources import Source, declared_variables
 
-MOST_SECONDS = 120
-MOST_MEMORY_MB = 4096
 MOST_FLATZINC_MB = 50
 _LIBRARY = Path(__file__).with_name("library")
 _SHOWING = """
@@ -120,10 +115,7 @@ def _run(sources: Sequence[Source], *options: str) -> Printed:
                 command, cwd=folder, stdin=subprocess.DEVNULL, stdout=out, stderr=err
             ) as process,
         ):
-            try:
-                _wait(process, output, errors)
-            finally:
-                process.kill()
+            wait_for(process, lambda: _check_size(output, errors))
         said = errors.read_text("utf-8", errors="replace")
         if process.returncode:
             cause = _message(said, r"\b[Ee]rror\b", paths) or said.strip().rpartition("\n")[2][:300]
@@ -133,19 +125,9 @@ def _run(sources: Sequence[Source], *options: str) -> Printed:
         return Printed(output.read_text("utf-8", errors="replace"), warning)
 
 
-def _wait(process: subprocess.Popen[bytes], *files: Path) -> None:
-    deadline = time.monotonic() + MOST_SECONDS
-    while process.returncode is None:
-        try:
-            process.wait(0.05)
-        except subprocess.TimeoutExpired:
-            if time.monotonic() > deadline:
-                raise ValueError(f"flattening takes over {MOST_SECONDS} s") from None
-            with suppress(psutil.Error):
-                if psutil.Process(process.pid).memory_info().rss > MOST_MEMORY_MB * 2**20:
-                    raise ValueError(f"flattening takes over {MOST_MEMORY_MB} MB") from None
-        if max(map(os.path.getsize, files)) > MOST_FLATZINC_MB * 2**20:
-            raise ValueError(f"flattening writes over {MOST_FLATZINC_MB} MB")
+def _check_size(*files: Path) -> None:
+    if max(map(os.path.getsize, files)) > MOST_FLATZINC_MB * 2**20:
+        raise ValueError(f"flattening writes over {MOST_FLATZINC_MB} MB")
 
 
 def _message(said: str, pattern: str, paths: Mapping[str, str]) -> str:

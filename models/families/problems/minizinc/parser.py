@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ....read_limits import check
+
 _COMMENT, _STRING = r"%[^\r\n]*+", r'"(?:[^"\\\n]|\\.)*+"'
 _ITEM = re.compile(rf'(?:\s++|{_COMMENT})*+((?:[^;"%]++|{_STRING}|{_COMMENT})*+)(;?)')
 _NUMBER = r"[-+]?(?:0x[0-9A-Fa-f]+|0o[0-7]+|[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)"
@@ -75,6 +77,7 @@ def parse(text: str) -> Flat:
     """Raises FlatZincError."""
     parser, line, counted = _Parser(), 1, 0
     for item in _ITEM.finditer(text):
+        check()
         line, counted = line + text.count("\n", counted, item.start(1)), item.start(1)
         try:
             if item[2]:

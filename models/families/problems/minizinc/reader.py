@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 import shutil
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ....core.entry import Entry, InputError, warned
 from ....core.reader import Document
 from ....core.wording import printable
+from ....read_limits import limited
 from . import compiler
 from .parser import FlatZincError
 from .problem import FlatZinc
@@ -67,7 +69,7 @@ def read_model(document: Document) -> list[Entry]:
     code = ";".join(item.text for source in model for item in source.items())
     symmetry = _SYMMETRY if re.search(r"\bsymmetry_breaking_constraint\s*\(", code) else ""
 
-    def read(data: Source | None) -> Entry:
+    def read(data: Source | None) -> list[Entry]:
         sources = [*model, *filter(None, [data])]
         # Flattened again, a model that draws random numbers would be another problem.
         is_random = any(_RANDOM.search(item.text) for each in sources for item in each.items())
@@ -81,10 +83,10 @@ def read_model(document: Document) -> list[Entry]:
             cause = error.cause if isinstance(error, FlatZincError) else str(error)
             if not data and "must be defined" in cause:
                 cause += "; name its .dzn files after the model"
-            return replace(entry, error=printable(cause))
-        return warned(replace(entry, puzzle=problem, warning=printable(warning)), symmetry)
+            return [replace(entry, error=printable(cause))]
+        return [warned(replace(entry, puzzle=problem, warning=printable(warning)), symmetry)]
 
-    return list(map(read, instances or [None]))
+    return [limited(partial(read, data), _entry(origin, data))[0] for data in instances or [None]]
 
 
 def _entry(origin: str, data: Source | None) -> Entry:

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from importlib.util import find_spec
+from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
 from defusedxml.ElementTree import ParseError, fromstring
@@ -19,6 +20,7 @@ from defusedxml.ElementTree import ParseError, fromstring
 from ....core.entry import Entry, InputError
 from ....core.reader import Document
 from ....core.wording import abridged
+from ....read_limits import wait_for
 from ..expressions import Expression, variables_in
 from ..stated import StatedProblem
 
@@ -82,8 +84,16 @@ def _loaded(root: Element) -> dict[str, object]:
     )
     command = [sys.executable, "-P", "-c", code, *(each for each in sys.path if each)]
     with tempfile.TemporaryDirectory() as folder:
-        done = subprocess.run(command, input=tostring(root), capture_output=True, cwd=folder)
-    if done.returncode:
-        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise ValueError(cause or f"the XCSP3 loader ended with status {done.returncode}")
-    return json.loads(done.stdout)
+        given, output, errors = (Path(folder, name) for name in ("given", "output", "errors"))
+        given.write_bytes(tostring(root))
+        with (
+            given.open("rb") as xml,
+            output.open("wb") as out,
+            errors.open("wb") as err,
+            subprocess.Popen(command, cwd=folder, stdin=xml, stdout=out, stderr=err) as loader,
+        ):
+            wait_for(loader)
+        if loader.returncode:
+            cause = errors.read_text("utf-8", errors="replace").strip().rpartition("\n")[2]
+            raise ValueError(cause or f"the XCSP3 loader ended with status {loader.returncode}")
+        return json.loads(output.read_bytes())

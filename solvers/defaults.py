@@ -40,13 +40,16 @@ def favourite(puzzle: Puzzle | None) -> str:
 
 def first_tries(puzzle: Puzzle) -> list[str]:
     """The solvers that `auto` would try before the favourite, the best first."""
-    return _first_tries(*_traits(puzzle))
+    return _first_tries(*_traits(puzzle), puzzle._is_small())
 
 
 @cache
-def _first_tries(family: View | str, view: View | str) -> list[str]:
-    backends = BUILT_IN.items() if view in (View.MODEL, View.OBJECTIVE) else ()
-    settings = {name: each.tried.get(family, each.tried.get(view)) for name, each in backends}
+def _first_tries(family: View | str, view: View | str, is_small: bool) -> list[str]:
+    settings = {
+        name: each.tried.get(family, each.tried.get(view))
+        for name, each in BUILT_IN.items()
+        if is_small or family not in each.if_small
+    }
     return [f"{name}:{s}".rstrip(":") for name, s in settings.items() if s is not None]
 
 

@@ -54,19 +54,22 @@ class Backend(NamedTuple):
     """The families where it joins such a comparison, if it refuses none of the puzzles."""
     tried: Mapping[View | str, str | None] = {}
     """Where `auto` tries it before the first choice, and its setting there; None is not to."""
+    if_small: Sequence[str] = ()
+    """The families where `auto` tries it only on a small puzzle."""
 
 
 MODEL, LARGE, FINITE_PATH, SHORTEST_PATH, GAME, OBJECTIVE = View
 _MODELS = MODEL, LARGE, FINITE_PATH
 _ENCODED = *_MODELS, SHORTEST_PATH, OBJECTIVE
 _LEARNING_PAYS = [
-    *("akari", "fillomino", "heyawake", "masyu", "nurikabe", "shikaku", "skyscrapers"),
-    *("slitherlink", "star-battle", "tents", "yajilin"),
+    *("akari", "heyawake", "masyu", "nurikabe", "shikaku", "skyscrapers", "slitherlink"),
+    *("star-battle", "tents", "yajilin"),
 ]
-"""The families on which `sat` beats `cp`, by tests/benchmarks/peers.py --beside."""
+"""Where `sat` beats `cp` on all but small grids, by tests/benchmarks/peers.py --beside."""
 _SHORT_TRY: dict[View | str, str | None] = {
     **dict.fromkeys([MODEL, OBJECTIVE], "conflicts=2000"),
-    **dict.fromkeys(_LEARNING_PAYS),
+    "colouring": "conflicts=50000",
+    "fillomino": None,
 }
 
 BUILT_IN = {
@@ -92,7 +95,7 @@ BUILT_IN = {
     "idastar": Backend("sliding.idastar:IdaStar", ["sliding"], preferred={"sliding": 1}),
     "minimax": Backend("minimax:Minimax", [GAME], preferred={GAME: 1}),
     "alphabeta": Backend("alphabeta.backend:AlphaBeta", ["othello"], preferred={"othello": 1}),
-    "cp": Backend("cp.backend:Cp", tried=_SHORT_TRY),
+    "cp": Backend("cp.backend:Cp", tried=_SHORT_TRY, if_small=_LEARNING_PAYS),
     "auto": Backend("auto:Auto"),
     "dlx": Backend("dlx:Dlx"),
     "mip": Backend("mip:Mip"),

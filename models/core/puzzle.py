@@ -83,6 +83,10 @@ class Puzzle(ABC):
         """Whether it is sure to be solved in moments, so that it needs no worker process."""
         return False
 
+    def _is_small(self) -> bool:
+        """Whether it is among the small ones of its family, where building outweighs searching."""
+        return False
+
     def format(self, solution: Sequence[int]) -> str:
         """A solution as one line of text. It also takes a malformed one, to report it."""
         return " ".join(map(str, solution))

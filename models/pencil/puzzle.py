@@ -227,6 +227,9 @@ class PencilPuzzle(Puzzle):
             return super().variable_name(variable)
         return "-".join(map(self.grid.name, self.places[variable]))
 
+    def _is_small(self) -> bool:
+        return len(self.grid.cells) <= 7 * 7
+
     def describe_size(self) -> str:
         return str(self.grid)
 

@@ -14,7 +14,8 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache
 
-from ...models import Connected, Model, Puzzle, Solution
+from ...models import Connected, Minimisation, Model, Puzzle, Solution
+from ...models.core.puzzle import LargeModel
 from ..choices import AUTO, note_solvers
 from ..defaults import favourite, first_tries
 from ..encodings.size_guard import collector_paused
@@ -83,11 +84,10 @@ class Auto(Solver):
         for name in first_tries(puzzle):
             if self._tries(name, puzzle) and _loads(name):
                 if ":" not in name:  # it has no budget, so it never gives up
-                    note_solvers([name])
-                    return _named(name).build(puzzle)
+                    return _alone(name, puzzle)
                 with collector_paused():
                     return _Turns(puzzle, name)
-        return _Turns(puzzle, favourite(puzzle))
+        return _alone(favourite(puzzle), puzzle)
 
 
 @dataclass(frozen=True)
@@ -120,10 +120,15 @@ class FewPuzzles(ShortJob):
         return _loads(name) and is_new
 
     def build(self, puzzle: Puzzle) -> Built:
+        if not (names := self._first_tries(puzzle)):
+            return _alone(favourite(puzzle), puzzle)
         with collector_paused():
-            return _Turns(
-                puzzle, [*self._first_tries(puzzle), favourite(puzzle)][0], skips_first=True
-            )
+            return _Turns(puzzle, names[0], skips_first=True)
+
+
+def _alone(name: str, puzzle: Puzzle) -> Built:
+    note_solvers([name])
+    return _named(name).build(puzzle)
 
 
 def _loads(name: str) -> bool:
@@ -143,13 +148,15 @@ def _suits_propagation(model: Model) -> bool:
 
 
 class _Turns(Built):
-    """A first try, if there is one, and the favourite. Each is built when it is needed."""
+    """A first try and the favourite. Each is built when it is needed."""
 
     def __init__(self, puzzle: Puzzle, first: str, skips_first: bool = False) -> None:
         self.puzzle, self.first, self.last = puzzle, first, favourite(puzzle)
         self.skips_first, self.built = skips_first, dict[str, Built]()
-        if first != self.last:
+        self.is_plain = False
+        if not isinstance(puzzle, Minimisation | LargeModel):  # else each backend makes its Models
             model = puzzle.full_model()
+            self.is_plain = model.decisions == len(model.domains)
             self.puzzle = puzzle if model.objective else model  # so that it is made only once
             if (
                 self.last == "sat"
@@ -212,9 +219,7 @@ class _Turns(Built):
                 yield engine, False
         if self.first != self.last:
             yield self.last, True
-            model = self.puzzle.full_model()
-            is_plain = model.decisions == len(model.domains)  # auxiliaries call for learning too
-            if is_plain and _loads(self.first):
+            if self.is_plain and _loads(self.first):  # auxiliaries call for learning too
                 yield f"{engine}:conflicts={_LONG_TURN}", True
         yield self.last, False
 

@@ -8,6 +8,7 @@ import pytest
 from puzzlebench.bench import compare
 from puzzlebench.bench.storage.rejudging import as_attempt
 from puzzlebench.models import AllDifferent, Linear, Model, Objective, Variant, read, rules
+from puzzlebench.models.families.colouring.puzzles import ChromaticNumber
 from puzzlebench.solvers import (
     Budget,
     Find,
@@ -28,6 +29,11 @@ from puzzlebench.workshop.solving import default_solver
 
 CAGE = Variant([0] * 16, [rules.Cage("r1c1 r1c2", 3)])  # 288 grids, 2 in 12 of them
 HARD = read("hard")[1].puzzle.as_variant()  # cp meets a dozen conflicts
+GROETZSCH = ChromaticNumber(  # it has no triangle, but needs four colours
+    11,
+    [(1 + n, 1 + (n + 1) % 5) for n in range(5)]
+    + [(6 + n, other) for n in range(5) for other in (1 + (n + 1) % 5, 1 + (n - 1) % 5, 11)],
+)
 
 
 def give_up(*_):
@@ -58,7 +64,8 @@ def compiled_for(monkeypatch):
     [
         ("easy", Find(2), "fast"),
         ("6x6", Find(2), "cp"),
-        ("slitherlink", Find(2), "sat"),
+        ("slitherlink", Find(2), "cp"),
+        ("fillomino", Find(2), "sat"),
         ("8-puzzle", Optimise(), "idastar"),
     ],
 )
@@ -67,6 +74,30 @@ def test_its_attempt_says_what_it_used(suite, query, solver):
     attempt = ask("auto", puzzle, query)
     assert used(attempt) == [solver]
     assert attempt.outcome.complete and puzzle.check(attempt.outcome.solutions[0])
+
+
+def test_a_larger_grid_of_a_genre_that_calls_for_learning_skips_cp():
+    small, *_, large = (entry.puzzle for entry in read("akari"))
+    assert [used(ask("auto", each, Find(2))) for each in (small, large)] == [["cp"], ["sat"]]
+
+
+def test_a_graph_goes_to_cp():
+    attempt = ask("auto", GROETZSCH, Optimise())
+    assert used(attempt) == ["cp"] and attempt.outcome.complete and attempt.outcome.cost == 4
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "query", "verdict", "cost"),
+    [
+        (GROETZSCH, Optimise(), "optimal", 4),
+        (GROETZSCH, Find(2), "multiple", None),
+        (GROETZSCH.bounded(3), Find(2), "none", None),
+    ],
+)
+def test_sat_settles_a_graph_that_cp_gives_up(impatient, puzzle, query, verdict, cost):
+    attempt = ask("auto", puzzle, query)
+    assert used(attempt) == ["cp", "sat"]
+    assert (attempt.outcome.verdict, attempt.outcome.cost) == (verdict, cost)
 
 
 def test_a_spent_first_try_is_followed_by_the_favourite(impatient):

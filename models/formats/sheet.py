@@ -5,8 +5,8 @@ from __future__ import annotations
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,8 +16,8 @@ _MAX_CELL_LINES = 60
 _HINT = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)
 _LONG_RUN = re.compile("[0-9.]{64}")
 
-Borders = Mapping[tuple[int, int, bool], int]
-"""The weight of the line above a cell (True) or to its left (False), by row and column from 0."""
+Borders = Callable[[int, int, bool], float]
+"""The width of the line above a cell (True) or to its left (False), by row and column from 0."""
 
 
 class Row(NamedTuple):
@@ -35,7 +35,7 @@ class Sheet:
     rows: list[Row]
     name: str | None = None
     """None for delimited text, which shows where its rows and columns end."""
-    borders: Borders = field(default_factory=dict)
+    borders: Borders = lambda row, column, is_above: 0
 
     @cached_property
     def width(self) -> int:

@@ -26,7 +26,10 @@ def sheets(path):
     if path.endswith(".csv"):
         return [list(csv.reader(Path(path).read_text(encoding="utf-8-sig").splitlines()))]
     book = CalamineWorkbook.from_path(path)
-    return [book.get_sheet_by_name(name).to_python() for name in book.sheet_names]
+    return [
+        book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+        for name in book.sheet_names
+    ]
 
 
 def rows(path):

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 import xlsxwriter
+import xlwt
 
 from puzzlebench.models import InputError, Sudoku, read
 from support import puzzles
@@ -179,11 +180,12 @@ def test_empty_rows_between_grids_make_no_tenth_grid(tmp_path, delimiter):
     assert puzzles(write_csv(tmp_path / "book.csv", cells, delimiter)) == wanted
 
 
-def ods(path, rows):
+def ods(path, rows, styles=""):
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr("content.xml", f'<d><table:table table:name="A">{rows}</table:table></d>')
+        table = f'<table:table table:name="A">{rows}</table:table>'
+        archive.writestr("content.xml", f"<d>{styles}{table}</d>")
     return path
 
 
@@ -191,6 +193,73 @@ def test_ods(tmp_path):
     cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
     rows = "".join(f"<table:table-row>{cell.format(line)}</table:table-row>" for line in LINES)
     assert puzzles(ods(tmp_path / "book.ods", rows)) == WANTED
+
+
+SIX = read("6x6")[0].puzzle
+TALL = Sudoku(SIX.givens, (3, 2))
+
+
+def six_cells():
+    return [(*divmod(cell, 6), digit) for cell, digit in enumerate(SIX.givens)]
+
+
+def test_borders_of_whole_rows_and_columns_in_xlsx(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.set_row(2, None, book.add_format({"bottom": 5}))
+        for column in 1, 3:
+            sheet.set_column(column, column, None, book.add_format({"right": 5}))
+        for row, column, digit in six_cells():
+            sheet.write(row, column, digit or (0 if row == column else None))
+    assert puzzles(tmp_path / "a.xlsx") == [TALL]
+
+
+@pytest.mark.parametrize("across, wanted", [(2, TALL), (3, None)])
+def test_borders_in_xls(tmp_path, across, wanted):
+    book = xlwt.Workbook()
+    book.add_sheet("Empty")
+    sheet = book.add_sheet("Grid")
+    for row, column, digit in six_cells():
+        left, top = ("thin" if n else "medium" for n in (column % across, row % 3))
+        sheet.write(row + 1, column, digit, xlwt.easyxf(f"borders: left {left}, top {top}"))
+    book.save(tmp_path / "a.xls")
+    [entry] = read(tmp_path / "a.xls")
+    assert entry.puzzle == wanted and ("borders" in entry.error) == (wanted is None)
+
+
+@pytest.mark.parametrize(
+    "thin, heavy",
+    [
+        ("0.74pt solid #000000", "1.76pt solid #000000"),
+        ("0.002cm solid #000000", "0.088cm solid #000000"),
+        ("thin solid #000000", "2pt solid #000000"),
+        ("1pt dashed #000000", "1pt solid #000000"),
+        ("none", "thin solid"),
+    ],
+)
+def test_borders_in_ods(tmp_path, thin, heavy):
+    def style(name, parent, line):
+        return (
+            f'<style:style style:name="{name}" style:family="table-cell" '
+            f'style:parent-style-name="{parent}">'
+            f"<style:table-cell-properties {line}/></style:style>"
+        )
+
+    styles = (
+        style("plain", "Default", f'fo:border="{thin}"')
+        + style("side", "plain", f'fo:border-right="{heavy}"')
+        + style("floor", "plain", f'fo:border-bottom="{heavy}"')
+        + style("corner", "side", f'fo:border-bottom="{heavy}"')
+    )
+    # Only the third row's cells have styles of their own.
+    columns = '<table:table-column table:default-cell-style-name="{}"/>'
+    xml = "".join(map(columns.format, ["plain", "side"] * 3))
+    xml += '<table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row>'
+    for row, column, digit in six_cells():
+        own = f' table:style-name="{["floor", "corner"][column % 2]}"' * (row == 2)
+        cell = f'<table:table-cell{own} office:value-type="float" office:value="{digit}"/>'
+        xml += "<table:table-row>" * (column == 0) + cell + "</table:table-row>" * (column == 5)
+    assert puzzles(ods(tmp_path / "a.ods", xml, styles)) == [TALL]
 
 
 def test_limits(book, tmp_path, monkeypatch):
@@ -206,6 +275,6 @@ def test_limits(book, tmp_path, monkeypatch):
     (tmp_path / "cut.xlsx").write_bytes((tmp_path / "book.dat").read_bytes()[:900])
     with pytest.raises(InputError, match="damaged"):
         read(tmp_path / "cut.xlsx")
-    monkeypatch.setattr("puzzlebench.models.formats.workbook.MAX_BYTES", 1000)
+    monkeypatch.setattr("puzzlebench.models.formats.workbooks.cells.MAX_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks to more than"):
         book(A=drawn(WANTED[0]))

@@ -141,9 +141,9 @@ class _Reader:
 
     def _borders(self, rows: list[int], columns: list[int]) -> list[list[set[int]]]:
         """Where the heaviest lines inside the grid cross each row, and each column."""
-        weight = self.sheet.borders.get
-        across = [[weight((r, c, False), 0) for c in columns[1:]] for r in rows]
-        down = [[weight((r, c, True), 0) for r in rows[1:]] for c in columns]
+        weight = self.sheet.borders
+        across = [[weight(r, c, False) for c in columns[1:]] for r in rows]
+        down = [[weight(r, c, True) for r in rows[1:]] for c in columns]
         most = max(max(line, default=0) for line in across + down)
         inner = range(1, len(rows) - 1)
         if any(

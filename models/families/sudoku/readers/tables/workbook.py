@@ -8,7 +8,8 @@ from .....core.entry import Entry, InputError, warned
 from .....core.reader import Document, Reader
 from .....formats.sheet import Sheet, address
 from .....formats.text import is_workbook
-from .....formats.workbook import NOT_COMPUTED, borders_of, hides_errors, sheets_of
+from .....formats.workbooks.borders import borders_of
+from .....formats.workbooks.cells import NOT_COMPUTED, hides_errors, sheets_of
 from ..plain_text.reader import has_cells, read_text
 from ..symbols import Options
 from .columns import find_columns
@@ -20,10 +21,9 @@ def _read(document: Document) -> list[Entry]:
     sheets = [s for s in sheets_of(data, origin) if any(any(row.cells) for row in s.rows)]
     lists = [_list_on(sheet, options) for sheet in sheets]
     drawn = [sheet for sheet, found in zip(sheets, lists, strict=True) if found is None]
-    try:
-        drawn = [replace(sheet, borders=borders_of(data, sheet.name or "")) for sheet in drawn]
-    except (ValueError, SyntaxError, KeyError) as error:
-        raise InputError(f"{origin}: the workbook's styles are damaged ({error!s:.100})") from None
+    if drawn:
+        borders = borders_of(data, [sheet.name or "" for sheet in drawn], origin)
+        drawn = [replace(sheet, borders=each) for sheet, each in zip(drawn, borders, strict=True)]
     drawings = iter(read_drawings(drawn, options))
     found = [next(drawings) if some is None else some for some in lists]
     found = list(map(_with_formulas, sheets, found))

@@ -6,23 +6,22 @@ small file can make too large for any memory; and it gives an error such as #REF
 
 from __future__ import annotations
 
-import html
 import io
 import re
 import zipfile
 from collections import Counter
 from typing import Any
 
-from ..core.entry import InputError
-from .sheet import Borders, Row, Sheet
-from .text import OLE, ZIP, plain
+from ...core.entry import InputError
+from ..sheet import Row, Sheet
+from ..text import OLE, ZIP, plain
+from .parts import MAX_BYTES, column_of, ods_elements, part, sheet_paths
 
 # The records of a cell, and of a formula, whose value is an error.
 _XLS_ERROR = re.compile(
     rb"(?s)\x05\x02\x08\x00.{6}[\x00\x07\x0f\x17\x1d\x24\x2a]\x01"
     rb"|\x06\x00..{7}\x02\x00[\x00\x07\x0f\x17\x1d\x24\x2a]\x00\x00\x00\xff\xff"
 )
-MAX_BYTES = 2**29
 MAX_CELLS = 25_000_000
 
 Faults = dict[str, dict[tuple[int, int], str]]
@@ -37,15 +36,6 @@ _PLACEHOLDER = re.compile(rb"(?:</f>|<f(?:\s[^<>]*)?/>)\s*(?:<v>0?</v>|<v\s*/>)?
 _STALE = re.compile(rb'\b(?:fullCalcOnLoad="(?:1|true)"|calcCompleted="(?:0|false)")')
 """The workbook asks to be worked out when it is opened: its writer could not."""
 _SHARED = re.compile(rb"\bt=\"s\"[^<>]*><v>([0-9]{1,9})<")
-_SIDES = {
-    "left": (0, 0, False),
-    "right": (0, 1, False),
-    "top": (0, 0, True),
-    "bottom": (1, 0, True),
-}
-_WEIGHTS = {"none": 0, "hair": 1, "dotted": 1, "dashed": 1, "thin": 2, "thick": 4, "double": 4}
-_STYLED = re.compile(rb'<c r="([A-Z]{1,3})([0-9]{1,7})"[^<>]*? s="([0-9]{1,6})"')
-_ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)((?:[\s/][^<>]*)?)>")
 
 
 def hides_errors(data: bytes) -> bool:
@@ -60,7 +50,10 @@ def sheets_of(data: bytes, origin: str) -> list[Sheet]:
         faults = inspect(data) if data.startswith(ZIP) else {}
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-        values = {name: book.get_sheet_by_name(name).to_python(False) for name in names}
+        values = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
+            for name in names
+        }
     except InputError as error:
         raise InputError(f"{origin}: {error}") from None
     except (KeyboardInterrupt, SystemExit):
@@ -101,84 +94,17 @@ def inspect(data: bytes) -> Faults:
             raise InputError(
                 "an archive, but no XLSX or ODS workbook; unpack it, or save it as one"
             )
-        if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
+        if sum(each.file_size for each in archive.infolist()) > MAX_BYTES:
             raise InputError(f"it unpacks to more than {MAX_BYTES >> 20} MB; save it as CSV")
         if "xl/workbook.xml" not in names:
-            return _ods(_part(archive, "content.xml"))
+            return _ods(part(archive, "content.xml"))
         strings = next((name for name in names if name.lower() == "xl/sharedstrings.xml"), None)
-        lengths = list(map(len, _part(archive, strings).split(b"</si>"))) if strings else []
-        is_stale = bool(_STALE.search(_part(archive, "xl/workbook.xml")))
+        lengths = list(map(len, part(archive, strings).split(b"</si>"))) if strings else []
+        is_stale = bool(_STALE.search(part(archive, "xl/workbook.xml")))
         return {
-            name: _xlsx(_part(archive, path), lengths, is_stale)
-            for name, path in _sheet_paths(archive).items()
+            name: _xlsx(part(archive, path), lengths, is_stale)
+            for name, path in sheet_paths(archive).items()
         }
-
-
-def _sheet_paths(archive: zipfile.ZipFile) -> dict[str, str]:
-    targets = {
-        _attribute(tag, "Id"): _attribute(tag, "Target").removeprefix("/").removeprefix("xl/")
-        for tag in _tags("Relationship", _part(archive, "xl/_rels/workbook.xml.rels"))
-    }
-    return {
-        _attribute(tag, "name"): "xl/" + targets[_attribute(tag, r"\w+:id")]
-        for tag in _tags("sheet", _part(archive, "xl/workbook.xml"))
-    }
-
-
-def borders_of(data: bytes, sheet: str) -> Borders:
-    """The borders on a sheet of a workbook that `sheets_of` has read. Only XLSX gives any."""
-    if not data.startswith(ZIP):
-        return {}
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if "xl/styles.xml" not in archive.namelist():
-            return {}
-        path = _sheet_paths(archive)[sheet]
-        return _borders(_part(archive, "xl/styles.xml"), _part(archive, path))
-
-
-def _borders(styles: bytes, sheet: bytes) -> Borders:
-    """From `styles.xml` and a sheet's XML."""
-    from defusedxml.ElementTree import fromstring
-
-    root = fromstring(styles)
-    kinds = [
-        {
-            place: _WEIGHTS.get(side.get("style", "none"), 3)
-            for name, place in _SIDES.items()
-            for side in border.iterfind(f"{{*}}{name}[@style]")
-        }
-        for border in root.iterfind("{*}borders/{*}border")
-    ]
-    formats = [int(each.get("borderId", 0)) for each in root.iterfind("{*}cellXfs/{*}xf")]
-    drawn = {n: kinds[kind] for n, kind in enumerate(formats) if kind < len(kinds) and kinds[kind]}
-    borders: dict[tuple[int, int, bool], int] = {}
-    for letters, number, style in _STYLED.findall(sheet) if drawn else ():
-        for (down, across, is_above), weight in drawn.get(int(style), {}).items():
-            edge = int(number) - 1 + down, _column(letters) + across, is_above
-            borders[edge] = max(weight, borders.get(edge, 0))
-    return borders
-
-
-def _column(letters: bytes) -> int:
-    """The column, from 0, that letters such as `AB` name."""
-    return sum((letter - 64) * 26**n for n, letter in enumerate(letters.upper()[::-1])) - 1
-
-
-def _part(archive: zipfile.ZipFile, name: str) -> bytes:
-    with archive.open(name) as part:
-        xml = part.read(MAX_BYTES)
-    if b"<!ENTITY" in xml:
-        raise InputError("XML that declares entities is not read")
-    return xml
-
-
-def _tags(name: str, xml: bytes) -> list[bytes]:
-    return re.findall(rb"<(?:\w{1,9}:)?%b\s(?:[^<>\"]|\"[^<\"]*\")*>" % name.encode(), xml)
-
-
-def _attribute(tag: bytes, name: str) -> str:
-    found = re.search(rb"\s%b=(\"[^\"]*\"|'[^']*')" % name.encode(), tag)
-    return html.unescape(found[1][1:-1].decode(errors="replace")) if found else ""
 
 
 def _check(rows: int, columns: int, text: int = 0) -> None:
@@ -199,7 +125,7 @@ def _xlsx(xml: bytes, lengths: list[int], is_stale: bool) -> dict[tuple[int, int
         rows = max(rows, int(cell[2]))
     uses = Counter(int(use[1]) for use in _SHARED.finditer(xml))
     text = sum(lengths[index] * times for index, times in uses.items() if index < len(lengths))
-    _check(rows, max(map(_column, columns), default=0) + 1, text)
+    _check(rows, max(map(column_of, columns), default=0) + 1, text)
     faults: dict[tuple[int, int], str] = {}
     for pattern in _ERROR, _PLACEHOLDER if is_stale else _NO_VALUE:
         for found in pattern.finditer(xml):
@@ -207,33 +133,24 @@ def _xlsx(xml: bytes, lengths: list[int], is_stale: bool) -> dict[tuple[int, int
             cell = _FILLED.match(xml, max(start, 0))
             if cell and (pattern is not _NO_VALUE or b't="str"' not in cell[0]):
                 shown = "#ERROR!" if pattern is _ERROR else NOT_COMPUTED
-                faults[int(cell[2]) - 1, _column(cell[1])] = shown
+                faults[int(cell[2]) - 1, column_of(cell[1])] = shown
     return faults
 
 
 def _ods(xml: bytes) -> Faults:
     faults: Faults = {}
-    sheet: dict[tuple[int, int], str] = {}
-    row = next_row = column = widest = text = 0
-    for found in _ODS_TAG.finditer(xml):
+    text = 0
+    widest = Counter[str]()
+    for sheet, rows, columns, found in ods_elements(xml):
         kind, tag = found.groups()
-        times = 1
-        if b"-repeated=" in tag:
-            times = int(_attribute(tag, "table:number-(?:rows|columns)-repeated") or 1)
-        if kind == b"table":
-            sheet = faults[_attribute(tag, "table:name")] = {}
-            next_row = widest = 0
-        elif kind == b"table-row":
-            row, next_row, column = next_row, next_row + times, 0
-        else:
-            if b"value-type=" in tag or b"formula=" in tag:
-                widest = max(widest, column + times)
-                if (copies := times * (next_row - row)) > 1 and not tag.endswith(b"/"):
-                    text += copies * (xml.find(b"</table:", found.end()) - found.end())
-                _check(next_row, widest, text)
-                if b'value-type="error"' in tag:
-                    sheet |= {(row, column + n): "#ERROR!" for n in range(min(times, 99))}
-                elif b"value-type=" not in tag and tag.endswith(b"/"):
-                    sheet[row, column] = NOT_COMPUTED
-            column += times
+        if kind.endswith(b"cell") and (b"value-type=" in tag or b"formula=" in tag):
+            widest[sheet] = max(widest[sheet], columns.stop)
+            if (copies := len(rows) * len(columns)) > 1 and not tag.endswith(b"/"):
+                text += copies * (xml.find(b"</table:", found.end()) - found.end())
+            _check(rows.stop, widest[sheet], text)
+            shown = faults.setdefault(sheet, {})
+            if b'value-type="error"' in tag:
+                shown |= {(rows.start, column): "#ERROR!" for column in columns[:99]}
+            elif b"value-type=" not in tag and tag.endswith(b"/"):
+                shown[rows.start, columns.start] = NOT_COMPUTED
     return faults

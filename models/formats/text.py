@@ -62,8 +62,12 @@ def encoding_of(data: bytes) -> str:
 
     found = from_bytes(data, cp_isolation=[*_RANKS], threshold=100, preemptive_behaviour=False)
     best = min(
-        reversed(list(found)),  # in a tie, Western before Cyrillic
-        key=lambda each: (str(each).count("\0", 0, 4096) > 3, _RANKS[each.encoding], each.chaos),
+        found,
+        key=lambda each: (
+            str(each).count("\0", 0, 4096) > 3,
+            _RANKS[each.encoding],
+            each.chaos + 0.1 * (each.encoding == "cp1251"),  # or Müller may become Mьller
+        ),
         default=None,
     )
     return best.encoding if best else "utf_8"

@@ -16,6 +16,7 @@ from puzzlebench.models import (
 )
 from puzzlebench.models.formats.inputs import read_bytes, read_lazily
 from puzzlebench.models.formats.long_list import entries_in
+from puzzlebench.models.formats.text import decode
 from puzzlebench.workshop import solve
 
 NINE, SIX = read("easy")[0].puzzle, read("6x6")[0].puzzle
@@ -255,6 +256,24 @@ def test_an_endgames_score_is_kept(rest):
     assert one(ENDGAME + rest).known_cost == 10
 
 
+@pytest.mark.parametrize(
+    "form", ["{} +10 FFO 40", "{} 10 FFO 40", "{}; +10 FFO 40", "{},10,FFO 40"]
+)
+def test_an_endgame_may_have_a_score_and_then_a_name(form):
+    line = form.format(ENDGAME)
+    for entry in one(line), rows(f"{LINE}\n{line}")[1]:
+        assert (entry.puzzle, entry.known_cost) == (one(ENDGAME).puzzle, 10)
+        assert (entry.name, entry.warning) == ("FFO 40", "")
+    assert one(f"{ENDGAME} Monday").name == "Monday"
+
+
+def test_a_sliding_tables_moves_are_not_passed_over():
+    for text in f"tiles,moves\n{TILES},20", json.dumps({"tiles": TILES, "moves": 20}):
+        entry = one(text)
+        assert entry.known_cost is None and "'moves' is not checked" in entry.warning
+    assert one(f"tiles,moves,optimal_length\n{TILES},20,4").warning == ""
+
+
 def test_othello_passes_over_no_line():
     assert "not a score" in one(f"{ENDGAME}; +1O").warning
     found = rows(f"{LINE}\n{ENDGAME}\n{TILES}", family="othello")
@@ -295,6 +314,13 @@ def test_names_are_decoded(tmp_path, name, encoding, options, count):
         f"name,puzzle\n{f'{name},{LINE}{chr(10)}' * count}".encode(encoding)
     )
     assert {entry.name for entry in entries_in(read_lazily([str(path)], **options))} == {name}
+
+
+@pytest.mark.parametrize("name", ["Müller", "café", "Fácil", "9×9", "Rätsel für Anfänger"])
+def test_a_western_name_is_not_taken_for_cyrillic(name):
+    for count in range(1, 40, 3):
+        text = f'{{"name": "{name}", "puzzle": "{LINE}"}}\n' * count
+        assert decode(text.encode("cp1252")) == text
 
 
 @pytest.mark.parametrize("command", ["verify", "rate", "duplicates", "convert --format line"])

@@ -28,6 +28,8 @@ _SIDE = re.compile(
     r"(?i)(?:(?:side(?: to move)?|to move|to play|turn)[ :=;]*)?"
     rf"(black|white|(?![-._]){_MARK})(?: to (?:move|play)\.?)?"
 )
+_POSITION = re.compile(rf"(?:{_MARK}[ /]*){{63}}{_MARK} +(?![-._]){_MARK}(?= |$)")
+"""The squares and the side to move. A score and a name may follow."""
 _SQUARE = re.compile(r"(?i)[a-h][1-8]")
 _TRANSCRIPT = re.compile(r"(?i)(?:(?:\d+[.)] *|\d+ +)?(?:[a-h][1-8]|pass)[ ;]*)+")
 _JSON_MOVES = re.compile(r'"moves"\s*:\s*("[^"]*|\[[^]]*)')
@@ -35,6 +37,7 @@ _SAMPLE, _SAMPLE_LINES = 4096, 16
 _ASKS_TO_RECONSTRUCT = re.compile(r"(?im)^\W?[#%] *ask: *reconstruct\W*$")
 _SCORE = r"(?i)\b([a-h][1-8]|pass|pa|ps) *: *([-+]?\d{1,3})\b"
 _BARE_SCORE = re.compile(r"(?i)(?:score\b[ :=]*)?([-+]?\d{1,3})")
+_SCORE_THEN_NAME = re.compile(r"^([-+]?\d{1,2}) +(?=[^\W\d])")
 _MAY_CHANGE_THE_GAME = "start", "board", "position", "variant", "rules", "komi"
 _CONTINUES = re.compile(r"(?:[2-9]|\d\d)[.)]")
 
@@ -79,7 +82,8 @@ def claims(line: str) -> bool:
 
 
 def _is_board(line: str) -> bool:
-    line = re.sub(r" [-+]?[0-9]+$| reconstruct$", "", line)
+    line = position[0] if (position := _POSITION.match(line)) else line
+    line = re.sub(r" [-+]?[0-9]+(?: [^\W\d].*)?$| reconstruct$", "", line)
     marks = re.sub(r"[ /]", "", _with_short_side(line).partition(";")[0])
     if not 24 <= len(marks) <= 80 or not set(marks) <= MARKS.keys():
         return False
@@ -252,8 +256,9 @@ def _board_and_score(line: str) -> tuple[str, int | None, str]:
         r"(?i)(?: (?:black|white)(?: to (?:move|play))?| to (?:move|play))\b", board
     ):
         board, fields = board[: side.end()], [board[side.end() :].strip(" .:"), *fields]
-    elif bare := re.search(r" [-+]?[0-9]+$", board):
-        board, fields = board[: bare.start()], [bare[0].strip(), *fields]
+    elif end := _POSITION.match(board) or re.match(r".*?(?= [-+]?[0-9]+(?: |$))", board):
+        board, fields = end[0], [board[end.end() :].strip(), *fields]
+    fields = [part for field in fields for part in _SCORE_THEN_NAME.split(field, maxsplit=1)]
     bare_scores = [found for field in fields if (found := _BARE_SCORE.fullmatch(field))]
     scores += [int(found[1]) for found in bare_scores]
     if any(abs(score) > 64 for score in scores):

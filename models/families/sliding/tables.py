@@ -19,6 +19,8 @@ _HEADINGS = {
     "size": "shape size dimensions dims grid",
 }
 _RULE = re.compile("metric|variant|rules?|wrap(?:around)?|toroidal|torus|blank|weights?|walls?")
+_ANSWER = re.compile(r".*(?:moves|steps|depth|length|solution|answer|path|solvable)")
+"""Not surely the shortest solution's length: `moves` may count a shuffle, or someone's attempt."""
 _SAMPLE = 30
 
 
@@ -63,16 +65,19 @@ def object_draft(number: int, data: Mapping[str, object]) -> Draft:
 def _draft(number: int, cells: list[str], headings: list[str], columns: dict[str, int]) -> Draft:
     found = {role: cells[n] for role, n in columns.items() if n < len(cells) and cells[n]}
     board = one_line(number, found.pop("tiles", "").replace("\n", "/"))
+    notes: list[str] = []
     for n, cell in enumerate(cells):
         if cell and n not in columns.values():
             label = repr(headings[n][:30]) if n < len(headings) else f"field {n + 1}"
             if "goal" not in found and (_is_board(cell) or one_line(0, cell).goal):
                 found["error"] = f"{label} may hold its goal; if so, name the column goal"
             elif n < len(headings) and _RULE.fullmatch(_word(headings[n])):
-                found["warning"] = f"{label} may state a rule, and is not used"
+                notes.append(f"{label} may state a rule, and is not used")
+            elif n < len(headings) and "cost" not in columns and _ANSWER.match(_word(headings[n])):
+                notes.append(f"{label} is not checked; a shortest length goes under optimal_length")
             elif not headings and re.fullmatch("[0-9]+ ?[x×] ?[0-9]+", cell):
                 found["size"] = cell
-    return replace(board, text=",".join(cells), is_in_table=True, **found)
+    return replace(board, text=",".join(cells), is_in_table=True, warning="; ".join(notes), **found)
 
 
 def _is_board(cell: str) -> bool:

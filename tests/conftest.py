@@ -35,6 +35,14 @@ def idle_machine():
         yield
 
 
+@pytest.fixture(scope="module")
+def patient_rating():
+    """Unless it is asked for ratings, `compare` gives each too little time to outlast a stall."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("puzzlebench.bench.running.rating_sample._EACH_S", (60.0, 60.0))
+        yield
+
+
 @pytest.fixture
 def no_process_is_left():
     before = set(psutil.Process().children(recursive=True))

@@ -30,6 +30,13 @@ from puzzlebench.solvers import (
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "puzzlebench.cli"]
+# After Ctrl-C the command allows itself only a moment to finish, which a stall could use up.
+PATIENT_COMMAND = [
+    sys.executable,
+    "-c",
+    "from puzzlebench.solvers.runner import interrupt; interrupt._LONGEST_DELAY_S = 60\n"
+    "import runpy; runpy.run_module('puzzlebench.cli', run_name='__main__')",
+]
 FIVE = ["deduction", "backtrack", "cpsat", "sat", "colouring"]
 SEARCHES = ["bfs", "astar", "idastar", "minimax", "alphabeta"]
 BACKENDS = [*FIVE, "fast", *SEARCHES, "cp", "auto", "dlx", "mip", "dimacs", "minizinc", "cpmpy"]
@@ -76,7 +83,7 @@ def command(*words, **options):
     return subprocess.run([*COMMAND, *map(str, words)], capture_output=True, text=True, **options)
 
 
-def wait_until(condition, seconds=30):
+def wait_until(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
@@ -193,6 +200,32 @@ def lookup_program(folder, entries, *, first="", each="", style="flush"):
     path = Path(folder, f"solver{len(list(Path(folder).glob('solver*.py')))}.py")
     path.write_text(f"{code}\n{loop}\n")
     return shlex.join([sys.executable, "-S", str(path)]) + " {file}" * (style == "file")
+
+
+class Gate:
+    """`solver` names a right solver for `--solver`. It waits at each puzzle that is held."""
+
+    SOURCE = """if True:
+        import pathlib, time
+        from puzzlebench.solvers import Budget, Find, SimpleSolver, get_solver
+
+        class Gated(SimpleSolver):
+            def solutions(self, puzzle, budget):
+                while str(puzzle) in pathlib.Path({!r}).read_text():
+                    time.sleep(0.02)
+                yield from get_solver("dlx").build(puzzle).run(Find(None), Budget()).solutions
+    """
+
+    def __init__(self, folder):
+        self.held, self.solver = folder / "held.txt", f"gated={folder / 'gated.py'}:Gated"
+        (folder / "gated.py").write_text(self.SOURCE.format(str(self.held)))
+        self.open()
+
+    def hold(self, entries):
+        self.held.write_text("\n".join(str(entry.puzzle) for entry in entries))
+
+    def open(self):
+        self.hold([])
 
 
 class Scripted(Solver, Built):

@@ -8,6 +8,7 @@ import pytest
 
 from puzzlebench.bench import load_run, report
 from puzzlebench.models import read, rules
+from puzzlebench.solvers import get_solver
 from support import ROOT
 
 PACKAGES = "models", "solvers", "bench", "workshop", "web", "cli"
@@ -82,6 +83,7 @@ def examples():
 @pytest.mark.slow
 @pytest.mark.parametrize("code", list(examples()))
 def test_examples_print_what_they_say(code, tmp_path):
+    get_solver("fast").load()  # or the first example to use it would say that it is compiling
     (tmp_path / "example.py").write_text(code, encoding="utf-8")
     done = subprocess.run(
         [sys.executable, "example.py"], cwd=tmp_path, capture_output=True, text=True

@@ -79,7 +79,7 @@ def test_unproved_answers_are_measured_against_the_best_known(run):
     assert [rows[4][k] for k in ("family", "cost", "bound", "best")] == ["stairs", "2", "2", "2"]
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")  # of other tests' garbage
 @pytest.mark.parametrize("records", [0, 5, 17, None])
 def test_every_format_and_table_takes_it_finished_or_not(run, records):
     run = replace(run, records=run.records[:records])

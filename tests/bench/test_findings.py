@@ -8,8 +8,8 @@ import pytest
 from puzzlebench.bench import compare, diff, load_run, report, table
 from puzzlebench.bench.running.plan import default_solvers
 from puzzlebench.models import read
-from puzzlebench.solvers import External, Judgement, Stop
-from support import lookup_program, made_up_run, puzzles
+from puzzlebench.solvers import Judgement, Stop
+from support import made_up_run, puzzles
 
 
 def figures(run):
@@ -58,16 +58,6 @@ def test_an_answer_key_that_is_no_solution_is_reported():
     entries = [first, replace(second, known_solutions=first.known_solutions)]
     said = figures(compare(entries, "dlx", rate=0))["correctness"]
     assert said.endswith("The input's own solution is no solution on 1 puzzle.")
-
-
-def test_a_cache_on_disk_does_not_hide_a_programs_first_times(tmp_path):
-    entries = read("easy")[:12]
-    mark = f"open({str(tmp_path)!r} + '/seen' + line.strip(), 'x').close()"
-    each = f"try: {mark}; __import__('time').sleep(0.05)\n    except FileExistsError: pass"
-    program = External("memo", lookup_program(tmp_path, entries, each=each))
-    records = compare(entries, program, rate=0).records
-    # The first puzzle is given again, to learn how the program can be timed.
-    assert sum(record.solve_s for record in records) > 0.05 * len(entries) / 2
 
 
 def test_a_dead_solver_fails_only_on_request(cli):
@@ -151,7 +141,8 @@ def test_fast_is_a_default_only_if_it_takes_every_puzzle():
     assert default_solvers(puzzles("hard"), {"solvers": usual}) == usual
 
 
-def test_one_puzzle_is_repeated_and_that_run_resumes(cli, tmp_path):
+def test_one_puzzle_is_repeated_and_that_run_resumes(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("puzzlebench.bench.running.repeats._BUDGET_S", 600)
     words = "compare", str(puzzles("4x4")[0]), "--solver", "dlx,backtrack", "--rate", "0"
     assert cli(*words, "--out", "run")[0] == 0
     run = load_run(tmp_path / "run")

@@ -17,6 +17,7 @@ from puzzlebench.solvers import External, Find, Outcome
 from support import (
     COMMAND,
     ROOT,
+    Gate,
     Scripted,
     always_unique,
     empty,
@@ -114,18 +115,16 @@ def test_an_extension_that_is_killed_is_finished_by_the_same_command(cli, tmp_pa
     entries = read("4x4")[:6]
     (tmp_path / "few.txt").write_text("".join(f"{e.puzzle}\n" for e in entries[:3]))
     (tmp_path / "all.txt").write_text("".join(f"{e.puzzle}\n" for e in entries))
-    # It waits at the fifth puzzle for as long as the file is there.
-    hold = f"while line == '{entries[4].puzzle}' and os.path.exists('hold'): time.sleep(0.05)"
-    program = "mine=" + lookup_program(tmp_path, entries, each=f"time.sleep(0.1)\n    {hold}")
+    gate, program = Gate(tmp_path), "mine=" + lookup_program(tmp_path, entries)
     common = ["--solver", "dlx", "--time-limit", "60", "--runs", "1", "--rate", "0"]
     cli("compare", "few.txt", *common, "--out", "grown")
-    whole = ["compare", "all.txt", *common, "--external", program]
-    (tmp_path / "hold").touch()
+    whole = ["compare", "all.txt", *common, "--solver", gate.solver, "--external", program]
+    gate.hold(entries[4:])
     with subprocess.Popen([*COMMAND, *whole, "--out", "grown", "--extend"]) as process:
         wait_until(lambda: "mine" in (tmp_path / "grown/records.jsonl").read_text())
         process.kill()
-    assert process.returncode == -signal.SIGKILL and len(load_run("grown").records) < 12
-    (tmp_path / "hold").unlink()
+    assert process.returncode == -signal.SIGKILL and len(load_run("grown").records) < 18
+    gate.open()
     assert cli(*whole, "--out", "grown", "--extend")[0] == cli(*whole, "--out", "fresh")[0] == 0
     grown, fresh = ([r | {"stats": 0} for r in facts(tmp_path / n)] for n in ("grown", "fresh"))
     assert grown == fresh
@@ -269,10 +268,12 @@ def test_a_compact_run_gives_the_same_reports(tmp_path, monkeypatch):
 def test_a_compact_run_holds_little_for_each_record(tmp_path, monkeypatch):
     monkeypatch.setattr("puzzlebench.bench.storage.spill._IN_MEMORY", 100)
     folder = saved(tmp_path / "run", {name: [0.5] * 500 for name in "abcd"})
+    # What is paid once stays out of it: imports, and the growth of Python's table of names.
+    first = load_run(folder, compact=True)
     tracemalloc.start()
     try:
         run = load_run(folder, compact=True)
         held = tracemalloc.get_traced_memory()[0]
     finally:
         tracemalloc.stop()
-    assert held / len(run.records) < 200
+    assert run == first and held / len(run.records) < 200

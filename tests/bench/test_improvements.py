@@ -1,6 +1,9 @@
 """Runs that optimise a Model: improvements in records, killed workers, and the report."""
 
+import os
 import time
+from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,6 +11,7 @@ from puzzlebench.bench import compare, load_run, report, save_plots
 from puzzlebench.models import Linear, Model, Objective
 from puzzlebench.solvers import Built, Optimise, Solver, ask, judge
 from puzzlebench.workshop import count, solve, verify
+from support import is_running
 
 KNAPSACK = Model(
     [(0, 1)] * 4,
@@ -21,8 +25,8 @@ class Dawdler(Solver, Built):
 
     views = ("objective",)
 
-    def __init__(self, last=(1, 1, 0, 0)):
-        self.last = last
+    def __init__(self, folder, last):
+        self.folder, self.last = folder, last
 
     def build(self, puzzle):
         return self
@@ -30,13 +34,27 @@ class Dawdler(Solver, Built):
     def run(self, query, budget):
         budget.improved((1, 0, 0, 0), 109)
         budget.improved(self.last, 116)
+        (self.folder / str(os.getpid())).touch()
         time.sleep(1000)
+
+
+@contextmanager
+def dawdling(folder, last=(1, 1, 0, 0)):
+    """A Dawdler. Once it has reported, the supervisor's clock is 100 s ahead until it is killed."""
+
+    def now():
+        return time.perf_counter() + 100 * any(is_running(int(p.name)) for p in folder.iterdir())
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("puzzlebench.solvers.runner.pool.time", SimpleNamespace(perf_counter=now))
+        yield Dawdler(folder, last)
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     out = tmp_path_factory.mktemp("improvements") / "run"
-    compare(KNAPSACK, ["backtrack", "sat", Dawdler()], time_limit=3, runs=1, warmup=0, out=out)
+    with dawdling(tmp_path_factory.mktemp("dawdler")) as dawdler:
+        compare(KNAPSACK, ["backtrack", "sat", dawdler], time_limit=60, runs=1, warmup=0, out=out)
     return out
 
 
@@ -68,8 +86,9 @@ def test_the_report_plots_cost_against_time(folder, tmp_path):
     assert "higher is better" in drawn and "Dawdler" in drawn
 
 
-def test_what_a_killed_worker_reported_is_checked():
-    attempt = ask(Dawdler(last=(1, 1, 1, 1)), KNAPSACK, Optimise(), time_limit=1)
+def test_what_a_killed_worker_reported_is_checked(tmp_path):
+    with dawdling(tmp_path, last=(1, 1, 1, 1)) as dawdler:
+        attempt = ask(dawdler, KNAPSACK, Optimise(), time_limit=60)
     assert judge(KNAPSACK, Optimise(), [attempt])[0].judgement == "wrong"
 
 

@@ -17,6 +17,7 @@ from puzzlebench.solvers.runner.limits import Limits
 from support import Scripted, honest
 
 SMALL = ["4x4", "6x6"]
+pytestmark = pytest.mark.usefixtures("patient_rating")
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +89,9 @@ def test_the_limit_on_the_whole_is_shared_and_holds_on_resuming(monkeypatch, tmp
         assert suites_rated(run) == {"4x4": 10, "6x6": 3}
 
 
-def test_ctrl_c_keeps_the_records_and_the_ratings_so_far(whole, tmp_path):
+def test_ctrl_c_keeps_the_records_and_the_ratings_so_far(whole, tmp_path, monkeypatch):
+    monkeypatch.setattr("puzzlebench.solvers.runner.interrupt._LONGEST_DELAY_S", 60)
+
     def interrupt(done, due):
         assert len(load_run(tmp_path).records) == 20  # the timing is over
         if done == 3:

@@ -130,7 +130,7 @@ def test_repeats_and_copies_make_one_point():
         ([0.0], [{"verdict": "none"}]),
     ],
 )
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")  # of other tests' garbage
 def test_an_undefined_correlation_is_left_blank_in_every_format(times, ratings):
     run = rated_run({"a": times}, ratings)
     assert all(row["spearman"] is row["low"] is None for row in figures(run, "correlation"))

@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import subprocess
+from dataclasses import replace
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -19,6 +20,7 @@ from support import ROOT, Scripted, always_impossible, json_lines, made_up_run, 
 
 NAMES = ["<script>", "=1+1", "50%_&", r"$\x{$ [a](b)|*c* `d` ~^#", '_"é,;=2 数\x1b--', "[x]"]
 SHOWN = [name.replace("\x1b", "\\x1b") for name in NAMES]
+pytestmark = pytest.mark.usefixtures("patient_rating")
 
 
 class Page(HTMLParser):
@@ -47,7 +49,14 @@ def awkward(tmp_path_factory):
         for name, entry in zip(NAMES, grids, strict=True)
     ]
     entries += [Entry(source=name, error=name) for name in NAMES]
-    return load_run(compare(entries, solvers, out=tmp_path_factory.mktemp("run")).folder)
+    run = load_run(compare(entries, solvers, out=tmp_path_factory.mktemp("run")).folder)
+    # Measured times would decide which cautions there are, and how wide each table is.
+    for number, record in enumerate(run.records):
+        seconds = (10 + number % 7) / 1e5
+        stats = {"startup_s": 0.001, "batch": 1} if "startup_s" in record.stats else record.stats
+        times = {"build_s": seconds, "solve_s": seconds, "cpu_s": 2 * seconds, "peak_mb": 20.0}
+        run.records[number] = replace(record, stats=stats, **times)
+    return run
 
 
 def test_names_stay_text_in_html_which_needs_no_network(awkward):
@@ -161,7 +170,7 @@ def test_a_wrong_answer_is_drawn_and_its_command_reproduces_it(cli, suite, task,
         lambda: load_run(ROOT / "results/reference"),
     ],
 )
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")  # of other tests' garbage
 def test_every_format_takes_an_odd_run(run):
     run = run()
     for name in ENDINGS:

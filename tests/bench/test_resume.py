@@ -20,6 +20,7 @@ from puzzlebench.solvers import External
 from support import (
     COMMAND,
     ROOT,
+    Gate,
     Scripted,
     always_impossible,
     command,
@@ -54,15 +55,23 @@ def started(*words, **options):
             process.kill()
 
 
+BOOK = read(["easy", "unsolvable"])
+
+
 @pytest.fixture(scope="module")
-def study(tmp_path_factory):
+def gate(tmp_path_factory):
+    """It keeps a run from ending before a test has cut it off."""
+    return Gate(tmp_path_factory.mktemp("gate"))
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory, gate):
     """A command line that takes a few seconds, and the records of an unbroken run of it."""
     folder = tmp_path_factory.mktemp("study")
-    entries = read(["easy", "unsolvable"])
-    (folder / "book.txt").write_text("".join(f"{entry.puzzle}\n" for entry in entries))
-    external = lookup_program(folder, entries, each="time.sleep(0.03)")
-    words = ["compare", folder / "book.txt", "--solver", "sat,dlx", "--external", f"x={external}"]
-    words += ["--runs", 2, "--rate", 1]
+    (folder / "book.txt").write_text("".join(f"{entry.puzzle}\n" for entry in BOOK))
+    external = lookup_program(folder, BOOK, each="time.sleep(0.03)")
+    words = ["compare", folder / "book.txt", "--solver", "sat", "--solver", gate.solver]
+    words += ["--external", f"x={external}", "--runs", 2, "--rate", 1, "--time-limit", 600]
     assert command(*words, "--out", folder / "whole").returncode == 0
     assert len(facts(folder / "whole")) == 240
     return words, facts(folder / "whole")
@@ -70,9 +79,10 @@ def study(tmp_path_factory):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
-def test_kill_9_at_several_points(study, tmp_path, jobs):
+def test_kill_9_at_several_points(study, gate, tmp_path, jobs):
     words = [*study[0], "--jobs", jobs, "--out", tmp_path, "--resume"]
     kept = set()
+    gate.hold(BOOK[-1:])
     for point in 0, 1, 70, 150:
         with started(*COMMAND, *words) as process:
             wait_until(lambda: (tmp_path / "run.json").exists() and count(tmp_path) >= point)  # noqa: B023
@@ -81,6 +91,7 @@ def test_kill_9_at_several_points(study, tmp_path, jobs):
         assert count(tmp_path) < 240
         if count(tmp_path):
             kept |= set((tmp_path / "records.jsonl").read_text().split("\n")[:-1])
+    gate.open()
     assert command(*words).returncode == 0
     assert facts(tmp_path) == study[1]
     assert kept <= set((tmp_path / "records.jsonl").read_text().splitlines())
@@ -178,7 +189,8 @@ def test_a_format_1_folder_with_no_hashes_resumes(tmp_path):
     assert [record.judgement for record in run.records] == ["no_answer", "correct"]
 
 
-def test_a_full_disk_is_a_clear_error_and_the_run_resumes(tmp_path):
+def test_a_full_disk_is_a_clear_error_and_the_run_resumes(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # Python would keep a file that is cut short
     words = ["compare", "4x4", "--solver", "dlx", "--runs", 5, "--out", tmp_path]
     full = command(
         *words, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))
@@ -190,7 +202,7 @@ def test_a_full_disk_is_a_clear_error_and_the_run_resumes(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_cluster_of_two_with_one_killed_midway(study, tmp_path):
+def test_a_cluster_of_two_with_one_killed_midway(study, gate, tmp_path):
     dask, address = [sys.executable, "-m", "dask"], tmp_path / "scheduler.json"
     loopback = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
     quiet = {"stderr": subprocess.DEVNULL, "cwd": tmp_path}
@@ -210,12 +222,16 @@ def test_a_cluster_of_two_with_one_killed_midway(study, tmp_path):
             for host in ("one", "two")
         ]
         with distributed.Client(url) as client:
-            client.wait_for_workers(2, 60)
+            client.wait_for_workers(2, 120)
         out = tmp_path / "run"
+        gate.hold(BOOK[-1:])
         run = stack.enter_context(started(*COMMAND, *study[0], "--cluster", url, "--out", out))
         wait_until(lambda: count(out) and '"one"' in (out / "records.jsonl").read_text())
         workers[0].kill()
-        assert count(out) < 240 and run.wait(120) == 0
+        workers[0].wait()
+        assert count(out) < 240
+        gate.open()
+        assert run.wait(120) == 0
         wait_until(lambda: not psutil.Process(workers[1].pid).children())
     assert facts(out) == study[1] and len(load_run(out).ratings) == 1
     hosts = {(record.puzzle, record.host) for record in load_run(out).records}
@@ -223,19 +239,22 @@ def test_a_cluster_of_two_with_one_killed_midway(study, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_local_cluster_stays_on_loopback_and_ends_with_its_run(study, tmp_path):
+def test_a_local_cluster_stays_on_loopback_and_ends_with_its_run(study, gate, tmp_path):
     words = [*study[0], "--cluster", "local", "--jobs", 2, "--out", tmp_path, "--resume"]
+    gate.hold(BOOK[20:])
     with started(*COMMAND, *words) as process:
-        wait_until(lambda: count(tmp_path), 60)
+        wait_until(lambda: count(tmp_path))
         family = [psutil.Process(process.pid), *psutil.Process(process.pid).children()]
         listening = [c for p in family for c in p.net_connections() if c.status == "LISTEN"]
         family += family[0].children(recursive=True)
     assert len(listening) >= 3 and {each.laddr.ip for each in listening} == {"127.0.0.1"}
     wait_until(lambda: not any(is_running(each.pid) for each in family))
     before = count(tmp_path)
+    gate.hold(BOOK[-1:])
     with started(*COMMAND, *words) as process:
-        wait_until(lambda: count(tmp_path) > before, 60)
+        wait_until(lambda: count(tmp_path) > before)
         psutil.Process(process.pid).children()[0].kill()
+        gate.open()
         assert process.wait(120) == 0
     assert facts(tmp_path) == study[1]
 

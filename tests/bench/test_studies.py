@@ -150,7 +150,7 @@ def test_the_manuals_studies_run(cli, tmp_path, name, size):
     [text] = re.findall(rf"(?s)```toml\n# {name}\.toml\n(.*?)```", manual)
     small = re.sub(r"(?m)^size = .*", f"size = {size}", re.sub(r"count = \d+", "count = 3", text))
     (tmp_path / f"{name}.toml").write_text(small)
-    assert cli("compare", f"{name}.toml")[0] == 0
+    assert cli("compare", f"{name}.toml", "--time-limit", 60)[0] == 0
     [words] = re.findall(rf"(?m)^puzzlebench (report {name} .*)", manual)
     assert cli(*words.split())[0] == 0
     assert (tmp_path / "figures/study.pdf").exists()

@@ -52,6 +52,12 @@ NOT_WRITERS = {("print", "--font"), ("compare", "--experiment")}
 NOT_WRITERS |= {("serve", "--results"), ("serve", "--data")}  # run folders, and SQLite's own file
 
 
+@pytest.fixture(autouse=True)
+def no_bytecode(monkeypatch):
+    """Under a limit on file size, Python may save bytecode that is cut short, and trust it."""
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+
+
 def limited(size):
     return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
 

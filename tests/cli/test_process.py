@@ -10,7 +10,18 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from support import COMMAND, command, empty, is_running, json_lines, puzzles, wait_until
+from puzzlebench.models import read
+from support import (
+    COMMAND,
+    PATIENT_COMMAND,
+    Gate,
+    command,
+    empty,
+    is_running,
+    json_lines,
+    puzzles,
+    wait_until,
+)
 
 ENGINES = {"ortools", "pysat", "networkx", "numpy", "rich"}
 
@@ -45,7 +56,7 @@ def test_ctrl_c_keeps_the_finished_records(tmp_path):
     words = ["compare", "4x4", str(empty(25)), "--solver", "backtrack", "--time-limit", "600"]
     records = tmp_path / "records.jsonl"
     with subprocess.Popen(
-        [*COMMAND, *words, "--out", tmp_path],
+        [*PATIENT_COMMAND, *words, "--out", tmp_path],
         stderr=subprocess.PIPE,
         text=True,
         # A shell's background jobs ignore Ctrl-C, and would hand that on.
@@ -63,9 +74,11 @@ def test_ctrl_c_keeps_the_finished_records(tmp_path):
     assert workers and not any(map(is_running, workers))
 
 
-def test_a_terminal_gets_a_progress_bar_and_the_results_stay_clean():
+def test_a_terminal_gets_a_progress_bar_and_the_results_stay_clean(tmp_path):
+    entry, gate = read("4x4")[0], Gate(tmp_path)
+    gate.hold([entry])
     screen, terminal = pty.openpty()
-    words = ["solve", str(empty(25)), "--solver", "backtrack", "--time-limit", "2"]
+    words = ["solve", str(entry.puzzle), "--solver", gate.solver]
     environment = os.environ | {"TERM": "xterm"}
     with subprocess.Popen(
         [*COMMAND, *words], stdout=subprocess.PIPE, stderr=terminal, env=environment
@@ -75,7 +88,9 @@ def test_a_terminal_gets_a_progress_bar_and_the_results_stay_clean():
         with open(screen, "rb", buffering=0) as reader, suppress(OSError):
             while chunk := reader.read(4096):
                 shown += chunk
-        assert process.stdout.read() == b"unknown\n"
+                if b"0/1" in shown:
+                    gate.open()
+        assert process.stdout.read().decode() == f"{entry.puzzle.format(*entry.known_solutions)}\n"
     assert b"0/1" in shown
 
 

@@ -3,7 +3,7 @@
 import math
 import shlex
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
@@ -40,6 +40,8 @@ class Machine:
     """Idle seconds before it ends, given the number of lines and the time that they took."""
     now: float = 0.0
     starts: int = 0
+    begun: set = field(default_factory=set)
+    """The lines on which work had begun, in the processes that have ended."""
 
     def perf_counter(self):
         return self.now
@@ -55,7 +57,7 @@ class Process:
         self.machine, self.files, self.tree = machine, shlex.split(words[-1])[1:], self
         self.born, self.busy_until = machine.now, machine.now + machine.start_up
         self.cpu_s, self.status, self.code, self.ends = machine.start_up_cpu, None, 0, math.inf
-        self.earlier, self.held, self.printed = [], [], []
+        self.earlier, self.held, self.printed, self.begins = [], [], [], []
 
     def send(self, data, last=False):
         if self.ends < math.inf:
@@ -69,6 +71,7 @@ class Process:
                 self.code, self.ends = 1, self.busy_until
                 return
             self.earlier.append(line)
+            self.begins.append((self.busy_until, line))
             self.busy_until += seconds
             self.cpu_s += seconds if self.busy_until < HANG else 0
             self.held.append(ANSWERS[line])
@@ -107,7 +110,7 @@ class Process:
         return [self]
 
     def close(self, *exception):
-        pass
+        self.machine.begun |= {line for when, line in self.begins if when <= self.machine.now}
 
     def __enter__(self):
         return self
@@ -268,6 +271,16 @@ def test_a_program_that_never_starts_is_tried_once_for_each_puzzle_and_once_with
     outcomes = [each.outcome for each in attempts_on(machine, ENTRIES[:2], time_limit=0.3)]
     assert [outcome.stop for outcome in outcomes] == ["timeout"] * 2 and machine.starts == 3
     assert "even on no puzzles" in outcomes[0].message
+
+
+@pytest.mark.slow
+def test_a_cache_on_disk_does_not_hide_a_programs_first_times(simulate):
+    machine = simulate(
+        work=lambda line, earlier: 1e-5 if line in machine.begun or line in earlier else 0.05
+    )
+    attempts = attempts_on(machine, ENTRIES[:12])
+    # The first puzzle is given again, to learn how the program can be timed.
+    assert sum(attempt.solve_s for attempt in attempts) > 0.05 * 12 / 2
 
 
 @pytest.mark.parametrize("start_up", [0.01, 2.0])

@@ -15,7 +15,7 @@ from puzzlebench.solvers import Find
 from puzzlebench.solvers.backends.fast.kernel import fast_kernel
 from puzzlebench.solvers.native.loader import load_kernel
 from puzzlebench.workshop import count, count_many, verify, verify_many
-from support import COMMAND, command, empty, json_lines, outcome_of, puzzles, shared
+from support import PATIENT_COMMAND, command, empty, json_lines, outcome_of, puzzles, shared
 
 [EASY] = read("easy")[:1]
 LINE, KEY = str(EASY.puzzle), EASY.puzzle.format(EASY.known_solutions[0])
@@ -161,11 +161,18 @@ def test_without_the_kernel_sat_does_the_work(tmp_path):
     assert "Numba is broken" in named.stdout
 
 
-def test_a_time_limit_costs_only_its_own_puzzle(cli, tmp_path, no_process_is_left):
+@pytest.mark.slow
+def test_a_time_limit_costs_only_its_own_puzzle(cli, tmp_path, monkeypatch, no_process_is_left):
+    # A worker that stalls must still get to count some, and to report them.
+    monkeypatch.setattr("puzzlebench.solvers.runner.pool._GRACE_S", 60)
     (tmp_path / "list.txt").write_text(f"{LINE}\n" * 150 + "." * 81 + f"\n{LINE}" * 150)
-    rows = json_lines(cli("count", "list.txt", "--time-limit=0.2", "--json")[1])
+    rows = json_lines(cli("count", "list.txt", "--time-limit=4", "--json")[1])
     assert [row["stop"] for row in rows] == ["complete"] * 150 + ["timeout"] + ["complete"] * 150
     assert not rows[150]["complete"] and rows[150]["count"] > 0
+
+
+def test_the_kernel_gives_no_verdict_where_there_is_no_time(cli, tmp_path, no_process_is_left):
+    (tmp_path / "list.txt").write_text(f"{LINE}\n" * 150 + "." * 81 + f"\n{LINE}" * 150)
     assert cli("verify", "list.txt", "--time-limit=1e-9")[1].endswith("301 puzzles: 301 unknown\n")
 
 
@@ -177,7 +184,7 @@ def test_ctrl_c_leaves_whole_lines(jobs, source):
     unbuffered = os.environ | {"PYTHONUNBUFFERED": "1"}
     lines = ["sh", "-c", f"yes {LINE} | head -n 300; {source}"]
     with subprocess.Popen(lines, stdout=subprocess.PIPE) as feed:
-        words = [*COMMAND, "count", "-", "--json", f"--jobs={jobs}"]
+        words = [*PATIENT_COMMAND, "count", "-", "--json", f"--jobs={jobs}"]
         with subprocess.Popen(
             words, stdin=feed.stdout, stdout=subprocess.PIPE, env=unbuffered
         ) as process:

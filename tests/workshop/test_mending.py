@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import combinations
 from operator import itemgetter
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -218,8 +219,17 @@ def test_pencil_marks():
     assert list(filter(mended.puzzle.check, all_4x4())) == [mended.solution]
 
 
-def test_a_time_out_shows_the_best_repair_and_claims_no_more():
-    [found] = repair(empty(9), time_limit=0.8)
+def test_a_time_out_shows_the_best_repair_and_claims_no_more(monkeypatch):
+    clock, start = SimpleNamespace(perf_counter=lambda: 0), adding.Adder.start
+
+    def use_up_the_time(adder):
+        start(adder)
+        clock.perf_counter = lambda: 60
+
+    with monkeypatch.context() as patch:
+        patch.setattr("puzzlebench.solvers.outcome.time", clock)
+        patch.setattr(adding.Adder, "start", use_up_the_time)
+        [found] = repair(empty(9), time_limit=60)
     assert (found.stop, found.minimum, found.verdict) == ("timeout", False, "multiple")
     assert outcome_of("sat", found.puzzle, Find(2)).verdict == "unique"
     for command in why, repair:

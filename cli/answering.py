@@ -70,10 +70,10 @@ def answer_all(
     def show(answer: Answer) -> None:
         output.advance()
         tally.verdicts[answer.verdict] += 1
-        tally.lacking_drawings[answer.verdict] += answer.lacks_drawings
+        tally.lacking_drawings[answer.verdict] += answer._lacks_drawings
         tally.disputed |= answer.disputed
         tally.wrong_keys += answer.answer_key == "wrong"
-        tally.warnings += bool(answer.entry.warning) and not answer.lacks_drawings
+        tally.warnings += bool(answer.entry.warning) and not answer._lacks_drawings
         if file:
             file.add(answer)
         if not arguments.json:

@@ -44,7 +44,12 @@ def for_each(
 
 def _is_large(puzzle: Puzzle | None) -> bool:
     """Whether one stage, such as encoding it, could run well past the time limit."""
-    if not puzzle or puzzle.is_lightweight() or puzzle.unknown_rules or "model" not in puzzle.views:
+    if (
+        not puzzle
+        or puzzle._is_lightweight()
+        or puzzle.unknown_rules
+        or "model" not in puzzle.views
+    ):
         return False
     return len(puzzle.full_model().domains) > _MOST_VARIABLES_HERE
 

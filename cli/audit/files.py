@@ -202,7 +202,7 @@ def _drawing(found: Audit) -> tuple[str, str]:
         return "", ""
     if puzzle.is_drawn:  # shading may be part of its solution
         for rival in filter(None, map(puzzle.to_picture, [r for r in rivals if r != solution][:1])):
-            picture = picture.marked_against(rival)
+            picture = picture._marked_against(rival)
         return Markup(render_svg(picture)), caption.replace("shaded", "marked")
     shaded = {
         cell

@@ -50,7 +50,7 @@ def facts(found: Audit) -> dict[str, str]:
 def finding(found: Audit) -> str:
     """All a puzzle's faults, in one line."""
     verdict, message = found.verdict, found.answer.message
-    leads = verdict in found.faults and not found.answer.lacks_drawings
+    leads = verdict in found.faults and not found.answer._lacks_drawings
     parts = [f"{verdict}: {message}" if leads else message]
     parts += [f"the same as {found.same_as}"] * (found.same_as is not None)
     parts += [f"the same solution as {found.same_solution_as}"] * ("same-solution" in found.faults)
@@ -66,7 +66,7 @@ def headline(audits: Sequence[Audit]) -> str:
 def summary(audits: Sequence[Audit]) -> dict[str, str]:
     """The summary's lines by their labels, without the empty ones."""
     faults = Counter(
-        "drawings" if fault == each.verdict and each.answer.lacks_drawings else fault
+        "drawings" if fault == each.verdict and each.answer._lacks_drawings else fault
         for each in audits
         for fault in each.faults
     )

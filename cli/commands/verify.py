@@ -116,7 +116,7 @@ def _show(answer: Answer, output: Output) -> None:
         if is_unique
         else f"{highlight(answer.verdict)}: {message}"
     )
-    head = f"{place(entry)}: {message if answer.lacks_drawings else finding}"
+    head = f"{place(entry)}: {message if answer._lacks_drawings else finding}"
     output.print("\n  ".join([head, *small_print(entry), *_evidence(answer)]) + "\n")
 
 
@@ -145,7 +145,7 @@ def _pictures(puzzle: Puzzle, answer: Answer) -> list[str]:
     if len(pictures := list(filter(None, map(puzzle.to_picture, two)))) < 2:
         return []
     one, other = pictures
-    return drawn(one.marked_against(other), other.marked_against(one), titles=titles, label=True)
+    return drawn(one._marked_against(other), other._marked_against(one), titles=titles, label=True)
 
 
 def _difference(puzzle: Puzzle, one: Solution, other: Solution) -> list[str]:

@@ -86,7 +86,7 @@ def _marked_picture(puzzle: PencilPuzzle, each: Diagnosis) -> list[str]:
 def _marks(each: Diagnosis) -> tuple[dict[Cell, str], str]:
     if not isinstance(each.entry.puzzle, BaseSudoku):
         return {}, ""
-    grid = each.entry.puzzle.without_marks()
+    grid = each.entry.puzzle._without_marks()
     if each.verdict is Verdict.MULTIPLE:
         gap = "," if grid.shape.digits[-1] > 9 else ""
         marks = {cell: f"({gap.join(map(str, digits))})" for cell, digits in each.cells.items()}

@@ -46,7 +46,7 @@ class Circuit(Global):
                 return False
         return True
 
-    def arcs(self, domains: Sequence[Domain]) -> list[list[tuple[int, int, Literal]]]:
+    def _arcs(self, domains: Sequence[Domain]) -> list[list[tuple[int, int, Literal]]]:
         """For each node, the arcs that may leave it: both ends, from 0, and when it is taken."""
         nodes = range(len(self.successors))
         return [
@@ -63,7 +63,7 @@ class Circuit(Global):
         if len(set(self.successors)) < len(self.successors):
             builder.clause()
             return
-        arcs = self.arcs(builder.domains)
+        arcs = self._arcs(builder.domains)
         for leaving in arcs:
             builder.clause(*(taken for _, _, taken in leaving))
         builder.add(AllDifferent(self.successors, label=self.label))

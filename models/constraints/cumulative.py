@@ -29,36 +29,37 @@ class Cumulative(Global):
 
     @property
     def scope(self) -> Sequence[int]:
-        return [*self.starts, *self.amounts]
+        return [*self.starts, *self._amounts]
 
     @property
-    def amounts(self) -> Sequence[int]:
+    def _amounts(self) -> Sequence[int]:
         """The variables that may not be negative."""
         return [*self.durations, *self.demands, self.capacity]
 
     @property
-    def tasks(self) -> list[tuple[int, int, int]]:
+    def _tasks(self) -> list[tuple[int, int, int]]:
         """The start, duration and demand of each."""
         return list(zip(self.starts, self.durations, self.demands, strict=True))
 
     def holds(self, values: Sequence[int]) -> bool:
-        tasks = [(values[s], values[s] + values[d], values[r]) for s, d, r in self.tasks]
-        return all(values[x] >= 0 for x in self.amounts) and _peak(tasks) <= values[self.capacity]
+        tasks = [(values[s], values[s] + values[d], values[r]) for s, d, r in self._tasks]
+        return all(values[x] >= 0 for x in self._amounts) and _peak(tasks) <= values[self.capacity]
 
     def may_hold(self, domains: Sequence[Domain]) -> bool:
         # A task surely runs from its latest start to its earliest end.
         sure = [
-            (domains[s][-1], domains[s][0] + domains[d][0], domains[r][0]) for s, d, r in self.tasks
+            (domains[s][-1], domains[s][0] + domains[d][0], domains[r][0])
+            for s, d, r in self._tasks
         ]
         return _peak(sure) <= domains[self.capacity][-1]
 
     def decompose(self, builder: ConstraintBuilder) -> None:
         """The load is within the capacity whenever a task starts."""
-        for amount in self.amounts:
+        for amount in self._amounts:
             builder.linear([(1, amount)], at_least=0)
         for now in self.starts:
             load = [(-1, self.capacity)]
-            for start, duration, demand in self.tasks:
+            for start, duration, demand in self._tasks:
                 begun = builder.reify(Linear([(1, now), (-1, start)], at_least=0))
                 over = builder.reify(Linear([(1, now), (-1, start), (-1, duration)], at_least=0))
                 running = builder.indicator(builder.all_of([begun, ~over]))

@@ -87,9 +87,9 @@ class Regular(Global):
         return state in self.accepting
 
     def may_hold(self, domains: Sequence[Domain]) -> bool:
-        return all(self.layers(domains))
+        return all(self._layers(domains))
 
-    def layers(self, domains: Sequence[Domain]) -> list[list[Transition]]:
+    def _layers(self, domains: Sequence[Domain]) -> list[list[Transition]]:
         """For each variable, the transitions that are on some way to an accepting state."""
         layers: list[list[Transition]] = []
         states = {self.start}
@@ -105,7 +105,7 @@ class Regular(Global):
 
     def decompose(self, builder: ConstraintBuilder) -> None:
         """A variable for the state after each value, and a Table for each step."""
-        layers = self.layers(builder.domains)
+        layers = self._layers(builder.domains)
         if not (all(layers) if layers else self.start in self.accepting):
             builder.clause()
             return

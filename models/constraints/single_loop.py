@@ -42,7 +42,7 @@ class SingleLoop(Global):
         return [on.variable for _, _, on in self.edges]
 
     @cached_property
-    def incident(self) -> list[list[Literal]]:
+    def _incident(self) -> list[list[Literal]]:
         """For each vertex, the literals of its edges."""
         incident: dict[int, list[Literal]] = {}
         for u, v, on in self.edges:
@@ -66,7 +66,7 @@ class SingleLoop(Global):
 
     def may_hold(self, domains: Sequence[Domain]) -> bool:
         """No vertex may have three edges, or be a dead end."""
-        for edges in self.incident:
+        for edges in self._incident:
             sure = sum(not (~on).may_hold(domains) for on in edges)
             if sure > 2 or (sure == 1 and sum(on.may_hold(domains) for on in edges) == 1):
                 return False
@@ -74,8 +74,8 @@ class SingleLoop(Global):
 
     def decompose(self, builder: ConstraintBuilder) -> None:
         """Each vertex has two edges or none, and those that have two are connected."""
-        visited = [builder.any_of(edges) for edges in self.incident]
-        for vertex, edges in zip(visited, self.incident, strict=True):
+        visited = [builder.any_of(edges) for edges in self._incident]
+        for vertex, edges in zip(visited, self._incident, strict=True):
             builder.exactly(edges, 2, only_if=[vertex])
         if not self.allow_empty:
             builder.clause(*visited)

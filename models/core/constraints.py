@@ -220,15 +220,15 @@ class Objective:
         """Its value, given those of all the variables."""
         return self.offset + sum(weight * values[variable] for weight, variable in self.terms)
 
-    def as_good_as(self, cost: int) -> Linear:
+    def _as_good_as(self, cost: int) -> Linear:
         """The constraint that its value is `cost` or better."""
         if self.maximise:
             return Linear(self.terms, at_least=cost - self.offset, label="the objective")
         return Linear(self.terms, at_most=cost - self.offset, label="the objective")
 
-    def better_than(self, cost: int) -> Linear:
+    def _better_than(self, cost: int) -> Linear:
         """The constraint that its value is better than `cost`."""
-        return self.as_good_as(cost + 1 if self.maximise else cost - 1)
+        return self._as_good_as(cost + 1 if self.maximise else cost - 1)
 
 
 def span(terms: Sequence[tuple[int, int]], domains: Sequence[Domain]) -> tuple[int, int]:

@@ -39,7 +39,7 @@ class Entry:
     """What a verdict may not cover, such as drawings or text that could state a further rule."""
     unread_drawings: str = ""
     """The drawings that `warning` names. Rules that they stand for would change the verdict."""
-    text_warning: str = ""
+    _text_warning: str = ""
     """The part of `warning` that is needless once the answer key is the only solution."""
     rule_text: str = ""
     """The rules in the setter's own words, if the input has them. They are never interpreted."""

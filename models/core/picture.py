@@ -84,7 +84,7 @@ class Picture:
         is_inside = 0 <= row < len(self.rows) and 0 <= column < len(self.rows[0])
         return self.rows[row][column] if is_inside else BARE
 
-    def marked_against(self, other: Picture) -> Picture:
+    def _marked_against(self, other: Picture) -> Picture:
         """A copy whose faulty cells are those that differ in another of the same size."""
 
         def look(picture: Picture, row: int, column: int) -> object:

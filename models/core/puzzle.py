@@ -79,7 +79,7 @@ class Puzzle(ABC):
         """What to tell the user once a search has shown that it has no solution."""
         return self.obstacle() or "there is no solution"
 
-    def is_lightweight(self) -> bool:
+    def _is_lightweight(self) -> bool:
         """Whether it is sure to be solved in moments, so that it needs no worker process."""
         return False
 
@@ -136,11 +136,11 @@ class Puzzle(ABC):
         """What its one-line form omits, as "pencil marks". External programs refuse it if any."""
         return None
 
-    def native_export(self, format: str) -> str | None:
+    def _native_export(self, format: str) -> str | None:
         """Its own file in a format of `encode`, to be used in place of one made from its Model."""
         return None
 
-    def minizinc_source(self) -> tuple[Sequence[tuple[str, str]], Sequence[str]] | None:
+    def _minizinc_source(self) -> tuple[Sequence[tuple[str, str]], Sequence[str]] | None:
         """If it was written in MiniZinc: each file's ending and text, and a solution's arrays."""
         return None
 
@@ -187,7 +187,7 @@ class Minimisation(Puzzle):
     has_cost = True
     cost_step: ClassVar[int] = 1
     """The costs of two solutions always differ by a multiple of this."""
-    bound_option: ClassVar[str] = ""
+    _bound_option: ClassVar[str] = ""
     """For messages: the command-line option, if any, that reads it with a fixed bound."""
 
     @abstractmethod
@@ -216,14 +216,14 @@ class LargeModel(Puzzle):
     """A puzzle whose Model can be too large to build, and whose searches tend to be long."""
 
     @abstractmethod
-    def estimated_clauses(self) -> int:
+    def _estimated_clauses(self) -> int:
         """About how many clauses its Model makes, found without building it."""
 
-    def restriction(self) -> LargeModel | None:
+    def _restriction(self) -> LargeModel | None:
         """A smaller puzzle that has some of these solutions, if there is one worth trying first."""
         return None
 
-    def for_clause_learning(self) -> LargeModel:
+    def _for_clause_learning(self) -> LargeModel:
         """The same puzzle, with a Model for engines that ignore the order of the variables."""
         return self
 

@@ -85,7 +85,7 @@ class Search:
             self._watching[variable].append(number)
         for values in self.assignments(len(self._domains)):
             yield values
-            self._constraints[number] = objective.better_than(objective.value(values))
+            self._constraints[number] = objective._better_than(objective.value(values))
 
     def narrowed(self) -> list[Domain] | None:
         """The domains after a few rounds of propagation, or None if there is no solution."""

@@ -117,7 +117,7 @@ def _decomposed(model: Model, engine: str) -> Model:
     keep = {Element, Product, Minimum, Maximum, NoOverlap, Cumulative, Circuit}
     for rule in model.globals if all(model.domains) else ():
         if isinstance(rule, NoOverlap | Cumulative):
-            amounts = rule.amounts if isinstance(rule, Cumulative) else rule.durations
+            amounts = rule._amounts if isinstance(rule, Cumulative) else rule.durations
             # CPMpy lets a task that takes no time lie within another. Pumpkin takes only constants.
             is_lax = isinstance(rule, NoOverlap) and any(model.domains[x][0] < 1 for x in amounts)
             if is_lax or (engine == "pumpkin" and any(model.domains[x][1:] for x in amounts)):
@@ -286,7 +286,7 @@ class _Session:
             case NoOverlap(starts, durations):
                 return cp.NoOverlap(each(starts), amounts(durations)) if starts else True
             case Cumulative(starts, durations, demands, capacity):
-                rules = [values[x] >= 0 for x in constraint.amounts]
+                rules = [values[x] >= 0 for x in constraint._amounts]
                 tasks = each(starts), amounts(durations), None, amounts(demands)
                 return [*rules, cp.Cumulative(*tasks, *amounts([capacity])) if starts else True]
             case _:

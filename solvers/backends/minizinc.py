@@ -84,7 +84,7 @@ class _Source(Built):
     """The author's own files, with their search annotations; or else the Model in MiniZinc."""
 
     def __init__(self, options: MiniZinc, puzzle: Puzzle, model: Model) -> None:
-        self.options, self.model, self.written = options, model, puzzle.minizinc_source()
+        self.options, self.model, self.written = options, model, puzzle._minizinc_source()
         if self.written:
             arrays = [*self.written[1], *["[_objective]"] * puzzle.has_cost]
             parts = "".join(f' ++ [" " ++ show(each_ + 0) | each_ in {each}]' for each in arrays)

@@ -100,8 +100,8 @@ class Bounding(Built):
     def _search(self, bound: int, query: Find, budget: Budget) -> Outcome:
         puzzle = self.puzzle.bounded(bound)
         if isinstance(puzzle, LargeModel):
-            clauses = puzzle.estimated_clauses()
-            puzzle = puzzle.for_clause_learning() if self.learns else puzzle
+            clauses = puzzle._estimated_clauses()
+            puzzle = puzzle._for_clause_learning() if self.learns else puzzle
             if clauses > MOST_CLAUSES:
                 return Outcome(Stop.STUCK)
             if clauses * _CLAUSE_S > budget.remaining():

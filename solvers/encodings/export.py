@@ -30,12 +30,12 @@ def encode(puzzle: Puzzle, format: str) -> str:
         if format in ("dimacs", "col"):
             raise InputError(f"a {format} file cannot hold an objective; minizinc and lp can")
     elif "model" not in puzzle.views:
-        option = puzzle.bound_option if isinstance(puzzle, Minimisation) else ""
+        option = puzzle._bound_option if isinstance(puzzle, Minimisation) else ""
         advice = option and f"; {option} gives it one"
         raise InputError(f"this {puzzle.family} puzzle has no single Model to encode{advice}")
     write = {"dimacs": _dimacs, "minizinc": _minizinc, "lp": _lp, "col": _col}[format]
     try:
-        return puzzle.native_export(format) or "".join(write(puzzle))
+        return puzzle._native_export(format) or "".join(write(puzzle))
     except NoAnswer as refusal:
         raise InputError(str(refusal)) from None
 

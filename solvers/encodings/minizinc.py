@@ -118,7 +118,7 @@ def _global(constraint: Global, domains: Sequence[Domain]) -> str:
             return _all([*(f"{_x(x)} >= 0" for x in durations), *apart])
         case Cumulative(starts, durations, demands, capacity):
             if all(domains[x][0] > 0 for x in durations) and all(
-                domains[x][0] >= 0 for x in constraint.amounts
+                domains[x][0] >= 0 for x in constraint._amounts
             ):
                 arrays = ", ".join(map(_array, [starts, durations, demands]))
                 return f"cumulative({arrays}, {_x(capacity)})" if starts else "true"
@@ -126,11 +126,11 @@ def _global(constraint: Global, domains: Sequence[Domain]) -> str:
             loads = [
                 " + ".join(
                     f"({_x(s)} <= {now} /\\ {now} < {_x(s)} + {_x(d)}) * {_x(r)}"
-                    for s, d, r in constraint.tasks
+                    for s, d, r in constraint._tasks
                 )
                 for now in map(_x, starts)
             ]
-            signs = [f"{_x(x)} >= 0" for x in constraint.amounts]
+            signs = [f"{_x(x)} >= 0" for x in constraint._amounts]
             return _all([*signs, *(f"{load} <= {_x(capacity)}" for load in loads)])
         case Regular():
             return _regular(constraint, domains)
@@ -140,7 +140,7 @@ def _global(constraint: Global, domains: Sequence[Domain]) -> str:
 
 def _regular(regular: Regular, domains: Sequence[Domain]) -> str:
     """MiniZinc numbers states and values from 1, and has 0 for rejection."""
-    layers = regular.layers(domains)
+    layers = regular._layers(domains)
     if not layers or not all(layers):
         return "true" if not layers and regular.start in regular.accepting else "false"
     moves = {(state, value): after for layer in layers for state, value, after in layer}

@@ -60,7 +60,7 @@ class Optimiser(Built):
                 return outcome
             if not outcome.complete or outcome.cost is None:
                 return Outcome(outcome.stop, stats=outcome.stats)
-            rules.append(objective.as_good_as(outcome.cost))
+            rules.append(objective._as_good_as(outcome.cost))
         with self.solver.build(model._with(rules, objective=None)) as built:
             return built.run(query, budget)
 

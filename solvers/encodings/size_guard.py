@@ -27,7 +27,7 @@ def refuse_if_large(clauses: float) -> None:
 
 
 def build_guarded(build: Callable[[Puzzle], Built], puzzle: Puzzle) -> Built:
-    if isinstance(puzzle, LargeModel) and puzzle.estimated_clauses() > _FEW_CLAUSES:
+    if isinstance(puzzle, LargeModel) and puzzle._estimated_clauses() > _FEW_CLAUSES:
         return _Guarded(build, puzzle)
     with collector_paused():
         return build(puzzle)
@@ -55,14 +55,14 @@ class _Guarded(Built):
     def run(self, query: Find, budget: Budget) -> Outcome:
         if self.puzzle.obstacle():
             return Outcome(Stop.COMPLETE)
-        if not query.assume and (smaller := self.puzzle.restriction()):
+        if not query.assume and (smaller := self.puzzle._restriction()):
             outcome = self._ask(smaller, query, budget)
             if not outcome.complete:
                 return outcome
         return self._ask(self.puzzle, query, budget)
 
     def _ask(self, puzzle: LargeModel, query: Find, budget: Budget) -> Outcome:
-        if (clauses := puzzle.estimated_clauses()) > MOST_CLAUSES:
+        if (clauses := puzzle._estimated_clauses()) > MOST_CLAUSES:
             reason = f"it would take about {clauses / 1e6:.0f} million clauses"
             advice = f"; try --solver {name}" if (name := specialist(puzzle)) else ""
             return Outcome(Stop.UNSUPPORTED, message=reason + advice)

@@ -64,7 +64,7 @@ def test_a_random_formula_has_the_solutions_of_a_brute_force(solver):
 
 
 def test_a_fault_in_the_translation_is_caught(monkeypatch):
-    monkeypatch.setattr(Cnf, "translate", lambda self: Model([[0, 1]] * 4))
+    monkeypatch.setattr(Cnf, "_translate", lambda self: Model([[0, 1]] * 4))
     [answer] = count(SMALL)
     assert answer.disputed
     assert "is not a solution: it breaks clause" in answer.message

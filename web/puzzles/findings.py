@@ -40,7 +40,7 @@ def verdict(text: str, family: str | None, seconds: float) -> dict[str, Any]:
     pictures = [puzzle.to_picture(each) for each in solutions]
     match pictures:
         case [Picture() as one, Picture() as other] if one.sides == other.sides:
-            pictures = [one.marked_against(other), other.marked_against(one)]
+            pictures = [one._marked_against(other), other._marked_against(one)]
         case _:
             pass
     shown = zip(solutions, pictures, strict=True)

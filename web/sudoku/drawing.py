@@ -67,8 +67,8 @@ def _with_givens(puzzle: BaseSudoku, givens: Pairs) -> BaseSudoku:
     """The puzzle with other givens, and with the pencil marks that do not contradict them."""
     wanted, old = digits_by_cell(puzzle, givens), puzzle.given_digits()
     facts = [Literal(cell, digit) for cell, digit in wanted.items()]
-    facts += [fact for fact in puzzle.cell_facts() if fact.variable not in old]
-    return puzzle.with_cell_facts(f for f in facts if wanted.get(f.variable, f.value) == f.value)
+    facts += [fact for fact in puzzle._cell_facts() if fact.variable not in old]
+    return puzzle._with_cell_facts(f for f in facts if wanted.get(f.variable, f.value) == f.value)
 
 
 def _mark_json(mark: Mark, white_dots: Sequence[Disc]) -> dict[str, Any]:

@@ -61,8 +61,8 @@ def hint(text: str, entries: Pairs, marks: Pairs, seconds: float) -> dict[str, A
             return {"mistake": entry.cell, "message": entry.message}
     # Marks may be partial notes. So they only tell which steps to skip, and nothing rests on them.
     noted, marked = set(marks), {cell for cell, _ in marks}
-    facts = [fact for fact in puzzle.cell_facts() if fact.variable not in entered]
-    state = puzzle.with_cell_facts([*facts, *map(Literal, entered, entered.values())])
+    facts = [fact for fact in puzzle._cell_facts() if fact.variable not in entered]
+    state = puzzle._with_cell_facts([*facts, *map(Literal, entered, entered.values())])
     message, filled = "", puzzle.given_digits() | entered
     for extent in "hint", "solve":
         [explanation] = explain(state, extent=extent, guess=True, time_limit=seconds / 2)

@@ -33,8 +33,8 @@ class Conflict:
 
     def __init__(self, puzzle: BaseSudoku, oracle: Oracle) -> None:
         self._puzzle, self._oracle = puzzle, oracle
-        self._facts = puzzle.cell_facts()
-        grid = puzzle.without_marks()
+        self._facts = puzzle._cell_facts()
+        grid = puzzle._without_marks()
         builder = Builder(grid.shape)
         self._cells = len(grid.givens)
         self._houses = self._parts(list(builder._houses()))

@@ -48,11 +48,11 @@ def ranked(corrections: Iterable[Correction]) -> list[Correction]:
 
 def of_givens(puzzle: BaseSudoku, key: Solution | None, oracle: Oracle) -> Iterator[Correction]:
     """In reading order. The solution must be any `key`."""
-    facts = puzzle.cell_facts()
+    facts = puzzle._cell_facts()
     givens = [fact for fact in facts if fact.equal and not (key and fact.holds(key))]
     if not givens or (key and givens[1:]) or miscount(puzzle):
         return
-    with oracle.session(puzzle.with_cell_facts([])) as session:
+    with oracle.session(puzzle._with_cell_facts([])) as session:
         for given in givens:
             cell, rest = given.variable, [fact for fact in facts if fact != given]
             tried, unique = [~given], list[Literal]()
@@ -62,7 +62,7 @@ def of_givens(puzzle: BaseSudoku, key: Solution | None, oracle: Oracle) -> Itera
                 if len(oracle.run(session, 2, [*rest, other])) == 1:
                     unique.append(other)
             for other in sorted(unique):
-                changed = puzzle.with_cell_facts([*rest, other])
+                changed = puzzle._with_cell_facts([*rest, other])
                 clue = clue_of(puzzle, given)
                 yield from _proved(clue, "digit", given.value, other.value, changed, key, oracle)
 

@@ -14,9 +14,9 @@ from .oracle import Oracle
 
 def spare_givens(puzzle: BaseSudoku, solution: Solution, oracle: Oracle) -> Iterator[Literal]:
     """The givens that could go, one at a time. `solution` must be the only one."""
-    facts = puzzle.cell_facts()
+    facts = puzzle._cell_facts()
     for given in (fact for fact in facts if fact.equal):
-        rest = puzzle.with_cell_facts([fact for fact in facts if fact != given])
+        rest = puzzle._with_cell_facts([fact for fact in facts if fact != given])
         # Any second solution would have to differ in this very cell.
         if not oracle.find(rest, 1, [~Literal(given.variable, solution[given.variable])]):
             yield given

@@ -14,8 +14,8 @@ def smallest_removals(puzzle: BaseSudoku, oracle: Oracle, found: list[list[Liter
     """
     from pysat.card import ITotalizer
 
-    facts, budget = puzzle.cell_facts(), oracle.budget
-    with SatSession(puzzle.with_cell_facts([]).model()) as session:
+    facts, budget = puzzle._cell_facts(), oracle.budget
+    with SatSession(puzzle._with_cell_facts([]).model()) as session:
         booleans, engine = session.cnf.booleans, session.engine
 
         def broken_by(assignment: list[int]) -> list[Literal]:

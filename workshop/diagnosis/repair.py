@@ -137,8 +137,8 @@ def _repair(entry: Entry, found: Findings) -> Repair:
     puzzle, key_fault = cast(BaseSudoku, entry.puzzle), found.pop("key_fault", None)
     to_key = found.pop("corrected_to_key", False)
     if "add" in found:
-        kept = [fact for fact in puzzle.cell_facts() if fact not in found["remove"]]
-        found["puzzle"] = puzzle.with_cell_facts(kept + found["add"])
+        kept = [fact for fact in puzzle._cell_facts() if fact not in found["remove"]]
+        found["puzzle"] = puzzle._with_cell_facts(kept + found["add"])
         for name in "remove", "add":
             found[name] = tuple(clue_of(puzzle, fact) for fact in sorted(found[name]))
     corrections: list[Correction] = found.pop("corrections", [])

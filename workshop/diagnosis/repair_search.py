@@ -100,8 +100,8 @@ def _key(
     if not keys:
         return None
     # A puzzle with one solution is not to be rebuilt around another.
-    checker = puzzle if len(solutions) == 1 else puzzle.with_cell_facts([])
-    facts = puzzle.cell_facts()
+    checker = puzzle if len(solutions) == 1 else puzzle._with_cell_facts([])
+    facts = puzzle._cell_facts()
     if fitting := [key for key in keys if checker.check(key)]:
         found["toward_key"] = True
         return max(fitting, key=lambda key: sum(fact.holds(key) for fact in facts))
@@ -111,7 +111,7 @@ def _key(
 
 def nearest_symmetry(puzzle: BaseSudoku) -> str:
     """The symmetry that the givens come nearest to, since a few of them may have been lost."""
-    given = {fact.variable for fact in puzzle.cell_facts() if fact.equal}
+    given = {fact.variable for fact in puzzle._cell_facts() if fact.equal}
     gaps = {
         name: sum(len(set(group) - given) for group in groups if given.intersection(group))
         for name in SYMMETRIES
@@ -130,7 +130,7 @@ class _RepairSearch:
         oracle: Oracle,
         found: Findings,
     ) -> None:
-        self.facts = puzzle.cell_facts()
+        self.facts = puzzle._cell_facts()
         self._puzzle, self._key, self._orbits = puzzle, key, orbits
         self._oracle, self._found = oracle, found
         self._fewest = math.inf
@@ -149,7 +149,7 @@ class _RepairSearch:
         """Keep the repair if it is the best yet, after verifying it with a fresh search."""
         if len(addition) >= self._fewest:
             return
-        repaired = self._puzzle.with_cell_facts(self._without(removal) + addition)
+        repaired = self._puzzle._with_cell_facts(self._without(removal) + addition)
         solutions = self._oracle.find(repaired, 2)
         if len(solutions) != 1 or self._key not in (None, solutions[0]):
             raise NoAnswer(Stop.ERROR, "a repair failed its check")
@@ -170,7 +170,7 @@ class _RepairSearch:
             try:
                 for removal in removals:
                     with share.session(
-                        self._puzzle.with_cell_facts(self._without(removal))
+                        self._puzzle._with_cell_facts(self._without(removal))
                     ) as session:
                         sizes.append(len(share.run(session, 20)))
                     if sizes[-1] == 1 and not self._blanks(self._without(removal))[0]:
@@ -183,7 +183,7 @@ class _RepairSearch:
 
     def _add_after(self, removal: list[Literal]) -> None:
         facts, oracle = self._without(removal), self._oracle
-        puzzle = self._puzzle.with_cell_facts(facts)
+        puzzle = self._puzzle._with_cell_facts(facts)
         if isinstance(puzzle, Variant):
             puzzle = puzzle.simplest()
         forced, groups = self._blanks(facts)

@@ -42,7 +42,7 @@ class Walkthrough:
         entry = self.explanation.entry
         puzzle = entry.position or entry.puzzle
         assert isinstance(puzzle, BaseSudoku)
-        return puzzle.without_marks()
+        return puzzle._without_marks()
 
     @property
     def shape(self) -> Shape:

@@ -76,7 +76,7 @@ class Answer(EntryReport):
         return self.stop is Stop.COMPLETE
 
     @property
-    def lacks_drawings(self) -> bool:
+    def _lacks_drawings(self) -> bool:
         """Whether it is faulty as it was read, but has drawings that may stand for more rules."""
         return bool(self.entry.unread_drawings) and self.verdict in _FAULTY
 
@@ -169,9 +169,9 @@ def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) 
 
     key_faults, answer_key = _check_keys(puzzle, keys, best)
     notes += [f"the solution given with it is wrong: {fault}" for fault in key_faults]
-    if best.verdict is Verdict.UNIQUE and answer_key == "fits" and entry.text_warning:
-        warning = entry.warning.replace(entry.text_warning, "").removeprefix("; ")
-        entry = replace(entry, warning=warning, text_warning="")
+    if best.verdict is Verdict.UNIQUE and answer_key == "fits" and entry._text_warning:
+        warning = entry.warning.replace(entry._text_warning, "").removeprefix("; ")
+        entry = replace(entry, warning=warning, _text_warning="")
     finding = _finding(puzzle, query, best)
     if entry.unread_drawings and best.verdict in _FAULTY:
         unread = f"its drawings were not read ({entry.unread_drawings})"

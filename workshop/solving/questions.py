@@ -127,7 +127,7 @@ def _is_lightweight(question: Question, entries: Sequence[Entry]) -> bool:
     """Whether starting a worker would take longer than the work."""
     if question.solvers or question.limits.mem_limit or question.is_long_count:
         return False
-    return len(entries) < MANY and all(e.puzzle.is_lightweight() for e in entries if e.puzzle)
+    return len(entries) < MANY and all(e.puzzle._is_lightweight() for e in entries if e.puzzle)
 
 
 def _answer_by_view(

@@ -120,19 +120,19 @@ class GraphColouring(Graph, LargeModel):
     def model(self) -> Model:
         return colouring_model(self._ranked(), self.colours)
 
-    def estimated_clauses(self) -> int:
+    def _estimated_clauses(self) -> int:
         colours = min(self.colours, self.vertices)
         return (len(self.edges) + self.vertices * (2 + colours // 2)) * colours
 
-    def restriction(self) -> GraphColouring | None:
+    def _restriction(self) -> GraphColouring | None:
         graph = ChromaticNumber(self.vertices, self.edges)
         ample = 2 * graph.cost(graph.first_solution()) + 2
         return graph.bounded(ample) if ample < self.colours else None
 
-    def for_clause_learning(self) -> GraphColouring:
+    def _for_clause_learning(self) -> GraphColouring:
         return CoreFirst(self)
 
-    def native_export(self, format: str) -> str | None:
+    def _native_export(self, format: str) -> str | None:
         if format != "col":
             return None
         lines = [f"c Colourings with {self.colours} colours are solutions.", *self._lines()]
@@ -175,7 +175,7 @@ class ChromaticNumber(Graph, Minimisation):
     """Colour vertices 1 to `vertices` with the fewest colours, so that each edge's ends differ."""
 
     counted = "colourings with the fewest colours, up to renaming them"
-    bound_option = "--colours K"
+    _bound_option = "--colours K"
 
     def cost(self, solution: Sequence[int]) -> int:
         return len(set(solution))

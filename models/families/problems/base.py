@@ -21,8 +21,8 @@ _NUMBERED = re.compile(r"(.*[^0-9])(0|[1-9][0-9]{0,17})(\]?)")
 class Problem(ModelPuzzle):
     """A user's problem, or a classic one. A solution has a value for each of its `names`.
 
-    A subclass holds plain data only. `translate` makes the Model, whose first variables are these.
-    `broken` and `cost` work from that data alone, and so can catch a fault in the translation.
+    A subclass holds plain data only. `_translate` makes the Model, whose first variables are these.
+    `_broken` and `cost` work from that data alone, and so can catch a fault in the translation.
     """
 
     @property
@@ -36,11 +36,11 @@ class Problem(ModelPuzzle):
         """The values that each of those variables may take."""
 
     @abstractmethod
-    def translate(self) -> Model:
+    def _translate(self) -> Model:
         """Raises ValueError, with its name, for what cannot be modelled."""
 
     @abstractmethod
-    def broken(self, values: Sequence[int]) -> str | None:
+    def _broken(self, values: Sequence[int]) -> str | None:
         """The first constraint that values from the domains break, in words, or None."""
 
     @abstractmethod
@@ -48,7 +48,7 @@ class Problem(ModelPuzzle):
 
     @cached_property
     def _model(self) -> Model:
-        return self.translate()
+        return self._translate()
 
     def full_model(self) -> Model:
         return self._model
@@ -63,7 +63,7 @@ class Problem(ModelPuzzle):
         for variable, (value, domain) in enumerate(zip(solution, self.domains, strict=True)):
             if value not in domain:
                 return f"{self.variable_name(variable)} cannot be {value}"
-        return self.broken(solution)
+        return self._broken(solution)
 
     def named(self, solution: Sequence[int]) -> dict[str, int]:
         """A solution's values by the names of the variables."""
@@ -101,7 +101,7 @@ class Problem(ModelPuzzle):
         return tuple(values[name] for name in names)
 
     @property
-    def size(self) -> int:
+    def _size(self) -> int:
         """What reports plot against: by default, the number of variables."""
         return len(self.domains)
 
@@ -112,7 +112,7 @@ class Problem(ModelPuzzle):
         return None if self.left_out_of_line() or len(text := str(self)) > 1000 else [text]
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {"size": self.size}
+        return super().to_dict() | {"size": self._size}
 
 
 def _runs(names: Sequence[str]) -> Iterator[tuple[str, range]]:

@@ -40,7 +40,7 @@ class Sized(Classic):
         return f"{self.word} {self.n}"
 
     @property
-    def size(self) -> int:
+    def _size(self) -> int:
         return self.n
 
     def cost(self, solution: Sequence[int]) -> int | None:
@@ -60,14 +60,14 @@ class Queens(Sized):
     def domains(self) -> Sequence[Domain]:
         return [range(1, self.n + 1)] * self.n
 
-    def translate(self) -> Model:
+    def _translate(self) -> Model:
         builder = ModelBuilder(self.domains)
         builder.add(AllDifferent(range(self.n)))
         for slope in 1, -1:
             builder.add(AllDifferent([builder.total([(1, x)], slope * x) for x in range(self.n)]))
         return builder.build(self.n)
 
-    def broken(self, values: Sequence[int]) -> str | None:
+    def _broken(self, values: Sequence[int]) -> str | None:
         for (one, here), (other, there) in combinations(enumerate(values, 1), 2):
             if abs(here - there) in (0, other - one):
                 return f"the queens of rows {one} and {other} attack each other"
@@ -87,7 +87,7 @@ class MagicSquare(Sized):
     def domains(self) -> Sequence[Domain]:
         return [range(1, self.n**2 + 1)] * self.n**2
 
-    def translate(self) -> Model:
+    def _translate(self) -> Model:
         builder, n = ModelBuilder(self.domains), self.n
         builder.add(AllDifferent(range(n * n)))
         total, lines = n * (n * n + 1) // 2, [(0, n + 1), (n - 1, n - 1)]
@@ -95,7 +95,7 @@ class MagicSquare(Sized):
             builder.linear([(1, first + i * step) for i in range(n)], total, total)
         return builder.build()
 
-    def broken(self, values: Sequence[int]) -> str | None:
+    def _broken(self, values: Sequence[int]) -> str | None:
         if len(set(values)) < len(values):
             return "a number appears twice"
         rows = [values[start : start + self.n] for start in range(0, len(values), self.n)]
@@ -118,7 +118,7 @@ class Golomb(Sized):
     def domains(self) -> Sequence[Domain]:
         return [(0,), *[range(self.n**2 + 1)] * (self.n - 1)]  # a ruler of that length is known
 
-    def translate(self) -> Model:
+    def _translate(self) -> Model:
         builder = ModelBuilder(self.domains)
         gaps = {
             pair: builder.variable(range(1, self.n**2 + 1))
@@ -132,7 +132,7 @@ class Golomb(Sized):
         builder.minimise([(1, self.n - 1)])
         return builder.build(self.n)
 
-    def broken(self, values: Sequence[int]) -> str | None:
+    def _broken(self, values: Sequence[int]) -> str | None:
         gaps = [right - left for left, right in combinations(values, 2)]
         if min(gaps, default=1) < 1:
             return "the marks are not in ascending order"
@@ -158,14 +158,14 @@ class Langford(Sized):
     def domains(self) -> Sequence[Domain]:
         return [range(1, 2 * self.n + 1)] * self.n
 
-    def translate(self) -> Model:
+    def _translate(self) -> Model:
         builder = ModelBuilder(range(1, 2 * self.n - k) or [1] for k in range(1, self.n + 1))
         seconds = [builder.total([(1, x)], x + 2) for x in range(self.n)]
         builder.add(AllDifferent([*range(self.n), *seconds]))
         builder.linear([(1, 0)], at_most=self.n - 1)
         return builder.build(self.n)
 
-    def broken(self, values: Sequence[int]) -> str | None:
+    def _broken(self, values: Sequence[int]) -> str | None:
         places = [place for k, first in enumerate(values, 1) for place in (first, first + k + 1)]
         if sorted(places) != list(range(1, 2 * self.n + 1)):
             return "the numbers do not fill each place once"
@@ -193,7 +193,7 @@ class Knapsack(Classic):
     def domains(self) -> Sequence[Domain]:
         return [(0, 1)] * len(self.items)
 
-    def translate(self) -> Model:
+    def _translate(self) -> Model:
         builder = ModelBuilder(self.domains)
         builder.linear([(item[0], x) for x, item in enumerate(self.items)], at_most=self.capacity)
         builder.maximise([(item[1], x) for x, item in enumerate(self.items)])
@@ -202,7 +202,7 @@ class Knapsack(Classic):
     def _taken(self, values: Sequence[int]) -> list[tuple[int, int]]:
         return [item for item, is_taken in zip(self.items, values, strict=True) if is_taken]
 
-    def broken(self, values: Sequence[int]) -> str | None:
+    def _broken(self, values: Sequence[int]) -> str | None:
         load = sum(weight for weight, _ in self._taken(values))
         return f"it weighs {load}, over {self.capacity}" if load > self.capacity else None
 
@@ -240,7 +240,7 @@ class JobShop(Classic):
         horizon = self._horizon
         return [range(horizon - duration + 1) for *_, duration in self._tasks]
 
-    def translate(self) -> Model:
+    def _translate(self) -> Model:
         builder, tasks = ModelBuilder(self.domains), self._tasks
         makespan, machines = builder.variable(range(self._horizon + 1)), dict[int, list[int]]()
         for x, (job, machine, duration) in enumerate(tasks):
@@ -252,7 +252,7 @@ class JobShop(Classic):
         builder.minimise([(1, makespan)])
         return builder.build(len(tasks))
 
-    def broken(self, values: Sequence[int]) -> str | None:
+    def _broken(self, values: Sequence[int]) -> str | None:
         timed = [(start, *task) for start, task in zip(values, self._tasks, strict=True)]
         for (start, job, _, duration), (following, same, *_) in pairwise(timed):
             if job == same and following < start + duration:

@@ -38,7 +38,7 @@ class Cnf(Problem):
     def domains(self) -> Sequence[Domain]:
         return [(0, 1)] * len(self._decisions)
 
-    def translate(self) -> Model:
+    def _translate(self) -> Model:
         literals: dict[int, Literal] = {}
         numbers = dict.fromkeys([*self._decisions, *range(1, self.variables + 1)])
         for x, number in enumerate(numbers):
@@ -49,7 +49,7 @@ class Cnf(Problem):
     def _literals(self, values: Sequence[int]) -> list[int]:
         return [n if value else -n for n, value in zip(self._decisions, values, strict=True)]
 
-    def broken(self, values: Sequence[int]) -> str | None:
+    def _broken(self, values: Sequence[int]) -> str | None:
         true = set(self._literals(values))
         if self.shown is not None:
             if (rest := self._completed(true)) is None:
@@ -99,7 +99,7 @@ class Cnf(Problem):
     def left_out_of_line(self) -> str | None:
         return None if self.shown is None else "a list of shown variables"
 
-    def native_export(self, format: str) -> str | None:
+    def _native_export(self, format: str) -> str | None:
         shown = [] if self.shown is None else [f"c p show {_line(self.shown)}"]
         return "\n".join([*shown, *self._lines(), ""]) if format == "dimacs" else None
 

@@ -65,7 +65,7 @@ class StatedProblem(Problem):
     def domains(self) -> Sequence[Domain]:
         return [range(low, high + 1) for _, low, high in self.variables]
 
-    def translate(self) -> Model:
+    def _translate(self) -> Model:
         for name, low, high in self.variables:
             if max(-low, high) > LARGEST:
                 raise ValueError(f"{name} has values beyond ±2^61")
@@ -82,7 +82,7 @@ class StatedProblem(Problem):
             raise ValueError(f"{flat.label}: {cause}") from None
         return flat.build(decisions=len(self.variables))
 
-    def broken(self, values: Sequence[int]) -> str | None:
+    def _broken(self, values: Sequence[int]) -> str | None:
         for number, constraint in enumerate(self.constraints, 1):
             if not value_of(constraint, values):
                 text = printable(describe(constraint, self.names))

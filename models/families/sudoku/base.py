@@ -32,26 +32,26 @@ class BaseSudoku(Puzzle):
 
     def as_variant(self) -> Variant:
         """The same puzzle in the most general form. Pencil marks become rules."""
-        return self.without_marks()
+        return self._without_marks()
 
-    def without_marks(self) -> Variant:
+    def _without_marks(self) -> Variant:
         """The grid, givens and rules, for drawing. With pencil marks it is another puzzle."""
         from .variant import Variant  # a subclass of this one
 
         rows, columns = self.sides
         return Variant(map(self.given_digits().get, range(rows * columns)), box=self._box)
 
-    def cell_facts(self) -> list[Literal]:
+    def _cell_facts(self) -> list[Literal]:
         """All that it states of single cells: digits that they hold, or cannot hold."""
         return [Literal(cell, digit) for cell, digit in self.given_digits().items()]
 
     @abstractmethod
-    def with_cell_facts(self, facts: Iterable[Literal]) -> BaseSudoku:
-        """The same grid and rules, with these in place of `cell_facts()`."""
+    def _with_cell_facts(self, facts: Iterable[Literal]) -> BaseSudoku:
+        """The same grid and rules, with these in place of `_cell_facts()`."""
 
     def with_givens(self, givens: Mapping[int, int]) -> Self:
         """The same grid and rules, with these givens and nothing else."""
-        return self.with_cell_facts(Literal(*each) for each in givens.items())  # pyright: ignore
+        return self._with_cell_facts(Literal(*each) for each in givens.items())  # pyright: ignore
 
     def to_picture(self, solution: Sequence[int] | None = None) -> Picture:
         from .drawing.picture import picture_of  # most commands draw nothing

@@ -88,7 +88,7 @@ class Sudoku(BaseSudoku):
     def _box(self) -> Box:
         return self.box
 
-    def with_cell_facts(self, facts: Iterable[Literal]) -> Sudoku:
+    def _with_cell_facts(self, facts: Iterable[Literal]) -> Sudoku:
         givens = {cell: digit for cell, digit, equal in facts if equal}
         return Sudoku([givens.get(cell, 0) for cell in range(len(self._cells))], self.box)
 
@@ -165,7 +165,7 @@ class Sudoku(BaseSudoku):
             return f"{reason} (with boxes of {self.box[0]}×{self.box[1]}; --box sets others)"
         return reason
 
-    def is_lightweight(self) -> bool:
+    def _is_lightweight(self) -> bool:
         return type(self) is Sudoku and self.size <= 9  # a subclass may have harder rules
 
     def _repeat(self, grid: Sequence[int]) -> str | None:

@@ -91,7 +91,7 @@ class PencilMarks(BaseSudoku):
     def as_variant(self) -> Variant:
         from ...rules import Candidates
 
-        plain, size = self.without_marks(), self.sudoku.size
+        plain, size = self._without_marks(), self.sudoku.size
         cells = zip(plain.shape.cells(), plain.givens, self.candidates, strict=True)
         marks = [Candidates(c, each) for c, given, each in cells if not given and len(each) < size]
         return Variant(plain.givens, marks, box=plain.shape.box)
@@ -100,7 +100,7 @@ class PencilMarks(BaseSudoku):
     def _box(self) -> Box:
         return self.sudoku.box
 
-    def cell_facts(self) -> list[Literal]:
+    def _cell_facts(self) -> list[Literal]:
         digits = range(1, self.sudoku.size + 1)
         facts: list[Literal] = []
         for cell, marks in enumerate(self.candidates):
@@ -110,7 +110,7 @@ class PencilMarks(BaseSudoku):
                 facts += [~Literal(cell, digit) for digit in digits if digit not in marks]
         return facts
 
-    def with_cell_facts(self, facts: Iterable[Literal]) -> PencilMarks:
+    def _with_cell_facts(self, facts: Iterable[Literal]) -> PencilMarks:
         stated, digits = set(facts), range(1, self.sudoku.size + 1)
         filled = {cell: digit for cell, digit, equal in stated if equal}
         entered = self.filled.difference(self.given_digits())

@@ -83,10 +83,10 @@ class Variant(BaseSudoku):
     def _box(self) -> Box:
         return self.shape.box
 
-    def without_marks(self) -> Variant:
+    def _without_marks(self) -> Variant:
         return self
 
-    def with_cell_facts(self, facts: Iterable[Literal]) -> Variant:
+    def _with_cell_facts(self, facts: Iterable[Literal]) -> Variant:
         givens = {cell: digit for cell, digit, equal in facts if equal}
         return self._with(self.rules, map(givens.get, range(len(self.givens))))
 

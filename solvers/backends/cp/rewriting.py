@@ -39,8 +39,8 @@ def without_loops(model: Model) -> Model:
     builder = ModelBuilder(model.domains)
     whole = [rule for rule in model.globals if not isinstance(rule, SingleLoop)]
     for loop in loops:
-        visited = builder.booleans(len(loop.incident))
-        for vertex, edges in zip(visited, loop.incident, strict=True):
+        visited = builder.booleans(len(loop._incident))
+        for vertex, edges in zip(visited, loop._incident, strict=True):
             builder.linear(
                 [(-2, vertex.variable), *((1, builder.indicator(x)) for x in edges)], 0, 0
             )

@@ -43,11 +43,11 @@ def add_global(translation: Translation, constraint: Global) -> None:
                 [_interval(translation, *x) for x in zip(starts, durations, strict=True)]
             )
         case Cumulative():
-            intervals = [_interval(translation, s, d) for s, d, _ in constraint.tasks]
+            intervals = [_interval(translation, s, d) for s, d, _ in constraint._tasks]
             demands = [_amount(translation, x) for x in constraint.demands]
             cp.add_cumulative(intervals, demands, _amount(translation, constraint.capacity))
         case Circuit():
-            arcs = constraint.arcs(translation.domains)
+            arcs = constraint._arcs(translation.domains)
             for leaving in arcs:  # CP-SAT would pass over a node that has no arcs
                 cp.add_bool_or([translation.boolean(taken) for _, _, taken in leaving])
             if any(arcs):
@@ -55,7 +55,7 @@ def add_global(translation: Translation, constraint: Global) -> None:
         case SingleLoop():
             _single_loop(translation, constraint)
         case Regular(variables, _, start, accepting):
-            layers = constraint.layers(translation.domains)
+            layers = constraint._layers(translation.domains)
             if not (all(layers) if layers else start in accepting):
                 cp.add_bool_or([])
             elif layers:
@@ -93,6 +93,6 @@ def _single_loop(translation: Translation, loop: SingleLoop) -> None:
         cp.add_exactly_one(forward, backward, translation.boolean(~on))
         arcs += [(u, v, forward), (v, u, backward)]
     if arcs:
-        cp.add_circuit(arcs + [(v, v, cp.new_bool_var("")) for v in range(len(loop.incident))])
+        cp.add_circuit(arcs + [(v, v, cp.new_bool_var("")) for v in range(len(loop._incident))])
     if not loop.allow_empty:
         cp.add_bool_or([translation.boolean(on) for _, _, on in loop.edges])

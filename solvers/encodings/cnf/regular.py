@@ -23,7 +23,7 @@ def encode_regular(
     Unit propagation then removes every value that is on no accepted word.
     """
     regular, add = Regular(range(len(columns)), transitions, start, accepting), draft.add
-    layers = regular.layers(list(map(tuple, columns)))
+    layers = regular._layers(list(map(tuple, columns)))
     if not (all(layers) if layers else start in accepting):
         return add([])
     states = {start: TRUE}

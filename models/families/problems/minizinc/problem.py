@@ -87,7 +87,7 @@ class FlatZinc(Problem):
     def domains(self) -> Sequence[Domain]:  # pyright: ignore[reportIncompatibleMethodOverride]
         return [self._domains[x] if isinstance(x, Variable) else (x,) for x in self._terms]
 
-    def translate(self) -> Model:
+    def _translate(self) -> Model:
         flat = self._flat
         return translate(
             self._terms, self._domains, flat.constraints, flat.objective, flat.maximise
@@ -97,7 +97,7 @@ class FlatZinc(Problem):
         pairs = zip(self._terms, solution, strict=True)
         return {term: value for term, value in pairs if isinstance(term, Variable)}
 
-    def broken(self, values: Sequence[int]) -> str | None:
+    def _broken(self, values: Sequence[int]) -> str | None:
         given = self._given(values)
         for x, (term, value) in enumerate(zip(self._terms, values, strict=True)):
             if isinstance(term, Variable) and given[term] != value:
@@ -123,7 +123,7 @@ class FlatZinc(Problem):
     def parse(self, text: str) -> Solution:
         return notation.read(self._parts, text) if ";" in text else super().parse(text)
 
-    def minizinc_source(self) -> tuple[Sequence[tuple[str, str]], Sequence[str]] | None:
+    def _minizinc_source(self) -> tuple[Sequence[tuple[str, str]], Sequence[str]] | None:
         if not (self.files and self._flat.shown):  # the compiler found that it has no solution
             return None
         return self.files, [*self.printed, *["[_objective]"] * self._has_own_objective]

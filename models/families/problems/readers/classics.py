@@ -33,7 +33,7 @@ def read(text: str, origin: str) -> list[Entry]:
         except ValueError as error:
             entries.append(Entry(source=source, error=str(error), text=line))
         else:
-            name = f"{puzzle.word} {puzzle.size}"
+            name = f"{puzzle.word} {puzzle._size}"
             entries.append(
                 Entry(source=source, puzzle=puzzle, name=name, known_count=count, known_cost=cost)
             )

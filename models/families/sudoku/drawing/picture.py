@@ -24,7 +24,7 @@ def picture_of(
     grid = puzzle.as_variant()
     shape, count = grid.shape, len(grid.givens)
     is_covered = solution is not None and puzzle.family == "pencilmarks"  # by the digits
-    markings = Markings(puzzle.without_marks() if is_covered else grid)
+    markings = Markings(puzzle._without_marks() if is_covered else grid)
     names, legend = {digit: str(digit) for digit in shape.digits}, markings.legend
     is_renamed = len(symbols) == shape.rows and list(symbols) != list(names.values())
     if is_renamed and grid.simplest() is not grid:

@@ -187,7 +187,7 @@ class Draft:
             warning=printable("; ".join(filter(None, [warning, *self.remarks]))),
             unread_drawings=printable(drawings),
             rule_text="\n\n".join(dict.fromkeys(self.rule_texts)),
-            text_warning=printable(f"; {text}" if drawings else warning) if text else "",
+            _text_warning=printable(f"; {text}" if drawings else warning) if text else "",
         )
 
     def _variant(self, givens: Iterable[int | None], kept: Iterable[Rule]) -> Variant:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
@@ -42,12 +43,31 @@ def says(page, selector, words):
     expect(page.locator(selector)).to_contain_text(words)
 
 
+def settle(page):
+    """Waits for the answers that are due, which may move a button from under the pointer."""
+    expect(page.locator(".busy:visible")).to_have_count(0)
+
+
+@contextmanager
+def held(page, pattern):
+    """These requests reach the server only when the block ends."""
+    waiting = []
+    page.route(
+        pattern, lambda route: route.continue_() if waiting is None else waiting.append(route)
+    )
+    yield
+    routes, waiting = waiting, None
+    for route in routes:
+        route.continue_()
+
+
 def paste(page, text):
     page.wait_for_selector(".loader")
     page.evaluate(PASTE, text)
 
 
 def downloaded(page, button):
+    settle(page)
     with page.expect_download() as download:
         press(page, button)
     return download.value.suggested_filename, download.value.path().read_text()

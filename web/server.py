@@ -15,6 +15,8 @@ from ..solvers.interface import missing
 DEFAULT_PORT = 8765
 _LIBRARIES = ("starlette", "uvicorn", "websockets")
 _MOST_MESSAGE = 2**20
+_STOPPING_S = 15
+"""More than a cancelled race may take to save its records."""
 
 
 def serve(
@@ -41,9 +43,15 @@ def serve(
 
     class Server(uvicorn.Server):
         def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-            # Shutting down takes two seconds at most. Cut short, it would print tracebacks.
+            # Cut short, shutting down would lose what is being saved, and print tracebacks.
             if not self.should_exit:
                 super().handle_exit(sig, frame)
+
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            # Work ends when its visitor leaves, so no long search is waited for.
+            for connection in self.server_state.connections:
+                connection.transport.abort()
+            await super().shutdown(sockets)
 
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
@@ -56,7 +64,7 @@ def serve(
             proxy_headers=False,
             server_header=False,
             ws_max_size=_MOST_MESSAGE,
-            timeout_graceful_shutdown=2,
+            timeout_graceful_shutdown=_STOPPING_S,
         )
         name = host if token else address
         name = socket.gethostname() if address in ("0.0.0.0", "::") else name

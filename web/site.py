@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,10 +24,13 @@ class Site:
     puzzles: Workers = field(default_factory=lambda: Workers(4))
     races: Workers = field(default_factory=lambda: Workers(1, most_waiting=0))
     games: Workers = field(default_factory=lambda: Workers(2, most_waiting=200, niceness=5))
+    on_close: AsyncExitStack = field(default_factory=AsyncExitStack)
+    """What routes have left to do when the server stops."""
 
     async def close(self) -> None:
         for workers in self.puzzles, self.races, self.games:
             await workers.close()
+        await self.on_close.aclose()
 
 
 def site_of(connection: HTTPConnection) -> Site:

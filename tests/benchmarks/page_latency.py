@@ -133,7 +133,7 @@ def main():
     parser.add_argument("--seconds", type=int, default=30)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        server = Server(Path(folder))
+        server = Server(Path(folder), stretch=1)
         try:
             times, used, counts = asyncio.run(measure(server, options))
             ranking = server.request("/api/othello/ranking")[1]["ranking"]

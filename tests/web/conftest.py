@@ -4,7 +4,7 @@ import shutil
 import pytest
 from pages import item
 
-from serving import Server
+from serving import PATIENCE_S, Server
 
 NO_BROWSER = (
     "the page's tests need Chromium: `apt-get install chromium`, or "
@@ -24,7 +24,7 @@ def server(tmp_path_factory):
 def browser():
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=1000 * PATIENCE_S)
     with sync_playwright() as playwright:
         found = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
         path = next(filter(None, found), playwright.chromium.executable_path)
@@ -32,7 +32,7 @@ def browser():
             (pytest.fail if os.environ.get("PUZZLEBENCH_NEEDS_PROGRAMS") else pytest.skip)(
                 NO_BROWSER
             )
-        chromium = playwright.chromium.launch(executable_path=path)
+        chromium = playwright.chromium.launch(executable_path=path, timeout=1000 * PATIENCE_S)
         yield chromium
         chromium.close()
 
@@ -44,7 +44,7 @@ def visit(server, browser):
 
     def open_page(path, **options):
         contexts.append(browser.new_context(base_url=server.url, **options))
-        contexts[-1].set_default_timeout(60_000)
+        contexts[-1].set_default_timeout(1000 * PATIENCE_S)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.on("console", lambda said: said.type == "error" and errors.append(said.text))

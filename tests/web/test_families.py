@@ -7,7 +7,7 @@ from contextlib import suppress
 from urllib.parse import unquote
 
 import pytest
-from pages import SPARSE, paste, press, says
+from pages import SPARSE, paste, press, says, settle
 from playwright.sync_api import expect
 
 from puzzlebench.models import InputError, read
@@ -108,6 +108,7 @@ def test_pencil_puzzles_are_drawn_solved_and_raced(starting_with):
     says(page, "#solution", "Nurikabe")
     page.reload()
     says(page, "#solution", "Nurikabe")
+    settle(page)
     press(page, "Race this puzzle")
     press(page, "Start the race")
     says(page, ".track [role=status]", "No wrong answer")

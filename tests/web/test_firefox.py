@@ -6,11 +6,12 @@ import os
 import re
 import shutil
 import subprocess
-import time
 
 import pytest
 from pages import PASTE
 from websockets.sync.client import connect
+
+from serving import PATIENCE_S, wait_for
 
 # Beyond those that Firefox sets when it is driven: it must reach for nothing but the test's server.
 QUIET = {
@@ -48,13 +49,19 @@ class Firefox:
     def ask(self, method, **params):
         number = next(self.numbers)
         self.socket.send(json.dumps({"id": number, "method": method, "params": params}))
-        while (reply := json.loads(self.socket.recv(120))).get("id") != number:
-            if reply["params"]["level"] == "error":
-                self.errors.append(reply["params"]["text"])
+        while (reply := self.receive()).get("id") != number:
+            pass
         return reply.get("result", reply)
 
+    def receive(self):
+        message = json.loads(self.socket.recv(PATIENCE_S))
+        if message["type"] == "event" and message["params"]["level"] == "error":
+            self.errors.append(message["params"]["text"])
+        return message
+
     def go(self, path):
-        self.ask("browsingContext.navigate", context=self.context, url=self.url + path)
+        url = self.url + path
+        self.ask("browsingContext.navigate", context=self.context, url=url, wait="complete")
 
     def run(self, function, *arguments):
         call = f"({function})(...{json.dumps(arguments)})"
@@ -62,11 +69,11 @@ class Firefox:
         return self.ask("script.evaluate", expression=call, target=target, awaitPromise=True)
 
     def find(self, selector, text=""):
-        for _ in range(600):
-            if node := self.run(FIND, selector, text).get("result", {}).get("sharedId"):
-                return {"sharedId": node}
-            time.sleep(0.2)
-        pytest.fail(f"no {selector} says {text!r}; errors: {self.errors}")
+        def node():
+            assert self.errors == []
+            return self.run(FIND, selector, text).get("result", {}).get("sharedId")
+
+        return {"sharedId": wait_for(node)}
 
     def click(self, selector, text=""):
         origin = {"type": "element", "element": self.find(selector, text)}
@@ -95,11 +102,15 @@ def firefox(server, tmp_path):
         process = subprocess.Popen(
             [program, *options], env=os.environ | offline, stdout=log, stderr=log
         )
+
+    def address():
+        text = (tmp_path / "log.txt").read_text()
+        assert process.poll() is None, text
+        return re.search(r"ws://127\S+(?=\n)", text)
+
+    patient = {"open_timeout": PATIENCE_S, "ping_interval": None, "max_size": None}
     try:
-        while not (found := re.search(r"ws://127\S+", (tmp_path / "log.txt").read_text())):
-            assert process.poll() is None, (tmp_path / "log.txt").read_text()
-            time.sleep(0.2)
-        with connect(f"{found[0]}/session", proxy=None, open_timeout=120, max_size=None) as socket:
+        with connect(f"{wait_for(address)[0]}/session", proxy=None, **patient) as socket:
             yield Firefox(socket, server.url)
     finally:
         process.terminate()
@@ -144,5 +155,6 @@ def test_each_screen_works_with_no_error_in_the_console(firefox):
     firefox.find("#event", "The computer played")
     assert firefox.errors == []
     firefox.run("() => console.error('heard')")
-    firefox.find("main")
+    while not firefox.errors:
+        firefox.receive()
     assert firefox.errors == ["heard"]

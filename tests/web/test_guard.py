@@ -13,7 +13,7 @@ from websockets.sync.client import connect
 from puzzlebench.cli import main
 from puzzlebench.web.app import application
 from puzzlebench.web.site import Site
-from serving import request
+from serving import PATIENCE_S, request
 
 
 async def greet(websocket):
@@ -51,7 +51,7 @@ def greeting(port, host=None, query="", **options):
     with socket.create_connection(("127.0.0.1", port)) as stream:
         address = f"ws://{host or '127.0.0.1'}:{port}/greeting{query}"
         try:
-            with connect(address, sock=stream, **options) as websocket:
+            with connect(address, sock=stream, open_timeout=PATIENCE_S, **options) as websocket:
                 return websocket.recv()
         except InvalidStatus as refusal:
             return refusal.response.status_code
@@ -117,6 +117,7 @@ def test_the_link_trades_its_token_for_a_cookie(shared):
 def test_a_restart_with_a_new_token_is_reported_until_its_link_is_opened(browser, tmp_path):
     serving = contextmanager(running)
     with browser.new_context() as context:
+        context.set_default_timeout(1000 * PATIENCE_S)
         page = context.new_page()
         with serving(tmp_path, "games.example", "old") as port:
             page.goto(f"http://127.0.0.1:{port}/othello?token=old")

@@ -2,7 +2,7 @@
 
 import json
 
-from pages import SPARSE, TWO, cell, downloaded, enter, holds, item, paste, press, says
+from pages import SPARSE, TWO, cell, downloaded, enter, held, holds, item, paste, press, says
 from playwright.sync_api import expect
 
 from puzzlebench.models import read
@@ -107,6 +107,18 @@ def test_a_cut_network_or_a_failing_server_loses_no_win_step_or_puzzle(starting_
     page.get_by_role("tab", name="Steps").click()
     press(page, "Try again")
     says(page, "#step-count", "Step 0 of 2")
+
+
+def test_an_answer_that_comes_during_a_click_does_not_swallow_it(starting_with):
+    page = starting_with(SPARSE, "play")
+    with held(page, "**/check"):
+        enter(page, 1, "2h")
+        page.get_by_role("button", name="Take this step").hover()
+        page.mouse.down()
+        page.evaluate("document.querySelector('#board .digit').id = 'drawn-before'")
+    expect(page.locator("#drawn-before")).to_have_count(0)
+    page.mouse.up()
+    expect(page.locator("#board .entered")).to_have_count(2)
 
 
 def test_all_of_a_game_is_in_reach_on_a_phone(starting_with):

@@ -27,6 +27,7 @@ def sees(page, selector, text):
 
 def play(page, square):
     page.click(f".legal[data-square={square}]", force=True)
+    sees(page, "#moves", square)  # until then, the marks may be those of the position before
 
 
 def start(page, name, *choices):
@@ -50,6 +51,7 @@ def test_two_browsers_play_a_game_with_a_pass_and_the_ranking_outlives_the_serve
     start(white, SQL)
     sees(black, "#headline", "Your move")
     expect(black.locator(".legal")).to_have_count(4)
+    sees(white, "#headline", "to move")
     expect(white.locator(".legal")).to_have_count(0)
     white.click("[data-square=e6]")
     sees(white, "#problem", "It is black's turn.")
@@ -100,6 +102,7 @@ def test_two_tabs_keep_their_seats_through_a_reload_a_drop_and_a_closed_tab(visi
     black.reload()
     sees(black, "[data-colour=black]", "you")
 
+    sees(white, "#moves", "f5")
     white.evaluate("(window.dropped = line).close()")
     white.wait_for_function("() => line !== dropped && !document.querySelector('.offline')")
     play(white, "d6")
@@ -117,7 +120,7 @@ def test_two_tabs_keep_their_seats_through_a_reload_a_drop_and_a_closed_tab(visi
     sees(again, "#headline", "Your move")
     press(again, "Resign")
     press(again, "Yes, resign")
-    sees(black, "#event", "Grace resigned.")
+    sees(black, "#event", "Grace resigned. The game is in the ranking.")
     press(black, "Rematch")
     sees(again, "#event", "Ada offered a rematch.")
     black.goto("about:blank")
@@ -127,6 +130,31 @@ def test_two_tabs_keep_their_seats_through_a_reload_a_drop_and_a_closed_tab(visi
     press(black, "Rematch")
     press(again, "Accept the rematch")
     sees(black, "#event", "You play white.")
+
+
+def test_a_busy_database_loses_no_game_and_a_name_is_one_in_any_case(visit, server):
+    ann = visit("/othello", **CALM)
+    other = visit(invitation(ann, "Ann"), **CALM)
+    start(other, "ann")
+    sees(other, "#problem", "The other player has that name")
+    start(other, "Bob")
+    with server.database_locked():
+        press(other, "Resign")
+        press(other, "Yes, resign")
+        sees(ann, "#warning", "not saved yet")
+        expect(ann.locator("#event")).to_have_text("Bob resigned.")
+    sees(ann, "#event", "The game is in the ranking.")
+    expect(ann.locator("#warning")).to_be_hidden()
+
+    other.goto("/othello")
+    start(other, "ann")
+    press(other, "Resign")
+    press(other, "Yes, resign")
+    sees(other, "#event", "The game is in the ranking.")
+    other.get_by_role("link", name="New game").click()
+    expect(other.locator("#ranking tr", has_text="ann").locator(".name, .number")).to_have_text(
+        ["Ann", "2", "1", "0", "1", "50%"]
+    )
 
 
 def test_a_click_while_the_computer_thinks_is_not_played(visit):

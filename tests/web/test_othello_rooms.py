@@ -20,6 +20,7 @@ from puzzlebench.web.othello.engine import Engine
 from puzzlebench.web.othello.game import Game, Player
 from puzzlebench.web.othello.room import MOST_UNSENT, Room, Visitor
 from puzzlebench.web.workers import Unfinished
+from serving import PATIENCE_S
 
 # Users have such files. Never change this: a later schema must go on reading it.
 VERSION_1 = """
@@ -76,8 +77,9 @@ def against_the_computer(archive):
 
 async def until(visitor, name):
     """The first message in which that field is set."""
-    while not (message := json.loads(await asyncio.wait_for(visitor.unsent.get(), 60))).get(name):
-        pass
+    async with asyncio.timeout(PATIENCE_S):
+        while not (message := json.loads(await visitor.unsent.get())).get(name):
+            pass
     return message
 
 
@@ -162,6 +164,24 @@ def test_a_game_is_saved_once_the_database_is_no_longer_busy(archive, monkeypatc
     assert (warning, ranking[-1].name, ranking[-1].games) == (None, "ADA", 3)
 
 
+def test_a_game_is_printed_if_its_last_try_fails_too(archive, monkeypatch, capsys):
+    monkeypatch.setattr(archives, "_WAITING_S", 0)
+
+    async def resign():
+        room, ada = against_the_computer(archive)
+        room.handle(ada, "move", {"square": "f5"})
+        room.handle(ada, "resign", {})
+        await archive.close()
+
+    with closing(sqlite3.connect(archive.path)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        asyncio.run(resign())
+    assert (
+        "is busy; not saved: Ada against Computer (hard), result white, moves f5"
+        in capsys.readouterr().err
+    )
+
+
 def test_a_move_that_was_chosen_on_an_earlier_position_is_refused(archive):
     async def play():
         room, ada = against_the_computer(archive)
@@ -221,10 +241,12 @@ def test_rooms_are_bounded_and_idle_ones_expire(archive, monkeypatch):
 @pytest.mark.parametrize("seed", range(4))
 def test_the_computer_is_exact_near_the_end(seed):
     position = position_with(7, seed)
-    scores = move_scores(position, 60)
+    scores = move_scores(position, PATIENCE_S)
     best = ask("minimax", OthelloEndgame(position), Optimise()).outcome.cost
     assert tuple(scores) == position.legal_moves()
-    assert scores[choose_move(position, "hard", 0, seed, 60)] == max(scores.values()) == best
+    assert (
+        scores[choose_move(position, "hard", 0, seed, PATIENCE_S)] == max(scores.values()) == best
+    )
 
 
 def test_without_time_there_is_a_legal_move_and_no_score():
@@ -239,5 +261,5 @@ def test_looking_ahead_beats_grabbing_discs(side):
     position = OthelloPosition.start()
     while not position.is_over:
         level = "medium" if position.to_move == side else "easy"
-        position = position.play(choose_move(position, level, 60, position.empties))
+        position = position.play(choose_move(position, level, PATIENCE_S, position.empties))
     assert position.score(side) > 0

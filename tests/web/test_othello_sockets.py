@@ -1,17 +1,17 @@
 """What the server takes and refuses, over real sockets."""
 
 import json
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from random import Random
 
 import pytest
-from websockets.exceptions import ConnectionClosed, InvalidStatus
-from websockets.sync.client import connect
+from websockets.exceptions import InvalidStatus
 
 from puzzlebench.models.families.othello import OthelloEndgame, OthelloPosition
 from puzzlebench.solvers import Optimise, ask
 from puzzlebench.solvers.backends.alphabeta.player import EXACT_FROM
 from puzzlebench.web.othello.room import BURST, MOST_WATCHERS
+from serving import PATIENCE_S
 
 ROOMS = "/api/othello/rooms"
 
@@ -26,7 +26,7 @@ class Client:
 
     def next(self, kind, holds=lambda message: True):
         while True:
-            message = json.loads(self.socket.recv(120))
+            message = json.loads(self.socket.recv(PATIENCE_S))
             if message["type"] == kind and holds(message):
                 return message
             assert message["type"] == "state"
@@ -43,9 +43,7 @@ def dial(server):
     with ExitStack() as stack:
 
         def open_socket(room, **options):
-            address = f"ws://127.0.0.1:{server.port}{ROOMS}/{room}"
-            socket = connect(address, proxy=None, max_queue=None, **options)
-            return Client(stack.enter_context(socket))
+            return Client(stack.enter_context(server.connect(f"{ROOMS}/{room}", **options)))
 
         yield open_socket
 
@@ -142,10 +140,14 @@ def test_watchers_and_floods_are_bounded_and_keep_no_player_out(dial, opened):
     assert all(watcher.next("state") for watcher in watchers)
     assert dial(opened["room"]).send("join").next("closed")["reason"] == "full"
     assert dial(opened["room"]).send("join", key=opened["key"]).next("state")["you"] == "black"
-    with suppress(ConnectionClosed):
-        for _ in range(10 * BURST):
-            watchers[0].socket.send("{}")
-    assert json.loads([*watchers[0].socket][-1])["reason"] == "flood"
+    # Each waits for its reply: to write to a closed socket would lose what is still unread.
+    for _ in range(100 * BURST):
+        watchers[0].socket.send("{}")
+        while (reply := json.loads(watchers[0].socket.recv(PATIENCE_S)))["type"] == "state":
+            pass
+        if reply["type"] == "closed":
+            break
+    assert reply["reason"] == "flood"
 
 
 def test_exact_scores_come_only_near_the_end_and_the_opponent_is_told(pair):

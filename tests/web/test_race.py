@@ -1,7 +1,6 @@
 import json
 import os
 import shutil
-import time
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -9,13 +8,13 @@ import psutil
 import pytest
 from pages import press, says
 from playwright.sync_api import expect
-from websockets.sync.client import connect
 
 from puzzlebench.bench import compare, load_run, report
 from puzzlebench.models import read
 from puzzlebench.solvers import Judgement, Stop, Verdict, get_solver
 from puzzlebench.web.race.comparison import _ending, verdict_of
 from puzzlebench.web.race.saved_runs import id_of
+from serving import PATIENCE_S, wait_for
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 SMALL = "12343.1.2..34.21"
@@ -27,22 +26,27 @@ ORDER = {"text": SMALL, "solvers": ["backtrack", "dlx"], "task": "unique", "time
 
 @contextmanager
 def racing(server, **changes):
-    with connect(f"ws://127.0.0.1:{server.port}/api/race/live", proxy=None) as socket:
+    with server.connect("/api/race/live") as socket:
         socket.send(json.dumps(ORDER | changes))
         yield socket
 
 
 def until(socket, **wanted):
     """The events up to the first with these values."""
-    events = [json.loads(socket.recv(120))]
+    events = [json.loads(socket.recv(PATIENCE_S))]
     while not wanted.items() <= events[-1].items():
-        events.append(json.loads(socket.recv(120)))
+        events.append(json.loads(socket.recv(PATIENCE_S)))
     return events
 
 
 def raced(server, **changes):
     with racing(server, **changes) as socket:
         return until(socket, event="ended")
+
+
+def next_race(server):
+    """The end of a race that starts once the server is free, which an endless one never is."""
+    return wait_for(lambda: "error" not in (ended := raced(server, solvers=["dlx"])[-1]) and ended)
 
 
 def folder_of(server, run):
@@ -93,7 +97,7 @@ def test_a_race_tells_of_each_attempt_and_saves_a_run(server):
 
 
 def test_a_time_out_is_unknown(server):
-    *_, judged, ended = raced(server, text=ENDLESS, solvers=["backtrack"], time_limit=0.05)
+    *_, judged, ended = raced(server, text=ENDLESS, solvers=["backtrack"], time_limit=0.005)
     assert (judged["verdict"], judged["attempts"][0]["result"]) == ("unknown", "timeout")
     assert ended["ranking"] == [{"solver": "backtrack", "rank": None}]
 
@@ -144,7 +148,9 @@ def test_bad_rows_are_all_named_and_the_others_race_whatever_their_family(server
     assert listed(server)[folder_of(server, ended["run"]).name]["faults"] == ["2 invalid rows"]
 
 
-def test_no_solver_is_ranked_where_no_winner_is_named(saved):
+@pytest.fixture
+def disputed(saved):
+    """The end of a race in which both solvers solved a puzzle, and disagreed on another."""
     [record] = saved.records
     records = [replace(record, solver=name, disputed=True) for name in "ab"]
     records += [replace(each, puzzle="other", disputed=False) for each in records]
@@ -154,12 +160,15 @@ def test_no_solver_is_ranked_where_no_winner_is_named(saved):
         puzzles=[*saved.puzzles, saved.puzzles[0] | {"id": "other"}],
         records=records,
     )
-    ended = _ending(run)
-    assert ended["finding"].startswith("No winner is named")
-    assert (ended["winner"], {each["rank"] for each in ended["ranking"]}) == (None, {None})
+    return _ending(run)
 
 
-def test_a_long_run_is_listed_with_its_faults(server, saved):
+def test_no_solver_is_ranked_where_no_winner_is_named(disputed):
+    assert disputed["finding"].startswith("No winner is named")
+    assert (disputed["winner"], {each["rank"] for each in disputed["ranking"]}) == (None, {None})
+
+
+def test_a_long_run_is_listed_with_its_faults(server, saved, visit):
     folder = shutil.copytree(saved.folder, server.results / "long")
     options = saved.info["options"] | {"solvers": ["dlx", "absent"], "runs": 800}
     (folder / "run.json").write_text(json.dumps(saved.info | {"options": options}))
@@ -167,17 +176,17 @@ def test_a_long_run_is_listed_with_its_faults(server, saved):
     absent = wrong | {"solver": "absent", "judgement": Judgement.NO_ANSWER, "stop": "unavailable"}
     records = [absent, *(wrong | {"repeat": repeat} for repeat in range(800))]
     assert (folder / "records.jsonl").write_text("\n".join(map(json.dumps, records))) > 2**20
-    assert listed(server)["long"]["faults"] == ["800 wrong answers", "absent never ran"]
+    runs = visit("/race").locator(".runs li")
+    expect(runs.filter(has_text="long").locator(".bad")).to_have_text(
+        ["800 wrong answers", "absent never ran"]
+    )
+    expect(runs.filter(has_text="by-hand").locator(".badge")).to_have_count(0)
 
 
 def test_leaving_ends_the_work_and_frees_the_server(server):
     with racing(server, text=ENDLESS) as socket:
         until(socket, event="started", solver="backtrack")
-    for _ in range(300):  # the endless attempt itself would hold the server for longer
-        if "busy" not in (ended := raced(server, solvers=["dlx"])[-1]).get("error", ""):
-            break
-        time.sleep(0.1)
-    assert ended["finished"] and solver_processes(server) == []
+    assert next_race(server)["finished"] and solver_processes(server) == []
 
 
 @pytest.mark.parametrize(
@@ -276,6 +285,7 @@ def start(page, *solvers):
 
 def test_this_puzzle_is_raced_and_its_report_opens_in_a_sandbox(visit):
     page = visit("/race")
+    says(page, "form", "Backends")
     handed = {"format": 1, "value": {"text": SMALL, "label": HOSTILE}}
     page.evaluate(
         "(text) => localStorage.setItem('puzzlebench.race.puzzle', text)", json.dumps(handed)
@@ -323,3 +333,73 @@ def test_an_answer_looks_right_only_once_judged_and_cancel_keeps_it(visit):
     expect(page.locator(".verdict")).to_have_text("no solution (unconfirmed)")
     expect(page.locator(".runs li").first).to_contain_text("unfinished")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def paste_for_a_race(visit, text):
+    page = visit("/race")
+    says(page, "form", "Backends")
+    page.select_option("#source", "")
+    page.fill("#text", text)
+    return page
+
+
+def test_only_a_named_winner_has_a_badge(visit, disputed):
+    puzzles = [{"source": "pasted:1"}, {"source": "pasted:2"}]
+    planned = {"event": "planned", "solvers": ["a", "b"], "puzzles": puzzles, "invalid": []}
+    ranking = [{"solver": "b", "rank": 1}, {"solver": "a", "rank": 2}]
+    endings = [disputed | {"finding": "b wins", "ranking": ranking, "winner": "b"}, disputed]
+
+    def reply(socket):
+        events = planned, endings.pop(0)
+        socket.on_message(lambda _: [socket.send(json.dumps(each)) for each in events])
+
+    page = visit("about:blank")
+    page.route_web_socket("**/live", reply)
+    page.goto("/race")
+    start(page, "dlx")
+    expect(page.locator(".lane:has(.rank.first)")).to_have_attribute("data-solver", "b")
+    start(page, "dlx")
+    says(page, ".track [role=status]", "No winner is named")
+    expect(page.locator(".lane")).to_have_count(2)
+    expect(page.locator(".rank:visible")).to_have_count(0)
+
+
+def test_a_cancel_shows_the_reports_counts_and_saves_no_empty_run(server, saved, visit):
+    page, before = paste_for_a_race(visit, ENDLESS), set(server.results.iterdir())
+    start(page, "backtrack")
+    expect(page.locator(".lane .lap")).to_have_attribute("data-look", "running")
+    press(page, "Cancel")
+    says(page, ".track [role=status]", "Nothing was finished, so nothing is saved.")
+    expect(page.locator(".track a")).to_have_count(0)
+    assert set(server.results.iterdir()) == before
+
+    page.fill("#text", f"{SMALL}\n{ENDLESS}")
+    start(page, "backtrack", "dlx")
+    last = page.locator("[data-solver=backtrack] .lap").nth(1)
+    expect(last).to_have_attribute("data-look", "running")
+    press(page, "Cancel")
+    says(page, ".track [role=status]", "saved as an unfinished run")
+    expect(page.locator(".tally")).to_have_text(["1 of 1 solved"] * 2)
+    correctness = page.inner_text(".track [role=status] .muted").partition("tried. ")[2]
+    _, html = server.request(page.get_attribute(".track a", "href"))
+    assert "solved 1 of 1 puzzle" in html and correctness and correctness in html
+
+
+def test_a_reload_asks_first_only_during_a_race(server, visit):
+    page, asked = paste_for_a_race(visit, ENDLESS), []
+    start(page, "backtrack")
+    expect(page.locator(".lane .lap")).to_have_attribute("data-look", "running")
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    with page.expect_event("dialog") as refused:
+        page.evaluate("setTimeout(() => location.reload())")
+    assert refused.value.type == "beforeunload"
+    expect(page.locator(".lane .lap")).to_have_attribute("data-look", "running")
+    assert "busy" in raced(server)[-1]["error"]
+
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+    for _ in range(2):
+        page.reload()
+        says(page, ".track h2", "No race yet")
+        page.click("#text")  # without a click, no browser would ask
+    expect(page.locator("#text")).to_have_value(ENDLESS)
+    assert asked == ["beforeunload"] and next_race(server)["finished"]

@@ -3,13 +3,14 @@
 import io
 
 import pytest
-from pages import press, says
+from pages import held, press, says
 from PIL import Image
 from playwright.sync_api import expect
 
 from puzzlebench.models import Sliding
 from puzzlebench.solvers.backends.sliding import patterns
 from puzzlebench.web.sliding import play
+from serving import wait_for
 
 TILES = """() => [...document.querySelectorAll("[data-cell]")]
     .sort((a, b) => a.dataset.cell - b.dataset.cell).map((node) => Number(node.dataset.tile))"""
@@ -26,9 +27,10 @@ BOARD = {"rows": 3, "columns": 3, "tiles": [1, 2, 3, 5, 0, 6, 4, 7, 8]}
 
 def opened(visit, width=500, height=500, **options):
     """Small, since drawing is most of a test's cost."""
-    page = visit("/sliding", viewport={"width": width, "height": height}, **options)
+    page = visit("about:blank", viewport={"width": width, "height": height}, **options)
     page.clock.install(time=0)
     page.clock.pause_at(3600)
+    page.goto("/sliding")
     in_phase(page, "ready")
     for side in "rows", "columns":
         page.select_option(f"#{side}", "3")
@@ -198,9 +200,9 @@ def test_waiting_for_the_server_costs_no_time_and_no_win(visit, mishaps):
         for key in keys:
             page.keyboard.press(key)
         says(page, "#banners", "does not answer")
-        page.clock.fast_forward(60_000)
-        page.context.set_offline(False)
-        page.clock.run_for(500)
+        with held(page, "**/api/sliding/*"):
+            page.context.set_offline(False)
+            page.clock.fast_forward(60_000)
 
     without_network("h")
     expect(page.locator("[data-hint]")).to_have_text("5")
@@ -242,7 +244,7 @@ def test_an_ending_credits_each_with_their_own_moves_and_no_stray_click_closes_i
 
 def test_a_picture_is_cut_into_tiles_and_not_uploaded(visit):
     page, sent = playing(visit), []
-    page.on("request", lambda asked: asked.url.startswith("http") and sent.append(asked.url))
+    page.on("request", lambda asked: sent.append(asked.url))
     note = {"name": "<b>.png", "mimeType": "image/png", "buffer": b"not a picture"}
     page.set_input_files("[type=file]", note)
     expect(page.get_by_role("alert")).to_contain_text("<b>.png is not a picture")
@@ -260,8 +262,8 @@ def test_a_picture_is_cut_into_tiles_and_not_uploaded(visit):
         return [round(screen.getpixel(each) / 25) for each in centres]
 
     # The browser draws a picture some frames after it is set.
-    assert any(shades() == [*range(1, 9)] for _ in range(50))
-    assert sent == []
+    wait_for(lambda: shades() == [*range(1, 9)])
+    assert all(url.startswith("blob:") or url.endswith("/icon.svg") for url in sent)
 
 
 def test_the_board_follows_the_window(visit):
@@ -270,6 +272,7 @@ def test_the_board_follows_the_window(visit):
     expect(page.locator(".tile")).to_have_count(11)
     for width, height in (1280, 900), (900, 500), (360, 640):
         page.set_viewport_size({"width": width, "height": height})
+        page.wait_for_function(f"() => innerWidth === {width} && innerHeight === {height}")
         page.evaluate("scrollTo(0, 0)")
         box, tile = (page.locator(each).first.bounding_box() for each in (".board", ".tile"))
         assert box["x"] + box["width"] <= width and box["y"] + box["height"] <= height
@@ -309,11 +312,10 @@ def test_a_small_board_gets_a_shortest_solution(server):
 
 
 def test_a_hard_board_gets_a_solution_with_no_claim_and_no_database_is_built(monkeypatch):
-    monkeypatch.setattr(play, "_SEARCH_S", 0.2)
     monkeypatch.setattr(patterns, "build", lambda *_: pytest.fail("it builds a database"))
     goal = Sliding.solved(3, 8)
     board = Sliding([*range(23, 2, -1), 1, 2, 0], columns=goal.columns)
-    answer = play.solve(board)
+    answer = play.solve(board, 0.2)
     assert (answer["shortest"], answer["solver"]) == (False, "deduction")
     assert board.after(answer["moves"]) == goal
 

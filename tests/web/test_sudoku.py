@@ -4,7 +4,7 @@ import json
 
 import pytest
 import xlsxwriter
-from pages import MARKUP, SPARSE, TWO, cell, enter, holds, item, press
+from pages import MARKUP, SPARSE, TWO, cell, enter, holds, item, press, settle
 from playwright.sync_api import expect
 
 from puzzlebench.models import read
@@ -177,6 +177,7 @@ def test_a_dropped_book_has_a_picker_and_its_names_stay_text(starting_with):
     page.select_option("#rows", "0")
     expect(page.locator("#name")).to_have_text(MARKUP)
     page.route("**/race?puzzle=1", lambda route: route.fulfill(body=""))
+    settle(page)
     press(page, "Race this puzzle")
     page.wait_for_url("**/race?puzzle=1")
     handed = json.loads(page.evaluate("localStorage['puzzlebench.race.puzzle']"))["value"]
@@ -200,6 +201,7 @@ def test_text_generating_and_a_cancelled_count(starting_with):
     expect(page.locator("#rating")).to_contain_text("Easy")
 
     page.route("**/api/sudoku/count", lambda route: None)  # a count that never ends
+    settle(page)
     press(page, "Count solutions")
     press(page, "Cancel the count")
     expect(page.locator("#counted")).to_have_text("The count was cancelled.")

@@ -10,6 +10,7 @@ from puzzlebench.solvers import Stop, Verdict
 from puzzlebench.web.sudoku import drawing, files, findings, play, steps
 from puzzlebench.workshop import count, explain
 from puzzlebench.workshop.explaining.steps import Walkthrough
+from serving import PATIENCE_S
 
 HARD = ".7..621...125...3.....4..9.89.2.........8.........9.41.5..2.....6...547...971..2."
 TWO = ".2.4.4.221434321"  # r1c1, r1c3, r2c1 and r2c3 are 1 3 3 1, or 3 1 1 3
@@ -31,7 +32,7 @@ def rows(text, box="auto", symbols=None, start=0):
     )
 
 
-def statuses(text, entries, seconds=20):
+def statuses(text, entries, seconds=PATIENCE_S):
     return [each["status"] for each in play.check(text, entries, seconds)["entries"]]
 
 
@@ -55,7 +56,7 @@ def test_pencil_marks_survive_reading_and_editing():
 def test_a_repair_leads_to_the_answer_key():
     for key in "1234341221434321", "3214143221434321":
         [row] = rows(f"{TWO},{key}")["rows"]
-        [answer] = count(findings.repairs(row["text"], 20)["text"], solvers="backtrack")
+        [answer] = count(findings.repairs(row["text"], PATIENCE_S)["text"], solvers="backtrack")
         assert answer.solutions == (tuple(map(int, key)),)
 
 
@@ -66,7 +67,10 @@ def test_a_long_file_comes_a_part_at_a_time():
 
 
 def test_passes_and_changes_are_those_of_the_command_line():
-    walkthrough, solve = Walkthrough(explain(HARD)[0], "solve"), steps.solve(HARD, False, 20)
+    walkthrough, solve = (
+        Walkthrough(explain(HARD)[0], "solve"),
+        steps.solve(HARD, False, PATIENCE_S),
+    )
     assert solve["pass_ends"] == walkthrough.pass_ends
     candidates = list(map(set, solve["start"]["candidates"]))
     for step, after in zip(solve["steps"], walkthrough.positions[1:], strict=True):
@@ -90,15 +94,15 @@ def test_entries_are_judged_in_the_order_they_were_made():
     assert statuses(TWO, [(0, 1), (6, 3)])[1] == statuses(TWO, [(6, 3), (0, 1)])[1] == "apart"
     assert statuses(ONE, [(6, 3), (2, 3)]) == ["breaks", "right"]
     assert statuses(KILLER, [(3, 2)]) == ["dead-end"]
-    [_, ruling] = play.check(KILLER, [(1, 2), (2, 4)], 20)["entries"]
+    [_, ruling] = play.check(KILLER, [(1, 2), (2, 4)], PATIENCE_S)["entries"]
     assert ruling["message"] == "r1c3=4 breaks a rule: cage r1c2"
 
 
 def test_an_unknown_rule_leaves_even_a_full_grid_unknown():
-    report = play.check(STRANGE, [(2, 3), (4, 3), (6, 1)], 20)
+    report = play.check(STRANGE, [(2, 3), (4, 3), (6, 1)], PATIENCE_S)
     assert (report["full"], report["solved"]) == (True, False)
     assert {each["status"] for each in report["entries"]} == {"unknown"}
-    assert findings.verdict(STRANGE, 20)["verdict"] == "unknown"
+    assert findings.verdict(STRANGE, PATIENCE_S)["verdict"] == "unknown"
 
 
 def test_a_time_out_is_no_verdict(monkeypatch):
@@ -109,7 +113,7 @@ def test_a_time_out_is_no_verdict(monkeypatch):
     for found, words in (2, "at least 2 solutions"), (0, "unknown"):
         late = replace(answer, stop=Stop.TIMEOUT, verdict=Verdict.UNKNOWN, count=found)
         monkeypatch.setattr(findings, "count", lambda *_, late=late, **__: [late])
-        assert findings.solution_count(TWO, 20)["message"].startswith(words)
+        assert findings.solution_count(TWO, PATIENCE_S)["message"].startswith(words)
 
 
 def test_hints_lead_past_eliminations_to_the_solution():
@@ -117,7 +121,7 @@ def test_hints_lead_past_eliminations_to_the_solution():
     [told] = explain(HARD, techniques="singles")
     entries = [step.placements[0][:2] for step in told.steps]
     marks, seen = [], []
-    while not (hint := play.hint(HARD, entries, marks, 20))["step"]["placed"]:
+    while not (hint := play.hint(HARD, entries, marks, PATIENCE_S))["step"]["placed"]:
         assert hint["message"] not in seen
         seen.append(hint["message"])
         gone, left = hint["step"]["eliminated"], hint["start"]["candidates"]
@@ -125,10 +129,10 @@ def test_hints_lead_past_eliminations_to_the_solution():
         marks = [mark for mark in marks if mark not in gone]
     assert seen
     assert statuses(HARD, hint["step"]["placed"]) == ["right"]
-    assert "no hint" in play.hint("11" + "." * 14, [], [], 20)["message"]
+    assert "no hint" in play.hint("11" + "." * 14, [], [], PATIENCE_S)["message"]
 
 
 def test_entries_outside_the_grid_or_on_givens_are_refused():
     for entry in (16, 1), (-1, 1), (2, 5), (0, 1):
         with pytest.raises(InputError):
-            play.check(ONE, [entry], 20)
+            play.check(ONE, [entry], PATIENCE_S)

@@ -26,6 +26,7 @@ from .room import Lobby
 
 def routes(site: Site) -> list[BaseRoute]:
     archive = Archive(site.data / "othello.sqlite3")
+    site.on_close.push_async_callback(archive.close)
     lobby = Lobby(Engine(site.games), archive)
 
     async def open_room(request: Request) -> Response:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import sqlite3
+import sys
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -78,9 +79,10 @@ class Archive:
         self.path = path
         self._thread = ThreadPoolExecutor(1, "archive")
         self._saving: set[asyncio.Task[None]] = set()
+        self._closing = asyncio.Event()
 
     def save(self, game: Game, on_busy: Callable[[], object] = tuple) -> asyncio.Task[None]:
-        """Save the game, for as long as the file is busy. The first try outlasts the server."""
+        """Save the game. While the file is busy it is tried again, until `close`."""
         assert game.started and game.ended
         row: dict[str, Any] = {
             "moves": " ".join(game.moves),
@@ -94,20 +96,34 @@ class Archive:
             row[f"{colour}_level"] = game.players[colour].level
             row[f"{colour}_discs"] = discs
             row[f"{colour}_consulted"] = colour in game.consulted
+        summary = (
+            f"{game.players['black']} against {game.players['white']}, "
+            f"result {row['result']}, moves {row['moves'] or 'none'}"
+        )
 
         async def until_saved(attempt: asyncio.Future[None]) -> None:
+            is_last = False
             while True:
                 try:
                     return await asyncio.shield(attempt)
-                except ArchiveBusy:
-                    on_busy()
-                await asyncio.sleep(_PAUSE_S)
+                except ArchiveError as error:
+                    if is_last or not isinstance(error, ArchiveBusy):
+                        print(f"puzzlebench: {error}; not saved: {summary}", file=sys.stderr)
+                        raise
+                on_busy()
+                with suppress(TimeoutError):
+                    is_last = await asyncio.wait_for(self._closing.wait(), _PAUSE_S)
                 attempt = self._queue(lambda: self._insert(row))
 
         task = asyncio.create_task(until_saved(self._queue(lambda: self._insert(row))))
         self._saving.add(task)  # the event loop holds tasks only weakly
         task.add_done_callback(self._saving.discard)
         return task
+
+    async def close(self) -> None:
+        """Give each game that is still waiting a last try."""
+        self._closing.set()
+        await asyncio.gather(*self._saving, return_exceptions=True)
 
     async def ranking(self) -> list[Standing]:
         return await self._queue(self._standings)

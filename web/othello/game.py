@@ -33,6 +33,9 @@ class Player:
     level: str | None = None
     """The computer's level, or None for a person."""
 
+    def __str__(self) -> str:
+        return f"{self.name} ({self.level})" if self.level else self.name
+
     @classmethod
     def computer(cls, level: str) -> Player:
         return cls("Computer", level)

@@ -19,7 +19,7 @@ from . import saved_runs
 from .live import LiveRace
 from .request import describe_entrants, parse_selection
 
-_READING_S = 30
+_READING_S, _LISTING_S = 30, 10
 _REPORT_S = 180
 
 
@@ -35,7 +35,7 @@ def routes(site: Site) -> list[BaseRoute]:
 
     async def runs(request: Request) -> Response:
         """The newest `runs`, each with its `id` and `name`; and their `total`."""
-        work = site.puzzles.call(saved_runs.listing, site.results, seconds=_READING_S)
+        work = site.puzzles.call(saved_runs.listing, site.results, _LISTING_S, seconds=_READING_S)
         return await answer_with(request, work)
 
     async def report(request: Request) -> Response:

@@ -20,17 +20,16 @@ from ...models.core.wording import plural
 from ...models.formats.html import content_policy
 
 _MOST_LISTED = 100
-_MOST_READ_BYTES, _READING_S = 2**26, 10
-"""A longer run, or one that is reached later, is listed by its `run.json` alone, as `unread`."""
+_MOST_READ_BYTES = 2**26
 
 
 def id_of(folder: Path) -> str:
     return hashlib.sha256(os.fsencode(folder.name)).hexdigest()[:16]
 
 
-def listing(results: Path) -> dict[str, Any]:
-    """The saved runs, newest first."""
-    folders, deadline = _folders(results), time.monotonic() + _READING_S
+def listing(results: Path, seconds: float) -> dict[str, Any]:
+    """The saved runs, newest first. One that is too long, or reached too late, is `unread`."""
+    folders, deadline = _folders(results), time.monotonic() + seconds
     runs = [_described(folder, deadline) for folder in folders[:_MOST_LISTED]]
     return {"runs": runs, "total": len(folders)}
 

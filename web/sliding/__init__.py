@@ -24,6 +24,7 @@ _SIDES = range(2, 9)
 _MOST_MOVES = 100_000
 # Long enough to compile the search, which a machine does once.
 _MOST_S = 120
+_SEARCH_S = 1
 
 
 def routes(site: Site) -> list[BaseRoute]:
@@ -52,7 +53,7 @@ def routes(site: Site) -> list[BaseRoute]:
 
     async def solve(request: Request) -> Response:
         """From `tiles`: `moves`, `shortest` and `solver`; or an `error`."""
-        return await in_worker(request, play.solve, _position(await json_of(request)))
+        return await in_worker(request, play.solve, _position(await json_of(request)), _SEARCH_S)
 
     return [
         Route(f"/{each.__name__}", each, methods=["POST"])

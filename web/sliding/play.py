@@ -15,7 +15,6 @@ from ...solvers.runner.scheduler import run_here
 from ...workshop.generating import sliding
 
 MOVES_A_CELL = {"easy": 1, "medium": 4, "hard": sliding.MOVES_A_CELL}
-_SEARCH_S = 1.0
 
 
 def layout(goal: Sliding) -> dict[str, Any]:
@@ -38,12 +37,12 @@ def check(board: Sliding, moves: Sequence[int]) -> dict[str, Any]:
     return {"solved": fault is None, "fault": fault}
 
 
-def solve(board: Sliding) -> dict[str, Any]:
-    """A shortest solution if a short search finds one, and else any."""
+def solve(board: Sliding, seconds: float) -> dict[str, Any]:
+    """A shortest solution if a search finds one in that time, and else any."""
     if reason := board.obstacle():
         return {"error": f"this board cannot be solved: {reason}"}
     solver = "idastar"
-    outcome = _ask(f"idastar:heuristic={_heuristic(board)}", board, Optimise(), _SEARCH_S)
+    outcome = _ask(f"idastar:heuristic={_heuristic(board)}", board, Optimise(), seconds)
     if not outcome.solutions:
         solver, outcome = "deduction", _ask("deduction", board, Find(1), None)
     if not outcome.solutions or not board.check(outcome.solutions[0]):

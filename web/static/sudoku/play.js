@@ -178,7 +178,9 @@ export function playPanel(board) {
     pad.classList.toggle("pencil", isPencil);
     enable(undo, game.canUndo);
     enable(redo, game.canRedo);
-    fill(said, words());
+    // A button that is replaced by its like would lose the focus, and a click that is under way.
+    const next = element("div", {}, words());
+    if (next.innerHTML !== said.innerHTML) fill(said, [...next.children]);
   }
 
   function show() {

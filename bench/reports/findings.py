@@ -24,7 +24,8 @@ _WITHHELD = {
     "time counts. Use --permute in place of repeats",
     "apart": "they were not timed together, and the machine or its speed could explain the gap. "
     "Time them in one run",
-    "busy": "the machine was busy, and CPU time gives the other order. Use --clock cpu",
+    "busy": "one waited more than the other, as on a busy machine, and that could explain the gap. "
+    "Use --clock cpu",
 }
 _FAILURES = "error", "unavailable"
 _TASKS = {

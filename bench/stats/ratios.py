@@ -23,7 +23,7 @@ RESAMPLES = 1000
 BIAS = 0.03
 # Nor can it see a slowdown that hit one solver alone. These are the standard deviations, in
 # log time, that are allowed for each second on a core of its own, and for each batch.
-_CORE_DRIFT = 0.05
+_CORE_DRIFT, _MOST_CORE_DRIFT = 0.05, 0.15
 _BATCH_DRIFT = 0.15
 MOST_DRIFT = _CORE_DRIFT**2 + _BATCH_DRIFT**2
 WARM_CALL_S = 1e-5
@@ -59,11 +59,18 @@ class Estimate(NamedTuple):
     """Whether either's times have bounds of their own."""
 
 
-def drifts(times: Times) -> Array:
+def core_drift(times: Times) -> float:
+    """How much a core's speed varied during the run, as a standard deviation in log time."""
+    paces = times.of(lambda record: record.pace_s or 0)
+    low, high = np.percentile(paces[paces > 0], [10, 90]) if paces.any() else (1, 1)
+    return min(max(math.log(high / low) / 2.56, _CORE_DRIFT), _MOST_CORE_DRIFT)
+
+
+def drifts(times: Times, core: float = _CORE_DRIFT) -> Array:
     """For each solver, the variance that a passing slowdown may add to its mean log time."""
     puzzles, _, runs = times.spent.shape
     shares = np.clip((times.batch * times.solved - 1) / puzzles, 0, 1).mean(axis=(0, 2))
-    return _BATCH_DRIFT**2 * shares / runs + _CORE_DRIFT**2 / max(times.spent.sum(), 1)
+    return _BATCH_DRIFT**2 * shares / runs + core**2 / max(times.spent.sum(), 1)
 
 
 def _student(degrees: int) -> float:
@@ -141,6 +148,11 @@ class Bootstrap:
 
         both = ratio(least, most), ratio(centre, centre)
         return Estimate(*both, of_totals, drift, call_s, has_bounds)
+
+    def value(self, seconds: Array, of_totals: bool) -> float:
+        """What the ratio would be if two columns had these times."""
+        above, below = self._centres(seconds, of_totals)
+        return math.exp(above - below)
 
     def _sampling(self, above: int, below: int, of_totals: bool) -> float:
         if (count := self._count) < 2:

@@ -25,7 +25,7 @@ from .borda import borda
 from .known_answers import acquitted
 from .optima import optima
 from .ratings import RatedPuzzles
-from .ratios import Bootstrap, Estimate, Ratio, drifts
+from .ratios import Bootstrap, Estimate, Ratio, core_drift, drifts
 from .sessions import Group, allowance, groups_of
 from .study import Question, Study
 from .times import CALL_S, Array, Sample, Times
@@ -142,25 +142,28 @@ class Summary(Totals):
             charged = (
                 bounds if whole.all() else (np.where(whole, b, par2[..., None]) for b in bounds)
             )
-            bootstrap = Bootstrap(Sample(*charged, batch=batch), drifts(times), times.groups)
+            drift = drifts(times, core_drift(times))
+            bootstrap = Bootstrap(Sample(*charged, batch=batch), drift, times.groups)
             self.of_repeats = bootstrap.of_repeats
             groups = groups_of(run)
             for a, b in combinations(self.ranked, 2):
                 either = int((~times.solved[:, [a, b]]).any(axis=(1, 2)).sum())
                 estimate = bootstrap.estimate(b, a)
-                withheld = _withheld(times, a, b, estimate, groups)
+                withheld = _withheld(times, a, b, estimate, bootstrap, groups)
                 self.pairs.append(
                     Pair(times.solvers[a], times.solvers[b], estimate, either, withheld)
                 )
 
 
-def _withheld(times: Times, a: int, b: int, estimate: Estimate, groups: list[Group]) -> str:
+def _withheld(
+    times: Times, a: int, b: int, estimate: Estimate, bootstrap: Bootstrap, groups: list[Group]
+) -> str:
     """Why the times of two columns cannot be compared, if that is so."""
     if (ratio := estimate.ratio).is_clear:
-        lead, pair = (ratio.low, (a, b)) if ratio.low > 1 else (1 / ratio.high, (b, a))
+        lead, pair = (ratio.low, [a, b]) if ratio.low > 1 else (1 / ratio.high, [b, a])
         if lead < allowance(groups, *(times.solvers[column] for column in pair)):
             return "apart"
-        return "busy" if times.clock == "wall" and _is_reversed_by_load(times, [a, b]) else ""
+        return "busy" if lead < _owed_to_waiting(times, pair, bootstrap, estimate.of_totals) else ""
     if {a, b} & {*times.remembering} and estimate.ratio.high < math.inf:
         return "memory"
     if not estimate.if_exact.is_clear:
@@ -169,15 +172,16 @@ def _withheld(times: Times, a: int, b: int, estimate: Estimate, groups: list[Gro
     return "unlike" if estimate.call_s == CALL_S and is_call_visible else "short"
 
 
-def _is_reversed_by_load(times: Times, pair: list[int]) -> bool:
-    """Whether waiting for a core explains why two solvers have the other order by CPU time."""
+def _owed_to_waiting(times: Times, pair: list[int], bootstrap: Bootstrap, of_totals: bool) -> float:
+    """The part of the first column's lead that may be due to the second's waiting for a core."""
     waited = [times.waiting.get(column, 1) for column in pair]
     # A solver that mostly sleeps is slow on a quiet machine too.
-    if not (1 < max(waited) < 4 * min(waited) and times.solved[:, pair].all()):
-        return False
-    cpu, wall = (each[:, pair].sum(axis=(0, 2)) for each in (times.cpu, times.wall))
-    first, second = np.argsort(wall)
-    return cpu[first] > cpu[second] * (1 if min(waited) > 1 else 1.25)
+    if times.clock != "wall" or not 1 < max(waited) < 4 * min(waited):
+        return 1
+    pair = pair[::-1]
+    solved, charged = times.solved[:, pair], times.penalised[:, pair]
+    working = np.where(solved, times.working(pair), charged)
+    return bootstrap.value(charged, of_totals) / bootstrap.value(working, of_totals)
 
 
 def _time_figures(seconds: Array, par2: Array) -> dict[str, Any]:

@@ -110,11 +110,12 @@ class Times:
         """As `np.where`, but with no copy where all is solved."""
         return seconds if self.solved.all() else np.where(self.solved, seconds, otherwise)
 
-    def _cpu_times(self) -> Array:
+    def _cpu_times(self, part: Any = ...) -> Array:
+        cpu, wall = self.cpu[part], self.wall[part]
         # The CPU clock is read outside the wall clock, so a small excess is our own work.
-        cpu = np.where(self.cpu < self.wall + CALL_S, np.minimum(self.cpu, self.wall), self.cpu)
+        cpu = np.where(cpu < wall + CALL_S, np.minimum(cpu, wall), cpu)
         # Taking off a program's start-up may leave nothing.
-        return np.where(cpu > 0, cpu, np.clip(self.error, 1e-9, self.wall))
+        return np.where(cpu > 0, cpu, np.clip(self.error[part], 1e-9, wall))
 
     def _first_times(self) -> Iterator[Array]:
         """By column, the first time of each attempt whose puzzle was solved before; or NaN."""
@@ -154,6 +155,10 @@ class Times:
         wall, cpu = ((each * is_whole).sum(axis=(0, 2)) for each in (self.wall, self.cpu))
         notable = (cpu > 0) & (wall > _WAITING * cpu) & (wall > cpu + _WAITING_S)
         return {int(s): float(wall[s] / cpu[s]) for s in np.flatnonzero(notable)}
+
+    def working(self, columns: list[int]) -> Array:
+        """These columns' times, less any waiting."""
+        return np.minimum(self._cpu_times(np.s_[:, columns]), self.spent[:, columns])
 
     def of(self, measure: Any) -> Array:
         values = np.fromiter(map(measure, self.records.flat), float, self.records.size)

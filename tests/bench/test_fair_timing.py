@@ -203,6 +203,24 @@ def test_a_busy_machine_is_named_and_cpu_time_gives_the_quiet_order():
     assert by_cpu["finding"].startswith("a is fastest") and "1.20×" in by_cpu["finding"]
 
 
+def test_a_lead_that_is_only_the_others_waiting_is_withheld():
+    def finding(b_cpu):
+        cpu = {"a": lambda _: {"cpu_s": 1.0}, "b": lambda _: {"cpu_s": b_cpu}}
+        return figures(doctored({"a": [1.0] * 20, "b": [1.5 * b_cpu] * 20}, **cpu))["finding"]
+
+    assert finding(1.0).startswith("No winner") and "--clock cpu" in finding(1.0)
+    assert finding(2.0).startswith("a is fastest")
+
+
+@pytest.mark.parametrize(("slow", "reading"), [(1.05, "faster"), (1.4, "no clear difference")])
+def test_a_small_lead_is_not_clear_where_the_cores_speed_changes(slow, reading):
+    def pace(record):
+        return {"pace_s": 3e-5 * (slow if record.puzzle < "p17" else 1)}
+
+    run = doctored({"a": [0.05] * 20, "b": [0.0575] * 20}, a=pace, b=pace)
+    assert figures(run)["ratios"][0]["reading"] == reading
+
+
 def test_a_solver_that_sleeps_loses_by_the_wall_and_is_doubted_by_cpu_time():
     assert figures(loaded(20.0, 1.0))["finding"].startswith("b is fastest")
     assert "leaves out waiting" in figures(loaded(20.0, 1.0), clock="cpu")["cautions"][0]

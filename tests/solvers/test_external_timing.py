@@ -38,6 +38,8 @@ class Machine:
     """Seconds for a line, given the process's earlier lines; or CRASH or HANG."""
     wait: object = lambda count, elapsed: 0
     """Idle seconds before it ends, given the number of lines and the time that they took."""
+    waking: float = 0.0
+    """What a round trip adds, each time that it is sent lines."""
     now: float = 0.0
     starts: int = 0
     begun: set = field(default_factory=set)
@@ -62,7 +64,7 @@ class Process:
     def send(self, data, last=False):
         if self.ends < math.inf:
             return
-        self.busy_until = max(self.busy_until, self.machine.now)
+        self.busy_until = max(self.busy_until, self.machine.now) + self.machine.waking
         lines = (Path(self.files[0]).read_bytes() if self.files else data).decode().split()
         if self.machine.style == "one only":
             lines, last = lines[:1], True
@@ -253,8 +255,9 @@ def test_the_puzzle_to_blame_is_found_and_the_rest_are_kept(simulate, style, fau
 
 
 @pytest.mark.parametrize("fault", [HANG, CRASH])
-def test_a_failure_that_no_puzzle_causes_is_reported(simulate, fault):
-    attempts = attempts_on(simulate(work=lambda _, earlier: 0.002 if len(earlier) < 14 else fault))
+@pytest.mark.parametrize("work", [3e-4, 0.002, 0.02])
+def test_a_failure_that_no_puzzle_causes_is_reported(simulate, fault, work):
+    attempts = attempts_on(simulate(work=lambda _, earlier: work if len(earlier) < 14 else fault))
     assert are_right(attempts)
     [stats] = [each.outcome.stats for each in attempts if "unblamed" in each.outcome.stats]
     run = made_up_run({"mine": [0.002]}, stats={"mine": stats})
@@ -292,3 +295,21 @@ def test_a_cached_first_puzzle_keeps_its_first_time_as_a_bound(simulate, start_u
     )
     [attempt] = attempts_on(machine, ENTRIES[:1])
     assert max(attempt.solve_s, attempt.first_s or 0) > 0.19
+
+
+@pytest.mark.parametrize("work", [1e-4, 5e-4, 6e-4, 1e-3, 2.4e-3, 2.6e-3, 0.05])
+def test_waking_a_running_program_is_a_small_part_of_its_time(simulate, work):
+    machine = simulate(work=lambda *_: work, waking=1.5e-4)
+    attempts = attempts_on(machine, ENTRIES * 5)
+    excess = sum(attempt.solve_s - work for attempt in attempts)
+    assert 0 < excess < 0.07 * work * len(attempts)
+    assert excess < sum(attempt.outcome.stats["error_s"] for attempt in attempts)
+
+
+def test_a_slow_puzzle_among_quick_ones_does_not_cost_a_program_its_warm_up(simulate):
+    def starts(slow_s):
+        machine = simulate(work=lambda line, _: slow_s if line == BAD_LINE else 1e-3)
+        assert attempts_on(machine)[BAD].solve_s == pytest.approx(slow_s)
+        return machine.starts
+
+    assert starts(0.5) == starts(1e-3)

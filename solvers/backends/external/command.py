@@ -33,7 +33,7 @@ _NOTABLE_S = 0.05
 # A batch should take this many times as long as start-up varies.
 _SIGNAL = 20
 # What passing lines to and fro may add, as measured on a virtual machine.
-_LINE_S, _ROUND_TRIP_S = 15e-6, 80e-6
+_LINE_S, _ROUND_TRIP_S = 15e-6, 200e-6
 # The same for a line of a whole batch, which comes through a pipe.
 _PIPED_LINE_S = 3e-7
 # A program that starts within this time can be started again, to be timed without a terminal.
@@ -137,13 +137,14 @@ class Command:
                 return twice
         return first
 
-    def ask(self, puzzles: Sequence[str], seconds: float) -> Reply:
+    def ask(self, puzzles: Sequence[str], seconds: float, idle_s: float = 0) -> Reply:
+        """Wait `seconds` for the answers, or up to `idle_s` if a running program sits idle."""
         if self._live and not _is_silent(self._live[0]):
             self.disconnect()
             self.interactive = False
         if not (live := self._connect()):
             return self._whole(puzzles, seconds)
-        reply = self._exchange(*live, puzzles, seconds)
+        reply = self._exchange(*live, puzzles, seconds, idle_s)
         if reply.stop or not self.is_lost_in_lines(reply):
             return reply
         # A new process remembers nothing. One that must warm up does worse, and keeps its time.
@@ -246,13 +247,16 @@ class Command:
         return self._live
 
     def _exchange(
-        self, program: Program, usage: Usage, puzzles: Sequence[str], seconds: float
+        self, program: Program, usage: Usage, puzzles: Sequence[str], seconds: float, idle_s: float
     ) -> Reply:
         data, longest = _text(puzzles), _longest(puzzles)
         usage.start()
         output = _Output(time.perf_counter())
         program.send(data)
         _read_lines(program, output, len(puzzles), seconds, longest)
+        if output.stop is Stop.TIMEOUT and idle_s > seconds > 10 * usage.since_start()[0]:
+            output.stop = None
+            _read_lines(program, output, len(puzzles), idle_s, longest)
         cpu_s, peak_mb = usage.since_start()
         times: list[float] = []
         if output.stop:

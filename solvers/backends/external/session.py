@@ -21,8 +21,8 @@ from .command import Command, Reply
 
 # A session hands back what it has after this long, so that records keep coming.
 _SLICE_S = 1.0
-# Above this a round trip is a small part of a puzzle's time, so each is timed alone.
-_ALONE_S = 5e-4
+# A running program gets this much work at a time. Waking it and being woken is then a small part.
+_TURN_S = 5e-3
 _VERY_FEW = 5
 _NEVER_ENDS = "it runs out of time even on no puzzles; for a slow start-up, raise --time-limit"
 
@@ -80,8 +80,8 @@ class ExternalSession(Session):
                 doubt_s = reply.error_s * (1 if len(puzzles) <= _VERY_FEW else -2)
                 self._first_s[self._line(puzzles[0])] = reply.seconds[0] + doubt_s
             self._resize(self.command.choose_mode(self._line(puzzles[0]), reply))
-        attempts: list[Attempt] = []
-        pieces: list[Sequence[Puzzle]] = [puzzles[: self.size]]
+        pieces: list[Sequence[Puzzle]] = []
+        attempts = self._try(puzzles[: self.size], pieces)
         end = time.perf_counter() + _SLICE_S
         while pieces and (not attempts or time.perf_counter() < end):
             attempts += self._try(pieces.pop(), pieces)
@@ -108,9 +108,11 @@ class ExternalSession(Session):
         """Attempt a batch. If it fails, return nothing and push its parts back on `pieces`."""
         alone = len(piece) == 1
         # A batch that ends within the limit holds no puzzle that took longer.
-        seconds = self.time_limit if alone else min(4 * self._batch_s(), self.time_limit)
         lines, interactive = list(map(self._line, piece)), self.command.interactive
-        reply = self.command.ask(lines, seconds)
+        # To end a running program would lose its warm-up, so a slow puzzle is given longer.
+        most_s = _SLICE_S if interactive else 4 * self._batch_s()
+        seconds = self.time_limit if alone else min(most_s, self.time_limit)
+        reply = self.command.ask(lines, seconds, self.time_limit)
         if not reply.stop and self._is_too_big(reply):
             self.command.disconnect()
             reply = replace(reply, stop=Stop.MEMOUT, message="it passed the memory limit")
@@ -130,7 +132,8 @@ class ExternalSession(Session):
             self._unexplained = "" if reply.stop else self._unexplained
             self._resize(reply)
             return self._attempts(piece, reply)
-        self._unexplained = reply.message or self._unexplained
+        is_stuck = interactive and _stalled(reply)
+        self._unexplained = reply.message or "it stalled" * is_stuck or self._unexplained
         # Its output stopped at the likely culprit, unless it was buffered.
         answered = len(reply.lines)
         known = answered < len(piece) and (answered or interactive)
@@ -156,10 +159,8 @@ class ExternalSession(Session):
         spent = max(sum(reply.seconds) - self.command.fixed_s, least_s)
         each = spent / len(reply.seconds)
         is_live = self.command.interactive and not self.command.is_lost_in_lines(reply)
-        alone = reply.stop or (is_live and each > _ALONE_S)
-        # In interactive mode batches cost nothing, and short ones interleave better.
-        batch_s = self._batch_s() / (10 if is_live else 1)
-        self.size = 1 if alone else min(max(int(batch_s / each), 1), LARGEST_BATCH)
+        batch_s = min(_TURN_S, self._batch_s()) if is_live else self._batch_s()
+        self.size = 1 if reply.stop else min(max(int(batch_s / each), 1), LARGEST_BATCH)
 
     def _is_too_big(self, reply: Reply) -> bool:
         # Linux hands our own size down to a program, as the least that its peak can be.
@@ -205,4 +206,4 @@ class ExternalSession(Session):
 
 def _stalled(reply: Reply) -> bool:
     """Whether it sat idle until the limit. One that was searching would only do so again."""
-    return reply.stop is Stop.TIMEOUT and reply.cpu_s < reply.seconds[0] / 10
+    return reply.stop is Stop.TIMEOUT and reply.cpu_s < sum(reply.seconds) / 10

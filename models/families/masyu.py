@@ -30,7 +30,7 @@ class Masyu(LoopPuzzle):
 
     family, title = "masyu", "Masyu"
     suite_sides = 5, 5, 6, 6, 6
-    pearls = Clues[str](one_of(WHITE, BLACK))
+    pearls = Clues[str](one_of(WHITE, BLACK, also={"○": WHITE, "●": BLACK}))
     link = Link(
         ["mashu", "masyu", "pearl"],
         [fill(packed([None, WHITE, BLACK], 3), pearls)],

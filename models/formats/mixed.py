@@ -98,6 +98,7 @@ def by_owner(text: str, has_default: Callable[[str], bool]) -> dict[Owner, str]:
         return dict.fromkeys(known[:1], text)
     # The comments at the top are about the whole text.
     top = next(n for n, line in enumerate(lines) if not _is_remark(line))
+    top -= bool(top and lines[top - 1] and _named_by(lines[top]))  # but for one puzzle's title
     shares = {owner: written[:top] + [""] * (len(lines) - top) for owner in dict.fromkeys(known)}
     following = known[-1]
     for owner, section in zip(reversed(owners), reversed(sections), strict=True):
@@ -145,6 +146,8 @@ def _labels(lines: list[str]) -> Iterator[tuple[Owner | None, int]]:
             owner = Owner(default)
         elif _named_by(after if line[0] == "#" else line):  # a comment above a heading is its title
             headings, in_grid = headings + (line[0] == "#" or before[:1] != "#"), True
+        elif not before and line[0].isalpha() and _named_by(after):
+            headings += 1  # so is a line of words, which then goes with what follows it
         elif n in grids and not headings:
             owner = Owner(default)
         yield owner, headings

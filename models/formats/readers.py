@@ -24,6 +24,9 @@ from .refused import BINARY_MARKS, refusal
 from .text import LINE_END, decode, is_workbook, model_ending
 
 _OF_ANY_RECORD = "family", "genre", "puzzle", "name", "parameters"
+_MARKDOWN_LINK = re.compile(
+    r"(?m)^(?:[-*] |[0-9]+\. )?(?:\[([^]\r\n]*)\]\((https?://\S+)\)|<(https?://\S+)>)(?=\s*$)"
+)
 
 
 def _table(document: Document) -> Iterator[Reader]:
@@ -192,4 +195,6 @@ def document_of(content: bytes | str, origin: str, options: Mapping[str, Any]) -
         return Document(origin, "", options, binary=content)
     if text.lstrip().startswith("```"):  # pasted from Markdown
         text = re.sub(r"(?m)^ *```\w*", "", text)
+    if "](http" in text or "<http" in text:
+        text = _MARKDOWN_LINK.sub(lambda link: f"{link[2] or link[3]} {link[1] or ''}", text)
     return Document(origin, text, options)

@@ -45,8 +45,9 @@ def number(least: int = 0, most: int = 999_999_999, words: Mapping[str, Any] = {
     return Token(", ".join([span, *words]), read, lambda value: written.get(value, str(value)))
 
 
-def one_of(*words: str) -> Token:
-    return Token(", ".join(words), {word: word for word in words}.__getitem__)
+def one_of(*words: str, also: Mapping[str, str] = {}) -> Token:
+    """`also` has other ways to write them."""
+    return Token(", ".join(words), {**also, **{word: word for word in words}}.__getitem__)
 
 
 def _read_label(word: str) -> str:

@@ -189,7 +189,7 @@ def test_a_stated_rule_makes_the_verdict_unknown(text):
     [
         f"# Toroidal\nnurikabe {ISLANDS}",
         json.dumps({"url": LINK, "toroidal": True}),
-        f"name,url,toroidal\nMonday,{LINK},yes\n",
+        f"name,url,mirrored\nMonday,{LINK},yes\n",
         "ripple 4 4\n1 2 3 4\n- - - -\n- - - -\n- - - -\n",
     ],
 )

@@ -264,7 +264,7 @@ def test_an_endgame_may_have_a_score_and_then_a_name(form):
     for entry in one(line), rows(f"{LINE}\n{line}")[1]:
         assert (entry.puzzle, entry.known_cost) == (one(ENDGAME).puzzle, 10)
         assert (entry.name, entry.warning) == ("FFO 40", "")
-    assert one(f"{ENDGAME} Monday").name == "Monday"
+    assert one(f"{ENDGAME}; Monday").name == "Monday"
 
 
 def test_a_sliding_tables_moves_are_not_passed_over():
@@ -318,8 +318,9 @@ def test_names_are_decoded(tmp_path, name, encoding, options, count):
 
 @pytest.mark.parametrize("name", ["Müller", "café", "Fácil", "9×9", "Rätsel für Anfänger"])
 def test_a_western_name_is_not_taken_for_cyrillic(name):
-    for count in range(1, 40, 3):
-        text = f'{{"name": "{name}", "puzzle": "{LINE}"}}\n' * count
+    lines = [f'{{"name": "{{}}", "puzzle": "{entry.puzzle}"}}\n' for entry in read("easy")[:30]]
+    for at in range(len(lines)):
+        text = "".join(x.replace("{}", name if n == at else f"p{n}") for n, x in enumerate(lines))
         assert decode(text.encode("cp1252")) == text
 
 

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from ...core.entry import Entry, InputError
 from ...core.wording import plural
+from ...formats.comments import with_variant_warnings
 from ...formats.mixed import claimant
 from ...formats.text import LINE_END, plain
 from . import ggf
@@ -29,7 +30,8 @@ _SIDE = re.compile(
     rf"(black|white|(?![-._]){_MARK})(?: to (?:move|play)\.?)?"
 )
 _POSITION = re.compile(rf"(?:{_MARK}[ /]*){{63}}{_MARK} +(?![-._]){_MARK}(?= |$)")
-"""The squares and the side to move. A score and a name may follow."""
+"""The squares and the side to move. A score may follow, and then a name."""
+_NAME_FIRST = re.compile(rf"^(?!{_MARK}{{8}})(\w.{{0,40}}?):? +(?={_MARK}{{64}} )")
 _SQUARE = re.compile(r"(?i)[a-h][1-8]")
 _TRANSCRIPT = re.compile(r"(?i)(?:(?:\d+[.)] *|\d+ +)?(?:[a-h][1-8]|pass)[ ;]*)+")
 _JSON_MOVES = re.compile(r'"moves"\s*:\s*("[^"]*|\[[^]]*)')
@@ -82,6 +84,7 @@ def claims(line: str) -> bool:
 
 
 def _is_board(line: str) -> bool:
+    line = _NAME_FIRST.sub("", line)
     line = position[0] if (position := _POSITION.match(line)) else line
     line = re.sub(r" [-+]?[0-9]+(?: [^\W\d].*)?$| reconstruct$", "", line)
     marks = re.sub(r"[ /]", "", _with_short_side(line).partition(";")[0])
@@ -125,7 +128,7 @@ def read(text: str, origin: str, reconstruct: bool | None) -> list[Entry]:
             entries.append(Entry(source=source, error=str(error), text=item.text))
     if not entries:
         raise InputError(f"{origin}: it holds no Othello position or transcript")
-    return entries
+    return with_variant_warnings(text, origin, entries)
 
 
 def _is_title(text: str) -> bool:
@@ -226,12 +229,14 @@ def _entry(item: _Item, source: str, reconstruct: bool) -> Entry:
         raise ValueError("the line is neither a board nor a game; start a comment with #")
     if item.form == "board":
         text, asks = re.subn(r"(?i)\breconstruct\b", "", item.text)
+        if named := _NAME_FIRST.match(text):
+            name, text = named[1], text[named.end() :]
         board, score, unused = _board_and_score(text)
         position, reconstruct = OthelloPosition.parse(board), reconstruct or bool(asks)
         if re.search("[0-9]", unused) and not re.fullmatch(r"[^\W\d].*", unused):
             warning = f"{unused[:30]!r} is not a score such as +10 or a1:+10, so it is not checked"
         else:
-            name = name or unused
+            name = f"{name} {unused}".strip()
     elif item.form == "rows":
         position = _drawn(item.text.split("\n"))
     elif item.form == "ggf":
@@ -256,7 +261,7 @@ def _board_and_score(line: str) -> tuple[str, int | None, str]:
         r"(?i)(?: (?:black|white)(?: to (?:move|play))?| to (?:move|play))\b", board
     ):
         board, fields = board[: side.end()], [board[side.end() :].strip(" .:"), *fields]
-    elif end := _POSITION.match(board) or re.match(r".*?(?= [-+]?[0-9]+(?: |$))", board):
+    elif end := re.match(r".*?(?= [-+]?[0-9]+(?: |$))", board):
         board, fields = end[0], [board[end.end() :].strip(), *fields]
     fields = [part for field in fields for part in _SCORE_THEN_NAME.split(field, maxsplit=1)]
     bare_scores = [found for field in fields if (found := _BARE_SCORE.fullmatch(field))]
@@ -291,7 +296,8 @@ def _recorded(item: _Item) -> tuple[_Item, str, bool, str]:
     if isinstance(moves, list) and all(isinstance(move, str) for move in moves):
         moves = " ".join(moves)
     if moves is None and isinstance(board := record.get("puzzle"), str):
-        return item._replace(form="board", text=board), name, asks, ""
+        score = "" if record.get("score") is None else f"; {record['score']}"
+        return item._replace(form="board", text=board + score), name, asks, ""
     if not isinstance(moves, str):
         raise ValueError('it needs a key "moves" with a transcript, such as "f5d6c3"')
     unused = next((key for key in _MAY_CHANGE_THE_GAME if record.get(key)), "")

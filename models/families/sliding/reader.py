@@ -10,6 +10,7 @@ from math import isqrt
 
 from ...core.entry import Entry, InputError, warned
 from ...core.wording import plural
+from ...formats.comments import with_variant_warnings
 from ...formats.mixed import claimant
 from ...formats.text import LINE_END
 from .board import Sliding
@@ -26,11 +27,12 @@ from .scanner import (
     one_line,
     value_of,
 )
-from .tables import object_draft, table_in
+from .tables import object_draft, objects_in, table_in
 
 _UNSOLVABLE = "none", "unsolvable"
 _CELLS = re.compile(r"[0-9.XO]{16}|[XO][-XO]{11}|(?<![0-9])(?:[0-9]++[ ,;/|\t]++){5}")
 _LABELLED = re.compile(r"#?\s*([A-Za-z _]+?)\s*[:=]\s*(\S.*)")
+_SHAPE = re.compile(r"\b([0-9]{1,3}) ?[x×] ?([0-9]{1,3})\b")
 _LINES = 130
 _GLANCE = 2048
 # A long run of cells, or four blanks close together.
@@ -42,14 +44,15 @@ _DIGIT_GRID = (
 def read(text: str, origin: str, goal: Goal | None) -> list[Entry]:
     lines = enumerate(map(str.strip, LINE_END.split(text)), 1)
     comments = [Words(number, line) for number, line in lines if line.startswith("#")]
-    found = sorted([*(table_in(text) or drafts_in(text)), *comments], key=lambda each: each.number)
+    boards = objects_in(text) or table_in(text) or drafts_in(text)
+    found = sorted([*boards, *comments], key=lambda each: each.number)
     drafts = _with_goals([_understood(each) if isinstance(each, Words) else each for each in found])
     if not drafts:
         raise InputError(
             f"{origin}: holds no sliding puzzle; write the tiles in rows, or a square board on "
             "one line, with 0 for the blank"
         )
-    return [_entry(draft, origin, goal) for draft in drafts]
+    return with_variant_warnings(text, origin, [_entry(draft, origin, goal) for draft in drafts])
 
 
 def _understood(line: Words) -> Draft | Words:
@@ -72,12 +75,13 @@ def _understood(line: Words) -> Draft | Words:
 def _with_goals(found: list[Draft | Words]) -> list[Draft]:
     """The boards. A goal that stands first is of those that follow it; else, of those before it."""
     boards: list[Draft] = []
-    goal = hint = ""
+    goal = hint = remark = ""
     done, goals_lead = 0, None
     has_start = any(isinstance(each, Draft) and not each.is_goal() for each in found)
     for each in found:
         if isinstance(each, Words):
             hint = name_of(name) if (name := GOAL_NAME.search(each.text)) else hint
+            remark = each.text if _SHAPE.search(each.text) else remark
         elif each.is_goal() and has_start:
             goals_lead = not boards if goals_lead is None else goals_lead
             goal = " ".join(each.cells) or each.goal
@@ -88,7 +92,7 @@ def _with_goals(found: list[Draft | Words]) -> list[Draft]:
             done = len(boards)
         else:
             own = GOAL_NAME.search(each.name)
-            each = replace(each, hint=name_of(own) if own else hint)
+            each = replace(each, hint=name_of(own) if own else hint, remark=remark)
             boards.append(replace(each, goal=each.goal or goal) if goals_lead else each)
     return [replace(each, hint=each.hint or hint) for each in boards]
 
@@ -107,6 +111,11 @@ def _entry(draft: Draft, origin: str, asked: Goal | None) -> Entry:
         entry = warned(
             entry, f"the text speaks of {draft.hint}, but the goal that is used is {goal}"
         )
+    said = [sorted(map(int, sides)) for sides in _SHAPE.findall(f"{draft.name} {draft.remark}")]
+    said = [sides for sides in said if sides[0] * sides[1] == len(board.tiles)]
+    if said and sorted(shape) not in said:
+        note = "the text speaks of {}×{}, but it is read as {}×{}; write it in rows"
+        entry = warned(entry, note.format(*said[0], *shape))
     cost, is_unsolvable = value_of(draft.cost), draft.cost.lower() in _UNSOLVABLE
     if draft.cost and cost is None and not is_unsolvable:
         entry = warned(
@@ -183,8 +192,11 @@ def claims(line: str) -> bool:
 
 def recognises(head: str) -> bool:
     glance = re.sub(r"#[^\r\n]*", "", head[:_GLANCE]).lstrip()
-    if glance.startswith(("{", "<")):
-        return bool(re.match(r'.*"(?:family" ?: ?"sliding"|tiles" ?:)', glance))
+    if re.match(r"<|(?:\[\s*)?\{", glance):
+        # In JSON Lines only the first object counts; in a list, none may be another family's.
+        first = re.split(r"\}\s*[\r\n]", glance, maxsplit=1)[0]
+        is_own = re.search(r'"(?:family" ?: ?"sliding"|tiles" ?:)', first)
+        return bool(is_own) and not (glance[0] == "[" and '"puzzle"' in head)
     if re.search(_DIGIT_GRID, glance):
         return False
     text = "\n".join(LINE_END.split(head, _LINES)[:_LINES])

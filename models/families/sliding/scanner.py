@@ -40,6 +40,8 @@ class Draft:
     """Its shape as a table states it. A size is `2x8`, a side, or a number of cells or tiles."""
     hint: str = ""
     """A goal that a title or a comment names."""
+    remark: str = ""
+    """The last title or comment above it that names a shape."""
     is_in_table: bool = False
     error: str = ""
     warning: str = ""
@@ -122,6 +124,7 @@ def drafts_in(text: str) -> Iterator[Draft | Words]:
     title, after_gap = "", False
     for number, raw in enumerate(LINE_END.split(text), 1):
         written = plain(raw)
+        written = "goal" if _ARROW.fullmatch(written.strip()) else written  # between two grids
         if _BORDER.fullmatch(written.strip()):
             continue
         line = one_line(number, written.partition("//")[0])

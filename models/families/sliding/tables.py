@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -53,6 +54,18 @@ def table_in(text: str) -> list[Draft] | None:
         _draft(row.number, row.cells, headings, columns)
         for row in above + rows[index:]
         if row.cells != headings
+    ]
+
+
+def objects_in(text: str) -> list[Draft]:
+    """The boards of a text that is one JSON object or a list of them, numbered from 1."""
+    try:
+        value = json.loads(text) if re.match(r"\s*(?:\[\s*\{|\{\s*[\r\n])", text) else []
+    except (ValueError, RecursionError):
+        return []
+    return [
+        object_draft(number, each if isinstance(each, dict) else {"tiles": each})
+        for number, each in enumerate(value if isinstance(value, list) else [value], 1)
     ]
 
 

@@ -13,7 +13,7 @@ from .codecs import Board, Part, Reading, Symbols, Table, blanks, packed
 
 _ADDRESS = re.compile(
     r"(?:https?://)?(?:[\w.-]+\.[a-z0-9]+|localhost)(?::[0-9]+)?/(?:[\w~.-]+/)*?(?:p(?:\.html)?)?\?(?:\w+=\w+&)*"
-    r"(?P<genre>[a-z][a-z0-9-]*)(?:_edit|_play)?/(?P<rest>[^\s&#]*)\S*",
+    r"(?P<genre>[a-z][a-z0-9-]*)(?:_edit|_play)?/(?P<rest>[^\s&#,;]*)(?:[&#]\S*)?",
     re.IGNORECASE,
 )
 _REST = re.compile(

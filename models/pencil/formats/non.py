@@ -12,7 +12,7 @@ from ...formats.text import LINE_END, plain
 from ..grid import Grid
 from ..puzzle import PencilPuzzle
 
-_KEYWORD = re.compile(r"([A-Za-z]+)(?:\s+(.*))?")
+_KEYWORD = re.compile(r"([A-Za-z]+):?(?:\s+(.*))?")
 _REMARKS = {"catalogue", "title", "by", "copyright", "license", "licence", "maxrule"}
 
 
@@ -28,7 +28,7 @@ def reader_for(genre: type[PencilPuzzle]) -> Reader:
 
 
 def _recognises(document: Document) -> bool:
-    keywords = re.findall(r"(?:^|[\r\n]) *(width|height|rows|columns)\b", document.head)
+    keywords = re.findall(r"(?:^|[\r\n]) *(width|height|rows|columns)\b", document.head.lower())
     return len(set(keywords)) > 2
 
 
@@ -37,11 +37,11 @@ def _entry(genre: type[PencilPuzzle], text: str, source: str) -> Entry:
     lines = sections[""] = []
     for line in (plain(each).strip() for each in LINE_END.split(text)):
         if keyword := _KEYWORD.fullmatch(line):
-            if keyword[1] == "color":
+            if (name := keyword[1].lower()) == "color":
                 raise ValueError("it is in colour, and only black and white is read")
-            if keyword[1] in sections:
-                raise ValueError(f"it has the keyword {keyword[1]} twice")
-            lines = sections[keyword[1]] = [(keyword[2] or "").strip('"')]
+            if name in sections:
+                raise ValueError(f"it has the keyword {name} twice; a .non file holds one puzzle")
+            lines = sections[name] = [(keyword[2] or "").strip('"')]
         elif not line.startswith("#"):
             lines.append(line)
     for name in "width", "height", "rows", "columns":
@@ -60,14 +60,16 @@ def _entry(genre: type[PencilPuzzle], text: str, source: str) -> Entry:
         values[layer.name] = {n: layer.value(clues[n] or "0", grid, n) for n in range(count)}
     others = set(sections) - {"", "width", "height", "goal", *values, *_REMARKS}
     doubts += [f"the keywords {', '.join(sorted(others))} were not read"] * bool(others)
+    strays = [*sections[""], *sections["width"][1:], *sections["height"][1:]]
+    strays += [line for name in sorted(_REMARKS) for line in sections.get(name, [])[1:]]
+    doubts += [f"the line {line[:30]!r} was not read" for line in strays if line][:1]
+    goal = "".join(sections.get("goal", []))
     puzzle = genre(grid, **values)
     return Entry(
         source=source,
         puzzle=puzzle,
         name=sections.get("title", [""])[0],
-        known_solutions=tuple(
-            puzzle.parse(" ".join(goal)) for goal in sections.get("goal", [])[:1]
-        ),
+        known_solutions=(puzzle.parse(" ".join(goal)),) if goal else (),
         warning="; ".join(doubts),
     )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import re
 from collections import deque
 from contextlib import suppress
@@ -16,8 +17,9 @@ from ..layers import BLANKS, HEADER, Layer
 from ..puzzle import PencilPuzzle
 
 SIZE = re.compile(r"([0-9]{1,6})\s+([0-9]{1,6})(?:\s+(\S+))?")
-_SOLUTION = re.compile(r"(?i)(?:solution|answer)\b:?\s*")
+_SOLUTION = re.compile(r"(?i)(?:solution|answer)\b:?[\s,;]*")
 _RULE = re.compile(r"(?i)(?:rules?|variant):\s*(?=\S)")
+_PACKED = re.compile(r"[^\s,;|]+")
 
 
 class Line(NamedTuple):
@@ -27,13 +29,15 @@ class Line(NamedTuple):
 
 def heading(genre: type[PencilPuzzle]) -> re.Pattern[str]:
     """The genre's name, alone or before the size."""
-    return re.compile(rf"(?i){genre.family.replace('-', '[-_ ]?')}s?:?(?:\s*$|\s+(?=[0-9/]))")
+    name = genre.family.replace("-", "[-_ ]?")
+    return re.compile(rf"(?i){name}s?:?(?:[\s,;]*$|[\s,;]+(?=\(?[0-9/]))")
 
 
 def take_puzzle(genre: type[PencilPuzzle], lines: deque[Line]) -> PencilPuzzle:
     """Read one puzzle off the front of the lines. Raises ValueError."""
     first = heading(genre).sub("", lines.popleft().text, 1) or _take(lines, "its size").text
-    if not (size := SIZE.fullmatch(re.sub(r"^([0-9]+) ?[x×] ?(?=[0-9])", r"\1 ", first))):
+    spaced = re.sub(r"(?<=[0-9]) ?[x×] ?(?=[0-9])|[(),;]", " ", first).strip()
+    if not (size := SIZE.fullmatch(spaced)):
         advice = "; start it with # if it is a comment" * first[0].isalpha()
         raise ValueError(
             f"{first[:30]!r} is not a size: the number of rows, and of columns{advice}"
@@ -66,16 +70,30 @@ def has_solution(lines: deque[Line]) -> bool:
 def _take_layer(layer: Layer[Any], grid: Grid, lines: deque[Line]) -> dict[int, Any]:
     (count, width), words = layer.sites.shape(grid), list[str]()
     rows = [line.text for line in islice(lines, count)]
-    is_packed = count > 1 and all(len(row) == width and row.split() == [row] for row in rows)
+    is_packed = count > 1 and all(len(row) == width and _PACKED.fullmatch(row) for row in rows)
     for _ in range(count if width else 0):
         number, text = _take(lines, f"all its {layer.name.replace('_', ' ')}")
-        found = [text] if layer.token.has_spaces else list(text) if is_packed else text.split()
+        found = (
+            [text] if layer.token.has_spaces else list(text) if is_packed else _words(text, width)
+        )
         if len(found) != width:
             raise ValueError(
                 f"line {number} has {plural(len(found), 'entry', 'entries')}, not {width}"
             )
         words += found
     return {site: layer.value(word, grid, site) for site, word in enumerate(words)}
+
+
+def _words(row: str, width: int) -> list[str]:
+    """A row's entries. Between commas, semicolons or bars, an empty one is a blank."""
+    if (len(words := row.split()) == width and "|" not in row) or len(row) > 9999:
+        return words
+    unframed = row[1:].removesuffix("|") if row.startswith("|") else row
+    for delimiter in "|;,":
+        fields = next(csv.reader([unframed], delimiter=delimiter), [])
+        if len(fields) >= width > 1 and not "".join(fields[width:]).strip():
+            return [field.strip() or BLANKS[0] for field in fields[:width]]
+    return words
 
 
 def take_solution(puzzle: PencilPuzzle, lines: deque[Line]) -> Solution | None:
@@ -109,7 +127,7 @@ def _take_rows(puzzle: PencilPuzzle, lines: deque[Line], first: str = "") -> str
     if has_size and len(words) == grid.width:
         has_size = len(lines) >= grid.height and lines[grid.height - 1].text[0].isdigit()
     rows += [_take(lines, "its whole solution").text for _ in range(grid.height - (not has_size))]
-    return "\n".join(rows)
+    return "\n".join(" ".join(_words(row, grid.width)) for row in rows)
 
 
 def read_solution(puzzle: PencilPuzzle, text: str) -> Solution:

@@ -12,6 +12,7 @@ from typing import Any
 
 from ...core.entry import Entry, warned
 from ...core.wording import printable
+from ...formats.comments import VARIANT, with_variant_warnings
 from ...formats.text import LINE_END, plain
 from ..puzzle import LINE_BREAK, PencilPuzzle
 from .game_ids import match_id
@@ -34,8 +35,8 @@ _KNOWN_KEYS = {*_RULE_KEYS, "unknown_rules", "parameters", "tags"}
 _KNOWN_KEYS |= {"unique", "valid", "solved", "published"}
 _ROW = re.compile(r"(?!#\s*[0-9]+$)[-.#xo0-9\s]+")
 _WIDTH = re.compile(r"^(?:[A-Za-z][-A-Za-z_: ]*+\s*+)?[0-9]+ ?[\sx×]\s*([0-9]{1,6})(?:\s+\S+)?$")
-_REMARK = re.compile(r"\s#\s*+(?=[^\W\d_]{2}).*")
-_VARIANT = re.compile(r"(?i)\b(?:variants?|variation|toroidal|extra rules?|wraps?)\b")
+_REMARK = re.compile(r"\s#\s*+(?=[^\W\d_]{2}|\w+ [^\W\d_]{3}).*")
+_TITLE = re.compile(r"(?!(?i:solutions?|answers?|rules?|variant)\b)(?!.*\S{21})[^\W\d_]{3}.{0,80}")
 _COMMENTS = re.compile(r"(?:\s*+#.*+)*+\s*+")
 _FIELD = re.compile(r'"(family|genre|game|puzzle|text|url|link|id)"\s*:\s*"([^"\\]*)')
 
@@ -69,8 +70,10 @@ def recognises(genre: Genre, head: str) -> bool:
 def read(genre: Genre, text: str, origin: str) -> list[Entry]:
     """A faulty puzzle is an Entry with an error, and reading carries on after it."""
     if (records := _json_document(text)) is not None:
-        return [read_record(genre, record, f"{origin}:{n}") for n, record in enumerate(records, 1)]
-    return list(_entries(genre, text, origin))
+        entries = [read_record(genre, each, f"{origin}:{n}") for n, each in enumerate(records, 1)]
+    else:
+        entries = list(_entries(genre, text, origin))
+    return with_variant_warnings(text, origin, entries)
 
 
 def _json_document(text: str) -> list[Any] | None:
@@ -88,6 +91,12 @@ def _json_document(text: str) -> list[Any] | None:
 def _entries(genre: Genre, text: str, origin: str) -> Iterator[Entry]:
     written = ["", *(plain(line).strip() for line in LINE_END.split(text))]
     kept = dict(_without_comments(written))
+    for number, line in [*kept.items()]:
+        # Words between an empty line and a heading are that puzzle's title, as a comment would be.
+        is_title = number - 1 not in kept and _TITLE.fullmatch(line) and not _is_whole(line)
+        name = heading(genre)
+        if is_title and name.match(kept.get(number + 1, "")) and not name.match(line):
+            del kept[number]
     lines = deque(Line(*each) for each in kept.items())
 
     def starts_puzzle(line: Line) -> bool:
@@ -136,8 +145,6 @@ def _entries(genre: Genre, text: str, origin: str) -> Iterator[Entry]:
             end = lines[0].number if lines else len(written)
             text = "\n".join(written[start:end]).strip()
             entry = Entry(source=entry.source, name=entry.name, error=entry.error, text=text)
-        elif variant := _VARIANT.search(entry.name):
-            entry = warned(entry, f"its name says {variant[0]!r}, but the usual rules were applied")
         yield entry
 
 
@@ -147,6 +154,8 @@ def _without_comments(written: list[str]) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(written):
         entries = len(line.split()) if len(line.split()) > 1 else len(line)
         is_row = in_block and entries in widths and bool(_ROW.fullmatch(line))
+        if re.fullmatch(r"(?i)#\s*(?:solution|answer):?", line):
+            line = "solution"
         if in_block := is_row or line[:1] not in ("", "#"):
             yield number, (text := line if _is_whole(line) else _REMARK.sub("", line))
             widths.update(map(int, _WIDTH.findall(text)))
@@ -210,7 +219,8 @@ def read_record(genre: Genre, record: Any, source: str) -> Entry:
 def _record(genre: Genre, record: Any, source: str, name: str) -> Entry:
     if isinstance(record, ValueError):
         raise record
-    fields: dict[str, Any] = record if isinstance(record, dict) else {"puzzle": record}
+    given: dict[str, Any] = record if isinstance(record, dict) else {"puzzle": record}
+    fields = {key.lower(): value for key, value in given.items()}
     stated = fields.get("family") or fields.get("genre") or genre.family
     if not heading(genre).fullmatch(str(stated)):
         raise ValueError(f"its family is {str(stated)[:30]}, not {genre.family}")
@@ -228,7 +238,7 @@ def _record(genre: Genre, record: Any, source: str, name: str) -> Entry:
     if len(set(puzzles)) > 1:
         raise ValueError(f"its {' and its '.join(texts)} are different puzzles")
     puzzle, keys = puzzles[0], entries[0].known_solutions
-    if solution := fields.get("solution") or fields.get("answer"):
+    if solution := fields.get("solution") or fields.get("answer") or fields.get("answer_key"):
         if not isinstance(solution, str):
             raise ValueError("its solution must be a text")
         keys = (read_solution(puzzle, solution),)
@@ -237,9 +247,17 @@ def _record(genre: Genre, record: Any, source: str, name: str) -> Entry:
     warning = str(fields.get("warning") or "")
     entry = Entry(source=source, puzzle=puzzle, name=name, known_solutions=keys, warning=warning)
     for key, value in fields.items():
-        if value and isinstance(value, bool | list | dict) and key not in _KNOWN_KEYS:
+        if value and key not in _KNOWN_KEYS and _may_state_rule(genre, key, value):
             entry = warned(entry, f"{key[:40]!r} may state a further rule, and was not read")
     return entry
+
+
+def _may_state_rule(genre: Genre, key: str, value: object) -> bool:
+    if isinstance(value, bool | list | dict) or any(key == layer.name for layer in genre.layers):
+        return True
+    if key in (*_PUZZLE_KEYS, "name", "warning"):
+        return False
+    return str(value).lower() in ("true", "yes") or bool(VARIANT.search(f"{key} {value}"))
 
 
 def _guarded(read: Callable[[], Entry], source: str, name: str) -> Entry:

@@ -15,6 +15,8 @@ _RULE = re.compile(
     r"|anti.?(?:knight|king)|knights?|(?:non.?)?consecutive|odd.even|even.odd|parity|renban"
     r"|whispers?|palindromes?|sandwich|skyscrapers?|x.?sums?|quadruples?|clones?|samurai|argyle"
     r"|miracle|king.?s.?move|cent(?:er|re).?dot|magic.square|entropic|between.lines?|ratio.dots?"
+    r"|nabner|zippers?|lockout|modular|fortress|toroidal|nrc|anti.?queen|(?:offset|colou?r).?sudoku"
+    r"|[a-p]{36,}"  # a jigsaw's regions, as a letter for each cell
     r"|girandola|asterisk|futoshiki|inequalit(?:y|ies)|greater.than|sudoku.?x|x.?sudoku"
     r"|(?:hyper|killer|jigsaw|diagonal|chaos.?)sudoku|f-?puzzles|sudokupad|r[0-9]c[0-9][~_]|~r[0-9]c[0-9])(?![a-z])"
 )

@@ -126,6 +126,8 @@ class TreeWalker:
 
     def _is_whole(self, part: list[Any] | str) -> bool:
         """Whether it is a whole puzzle, and no row: that has high digits, and repeats none."""
+        if "://" in part:
+            return True
         cells = part.split() if isinstance(part, str) and " " in part else list(map(str, part))
         size, values = isqrt(len(cells)), self._options.values
         if len(cells) > LARGEST or self._options.size:

@@ -178,6 +178,8 @@ def join_bands(bands: list[list[Line]], width: int) -> list[list[Line]]:
 def _cut(rows: list[Line], width: int) -> Iterator[Group]:
     if width and len(rows) % width == 0:
         yield from (Group(rows[start : start + width]) for start in range(0, len(rows), width))
+    elif len(rows) == width + 1 != rows[0].width + 1 and re.fullmatch(r"[0-9]+[.)]", rows[0].text):
+        yield Group(rows[1:], rows[0].text)  # its number
     elif width >= LONG and len(rows) < width / 4 and isqrt(width) ** 2 != width:
         # Too few to be a damaged grid: these are damaged one-line puzzles.
         yield from (Group([row]) for row in rows)

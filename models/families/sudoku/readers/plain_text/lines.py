@@ -23,6 +23,12 @@ _RULE = re.compile(r"[-+=*_|\s]+")
 _GRID = re.compile(r"(?=[0._*-]*[1-9A-P])(?:[0-9._*-]{16}|[0-9A-P._*-]{81})")
 _LONG_RUN = re.compile(f"[0-9.]{{{LARGEST + 1},}}")
 _WORD = re.compile(r"[^\W\d_]{3}")
+_NUMBERED = re.compile(
+    r"(?:N[or°º]\.? ?|№ ?|p\. ?)[0-9]{1,5}(?:[ :,]+[^\W\d].*)?"
+    r"|[0-9]{1,4}[.):]?(?: -)? +[^\W\d_](?!xx|oo)[a-zà-ÿ]{2}\D*[0-9]{0,4}"
+    r"|(?:19|20)[0-9]{2}-[01][0-9]-[0-3][0-9]|[0-3]?[0-9][./][0-3]?[0-9][./](?:19|20)[0-9]{2}"
+)
+"""Titles with more digits than letters: `No. 12`, `3. Easy`, and dates."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,8 @@ class Line:
             return False
         if self.width > LARGEST and sum(map(VALUES.__contains__, self.cells)) > self.width / 2:
             return False
+        if _NUMBERED.fullmatch(self.text):
+            return True
         start = self.text.lstrip(string.punctuation + " ")
         marks = sum(mark in string.digits or mark in BLANKS for mark in self.text)
         if not _WORD.match(start) and 2 * marks >= sum(map(str.isalpha, self.text)):

@@ -28,6 +28,7 @@ from ...models import (
     Table,
 )
 from ..encodings.optimising import Incumbent, Optimiser, loss_terms
+from ..encodings.size_guard import LARGEST_INT32, largest_result, largest_value
 from ..interface import Built, Solver, missing
 from ..outcome import Budget, Find, Outcome, Stop
 from ..registry import get_solver
@@ -40,14 +41,16 @@ class _Engine(typing.NamedTuple):
     shared_with: str = ""
     """Our backend that can run the same engine. The two are no check on each other."""
     optimises: bool = True
+    largest: float = math.inf
+    """Past this, its arithmetic overflows, and it may miss solutions without a word."""
 
 
 _ENGINES = {
     "ortools": _Engine("ortools", "ortools", "cpsat"),
     "z3": _Engine("z3", "z3-solver"),
     "exact": _Engine("exact", "exact"),
-    "pumpkin": _Engine("pumpkin_solver", "pumpkin-solver"),
-    "choco": _Engine("pychoco", "pychoco"),
+    "pumpkin": _Engine("pumpkin_solver", "pumpkin-solver", largest=LARGEST_INT32),
+    "choco": _Engine("pychoco", "pychoco", largest=LARGEST_INT32),
     "gcs": _Engine("gcspy", "gcspy"),
     "pysat": _Engine("pysat", "python-sat", "sat", optimises=False),
     "pindakaas": _Engine("pindakaas", "pindakaas", "sat", optimises=False),  # it holds CaDiCaL
@@ -118,9 +121,12 @@ def _decomposed(model: Model, engine: str) -> Model:
     for rule in model.globals if all(model.domains) else ():
         if isinstance(rule, NoOverlap | Cumulative):
             amounts = rule._amounts if isinstance(rule, Cumulative) else rule.durations
-            # CPMpy lets a task that takes no time lie within another. Pumpkin takes only constants.
+            # CPMpy lets a task that takes no time lie within another.
             is_lax = isinstance(rule, NoOverlap) and any(model.domains[x][0] < 1 for x in amounts)
-            if is_lax or (engine == "pumpkin" and any(model.domains[x][1:] for x in amounts)):
+            # Pumpkin takes only constant amounts, and can crash on a negative start.
+            varies = any(model.domains[x][1:] for x in amounts)
+            is_early = any(model.domains[x][0] < 0 for x in rule.starts)
+            if is_lax or (engine == "pumpkin" and (varies or is_early)):
                 keep.discard(type(rule))
     return model.decomposed(tuple(keep))
 
@@ -176,6 +182,11 @@ class _Session:
     def __init__(self, name: str, model: Model) -> None:
         import cpmpy
 
+        if (most := _ENGINES[name].largest) < math.inf and largest_result(model) > most:
+            raise NoAnswer(Stop.UNSUPPORTED, f"its numbers are too large for {name}")
+        self.settings = _SETTINGS.get(name, {})
+        if name == "ortools" and largest_value(model) > LARGEST_INT32:  # as `cpsat` has it
+            self.settings = self.settings | {"cp_model_presolve": False}
         self.cp: Any = cpmpy
         self.name, self.domains, self.status = name, model.domains, ""
         self.is_refuted = not all(model.domains)
@@ -213,7 +224,7 @@ class _Session:
         if self.is_refuted:
             return None
         budget.check()
-        seconds, settings = budget.remaining(), _SETTINGS.get(self.name, {})
+        seconds, settings = budget.remaining(), self.settings
         if self.name == "ortools":  # as `cpsat` has it
             settings = settings | {"random_seed": budget.seed % 2**31}
         # Z3 counts whole milliseconds, and takes 0 for no limit.
@@ -268,7 +279,7 @@ class _Session:
                 sides = [total == low] if sides and low == high else sides
                 return [cp.any([*unless, side]) if unless else side for side in sides]
             case AllDifferent(variables):
-                return cp.AllDifferent(amounts(variables)) if variables[1:] else True
+                return cp.AllDifferent(each(variables)) if variables[1:] else True
             case Table(variables, rows):
                 return cp.Table(each(variables), rows) if rows else False
             case Element(index, array, result, first):
@@ -276,6 +287,8 @@ class _Session:
                     return False
                 return cp.Element(amounts(array), self._number(index) - first) == values[result]
             case Product(left, right, result):
+                if (0,) in (self.domains[left], self.domains[right]):  # Pumpkin cannot scale by 0
+                    return values[result] == 0
                 return values[left] * values[right] == values[result]
             case Minimum(variables, result) | Maximum(variables, result):
                 best = cp.Minimum if isinstance(constraint, Minimum) else cp.Maximum

@@ -14,13 +14,14 @@ from pathlib import Path
 from ...models import Clause, Literal, Model, Puzzle, Solution
 from ..encodings.minizinc import WHOLE, constraint_item, minizinc_model
 from ..encodings.optimising import Incumbent, Optimiser
+from ..encodings.size_guard import LARGEST_INT32, largest_result, largest_value
 from ..interface import Built, Solver
 from ..outcome import Budget, Find, Outcome, Stop
 from ..runner.limits import MOST_JOBS, NoAnswer, check_count
 from ..runner.program import Program, version_of
 
 _TRIAL_S = 60
-_GECODE_LARGEST = 2**31 - 2
+_TOO_LARGE = "its values are too large for Gecode's 32 bits"
 _GLOBALS = re.compile(r'include\s*"(?:globals|inverse_fn|symmetric_all_different).mzn"')
 
 
@@ -53,9 +54,8 @@ class MiniZinc(Solver):
 
     def build(self, puzzle: Puzzle) -> Built:
         model = puzzle.full_model().decomposed(WHOLE)
-        ends = (max(-domain[0], domain[-1]) for domain in model.domains if domain)
-        if self.solver == "gecode" and max(ends, default=0) > _GECODE_LARGEST:
-            raise NoAnswer(Stop.UNSUPPORTED, "its values are too large for Gecode's 32 bits")
+        if self.solver == "gecode" and largest_value(model) > LARGEST_INT32:
+            raise NoAnswer(Stop.UNSUPPORTED, _TOO_LARGE)
         return (_Optimum if model.objective else _Source)(self, puzzle, model)
 
     def _versions(self) -> dict[str, str]:
@@ -124,6 +124,16 @@ class _Source(Built):
         self, limit: int | None, budget: Budget, stats: dict[str, float], more: str = ""
     ) -> Generator[Solution]:
         """Each solution's values, followed by its cost if it has one."""
+        try:
+            yield from self._solutions(limit, budget, stats, more)
+        except RuntimeError:  # Gecode takes some large sums, and fails on others
+            if self.options.solver == "gecode" and largest_result(self.model) > LARGEST_INT32:
+                raise NoAnswer(Stop.UNSUPPORTED, _TOO_LARGE) from None
+            raise
+
+    def _solutions(
+        self, limit: int | None, budget: Budget, stats: dict[str, float], more: str
+    ) -> Generator[Solution]:
         options, model = self.options, self.model
         command = ["minizinc", "--solver", options.solver, "--input-from-stdin"]
         command += ["-a"] if limit is None or limit >= 2**31 else ["-n", str(limit)] * (limit > 1)

@@ -1,4 +1,4 @@
-"""Keeps a backend from building an encoding that is too large for memory."""
+"""Keeps a backend from building an encoding that is too large for memory, or for its numbers."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from ...models import Puzzle
+from ...models import Linear, Model, Product, Puzzle
 from ...models.core.puzzle import LargeModel
 from ..defaults import specialist
 from ..interface import Built
@@ -17,6 +17,7 @@ from ..runner.limits import NoAnswer
 MOST_CLAUSES = 4_000_000
 """About 1 GB, by the time that an engine holds them too."""
 _FEW_CLAUSES = 200_000
+LARGEST_INT32 = 2**31 - 2
 
 
 def refuse_if_large(clauses: float) -> None:
@@ -24,6 +25,22 @@ def refuse_if_large(clauses: float) -> None:
     if clauses > MOST_CLAUSES:
         reason = f"its encoding would take about {clauses / 1e6:.0f} million clauses"
         raise NoAnswer(Stop.UNSUPPORTED, f"{reason}; try --solver cpsat")
+
+
+def largest_value(model: Model) -> int:
+    """The greatest magnitude that a variable can have."""
+    return max((max(-domain[0], domain[-1]) for domain in model.domains if domain), default=0)
+
+
+def largest_result(model: Model) -> int:
+    """The greatest magnitude that an engine may meet in a value, a sum or a product."""
+    sizes = [max(-domain[0], domain[-1]) if domain else 0 for domain in model.domains]
+    results = [sizes[c.left] * sizes[c.right] for c in model.globals if isinstance(c, Product)]
+    for rule in [*model.constraints, Linear(model.objective.terms if model.objective else [])]:
+        if isinstance(rule, Linear):
+            bound = max(abs(rule.at_least or 0), abs(rule.at_most or 0))
+            results.append(bound + sum(abs(w) * max(sizes[x], 1) for w, x in rule.terms))
+    return max([*sizes, *results])
 
 
 def build_guarded(build: Callable[[Puzzle], Built], puzzle: Puzzle) -> Built:

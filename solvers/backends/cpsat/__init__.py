@@ -23,7 +23,7 @@ from ....models.core.puzzle import LargeModel
 from ...choices import note_choice
 from ...encodings.bounding import Bounding
 from ...encodings.simplify import Propagate
-from ...encodings.size_guard import build_guarded
+from ...encodings.size_guard import LARGEST_INT32, build_guarded, largest_value
 from ...interface import Built, Solver, missing
 from ...outcome import Budget, Find
 from ...runner.limits import MOST_JOBS, check_count
@@ -89,6 +89,10 @@ class CpSat(Solver):
                 add_global(translation, constraint)
         is_light = self.preset == "light" or (self.preset == "auto" and on_booleans)
         parameters = f"{LIGHT * is_light}\n{self._parameter_text}"
+        if not is_light and largest_value(model) > LARGEST_INT32:
+            # On such values, the presolve of OR-Tools 9.15 loses solutions.
+            note_choice("cp_model_presolve", "false")
+            parameters = f"cp_model_presolve: false\n{parameters}"
         if model.objective:
             return Optimum(self, puzzle, translation, self.threads, parameters)
         return Search(model, translation, self.threads, parameters)

@@ -63,8 +63,9 @@ class SatEngine:
         if self._name in NATIVE_AT_MOST_ONE:
             # Through the Python wrapper, loading takes longer than the search of a 9×9.
             native, handle = solvers.pysolvers, repeat(engine.solver.gluecard)
-            deque(map(native.gluecard41_add_cl, handle, self._cnf), 0)
-            deque(map(native.gluecard41_add_am, handle, self._cnf.at_most_ones, repeat(1)), 0)
+            clauses, groups = self._cnf.clauses_and_groups()
+            deque(map(native.gluecard41_add_cl, handle, clauses), 0)
+            deque(map(native.gluecard41_add_am, handle, groups, repeat(1)), 0)
         else:
             engine.append_formula(iter(self._cnf))
             engine.append_formula(dict.fromkeys(pairs(self._cnf.at_most_ones)))

@@ -145,7 +145,7 @@ class Cnf(Formula):
         super().__init__(Booleans(rules.domains, binary.bits, compact))
         self.lazy = [each for each in self.model.globals if isinstance(each, LazyGlobal)]
         """The constraints that the clauses leave out."""
-        self._houses, self._determined = rules.houses, determined
+        self._houses, self._determined, self._is_native = rules.houses, determined, amo == "native"
         self.at_most_ones: list[list[int]] = []
         """With `amo` "native", the groups that are left for the engine to take whole."""
         at_least_one: list[list[int]] = []
@@ -196,10 +196,18 @@ class Cnf(Formula):
     @property
     def clauses(self) -> list[Sequence[int]]:
         """All of them, as a list that may be changed. To iterate over the Cnf is quicker."""
-        if self._packed:
+        if self._packed or self._stars:
             self._listed = list(self)
             self._packed.clear()
+            self._stars.clear()
         return self._listed
+
+    def clauses_and_groups(self) -> tuple[Iterable[Sequence[int]], Iterable[Sequence[int]]]:
+        """The formula for an engine that takes a group with at most one true literal whole."""
+        if not self._is_native:
+            return self, ()
+        clauses = chain(self._listed, self._packed.rows())
+        return clauses, chain(self.at_most_ones, self._stars.rows())
 
     @cached_property
     def sums(self) -> Sums:

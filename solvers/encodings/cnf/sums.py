@@ -13,7 +13,6 @@ import math
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
-from operator import neg
 
 from ....models import Linear, Literal
 from ..booleans import TRUE, Booleans
@@ -67,7 +66,7 @@ class Sums:
                 self._houses_of[variable].append(number)
         self._orders: dict[int, OrderTotal] = {}
         self._holders: dict[tuple[Values, int], int] = {}
-        self._common: dict[Values, list[dict[int, int]]] = {}
+        self._common: dict[Values, list[list[dict[int, int]]]] = {}
 
     def encode(self, linear: Linear) -> None:
         values, variables = self._booleans.values, [x for _, x in linear.terms]
@@ -229,19 +228,21 @@ class Sums:
         if not (held := self._holders.get((able, value))):
             held = self._holders[able, value] = self._booleans.new()
             places = [values[variable][value] for variable in able]
-            peers = [-peer[value] for peer in self._peers(able) if value in peer]
             self._add([-held, *places])
-            implied = [held] * len(places) + [-held] * len(peers)
-            self._formula.add_columns([*map(neg, places), *peers], implied)
+            self._formula.exclude(-held, places)
+            for peers in self._peers(able):
+                self._formula.exclude(held, [peer[value] for peer in peers if value in peer])
         return held
 
-    def _peers(self, variables: Values) -> list[dict[int, int]]:
-        """The Booleans of each other variable that shares a house with every one of these."""
+    def _peers(self, variables: Values) -> list[list[dict[int, int]]]:
+        """For each house that has all the variables, the Booleans of its others."""
         if variables not in self._common:
-            houses = self._houses.__getitem__
-            seen = [set().union(*map(houses, self._houses_of[x])) for x in variables]
-            peers = sorted(set.intersection(*seen).difference(variables))
-            self._common[variables] = [self._booleans.values[peer] for peer in peers]
+            houses = [self._houses[number] for number in self._houses_of[variables[0]]]
+            self._common[variables] = [
+                [self._booleans.values[peer] for peer in sorted(house.difference(variables))]
+                for house in houses
+                if house.issuperset(variables)
+            ]
         return self._common[variables]
 
 

@@ -6,6 +6,7 @@ is a plain function of a Draft, its input Booleans and the form, and need not kn
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import chain
@@ -19,11 +20,46 @@ _MOST_KEPT = 500_000
 """Literals in all the templates; about 10 MB."""
 
 
-class Draft:
+class _Packed(defaultdict[int, list[int]]):
+    """Rows of literals. Those of each length lie end to end in one list.
+
+    An object for each would take longer to make than an engine takes to load it.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(list)
+
+    def rows(self) -> Iterator[Sequence[int]]:
+        return chain(*[zip(*[iter(each)] * n, strict=True) for n, each in self.items()])
+
+
+class _Clauses(ABC):
+    """Clauses, and stars. A star is the clauses of two literals that set one against its rivals."""
+
+    def __init__(self) -> None:
+        self._packed, self._stars = _Packed(), _Packed()
+
+    @abstractmethod
+    def add(self, clause: list[int]) -> None: ...
+
+    def exclude(self, literal: int, rivals: list[int]) -> None:
+        """Add that no rival holds with the literal. The formula must keep the rivals apart too.
+
+        So a star is also an at-most-one, which some engines load in one step.
+        """
+        if rivals and literal != -TRUE:
+            if len(rivals) > 1:
+                self._stars[1 + len(rivals)] += literal, *rivals
+            else:
+                self._packed[2] += -literal, -rivals[0]
+
+
+class Draft(_Clauses):
     """Clauses over Booleans of its own: TRUE, then the inputs, then the new ones."""
 
     def __init__(self, count: int) -> None:
-        self.count, self.packed = count, defaultdict[int, list[int]](list)
+        super().__init__()
+        self.count = count
 
     def new(self) -> int:
         self.count += 1
@@ -33,33 +69,34 @@ class Draft:
         if TRUE not in clause:
             # With two indices or more, an itemgetter gives a tuple.
             clause = clause if len(clause) > 1 else [*clause, -TRUE, -TRUE][:2]
-            self.packed[len(clause)] += clause
+            self._packed[len(clause)] += clause
 
 
-class _Cache(dict[Hashable, tuple[int, list[Any], Any]]):
+class _Cache(dict[Hashable, tuple[int, list[list[Any]], Any]]):
     size = 0
 
 
 _templates = _Cache()
 
 
-class Formula:
-    """Booleans, and the clauses over them.
-
-    Most clauses are packed: those of each length lie end to end in one list. An object for each
-    would take longer to make than an engine takes to load it.
-    """
+class Formula(_Clauses):
+    """Booleans, and the clauses over them."""
 
     def __init__(self, booleans: Booleans) -> None:
+        super().__init__()
         self.booleans, self._listed = booleans, list[Sequence[int]]([[TRUE]])
-        self._packed = defaultdict[int, list[int]](list)
 
     def __len__(self) -> int:
-        return len(self._listed) + sum([len(each) // n for n, each in self._packed.items()])
+        in_stars = [len(each) - len(each) // n for n, each in self._stars.items()]
+        return len(self._listed) + sum([len(x) // n for n, x in self._packed.items()] + in_stars)
 
     def __iter__(self) -> Iterator[Sequence[int]]:
-        unpacked = [zip(*[iter(each)] * n, strict=True) for n, each in self._packed.items()]
-        return chain(self._listed, *unpacked)
+        in_stars = [
+            zip(map(neg, each[::n]), map(neg, each[rival::n]), strict=True)
+            for n, each in self._stars.items()
+            for rival in range(1, n)
+        ]
+        return chain(self._listed, self._packed.rows(), *in_stars)
 
     def add(self, clause: list[int]) -> None:
         if TRUE not in clause:
@@ -83,20 +120,23 @@ class Formula:
         if not (template := _templates.get(key := (encode, len(inputs), form))):
             draft = Draft(last := TRUE + len(inputs))
             result = encode(draft, list(range(TRUE + 1, last + 1)), *form)
-            renamers = [(n, itemgetter(*each)) for n, each in draft.packed.items() if each]
+            parts = draft._packed, draft._stars
+            renamers = [[(n, itemgetter(*each)) for n, each in part.items()] for part in parts]
             template = draft.count - last, renamers, result
             if _templates.size > _MOST_KEPT:
                 _templates.clear()
                 _templates.size = 0
             _templates[key] = template
-            _templates.size += sum(map(len, draft.packed.values())) + 100
-        added, renamers, result = template
+            _templates.size += sum([len(each) for part in parts for each in part.values()]) + 100
+        added, (clauses, stars), result = template
         first = self.booleans.count + 1
         self.booleans.count += added
         names = [0, TRUE, *inputs, *range(first, first + added)]
         names += map(neg, names[:0:-1])  # so that a negation is an index too
-        for length, rename in renamers:
+        for length, rename in clauses:
             self._packed[length] += rename(names)
+        for length, rename in stars:
+            self._stars[length] += rename(names)
         return result, names
 
     def copy_on(self, encode: Callable[..., None], scope: Sequence[int], *form: Hashable) -> None:

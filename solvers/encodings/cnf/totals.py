@@ -75,7 +75,7 @@ def of_combinations(
         for literal, wanted in (held, True), (-held, False):
             ways = [boolean for each, boolean in chosen.items() if (amount in each) == wanted]
             draft.add([*unless, -literal, *ways])
-            draft.packed[2] += [each for way in ways for each in (-way, literal)]
+            draft.exclude(-literal, ways)
     totals: dict[int, list[int]] = {}
     for combination, boolean in chosen.items():
         totals.setdefault(sum(combination), []).append(boolean)
@@ -100,7 +100,6 @@ def _ordered(draft: Draft, ways: dict[int, list[int]], unless: list[int]) -> Ord
     total = _new(draft, ways)
     for value, reached, passed in zip(total.values, total.steps, total.steps[1:], strict=False):
         draft.add([*unless, -reached, passed, *ways[value]])
-        for way in ways[value]:
-            draft.add([-way, reached])
-            draft.add([-way, -passed])
+        draft.exclude(-reached, ways[value])
+        draft.exclude(passed, ways[value])
     return total

@@ -2,108 +2,122 @@
 
 A house with as many values as variables has a known total, and so has a run of such houses. Taking
 away the sums that lie in it leaves a sum over the few variables that are left, or that stick out.
+A set of variables is an int with a bit for each.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, reduce
-from itertools import combinations, groupby
-from operator import itemgetter, or_
+from itertools import combinations
+from operator import or_
 
 from ...models import AllDifferent, Linear, Model
 
-_MOST_TERMS = 5
-"""Longer ones slow the hardest killers down."""
-_MOST_HOUSES = 5
-_MOST_SUMS = 1000
+Sum = tuple[int, int]
+"""A set of variables, and their total."""
+Difference = tuple[int, int, int]
+"""Two sets of variables, and how much the total of the first is above that of the second."""
 
-_Sum = tuple[int, int]
-"""Variables as the bits of a mask, and their total."""
+MOST_HOUSES, MOST_SUMS = 200, 1000
+_MOST_HOUSES_IN_A_RUN = 4
+_MOST_ENCODED_TERMS = 5
+"""Longer sums slow clause learning down, even on the hardest killers."""
 
 
-def with_implied_sums(model: Model) -> Model:
-    """The Model with redundant sums added. It has the same solutions."""
-    sums = [
-        each for rule in model.constraints if isinstance(rule, Linear) and (each := _plain(rule))
+def implied_by(model: Model) -> list[Linear]:
+    """Redundant sums that are worth encoding."""
+    sums = [x for rule in model.constraints if isinstance(rule, Linear) and (x := _plain(rule))]
+    if not 2 <= len(sums) <= MOST_SUMS:
+        return []
+    distinct = [rule.variables for rule in model.constraints if isinstance(rule, AllDifferent)]
+    houses = [house for variables in distinct if (house := _full(variables, model))]
+    if len(houses) > MOST_HOUSES:
+        return []
+    return [
+        Linear(
+            [*((1, x) for x in members(plus)), *((-1, x) for x in members(minus))],
+            at_least=total,
+            at_most=total,
+            label="an implied sum",
+        )
+        for plus, minus, total in unseen(innies_and_outies(houses, sums, _MOST_ENCODED_TERMS), sums)
     ]
-    if len(sums) < 2 or len(sums) > _MOST_SUMS:
-        return model
-    known, implied = {(variables, 0) for variables, _ in sums}, list[Linear]()
-    houses = [rule for rule in model.constraints if isinstance(rule, AllDifferent)]
-    full = [(rule.label.partition(" ")[0], each) for rule in houses if (each := _full(rule, model))]
-    covered = reduce(or_, [variables for variables, _ in sums])
-    for region, total in _regions(tuple(full)):
-        if (region & ~covered).bit_count() > _MOST_TERMS:
-            continue
-        for innies, outies, rest in _remainders(region, total, sums):
-            if 0 < (innies | outies).bit_count() <= _MOST_TERMS and (innies, outies) not in known:
-                known.add((innies, outies))
-                terms = [(1, x) for x in _members(innies)] + [(-1, x) for x in _members(outies)]
-                implied.append(Linear(terms, at_least=rest, at_most=rest, label="an implied sum"))
-    return model._with([*model.constraints, *implied])
 
 
-def _mask(variables: Iterable[int]) -> int:
-    return sum({1 << int(variable) for variable in variables})
-
-
-def _members(mask: int) -> Iterator[int]:
-    while mask:
-        yield (mask & -mask).bit_length() - 1
-        mask &= mask - 1
-
-
-def _plain(rule: Linear) -> _Sum | None:
+def _plain(rule: Linear) -> Sum | None:
     if rule.at_least != rule.at_most or rule.only_if or rule.at_most is None:
         return None
-    variables = _mask([variable for weight, variable in rule.terms if weight == 1])
+    variables = sum({1 << int(variable) for weight, variable in rule.terms if weight == 1})
     return (variables, rule.at_most) if 0 < variables.bit_count() == len(rule.terms) else None
 
 
-def _full(house: AllDifferent, model: Model) -> _Sum | None:
-    domains = {model.domains[variable] for variable in house.variables}
-    if any(len(domain) > len(house.variables) for domain in domains):
+def _full(house: Sequence[int], model: Model) -> Sum | None:
+    domains = set(map(model.domains.__getitem__, house))
+    if len(house) < 3 or max(map(len, domains)) > len(house):
         return None
-    values = set[int]().union(*domains)
-    return (_mask(house.variables), sum(values)) if len(values) == len(house.variables) else None
+    values, variables = set[int]().union(*domains), sum({1 << int(each) for each in house})
+    return (variables, sum(values)) if len(values) == len(house) else None
 
 
-@lru_cache(maxsize=8)
-def _regions(full: tuple[tuple[str, _Sum], ...]) -> list[_Sum]:
-    """Runs of disjoint houses of one kind."""
-    regions: list[_Sum] = []
-    for kind, labelled in groupby(sorted(full, key=lambda each: each[0]), lambda each: each[0]):
-        houses = [house for _, house in labelled]
-        runs = [
-            houses[i : i + n]
-            for n in range(1, _MOST_HOUSES + 1)
-            for i in range(len(houses) - n + 1)
-        ]
-        if kind not in ("row", "column") and len(houses) <= 9:
-            runs = [run for size in (1, 2, 3) for run in combinations(houses, size)]
-        for run in runs:
-            masks, totals = zip(*run, strict=True)
-            if reduce(or_, masks) == sum(masks):
-                regions.append((sum(masks), sum(totals)))
-    return list(dict.fromkeys(regions))
+def unseen(found: Iterable[Difference], sums: Sequence[Sum]) -> Iterator[Difference]:
+    """Each that is neither one of the sums nor a repeat, with a first set that is not empty."""
+    known = {(variables, 0) for variables, _ in sums}
+    for plus, minus, total in found:
+        if not plus:
+            plus, minus, total = minus, 0, -total
+        if plus and (plus, minus) not in known:
+            known.add((plus, minus))
+            yield plus, minus, total
 
 
-def _remainders(region: int, total: int, sums: list[_Sum]) -> Iterator[tuple[int, int, int]]:
-    """The innies, the outies and their difference, once some sums are taken away.
+def innies_and_outies(
+    houses: Sequence[Sum], sums: Sequence[Sum], most_terms: int
+) -> Iterator[Difference]:
+    """What is left of some houses without the sums that lie in them: wholly, mostly, or at all."""
+    uncovered = ~reduce(or_, (variables for variables, _ in sums))
+    for region, total in _regions(tuple(houses)):
+        if (region & uncovered).bit_count() > most_terms:
+            continue
+        left, outside, straddling = region, 0, list[tuple[int, int, int]]()
+        for variables, amount in sums:
+            if (inside := variables & left) == variables:
+                left, total = left ^ variables, total - amount
+            elif inside:
+                growth = variables.bit_count() - 2 * inside.bit_count()
+                straddling.append((growth, variables, amount))
+        stages = [(left, 0, total)]
+        for growth, variables, amount in sorted(straddling):
+            if not variables & (outside | region ^ left):
+                if growth >= 0 and outside:
+                    stages.append((left, outside, total))
+                left, outside = left & ~variables, outside | variables & ~region
+                total -= amount
+        for plus, minus, rest in *stages, (left, outside, total):
+            if plus != region and (plus | minus).bit_count() <= most_terms - bool(plus and minus):
+                yield plus, minus, rest
 
-    First those that lie wholly in the region; then also those mostly in it; then in it at all.
-    """
-    outside = ~region
-    touching = [((mask & outside).bit_count(), mask, n) for mask, n in sums if mask & region]
-    touching.sort(key=itemgetter(0))
-    for share in 0, 0.5, 1:
-        taken, rest = 0, total
-        for out, variables, amount in touching:
-            if not (taken & variables or (out and out > share * variables.bit_count())):
-                taken, rest = taken | variables, rest - amount
-        innies, outies = region & ~taken, taken & outside
-        if not innies:
-            yield outies, 0, -rest
-        elif taken:
-            yield innies, outies, rest
+
+@lru_cache(maxsize=16)
+def _regions(houses: tuple[Sum, ...]) -> list[Sum]:
+    """Houses that share no variable: runs in the Model's order, and pairs that a third crosses."""
+    regions: dict[int, int] = {}
+    for start in range(len(houses)):
+        region = total = 0
+        for variables, amount in houses[start : start + _MOST_HOUSES_IN_A_RUN]:
+            if region & variables:
+                break
+            region, total = region | variables, total + amount
+            regions[region] = total
+    for house, _ in houses:
+        crossing = [each for each in houses if (each[0] & house).bit_count() > 1]
+        for (one, first), (other, second) in combinations(crossing[:8], 2):
+            if not one & other:
+                regions[one | other] = first + second
+    return list(regions.items())
+
+
+def members(variables: int) -> Iterator[int]:
+    while variables:
+        yield (last := variables.bit_length() - 1)
+        variables ^= 1 << last

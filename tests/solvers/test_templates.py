@@ -5,9 +5,10 @@ from random import Random
 
 import pytest
 
-from puzzlebench.models import Literal, Model, ModelBuilder, read
+from puzzlebench.models import AllDifferent, Linear, Literal, Model, ModelBuilder, Variant, read
 from puzzlebench.models.constraints.clause_array import ClauseArray
-from puzzlebench.solvers import Find, ask
+from puzzlebench.models.rules import Cage
+from puzzlebench.solvers import Budget, Find, ask, get_solver
 from puzzlebench.solvers.encodings.cnf import templates, to_cnf
 
 
@@ -49,3 +50,37 @@ def test_a_builder_that_makes_arrays_makes_the_same_clauses():
         return sorted(each.literals for each in model.decomposed().constraints)
 
     assert clauses(True) == clauses(False)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_sums_have_their_solutions_whether_stars_are_loaded_whole_or_as_clauses(seed):
+    random = Random(seed)
+    domains = [sorted(random.sample(range(5), random.randint(2, 5))) for _ in range(5)]
+    houses = [AllDifferent(random.sample(range(5), size)) for size in (3, 4)]
+    sums = [
+        Linear(
+            [(random.choice([1, 1, 1, -1]), x) for x in random.sample(range(5), size)],
+            at_least=(low := random.randrange(8)),
+            at_most=low + random.randrange(4),
+            only_if=[Literal(0, domains[0][0])] * random.randrange(2),
+        )
+        for size in (3, 4)
+    ]
+    rules = *houses, *sums
+    expected = {each for each in product(*domains) if all(rule.holds(each) for rule in rules)}
+    for solver in "sat", "sat:amo=pairwise", "sat:engine=minisat22", "sat:shuffle=true":
+        outcome = ask(solver, Model(domains, rules), Find(None, keep=5**5)).outcome
+        assert outcome.complete and sorted(outcome.solutions) == sorted(expected)
+
+
+def test_implied_sums_are_added_only_once_a_search_proves_long():
+    def run(total, count):
+        """Upright cages in the first four rows, whose 36 cells add up to 180."""
+        cages = [Cage(f"r1c{n} r2c{n} r3c{n} r4c{n}", total) for n in range(1, count + 1)]
+        with get_solver("sat").build(puzzle := Variant([0] * 81, cages)) as built:
+            before, outcome = len(built.cnf), built.run(Find(2), Budget())
+        assert all(map(puzzle.check, outcome.solutions))
+        assert outcome.stats["conflicts"] < 2000
+        return outcome.verdict, outcome.stats["clauses"] > before
+
+    assert [run(20, 2), run(22, 8)] == [("multiple", False), ("none", True)]

@@ -23,11 +23,12 @@ from ....models import (
 )
 from ....models.constraints.clause_array import ClauseArray, Pattern
 from ....models.core.constraints import Domain
+from ...encodings.implied_sums import Sum, members
 from ...encodings.optimising import loss_terms
 from ...outcome import Stop
 from ...runner.limits import NoAnswer
 from . import memory, shared
-from .implied import Sum, cliques, implied_sums, members
+from .implied import cliques, implied_sums
 from .memory import BITS, HEADER, LARGEST
 from .rewriting import best_shift, is_wide, shifted, with_wide_only_in_sums, without_loops
 from .shared import BIT, mask_of

@@ -12,7 +12,7 @@ from ortools.sat.python import cp_model, cp_model_helper
 from ....models import Clause, Linear, Literal, Model, Solution, Table
 from ....models.core.constraints import Domain, span
 from ...encodings.booleans import Booleans
-from ...encodings.implied_sums import with_implied_sums
+from ...encodings.implied_sums import implied_by
 from ...encodings.simplify import Propagate, Reduced, apply_givens, leave_out_givens, split_houses
 from ...outcome import Stop
 from ...runner.limits import NoAnswer
@@ -176,7 +176,7 @@ class BooleanModel(Translation):
     def __init__(self, model: Model, propagate: Propagate) -> None:
         if (count := sum(map(len, model.domains))) > _MOST_BOOLEANS:
             raise NoAnswer(Stop.UNSUPPORTED, f"it would take {count:,} Booleans; try model=int")
-        rules = leave_out_givens(with_implied_sums(model), propagate)
+        rules = leave_out_givens(model._with([*model.constraints, *implied_by(model)]), propagate)
         super().__init__(model.decisions, rules.domains)
         self._booleans = Booleans(rules.domains, compact=True)
         self._integers: dict[int, cp_model.IntVar] = {}

@@ -1,10 +1,11 @@
-"""The `sat` backend: the CNF of `solvers/encodings/cnf.py`, solved through python-sat.
+"""The `sat` backend: the CNF of `solvers/encodings/cnf/`, solved through python-sat.
 
 Each further solution is found by adding a clause against the last. `engine=auto` starts with
 Gluecard, which loads soonest and has native at-most-one, and moves to CaDiCaL after 2,000
-conflicts. `simplify` leaves out the givens and adds implied sums; `propagate` also places singles
-first, by default from 256 variables up. `incremental=true` keeps one engine for the rules that
-successive puzzles share, and passes the givens as assumptions, so times depend on the order.
+conflicts. `simplify` leaves out the givens and adds implied sums, which `engine=auto` does without
+for its first 300 conflicts; `propagate` also places singles first, by default from 256 variables
+up. `incremental=true` keeps one engine for the rules that successive puzzles share, and passes the
+givens as assumptions, so times depend on the order.
 `shuffle` renumbers and reorders the formula by the seed, so that each repeat is another search.
 `connectivity=lazy` adds cuts against each assignment that breaks a Connected or a SingleLoop, and
 `full` encodes them at the start. An objective is bounded ever tighter in one engine.
@@ -112,20 +113,24 @@ class Sat(Solver):
         model = puzzle.full_model()
         if self.incremental and not model.objective:
             return _Incremental(model, options)
-        cnf = options._encode(model)
+        # Late Booleans would escape a shuffle, and clash with a descent's own.
+        is_plain = not (self.shuffle or model.objective)
+        cnf = options._encode(model, defer=is_plain and options.engine == "auto")
         if self.shuffle:
             cnf.shuffle(self._seed)
         if model.objective:
             return Descent(self, puzzle, cnf, options.engine)
         return SingleUse(model, cnf, options.engine)
 
-    def _encode(self, model: Model) -> Cnf:
+    def _encode(self, model: Model, defer: bool = False) -> Cnf:
         simplest = "native" if self.engine in NATIVE_AT_MOST_ONE else "pairwise"
         amo = simplest if self.amo == "auto" else self.amo
         if self.amo == "auto":
             note_choice("amo", amo)
         lazy = self.connectivity == "lazy"
-        return to_cnf(model, self.encoding, amo, self.simplify, self.propagate, lazy=lazy)
+        return to_cnf(
+            model, self.encoding, amo, self.simplify, self.propagate, lazy=lazy, defer=defer
+        )
 
 
 class _Latest(threading.local):

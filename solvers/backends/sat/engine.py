@@ -20,6 +20,8 @@ NATIVE_AT_MOST_ONE = ("auto", "gluecard4")
 """The engines that take an at-most-one constraint with no encoding."""
 
 _FIRST_CONFLICTS, _FEWEST_CONFLICTS = 2000, 100
+_BEFORE_IMPLIED_SUMS = 300
+"""They take about as long to encode as so many conflicts do, and most puzzles need fewer."""
 # To exhaust a large grid, CaDiCaL does best as version 1.5.3 in its stable mode: never restarting,
 # always placing a digit when it decides, and keeping few of the long clauses that it learns.
 _EXHAUSTIVE = {
@@ -98,6 +100,12 @@ class SatEngine:
                 engine.append_formula([literal] for literal in assumed)
                 return engine.get_model() if engine.solve() else None
         found = self._engine.solve(assumed) if self._name == "lingeling" else None
+        if self._cnf.may_imply_sums:
+            budget.check()
+            self._engine.conf_budget(_BEFORE_IMPLIED_SUMS)
+            found = self._engine.solve_limited(assumed, expect_interrupt=True)
+            if found is None and self._cnf.add_implied_sums():
+                self._reload()
         conflicts = _FIRST_CONFLICTS
         while found is None:
             budget.check()
@@ -114,11 +122,14 @@ class SatEngine:
         return self._engine.get_model() if found else None
 
     def _change_to_cadical(self) -> None:
-        self._earlier.update(self._engine.accum_stats())
-        self.close()
         exhaustive = self._cnf.booleans.count < _EXHAUSTIBLE
         self._name, self._may_change = "cadical153" if exhaustive else "cadical195", False
-        self._engine = self._load(_EXHAUSTIVE if exhaustive else None)
+        self._reload(_EXHAUSTIVE if exhaustive else None)
+
+    def _reload(self, options: dict[str, int] | None = None) -> None:
+        self._earlier.update(self._engine.accum_stats())
+        self.close()
+        self._engine = self._load(options)
 
     def core(self) -> list[int] | None:
         """After an unsatisfiable `solve`, the assumptions that it rests on."""

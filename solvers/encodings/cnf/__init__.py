@@ -22,7 +22,7 @@ from ....models.constraints.clause_array import ClauseArray, Pattern
 from ....models.core.constraints import span
 from ..binary import FEW_VALUES, Binary, in_binary, tightened
 from ..booleans import TRUE, Booleans
-from ..implied_sums import with_implied_sums
+from ..implied_sums import implied_by
 from ..simplify import Propagate, Reduced, leave_out_givens, split_houses
 from ..size_guard import MOST_CLAUSES, refuse_if_large
 from .regular import encode_regular
@@ -47,19 +47,25 @@ def to_cnf(
     *,
     lazy: bool = False,
     determined: bool = False,
+    defer: bool = False,
 ) -> Cnf:
     """The encoding. Raises NoAnswer if it would be too large.
 
     With `lazy`, the caller must enforce `Cnf.lazy`. With `determined`, the Model's variables
-    fix every Boolean, so that a model counter's count is of their assignments.
+    fix every Boolean, so that a model counter's count is of their assignments. With `defer`, the
+    implied sums are left for the caller to add.
     """
     keep = () if determined else (Regular, ClauseArray, *[LazyGlobal] * lazy)
     binary = _fitted(_restated(model).decomposed(keep), simplify)
     if simplify:
-        rules = leave_out_givens(with_implied_sums(binary.model), propagate)
+        rules = leave_out_givens(binary.model, propagate)
     else:
         rules = split_houses(binary.model.domains, binary.model.constraints)
-    return Cnf(rules, binary, encoding == "extended", amo, compact=simplify, determined=determined)
+    cnf = Cnf(rules, binary, encoding == "extended", amo, compact=simplify, determined=determined)
+    cnf.may_imply_sums &= simplify
+    if cnf.may_imply_sums and not defer:
+        cnf.add_implied_sums()
+    return cnf
 
 
 def _restated(model: Model) -> Model:
@@ -164,6 +170,8 @@ class Cnf(Formula):
                 counted.update(house)
         self.add_columns(*pairs_apart)
         summed = {x for each in rules.others if isinstance(each, Linear) for _, x in each.terms}
+        self.may_imply_sums = bool(summed and rules.houses)
+        """Whether `add_implied_sums` is still worth calling."""
         for variable, values in enumerate(self.booleans.values):
             if len(values) > FEW_VALUES and variable in summed:
                 self.sums.order(variable)
@@ -178,9 +186,7 @@ class Cnf(Formula):
                 case Clause():
                     self.add(self.booleans.of_each(constraint.literals))
                 case Linear():
-                    self.sums.encode(constraint)
-                    if len(self) > 2 * MOST_CLAUSES:  # past any estimate
-                        refuse_if_large(len(self))
+                    self._linear(constraint)
                 case Table():
                     encode = encode_supports if len(constraint.variables) == 2 else encode_rows
                     self.copy_on(encode, constraint.variables, constraint.rows)
@@ -212,6 +218,18 @@ class Cnf(Formula):
     @cached_property
     def sums(self) -> Sums:
         return Sums(self, self._houses, self._determined)
+
+    def add_implied_sums(self) -> bool:
+        """Returns whether there were any. They take new Booleans."""
+        self.may_imply_sums = False
+        for linear in (implied := implied_by(self.model)):
+            self._linear(linear)
+        return bool(implied)
+
+    def _linear(self, linear: Linear) -> None:
+        self.sums.encode(linear)
+        if (size := len(self)) > 2 * MOST_CLAUSES:  # past any estimate
+            refuse_if_large(size)
 
     def cuts(self, assignment: Sequence[int]) -> list[list[int]]:
         """Clauses against an assignment that breaks a lazy constraint; otherwise none."""

@@ -63,4 +63,4 @@ def _summary(results: Sequence[Likeness]) -> str:
     if unsettled := sum(each.same_as is None and each.stop != Stop.COMPLETE for each in results):
         summary += f", {unsettled} not settled"
     notes = Counter(each.message for each in results if each.message and each.stop == Stop.COMPLETE)
-    return "\n".join([summary, *(f"For {plural(n, 'variant')}, {m}." for m, n in notes.items())])
+    return "\n".join([summary, *(f"For {plural(n, 'puzzle')}, {m}." for m, n in notes.items())])

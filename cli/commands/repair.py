@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ...models import InputError, read, suites
+from ...models import Entry, InputError, read, suites
 from ...models.core.wording import plural
 from ...solvers import Stop
 from ...workshop.diagnosis.mended_file import MendedFile, is_changed
@@ -86,7 +86,7 @@ def run(arguments: Namespace) -> int:
             **limit_options(arguments),
         )
     if file:
-        for line in *file.write(results), *_account(results, arguments.out):
+        for line in *file.write(results), *_account(entries, results, arguments.out):
             print(readable(line), file=sys.stderr)
     return int(any(each.stop in FAILURES for each in results))
 
@@ -117,12 +117,12 @@ def _lines(each: Repair) -> list[str]:
     return lines
 
 
-def _account(results: Sequence[Repair], path: Path) -> Iterator[str]:
+def _account(entries: Sequence[Entry], results: Sequence[Repair], path: Path) -> Iterator[str]:
     """What --out has written, with each row that needs a second look."""
-    for each in results:
+    for entry, each in zip(entries, results, strict=False):
         where, count = place(each.entry), len(each.corrections)
         if not each.mended:
-            yield f"{where}: {'not mended' if each.entry.puzzle else 'unreadable'}; kept as it came"
+            yield f"{where}: {'not mended' if entry.puzzle else 'unreadable'}; kept as it came"
         elif each.correction and (count > 1 or each.stop is not Stop.COMPLETE):
             among = plural(count, "correction") + " found in time" * (
                 each.stop is not Stop.COMPLETE

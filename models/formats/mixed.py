@@ -122,7 +122,7 @@ def _sections(lines: list[str]) -> Iterator[_Section]:
 
 def _labels(lines: list[str]) -> Iterator[tuple[Owner | None, int]]:
     """Each line's owner, if it shows one, and the number of headings so far."""
-    default, headings, in_grid = default_family().name, 0, False
+    default, headings, in_grid, under_name = default_family().name, 0, False, False
     forms: dict[str, Owner] = {}
     grids = _default_grids(lines)
     for n, (before, line, after) in enumerate(
@@ -132,7 +132,7 @@ def _labels(lines: list[str]) -> Iterator[tuple[Owner | None, int]]:
         if headings and line and not before and _returns_to_default(lines, n):
             headings += 1
         if not line:
-            in_grid = False
+            in_grid = under_name = False
         elif is_json_line(line):
             if (form := _VALUES.sub("", line)) not in forms:  # a long list has few forms
                 forms[form] = Owner((_recognise(line) or Owner(default)).family, is_json=True)
@@ -140,12 +140,13 @@ def _labels(lines: list[str]) -> Iterator[tuple[Owner | None, int]]:
         elif line[0] != "#" and (family := claimant(line)):
             # Under a heading, a short run of digits and dots is a row of that family's grid.
             is_row = in_grid and family == default and len(line) < 81 and ":" not in line
-            owner = None if is_row else Owner(family)
+            owner, under_name = None if is_row else Owner(family), False
         elif _LINK.fullmatch(line) or _GAME_ID.match(line):
             # Unclaimed, so its neighbours' family must not take it for a title, or for its own.
-            owner = Owner(default)
+            owner = None if under_name else Owner(default)
         elif _named_by(after if line[0] == "#" else line):  # a comment above a heading is its title
             headings, in_grid = headings + (line[0] == "#" or before[:1] != "#"), True
+            under_name = not re.search("[0-9]", line) and bool(_GAME_ID.match(after))
         elif not before and line[0].isalpha() and _named_by(after):
             headings += 1  # so is a line of words, which then goes with what follows it
         elif n in grids and not headings:

@@ -66,7 +66,7 @@ def encoding_of(data: bytes) -> str:
         key=lambda each: (
             str(each).count("\0", 0, 4096) > 3,
             _RANKS[each.encoding],
-            each.chaos + 0.1 * (each.encoding == "cp1251"),  # or Müller may become Mьller
+            each.chaos + 0.4 * (each.encoding == "cp1251"),  # or Müller may become Mьller
         ),
         default=None,
     )

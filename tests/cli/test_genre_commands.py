@@ -12,7 +12,7 @@ from puzzlebench.cli.main import main
 from puzzlebench.models import InputError, read
 from puzzlebench.models.pencil.family import all_genres
 from puzzlebench.solvers import Built, Outcome, Solver, Stop
-from puzzlebench.workshop import convert, print_book, rate, verify, why
+from puzzlebench.workshop import convert, duplicates, print_book, rate, verify, why
 from support import json_lines, puzzles
 
 ISLANDS = "3 3\n1 - -\n- - -\n- 5 -\n"
@@ -267,3 +267,16 @@ def test_verifying_a_sudoku_imports_no_genre(form):
     subprocess.run(
         [sys.executable, "-c", code, "verify", form(str(puzzles("easy")[0]))], check=True
     )
+
+
+def test_repair_keeps_the_rows_that_are_no_sudoku(cli, tmp_path):
+    (book := tmp_path / "book.txt").write_text(f"{LINK} Monday\n")
+    cli("repair", str(book), "--out", str(out := tmp_path / "mended.jsonl"))
+    assert [(each.puzzle, each.name) for each in read(out)] == [(read(LINK)[0].puzzle, "Monday")]
+    status, _, errors = cli("repair", "1 2 3 / 4 0 5", "--out", str(out))
+    assert status == 2 and "would lose this" in errors
+
+
+def test_a_repeated_pencil_puzzle_is_found():
+    entries = read([LINK, "nurikabe 1 2 / 1 -", str(read(LINK)[0].puzzle)])
+    assert [each.same_as for each in duplicates(entries)] == [None, None, entries[0].source]

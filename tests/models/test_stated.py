@@ -316,11 +316,11 @@ def test_names_are_decoded(tmp_path, name, encoding, options, count):
     assert {entry.name for entry in entries_in(read_lazily([str(path)], **options))} == {name}
 
 
-@pytest.mark.parametrize("name", ["Müller", "café", "Fácil", "9×9", "Rätsel für Anfänger"])
-def test_a_western_name_is_not_taken_for_cyrillic(name):
-    lines = [f'{{"name": "{{}}", "puzzle": "{entry.puzzle}"}}\n' for entry in read("easy")[:30]]
-    for at in range(len(lines)):
-        text = "".join(x.replace("{}", name if n == at else f"p{n}") for n, x in enumerate(lines))
+def test_western_names_are_not_taken_for_cyrillic():
+    names = ["café", "été", "Difícil", "Müller", "9×9", "Übung", "½ way"] * 4
+    grids = [f"{name}\n{drawn(NINE, 3, 3, blank='0')}\n\n" for name in names]
+    for count in range(1, len(grids)):
+        text = "".join(grids[:count])
         assert decode(text.encode("cp1252")) == text
 
 

@@ -143,3 +143,14 @@ def test_a_sliding_goal_in_other_forms(text):
 def test_an_endgames_name_and_score(text):
     entry = one(text)
     assert (str(entry.puzzle), entry.name, entry.known_cost) == (ENDGAME, "First", -2)
+
+
+def test_a_genres_name_may_head_its_links_and_game_ids():
+    found = rows(f"Nurikabe\n{LINK}\n\nShikaku\n2x2:2a2a\n2x2:4c\n\n2x2:4c")
+    assert [entry.puzzle and entry.puzzle.family for entry in found] == [
+        *("nurikabe", "shikaku", "shikaku", None)
+    ]
+
+
+def test_a_sudoku_under_the_key_tiles_stays_one():
+    assert one(json.dumps({"tiles": NINE.givens}, indent=1)).puzzle == NINE

@@ -278,3 +278,21 @@ def test_limits(book, tmp_path, monkeypatch):
     monkeypatch.setattr("puzzlebench.models.formats.workbooks.cells.MAX_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks to more than"):
         book(A=drawn(WANTED[0]))
+
+
+@pytest.mark.parametrize(
+    "add, is_warned",
+    [
+        (lambda book, sheet: sheet.write_comment(0, 0, "anti-knight"), True),
+        (lambda book, sheet: sheet.write_comment(0, 0, "start here"), False),
+        (lambda book, sheet: sheet.insert_textbox(0, 8, "Both diagonals too"), True),
+        (lambda book, sheet: sheet.set_row(0, None, book.add_format({"diag_type": 2})), True),
+    ],
+)
+def test_notes_and_diagonal_lines_are_reported(tmp_path, add, is_warned):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        add(book, sheet := book.add_worksheet())
+        for cell in six_cells():
+            sheet.write(*cell)
+    [entry] = read(tmp_path / "a.xlsx")
+    assert (entry.puzzle, "further rule" in entry.warning) == (SIX, is_warned)

@@ -7,10 +7,11 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from ...models import Entry
+from ...models import Entry, InputError
 from ...models.families.sudoku.writers.formats import FORMATS
 from ...models.families.sudoku.writers.write import choose, refuse_loss, write
 from ...models.formats.atomic import Staged, refuse_if_input
+from ..sudoku_inputs import as_grid
 from .repair import Repair
 
 
@@ -20,7 +21,12 @@ class MendedFile:
     def __init__(
         self, path: Path, format: str | None, entries: list[Entry], inputs: Iterable[str]
     ) -> None:
-        self._path, self._format = path, choose(format, path)
+        self._path, self._format, self._entries = path, choose(format, path), entries
+        for entry in entries:
+            if entry.puzzle and not as_grid(entry).puzzle:
+                raise InputError(
+                    f"{entry.source}: --out would lose this; it keeps Sudoku and pencil puzzles"
+                )
         if not format and self._format.name == "line" and any(map(self._format.loss, entries)):
             self._format = FORMATS["jsonl"]  # as `generate` writes variants
         refuse_if_input(path, inputs)
@@ -30,16 +36,15 @@ class MendedFile:
 
     def write(self, repairs: Sequence[Repair]) -> list[str]:
         """Write it, and return warnings about what its format does not keep."""
-        return write(map(_row, repairs), self._format, self._path)[1]
+        return write(map(_row, self._entries, repairs), self._format, self._path)[1]
 
 
 def is_changed(repair: Repair) -> bool:
     return bool(repair.correction or repair.add or repair.remove)
 
 
-def _row(repair: Repair) -> Entry:
+def _row(entry: Entry, repair: Repair) -> Entry:
     """What the row said of the broken puzzle's solutions is renewed."""
-    entry = repair.entry
     solution = (repair.correction or repair).solution
     if not (solution and is_changed(repair)):
         return entry

@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 from ...models import Entry, Inputs, PencilMarks, Sudoku, Variant
 from ...models.families.sudoku.built_in import is_built_in
 from ...models.families.sudoku.classic import BoxChoice, resolve_box
+from ...models.pencil.puzzle import PencilPuzzle
 from ...solvers import Budget, Stop
 from ...solvers.runner.attempt import unknown_rules_in
 from ...solvers.runner.limits import Limits
 from ..solving.answers import DEFAULT_TIME_LIMIT, EntryReport
-from ..sudoku_inputs import read_sudoku
+from ..sudoku_inputs import read_grids
 from .canonical import canonical_form, canonical_marks, without_rules
 
 _ONLY_COPIES = "only exact copies were sought"
@@ -49,7 +50,7 @@ def duplicates(
     limits = Limits(time_limit=time_limit)
     firsts: dict[Hashable, str] = {}
     results: list[Likeness] = []
-    for entry in read_sudoku(inputs, box, symbols, encoding):
+    for entry in read_grids(inputs, box, symbols, encoding, None):
         likeness, copy = _describe(entry, Budget(limits.time_limit))
         keys = [key for key in (likeness.canonical, copy) if key is not None]
         first = next((firsts[key] for key in keys if key in firsts), None)
@@ -70,6 +71,8 @@ def _describe(entry: Entry, budget: Budget) -> tuple[Likeness, Hashable]:
         puzzle = without_rules(puzzle.as_variant())
     # Only the name of an unknown rule is kept, so two puzzles that look equal may not be.
     refusal = unknown_rules_in(puzzle)
+    if isinstance(puzzle, PencilPuzzle) and not refusal:
+        return Likeness(entry=entry, stop=Stop.COMPLETE, message=_ONLY_COPIES), puzzle
     if refusal or not isinstance(puzzle, Sudoku | PencilMarks | Variant):
         message = refusal or f"puzzles of the family {puzzle.family} cannot be compared"
         return Likeness(entry=entry, stop=Stop.UNSUPPORTED, message=message), None

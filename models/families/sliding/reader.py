@@ -193,10 +193,12 @@ def claims(line: str) -> bool:
 def recognises(head: str) -> bool:
     glance = re.sub(r"#[^\r\n]*", "", head[:_GLANCE]).lstrip()
     if re.match(r"<|(?:\[\s*)?\{", glance):
-        # In JSON Lines only the first object counts; in a list, none may be another family's.
+        # In JSON Lines only the first object counts; in one document, all must be boards.
         first = re.split(r"\}\s*[\r\n]", glance, maxsplit=1)[0]
         is_own = re.search(r'"(?:family" ?: ?"sliding"|tiles" ?:)', first)
-        return bool(is_own) and not (glance[0] == "[" and '"puzzle"' in head)
+        is_one_line = re.match(r"\{.*\}", glance)
+        has_others = '"puzzle"' in head or re.search(_DIGIT_GRID, " ".join(glance.split()))
+        return bool(is_own and (is_one_line or not has_others))
     if re.search(_DIGIT_GRID, glance):
         return False
     text = "\n".join(LINE_END.split(head, _LINES)[:_LINES])

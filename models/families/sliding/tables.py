@@ -61,8 +61,8 @@ def objects_in(text: str) -> list[Draft]:
     """The boards of a text that is one JSON object or a list of them, numbered from 1."""
     try:
         value = json.loads(text) if re.match(r"\s*(?:\[\s*\{|\{\s*[\r\n])", text) else []
-    except (ValueError, RecursionError):
-        return []
+    except (ValueError, RecursionError) as error:
+        return [Draft(1, text[:8000], [], error=f"it is not valid JSON: {error}")]
     return [
         object_draft(number, each if isinstance(each, dict) else {"tiles": each})
         for number, each in enumerate(value if isinstance(value, list) else [value], 1)

@@ -1,4 +1,4 @@
-"""The lines drawn round a workbook's cells, which the library that reads the cells leaves out.
+"""What is drawn in a workbook, which the library that reads the cells leaves out.
 
 In each format, a cell with no style of its own takes its row's, or else its column's.
 """
@@ -34,6 +34,15 @@ _XLSX_CELL = re.compile(
     rb'<(?:\w{1,9}:)?c(?=[^<>]*?\sr="([A-Z]{1,3})([0-9]{1,7})")(?:[^<>]*?\ss="([0-9]{1,6})")?'
 )
 
+_OVERLAY_PART = re.compile(r"content\.xml|xl/(?:styles|comments[\w/]*|drawings/drawing[0-9]+)\.xml")
+_ACROSS = re.compile(
+    rb'diagonal(?:Up|Down)="(?:1|true)"[^<>]*>(?:(?!</border>).){0,999}?<diagonal style='
+    rb'|diagonal-(?:bl-tr|tl-br)="(?!none)|<xdr:cxnSp\b|<draw:line\b'
+)
+_NOTE = re.compile(
+    rb"(?s)<(?:comment|xdr:txBody|office:annotation|draw:text-box|draw:custom-shape)\b[^<>]*>"
+    rb"(.{0,4000}?)</(?:comment>|xdr:txBody|office:annotation|draw:text-box|draw:custom-shape)"
+)
 _T = TypeVar("_T")
 
 
@@ -64,6 +73,21 @@ def borders_of(data: bytes, sheets: list[str], origin: str) -> list[Borders]:
     except Exception as error:  # xlrd raises whatever it runs into
         raise InputError(f"{origin}: the workbook's styles are damaged ({error!s:.100})") from None
     return [partial(_width, sides_at) for sides_at in found]
+
+
+def overlays_of(data: bytes) -> tuple[bool, list[str]]:
+    """Whether an XLSX or ODS workbook has lines across its cells; and its notes and text boxes."""
+    if data.startswith(OLE):
+        return False, []
+    has_lines, texts = False, list[str]()
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        for name in filter(_OVERLAY_PART.fullmatch, archive.namelist()):
+            has_lines = bool(_ACROSS.search(xml := part(archive, name))) or has_lines
+            for note in _NOTE.findall(xml):
+                texts.append(
+                    " ".join(re.sub("<[^<>]*>", " ", note.decode(errors="replace")).split())
+                )
+    return has_lines, texts
 
 
 def _width(sides_at: _SidesAt, row: int, column: int, is_above: bool) -> float:

@@ -97,6 +97,9 @@ def _entries(genre: Genre, text: str, origin: str) -> Iterator[Entry]:
         name = heading(genre)
         if is_title and name.match(kept.get(number + 1, "")) and not name.match(line):
             del kept[number]
+        elif name.fullmatch(line) and _is_whole(kept.get(number + 1, "-")):
+            del kept[number]  # it only heads links or game IDs
+            written[number] = ""
     lines = deque(Line(*each) for each in kept.items())
 
     def starts_puzzle(line: Line) -> bool:

@@ -8,8 +8,9 @@ from .....core.entry import Entry, InputError, warned
 from .....core.reader import Document, Reader
 from .....formats.sheet import Sheet, address
 from .....formats.text import is_workbook
-from .....formats.workbooks.borders import borders_of
+from .....formats.workbooks.borders import borders_of, overlays_of
 from .....formats.workbooks.cells import NOT_COMPUTED, hides_errors, sheets_of
+from ..fields import rule_warning, warn_of_rules
 from ..plain_text.reader import has_cells, read_text
 from ..symbols import Options
 from .columns import find_columns
@@ -30,6 +31,10 @@ def _read(document: Document) -> list[Entry]:
     entries = [entry for some in found for entry in some]
     if not entries:
         raise InputError(f"{origin}: holds no puzzle; put one in each row, or draw grids in cells")
+    if drawn:
+        has_lines, notes = overlays_of(data)
+        lines = rule_warning("a line drawn across the workbook's cells") * has_lines
+        entries = [warned(entry, lines or warn_of_rules(*notes)) for entry in entries]
     if hides_errors(data):
         note = "the workbook has cells with errors, which are read as empty; save it as XLSX"
         entries = [warned(entry, note) for entry in entries]

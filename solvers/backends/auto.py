@@ -1,9 +1,9 @@
 """The `auto` backend: runs whichever of the others suits the puzzle. The registry has the choices.
 
 Where propagation usually wins, `cp` goes first. If that gives up, `sat` has a short turn, `cp` a
-long one, and then `sat` the rest. Each turn starts afresh and is so many conflicts, so the choice
-is repeatable. A kernel is compiled before a run, never within one: where it is missing, the
-favourite works alone.
+long one, and then `sat` the rest; on a graph, `sat` has the rest at once. Each turn starts afresh
+and is so many conflicts, so the choice is repeatable. A kernel is compiled before a run, never
+within one: where it is missing, the favourite works alone.
 """
 
 from __future__ import annotations
@@ -153,10 +153,10 @@ class _Turns(Built):
     def __init__(self, puzzle: Puzzle, first: str, skips_first: bool = False) -> None:
         self.puzzle, self.first, self.last = puzzle, first, favourite(puzzle)
         self.skips_first, self.built = skips_first, dict[str, Built]()
-        self.is_plain = False
-        if not isinstance(puzzle, Minimisation | LargeModel):  # else each backend makes its Models
+        self.has_model = not isinstance(puzzle, Minimisation | LargeModel)
+        """If not, each backend makes Models of its own, and has one turn."""
+        if self.has_model:
             model = puzzle.full_model()
-            self.is_plain = model.decisions == len(model.domains)
             self.puzzle = puzzle if model.objective else model  # so that it is made only once
             if (
                 self.last == "sat"
@@ -193,9 +193,11 @@ class _Turns(Built):
                 break
         sign = 1 if self.puzzle.maximises else -1
         last, best = tried[-1], max(tried[::-1], key=lambda o: (o.count, sign * (o.cost or 0)))
-        if last.stop is Stop.TIMEOUT and best is not last:
-            return replace(best, stop=Stop.TIMEOUT, bound=last.bound)
-        return last
+        if last.stop not in (Stop.TIMEOUT, Stop.STUCK):
+            return last
+        bounds = [each.bound for each in tried if each.bound is not None]
+        bound = min(bounds, key=lambda each: sign * each, default=None)
+        return replace(best, stop=last.stop, bound=bound)
 
     def _only_improving(self, budget: Budget) -> Budget:
         """The Budget, but deaf to a solution that is no better than one of an earlier turn."""
@@ -217,9 +219,11 @@ class _Turns(Built):
             conflicts = int(tried[0].stats.get("conflicts", 0))
             if tried[0].count > max(2, conflicts / _CONFLICTS_A_SOLUTION):
                 yield engine, False
-        if self.first != self.last:
+        if self.first != self.last and self.has_model:
             yield self.last, True
-            if self.is_plain and _loads(self.first):  # auxiliaries call for learning too
+            model = self.puzzle.full_model()
+            is_plain = model.decisions == len(model.domains)  # auxiliaries call for learning too
+            if is_plain and _loads(self.first):
                 yield f"{engine}:conflicts={_LONG_TURN}", True
         yield self.last, False
 

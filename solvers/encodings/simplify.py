@@ -83,6 +83,8 @@ def leave_out_givens(model: Model, propagate: Propagate = "false") -> Reduced:
         note_choice("propagate", propagate := "true" if len(model.domains) >= _LARGE else "false")
     if not houses and all(domains := restrict(model.domains, givens)):
         return Reduced(domains, [], others)
+    if not givens and propagate == "false" and all(1 < len(d) <= WIDE for d in set(model.domains)):
+        return Reduced(model.domains, houses, others)  # as with most killers
     propagator = _propagator_for(model.domains, houses)
     try:
         masks, houses = propagator.clear_givens(givens)

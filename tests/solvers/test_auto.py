@@ -14,6 +14,7 @@ from puzzlebench.solvers import (
     Find,
     Judgement,
     Optimise,
+    Outcome,
     Stop,
     Stuck,
     ask,
@@ -24,6 +25,7 @@ from puzzlebench.solvers.backends import auto
 from puzzlebench.solvers.backends.cp.backend import Cp
 from puzzlebench.solvers.backends.sat import engine
 from puzzlebench.solvers.choices import solvers_in
+from puzzlebench.solvers.encodings.bounding import Bounding
 from puzzlebench.workshop import count, verify
 from puzzlebench.workshop.solving import default_solver
 
@@ -98,6 +100,19 @@ def test_sat_settles_a_graph_that_cp_gives_up(impatient, puzzle, query, verdict,
     attempt = ask("auto", puzzle, query)
     assert used(attempt) == ["cp", "sat"]
     assert (attempt.outcome.verdict, attempt.outcome.cost) == (verdict, cost)
+
+
+def test_a_time_out_keeps_the_best_solution_and_bound_of_any_turn(monkeypatch):
+    colours = [ask("sat", GROETZSCH, Optimise()).outcome.solutions[0], tuple(range(11))]
+    outcomes = iter(
+        [
+            Outcome(Stop.STUCK, colours[:1], cost=4, bound=3),
+            Outcome(Stop.TIMEOUT, colours[1:], cost=11, bound=2),
+        ]
+    )
+    monkeypatch.setattr(Bounding, "run", lambda *_: next(outcomes))
+    outcome = ask("auto", GROETZSCH, Optimise()).outcome
+    assert (outcome.stop, outcome.cost, outcome.bound) == (Stop.TIMEOUT, 4, 3)
 
 
 def test_a_spent_first_try_is_followed_by_the_favourite(impatient):

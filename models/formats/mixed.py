@@ -180,6 +180,8 @@ def _returns_to_default(lines: list[str], start: int) -> bool:
     is_after_heading = len(lines[start - 2].split()) <= 4 and any(
         map(_named_by, lines[max(start - 4, 0) : start])
     )
+    title = lines[start]
+    start += title[0].isalpha() and not (_SEQUEL.match(title) or _named_by(title))
     return not is_after_heading and family.recognises("\n".join(lines[start : start + 20]))
 
 

@@ -99,6 +99,7 @@ def test_a_genres_title(text):
 def test_titles_in_a_mixed_file():
     found = rows(f"A day\n{GRID}\n\nMonday\n{ISLANDS}\nTuesday\nmasyu 1 2\n○ ●")
     assert [entry.name for entry in found] == ["A day", "Monday", "Tuesday"]
+    assert [entry.puzzle for entry in rows(f"{ISLANDS}\nNo. 2\n{GRID}")][1:] == [NINE]
     assert found[2].puzzle == one("masyu 1 2\nw b").puzzle
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 from ..constraints.clause_array import ClauseArray
 from .constraint_builder import ConstraintBuilder
@@ -12,6 +12,8 @@ from .constraints import Constraint, Domain, Global, Objective
 from .domains import as_domains
 from .puzzle import ModelPuzzle
 from .search import Search
+
+_BASE_KINDS = frozenset(get_args(Constraint))
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -70,6 +72,18 @@ class Model(ModelPuzzle):
         names += [name for name in ("globals", "objective") if getattr(self, name)]
         return f"{type(self).__qualname__}({', '.join(f'{x}={getattr(self, x)!r}' for x in names)})"
 
+    @staticmethod
+    def _unchecked(
+        domains: Iterable[Domain], constraints: Sequence[Constraint | Global], decisions: int
+    ) -> Model:
+        """A Model of parts that are known to be sound, as checking takes as long as making them."""
+        base = [each for each in constraints if type(each) in _BASE_KINDS]
+        whole = [x for x in constraints if type(x) not in _BASE_KINDS]
+        model = object.__new__(Model)
+        vars(model).update(domains=tuple(domains), constraints=tuple(base), globals=tuple(whole))
+        vars(model).update(decisions=decisions, objective=None)
+        return model
+
     def _with(self, constraints: Iterable[Constraint], **fields: Any) -> Model:
         """A copy with these base constraints in place of its own. They are not validated."""
         model = object.__new__(Model)
@@ -81,7 +95,7 @@ class Model(ModelPuzzle):
 
     def decomposed(self, keep: tuple[type[Global], ...] = ()) -> Model:
         """A Model with the same solutions, and no global constraints but of the kinds in `keep`."""
-        if all(isinstance(each, keep) for each in self.globals):
+        if all(issubclass(kind, keep) for kind in set(map(type, self.globals))):
             return self
         builder, waiting = ConstraintBuilder(self.domains), list(reversed(self.globals))
         builder._makes_arrays = ClauseArray in keep

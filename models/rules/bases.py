@@ -33,8 +33,8 @@ def equal_sums(builder: Builder, groups: Iterable[Cells], label: str) -> Iterato
 
 def digits_held(builder: Builder, model: ConstraintBuilder, cells: Cells) -> dict[int, Literal]:
     """For each digit, a literal that holds just when one of the cells has it."""
-    own, digits = builder.variables(cells), builder.shape.digits
-    held = {digit: model.any_of(Literal(x, digit) for x in own) for digit in digits}
+    own, digits = set(builder.variables(cells)), builder.shape.digits
+    held = {digit: model.any_of(builder._holding(cells, digit)) for digit in digits}
     # Implied, but found sooner: they have what the rest of a full house cannot.
     for house in builder._houses():
         rest = [x for x in house.variables if x not in own]

@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Container
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations, product
+from operator import gt
 from typing import ClassVar
 
-from ..core.constraints import Clause
+from ..core.constraints import Clause, Literal
 from ..core.marks import SIDES, Disc, Label, Mark, arrowhead, boxes, centre, middle, toward
 from ..core.wording import spaced
 from ..families.sudoku.drawing.figures import Drawing
@@ -17,9 +19,13 @@ from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Sha
 
 
 def _only(builder: Builder, cell: Cell, digits: Container[int], label: str) -> Constraints:
-    for digit in builder.shape.digits:
-        if digit not in digits:
-            yield Clause([~builder.literal(cell, digit)], label=label)
+    variable, banned = builder.variable(cell), [d for d in builder.shape.digits if d not in digits]
+    return [_ban(variable, digit, label) for digit in banned]
+
+
+@lru_cache(4096)
+def _ban(variable: int, digit: int, label: str) -> Clause:
+    return Clause([Literal(variable, digit, False)], label=label)
 
 
 @dataclass(frozen=True)
@@ -105,11 +111,12 @@ class Quadruple(Rule):
         return all(held.count(digit) >= self.digits.count(digit) for digit in self.digits)
 
     def constraints(self, builder: Builder) -> Constraints:
+        label = self.label
         for digit in sorted(set(self.digits)):
             # It is there k times if leaving out any k - 1 cells still leaves one that holds it.
             left = max(len(self.cells) - self.digits.count(digit) + 1, 0)
-            for cells in combinations(self.cells, left):
-                yield Clause([builder.literal(cell, digit) for cell in cells], label=self.label)
+            for places in combinations(builder._holding(self.cells, digit), left):
+                yield Clause(places, label=label)
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         (top, left), digits = min(self.cells, default=(0, 0)), self.digits
@@ -143,7 +150,7 @@ class _Extreme(Rule):
         for cell, other in builder.shape.pairs((0, 1), (1, 0), (0, -1), (-1, 0)):
             if cell in self.cells and other not in self.cells:
                 pair = [cell, other][:: self._sign]
-                yield builder.table(pair, lambda a, b: a > b, f"{self.kind} {cell}")
+                yield from builder._tables([pair], f"{self.kind} {cell}", gt)
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         marks, inward = [boxes("shade", map(middle, self.cells))], self._sign < 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 import typing
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import product
+from operator import eq
 from typing import Self
 
 from ..core.constraints import Clause, Literal
@@ -14,7 +14,7 @@ from ..core.wording import spaced
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule
-from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Move, Shape
+from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Move, Shape, grid_cells
 from .bases import Line
 
 
@@ -37,7 +37,7 @@ class Clone(Rule):
         return grid.digits(self.cells) == grid.digits(self.copies)
 
     def constraints(self, builder: Builder) -> Constraints:
-        yield from builder.tables(self._pairs(), lambda a, b: a == b, self.label)
+        return builder._tables(self._pairs(), self.label, eq)
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         shifts = {step for pair in self._pairs() for step in figures.steps(pair)}
@@ -71,8 +71,10 @@ class Indexer(Rule):
     def _line(self, shape: Shape) -> Cells:
         if self.by == "box":
             return next((region for region in shape.regions if self.cell in region), ())
-        shared = 0 if self.by == "column" else 1
-        return tuple(cell for cell in shape.cells() if cell[shared] == self.cell[shared])
+        cells, width = grid_cells(shape.rows, shape.columns), shape.columns
+        if self.by == "column":
+            return cells[(self.cell.row - 1) * width : self.cell.row * width]
+        return cells[self.cell.column - 1 :: width]
 
     def misfit(self, shape: Shape) -> str | None:
         if not shape.is_latin:
@@ -89,12 +91,9 @@ class Indexer(Rule):
 
     def constraints(self, builder: Builder) -> Constraints:
         line = self._line(builder.shape)
-        number, pointer = line.index(self.cell) + 1, builder.variable(self.cell)
-        rows = [
-            (Literal(pointer, digit), Literal(target, number))
-            for digit, target in enumerate(builder.variables(line), 1)
-            if target != pointer
-        ]
+        number = line.index(self.cell) + 1
+        rows = list(zip(builder._choices(self.cell), builder._holding(line, number), strict=True))
+        del rows[number - 1]  # the cell may point to itself
         return builder._clauses(((-1, 2), (1, -2)), rows, self.label)
 
     def _explain(self, shape: Shape, tag: str) -> str:
@@ -111,10 +110,9 @@ class Indexer(Rule):
 
 def pointing(builder: Builder, cell: Cell, cells: Cells, digit: int, label: str) -> Constraints:
     """If `cell` holds N, the Nth of the `cells` holds `digit`."""
-    pointer, targets = builder.variable(cell), builder.variables(cells)
+    pointer, targets = builder.variable(cell), builder._holding(cells, digit)
     for n in builder.shape.digits:
-        target = [Literal(targets[n - 1], digit)] if 1 <= n <= len(targets) else []
-        yield Clause([Literal(pointer, n, False), *target], label=label)
+        yield Clause((Literal(pointer, n, False), *targets[max(n - 1, 0) : n]), label=label)
 
 
 @dataclass(frozen=True)
@@ -157,11 +155,13 @@ class ValueIndexer(Line):
         return 1 <= distance <= len(others) and others[distance - 1] == digit
 
     def constraints(self, builder: Builder) -> Constraints:
-        model, (value, distance, *others) = builder.model(self.label), builder.variables(self.cells)
-        model.clause(*(Literal(distance, n) for n in range(1, len(others) + 1)))
+        model, (value, distance, *others) = builder.model(self.label), self.cells
+        distances = [builder.literal(distance, n) for n in range(1, len(others) + 1)]
+        model.clause(*distances)
         rows = [
-            (Literal(distance, n), Literal(value, digit), Literal(other, digit))
-            for (n, other), digit in product(enumerate(others, 1), builder.shape.digits)
+            (at, *both)
+            for at, other in zip(distances, others, strict=True)
+            for both in zip(builder._choices(value), builder._choices(other), strict=True)
         ]
         return [*model.constraints, *builder._clauses(((-1, -2, 3), (-1, -3, 2)), rows, self.label)]
 

@@ -17,10 +17,6 @@ from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Sha
 from .bases import Caged, repeated
 
 
-def _holding(builder: Builder, cells: Cells, digit: int) -> list[Literal]:
-    return [builder.literal(cell, digit) for cell in cells]
-
-
 @dataclass(frozen=True)
 class Contains(Rule):
     """The cells hold each of the digits, at least as often as it is listed."""
@@ -34,10 +30,10 @@ class Contains(Rule):
         return Counter(self.digits) <= Counter(grid.digits(self.cells))
 
     def constraints(self, builder: Builder) -> Constraints:
-        model = builder.model(self.label)
+        model = builder._bulk_model(self.label)
         for digit in sorted(set(self.digits)):
-            model.at_least(_holding(builder, self.cells, digit), self.digits.count(digit))
-        return model.constraints
+            model.at_least(builder._holding(self.cells, digit), self.digits.count(digit))
+        return model._flush()
 
     def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         return f"The digits {spaced(self.digits)} are among those in {spaced(self.cells)}"
@@ -61,10 +57,10 @@ class LookAndSay(Caged):
         return sorted(named) == sorted(self.digits) and set(held).isdisjoint(self.absent)
 
     def constraints(self, builder: Builder) -> Constraints:
-        model = builder.model(self.label)
+        model = builder._bulk_model(self.label)
         for count, digit in self._counts():
-            model.exactly(_holding(builder, self.cells, digit), count)
-        return model.constraints
+            model.exactly(builder._holding(self.cells, digit), count)
+        return model._flush()
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         is_legible = 0 < len(self._clue()) <= 7
@@ -99,7 +95,7 @@ class EqualityCage(Caged):
         return grid.differ(self.cells) and len(digits) == 2 * odd == 2 * low == 2 * high
 
     def constraints(self, builder: Builder) -> Constraints:
-        model, cells = builder.model(self.label), builder.variables(self.cells)
+        model, cells = builder._bulk_model(self.label), builder.variables(self.cells)
         digits = builder.shape.digits
         model.add(AllDifferent(cells, label=self.label))
         half = len(digits) // 2
@@ -110,7 +106,7 @@ class EqualityCage(Caged):
                 model.clause(is_low, *(Literal(cell, digit) for digit in high))
         if len(cells) % 2:
             model.clause()
-        return model.constraints
+        return model._flush()
 
 
 @dataclass(frozen=True)
@@ -140,7 +136,7 @@ class CountingCircles(Rule):
         for cell in self.cells if 0 in digits else ():
             model.clause(~builder.literal(cell, 0))
         for groups, (digit, is_used) in product(partitions, used.items()):
-            held = [model.any_of(_holding(builder, group, digit)) for group in groups]
+            held = [model.any_of(builder._holding(group, digit)) for group in groups]
             model.linear([(-digit, is_used), *((1, model.indicator(x)) for x in held)], 0, 0)
         return model._flush()
 
@@ -167,7 +163,7 @@ class CountDistinct(Rule):
 
     def constraints(self, builder: Builder) -> Constraints:
         model = builder._bulk_model(self.label)
-        used = [model.any_of(_holding(builder, self.cells, d)) for d in builder.shape.digits]
+        used = [model.any_of(builder._holding(self.cells, d)) for d in builder.shape.digits]
         terms = [(1, model.indicator(each)) for each in used]
         model.linear([*terms, (-1, builder.variable(self.cell))], 0, 0)
         return model._flush()
@@ -196,7 +192,7 @@ class SameDigits(Rule):
         model = builder._bulk_model(self.label)
         may_repeat = not any(_is_in_house(builder.shape, group) for group in self.groups)
         for digit in builder.shape.digits:
-            first, *others = (_holding(builder, group, digit) for group in self.groups)
+            first, *others = (builder._holding(group, digit) for group in self.groups)
             is_used = model.any_of(first)
             for places in others:
                 model.implies([is_used], *places)

@@ -155,11 +155,11 @@ class Lunchbox(Line):
 
     def constraints(self, builder: Builder) -> Constraints:
         """An automaton reads each cell's layer: its digit, or one above them all for a crust."""
-        model, digits = builder.model(self.label), builder.shape.digits
+        model, digits = builder._bulk_model(self.label), builder.shape.digits
         cells = builder.variables(self.cells)
         layers = model.variables(len(cells), [*digits, digits.stop])
         model.add(AllDifferent(cells, label=self.label))
-        held = {d: model.any_of(Literal(cell, d) for cell in cells) for d in digits}
+        held = {d: model.any_of(builder._holding(self.cells, d)) for d in digits}
         rows: list[tuple[Literal, ...]] = []
         for digit in digits:
             below = model.any_of(held[d] for d in digits if d < digit)
@@ -170,7 +170,7 @@ class Lunchbox(Line):
         # A digit is inner just when there is one below it and one above; or else it is a crust.
         pattern = (-1, -2, -3, 4), (-1, 4, 5), (-4, 1), (-4, 2), (-4, 3)
         automaton = _between_crusts(self.total, len(cells), digits)._on(layers, self.label)
-        return [*model.constraints, *builder._clauses(pattern, rows, self.label), automaton]
+        return [*model._flush(), *builder._clauses(pattern, rows, self.label), automaton]
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         is_straight = len(figures.steps(self.cells)) == 1

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
+from operator import eq, le, lt
 
 from ..core.constraints import AllDifferent, Clause
 from ..core.marks import Disc, Lines, Mark, middle
@@ -35,7 +36,7 @@ class Thermometer(_FromBulb):
         return digits == sorted(set(digits))
 
     def constraints(self, builder: Builder) -> Constraints:
-        yield from builder.tables(pairwise(self.cells), lambda a, b: a < b, self.label)
+        return builder._tables(pairwise(self.cells), self.label, lt)
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class SlowThermometer(_FromBulb):
         return digits == sorted(digits)
 
     def constraints(self, builder: Builder) -> Constraints:
-        yield from builder.tables(pairwise(self.cells), lambda a, b: a <= b, self.label)
+        return builder._tables(pairwise(self.cells), self.label, le)
 
 
 @dataclass(frozen=True)
@@ -73,9 +74,9 @@ class Renban(Line):
         digits = builder.shape.digits
         # However the run lies, it covers these.
         for digit in digits[max(len(digits) - len(cells), 0) : len(cells)]:
-            yield Clause([builder.literal(cell, digit) for cell in cells], label=self.label)
+            yield Clause(builder._holding(cells, digit), label=self.label)
         pairs = combinations(cells, 2) if len(cells) < len(digits) else ()
-        yield from builder.tables(pairs, lambda a, b: abs(a - b) < len(cells), self.label)
+        yield from builder._tables(pairs, self.label, _nearer_than, len(cells))
 
 
 @dataclass(frozen=True)
@@ -98,9 +99,7 @@ class Whisper(Line):
 
     def constraints(self, builder: Builder) -> Constraints:
         least = self._least(builder.shape)
-        yield from builder.tables(
-            pairwise(self.cells), lambda a, b: abs(a - b) >= least, self.label
-        )
+        return builder._tables(pairwise(self.cells), self.label, _apart_by, least)
 
     def _explain(self, shape: Shape, tag: str) -> str:
         return f"Whisper ({tag}): neighbours on the line differ by at least {self._least(shape)}."
@@ -119,7 +118,7 @@ class Palindrome(Line):
         return grid.digits(self.cells) == grid.digits(reversed(self.cells))
 
     def constraints(self, builder: Builder) -> Constraints:
-        yield from builder.tables(self._mirrored(), lambda a, b: a == b, self.label)
+        return builder._tables(self._mirrored(), self.label, eq)
 
 
 @dataclass(frozen=True)
@@ -136,7 +135,7 @@ class BetweenLine(Line):
 
     def constraints(self, builder: Builder) -> Constraints:
         threes = [(self.cells[0], cell, self.cells[-1]) for cell in self.cells[1:-1]]
-        yield from builder.tables(threes, lambda a, b, c: a < b < c or a > b > c, self.label)
+        return builder._tables(threes, self.label, _in_order)
 
     def _end_marks(self) -> list[Mark]:
         return self._circles()
@@ -173,10 +172,10 @@ class EntropicLine(Line):
         )
 
     def constraints(self, builder: Builder) -> Constraints:
-        group = {digit: n for n, each in enumerate(self._groups(builder.shape)) for digit in each}
+        groups = tuple(self._groups(builder.shape))
         for apart in 1, 2:
             pairs = zip(self.cells, self.cells[apart:], strict=False)
-            yield from builder.tables(pairs, lambda a, b: group[a] != group[b], self.label)
+            yield from builder._tables(pairs, self.label, _in_other_groups, groups)
 
     def _explain(self, shape: Shape, tag: str) -> str:
         return (
@@ -208,12 +207,9 @@ class ModularLine(Line):
     def constraints(self, builder: Builder) -> Constraints:
         modulus = self.modulus
         for apart in range(1, modulus + 1):
-            # The remainders come round again in the same order.
-            def allows(a: int, b: int, alike: bool = apart == modulus) -> bool:
-                return ((a - b) % modulus == 0) == alike
-
+            alike = apart == modulus  # the remainders come round again in the same order
             pairs = zip(self.cells, self.cells[apart:], strict=False)
-            yield from builder.tables(pairs, allows, self.label)
+            yield from builder._tables(pairs, self.label, _remainders, modulus, alike)
 
 
 @dataclass(frozen=True)
@@ -233,7 +229,7 @@ class Nabner(Line):
 
     def constraints(self, builder: Builder) -> Constraints:
         pairs = combinations(dict.fromkeys(self.cells), 2)
-        yield from builder.tables(pairs, lambda a, b: abs(a - b) > 1, self.label)
+        return builder._tables(pairs, self.label, _apart_by, 2)
 
 
 @dataclass(frozen=True)
@@ -258,13 +254,10 @@ class LockoutLine(Line):
         return len(locked) > self.difference and not any(d in locked for d in digits[1:-1])
 
     def constraints(self, builder: Builder) -> Constraints:
-        def allows(a: int, inner: int, b: int) -> bool:
-            return abs(a - b) >= self.difference and (inner - a) * (inner - b) > 0
-
         first, last = self.cells[0], self.cells[-1]
-        yield builder.table([first, last], lambda a, b: abs(a - b) >= self.difference, self.label)
+        yield from builder._tables([(first, last)], self.label, _apart_by, self.difference)
         threes = [(first, cell, last) for cell in self.cells[1:-1]]
-        yield from builder.tables(threes, allows, self.label)
+        yield from builder._tables(threes, self.label, _locks_out, self.difference)
 
     def _end_marks(self) -> list[Mark]:
         ends = middle(self.cells[0]), middle(self.cells[-1])
@@ -285,4 +278,32 @@ class SequenceLine(Line):
 
     def constraints(self, builder: Builder) -> Constraints:
         threes = zip(self.cells, self.cells[1:], self.cells[2:], strict=False)
-        yield from builder.tables(threes, lambda a, b, c: a + c == 2 * b, self.label)
+        return builder._tables(threes, self.label, _in_equal_steps)
+
+
+def _apart_by(least: int, a: int, b: int) -> bool:
+    return abs(a - b) >= least
+
+
+def _nearer_than(limit: int, a: int, b: int) -> bool:
+    return abs(a - b) < limit
+
+
+def _in_other_groups(groups: Sequence[Sequence[int]], a: int, b: int) -> bool:
+    return not any(a in group and b in group for group in groups)
+
+
+def _remainders(modulus: int, alike: bool, a: int, b: int) -> bool:
+    return ((a - b) % modulus == 0) == alike
+
+
+def _in_order(a: int, b: int, c: int) -> bool:
+    return a < b < c or a > b > c
+
+
+def _in_equal_steps(a: int, b: int, c: int) -> bool:
+    return a + c == 2 * b
+
+
+def _locks_out(difference: int, a: int, inner: int, b: int) -> bool:
+    return abs(a - b) >= difference and (inner - a) * (inner - b) > 0

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import ClassVar, Self
 
+from ..constraints.clause_array import ClauseArray
 from ..constraints.regular import Regular
 from ..core.constraint_builder import ConstraintBuilder
 from ..core.constraints import AllDifferent, Clause, Constraint, Global, Linear, Literal, Table
@@ -117,14 +118,14 @@ class Or(_Composite):
         return any(rule.holds(grid) for rule in self.rules)
 
     def constraints(self, builder: Builder) -> Constraints:
-        model, switches = builder.model(self.label), list[Literal]()
+        model, switches = builder._bulk_model(self.label), list[Literal]()
         for number, rule in enumerate(self.rules, 1):
-            name = f"(whether choice {number} of {self.label} is taken)"
+            name = f"(whether choice {number} of {model.label} is taken)"
             switches.append(Literal(builder.auxiliary((0, 1), name), 1))
             for constraint in rule.constraints(builder):
                 _require_if(builder, model, switches[-1], constraint)
         model.clause(*switches)
-        return model.constraints
+        return model._flush()
 
 
 def _require_if(
@@ -134,6 +135,9 @@ def _require_if(
     match constraint:
         case Clause(literals):
             model.implies([switch], *literals)
+        case ClauseArray(pattern, rows) if rows:
+            pattern = tuple((-len(rows[0]) - 1, *clause) for clause in pattern)
+            model.add(ClauseArray(pattern, [(*row, switch) for row in rows], label=model.label))
         case Linear(terms, at_least=low, at_most=high, only_if=conditions):
             model.linear(terms, low, high, [switch, *conditions])
         case AllDifferent(variables):

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import permutations
-from typing import ClassVar
+from operator import gt
+from typing import Any, ClassVar
 
-from ..core.constraints import Linear
+from ..core.constraints import Linear, Table
 from ..core.marks import Disc, Label, arrowhead, boxes, centre, middle, toward
 from ..core.wording import capital, spaced
 from ..families.sudoku.drawing import figures
@@ -31,16 +33,39 @@ def _neighbours(grid: Grid, exempt: Iterable[Pair]) -> Iterator[tuple[int, int]]
 
 
 def _for_neighbours(
-    builder: Builder,
-    rule: Rule,
-    exempt: Iterable[Pair],
-    allows: Callable[[int, int], bool],
+    builder: Builder, rule: Rule, exempt: Iterable[Pair], allows: Callable[..., bool], *form: Any
 ) -> Constraints:
-    skipped = {tuple(sorted(pair)) for pair in exempt}
-    relation = builder._relation(2, allows)
-    for one, other in builder.shape.pairs(*_SIDE_BY_SIDE):
-        if (one, other) not in skipped:
-            yield relation._on(builder.variables([one, other]), f"{rule.kind} {one} {other}")
+    shape, skipped = builder.shape, {tuple(sorted(pair)) for pair in exempt}
+    tables = _on_each_side(shape.rows, shape.columns, shape.digits, rule.kind, allows, *form)
+    return [table for pair, table in tables if pair not in skipped]
+
+
+@lru_cache(8)
+def _on_each_side(
+    rows: int, columns: int, digits: range, kind: str, allows: Callable[..., bool], *form: Any
+) -> list[tuple[Pair, Table]]:
+    builder = Builder(Shape(rows, columns, digits, None, (), ()))
+    return [
+        ((one, other), table)
+        for one, other in builder.shape.pairs(*_SIDE_BY_SIDE)
+        for table in builder._tables([(one, other)], f"{kind} {one} {other}", allows, *form)
+    ]
+
+
+def _differ_by(value: int, a: int, b: int) -> bool:
+    return abs(a - b) == value
+
+
+def _in_ratio(value: int, a: int, b: int) -> bool:
+    return a == b * value or b == a * value
+
+
+def _need_no_dot(differences: Sequence[int], ratios: Sequence[int], a: int, b: int) -> bool:
+    return abs(a - b) not in differences and not any(_in_ratio(n, a, b) for n in ratios)
+
+
+def _need_no_total(totals: Sequence[int], a: int, b: int) -> bool:
+    return a + b not in totals
 
 
 @dataclass(frozen=True)
@@ -83,7 +108,7 @@ class Difference(_Dot):
         return low + self.value == high
 
     def constraints(self, builder: Builder) -> Constraints:
-        yield builder.table(self.cells, lambda a, b: abs(a - b) == self.value, self.label)
+        return builder._tables([self.cells], self.label, _differ_by, self.value)
 
     def _explain(self, shape: Shape, tag: str) -> str:
         if self.value == 1:
@@ -103,8 +128,7 @@ class Ratio(_Dot):
         return any(a * self.value == b for a, b in permutations(grid.digits(self.cells)))
 
     def constraints(self, builder: Builder) -> Constraints:
-        times = self.value
-        yield builder.table(self.cells, lambda a, b: a == b * times or b == a * times, self.label)
+        return builder._tables([self.cells], self.label, _in_ratio, self.value)
 
     def _explain(self, shape: Shape, tag: str) -> str:
         if self.value == 2:
@@ -149,7 +173,7 @@ class GreaterThan(_Mark):
         return grid[self.cells[0]] > grid[self.cells[1]]
 
     def constraints(self, builder: Builder) -> Constraints:
-        yield builder.table(self.cells, lambda a, b: a > b, self.label)
+        return builder._tables([self.cells], self.label, gt)
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         greater, smaller = map(middle, self.cells)
@@ -172,7 +196,7 @@ class NonConsecutive(Unmarked):
         return all(low + 1 != high for low, high in _neighbours(grid, ()))
 
     def constraints(self, builder: Builder) -> Constraints:
-        return _for_neighbours(builder, self, (), lambda a, b: abs(a - b) != 1)
+        return _for_neighbours(builder, self, (), _need_no_dot, (1,), ())
 
 
 class _Negative(Unmarked):
@@ -229,12 +253,8 @@ class NegativeKropki(_Negative):
         return super().misfit(shape) if is_sound else "a ratio must be at least 1"
 
     def constraints(self, builder: Builder) -> Constraints:
-        def allows(a: int, b: int) -> bool:
-            related = any(a == b * n or b == a * n for n in self.ratios)
-            return not related and abs(a - b) not in self.differences
-
         exempt = self._exempt(builder.shape)
-        return _for_neighbours(builder, self, exempt, allows)
+        return _for_neighbours(builder, self, exempt, _need_no_dot, self.differences, self.ratios)
 
     def _explain(self, shape: Shape, tag: str) -> str:
         bans = {"differ by": self.differences, "have the ratio": self.ratios}
@@ -259,7 +279,7 @@ class NegativeXV(_Negative):
 
     def constraints(self, builder: Builder) -> Constraints:
         exempt = self._exempt(builder.shape)
-        return _for_neighbours(builder, self, exempt, lambda a, b: a + b not in self.totals)
+        return _for_neighbours(builder, self, exempt, _need_no_total, self.totals)
 
     def _explain(self, shape: Shape, tag: str) -> str:
         return self._sentence(shape, "Negative XV", "X, V or total", {"add up to": self.totals})

@@ -143,9 +143,10 @@ class FullRank(OutsideClue):
         orders = [model.variable([_LESS, *[_TIED] * self.may_tie, _GREATER]) for _ in sides]
         automaton, clued = _comparing(builder.shape.digits, first), _clued_starts(builder)
         for order, side in zip(orders, sides, strict=True):
-            for start, *rival in map(builder.variables, _may_start_with(side, first, clued)):
-                read = [start, order, *chain(*zip(rival, own, strict=True))]
-                model.add(automaton._on(read, self.label))
+            read = [0, order, *chain(*zip(own, own, strict=True))]
+            for line in _may_start_with(side, first, clued):
+                read[::2] = builder.variables(line)
+                model.add(automaton._on(read, model.label))
         model.exactly([Literal(order, _LESS) for order in orders], lower)
         return model.constraints
 
@@ -182,5 +183,5 @@ class DistinctRanks(Unmarked):
             for one, other in combinations(rivals, 2):
                 order = model.variable([_LESS, _GREATER])
                 read = [model.constant(first), order, *chain(*zip(one, other, strict=True))]
-                model.add(_comparing(builder.shape.digits, first)._on(read, self.label))
+                model.add(_comparing(builder.shape.digits, first)._on(read, model.label))
         return model.constraints

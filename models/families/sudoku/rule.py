@@ -81,7 +81,12 @@ class Rule(ABC):
 
     @cached_property
     def _label(self) -> str:
-        return " ".join([self.kind, *map(str, self._cells()[:1])])
+        fields = _placed_fields(type(self))
+        first: Any = fields and getattr(self, fields[0])
+        if type(first) is tuple and first:
+            first = first[0]
+        cells = [first] if type(first) is Cell else self._cells()  # it is nearly always there
+        return f"{self.kind} {cells[0]}" if cells else self.kind
 
     def to_dict(self) -> dict[str, Any]:
         fields = dataclasses.fields(self) if dataclasses.is_dataclass(self) else ()

@@ -5,15 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import compress, product, starmap
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from ...constraints.clause_array import ClauseArray, Pattern
+from ...core.constraint_builder import ConstraintBuilder
 from ...core.constraints import AllDifferent, Clause, Constraint, Domain, Global, Literal, Table
+from ...core.domains import as_domain
 
 if TYPE_CHECKING:
-    from ...constraints.clause_array import Pattern
-    from ...core.constraint_builder import ConstraintBuilder
     from .rule import Rule
 
 _T = TypeVar("_T")
@@ -31,7 +32,8 @@ class Cell(NamedTuple):
     column: int
 
     def __str__(self) -> str:
-        return f"x{self.column}" if self.is_extra else f"r{self.row}c{self.column}"
+        row, column = self
+        return f"x{column}" if row == _EXTRA_ROW else f"r{row}c{column}"
 
     @classmethod
     def extra(cls, number: int) -> Cell:
@@ -135,6 +137,15 @@ def grid_cells(rows: int, columns: int) -> Cells:
     return tuple(Cell(r + 1, c + 1) for r in range(rows) for c in range(columns))
 
 
+@lru_cache(64)
+def grid_boxes(rows: int, columns: int, high: int, wide: int) -> tuple[Cells, ...]:
+    return tuple(
+        tuple(Cell(top + r, left + c) for r in range(high) for c in range(wide))
+        for top in range(1, rows + 1, high)
+        for left in range(1, columns + 1, wide)
+    )
+
+
 @dataclass(frozen=True)
 class Grid:
     """A filled grid, indexed by Cell or by (row, column)."""
@@ -172,15 +183,24 @@ class Builder:
         return self.shape.index(cell)
 
     def variables(self, cells: Iterable[tuple[int, int]]) -> list[int]:
-        return list(map(self.shape.index, cells))
+        shape, width = self.shape, self.shape.columns
+        return [(r - 1) * width + c - 1 if r > 0 else shape.index((r, c)) for r, c in cells]
 
     def literal(self, cell: tuple[int, int], digit: int) -> Literal:
         return Literal(self.shape.index(cell), digit)
 
+    def _holding(self, cells: Iterable[tuple[int, int]], digit: int) -> list[Literal]:
+        """For each of the cells, the literal that it holds the digit."""
+        return [_literal(x, digit) for x in self.variables(cells)]
+
+    def _choices(self, cell: tuple[int, int]) -> Sequence[Literal]:
+        """For each digit, the literal that the cell holds it."""
+        return _choices(self.shape.index(cell), self.shape.digits)
+
     def auxiliary(self, domain: Iterable[int], name: str) -> int:
         """A new variable that is no part of a solution. Explanations call it by its name."""
         self._names[len(self._domains)] = name
-        self._domains.append(tuple(domain))
+        self._domains.append(as_domain(domain))
         return len(self._domains) - 1
 
     def table(
@@ -203,8 +223,6 @@ class Builder:
         self, pattern: Pattern, rows: list[tuple[Literal, ...]], label: str
     ) -> Constraints:
         """The same clauses on each row of literals: see ClauseArray."""
-        from ...constraints.clause_array import ClauseArray
-
         array = [ClauseArray(pattern, rows, label=label)]
         return array if self._for_search else self._decomposed(array)
 
@@ -212,10 +230,18 @@ class Builder:
         digits = self.shape.digits
         return _table(digits, size, bytes(map(bool, starmap(allows, product(digits, repeat=size)))))
 
+    def _tables(
+        self, groups: Iterable[Iterable[Cell]], label: str, allows: Callable[..., bool], *form: Any
+    ) -> list[Table]:
+        """As `tables`, for a fixed function of the `form` and the digits: it is tabulated once."""
+        scopes = list(map(self.variables, groups))
+        if not scopes:
+            return []
+        relation = _tabulated(self.shape.digits, len(scopes[0]), allows, *form)
+        return [relation._on(scope, label) for scope in scopes]
+
     def model(self, label: str) -> ConstraintBuilder:
         """A ConstraintBuilder on the same variables. A rule fills it and returns its list."""
-        from ...core.constraint_builder import ConstraintBuilder
-
         model = ConstraintBuilder()
         model.domains, model.label = self._domains, label
         return model
@@ -245,7 +271,7 @@ class Builder:
 
     def _houses(self) -> Sequence[AllDifferent]:
         shape = self.shape
-        return _houses(shape.rows, shape.columns, shape.is_latin, shape.regions * bool(shape.box))
+        return _houses(shape.rows, shape.columns, shape.is_latin, shape.box)
 
     def _givens(self, givens: Sequence[int | None]) -> list[Clause]:
         width = self.shape.columns
@@ -256,7 +282,10 @@ class Builder:
 
 
 @lru_cache(64)
-def _houses(rows: int, columns: int, is_latin: bool, boxes: Sequence[Cells]) -> list[AllDifferent]:
+def _houses(
+    rows: int, columns: int, is_latin: bool, box: tuple[int, int] | None
+) -> list[AllDifferent]:
+    boxes = grid_boxes(rows, columns, *box) if box else ()
     cells = range(rows * columns)
     kinds = {
         "row": [cells[row * columns :][:columns] for row in range(rows * is_latin)],
@@ -270,10 +299,24 @@ def _houses(rows: int, columns: int, is_latin: bool, boxes: Sequence[Cells]) -> 
     ]
 
 
+_literal = lru_cache(8192)(Literal)
+
+
+@lru_cache(1024)
+def _choices(variable: int, digits: range) -> Sequence[Literal]:
+    return tuple(_literal(variable, digit) for digit in digits)
+
+
 @lru_cache(4096)
 def _given(variable: int, columns: int, digit: int) -> Clause:
     cell = Cell(variable // columns + 1, variable % columns + 1)
     return Clause([Literal(variable, digit)], label=f"{cell}={digit}")
+
+
+@lru_cache(128)
+def _tabulated(digits: range, size: int, allows: Callable[..., bool], *form: Any) -> Table:
+    rows = list(product(digits, repeat=size))
+    return _table(digits, size, bytes(map(bool, starmap(partial(allows, *form), rows))))
 
 
 @lru_cache(64)

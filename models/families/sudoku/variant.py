@@ -7,19 +7,20 @@ import operator
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import zip_longest
 from math import isqrt
 from typing import Any
 
-from ...core.constraints import Literal
+from ...core.constraints import Constraint, Global, Literal
 from ...core.model import Model
 from ...core.puzzle import Solution
 from ...core.wording import plural
 from .base import BaseSudoku
+from .built_in import is_built_in
 from .classic import LARGEST, Box, BoxChoice, Sudoku, resolve_box
 from .rule import Rule, UnknownRule
-from .shape import Builder, Cell, Cells, Constraints, Grid, Shape
+from .shape import Builder, Cell, Cells, Grid, Shape, grid_boxes
 
 JSON_HEADER = {"format": "puzzlebench", "version": 1}
 
@@ -201,16 +202,17 @@ class Variant(BaseSudoku):
         """The Model, and the names of its variables."""
         builder = Builder(self.shape)
         builder._for_search = for_search
-        decisions, constraints = len(builder._domains), list(self._constraints(builder))
-        return Model(builder._domains, constraints, decisions=decisions), builder._names
+        decisions, constraints = len(builder._domains), self._constraints(builder)
+        make = Model._unchecked if is_built_in(*self.rules) else Model
+        return make(builder._domains, constraints, decisions=decisions), builder._names
 
-    def _constraints(self, builder: Builder) -> Constraints:
-        yield from builder._houses()
+    def _constraints(self, builder: Builder) -> list[Constraint | Global]:
+        constraints: list[Constraint | Global] = [*builder._houses()]
         for rule in self.rules:
-            yield from rule.constraints(builder)
+            constraints += rule.constraints(builder)
         if builder._definitions:
-            yield from builder._definitions._flush()
-        yield from builder._givens(self.givens)
+            constraints += builder._definitions._flush()
+        return [*constraints, *builder._givens(self.givens)]
 
     def fault(self, solution: Sequence[int]) -> str | None:
         """An unknown rule cannot be checked, so it is never the fault."""
@@ -274,13 +276,4 @@ def _shape(
     high, wide = settled
     if min(settled) < 1 or rows % high or columns % wide:
         raise ValueError(f"boxes of {high}×{wide} do not fit a {rows}×{columns} grid")
-    return Shape(rows, columns, digits, settled, _boxes(rows, columns, high, wide), rules)
-
-
-@lru_cache(64)
-def _boxes(rows: int, columns: int, high: int, wide: int) -> tuple[Cells, ...]:
-    return tuple(
-        tuple(Cell(top + r, left + c) for r in range(high) for c in range(wide))
-        for top in range(1, rows + 1, high)
-        for left in range(1, columns + 1, wide)
-    )
+    return Shape(rows, columns, digits, settled, grid_boxes(rows, columns, high, wide), rules)

@@ -6,6 +6,8 @@ import typing
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from ....models import Clause, Minimisation, Model, Objective, Puzzle
@@ -26,6 +28,13 @@ if TYPE_CHECKING:
 _BRANCHINGS = {"weighted": BY_WEIGHT, "mrv": BY_SIZE, "first": IN_ORDER}
 _MOST_IMPROVEMENTS = 64
 """After so many in one search, the next search aims half-way to the bound."""
+
+
+@cache
+def _loader() -> ModuleType:
+    from ...native import loader  # slow to import, and `import` itself is slow for each puzzle
+
+    return loader
 
 
 @dataclass(frozen=True)
@@ -53,15 +62,11 @@ class Cp(Solver):
         return missing("numba", "numba")
 
     def _kernel(self) -> Kernel:
-        from ...native.loader import load_kernel  # slow to import
-
-        return load_kernel(cp_kernel, self.compiled)
+        return _loader().load_kernel(cp_kernel, self.compiled)
 
     def _is_ready(self) -> bool:
         """Whether it can start without waiting for the compiler."""
-        from ...native.loader import is_compiled
-
-        return not self.unavailable() and is_compiled(cp_kernel)
+        return not self.unavailable() and _loader().is_compiled(cp_kernel)
 
     def _precompile(self) -> None:
         with suppress(ImportError):  # a worker will say why

@@ -1,4 +1,8 @@
-"""Chooses what to branch on: by default, the variable with most recent conflicts for its size."""
+"""Chooses what to branch on: by default, what has had most recent conflicts for its size.
+
+That is the value of a variable, or the place of a value in a house: an all-different with just
+enough values.
+"""
 
 from .bits import count, is_single, lowest
 from .memory import (
@@ -12,20 +16,23 @@ from .memory import (
     COUNT,
     DECISIONS,
     GOAL,
+    HOUSES,
+    HOUSES_END,
     IN_ORDER,
     INTERSECTIONS,
     KIND,
     LENGTH,
     MATCHING,
+    PEERED,
     PEERS,
-    RULES_END,
     RUNNING,
     TOP,
     VARIABLES,
+    WIDTH,
     Engine,
     Numbers,
 )
-from .store import bounds, rule_at, scope_of
+from .store import bounds, numbers_of, rule_at, scope_of
 
 FIRST_BUMP = 1024
 """What the first conflict adds to a weight. Each later one adds more, so that old ones fade."""
@@ -45,6 +52,7 @@ def blame(engine: Engine) -> None:
     state, weights, bump = engine.state, engine.weights, engine.state[BUMP]
     if state[BRANCHED] >= 0:
         weights[state[BRANCHED]] += bump
+        _blame_value(engine, state[BRANCHED], bump >> 1)
     if state[RUNNING] >= 0:
         rule = rule_at(engine.rules, state[RUNNING])
         for place in range(rule[COUNT]):
@@ -54,12 +62,32 @@ def blame(engine: Engine) -> None:
         variable = engine.trail[entry]
         if 0 <= variable < state[VARIABLES] and is_single(engine.trail[entry + 2]):
             weights[variable] += 3 * bump >> 4
+            _blame_value(engine, variable, 3 * bump >> 3)
         entry += 3
     state[BUMP] += bump // _GROWTH
     if bump > _MOST_BUMP:
-        state[BUMP] >>= 16
-        for variable in range(state[VARIABLES]):
-            weights[variable] = (weights[variable] >> 16) + 1
+        _scale_down(engine)
+
+
+def _scale_down(engine: Engine) -> None:
+    state, start = engine.state, engine.state[HOUSES]
+    state[BUMP] >>= 16
+    for variable in range(state[VARIABLES]):
+        engine.weights[variable] = (engine.weights[variable] >> 16) + 1
+    while start < state[HOUSES_END]:
+        rule = rule_at(engine.rules, start)
+        for value in range(state[WIDTH]):
+            numbers_of(rule)[value] >>= 16
+        start += rule[LENGTH]
+
+
+def _blame_value(engine: Engine, variable: int, bump: int) -> None:
+    """If the variable is fixed, add weight to its value in each of its all-differents."""
+    if variable < engine.state[PEERED] and count(engine.domains[variable]) == 1:
+        for watch in range(engine.first_watch[variable], engine.first_watch[variable + 1]):
+            rule = rule_at(engine.rules, engine.watches[2 * watch])
+            if rule[KIND] == ALL_DIFFERENT:
+                numbers_of(rule)[lowest(engine.domains[variable])] += bump
 
 
 def choose(engine: Engine) -> tuple[int, int]:
@@ -81,9 +109,8 @@ def choose(engine: Engine) -> tuple[int, int]:
                 best, best_weight, best_size = variable, weight, size
     if best < 0:
         return best, 0
-    if state[BRANCHING] == BY_WEIGHT and best_size > 2:
-        # Its weight for two choices must be a quarter more than that of the best variable.
-        variable, value = _value_with_two_places(engine, 5 * best_weight // (2 * best_size))
+    if state[BRANCHING] == BY_WEIGHT:
+        variable, value = _best_value_in_a_house(engine, best_weight // best_size)
         if variable >= 0:
             return variable, value
     low, high = bounds(engine, best)
@@ -92,12 +119,15 @@ def choose(engine: Engine) -> tuple[int, int]:
     return best, high if engine.descending[best] else low
 
 
-def _value_with_two_places(engine: Engine, to_beat: int) -> tuple[int, int]:
-    """The weightiest decision that is one of just two places for a value in a house, or -1."""
-    best, value, start = -1, 0, 0
-    while start < engine.state[RULES_END] and engine.rules[start + KIND] == ALL_DIFFERENT:
+def _best_value_in_a_house(engine: Engine, to_beat: int) -> tuple[int, int]:
+    """A place for the value of a house with most weight for its places; or -1 if none beats that.
+
+    A value with just two places may instead count three quarters of the weight of one.
+    """
+    best, best_value, start = -1, 0, engine.state[HOUSES]
+    while start < engine.state[HOUSES_END]:
         rule = rule_at(engine.rules, start)
-        scope = scope_of(rule)
+        scope, weights = scope_of(rule), numbers_of(rule)
         start += rule[LENGTH]
         once = twice = thrice = 0
         for place in range(rule[COUNT]):
@@ -105,9 +135,31 @@ def _value_with_two_places(engine: Engine, to_beat: int) -> tuple[int, int]:
             thrice |= twice & domain
             twice |= once & domain
             once |= domain
-        for place in range(rule[COUNT] if count(once) == rule[COUNT] else 0):
+        if count(once) != rule[COUNT]:
+            continue
+        for place in range(rule[COUNT] if twice & ~thrice else 0):
             variable = scope[place]
             values = engine.domains[variable] & twice & ~thrice
-            if values and engine.weights[variable] > to_beat and variable < engine.state[DECISIONS]:
-                best, value, to_beat = variable, lowest(values), engine.weights[variable]
-    return best, value
+            score = 3 * engine.weights[variable] >> 3
+            if score > to_beat and values and variable < engine.state[DECISIONS]:
+                best, best_value, to_beat = variable, lowest(values), score
+        while twice:
+            value = lowest(twice)
+            twice &= twice - 1
+            if weights[value] > 2 * to_beat:
+                variable, places = _weightiest_place(engine, rule, value)
+                if weights[value] > places * to_beat and variable < engine.state[DECISIONS]:
+                    best, best_value, to_beat = variable, value, weights[value] // places
+    return best, best_value
+
+
+def _weightiest_place(engine: Engine, rule: Numbers, value: int) -> tuple[int, int]:
+    """The weightiest of a rule's variables that may take the value, and how many may."""
+    best, most, places = -1, -1, 0
+    for place in range(rule[COUNT]):
+        variable = scope_of(rule)[place]
+        if engine.domains[variable] >> value & 1:
+            places += 1
+            if engine.weights[variable] > most:
+                best, most = variable, engine.weights[variable]
+    return best, places

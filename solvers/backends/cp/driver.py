@@ -5,6 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Sequence
 from itertools import accumulate
+from struct import pack_into
 from typing import TYPE_CHECKING
 
 from ....models import Solution
@@ -41,7 +42,9 @@ class Search:
         sizes = Engine(
             state=memory.STATE_SIZE,
             domains=3 * size,
-            rules=len(rules),
+            distinct=len(translation.distinct),
+            clauses=len(translation.clauses),
+            rules=len(rules) + translation.room,
             shared=len(translation.shared),
             descending=size,
             weights=size,
@@ -49,7 +52,7 @@ class Search:
             saved=size,
             peers=translation.peered * words,
             first_watch=size + 1,
-            watches=2 * len(rules),
+            watches=2 * (len(rules) + translation.watches),
             queues=2 * memory.KINDS,
             # A clause needs a place for each variable, and a matching two for each value.
             scratch=max(translation.scratch, size) + 2 * BITS,
@@ -64,7 +67,9 @@ class Search:
         self._write(0, starts)
         self._write(at.domains, masks)
         self._write(at.rules, rules)
-        self._write(at.shared, translation.shared)
+        self.memory[at.distinct : at.clauses] = translation.distinct
+        self.memory[at.clauses : at.rules] = translation.clauses
+        self.memory[at.shared : at.descending] = translation.shared
         for x in range(size) if 0 in masks else ():
             if not masks[x]:
                 self.memory[at.domains + size + x] = model.domains[x][0]
@@ -80,6 +85,10 @@ class Search:
             memory.BRANCHING: branching,
             memory.GOAL: translation.goal,
             memory.TRAIL_LIMIT: reserve,
+            memory.WIDTH: translation.width,
+            memory.FEWEST: translation.fewest,
+            memory.MATCHES: translation.matches,
+            memory.CLAUSES_END: len(translation.clauses),
         }
         for place, value in settings.items():
             self.memory[at.state + place] = value
@@ -87,7 +96,7 @@ class Search:
             raise ValueError("a constraint names a variable that the Model does not have")
 
     def _write(self, start: int, numbers: Sequence[int]) -> None:
-        self.memory[start : start + len(numbers)] = array("q", numbers)
+        pack_into(f"{len(numbers)}q", self.memory, 8 * start, *numbers)  # quicker than `array`
 
     def _pointer(self) -> object:
         return self.kernel.pointer(self.memory) if self.kernel.compiled else memoryview(self.memory)

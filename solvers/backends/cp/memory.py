@@ -20,8 +20,11 @@ class Engine(NamedTuple):
     state: Any
     domains: Any
     """Each variable's mask, which is never empty, or 0 if it is wide. Then lows, and then highs."""
+    distinct: Any
+    clauses: Any
+    """The all-differents and the clauses, in the short forms that `expansion` makes rules of."""
     rules: Any
-    """The constraints, with each ALL_DIFFERENT first. A rule is known by where it starts."""
+    """The constraints. A rule is known by where it starts."""
     shared: Any
     """The combinations, and then the tables, automata and graphs that rules point to."""
     descending: Any
@@ -47,11 +50,15 @@ PARTS = len(Engine._fields)
 
 # The state starts with what Python sets, and then the counters.
 VARIABLES, DECISIONS, RULES_END, PEERED, WORDS, BRANCHING, GOAL, TRAIL_LIMIT = range(8)
-NODES, CONFLICTS, PROPAGATIONS, SOLUTIONS = range(8, 12)
+# No mask is wider than WIDTH. An all-different of FEWEST variables gets more than forward checking.
+WIDTH, FEWEST, MATCHES, CLAUSES_END = range(8, 12)
+NODES, CONFLICTS, PROPAGATIONS, SOLUTIONS = range(12, 16)
 # On the trail: its end, the next change to follow, the last choice, the end of RUNNING's changes.
-TOP, HEAD, CHOICE, OWN_END = range(12, 16)
+TOP, HEAD, CHOICE, OWN_END = range(16, 20)
 # The work that is left, the kinds of rule that wait (a mask), the latest rule and branch.
-WORK, PENDING, RUNNING, BRANCHED, FAILED, BUMP, STATE_SIZE = range(16, 23)
+WORK, PENDING, RUNNING, BRANCHED, FAILED, BUMP = range(20, 26)
+# Where the ALL_DIFFERENT rules start and end.
+HOUSES, HOUSES_END, STATE_SIZE = range(26, 29)
 
 # The kinds of rule. Those that come first are cheaper, and run first.
 CLAUSE, PAIR, ALL_DIFFERENT, LINEAR, COMBINATIONS, SUM, TABLE, REGULAR = range(8)
@@ -60,7 +67,8 @@ PEERS = KINDS
 """An all-different that gets only forward checking, and so never runs."""
 
 # A rule is this header, then COUNT variables, and then numbers that depend on its kind.
-KIND, NEXT, LENGTH, COUNT, HEADER = range(5)
+KIND, NEXT, LOST, LENGTH, COUNT, HEADER = range(6)
+"""LOST has the values that its variables have lost since its propagator last cleared it."""
 IDLE, END = -2, -1
 """As NEXT: the rule is in no queue, or is the last in its queue."""
 

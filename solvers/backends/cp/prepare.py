@@ -1,7 +1,8 @@
-"""The kernel's work before a search: it checks the rules, and finds who differs and who watches."""
+"""The kernel's work before a search: it completes and checks the rules, and finds who watches."""
 
 from .bits import is_single, lowest
 from .branching import FIRST_BUMP, initial_weight
+from .expansion import expand_all_different, expand_clauses
 from .memory import (
     ALL_DIFFERENT,
     BITS,
@@ -14,6 +15,7 @@ from .memory import (
     KIND,
     LENGTH,
     LINEAR,
+    LOST,
     NEXT,
     PAIR,
     PEERED,
@@ -36,6 +38,9 @@ def prepare(memory: Numbers) -> int:
     engine = unpack(memory)
     state, first_watch = engine.state, engine.first_watch
     state[CHOICE], state[RUNNING], state[BRANCHED], state[BUMP] = -1, -1, -1, FIRST_BUMP
+    expand_all_different(engine)
+    if not expand_clauses(engine):
+        return 1
     start = 0
     while start < state[RULES_END]:
         rule = rule_at(engine.rules, start)
@@ -76,7 +81,7 @@ def _watch(engine: Engine, rule: Numbers, start: int) -> None:
         watch = 2 * engine.first_watch[variable]
         engine.watches[watch] = start
         engine.watches[watch + 1] = numbers_of(rule)[place] if rule[KIND] == CLAUSE else 0
-    rule[NEXT] = IDLE
+    rule[NEXT], rule[LOST] = IDLE, -1
     schedule(engine, start)
 
 

@@ -11,6 +11,7 @@ from .memory import (
     INTERSECTIONS,
     KIND,
     LINEAR,
+    LOST,
     MATCHING,
     OWN_END,
     PAIR,
@@ -98,6 +99,7 @@ def _follow_change(engine: Engine) -> None:
     for watch in range(engine.first_watch[variable], engine.first_watch[variable + 1]):
         start, values = engine.watches[2 * watch], engine.watches[2 * watch + 1]
         if after & values == 0 and (values == 0 or before & values) and start != cause:
+            engine.rules[start + LOST] |= before ^ after
             schedule(engine, start)
     if is_single(after) and variable < state[PEERED]:
         remove_from_peers(engine, variable, after)

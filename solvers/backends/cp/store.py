@@ -42,6 +42,8 @@ def unpack(memory: Numbers) -> Engine:
         _nth(memory, 11),
         _nth(memory, 12),
         _nth(memory, 13),
+        _nth(memory, 14),
+        _nth(memory, 15),
     )
 
 
@@ -145,14 +147,14 @@ def require(engine: Engine, variables: Numbers, size: int, values: int) -> None:
     """Some variable has each of the values, so none that differs from all its places has it."""
     words, peered = engine.state[WORDS], engine.state[PEERED]
     while values:
-        bit = values & -values
-        values ^= bit
+        value = lowest(values)
+        values &= values - 1
         for word in range(words):
             common = -1
             for place in range(size):
                 variable = variables[place]
-                if engine.domains[variable] & bit:
-                    common &= engine.peers[variable * words + word] if variable < peered else 0
+                peers = engine.peers[variable * words + word] if variable < peered else 0
+                common &= peers | (engine.domains[variable] >> value & 1) - 1  # with no branch
             while common > 0:
-                narrow(engine, word * BITS + lowest(common), ~bit)
+                narrow(engine, word * BITS + lowest(common), ~(1 << value))
                 common &= common - 1

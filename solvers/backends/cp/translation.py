@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import struct
 import typing
 from array import array
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache, reduce
-from itertools import chain
-from operator import invert, itemgetter, or_
+from itertools import chain, groupby
+from operator import or_
 from typing import Any
 
 from ....models import (
@@ -49,30 +51,40 @@ class Translation:
         """The `shift` is what the kernel's values are above those of the original Model."""
         self.masks.append(1)  # a constant, which switches on what is always on
         self.shared = shared.combinations()[:]
+        self.rules, self.clauses = list[int](), array("q")
         self.scratch = 0
-        self._is_strong, self._width = strength != "basic", max(self.masks).bit_length()
+        self.width, self.matches = max(self.masks).bit_length(), strength == "matching"
+        self._is_strong = strength != "basic"
+        self.fewest = 3 if self._is_strong else BITS + 1  # two can use only forward checking
         self._places: dict[tuple[Any, ...], tuple[int, int]] = {}
         self._pairs: list[Table] = []
         self._sums: list[tuple[Collection[int], int]] = []
 
-        model = self.model
-        distinct = tuple(x.variables for x in model.constraints if isinstance(x, AllDifferent))
-        rules, self.peered = _all_different(distinct, strength)
-        self.rules = list(rules)
+        model, distinct = self.model, list[Sequence[int]]()
+        clauses = defaultdict[int, list[Sequence[Literal]]](list)
         for rule in model.constraints:
-            if isinstance(rule, Clause):
-                self._clause(rule.literals)
+            if isinstance(rule, AllDifferent):
+                distinct.append(rule.variables)
+            elif isinstance(rule, Clause):
+                clauses[len(rule.literals)].append(rule.literals)
             elif isinstance(rule, Table):
                 self._table(rule)
-            elif isinstance(rule, Linear):
+            else:
                 self._linear(rule)
+        self.distinct, self.peered, self.room, self.watches = _all_different(
+            tuple(distinct), self.fewest, self.matches, self.width
+        )
+        """The rules that the kernel adds take no more than this `room`, and these `watches`."""
+        self._givens(clauses.pop(1, ()))
+        for size, rows in clauses.items():
+            self._clauses((tuple(range(1, size + 1)),), rows)
         for whole in model.globals:
             if isinstance(whole, Regular):
                 self._regular(whole)
+            elif isinstance(whole, ClauseArray):
+                self._clauses(whole.pattern, whole.rows)
             elif isinstance(whole, Connected):
                 self._connected(whole)
-            elif isinstance(whole, ClauseArray):
-                self._clause_array(whole)
         if implied:
             self._add_cliques(distinct)
             self._add_implied_sums(distinct)
@@ -83,38 +95,40 @@ class Translation:
 
     def _add(self, kind: int, variables: Collection[int], numbers: Collection[int]) -> None:
         size = len(variables)
-        self.rules += (kind, 0, HEADER + size + len(numbers), size, *variables, *numbers)
+        self.rules += (kind, 0, 0, HEADER + size + len(numbers), size, *variables, *numbers)
 
-    def _clause(self, literals: Iterable[Literal]) -> None:
-        masks: dict[int, int] = {}
-        for variable, value, equal in literals:
+    def _givens(self, clauses: Iterable[Sequence[Literal]]) -> None:
+        masks = self.masks
+        for [(variable, value, equal)] in clauses:
             bit = BIT.get(value, 0)
-            masks[variable] = masks.get(variable, 0) | (bit if equal else ~bit)
-        if len(masks) == 1:
-            [(variable, mask)] = masks.items()
-            if mask := mask & self.masks[variable]:
-                self.masks[variable] = mask
-                return
-        size = len(masks)
-        self.rules += (memory.CLAUSE, 0, HEADER + 2 * size, size, *masks, *masks.values())
+            if mask := masks[variable] & (bit if equal else ~bit):
+                masks[variable] = mask
+            else:
+                self._add(memory.CLAUSE, (), ())
 
-    def _clause_array(self, rule: ClauseArray) -> None:
-        """A clause may here name a variable twice, which is only weaker."""
-        self.scratch = max([self.scratch, *map(len, rule.pattern)])
-        if not rule.pattern or not rule.rows:
+    def _clauses(self, pattern: Pattern, rows: Sequence[Sequence[Literal]]) -> None:
+        if not rows:
             return
-        constants, pick = _layout(rule.pattern, len(rule.rows[0]))
-        for row in rule.rows:
-            masks = [BIT.get(v, 0) if equal else ~BIT.get(v, 0) for _, v, equal in row]
-            self.rules += pick([*constants, *[x[0] for x in row], *masks, *map(invert, masks)])
+        picks = _picks(pattern, len(rows[0]))
+        numbers = [len(rows), len(rows[0]), len(picks), *picks]
+        form = f"{len(numbers) + 3 * len(rows) * len(rows[0])}q"
+        try:
+            packed = struct.pack(form, *numbers, *chain.from_iterable(chain.from_iterable(rows)))
+        except struct.error:  # a value is huge, say
+            plain = [(x, int(v) if v in BIT else -1, bool(equal)) for x, v, equal in chain(*rows)]
+            packed = struct.pack(form, *numbers, *chain.from_iterable(plain))
+        self.clauses.frombytes(packed)
+        literals = len(rows) * (len(picks) - len(pattern))
+        self.watches += literals
+        self.room += HEADER * len(rows) * len(pattern) + 2 * literals
 
     def _table(self, rule: Table) -> None:
         variables = self._without_repeats(rule.variables)
         if len(variables) == 2:
             self._pairs.append(rule)
-            self._add(memory.PAIR, variables, self._share(shared.pair, rule.rows, self._width))
+            self._add(memory.PAIR, variables, self._share(shared.pair, rule.rows, self.width))
         else:
-            place = self._share(shared.table, rule.rows, self._width, len(variables))
+            place = self._share(shared.table, rule.rows, self.width, len(variables))
             self._add(memory.TABLE, variables, place)
             self.scratch = max(self.scratch, self.shared[place[0]])
 
@@ -163,7 +177,7 @@ class Translation:
         low = -LARGEST if rule.at_least is None else min(max(rule.at_least, -LARGEST), LARGEST)
         high = LARGEST if rule.at_most is None else min(max(rule.at_most, -LARGEST), LARGEST)
         if low > high:
-            return self._clause(~literal for literal in rule.only_if)
+            return self._add(memory.CLAUSE, conditions, [~mask for mask in conditions.values()])
         masks = [self.masks[x] for x in weights]
         # Bounds say all that can be said cheaply of variables that are 0 or 1.
         is_sum = self._is_strong and all(masks) and max(masks, default=0) > 3
@@ -190,7 +204,7 @@ class Translation:
 
     def _add_cliques(self, distinct: Sequence[Sequence[int]]) -> None:
         for rows, variables in cliques(self._pairs, distinct):
-            start, size = self._share(shared.cliques, rows, self._width, len(variables))
+            start, size = self._share(shared.cliques, rows, self.width, len(variables))
             if size:
                 self._add(memory.COMBINATIONS, variables, (start, size))
 
@@ -214,7 +228,7 @@ def _rewritten(model: Model) -> tuple[Model, list[int], int]:
         zeros, never = [(0,)] * len(model.domains), [Clause([])]
         model = Model(zeros, never, decisions=model.decisions, objective=model.objective)
     model = without_loops(model.decomposed(keep=(Regular, Connected, SingleLoop, ClauseArray)))
-    masks = list(map(_mask, model.domains))
+    masks = _masks(model.domains)
     if all(masks):
         return model, masks, 0
     if any(max(-domain[0], domain[-1]) > LARGEST - BITS for domain in model.domains):
@@ -222,46 +236,40 @@ def _rewritten(model: Model) -> tuple[Model, list[int], int]:
     model = model.decomposed(keep=(Regular, Connected))
     shift = best_shift(model.domains)
     model = with_wide_only_in_sums(shifted(model, shift) if shift else model)
-    return model, list(map(_mask, model.domains)), shift
+    return model, _masks(model.domains), shift
 
 
 @lru_cache(maxsize=8)
 def _all_different(
-    distinct: tuple[Sequence[int], ...], strength: Strength
-) -> tuple[list[int], int]:
-    """Their rules, and how many variables need a set of peers. Puzzles of one shape share them."""
-    least = BITS + 1 if strength == "basic" else 3  # forward checking is all that two can use
-    strong = [variables for variables in distinct if least <= len(variables) <= BITS]
-    kinds = {
-        memory.ALL_DIFFERENT: strong,
-        memory.INTERSECTIONS: [variables for variables in strong if len(variables) > 3],
-        memory.MATCHING: strong if strength == "matching" else [],
-        memory.PEERS: [variables for variables in distinct if len(variables) < least],
-        memory.CLAUSE: [() for variables in distinct if len(variables) > BITS],  # too few values
-    }
-    rules: list[int] = []
-    for kind, scopes in kinds.items():
-        for variables in scopes:
-            rules += (kind, 0, HEADER + len(variables), len(variables), *variables)
-    return rules, max(chain(*distinct), default=-1) + 1
+    distinct: tuple[Sequence[int], ...], fewest: int, matches: bool, width: int
+) -> tuple[array[int], int, int, int]:
+    """Their short form, how many variables need peers, and their rules' room and watches."""
+    sizes, variables = list(map(len, distinct)), list(chain.from_iterable(distinct))
+    strong = [size for size in sizes if size >= fewest]
+    rules = [*sizes, *strong * (1 + matches)]  # the size of each, or more
+    room = HEADER * len(rules) + sum(rules) + width * len(strong)
+    return (
+        array("q", [len(sizes), *sizes, *variables]),
+        max(variables, default=-1) + 1,
+        room,
+        sum(rules),
+    )
 
 
-@lru_cache(maxsize=64)
-def _layout(pattern: Pattern, width: int) -> tuple[range, Callable[[list[int]], Sequence[int]]]:
-    """Picks a row's rules from: the constants, its variables, their masks, and those negated."""
-    first = max(memory.CLAUSE, HEADER + 2 * max(map(len, pattern))) + 1
-    places: list[int] = []
-    for clause in pattern:
-        variables = [first + abs(n) - 1 for n in clause]
-        places += memory.CLAUSE, 0, HEADER + 2 * len(clause), len(clause), *variables
-        places += [x + width * (1 + (n < 0)) for x, n in zip(variables, clause, strict=True)]
-    return range(first), itemgetter(*places)
+@lru_cache(maxsize=128)
+def _picks(pattern: Pattern, width: int) -> list[int]:
+    """Each clause of the pattern, after its size."""
+    if not all(0 < abs(n) <= width for n in chain(*pattern)):
+        raise ValueError(f"a pattern of clauses picks a literal that is not in a row of {width}")
+    return [n for clause in pattern for n in (len(clause), *clause)]
 
 
-@lru_cache(maxsize=256)
-def _mask(domain: Domain) -> int:
-    """It is 0 if the domain is wide."""
-    return 0 if is_wide(domain) else _as_set(domain)
+def _masks(domains: Iterable[Domain]) -> list[int]:
+    """That of a wide domain is 0."""
+    masks: list[int] = []
+    for domain, run in groupby(domains):
+        masks += [0 if is_wide(domain) else _as_set(domain)] * len(list(run))
+    return masks
 
 
 @lru_cache(maxsize=1024)

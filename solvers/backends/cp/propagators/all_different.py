@@ -1,7 +1,7 @@
 """All-different, by the cheap rules: a fixed value's peers, hidden singles, intersections."""
 
 from ..bits import count, is_single, lowest
-from ..memory import BITS, COUNT, WORDS, Engine, Numbers
+from ..memory import BITS, COUNT, LOST, WORDS, Engine, Numbers
 from ..store import fail, narrow, require, scope_of
 
 
@@ -35,8 +35,9 @@ def propagate_all_different(engine: Engine, rule: Numbers) -> None:
 
 
 def propagate_intersections(engine: Engine, rule: Numbers) -> None:
-    """If there are just enough values, each that has two or three places is required among them."""
-    scope = scope_of(rule)
+    """If there are just enough values, one that is down to two or three places is required."""
+    scope, lost = scope_of(rule), rule[LOST]
+    rule[LOST] = 0
     once = twice = thrice = often = 0
     for place in range(rule[COUNT]):
         domain = engine.domains[scope[place]]
@@ -45,4 +46,4 @@ def propagate_intersections(engine: Engine, rule: Numbers) -> None:
         twice |= once & domain
         once |= domain
     if count(once) == rule[COUNT]:
-        require(engine, scope, rule[COUNT], twice & ~often)
+        require(engine, scope, rule[COUNT], twice & ~often & lost)

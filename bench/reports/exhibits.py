@@ -36,12 +36,17 @@ def wrong_records(run: Run) -> list[Record]:
 
 
 def exhibits(run: Run, wrong: Sequence[Record]) -> Iterator[Exhibit]:
-    stored = {puzzle["id"]: puzzle for puzzle in run.puzzles}
+    ids = {record.puzzle for record in wrong}
+    stored = {puzzle["id"]: puzzle for puzzle in run.puzzles if puzzle["id"] in ids}
     offered = {r.puzzle: list(stored[r.puzzle].get("known_solutions", [])) for r in wrong}
     costed: dict[str, list[Record]] = defaultdict(list)
     for record in run.records:
         offered.get(record.puzzle, []).extend(record.solutions)
-        if record.cost is not None and record.judgement is not Judgement.WRONG:
+        if (
+            record.puzzle in ids
+            and record.cost is not None
+            and record.judgement is not Judgement.WRONG
+        ):
             costed[record.puzzle].append(record)
     for record in wrong:
         puzzle = restore(stored[record.puzzle])

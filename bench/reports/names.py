@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..storage.run import Run
-from ..storage.spill import with_solver
+from ..storage.spill import list_like, with_solver
 
 
 def _shared(solvers: Sequence[str]) -> dict[str, list[str]]:
@@ -50,4 +50,5 @@ def with_short_names(run: Run) -> Run:
             for engine, settings in _shared(options["solvers"]).items()
         ],
     }
-    return replace(run, info=info, records=[with_solver(r, names[r.solver]) for r in run.records])
+    records = (with_solver(record, names[record.solver]) for record in run.records)
+    return replace(run, info=info, records=list_like(run.records, records))

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 from typing import Unpack
 
-from ...models import Entry, InputError, Inputs, read
+from ...models import Entry, InputError, Inputs
+from ...models.formats.inputs import read_each
 from ...models.read_limits import read_limits
 from ...models.read_options import ReadOptions
 from ...solvers import Solvers
@@ -18,11 +20,11 @@ from ...solvers.registry import resolve
 from ...solvers.runner.limits import Limits, check_count
 from ...solvers.runner.measurement import measurements
 from ...solvers.runner.pool import Pool
-from ...solvers.runner.scheduler import run_tasks
+from ...solvers.runner.scheduler import Task, run_tasks
 from ..storage.extending import all_rows, all_solvers
 from ..storage.reader import FORMAT, read_info
 from ..storage.run import Record, Run
-from ..storage.spill import Spill
+from ..storage.spill import Entries, Spill, new_list
 from ..storage.writer import RunWriter, puzzles_hash
 from .machine import machine, other_work, versions
 from .plan import query_for, rows_for, sources_of, stored_options, task_and_solvers
@@ -30,9 +32,11 @@ from .progress import ProgressPool
 from .rating_sample import Rate, RatingSample, check_rate
 from .recorder import Recorder
 from .repeats import is_few, more_runs
+from .rows import Rows
 
 DEFAULT_TIME_LIMIT = 10.0
 MOST_REPEATS = 100_000
+_ATTEMPTS_AT_ONCE = 30_000
 
 
 def compare(
@@ -71,7 +75,7 @@ def compare(
     With `repeat`, a new run of a few puzzles gets more runs until its order is clear, for a few
     seconds at most; no callback hears of those. `clock`, "wall" or "cpu", is limited and ranked.
     `extend` adds these solvers, puzzles and repeats to the run there, under the same limits.
-    `compact` holds a saved run as `load_run` does with that keyword.
+    `compact` holds the run as `load_run` does with that keyword.
     `cluster` is the address of a Dask scheduler, or "local" to start one with `jobs` workers.
     `on_puzzle` is called with each entry and its records, in input order. Except on a cluster,
     `on_attempt` gets a row's index, a solver, and None as an attempt starts or seconds as it ends.
@@ -89,22 +93,22 @@ def compare(
     path = None if out is None else Path(out)
     stored = stored_options(path) if resume or extend else {}
     with read_limits(time_limit, mem_limit):
-        entries = read(inputs, **reading)
+        is_read = isinstance(inputs, Entries)
+        entries = inputs if is_read else Entries(read_each(inputs, reading, compact), compact)
     if entries and not (resume or extend or any(entry.puzzle for entry in entries)):
         path = None  # there is nothing to save
     planned, sources = rows_for(entries, permute, seed, path is not None), sources_of(entries)
     if path and (extend or (stored and not entries)):
         planned, old = all_rows(path, planned), read_info(path)
         sources = sources if extend else {key: old.get(key, []) for key in sources}
-    spill = Spill(compact)
-    rows = {n: spill.row(entry, line, n) for n, (entry, line) in enumerate(planned)}
-    puzzles = [line for _, line in rows.values() if line]
+    rows = Rows(planned, spill := Spill() if compact else None)
+    puzzles = rows.lines
     if path and extend:
         task, runs = task or str(stored["task"]), max(runs, stored["runs"])
         chosen = all_solvers(path, resolve(solvers) if solvers else [], runs * len(puzzles))
     else:
         runs = stored["runs"] if repeat and stored.get("repeated") else runs
-        task, chosen = task_and_solvers(task, solvers, rows.values(), stored)
+        task, chosen = task_and_solvers(task, solvers, rows, stored)
     query = query_for(task, limit)
     options = {"task": task, "limit": query.limit, "runs": runs, "warmup": warmup, "clock": clock}
     # JSON has no infinity.
@@ -122,7 +126,7 @@ def compare(
     }
     if cluster is None and (tasks_beside := other_work(jobs)):
         info["other_work"] = tasks_beside
-    run = Run(info=info, puzzles=puzzles, folder=path)
+    run = Run(info=info, puzzles=puzzles, records=new_list(spill), folder=path)
     with ExitStack() as stack:
         remote = None
         if cluster is not None:
@@ -131,10 +135,10 @@ def compare(
             remote = stack.enter_context(closing(Cluster(cluster, chosen, query, limits)))
             info["cluster"] = remote.machines()
         folder = run.folder and stack.enter_context(
-            closing(RunWriter(run.folder, run, spill, resume, extend))
+            closing(RunWriter(run.folder, run, resume, extend))
         )
-        sample = RatingSample(rows.values(), rate, limits)
-        again = dict(rows) if repeat and not stored and is_few(run) else {}
+        sample = RatingSample(rows, rate, limits)
+        again = list(rows) if repeat and not stored and is_few(run) else []
         recorder = Recorder(run, folder, rows, chosen, query, on_puzzle)
         tasks = stack.enter_context(closing(recorder)).pending_tasks()
         if remote:
@@ -148,9 +152,10 @@ def compare(
                 pool = Pool(operations, limits)
             stack.callback(pool.close)
             deliver = recorder.deliver
-            run_tasks(tasks, operations, limits, deliver, runs=runs, warmup=warmup, pool=pool)
+            for some in _parts(tasks, runs * len(chosen)):
+                run_tasks(some, operations, limits, deliver, runs=runs, warmup=warmup, pool=pool)
             for more in more_runs(run, folder) if again else ():
-                recorder = Recorder(run, folder, dict(again), chosen, query, None)
+                recorder = Recorder(run, folder, Rows(again, None), chosen, query, None)
                 tasks, deliver = recorder.pending_tasks(), recorder.deliver
                 run_tasks(tasks, operations, limits, deliver, runs=more, pool=pool)
             pool.close()
@@ -159,3 +164,9 @@ def compare(
             remote.close()
         sample.run(run, folder, on_rating)
     return run
+
+
+def _parts(tasks: Iterable[Task], attempts_each: int) -> Iterator[list[Task]]:
+    """The tasks, a part at a time, since each is in memory until it has all its attempts."""
+    left = iter(tasks)
+    return iter(lambda: list(islice(left, max(_ATTEMPTS_AT_ONCE // attempts_each, 1))), [])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -16,7 +16,9 @@ from ...solvers.defaults import narrow_rivals, rivals
 from ...solvers.outcome import plain_value
 from ...solvers.registry import resolve
 from ..storage.reader import read_info
+from ..storage.spill import Entries
 from .puzzle_ids import PuzzleIds
+from .rows import Row, Rows
 
 _MOST_COPIES = 1_000_000
 
@@ -24,13 +26,13 @@ _MOST_COPIES = 1_000_000
 def task_and_solvers(
     task: str | None,
     solvers: Solvers | None,
-    rows: Collection[tuple[Entry, object]],
+    rows: Rows,
     stored: dict[str, Any],
 ) -> tuple[str, list[Solver]]:
     """Each as it is given, or else as suits the puzzles."""
     if solvers is None:
-        solvers = default_solvers([entry.puzzle for entry, _ in rows if entry.puzzle], stored)
-    chosen, costed = resolve(solvers), any(e.puzzle and e.puzzle.has_cost for e, _ in rows)
+        solvers = default_solvers([each.puzzle for each in rows.entries if each.puzzle], stored)
+    chosen, costed = resolve(solvers), any("optimum" in line for line in rows.lines)
     if task == "optimise" and not costed:
         raise InputError("these puzzles have no cost to optimise; try solve, unique or count")
     return task if task is not None else "optimise" if costed else "solve", chosen
@@ -57,9 +59,7 @@ def query_for(task: str, limit: int | None) -> Find:
     return Optimise() if task == "optimise" else Find(limits[task])
 
 
-def rows_for(
-    entries: list[Entry], permute: int, seed: int, is_saved: bool
-) -> Iterator[tuple[Entry, dict[str, Any] | None]]:
+def rows_for(entries: Entries, permute: int, seed: int, is_saved: bool) -> Iterator[Row]:
     """Each entry or permuted copy, with its line of `puzzles.jsonl` (None if it is invalid).
 
     The list is emptied on the way, so that a long run can use its memory again.
@@ -70,9 +70,8 @@ def rows_for(
             "lower --permute"
         )
     originals, copies = PuzzleIds(is_saved), PuzzleIds(is_saved)
-    entries.reverse()
-    while entries:
-        if (entry := entries.pop()).puzzle is None:
+    for entry in map(entries.pop, range(len(entries))):
+        if entry.puzzle is None:
             yield entry, None
             continue
         line = _line(entry, entry.puzzle, originals)
@@ -94,13 +93,15 @@ def rows_for(
             yield copy, _line(copy, puzzle, copies) | origin
 
 
-def sources_of(entries: Sequence[Entry]) -> dict[str, list[dict[str, str]]]:
+def sources_of(entries: Iterable[Entry]) -> dict[str, list[dict[str, str]]]:
     """The keys of `run.json` that say which files were read, and which rows could not be."""
-    files = {(e.source.rpartition(":")[0], e.sha256): None for e in entries if e.sha256}
-    return {
-        "inputs": [{"name": name, "sha256": digest} for name, digest in files],
-        "invalid": [{"source": e.source, "message": e.error} for e in entries if e.puzzle is None],
-    }
+    files, invalid = dict[tuple[str, str], None](), list[dict[str, str]]()
+    for entry in entries:
+        if entry.sha256:
+            files[entry.source.rpartition(":")[0], entry.sha256] = None
+        if entry.puzzle is None:
+            invalid.append({"source": entry.source, "message": entry.error})
+    return {"inputs": [{"name": name, "sha256": sha} for name, sha in files], "invalid": invalid}
 
 
 def _line(entry: Entry, puzzle: Puzzle, ids: PuzzleIds) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import math
+import sys
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from contextlib import closing
@@ -117,18 +118,15 @@ def _sample(
     def shuffle_key(row: tuple[_Line, Puzzle]) -> bytes:
         return hashlib.sha256(f"{seed} {row[0].get('original', row[0]['id'])}".encode()).digest()
 
+    most = SAMPLE if rate == "auto" else sys.maxsize if rate == "all" else rate
     suites: dict[str, list[tuple[_Line, Puzzle]]] = defaultdict(list)
     for entry, line in rows:
         # One isomorphic copy stands for the rest.
         if line and entry.puzzle and line.get("copy", 1) == 1 and can_rate(entry.puzzle):
-            suites[line["suite"]].append((line, entry.puzzle))
-    chosen: list[tuple[_Line, Puzzle]] = []
-    for each in suites.values():
-        chosen += (
-            each
-            if rate == "all"
-            else nsmallest(SAMPLE if rate == "auto" else rate, each, shuffle_key)
-        )
+            (own := suites[line["suite"]]).append((line, entry.puzzle))
+            if len(own) > 2 * most + _BATCH:  # a long list is not all kept
+                own[:] = nsmallest(most, own, shuffle_key)
+    chosen = [row for own in suites.values() for row in nsmallest(most, own, shuffle_key)]
     return sorted(chosen, key=shuffle_key)
 
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import sys
 import tempfile
-from collections import defaultdict
+from array import array
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
 from ...models import Entry, InputError, Puzzle
 from ...solvers import Attempt, Find, Judgement, Ruling, Solver, ask, judge
@@ -14,9 +13,11 @@ from ...solvers.runner.attempt import Attempts
 from ...solvers.runner.limits import NO_ROOM
 from ...solvers.runner.scheduler import InOrder, Task
 from ..storage.rejudging import as_attempt, known_answers, rejudged
-from ..storage.run import Record, Run
+from ..storage.run import Record, RecordsByPuzzle, Run
+from ..storage.spill import list_like
 from ..storage.writer import RunWriter
 from .machine import host
+from .rows import Rows
 
 _STORED_SOLUTIONS = 10
 
@@ -28,7 +29,7 @@ class Recorder:
         self,
         run: Run,
         writer: RunWriter | None,
-        rows: dict[int, tuple[Entry, dict[str, Any] | None]],
+        rows: Rows,
         solvers: Sequence[Solver],
         query: Find,
         on_puzzle: Callable[[Entry, Sequence[Record]], object] | None,
@@ -39,16 +40,13 @@ class Recorder:
         self.place = {str(solver): place for place, solver in enumerate(solvers)}
         self.on_puzzle = on_puzzle
         self.reported = InOrder(self._report)
-        self.earlier: dict[str, list[Record]] = defaultdict(list)
-        for record in run.records:
-            self.earlier[record.puzzle].append(record)
+        self.earlier = RecordsByPuzzle(run.records)
 
     def pending_tasks(self) -> Iterator[Task]:
         """The tasks that are still to run. Finished and invalid rows go straight to `on_puzzle`."""
         each = len(self.solvers) * self.run.info["options"]["runs"]
-        for number in range(len(self.rows)):
-            entry, line = self.rows[number]
-            earlier = self.earlier.get(line["id"], []) if line else []
+        for number, (entry, line) in enumerate(self.rows):
+            earlier = self.earlier.of(line["id"]) if line else []
             if entry.puzzle is None or len(earlier) == each:
                 self.reported.put(number, sorted(earlier, key=self._position))
             else:
@@ -56,14 +54,14 @@ class Recorder:
                 yield Task(number, entry.puzzle, tuple(map(self._position, earlier)), group)
 
     def deliver(self, task: Task, attempts: Attempts, host: str = "") -> None:
-        entry, line = self.rows[task.number]
+        entry, line = self.rows.entries[task.number], self.rows.line(task.number)
         assert line
         for attempt in attempts.values():  # saved, it would count against the solver for good
             if attempt.outcome.message.startswith(NO_ROOM):
                 advice = "; the finished records are kept, and --resume goes on from them"
                 cause = f"{tempfile.gettempdir()}: {attempt.outcome.message}"
                 raise InputError(cause + advice * bool(self.writer))
-        before = self.earlier.pop(line["id"], [])
+        before = self.earlier.of(line["id"])
         # Records from before a run was resumed are judged again, together with the new attempts.
         earlier = [as_attempt(task.item, r, self._solver(r)._backend()) for r in before]
         known = known_answers(entry)
@@ -81,7 +79,9 @@ class Recorder:
         ]
         # A record that is judged again is appended again; the later line counts.
         added = [*(record for record in old if record not in before), *new]
-        self.run.records.extend(self.writer.append(added) if self.writer else added)
+        if self.writer:
+            self.writer.append(added)
+        self.run.records.extend(added)
         self.reported.put(task.number, sorted([*old, *new], key=self._position) if old else new)
 
     def _solver(self, record: Record) -> Solver:
@@ -104,11 +104,12 @@ class Recorder:
         number = {puzzle["id"]: number for number, puzzle in enumerate(self.run.puzzles)}
         runs, records = self.run.info["options"]["runs"], self.run.records
         each = len(self.solvers) * runs
-        slots: list[Any] = [None] * (len(number) * each)
-        for record in records:
+        slots = array("i", [-1]) * (len(number) * each)
+        for place, record in enumerate(records):
             slot = number[record.puzzle] * each + self.place[record.solver] * runs + record.repeat
-            slots[slot] = record
-        moved, records[:] = slots != records, slots
+            slots[slot] = place
+        if moved := slots != array("i", range(len(records))):
+            records[:] = list_like(records, (records[place] for place in slots if place >= 0))
         if self.writer and (moved or self.writer.has_duplicates):
             self.writer.rewrite(records)
 
@@ -116,9 +117,7 @@ class Recorder:
         self.reported.close()
 
     def _report(self, number: int, records: list[Record]) -> None:
-        entry, line = self.rows.pop(number)
-        if line:
-            self.earlier.pop(line["id"], None)
+        entry = self.rows.entries.pop(number)
         if self.on_puzzle:
             self.on_puzzle(entry, records)
 

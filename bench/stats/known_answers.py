@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -12,7 +12,8 @@ from ...models.core.registry import restore
 from ...models.core.wording import plural
 from ...solvers import Judgement
 from ...solvers.judging.claims import ODD_INPUT
-from ..storage.run import Record, Run
+from ..storage.run import Record, RecordsByPuzzle, Run
+from ..storage.spill import list_like
 from .optima import best_cost, is_game
 
 
@@ -26,13 +27,17 @@ def acquitted(run: Run) -> Run:
     if not any(map(is_against_input, run.records)):
         return run
     cleared = {"disputed": False, "judgement": Judgement.CORRECT}
-    records = [replace(r, **cleared) if is_against_input(r) else r for r in run.records]
-    return replace(run, records=records)
+    records = (replace(r, **cleared) if is_against_input(r) else r for r in run.records)
+    return replace(run, records=list_like(run.records, records))
 
 
 def refuted(run: Run) -> Iterator[tuple[dict[str, Any], str]]:
     """Each puzzle on which a checked solution refutes the input, and how."""
-    for puzzle, checked in _with_checked(run, "known_cost", "known_count"):
+
+    def is_known(line: dict[str, Any]) -> bool:
+        return line.get("known_cost") is not None or line.get("known_count") is not None
+
+    for puzzle, checked in _with_checked(run, is_known):
         judge = _better_cost if "optimum" in puzzle else _more_solutions
         if how := judge(puzzle, checked):
             yield puzzle, how
@@ -40,26 +45,24 @@ def refuted(run: Run) -> Iterator[tuple[dict[str, Any], str]]:
 
 def false_keys(run: Run) -> Iterator[tuple[dict[str, Any], str]]:
     """Each puzzle for which the input gives a solution that breaks the rules."""
-    doubtful = {p["id"]: keys for p in run.puzzles if (keys := p.get("known_solutions"))}
-    for record in run.records if doubtful else ():
-        is_sound = record.judgement is not Judgement.WRONG and record.puzzle in doubtful
-        if is_sound and all(key in record.solutions for key in doubtful[record.puzzle]):
-            del doubtful[record.puzzle]  # it has been checked
-    for line in run.puzzles:
-        if (keys := doubtful.get(line["id"])) and (puzzle := restore(line)):
+    for line, checked in _with_checked(run, lambda line: bool(line.get("known_solutions"))):
+        keys = line["known_solutions"]
+        is_checked = any(all(key in each.solutions for key in keys) for each in checked)
+        if not is_checked and (puzzle := restore(line)):
             with suppress(ValueError):  # a family that cannot read its own format
                 if not all(puzzle.check(puzzle.parse(key)) for key in keys):
                     yield line, "the solution that the input gives breaks the rules or the givens"
 
 
-def _with_checked(run: Run, *keys: str) -> Iterator[tuple[dict[str, Any], list[Record]]]:
-    """The puzzles that have any of these keys, each with the records of its checked solutions."""
-    puzzles = [p for p in run.puzzles if any(p.get(key) is not None for key in keys)]
-    checked: dict[str, list[Record]] = {puzzle["id"]: [] for puzzle in puzzles}
-    for record in run.records if puzzles else ():
-        if record.puzzle in checked and record.solutions:
-            checked[record.puzzle] += [record] * (record.judgement is not Judgement.WRONG)
-    return ((puzzle, checked[puzzle["id"]]) for puzzle in puzzles)
+def _with_checked(
+    run: Run, is_wanted: Callable[[dict[str, Any]], bool]
+) -> Iterator[tuple[dict[str, Any], list[Record]]]:
+    """The wanted puzzles, each with the records of its checked solutions."""
+    records = None
+    for line in filter(is_wanted, run.puzzles):
+        records = records or RecordsByPuzzle(run.records)
+        own = records.of(line["id"])
+        yield line, [r for r in own if r.solutions and r.judgement is not Judgement.WRONG]
 
 
 def _better_cost(line: dict[str, Any], records: Sequence[Record]) -> str | None:

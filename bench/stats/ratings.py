@@ -54,7 +54,7 @@ class RatedPuzzles:
         """Why there is no time, where `seconds` is NaN."""
         for puzzle, group in enumerate(found):
             for column in range(len(times.solvers)):
-                attempts = list(times.records[rows[group], column].flat)
+                attempts = list(times.records[rows[group], column])
                 self.seconds[puzzle, column], self.causes[puzzle, column] = _time(attempts)
 
 

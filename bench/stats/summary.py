@@ -21,6 +21,7 @@ import numpy as np
 from ...models.core.registry import ranking_group, title_of
 from ...solvers import Stop
 from ..storage.run import Record, Run, planned_records, result_of
+from ..storage.spill import list_like
 from .borda import borda
 from .known_answers import acquitted
 from .optima import optima
@@ -212,19 +213,20 @@ class FamilySummaries:
         """A Summary of each suite, for the families that have several."""
         found: dict[str, dict[str, Summary]] = {}
         for part in self.parts:
-            runs = _split(part.run, lambda puzzle: puzzle["suite"])
+            is_split = 1 < len({puzzle["suite"] for puzzle in part.run.puzzles}) <= MOST_SUITES
+            shown = _split(part.run, lambda puzzle: puzzle["suite"]).items() if is_split else ()
             wrong = {name for name, results in part.results.items() if results["wrong"]}
-            shown = runs.items() if 1 < len(runs) <= MOST_SUITES else ()
             found[part.family] = {suite: Summary(each, barred=wrong) for suite, each in shown}
         return found
 
 
 def _split(run: Run, key: Callable[[dict[str, Any]], str]) -> dict[str, Run]:
-    puzzles: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    puzzles: dict[str, list[dict[str, Any]]] = defaultdict(lambda: list_like(run.puzzles))
     for puzzle in run.puzzles:
         puzzles[key(puzzle)].append(puzzle)
     runs = {
-        name: replace(run, puzzles=own, records=[], ratings={}) for name, own in puzzles.items()
+        name: replace(run, puzzles=own, records=list_like(run.records), ratings={})
+        for name, own in puzzles.items()
     }
     home = {puzzle["id"]: each for each in runs.values() for puzzle in each.puzzles}
     for record in run.records:
@@ -241,7 +243,7 @@ def _without_refusers(run: Run) -> Run:
         refusing |= {*options["solvers"]} - {record.solver for record in run.records}
     if not (solvers := [name for name in options["solvers"] if name not in refusing]):
         return run
-    records = [record for record in run.records if record.solver not in refusing]
+    records = list_like(run.records, (r for r in run.records if r.solver not in refusing))
     return replace(
         run, info=run.info | {"options": options | {"solvers": solvers}}, records=records
     )

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import math
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..storage.run import Record, Run, is_solved, result_of, stat
+from ..storage.spill import list_like
 
 Array = np.ndarray[Any, Any]
 
@@ -47,19 +49,30 @@ def _of_program(record: Record, key: str) -> float:
     return stat(record, key) if "startup_s" in record.stats else 0
 
 
-def _finished(run: Run) -> tuple[list[dict[str, Any]], Array]:
+class RecordGrid:
+    """Records by puzzle, solver and repeat. It is indexed as an array is, and iterates flat."""
+
+    def __init__(self, records: list[Record], places: Array) -> None:
+        self._records, self._places, self.shape = records, places, places.shape
+
+    def __getitem__(self, key: Any) -> RecordGrid:
+        return RecordGrid(self._records, self._places[key])
+
+    def __iter__(self) -> Iterator[Record]:
+        return map(self._records.__getitem__, memoryview(self._places.ravel()))
+
+
+def _finished(run: Run) -> tuple[list[dict[str, Any]], RecordGrid]:
     """The puzzles that have all their records, and those records."""
     solvers, runs = run.info["options"]["solvers"], run.info["options"]["runs"]
-    made = Counter(record.puzzle for record in run.records)
-    puzzles = [p for p in run.puzzles if made[p["id"]] == len(solvers) * runs]
-    del made
-    row = {puzzle["id"]: index for index, puzzle in enumerate(puzzles)}
+    row = {puzzle["id"]: index for index, puzzle in enumerate(run.puzzles)}
     column = {name: index for index, name in enumerate(solvers)}
-    records = np.empty((len(row), len(column), runs), dtype=object)
-    for record in run.records:
-        if record.puzzle in row:
-            records[row[record.puzzle], column[record.solver], record.repeat] = record
-    return puzzles, records
+    places = np.full((len(run.puzzles), len(column), runs), -1, np.int32)
+    for place, record in enumerate(run.records):
+        places[row[record.puzzle], column[record.solver], record.repeat] = place
+    is_whole = (places >= 0).all(axis=(1, 2))
+    puzzles = list_like(run.puzzles, compress(run.puzzles, is_whole))
+    return puzzles, RecordGrid(run.records, places[is_whole])
 
 
 def _batch(record: Record) -> float:
@@ -161,7 +174,7 @@ class Times:
         return np.minimum(self._cpu_times(np.s_[:, columns]), self.spent[:, columns])
 
     def of(self, measure: Any) -> Array:
-        values = np.fromiter(map(measure, self.records.flat), float, self.records.size)
+        values = np.fromiter(map(measure, self.records), float, math.prod(self.records.shape))
         if not values.any():  # as most runs' errors are: no memory is then needed
             return np.broadcast_to(0.0, self.records.shape)
         return values.reshape(self.records.shape)

@@ -14,7 +14,7 @@ from ...solvers import Find, Judgement, Optimise, Stop, Verdict, get_solver, jud
 from ...solvers.registry import BUILT_IN
 from .rejudging import as_attempt, known_answers, rejudged, restored_entry
 from .run import Record, Run, have_other_states, is_solved, planned_records
-from .spill import with_solver
+from .spill import list_like, with_solver
 
 _Line = dict[str, Any]
 _SET_UP = "started", "options", "machine", "cluster", "versions"
@@ -40,14 +40,14 @@ def join(runs: Sequence[Run]) -> Run:
         for key, records in own.items():
             by_puzzle[key].append(records)
     query = Optimise() if options["task"] == "optimise" else Find(options.get("limit"))
-    joined: list[Record] = []
+    joined: list[Record] = list_like(runs[0].records)
     for line in puzzles:
         parts = by_puzzle.pop(line["id"], [])
         records = [record for part in parts for record in part]
         if len(parts) > 1:
             records = _judged_together(line, query, records, backends)
         records = [_within(record, options) for record in records]
-        joined += _first_repeats(records, options["runs"])
+        joined.extend(_first_repeats(records, options["runs"]))
     ratings = {key: rating for run in runs for key, rating in run.ratings.items()}
     return Run(info=info, puzzles=puzzles, records=joined, ratings=ratings)
 
@@ -57,15 +57,16 @@ def select(run: Run, solvers: Collection[str] | None, suites: Collection[str] | 
     options = run.info["options"]
     names = _chosen("solver", options["solvers"], solvers)
     kept = set(_chosen("suite", [puzzle["suite"] for puzzle in run.puzzles], suites))
-    puzzles = [puzzle for puzzle in run.puzzles if puzzle["suite"] in kept]
+    puzzles = list_like(run.puzzles, (each for each in run.puzzles if each["suite"] in kept))
     ids = {puzzle["id"] for puzzle in puzzles}
     info = run.info | {"options": options | {"solvers": names}}
     if "definitions" in info:
         info["definitions"] = {k: v for k, v in info["definitions"].items() if k in names}
+    records = (each for each in run.records if each.puzzle in ids and each.solver in names)
     return Run(
         info=info,
         puzzles=puzzles,
-        records=[each for each in run.records if each.puzzle in ids and each.solver in names],
+        records=list_like(run.records, records),
         ratings={key: rating for key, rating in run.ratings.items() if key in ids},
     )
 

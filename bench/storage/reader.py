@@ -16,7 +16,7 @@ from msgspec import ValidationError, convert
 from ...models import InputError
 from .joining import join, select
 from .run import PuzzleLine, RatingLine, Record, Run, RunInfo
-from .spill import Spill
+from .spill import Spill, list_like, new_list
 
 FORMAT = 1
 RATINGS_FORMAT = 1
@@ -35,17 +35,18 @@ def load_run(
 
     With `others`, the runs are joined into one, and their answers judged together. `solvers` and
     `suites` keep only those. With `compact`, records and puzzles are read-only views of a
-    temporary file, which are slower and take a tenth of the memory.
+    temporary file, which are slower and take under a tenth of the memory.
     """
-    runs = [_load(Path(each), Spill(compact)) for each in (folder, *others)]
+    spill = Spill() if compact else None
+    runs = [_load(Path(each), spill) for each in (folder, *others)]
     run = join(runs) if others else runs[0]
     return run if solvers is None and suites is None else select(run, solvers, suites)
 
 
-def _load(folder: Path, spill: Spill) -> Run:
+def _load(folder: Path, spill: Spill | None) -> Run:
     info = read_info(folder)
-    puzzles = list(map(spill.line, read_puzzles(folder)))
-    records, _ = read_records(folder, info, puzzles, spill)
+    puzzles, records = new_list(spill, read_puzzles(folder)), new_list(spill)
+    read_records(folder, info, puzzles, records)
     ratings = read_ratings(folder, info, puzzles)
     return Run(info=info, puzzles=puzzles, records=records, ratings=ratings, folder=folder)
 
@@ -84,9 +85,9 @@ def read_puzzles(folder: Path) -> Iterator[dict[str, Any]]:
 
 
 def read_records(
-    folder: Path, info: dict[str, Any], puzzles: list[dict[str, Any]], spill: Spill
-) -> tuple[list[Record], bool]:
-    """The records, and whether any was there twice: a resumed run may have judged it again."""
+    folder: Path, info: dict[str, Any], puzzles: list[dict[str, Any]], records: list[Record]
+) -> bool:
+    """Fill `records`. Returns whether any was there twice: a resumed run may judge it again."""
     ids = {puzzle["id"]: puzzle["id"] for puzzle in puzzles}
     solvers = {name: name for name in info["options"]["solvers"]}
 
@@ -101,20 +102,24 @@ def read_records(
             object.__setattr__(found, key, known[value])
         object.__setattr__(found, "stats", _interned(found.stats))
         object.__setattr__(found, "host", sys.intern(found.host))
-        return spill.record(found)
+        return found
 
     key = attrgetter("puzzle", "solver", "repeat")
-    records, later = list[Record](), dict[object, Record]()
+    later, places = list_like(records), dict[object, int]()
     # A bit for each attempt, since a set of them would be larger than the records.
     bits, seen = dict[object, int](), dict.fromkeys(ids, 0)
     for each in _read_lines(folder / "records.jsonl", record):
         bit = 1 << bits.setdefault((each.solver, each.repeat), len(bits))
         if seen[each.puzzle] & bit:
-            later[key(each)] = each
+            places[key(each)] = len(later)
+            later.append(each)
         else:
             seen[each.puzzle] |= bit
             records.append(each)
-    return [later.get(key(each), each) for each in records] if later else records, bool(later)
+    for place, each in enumerate(records if later else ()):
+        if key(each) in places:
+            records[place] = later[places[key(each)]]
+    return bool(later)
 
 
 def read_ratings(

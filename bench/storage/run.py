@@ -4,6 +4,7 @@ The TypedDicts name the keys that are checked. A file may have others, and they 
 """
 
 import math
+from array import array
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -212,6 +213,23 @@ class Run:
         facts += ["unfinished"] * (not is_finished(self))
         facts += ["not ok"] * (not self.ok)
         return f"<Run{f' in {self.folder}' if self.folder else ''}: {', '.join(facts)}>"
+
+
+class RecordsByPuzzle:
+    """An index of the records that a list has now. It chains their places, to save memory."""
+
+    def __init__(self, records: Sequence[Record]) -> None:
+        self._records, self._latest, self._previous = records, dict[str, int](), array("i")
+        for place, record in enumerate(records):
+            self._previous.append(self._latest.get(record.puzzle, -1))
+            self._latest[record.puzzle] = place
+
+    def of(self, puzzle: str) -> list[Record]:
+        found, place = list[Record](), self._latest.get(puzzle, -1)
+        while place >= 0:
+            found.append(self._records[place])
+            place = self._previous[place]
+        return found[::-1]
 
 
 def _readable_names(puzzles: Sequence[dict[str, Any]]) -> dict[str, str]:

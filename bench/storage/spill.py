@@ -1,7 +1,7 @@
-"""Keeps a long run out of memory, as read-only views of its records and puzzles.
+"""Lists that keep a long run out of memory, in a temporary file.
 
-A view has what it shares with many others, such as its solver and judgement, in a common `_Shape`.
-Its own values wait in a temporary file, and are read when they are asked for.
+A list of records or puzzles gives out read-only views, which are made as they are asked for. What
+a view shares with many others, such as its solver and judgement, stays in memory in a `_Shape`.
 """
 
 from __future__ import annotations
@@ -10,25 +10,86 @@ import pickle
 import tempfile
 import weakref
 from array import array
-from collections.abc import Iterator, KeysView, Mapping
+from collections.abc import Iterable, Iterator, KeysView, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from ...models import Entry
 from ...models.core.registry import owner_of
 from ...models.formats.atomic import as_input_error
 from .run import Record
 
+_T = TypeVar("_T")
 _FIELDS = [each.name for each in fields(Record)]
 _IN_MEMORY = 2**20
 _ROWS_IN_MEMORY = 10_000
-_CHUNK = 256  # Python shares the ints below this
-_LENGTH_BITS = 28
 _OF_RECORD = {"solver", "repeat", "stop", "verdict", "judgement", "disputed", "message", "count"}
 _OF_RECORD |= {"cost", "bound", "host", "auto"}
 _OF_PUZZLE = {"suite", "family", "optimum", "copy", "known_count"}
+
+
+class _File:
+    """Pickled values, by number."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._starts, self._is_at_end = array("q", [0]), True
+        self._last: tuple[int, Any] = -1, None
+
+    def put(self, value: object) -> None:
+        data = pickle.dumps(value)
+        try:
+            if not self._is_at_end:
+                self._file.seek(self._starts[-1])
+            self._file.write(data)
+        except OSError:
+            with as_input_error(Path(tempfile.gettempdir())):
+                raise
+        self._starts.append(self._starts[-1] + len(data))
+        self._is_at_end = True
+
+    def get(self, n: int) -> Any:
+        if n != self._last[0]:
+            self._file.seek(start := self._starts[n])
+            self._last = n, pickle.loads(self._file.read(self._starts[n + 1] - start))
+            self._is_at_end = False
+        return self._last[1]
+
+
+class Entries:
+    """Entries by number. If `compact`, those far down the list wait in the file."""
+
+    def __init__(self, entries: Iterable[Entry], compact: bool) -> None:
+        self._file, self._compact, self._count = _File(), compact, 0
+        self._held: dict[int, Entry] = {}
+        for entry in entries:
+            self.append(entry)
+
+    def append(self, entry: Entry) -> None:
+        n, self._count = self._count, self._count + 1
+        is_far = self._compact and n >= _ROWS_IN_MEMORY
+        if is_far and (entry.puzzle is None or owner_of(entry.puzzle.family)):
+            with suppress(pickle.PicklingError, TypeError, AttributeError):  # a rule of the user's
+                return self._file.put(entry)
+        self._held[n] = entry
+        if self._compact:
+            self._file.put(None)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, n: int) -> Entry:
+        return self._held.get(n) or self._file.get(n)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return map(self.__getitem__, range(self._count))
+
+    def pop(self, n: int) -> Entry:
+        """The entry, for the last time. The others keep their numbers."""
+        return self._held.pop(n, None) or self._file.get(n)
 
 
 class _Index(int):
@@ -42,99 +103,109 @@ class _Shape(dict[str, Any]):
     spill: Spill
 
 
-class Spill:
-    """Makes the views. If it is not `active`, it hands everything back unchanged."""
+class Spill(_File):
+    """Holds records and lines of `puzzles.jsonl` by number, each with its puzzle's id."""
 
-    def __init__(self, active: bool) -> None:
-        self.active = active
-        self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
-        weakref.finalize(self, self._file.close)
-        self._end, self._is_at_end = 0, True
-        self._places = array("q")
-        self._last: tuple[int, list[Any]] = -1, []
+    def __init__(self) -> None:
+        super().__init__()
+        self.ids: list[str] = []
         self._shapes: dict[tuple[Any, ...], _Shape] = {}
 
-    def line(self, line: dict[str, Any]) -> Any:
-        """A line of `puzzles.jsonl`, as a Mapping."""
-        if not self.active:
-            return line
+    def view(self, item: Any) -> _Line | _Record:
+        if type(item) in (_Line, _Record) and item._shape.spill is self:
+            return item
         own: list[Any] = []
-        return _Line(self._shape(line | {"id": None}, _OF_PUZZLE, own), *self._put(own), line["id"])
-
-    def row(self, entry: Entry, line: dict[str, Any] | None, number: int) -> Any:
-        """The pair of an entry and its line. Far down a long list, the entry waits in the file."""
-        view = line and self.line(line)
-        if self.active and number >= _ROWS_IN_MEMORY and line and owner_of(line["family"]):
-            with suppress(pickle.PicklingError, TypeError, AttributeError):  # a rule of the user's
-                return _Row(self, *self._put([entry]), view)
-        return entry, view
-
-    def record(self, record: Record) -> Any:
-        if not self.active or type(record) is _Record:
-            return record
-        own: list[Any] = []
-        values = {name: getattr(record, name) for name in _FIELDS} | {"puzzle": None}
-        stats = self._shape(record.stats, set(), own)
-        shape = self._shape(values | {"stats": id(stats)}, _OF_RECORD | {"stats"}, own)
-        shape["stats"] = stats
-        return _Record(shape, *self._put(own), record.puzzle)
+        if isinstance(item, Record):
+            kind, id = _Record, item.puzzle
+            stats = self._shape(item.stats, set(), own)
+            values = {name: getattr(item, name) for name in _FIELDS}
+            shape = self._shape(values | {"puzzle": None, "stats": stats}, _OF_RECORD, own)
+        else:
+            kind, id = _Line, item["id"]
+            shape = self._shape({**item, "id": None}, _OF_PUZZLE, own)
+        self.put(own)
+        self.ids.append(id)
+        return kind(shape, len(self.ids) - 1)
 
     def _shape(self, values: Mapping[str, Any], shared: set[str], own: list[Any]) -> _Shape:
         """The shape of these values. Those that it does not hold are added to `own`."""
-        start, held = len(own), list[Any]()
+        held: list[Any] = []
         for name, value in values.items():
-            is_held = (
-                value is None or value == () or (name in shared and isinstance(value, str | int))
-            )
-            held.append(value if is_held else ...)
-            if not is_held:
+            is_shared = name in shared and isinstance(value, str | int)
+            if not (is_shared or value is None or value == () or type(value) is _Shape):
                 own.append(value)
-        if (key := (start, *values, *held)) not in self._shapes:
-            places = map(_Index, range(start, len(own)))
-            items = (next(places) if value is ... else value for value in held)
-            self._shapes[key] = _Shape(zip(values, items, strict=True))
-            self._shapes[key].spill = self
-        return self._shapes[key]
+                value = _Index(len(own) - 1)
+            held.append(value)
+        return self.shared(zip(values, held, strict=True))
 
-    def _put(self, own: list[Any]) -> tuple[array[int], int]:
-        """Returns an array, and where that has the place in the file and the length.
+    def shared(self, items: Iterable[tuple[str, Any]]) -> _Shape:
+        """The one shape with these items."""
+        shape = _Shape(items)
+        shape.spill, values = self, shape.values()
+        key = *shape, *map(type, values), *(id(v) if type(v) is _Shape else v for v in values)
+        return self._shapes.setdefault(key, shape)
 
-        A view that held the number itself would be half as large again.
-        """
-        data, start = pickle.dumps(own), self._end
-        try:
-            if not self._is_at_end:
-                self._file.seek(start)
-            self._file.write(data)
-        except OSError:
-            with as_input_error(Path(tempfile.gettempdir())):
-                raise
-        self._end, self._is_at_end = start + len(data), True
-        if len(self._places) == _CHUNK:
-            self._places = array("q")
-        self._places.append(start << _LENGTH_BITS | len(data))
-        return self._places, len(self._places) - 1
 
-    def get(self, at: int) -> list[Any]:
-        if at != self._last[0]:
-            start, length = divmod(at, 2**_LENGTH_BITS)
-            self._file.seek(start)
-            self._last, self._is_at_end = (at, pickle.loads(self._file.read(length))), False
-        return self._last[1]
+class Views(Sequence[Any]):
+    """It stands in for a run's list of records or of puzzles, with a few bytes for each."""
+
+    def __init__(self, spill: Spill, items: Iterable[Any] = ()) -> None:
+        self.spill, self._kind = spill, cast(Any, _Line)
+        self._shapes, self._numbers = list[_Shape](), array("I")
+        self.extend(items)
+
+    def append(self, item: Any) -> None:
+        view = self.spill.view(item)
+        self._kind = type(view)
+        self._shapes.append(view._shape)
+        self._numbers.append(view._n)
+
+    def extend(self, items: Iterable[Any]) -> None:
+        for item in items:
+            self.append(item)
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self._kind, self._shapes, self._numbers)
+
+    def __getitem__(self, at: Any) -> Any:
+        parts = self._shapes[at], self._numbers[at]
+        return list(map(self._kind, *parts)) if isinstance(at, slice) else self._kind(*parts)
+
+    def __setitem__(self, at: Any, value: Any) -> None:
+        is_slice = isinstance(at, slice)
+        new = Views(self.spill, value if is_slice else [value])
+        self._kind, part = new._kind if new else self._kind, slice(None) if is_slice else 0
+        self._shapes[at], self._numbers[at] = new._shapes[part], new._numbers[part]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, list | Views) and list(self) == list(other)
+
+
+def new_list(spill: Spill | None, items: Iterable[_T] = ()) -> list[_T]:
+    """A list, or with a Spill, Views that pass for one."""
+    return cast("list[_T]", Views(spill, items)) if spill else list(items)
+
+
+def list_like(source: Sequence[Any], items: Iterable[_T] = ()) -> list[_T]:
+    """A list that is as compact as `source`. Use it for any large part of a run."""
+    return new_list(source.spill if isinstance(source, Views) else None, items)
 
 
 class _Line(Mapping[str, Any]):
     """A puzzle's line, or a record's `stats`."""
 
-    __slots__ = ("_id", "_n", "_places", "_shape")
+    __slots__ = ("_n", "_shape")
 
-    def __init__(self, shape: _Shape, places: array[int], n: int, id: str | None = None) -> None:
-        self._shape, self._places, self._n, self._id = shape, places, n, id
+    def __init__(self, shape: _Shape, n: int) -> None:
+        self._shape, self._n = shape, n
 
     def __getitem__(self, key: str) -> Any:
         if type(value := self._shape[key]) is _Index:
-            return self._shape.spill.get(self._places[self._n])[value]
-        return self._id if key == "id" else value
+            return self._shape.spill.get(self._n)[value]
+        return self._shape.spill.ids[self._n] if key == "id" else value
 
     def get(self, key: str, default: Any = None) -> Any:
         return self[key] if key in self._shape else default
@@ -152,42 +223,34 @@ class _Line(Mapping[str, Any]):
         return len(self._shape)
 
 
-class _Row:
-    """It unpacks as the pair of an Entry and its line."""
-
-    __slots__ = ("_line", "_n", "_places", "_spill")
-
-    def __init__(self, spill: Spill, places: array[int], n: int, line: Any) -> None:
-        self._spill, self._places, self._n, self._line = spill, places, n, line
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter((*self._spill.get(self._places[self._n]), self._line))
-
-
 class _Record:
-    """It passes for a Record, and `replace` gives a real one. A subclass would be far larger."""
+    """It passes for a Record, and `replace` gives a real one."""
 
-    __slots__ = ("_n", "_places", "_shape", "puzzle")
+    __slots__ = ("_n", "_shape")
     __dataclass_fields__ = Record.__dataclass_fields__
     __class__ = property(lambda self: Record)  # pyright: ignore
     __eq__, __repr__ = Record.__eq__, Record.__repr__
 
-    def __init__(self, shape: _Shape, places: array[int], n: int, puzzle: str) -> None:
-        self._shape, self._places, self._n, self.puzzle = shape, places, n, puzzle
+    def __init__(self, shape: _Shape, n: int) -> None:
+        self._shape, self._n = shape, n
+
+    @property
+    def puzzle(self) -> str:
+        return self._shape.spill.ids[self._n]
 
     @property
     def stats(self) -> Mapping[str, Any]:
-        return _Line(self._shape["stats"], self._places, self._n)
+        return _Line(self._shape["stats"], self._n)
 
     def to_dict(self) -> dict[str, Any]:
         return Record.to_dict(cast(Record, self)) | {"stats": dict(self.stats)}
 
 
 def _field(name: str) -> property:
-    def read(record: Any) -> Any:
+    def read(record: _Record) -> Any:
         if type(value := record._shape[name]) is not _Index:
             return value
-        return record._shape.spill.get(record._places[record._n])[value]
+        return record._shape.spill.get(record._n)[value]
 
     return property(read)
 
@@ -202,8 +265,5 @@ def with_solver(record: Any, solver: str) -> Any:
         return record
     if type(record) is not _Record:
         return replace(record, solver=solver)
-    shapes, key = record._shape.spill._shapes, (id(record._shape), solver, "renamed")
-    if key not in shapes:
-        shapes[key] = _Shape(record._shape, solver=solver)
-        shapes[key].spill = record._shape.spill
-    return _Record(shapes[key], record._places, record._n, record.puzzle)
+    shape = record._shape
+    return _Record(shape.spill.shared((shape | {"solver": solver}).items()), record._n)

@@ -16,18 +16,17 @@ from ...models.formats.atomic import PART, Staged
 from .joining import each_once
 from .reader import file_errors, is_torn, read_info, read_puzzles, read_ratings, read_records
 from .run import Record, Run, have_other_states, planned_records
-from .spill import Spill
 
 _SYNC_S = 2.0
 _ADVICE = "; the finished records are kept, and --resume goes on from them"
 
 
 class RunWriter:
-    def __init__(self, path: Path, run: Run, spill: Spill, resume: bool, extend: bool) -> None:
+    def __init__(self, path: Path, run: Run, resume: bool, extend: bool) -> None:
         """Lock the folder for `run`. To resume or extend, load what is stored there into `run`."""
         import fcntl
 
-        self.path, self.spill = path, spill
+        self.path = path
         self.has_duplicates = False
         self._records = path / "records.jsonl"
         self._ratings = path / "ratings.jsonl"
@@ -122,26 +121,22 @@ class RunWriter:
             raise InputError(f"{start} other attributes; {advice}")
         if puzzles_hash([ours]) != puzzles_hash([theirs]):
             raise InputError(f"{start} other known answers")
-        run.puzzles[place] = self.spill.line({**ours, **theirs})
+        run.puzzles[place] = {**ours, **theirs}
 
     def _load(self, run: Run, info: dict[str, Any], session: dict[str, Any]) -> None:
         """Give `run` the stored results and `info`, and note this session if it has work to do."""
         session |= {k: run.info[k] for k in ("started", "machine", "cluster") if k in run.info}
         session["jobs"] = run.info["options"]["jobs"]
         if self._records.exists():
-            run.records[:], self.has_duplicates = read_records(
-                self.path, info, run.puzzles, self.spill
-            )
+            self.has_duplicates = read_records(self.path, info, run.puzzles, run.records)
         run.ratings.update(read_ratings(self.path, info, run.puzzles))
         run.info.clear()
         run.info.update(info)
         if len(run.records) < planned_records(run):
             run.info["resumed"] = [*info.get("resumed", []), session]
 
-    def append(self, records: Sequence[Record]) -> list[Record]:
-        """Save the records. Returns them in the form in which the run is to hold them."""
+    def append(self, records: Sequence[Record]) -> None:
         self._append(self._records, (record.to_dict() for record in records))
-        return list(map(self.spill.record, records))
 
     def save_info(self, info: dict[str, Any]) -> None:
         with file_errors(self.path / "run.json", _ADVICE):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import shlex
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -18,11 +18,12 @@ from ...bench.running.plan import default_solvers, stored_options
 from ...bench.running.rating_sample import SAMPLE
 from ...bench.storage.extending import all_solvers, kept_options
 from ...bench.storage.reader import read_info
+from ...bench.storage.spill import Entries
 from ...bench.storage.writer import new_run_name
 from ...models import Entry, InputError, suites
 from ...models.core.registry import check_options, default_family, get_family
 from ...models.core.wording import printable
-from ...models.formats.inputs import read, read_suite
+from ...models.formats.inputs import read_each, read_suite
 from ...models.python.files import split_reference
 from ...models.read_limits import read_limits
 from ...solvers import External, Solver, Stop
@@ -138,9 +139,9 @@ def run(arguments: Namespace) -> int:
             options[key] = getattr(arguments, key)
     if arguments.inputs or from_folder:
         with read_limits(options.get("time_limit", DEFAULT_TIME_LIMIT), options.get("mem_limit")):
-            entries = read(arguments.inputs, **read_options(arguments))
+            entries = Entries(read_each(arguments.inputs, read_options(arguments)), compact=True)
     else:
-        entries = _mix(arguments)
+        entries = Entries(_mix(arguments), compact=False)
         options.setdefault("time_limit", _MIX_TIME_LIMIT)
     options["solvers"] = _solvers(arguments, entries)
     options["repeat"] = "runs" not in options and not arguments.json
@@ -168,11 +169,12 @@ def run(arguments: Namespace) -> int:
         output.advance()
 
     options |= {"out": folder, "compact": True, "on_puzzle": show, "on_rating": show_rating}
-    copies = sum(arguments.permute or 1 if entry.puzzle else 1 for entry in entries)
+    permute = arguments.permute
+    copies = sum(permute if each.puzzle else 1 for each in entries) if permute else len(entries)
     try:
         with ExitStack() as stack:
             output = stack.enter_context(Output(None if from_folder else copies))
-            finished = compare(_drained(entries), **options)
+            finished = compare(entries, **options)
     except KeyboardInterrupt:
         if (folder / "run.json").exists():
             advice = f"To go on, repeat the command with --out {shown} --resume"
@@ -223,12 +225,6 @@ def _mix(arguments: Namespace) -> list[Entry]:
     return [entry for name in names for entry in read_suite(name, reading)[:_MIX_EACH]]
 
 
-def _drained(entries: list[Entry]) -> Iterator[Entry]:
-    """Yield the entries and then empty the list, so that a long run can free them."""
-    yield from entries
-    entries.clear()
-
-
 def _apply_experiment(arguments: Namespace) -> None:
     """Fill in from the experiment file what the command line leaves open."""
     files = [name for name in arguments.inputs if name.lower().endswith(".toml")]
@@ -248,16 +244,17 @@ def _apply_experiment(arguments: Namespace) -> None:
                 setattr(arguments, key, value)
 
 
-def _solvers(arguments: Namespace, entries: list[Entry]) -> list[Solver]:
-    externals, puzzles = arguments.external or [], [e.puzzle for e in entries if e.puzzle]
-    # A yardstick for the user's program, and a check on its claims.
-    beside = dict.fromkeys(map(favourite, puzzles or [None]))
-    if arguments.extend:  # the run has its own, so there are no defaults
-        named = [*(name for name in arguments.solver or () if name != "none"), *externals]
-        return resolve(named) if named else []
-    resumed = stored_options(arguments.out) if arguments.resume else {}
-    names = arguments.solver or (beside if externals else default_solvers(puzzles, resumed))
-    return resolve([*(name for name in names if name != "none"), *externals])
+def _solvers(arguments: Namespace, entries: Entries) -> list[Solver]:
+    externals, names = arguments.external or [], arguments.solver or ()
+    if not (names or arguments.extend):  # a run that is extended has its own
+        puzzles = (entry.puzzle for entry in entries if entry.puzzle)
+        if externals:  # a yardstick for the user's program, and a check on its claims
+            names = dict.fromkeys(map(favourite, puzzles)) or [favourite(None)]
+        else:
+            resumed = stored_options(arguments.out) if arguments.resume else {}
+            names = default_solvers(list(puzzles), resumed)
+    named = [*(name for name in names if name != "none"), *externals]
+    return resolve(named) if named or not arguments.extend else []
 
 
 def _external(text: str, json: bool = False) -> External:

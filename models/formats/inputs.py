@@ -19,7 +19,7 @@ from ..core.registry import check_options, suite_owner
 from ..python.files import split_reference
 from ..python.objects import entry_of, has_parameters, read_python
 from ..read_options import ReadOptions
-from .long_list import BLOCK, LongList, stream_for
+from .long_list import BLOCK, LongList, entries_in, stream_for
 from .parameters import with_parameters
 from .readers import document_of, read_document, reader_for
 from .text import encoding_of, is_packed, model_ending, unpack
@@ -30,6 +30,8 @@ Inputs = _Input | Iterable[_Input]
 Options = Mapping[str, Any]
 """The keywords of `read`, once they are checked."""
 Part = list[Entry] | LongList
+_STREAMED = 2**21
+"""From this many bytes on, `read_each` reads a list block by block."""
 
 
 def read(inputs: Inputs, **options: Unpack[ReadOptions]) -> list[Entry]:
@@ -43,10 +45,14 @@ def read(inputs: Inputs, **options: Unpack[ReadOptions]) -> list[Entry]:
     `family` settles what cannot be detected, and `encoding` overrides the guess for text files.
     The other keywords are the families' own options, which `get_family(name).options` describes.
     """
+    return list(read_each(inputs, options, streams=False))
+
+
+def read_each(inputs: Inputs, options: Options, streams: bool = True) -> Iterator[Entry]:
+    """The entries of `read`. With `streams`, a very long list in a file is never all in memory."""
     check_options(options)
     several = isinstance(inputs, Iterable) and not isinstance(inputs, str | bytes)
     several = several and not has_parameters(inputs)
-    entries: list[Entry] = []
     suites: dict[str, str] = {}
     for number, item, data in _with_data(inputs if several else [inputs]):  # pyright: ignore
         if not isinstance(item, str | os.PathLike):
@@ -54,16 +60,23 @@ def read(inputs: Inputs, **options: Unpack[ReadOptions]) -> list[Entry]:
                 raise InputError(
                     f"{item!r} is not a path, a text or a Puzzle; for digits, use Sudoku()"
                 )
-            entries.append(entry)
+            yield entry
         else:
-            for suite, origin, found in _open(item, number, options | data, lazy=False):
-                assert isinstance(found, list)
+            lazy = streams and os.path.isfile(item) and os.path.getsize(item) >= _STREAMED
+            for suite, origin, found in _open(item, number, {**options, **data}, lazy):
                 # Two files of one name must not share a row of the table.
                 name = suite if suites.setdefault(suite, origin) == origin else origin
-                for entry in found:
+                for entry in found if isinstance(found, list) else _streamed(found):
                     object.__setattr__(entry, "suite", name)
-                entries += found
-    return entries
+                    yield entry
+
+
+def _streamed(part: LongList) -> Iterator[Entry]:
+    with open(part.origin, "rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    for entry in entries_in([part]):
+        object.__setattr__(entry, "sha256", digest)
+        yield entry
 
 
 def read_lazily(names: Iterable[str], **options: Any) -> list[Part]:
@@ -123,7 +136,7 @@ def read_bytes(data: bytes | str, origin: str, options: Options) -> list[Entry]:
 
 
 def _entries(document: Document) -> list[Entry]:
-    return with_parameters(document, read_document(document))
+    return with_parameters(document.text, document.origin, read_document(document))
 
 
 def _open(

@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 
 from ..core.entry import Entry, InputError
 from ..core.reader import Document, Stream
+from .parameters import with_parameters
 from .readers import reader_for, with_strangers
 from .text import decode, undecodable
 
@@ -98,5 +99,6 @@ def entries_in(parts: Iterable[list[Entry] | LongList]) -> Iterator[Entry]:
             continue
         line = 1
         for block in part.blocks(lambda: _ENTRY_BLOCK):
-            yield from part.stream.read(part.text_of(block), line)
+            entries = list(part.stream.read(text := part.text_of(block), line))
+            yield from with_parameters(text, part.origin, entries, line)
             line += len(block.splitlines())

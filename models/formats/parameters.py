@@ -8,19 +8,19 @@ from dataclasses import replace
 from typing import Any
 
 from ..core.entry import Entry, warned
-from ..core.reader import Document
 from .readers import line_of
 from .text import LINE_END
 
 _KEY = '"parameters"'
 
 
-def with_parameters(document: Document, entries: list[Entry]) -> list[Entry]:
-    if _KEY not in document.text:
+def with_parameters(text: str, origin: str, entries: list[Entry], first: int = 1) -> list[Entry]:
+    """The entries of a text that begins at line `first`."""
+    if _KEY not in text:
         return entries
-    lines = enumerate(LINE_END.split(document.text), 1)
+    lines = enumerate(LINE_END.split(text), first)
     stated = {number: _stated(line) for number, line in lines if _KEY in line}
-    return [_given(entry, stated.get(line_of(entry, document.origin))) for entry in entries]
+    return [_given(entry, stated.get(line_of(entry, origin))) for entry in entries]
 
 
 def _stated(line: str) -> Any:

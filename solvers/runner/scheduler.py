@@ -149,7 +149,8 @@ class TaskQueue:
     def run(self, pool: Pool, stop: Callable[[], object]) -> Iterator[tuple[Task, Results[Any]]]:
         """Each task, as soon as it has all its results. It ends early once `stop()` is true."""
         wanted = self._runs * len(pool.operations)
-        while self._tasks and not stop():
+        # A warm-up that was overtaken is waited for, as the pool may be used again.
+        while (self._tasks or pool.running) and not stop():
             while pool.running < pool.limits.jobs and self._jobs:
                 self._submit(pool, heapq.heappop(self._jobs))
             for (job, positions), reply in pool.finished():

@@ -20,7 +20,9 @@ def render(families: FamilySummaries, table: str | None) -> str:
         return json.dumps(single(families, table).values, indent=2) + "\n"
     run, summary = families.run, families.whole
     findings = {part.family: headline(part) for part in families.parts}
-    puzzles = {puzzle["id"]: puzzle for puzzle in run.puzzles}
+    wrong = [r for r in run.records if r.judgement is Judgement.WRONG or r.disputed]
+    ids = {record.puzzle for record in wrong}
+    puzzles = {puzzle["id"]: puzzle for puzzle in run.puzzles if puzzle["id"] in ids}
     report = {
         "format": _FORMAT,
         "finding": finding(families),
@@ -35,8 +37,7 @@ def render(families: FamilySummaries, table: str | None) -> str:
         **{name: single(families, name).values for name in names_in(families)},
         "wrong": [
             {key: puzzles[record.puzzle][key] for key in ("source", "name")} | record.to_dict()
-            for record in run.records
-            if record.judgement is Judgement.WRONG or record.disputed
+            for record in wrong
         ],
         "run": run.info,
     }

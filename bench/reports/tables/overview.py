@@ -7,6 +7,7 @@ from collections import defaultdict
 from ....models.core.registry import ranking_group
 from ...stats.summary import FamilySummaries, Summary, refusers
 from ...storage.run import Record
+from ...storage.spill import list_like
 from ..findings import Lead, lead
 from ..formatting import Table, Values, duration, figure, finite
 
@@ -78,7 +79,7 @@ def _why_nobody(summary: Summary) -> str:
 
 def families(run: FamilySummaries) -> Table:
     family = {puzzle["id"]: ranking_group(puzzle) for puzzle in run.run.puzzles}
-    records: dict[str, list[Record]] = defaultdict(list)
+    records: dict[str, list[Record]] = defaultdict(lambda: list_like(run.run.records))
     for record in run.run.records:
         records[family[record.puzzle]].append(record)
     refusals = {key: refusers(own) for key, own in records.items()}

@@ -13,6 +13,7 @@ from ....models.core.registry import features_of, restore
 from ...stats.ratios import BIAS
 from ...stats.summary import NOT_RUN, Pair, Standing, Summary, Totals
 from ...storage.run import Record, result_of, stat
+from ...storage.spill import list_like
 from ..formatting import Table, Values, duration, figure, finite, interval, listing
 
 _ALWAYS = ("wrong", "stuck", "timeout")
@@ -142,7 +143,7 @@ def suites(summary: Summary) -> Table:
     values: list[Values] = []
     for (suite, solver), records in groups.items():
         counts = Counter(map(result_of, records))
-        ran = [record for record in records if record.stop not in NOT_RUN]
+        ran = list_like(records, (record for record in records if record.stop not in NOT_RUN))
         row: Values = {"suite": suite, "solver": solver} | {each: counts[each] for each in results}
         for phase in "build", "solve":
             seconds = [getattr(record, f"{phase}_s") for record in ran]
@@ -161,11 +162,13 @@ def suites(summary: Summary) -> Table:
 
 
 def costs(summary: Summary) -> Table:
-    times = summary.times
+    times, records = summary.times, summary.run.records
     values: list[Values] = []
     for each in summary.standings:
         column = times.solvers.index(each.solver)
-        if ran := [r for r in times.records[:, column].flat if r.stop not in NOT_RUN]:
+        if ran := list_like(
+            records, (r for r in times.records[:, column] if r.stop not in NOT_RUN)
+        ):
             values.append(
                 {
                     "solver": each.solver,
@@ -189,18 +192,19 @@ def costs(summary: Summary) -> Table:
 
 
 def encodings(summary: Summary) -> Table:
-    sized = [r for r in summary.run.records if not r.stats.keys().isdisjoint(_SIZES)]
+    records = summary.run.records
+    sized = list_like(records, (r for r in records if not r.stats.keys().isdisjoint(_SIZES)))
     used = {record.puzzle for record in sized}
     size = {p["id"]: _size(p) for p in summary.run.puzzles if p["id"] in used}
     numbers = {each: list(map(int, re.findall(r"\d+", str(each)))) for each in set(size.values())}
-    sized.sort(key=lambda record: numbers[size[record.puzzle]])
+    groups = _grouped(summary, sized, lambda record: size[record.puzzle])
     values = [
         {"size": side, "solver": solver}
         | {
             k: median_low([r.stats[k] for r in records if stat(r, k)] or [0]) or None
             for k in _SIZES
         }
-        for (side, solver), records in _grouped(summary, sized, lambda r: size[r.puzzle]).items()
+        for (side, solver), records in sorted(groups.items(), key=lambda each: numbers[each[0][0]])
     ]
 
     def row(each: Values) -> list[str]:
@@ -218,7 +222,7 @@ def encodings(summary: Summary) -> Table:
 
 
 def start_up_s(summary: Totals, column: int) -> float | None:
-    measured = [s for r in summary.times.records[:, column].flat if (s := stat(r, "startup_s"))]
+    measured = [s for r in summary.times.records[:, column] if (s := stat(r, "startup_s"))]
     return median(measured) if measured else None
 
 
@@ -226,7 +230,9 @@ def _grouped(
     summary: Summary, records: Sequence[Record], key: Callable[[Record], Any]
 ) -> dict[tuple[Any, str], list[Record]]:
     """The records by key, in order of first appearance, and then by solver in the run's order."""
-    found: dict[Any, dict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
+    found: dict[Any, dict[str, list[Record]]] = defaultdict(
+        lambda: defaultdict(lambda: list_like(summary.run.records))
+    )
     for record in records:
         found[key(record)][record.solver].append(record)
     names = summary.times.solvers

@@ -12,6 +12,7 @@ from ...solvers import Judgement, Stop
 from ..stats.known_answers import false_keys, is_against_input, refuted
 from ..stats.summary import NOT_RUN, FamilySummaries, Summary, Totals
 from ..storage.run import is_solved
+from ..storage.spill import list_like
 from .formatting import figure, label, listing
 from .sessions import session_cautions
 
@@ -29,7 +30,7 @@ def cautions(summary: Totals) -> Iterator[str]:
     yield from session_cautions(run)
     if info["invalid"]:
         yield f"{plural(len(info['invalid']), 'row')} of the input could not be read."
-    originals = [each for each in run.puzzles if each.get("copy", 1) == 1]
+    originals = list_like(run.puzzles, (each for each in run.puzzles if each.get("copy", 1) == 1))
     if warned := [each for each in originals if each.get("warning")]:
         yield (
             f"{plural(len(warned), 'puzzle')} came with a warning, such as {label(warned[0])}: "

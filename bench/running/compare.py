@@ -23,7 +23,7 @@ from ...solvers.runner.pool import Pool
 from ...solvers.runner.scheduler import Task, run_tasks
 from ..storage.extending import all_rows, all_solvers
 from ..storage.reader import FORMAT, read_info
-from ..storage.run import Record, Run
+from ..storage.run import Record, Run, is_long
 from ..storage.spill import Entries, Spill, new_list
 from ..storage.writer import RunWriter, puzzles_hash
 from .machine import machine, other_work, versions
@@ -36,7 +36,7 @@ from .rows import Rows
 
 DEFAULT_TIME_LIMIT = 10.0
 MOST_REPEATS = 100_000
-_ATTEMPTS_AT_ONCE = 30_000
+_ATTEMPTS_AT_ONCE = 20_000
 
 
 def compare(
@@ -149,7 +149,7 @@ def compare(
                 tasks = list(tasks)
                 pool = ProgressPool(operations, limits, tasks, on_attempt)
             else:
-                pool = Pool(operations, limits)
+                pool = Pool(operations, limits, lean=is_long(run))
             stack.callback(pool.close)
             deliver = recorder.deliver
             for some in _parts(tasks, runs * len(chosen)):

@@ -17,7 +17,7 @@ from ...solvers import Stop
 from ...solvers.runner.limits import Limits
 from ...solvers.runner.scheduler import apply
 from ..storage.reader import RATINGS_FORMAT
-from ..storage.run import Run, is_outdated
+from ..storage.run import Run, is_long, is_outdated
 from ..storage.writer import RunWriter
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ class RatingSample:
                 on_rating(done, due)
 
         raters = [rater(reach=True)]
-        with closing(Pool(raters, self.limits)) as pool:
+        with closing(Pool(raters, self.limits, lean=is_long(run))) as pool:
             # A puzzle that was started is finished: to drop it would favour the quick ones.
             while queues and left_s > 0:
                 batch = _take(queues, spent, self.limits.jobs if left_s < math.inf else _BATCH)

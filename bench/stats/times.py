@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import compress
+from itertools import compress, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -110,14 +110,13 @@ class Times:
         self.seconds = middle(self._if_solved(self.spent, np.inf))
         """The median over the repeats; infinite unless most of them solved it."""
         # Copies and repeats of one puzzle are not independent of each other.
-        self.groups: Array = np.unique(self._first_rows("original"), return_inverse=True)[1]
+        self.groups: Array = self._first_rows("original")
 
     def _first_rows(self, key: str) -> Array:
         """For each puzzle, the first row with the same "id" or "original", repeats aside."""
         ids = (str(p.get(key, p["id"])).partition("-")[0] for p in self.puzzles)
-        keys = [id + p.get("state_sha256", "") for id, p in zip(ids, self.puzzles, strict=True)]
-        _, first, kind = np.unique(np.array(keys, object), return_index=True, return_inverse=True)
-        return first[kind]
+        keys = (id + p.get("state_sha256", "") for id, p in zip(ids, self.puzzles, strict=True))
+        return np.fromiter(map(dict[str, int]().setdefault, keys, count()), np.int32)
 
     def _if_solved(self, seconds: Array, otherwise: Array | float) -> Array:
         """As `np.where`, but with no copy where all is solved."""
@@ -133,7 +132,7 @@ class Times:
     def _first_times(self) -> Iterator[Array]:
         """By column, the first time of each attempt whose puzzle was solved before; or NaN."""
         earliest, warm_ups = self._first_rows("id"), self.of(lambda r: stat(r, "warmup_s"))
-        new = np.unique(earliest)
+        new = earliest == np.arange(len(earliest))
         for column in range(len(self.solvers)):
             warm_up, solved = warm_ups[:, column], self.solved[:, column]
             first = np.where(warm_up, warm_up, self.measured[:, column])[earliest, :1]

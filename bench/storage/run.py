@@ -21,6 +21,7 @@ from .flat import FlatRecords
 if TYPE_CHECKING:
     import pandas
 
+_LONG = 50_000
 _Count = Annotated[int, Meta(ge=0)]
 _Positive = Annotated[int, Meta(ge=1)]
 _Amount = Annotated[float, Meta(ge=0, le=1e308)]  # so neither infinite nor NaN
@@ -274,6 +275,11 @@ def planned_records(run: Run) -> int:
     """How many records the run has once it is finished."""
     options = run.info["options"]
     return len(run.puzzles) * len(options["solvers"]) * options["runs"]
+
+
+def is_long(run: Run) -> bool:
+    """Whether it has so many records that memory matters more than a moment's delay."""
+    return planned_records(run) >= _LONG
 
 
 def is_finished(run: Run) -> bool:

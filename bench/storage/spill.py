@@ -25,6 +25,7 @@ _T = TypeVar("_T")
 _FIELDS = [each.name for each in fields(Record)]
 _IN_MEMORY = 2**20
 _ROWS_IN_MEMORY = 10_000
+_MOST_SHAPES = 2000  # beyond this, as with very many repeats, values are too varied to share
 _OF_RECORD = {"solver", "repeat", "stop", "verdict", "judgement", "disputed", "message", "count"}
 _OF_RECORD |= {"cost", "bound", "host", "auto"}
 _OF_PUZZLE = {"suite", "family", "optimum", "copy", "known_count"}
@@ -129,7 +130,7 @@ class Spill(_File):
 
     def _shape(self, values: Mapping[str, Any], shared: set[str], own: list[Any]) -> _Shape:
         """The shape of these values. Those that it does not hold are added to `own`."""
-        held: list[Any] = []
+        held, shared = list[Any](), shared if len(self._shapes) < _MOST_SHAPES else set()
         for name, value in values.items():
             is_shared = name in shared and isinstance(value, str | int)
             if not (is_shared or value is None or value == () or type(value) is _Shape):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import mmap
 import os
+import pickle
 import select
 import shutil
 import subprocess
@@ -50,14 +51,20 @@ _ONE_THREAD = dict.fromkeys(
 class Pool:
     """Runs operations, which it knows by index. A worker that is killed or crashes is replaced."""
 
-    def __init__(self, operations: Sequence[Operation[Any, Any]], limits: Limits) -> None:
+    def __init__(
+        self, operations: Sequence[Operation[Any, Any]], limits: Limits, *, lean: bool = False
+    ) -> None:
+        """With `lean`, another process fills the caches: slower, but this one loads no compiler."""
         if sys.platform == "win32":
             raise InputError("worker processes need Linux or macOS; on Windows, use WSL")
         self.operations, self.limits = operations, limits
-        for operation in operations:
-            operation.precompile()
         self.batch_size = [each.first_batch or 1 for each in operations]
         self._setups = [(dumps_or_refuse(each), limits) for each in operations]
+        if lean:
+            _precompile_apart([setup for setup, _ in self._setups])
+        else:
+            for operation in operations:
+                operation.precompile()
         idle: dict[object, list[_Supervisor]] = {}
         self._idle = [idle.setdefault(each.worker_kind(), []) for each in operations]
         self._busy: dict[_Supervisor, tuple[Any, int]] = {}
@@ -220,6 +227,24 @@ class _Supervisor:
         self._progress.close()
         if self._scratch:
             shutil.rmtree(self._scratch, ignore_errors=True)
+
+
+def _precompile_apart(pickles: list[bytes]) -> None:
+    with as_input_error("a worker's temporary file"), tempfile.TemporaryFile() as file:
+        pickle.dump(pickles, file)
+        file.seek(0)
+        child = Child(_precompile, file.fileno(), fds=[file.fileno()])
+    try:
+        child.process.wait()
+    finally:
+        child.kill()
+
+
+def _precompile(stream: int) -> None:
+    with open(stream, "rb") as file:
+        for each in pickle.load(file):
+            with suppress(Exception):  # a worker will say why
+                pickle.loads(each).precompile()
 
 
 def _readable(workers: list[_Supervisor], milliseconds: int) -> list[int]:

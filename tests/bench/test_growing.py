@@ -4,6 +4,7 @@ import json
 import shutil
 import signal
 import subprocess
+import sys
 import tracemalloc
 from dataclasses import replace
 from functools import partial
@@ -189,6 +190,42 @@ def test_entries_that_wait_on_disk_give_the_same_run(tmp_path, monkeypatch):
     assert seen == UNKNOWN and facts(tmp_path / "a") == facts(tmp_path / "b")
 
 
+@pytest.mark.slow
+def test_a_long_run_is_streamed_and_made_in_parts_with_the_same_result(tmp_path, monkeypatch):
+    lines = [json.dumps(e.puzzle.to_dict() | {"parameters": {"n": 1}}) for e in read("easy")] * 11
+    lines.insert(215, '{"puzzle": "123"}')
+    (path := tmp_path / "list.jsonl").write_text("\n".join(lines))
+    whole = compare(path, "dlx", rate=1, jobs=2, warmup=1, out=tmp_path / "a")
+    for name, value in {
+        "models.formats.inputs._STREAMED": 1,
+        "models.formats.inputs._parse": None,
+        "models.formats.long_list._ENTRY_BLOCK": 5000,
+        "bench.storage.spill._ROWS_IN_MEMORY": 3,
+        "bench.storage.spill._MOST_SHAPES": 2,
+        "bench.storage.run._LONG": 1,
+        "bench.running.compare._ATTEMPTS_AT_ONCE": 50,
+        "bench.running.rating_sample._BATCH": 5,
+    }.items():
+        monkeypatch.setattr(f"puzzlebench.{name}", value)
+    long = compare(path, "dlx", rate=1, jobs=2, warmup=1, out=tmp_path / "b", compact=True)
+    assert long.puzzles == whole.puzzles and long.ratings.keys() == whole.ratings.keys()
+    assert all(long.info[key] == whole.info[key] != [] for key in ("inputs", "invalid"))
+    assert [(r.puzzle, r.solutions, r.judgement) for r in long.records] == [
+        (r.puzzle, r.solutions, r.judgement) for r in whole.records
+    ]
+    assert long.records == load_run(tmp_path / "b").records
+
+
+@pytest.mark.slow
+def test_a_long_run_loads_no_compiler():
+    code = (
+        "import sys, puzzlebench.bench as b; b.storage.run._LONG = 1;"
+        "run = b.compare('hard', 'fast', rate=1);"
+        "sys.exit('llvmlite' in sys.modules or any(r.judgement != 'correct' for r in run.records))"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 def test_joined_runs_are_judged_together(tmp_path):
     liar = Scripted("liar", always_unique)
     for name, solvers in ("a", [liar]), ("b", ["dlx"]), ("both", [liar, "dlx"]):
@@ -276,4 +313,4 @@ def test_a_compact_run_holds_little_for_each_record(tmp_path, monkeypatch):
         held = tracemalloc.get_traced_memory()[0]
     finally:
         tracemalloc.stop()
-    assert run == first and held / len(run.records) < 200
+    assert run == first and held / len(run.records) < 100

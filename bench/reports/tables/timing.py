@@ -6,12 +6,16 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 from statistics import median, median_low
 from typing import Any
+
+import numpy as np
 
 from ....models.core.registry import features_of, restore
 from ...stats.ratios import BIAS
 from ...stats.summary import NOT_RUN, Pair, Standing, Summary, Totals
+from ...stats.times import Array
 from ...storage.run import Record, result_of, stat
 from ...storage.spill import list_like
 from ..formatting import Table, Values, duration, figure, finite, interval, listing
@@ -146,9 +150,9 @@ def suites(summary: Summary) -> Table:
         ran = list_like(records, (record for record in records if record.stop not in NOT_RUN))
         row: Values = {"suite": suite, "solver": solver} | {each: counts[each] for each in results}
         for phase in "build", "solve":
-            seconds = [getattr(record, f"{phase}_s") for record in ran]
-            row[f"{phase}_median_s"] = median(seconds) if ran else None
-            row[f"{phase}_worst_s"] = max(seconds, default=None)
+            seconds = _values(ran, f"{phase}_s")
+            row[f"{phase}_median_s"] = float(np.median(seconds)) if ran else None
+            row[f"{phase}_worst_s"] = float(seconds.max()) if ran else None
         values.append(row)
     return Table(
         title="By suite",
@@ -172,8 +176,8 @@ def costs(summary: Summary) -> Table:
             values.append(
                 {
                     "solver": each.solver,
-                    "build_median_s": median(r.build_s for r in ran),
-                    "solve_median_s": median(r.solve_s for r in ran),
+                    "build_median_s": float(np.median(_values(ran, "build_s"))),
+                    "solve_median_s": float(np.median(_values(ran, "solve_s"))),
                     "wall_total_s": sum(r.build_s + r.solve_s for r in ran),
                     "cpu_total_s": sum(r.cpu_s for r in ran),
                     "startup_s": start_up_s(summary, column),
@@ -237,6 +241,10 @@ def _grouped(
         found[key(record)][record.solver].append(record)
     names = summary.times.solvers
     return {(k, name): group[name] for k, group in found.items() for name in names if name in group}
+
+
+def _values(records: list[Record], name: str) -> Array:
+    return np.fromiter(map(attrgetter(name), records), float)
 
 
 def _texts(values: Values) -> list[str]:

@@ -59,7 +59,7 @@ class RecordGrid:
         return RecordGrid(self._records, self._places[key])
 
     def __iter__(self) -> Iterator[Record]:
-        return map(self._records.__getitem__, memoryview(self._places.ravel()))
+        return map(self._records.__getitem__, self._places.ravel().data)
 
 
 def _finished(run: Run) -> tuple[list[dict[str, Any]], RecordGrid]:
@@ -70,7 +70,7 @@ def _finished(run: Run) -> tuple[list[dict[str, Any]], RecordGrid]:
     places = np.full((len(run.puzzles), len(column), runs), -1, np.int32)
     for place, record in enumerate(run.records):
         places[row[record.puzzle], column[record.solver], record.repeat] = place
-    is_whole = (places >= 0).all(axis=(1, 2))
+    is_whole: Any = (places >= 0).all(axis=(1, 2))
     puzzles = list_like(run.puzzles, compress(run.puzzles, is_whole))
     return puzzles, RecordGrid(run.records, places[is_whole])
 

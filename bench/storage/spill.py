@@ -14,14 +14,13 @@ from collections.abc import Iterable, Iterator, KeysView, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from ...models import Entry
 from ...models.core.registry import owner_of
 from ...models.formats.atomic import as_input_error
 from .run import Record
 
-_T = TypeVar("_T")
 _FIELDS = [each.name for each in fields(Record)]
 _IN_MEMORY = 2**20
 _ROWS_IN_MEMORY = 10_000
@@ -185,12 +184,12 @@ class Views(Sequence[Any]):
         return isinstance(other, list | Views) and list(self) == list(other)
 
 
-def new_list(spill: Spill | None, items: Iterable[_T] = ()) -> list[_T]:
+def new_list(spill: Spill | None, items: Iterable[Any] = ()) -> list[Any]:
     """A list, or with a Spill, Views that pass for one."""
-    return cast("list[_T]", Views(spill, items)) if spill else list(items)
+    return cast("list[Any]", Views(spill, items)) if spill else list(items)
 
 
-def list_like(source: Sequence[Any], items: Iterable[_T] = ()) -> list[_T]:
+def list_like(source: Sequence[Any], items: Iterable[Any] = ()) -> list[Any]:
     """A list that is as compact as `source`. Use it for any large part of a run."""
     return new_list(source.spill if isinstance(source, Views) else None, items)
 

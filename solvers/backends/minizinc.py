@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import shutil
 import tempfile
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
@@ -23,6 +23,15 @@ from ..runner.program import Program, version_of
 _TRIAL_S = 60
 _TOO_LARGE = "its values are too large for Gecode's 32 bits"
 _GLOBALS = re.compile(r'include\s*"(?:globals|inverse_fn|symmetric_all_different).mzn"')
+# Gecode's own holds even a task of no duration to the capacity, and so loses solutions.
+_CUMULATIVE = """include "cumulative.mzn";
+predicate puzzlebench_cumulative(array[int] of var int: s, array[int] of var int: d,
+                                 array[int] of var int: r, var int: b) =
+    cumulative(s, d, array1d(index_set(r), [
+        if lb(d[i]) > 0 then r[i] else r[i] * (d[i] > 0) endif | i in index_set(r)
+    ]), b);
+"""
+_Files = Sequence[tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -145,7 +154,7 @@ class _Source(Built):
             return
         # In MiniZinc 2.6, chain compression can drop both of x <= y and y <= x.
         command += ["--only-sections", "puzzlebench", "--no-chain-compression"]
-        files = self.written[0]
+        files = _for_gecode(self.written[0]) if options.solver == "gecode" else self.written[0]
         if any(_GLOBALS.search(text) for _, text in files) and _lacks_globals(options.solver):
             command += ["-G", "std"]
             stats["decomposed_globals"] = 1
@@ -155,6 +164,16 @@ class _Source(Built):
                 (path := Path(folder, name)).write_bytes(text.encode())
                 command.append(str(path))
             yield from _search(command, self.text, limit, budget, stats)
+
+
+def _for_gecode(files: _Files) -> _Files:
+    """The files, with each call of `cumulative` mended. Tasks that take time are as they were."""
+    code = "\n".join(text for _, text in files)
+    if not re.search(r'(?m)^[^%\n]*include\s*"cumulative.mzn"', code) or "var opt" in code:
+        return files
+    call = re.compile(r"\b(?=cumulative\s*\()")
+    renamed = [(ending, call.sub("puzzlebench_", text)) for ending, text in files]
+    return [*renamed, ("mzn", _CUMULATIVE)]
 
 
 @cache

@@ -261,6 +261,7 @@ def test_data_files_are_instances_and_a_run_needs_none_of_them(save, tmp_path, c
     ("text", "cause"),
     [
         ("var 1..3: x;\nvar float: f;", "model.mzn:2: f is a float variable"),
+        ("var 1..3: x; constraint x * 1.5 < 4.0;", "one of its expressions is a float variable"),
         ("var set of 1..3: s;", "model.mzn:1: s is a set variable"),
         ("var 1..3: x; constraint x * 0.5 > 0.7;", "float"),
         ("var 1..3: x; predicate odd(var int: x); constraint odd(x);", "predicate odd is not"),
@@ -285,6 +286,25 @@ def test_an_index_out_of_range_is_reported(save):
 def test_random_numbers_are_drawn_once(save):
     puzzle = puzzle_of(save("model.mzn", "var int: x; constraint x = uniform(1, 10000000);"))
     assert solutions("sat", puzzle) == solutions("minizinc", puzzle)
+
+
+@pytest.mark.slow
+@needs_minizinc
+def test_a_task_of_no_duration_may_ask_for_more_than_there_is(save):
+    text = """include "cumulative.mzn"; array[1..2] of var 0..1: d; var 0..2: most;
+        constraint cumulative([0, 0], d, [2, 1], most);"""
+    values = itertools.product([0, 1], [0, 1], range(3))
+    expected = [(a, b, most) for a, b, most in values if 2 * a + b <= most]
+    assert solutions("minizinc", puzzle_of(save("model.mzn", text))) == expected
+
+
+@pytest.mark.slow
+@needs_minizinc
+def test_traces_and_quoted_members_of_an_enum_are_no_obstacle(save):
+    text = """enum T = {'New York', 'a;b'}; var T: t; constraint trace_stdout("hello", true);"""
+    puzzle = puzzle_of(save("model.mzn", text))
+    assert puzzle.format((2,)) == "t = 'a;b';"
+    assert [puzzle.parse(puzzle.format(each)) for each in solutions("sat", puzzle)] == [(1,), (2,)]
 
 
 @needs_minizinc

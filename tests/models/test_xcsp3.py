@@ -2,13 +2,16 @@
 
 import itertools
 import lzma
+import operator
 import sys
 from dataclasses import replace
 from importlib.util import find_spec
+from random import Random
 
 import pytest
 
 from puzzlebench.models import InputError, read
+from puzzlebench.models.families.problems.expressions import value_of
 from puzzlebench.models.formats.inputs import read_bytes
 from puzzlebench.solvers import Find, Optimise
 from support import outcome_of
@@ -80,6 +83,19 @@ MEANINGS = {
     '<slide> <list offset="2"> x[] </list> <intension> lt(%0,%1) </intension> </slide>': (
         lambda x, b: x[0] < x[1] and x[2] < x[3]
     ),
+    "<intension> eq(x[0],if(eq(x[1],0),2,div(x[2],x[1]))) </intension>": (
+        lambda x, b: x[0] == (x[2] // x[1] if x[1] else 2)
+    ),
+    "<intension> or(mul(b,x[0]),not(x[1])) </intension>": lambda x, b: b * x[0] or not x[1],
+    "<count> <list> x[0] x[1] </list> <values> x[2] 2 </values> <condition> (eq,1) </condition> "
+    "</count>": lambda x, b: sum(value in (x[2], 2) for value in x[:2]) == 1,
+    "<nValues> <list> x[] </list> <except> 0 2 </except> <condition> (eq,b) </condition> "
+    "</nValues>": lambda x, b: len(set(x) - {0, 2}) == b,
+    "<minimum> <list> x[] </list> <condition> (in,1..2) </condition> </minimum>": (
+        lambda x, b: min(x) in (1, 2)
+    ),
+    "<element> <list> x[0] x[1] </list> <index> b </index> <condition> (notin,{0,3}) </condition> "
+    "</element>": lambda x, b: x[b] in (1, 2),
     "<channel> x[] </channel>": lambda x, b: all(x[x[i]] == i for i in range(4)),
     "<mdd> <list> x[0] x[1] </list> <transitions> (a,1,t)(r,0,a)(r,2,c)(c,3,t) </transitions> "
     "</mdd>": lambda x, b: x[:2] in ((0, 1), (2, 3)),
@@ -105,10 +121,18 @@ def test_each_constraint_means_what_the_specification_says(tmp_path):
         assert sorted(outcome_of("sat", problem, Find(None)).solutions) == expected, text
 
 
-def test_an_objective(tmp_path):
-    goal = '<objectives> <maximize type="sum"> x[] </maximize> </objectives>'
+@pytest.mark.parametrize(
+    ("terms", "best"),
+    [
+        ("x[]", 3 + 2 + 1 + 3),
+        ("<list> x[] </list>", 3 + 2 + 1 + 3),
+        ("<list> x[0] x[1] </list> <coeffs> x[2] x[3] </coeffs>", 3 * 3 + 2 * 1),
+    ],
+)
+def test_an_objective(tmp_path, terms, best):
+    goal = f'<objectives> <maximize type="sum"> {terms} </maximize> </objectives>'
     found = entry(tmp_path, instance("<allDifferent> x[0..2] </allDifferent>", goal))
-    assert outcome_of("cpsat", found.puzzle, Optimise()).cost == 3 + 2 + 1 + 3
+    assert outcome_of("cpsat", found.puzzle, Optimise()).cost == best
     assert found.warning.startswith("only their domains restrict b, so")
 
 
@@ -116,6 +140,7 @@ def test_an_objective(tmp_path):
     ("constraint", "cause"),
     [
         ('<allDifferent reifiedBy="b"> x[] </allDifferent>', 'reifiedBy="b"> cannot be modelled'),
+        ("<not> <allDifferent> x[] </allDifferent> </not>", "<not> around constraints"),
         ("<allDifferent> x[]", "its XML is damaged"),
         (
             "<minimumArg> <list> x[] </list> <condition> (eq,1) </condition> </minimumArg>",
@@ -136,3 +161,63 @@ def test_only_a_named_file_starts_the_loader(tmp_path, monkeypatch):
     for pasted in lambda: read(text), lambda: read_bytes(text.encode(), "it.xml", {}):
         with pytest.raises(InputError, match="starts a program"):
             pasted()
+
+
+OPERATORS = {
+    **{"neg": lambda x: -x, "abs": abs, "sqr": lambda x: x * x, "dist": lambda x, y: abs(x - y)},
+    **{"add": lambda x, y, z: x + y + z, "sub": lambda x, y: x - y, "mul": lambda x, y: x * y},
+    **{"min": lambda x, y: min(x, y), "max": lambda x, y: max(x, y)},
+    **{"div": lambda x, y: int(x / y), "mod": lambda x, y: x - y * int(x / y)},
+}
+RELATIONS = {name: getattr(operator, name) for name in ("lt", "le", "ge", "gt", "eq", "ne")}
+CONNECTIVES = {"and": operator.and_, "or": operator.or_, "xor": operator.xor}
+CONNECTIVES |= {"iff": operator.eq, "imp": operator.le}
+
+
+def call(name, meaning, *operands):
+    text = f"{name}({','.join(text for text, _ in operands)})"
+    return text, lambda x: meaning(*(value(x) for _, value in operands))
+
+
+def constant(n):
+    return str(n), lambda x: n
+
+
+def number(random, depth):
+    if not depth or random.random() < 0.3:
+        n = random.randrange(2)
+        leaves = [(f"x[{n}]", lambda x: x[n])] * 2 + [constant(random.randint(-3, 3))]
+        return random.choice(leaves)
+    name = random.choice([*OPERATORS, "if"])
+    operands = [number(random, depth - 1) for _ in range(3)]
+    if name == "if":
+        return call(name, lambda p, a, b: a if p else b, condition(random, 0), *operands[1:])
+    if name in ("div", "mod"):
+        operands[1] = constant(random.choice([-3, -2, 2, 3]))
+    arity = 1 if name == "abs" else OPERATORS[name].__code__.co_argcount
+    return call(name, OPERATORS[name], *operands[:arity])
+
+
+def condition(random, depth):
+    if not depth or random.random() < 0.5:
+        operands = number(random, depth), number(random, max(depth - 1, 0))
+        return call(*random.choice(list(RELATIONS.items())), *operands)
+    operands = condition(random, depth - 1), condition(random, depth - 1)
+    if random.random() < 0.3:
+        return call("not", operator.not_, operands[0])
+    return call(*random.choice(list(CONNECTIVES.items())), *operands)
+
+
+def test_random_expressions_keep_their_meaning(tmp_path):
+    random = Random(0)
+    cases = [case for _ in range(1500) if "x[" in (case := condition(random, 2))[0]]
+    rules = "".join(f"<intension> {text} </intension>" for text, _ in cases)
+    found = entry(tmp_path, instance(rules).replace("0..3", "-3..3"))
+    assert found.puzzle, found.error
+    pairs = list(itertools.product(range(-3, 4), repeat=2))
+    wrong = [
+        text
+        for (text, meaning), stated in zip(cases, found.puzzle.constraints, strict=True)
+        if any(bool(value_of(stated, x)) != meaning(x) for x in pairs)
+    ]
+    assert wrong == []

@@ -42,7 +42,7 @@ def problem_of(
 ) -> StatedProblem:
     """It is not yet translated. Raises ValueError for what cannot be stated.
 
-    `declared` may add unused variables, and `classes` the meanings of further globals.
+    `declared` may add unused variables, and `classes` the meanings of further classes or names.
     """
     copier = _Copier(classes or {})
     for variable in declared:
@@ -142,7 +142,8 @@ class _Copier:
             return "cardinality", *self.copy(call.args), int(call.closed)
         if name in _SAME_NAMES:
             return name, *self.copy(call.args)
-        if meaning := _OTHER_NAMES.get(name or "") or self._classes.get(type(call).__name__):
+        further = self._classes.get(type(call).__name__) or self._classes.get(call.name)
+        if meaning := _OTHER_NAMES.get(name or "") or further:
             return meaning(*self.copy(call.args))
         return self._defined(call)
 

@@ -16,6 +16,8 @@ from .sources import Source, declared_variables
 
 MOST_FLATZINC_MB = 50
 _LIBRARY = Path(__file__).with_name("library")
+_FLAT = "flat.fzn"
+"""Standard output will not do, as a model can trace to it."""
 _SHOWING = """
 predicate puzzlebench_enum(string: name, array[int] of string: labels);
 predicate puzzlebench_int(string: name, array[int] of int: ends, array[int] of string: enums,
@@ -88,7 +90,7 @@ def flatten(sources: Sequence[Source], declared: Sequence[Declared]) -> Printed:
         lines.append(f"constraint if length({values}) > 0 then {call} else true endif;")
     showing = Source("(the list of its variables)", "\n".join(lines))
     # In MiniZinc 2.6, chain compression can drop both of x <= y and y <= x.
-    options = "-c", "--no-chain-compression", "--no-output-ozn", "--output-fzn-to-stdout"
+    options = "-c", "--no-chain-compression", "--no-output-ozn", "--fzn", _FLAT
     return _run([*sources, showing], *options)
 
 
@@ -97,7 +99,7 @@ def _string(text: str) -> str:
 
 
 def _run(sources: Sequence[Source], *options: str) -> Printed:
-    """What minizinc prints, given copies of the sources. Raises ValueError."""
+    """What minizinc prints or compiles, given copies of the sources. Raises ValueError."""
     paths = {f"source{n}.{each.ending}": each.path for n, each in enumerate(sources)}
     solver = {"id": "puzzlebench", "name": "puzzlebench", "version": "1", "mznlib": str(_LIBRARY)}
     solver["executable"] = "minizinc"  # a solver must name one; it is never run as such
@@ -107,7 +109,8 @@ def _run(sources: Sequence[Source], *options: str) -> Printed:
             (folder / file).write_bytes(source.text.encode())
         (settings := folder / "solver.msc").write_text(json.dumps(solver))
         command = ["minizinc", *options, *["--solver", str(settings)] * bool(paths), *paths]
-        output, errors = folder / "output", folder / "errors"
+        output, errors, flat = folder / "output", folder / "errors", folder / _FLAT
+        flat.touch()
         with (
             output.open("wb") as out,
             errors.open("wb") as err,
@@ -115,14 +118,15 @@ def _run(sources: Sequence[Source], *options: str) -> Printed:
                 command, cwd=folder, stdin=subprocess.DEVNULL, stdout=out, stderr=err
             ) as process,
         ):
-            wait_for(process, lambda: _check_size(output, errors))
+            wait_for(process, lambda: _check_size(output, errors, flat))
         said = errors.read_text("utf-8", errors="replace")
         if process.returncode:
             cause = _message(said, r"\b[Ee]rror\b", paths) or said.strip().rpartition("\n")[2][:300]
             raise ValueError(cause or f"minizinc ended with status {process.returncode}")
         # An index out of range makes a constraint false, and is more often a slip than meant.
         warning = _message(said, "undefined result becomes false", paths)
-        return Printed(output.read_text("utf-8", errors="replace"), warning)
+        result = flat if _FLAT in options else output
+        return Printed(result.read_text("utf-8", errors="replace"), warning)
 
 
 def _check_size(*files: Path) -> None:

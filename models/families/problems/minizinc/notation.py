@@ -9,7 +9,7 @@ from itertools import islice, product
 from ....core.wording import printable
 from .parser import Shown
 
-_ASSIGNMENT = re.compile(r"('[^']*'|\w+)\s*=([^;]*)")
+_ASSIGNMENT = re.compile(r"('[^']*'|\w+)\s*=((?:'[^']*'|[^;])*)")
 _VALUE = re.compile(r"(?:'[^']*'|\([^)]*\)|[^,|])+")
 
 
@@ -18,7 +18,11 @@ def _labelled(shown: Shown, place: int, number: int) -> str:
     labels = shown.labels[place] if place < len(shown.labels) else ()
     if not place and shown.is_bool and number in (0, 1):
         return "true" if number else "false"
-    return labels[number - 1] if 0 < number <= len(labels) else str(number)
+    return _member(labels[number - 1]) if 0 < number <= len(labels) else str(number)
+
+
+def _member(label: str) -> str:
+    return label if re.fullmatch(r"\w+(\(.*\))?|'.*'", label) else f"'{label}'"
 
 
 def element_names(shown: Shown) -> Iterator[str]:
@@ -59,7 +63,7 @@ def read(all_shown: Sequence[Shown], text: str) -> tuple[int, ...]:
         words = _VALUE.findall(written.rpartition("[")[2].partition("]")[0])
         if len(words := [word.strip() for word in words if word.strip()]) != len(each.terms):
             raise ValueError(f"it does not give {printable(each.name)} whole")
-        numbers = {label: n for n, label in enumerate(each.labels[0] if each.labels else (), 1)}
+        numbers = {_member(x): n for n, x in enumerate(each.labels[0] if each.labels else (), 1)}
         numbers |= {"false": 0, "true": 1}
         values += (numbers[word] if word in numbers else int(word) for word in words)
     return tuple(values)

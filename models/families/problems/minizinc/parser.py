@@ -171,6 +171,7 @@ class _Parser:
             raise ValueError(f"{name} is declared twice")
         if is_variable and (is_set or kind == "float" or isinstance(domain, float)):
             kind = "set" if is_set else "float"
+            name = "the value of one of its expressions" if "X_INTRODUCED" in name else name
             raise ValueError(f"{name} is a {kind} variable; only int and bool are supported")
         value = self._value() if self._takes("=") else None
         length = len(value) if isinstance(value, tuple) else None

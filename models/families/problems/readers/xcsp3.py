@@ -26,6 +26,7 @@ from ..stated import StatedProblem
 
 _MOST_VARIABLES = 1_000_000
 _PARTS = {"variables", "constraints", "objectives", "annotations"}
+_CONNECTIVES = {"not", "and", "or", "xor", "iff", "ifThen", "ifThenElse"}
 _ATTRIBUTES = {"id", "class", "note", "format", "size", "as", "for", "closed", "covered"}
 _ATTRIBUTES |= {"circular", "offset", "collect", "startIndex", "zeroIgnored", "order"}
 _TYPES = {"CSP", "COP", "integer", "expression", "sum", "minimum", "maximum", "nValues"}
@@ -69,6 +70,11 @@ def _check(root: Element) -> None:
     if odd := [part.tag for part in root if part.tag not in _PARTS]:
         raise ValueError(f"<{odd[0]}> cannot be modelled")
     for element in root.iter():
+        if element.tag in _CONNECTIVES:
+            raise ValueError(f"<{element.tag}> around constraints cannot be modelled")
+        if element.tag in ("minimize", "maximize") and [part.tag for part in element] == ["list"]:
+            element.text = element[0].text  # the loader takes a <list> only beside <coeffs>
+            del element[0]
         for name, value in element.attrib.items():
             if value not in _TYPES if name == "type" else name not in _ATTRIBUTES:
                 raise ValueError(f'<{element.tag} {name}="{value[:40]}"> cannot be modelled')

@@ -213,3 +213,21 @@ def test_what_encode_writes_as_dimacs_reads_back_with_the_same_count(make):
 
 def test_a_grid_of_spaced_numbers_is_still_a_sudoku():
     assert one(" ".join(["0"] * 256)).family == "sudoku"
+
+
+def test_job_shops_as_the_or_library_has_them_and_with_machines_from_1(tmp_path):
+    rule = " " + "+" * 29
+    parts = {"ft06": FT06, "short": " 2 2\n 0 3 1 2\n", "from1": " 2 2\n 1 3 2 2\n 2 4 1 1\n"}
+    blocks = [
+        f"{rule}\n\n instance {name}\n\n{rule}\n A 6x6 instance (Table 1)\n{text}"
+        for name, text in parts.items()
+    ]
+    text = (
+        f"This file contains a set of 3 JSP test instances.\n\n{''.join(blocks)}{rule} EOF {rule}"
+    )
+    (tmp_path / "jobshop1.txt").write_text(text)
+    first, short, last = read(tmp_path / "jobshop1.txt")
+    assert (first.name, first.puzzle) == ("ft06", read(FT06)[0].puzzle)
+    assert "promises 2 jobs, but 1 lines follow" in short.error
+    assert str(last.puzzle) == "job-shop 1:3 2:2 | 2:4 1:1"
+    assert read(parts["from1"])[0].puzzle == last.puzzle

@@ -167,7 +167,8 @@ def standard(call: Call) -> Call:
     elif name == "bool_xor" and len(arguments) == 2:
         name = "bool_ne"
     if name not in BUILTINS:
-        raise ValueError(f"the predicate {call.name[:60]} is not supported")
+        advice = "if it is a solver's own, name the .mzn file, or flatten that with -G std"
+        raise ValueError(f"the predicate {call.name[:60]} is not supported; {advice}")
     signature = BUILTINS[name].signature
     is_typed = all(_KINDS[kind](each) for kind, each in zip(signature, arguments, strict=False))
     if len(signature) != len(arguments) or not is_typed or not _sizes_fit(name, arguments):

@@ -30,6 +30,7 @@ _CLASSIC = re.compile(
     r"|(?:knapsack[ \t]+-?[0-9]+|job[- ]shop)[ \t]+-?[0-9]+:)"
 )
 _SIZES = re.compile(r"(?:\s*+#[^\r\n]*+)*+\s*+[0-9]+[ \t]+([0-9]{1,4})[ \t]*[\r\n]+([^\r\n]*)")
+_OR_LIBRARY = re.compile(r"(?m)^ *+instance \S++\s++\+{9}")
 
 
 def _format_of(text: str) -> str | None:
@@ -61,9 +62,10 @@ def _is_job_shop(document: Document) -> bool:
     """It says so, or has a line of two sizes and then a line of a machine and a time for each."""
     start = _SIZES.match(document.head)
     if not start:
-        return False
-    numbers, machines = start[2].split(), list(map(str, range(int(start[1]))))
-    has_shape = len(numbers) == 2 * len(machines) > 2 and sorted(numbers[::2]) == sorted(machines)
+        return bool(_OR_LIBRARY.search(document.head))
+    numbers, count = start[2].split(), int(start[1])
+    machines = ({str(n + first) for n in range(count)} for first in (0, 1))
+    has_shape = len(numbers) == 2 * count > 2 and set(numbers[::2]) in machines
     return has_shape or bool(re.match(r"\s*#\++\s+# *instance ", document.head))
 
 

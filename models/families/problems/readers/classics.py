@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
+from itertools import pairwise
 
 from ....core.entry import Entry
 from ....core.reader import Document
@@ -65,17 +67,37 @@ def _pairs(words: list[str]) -> Pairs:
 
 
 def read_jsplib(document: Document) -> list[Entry]:
-    (number, sizes), *rows = _lines(document.text)
-    source, jobs = f"{document.origin}:{number}", list[Pairs]()
+    """One job shop; or, as in the OR-Library, many, each after `instance NAME` and a title."""
+    lines = _lines(document.text)
+    starts = [n for n, (_, line) in enumerate(lines) if re.fullmatch(r"instance \S+", line)]
+    entries: list[Entry] = []
+    for start, end in pairwise([*starts, len(lines)]):
+        (number, heading), *rest = (each for each in lines[start:end] if each[1][0] != "+")
+        rest = rest[1:] if rest and not "".join(rest[0][1].split()).isdecimal() else rest
+        entry = _job_shop(document.origin, rest or [(number, "0 0")])
+        entries.append(replace(entry, name=heading.split()[1]))
+    return entries or [_job_shop(document.origin, lines)]
+
+
+def _job_shop(origin: str, lines: list[tuple[int, str]]) -> Entry:
+    (number, sizes), *rows = lines
+    source, jobs = f"{origin}:{number}", list[Pairs]()
     try:
+        if len(sizes.split()) != 2:
+            raise ValueError("the numbers of jobs and of machines are expected here")
         count, machines = map(_number, sizes.split())
         if len(rows) != count or not count:
             raise ValueError(f"it promises {count} jobs, but {len(rows)} lines follow")
+        first = int("0" not in rows[0][1].split()[::2] and str(machines) in rows[0][1].split()[::2])
         for number, row in rows:  # noqa: B007
             values = list(map(_number, row.split()))
-            if len(values) != 2 * machines or max(values[::2]) >= machines:
-                raise ValueError(f"a job is {machines} pairs of a machine (from 0) and a time")
+            if len(values) != 2 * machines or not all(
+                0 <= x - first < machines for x in values[::2]
+            ):
+                raise ValueError(
+                    f"a job is {machines} pairs of a machine (from {first}) and a time"
+                )
             jobs.append(tuple(zip(values[::2], values[1::2], strict=True)))
     except ValueError as error:
-        return [Entry(source=source, error=f"line {number}: {error}")]
-    return [Entry(source=source, puzzle=JobShop(tuple(jobs)))]
+        return Entry(source=source, error=f"line {number}: {error}")
+    return Entry(source=source, puzzle=JobShop(tuple(jobs)))

@@ -85,6 +85,20 @@ def test_a_file_its_repair_and_the_step_outlive_a_reload_and_can_be_taken_out(st
     expect(page.get_by_role("button", name="Save the mended file")).to_be_hidden()
 
 
+def test_a_broken_puzzle_keeps_its_step_and_lends_its_verdict_to_no_other(starting_with):
+    page = starting_with("12" + "." * 11 + "321", viewport={"width": 390, "height": 720})
+    says(page, "#why", "cells vary")
+    page.get_by_role("tab", name="Steps").click()
+    says(page, "#step-count", "Step 0")
+    press(page, "Next step")
+    page.reload()
+    says(page, "#verdict", "Several solutions")
+    says(page, "#step-count", "Step 1")
+    expect(page.locator("#reason")).to_be_in_viewport(ratio=1)
+    paste(page, "5x5:a1b2c3d4e1f")
+    says(page, "#trouble", "choose the family. The puzzle below is the one from before.")
+
+
 def test_a_cut_network_or_a_failing_server_loses_no_win_step_or_puzzle(starting_with, mishaps):
     page = starting_with(NEARLY, "play")
     enter(page, 0, "1")

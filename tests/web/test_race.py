@@ -129,13 +129,14 @@ def test_a_race_that_is_cancelled_before_any_answer_saves_nothing(server, saved)
 
 
 def test_a_cancelled_race_counts_what_its_report_counts(server):
-    with racing(server, text=f"{SMALL}\n{ENDLESS}") as socket:
-        events = until(socket, event="started", solver="backtrack", puzzle=1)
+    with racing(server, text=f"{SMALL}\nslitherlink 1 2 / 3 3\n{ENDLESS}") as socket:
+        events = until(socket, event="started", solver="backtrack", puzzle=2)
         socket.send("cancel")
         *events, ended = events + until(socket, event="ended")
     judged = {each["puzzle"]: each["attempts"] for each in events if each["event"] == "judged"}
     assert sum(map(len, judged.values())) == len(load_run(folder_of(server, ended["run"])).records)
-    assert (ended["compared"], ended["solved"]) == (1, {"backtrack": 1, "dlx": 1})
+    assert (ended["compared"], ended["solved"]) == (2, {"backtrack": 2, "dlx": 1})
+    assert ended["tried"] == ended["solved"]  # dlx takes no Slitherlink
 
 
 def test_bad_rows_are_all_named_and_the_others_race_whatever_their_family(server):

@@ -14,6 +14,7 @@ from ...bench import Record, Run, compare, load_run
 from ...bench.storage.run import is_solved, result_of
 from ...models import Entry, Game, InputError, Puzzle
 from ...solvers import Judgement
+from ..wording import for_the_page
 from .request import RaceRequest, entries_for, invalid_rows, tasks_for
 
 Event = dict[str, Any]
@@ -91,13 +92,14 @@ def _ending(run: Run) -> Event:
     standings = () if families.several else families.parts[0].standings
     first = None if families.several else lead(families.parts[0])
     is_ranked = first and first.kind != "withheld"
-    solved = Counter[str]()
+    solved, tried = Counter[str](), Counter[str]()
     for part in families.parts:
         solved.update({each.solver: each.solved for each in part.standings})
+        tried.update({each.solver: len(part.times.puzzles) for each in part.standings})
     return {
         "event": "ended",
         "finished": len(run.records) == families.whole.planned,
-        "finding": finding(families),
+        "finding": for_the_page(finding(families)),
         "correctness": correctness(families),
         "ok": run.ok,
         "standing": standing_of(families),
@@ -106,6 +108,7 @@ def _ending(run: Run) -> Event:
         # As in the report, these count only the puzzles that every solver tried.
         "compared": sum(len(part.times.puzzles) for part in families.parts),
         "solved": solved,
+        "tried": tried,  # less the families that the solver does not take
     }
 
 

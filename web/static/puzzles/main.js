@@ -24,12 +24,17 @@ export async function start(main) {
   let puzzle;
   let asked = 0;
   const [about, trouble, sudoku, other] = [facts(reopen), troubleNotice(), sudokuView(open), solutionView()];
-  const loading = loader({ open, complain: trouble.show, clear });
+  const loading = loader({ open, complain, clear });
   const split = element("div", { class: "split", hidden: true },
     element("section", { class: "card stack stage", "aria-label": "The puzzle" }, about.heading, sudoku.stage, other.stage),
     element("div", { class: "stack" }, sudoku.card, other.card, about.card),
   );
   main.append(element("div", { class: "stack puzzles" }, loading.node, trouble.node, split));
+
+  /** The verdict that stays on show must not be taken for that of a text that was refused. */
+  function complain(message, help) {
+    trouble.show(help && !split.hidden ? `${message} The puzzle below is the one from before.` : message, help);
+  }
 
   function reopen() {
     return open(puzzle.item, { isRecalled: true });

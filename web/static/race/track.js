@@ -62,11 +62,11 @@ export class Track {
     }
   }
 
-  end({ finished, finding, correctness, standing, ranking = [], winner, solved, compared, run, error }) {
+  end({ finished, finding, correctness, standing, ranking = [], winner, solved, tried, compared, run, error }) {
     // What was never judged is in no report, so it must not count here either.
     for (const [solver, lane] of this.#lanes) {
       lane.attempts.forEach(({ look }, puzzle) => ["running", "unjudged"].includes(look) && this.#mark(solver, puzzle, "waiting", ""));
-      if (solved && !finished) lane.tally.textContent = compared ? `${solved[solver] ?? 0} of ${compared} solved` : "";
+      if (solved && !finished) lane.tally.textContent = tried[solver] ? `${solved[solver]} of ${tried[solver]} solved` : "";
     }
     for (const row of this.#rows) if (!row.isJudged) row.verdict.textContent = "not judged";
     for (const { solver, rank } of finished && ranking.some(({ rank }) => rank) ? ranking : []) {

@@ -217,5 +217,6 @@ export function playPanel(board) {
     show,
     key,
     onselect: render,
+    isUnderWay: () => true,
   };
 }

@@ -89,10 +89,15 @@ export function stepsPanel(board) {
     if (solve) rememberHere("sudoku.steps", { text: puzzle.text, hasGuessed, done, since, withCandidates });
   }
 
-  /** Takes up where this tab left the puzzle. */
-  function resume() {
+  /** Where this tab left the puzzle, if it is the one that it stepped through last. */
+  function lastPlace() {
     const stored = recallHere("sudoku.steps", null);
-    if (stored?.text !== puzzle.text) return load(false, 0);
+    return stored?.text === puzzle.text ? stored : null;
+  }
+
+  function resume() {
+    const stored = lastPlace();
+    if (!stored) return load(false, 0);
     withCandidates = stored.withCandidates === true;
     return load(stored.hasGuessed === true, Number(stored.done) || 0, Number(stored.since) || 0);
   }
@@ -147,6 +152,7 @@ export function stepsPanel(board) {
       withCandidates ||= puzzle.allowed.some(Boolean);
     },
     show: () => (solve || waiting ? render() : resume()),
+    isUnderWay: () => lastPlace()?.done > 0,
     key(event) {
       const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
       if (!action || event.ctrlKey || event.metaKey) return false;

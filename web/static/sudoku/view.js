@@ -32,8 +32,8 @@ export function sudokuView(open) {
     const chosen = how.panel ?? recallHere("sudoku.panel", "steps");
     turnTo(how.revision ? current : names.includes(chosen) ? chosen : "steps", Boolean(how.panel));
     const shown = current;
-    // A game that was under way goes on, whatever the verdict.
-    if (how.revision || how.panel || (how.isRecalled && shown === "play")) return;
+    // A game or a walk through the steps that was under way goes on, whatever the verdict.
+    if (how.revision || how.panel || (how.isRecalled && panels[shown].isUnderWay?.())) return;
     const turnIfBroken = ({ verdict }) => ["none", "multiple"].includes(verdict) && current === shown && turnTo("mend");
     puzzle.find("verify").then(turnIfBroken, () => {});
   }

@@ -11,6 +11,8 @@ _ADVICE = {
     r"which is done only for a file that you name.*": "which the page never does",
     r"\bsat ran out": "the search ran out",
     r"say --box none": "set Boxes to none",
+    r"; --clock cpu ranks by CPU time": "",
+    r"Add one with --solver": "Add one to the race",
     r"\b(Try|Use) (--runs|--clock|--permute)": r"\1 puzzlebench compare \2",
     r"say (which with )?--family\b": "choose the family",
     r"--family\b": "Family",

@@ -99,6 +99,24 @@ def test_a_broken_puzzle_keeps_its_step_and_lends_its_verdict_to_no_other(starti
     says(page, "#trouble", "choose the family. The puzzle below is the one from before.")
 
 
+def test_givens_that_the_server_never_got_outlive_a_reload(starting_with, mishaps):
+    page = starting_with(SPARSE, "mend")
+    says(page, "#findings", "nothing to repair")
+    page.context.set_offline(True)
+    enter(page, 1, "23")
+    says(page, "#banners", "does not answer")
+    page.goto("about:blank")
+    page.context.set_offline(False)
+    page.goto("/")
+    says(page, "#name", "Stored (changed)")
+    holds(page, 2, "given 3")
+    page.keyboard.press("u")
+    expect(page.locator("#name")).to_have_text("Stored")
+    page.reload()
+    says(page, "#findings", "nothing to repair")
+    holds(page, 2, "empty")
+
+
 def test_a_cut_network_or_a_failing_server_loses_no_win_step_or_puzzle(starting_with, mishaps):
     page = starting_with(NEARLY, "play")
     enter(page, 0, "1")

@@ -147,6 +147,7 @@ def test_bad_rows_are_all_named_and_the_others_race_whatever_their_family(server
     assert [each["puzzle"] for each in events if each["event"] == "judged"] == [0, 1]
     assert {each["puzzle"] for each in events} == {0, 1} and ended["finished"]
     assert listed(server)[folder_of(server, ended["run"]).name]["faults"] == ["2 invalid rows"]
+    assert "2 rows of the input could not be read." in ended["cautions"]
 
 
 @pytest.fixture
@@ -348,6 +349,7 @@ def test_only_a_named_winner_has_a_badge(visit, disputed):
     puzzles = [{"source": "pasted:1"}, {"source": "pasted:2"}]
     planned = {"event": "planned", "solvers": ["a", "b"], "puzzles": puzzles, "invalid": []}
     ranking = [{"solver": "b", "rank": 1}, {"solver": "a", "rank": 2}]
+    disputed["cautions"] = ["The machine was busy."]
     endings = [disputed | {"finding": "b wins", "ranking": ranking, "winner": "b"}, disputed]
 
     def reply(socket):
@@ -361,6 +363,7 @@ def test_only_a_named_winner_has_a_badge(visit, disputed):
     expect(page.locator(".lane:has(.rank.first)")).to_have_attribute("data-solver", "b")
     start(page, "dlx")
     says(page, ".track [role=status]", "No winner is named")
+    says(page, ".track details", "1 caution about these figuresThe machine was busy.")
     expect(page.locator(".lane")).to_have_count(2)
     expect(page.locator(".rank:visible")).to_have_count(0)
 

@@ -85,6 +85,7 @@ def _attempt(record: Record) -> Event:
 
 def _ending(run: Run) -> Event:
     # Only the worker should pay for importing numpy.
+    from ...bench.reports.cautions import cautions
     from ...bench.reports.findings import correctness, finding, lead, standing_of
     from ...bench.stats.summary import FamilySummaries
 
@@ -101,6 +102,7 @@ def _ending(run: Run) -> Event:
         "finished": len(run.records) == families.whole.planned,
         "finding": for_the_page(finding(families)),
         "correctness": correctness(families),
+        "cautions": list(map(for_the_page, cautions(families.whole))),
         "ok": run.ok,
         "standing": standing_of(families),
         "ranking": [{"solver": s.solver, "rank": s.rank if is_ranked else None} for s in standings],

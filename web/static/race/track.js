@@ -62,7 +62,7 @@ export class Track {
     }
   }
 
-  end({ finished, finding, correctness, standing, ranking = [], winner, solved, tried, compared, run, error }) {
+  end({ finished, finding, correctness, cautions = [], standing, ranking = [], winner, solved, tried, compared, run, error }) {
     // What was never judged is in no report, so it must not count here either.
     for (const [solver, lane] of this.#lanes) {
       lane.attempts.forEach(({ look }, puzzle) => ["running", "unjudged"].includes(look) && this.#mark(solver, puzzle, "waiting", ""));
@@ -80,6 +80,10 @@ export class Track {
     if (error) this.#say("bad", sentence(error) + kept);
     else if (finished) this.#say(standing === "unsound" ? "bad" : "result", finding, correctness);
     else this.#say(standing === "unsound" ? "bad" : "warn", `Cancelled.${kept || " Nothing was finished, so nothing is saved."}`, run && counted + (correctness ?? ""));
+    if (finished && cautions.length) {
+      const summary = element("summary", {}, `${plural(cautions.length, "caution")} about these figures`);
+      this.#status.append(element("details", { class: "muted" }, summary, cautions.map((each) => element("p", {}, each))));
+    }
     this.#action.replaceChildren(...(run ? [reportLink(run, { class: "button" }, "Open the report")] : []));
   }
 

@@ -1,10 +1,14 @@
 // Typing givens into the grid; and, for a broken puzzle, why it is broken and its repair.
 
 import { button, element, enable, fill, sentence } from "../common.js";
+import { Shelf } from "../store.js";
 import { digitReader, fillPad, keyHelp } from "./controls.js";
 
 const PAUSE_MS = 400;
 const REPAIR_SECONDS = 10;
+
+/** By a puzzle's text: `givens` that were typed into it, until the server has made a puzzle of them. */
+const drafts = new Shelf("sudoku.drafts", 20);
 
 /** `open` is as in puzzles/main.js. */
 export function mendPanel(board, open) {
@@ -34,6 +38,7 @@ export function mendPanel(board, open) {
 
   function takeBack() {
     clearTimeout(pause);
+    drafts.drop(puzzle.text);
     if (!isEdited() && earlier.length) open(earlier.at(-1), { revision: "undo" });
     givens = puzzle.givens;
     render();
@@ -41,8 +46,13 @@ export function mendPanel(board, open) {
 
   // The digit shows at once; the server hears of it when the typing pauses.
   function edit(next, delay = PAUSE_MS, typed = true) {
-    givens = next;
+    drafts.keep(puzzle.text, { givens: next });
+    send(next, delay, typed);
     render();
+  }
+
+  function send(next, delay, typed) {
+    givens = next;
     clearTimeout(pause);
     const pairs = givens.flatMap((digit, cell) => (digit === null ? [] : [[cell, digit]]));
     pause = setTimeout(() => replaceBy({ givens: pairs, typed, isStale: () => givens !== next }), delay);
@@ -147,9 +157,12 @@ export function mendPanel(board, open) {
     node,
     reset(next, { revision, original }) {
       clearTimeout(pause);
+      if (revision) drafts.drop(puzzle.text);
       if (revision === "change") earlier.push(puzzle.item);
       else earlier = revision === "undo" ? earlier.slice(0, -1) : original ? [original] : [];
       [puzzle, givens, found] = [next, next.givens, null];
+      const draft = drafts.get(puzzle.text)?.givens;
+      if (Array.isArray(draft) && draft.length === givens.length) send(draft, 0, true);
     },
     show() {
       if (pad.dataset.digits !== String(puzzle.digits)) fillPad(pad, puzzle, put);

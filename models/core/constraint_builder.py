@@ -101,6 +101,13 @@ class ConstraintBuilder:
         else:
             self.constraints += clauses_on(row, pattern, label or self.label)
 
+    def _array(self, pattern: Pattern, rows: Iterable[Sequence[Literal]]) -> None:
+        """`_clauses` on each of the rows, which have several literals."""
+        if self._makes_arrays:
+            self._rows[pattern, self.label] += rows
+        else:
+            self.constraints += (x for row in rows for x in clauses_on(row, pattern, self.label))
+
     def _flush(self) -> list[Constraint | Global]:
         """All the constraints, with the clauses that were waiting."""
         for (pattern, label), rows in self._rows.items():

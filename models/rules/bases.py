@@ -34,11 +34,11 @@ def equal_sums(builder: Builder, groups: Iterable[Cells], label: str) -> Iterato
 def digits_held(builder: Builder, model: ConstraintBuilder, cells: Cells) -> dict[int, Literal]:
     """For each digit, a literal that holds just when one of the cells has it."""
     own, digits = set(builder.variables(cells)), builder.shape.digits
-    held = {digit: model.any_of(builder._holding(cells, digit)) for digit in digits}
+    held = {digit: model.any_of(places) for digit, places in builder._places(cells).items()}
     # Implied, but found sooner: they have what the rest of a full house cannot.
     for house in builder._houses():
-        rest = [x for x in house.variables if x not in own]
-        if len(house.variables) == len(digits) > len(rest) + 1:
+        if len(house.variables) == len(digits) and len(own.intersection(house.variables)) > 1:
+            rest = [x for x in house.variables if x not in own]
             for digit, is_held in held.items():
                 model.clause(is_held, *(Literal(x, digit) for x in rest))
     return held

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import combinations, pairwise, product, takewhile
+from functools import cache
+from itertools import combinations, pairwise, product, repeat, takewhile
 
 from ..constraints.connected import Connected
 from ..core.constraint_builder import ConstraintBuilder
@@ -26,6 +27,7 @@ from ..families.sudoku.shape import (
 _Sides = list[tuple[int, int]]
 _SMALL_REGION = 6
 """Up to this size, keeping a region unbroken takes longer than it saves."""
+_AGREE_IF = (-1, -2, 3), (-1, 2, -3)
 _TRANSITIVE = (-1, -2, 3), (-1, 2, -3), (1, -2, -3)
 
 
@@ -134,13 +136,14 @@ class ChaosRegions(Rule):
         """Cells differ in their region or in their digit."""
         if shape.is_latin and shape.columns == len(shape.digits):
             # Each row has the digit once, so a variable can say in which region.
+            in_region = [[Literal(label, n) for n in numbers] for label in labels]
             for digit in shape.digits:
                 regions = model.variables(shape.rows, numbers)
                 model.add(AllDifferent(regions, label=self.label))
-                for place, n in product(range(len(cells)), numbers):
-                    here = Literal(cells[place], digit)
-                    both = Literal(labels[place], n), Literal(regions[place // shape.columns], n)
-                    model._clauses(((-1, -2, 3), (-1, 2, -3)), (here, *both))
+                in_row = [[Literal(region, n) for n in numbers] for region in regions]
+                for place, cell in enumerate(cells):
+                    both = in_region[place], in_row[place // shape.columns]
+                    model._array(_AGREE_IF, zip(repeat(Literal(cell, digit)), *both))
             return
         rows = [(*pair, n) for n, pair in enumerate(product(numbers, shape.digits))]
         pairs = model.variables(len(cells), range(len(rows)))
@@ -172,7 +175,9 @@ class ChaosRegions(Rule):
     def _join_neighbours(self, builder: Builder, model: ConstraintBuilder, sides: _Sides) -> None:
         """Implied too. These name no region, so what is learned from them holds for all."""
         shape, labels, width = builder.shape, builder.variables(self.cells), builder.shape.columns
+        cells = shape.cells()
 
+        @cache
         def same(one: int, other: int) -> Literal:
             return builder._equal(model, labels[one], labels[other])
 
@@ -183,8 +188,9 @@ class ChaosRegions(Rule):
             for three in combinations(square, 3):
                 model._clauses(_TRANSITIVE, [same(*two) for two in combinations(three, 2)])
             model.implies([same(a, d), same(b, c)], same(a, b))  # regions cannot cross
-            for (one, other), digit in product([(a, d), (b, c)], shape.digits):
-                model.implies([same(one, other), Literal(one, digit)], ~Literal(other, digit))
+            for pair in (a, d), (b, c):
+                twins = (builder._choices(cells[n]) for n in pair)
+                model._array(((-1, -2, -3),), zip(repeat(same(*pair)), *twins))
 
     def _explain(self, shape: Shape, tag: str) -> str:
         return (

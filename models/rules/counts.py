@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import product
 
 from ..core.constraints import AllDifferent, Literal
 from ..core.marks import Disc, middle
@@ -135,9 +134,11 @@ class CountingCircles(Rule):
         model.linear(list(used.items()), size, size)
         for cell in self.cells if 0 in digits else ():
             model.clause(~builder.literal(cell, 0))
-        for groups, (digit, is_used) in product(partitions, used.items()):
-            held = [model.any_of(builder._holding(group, digit)) for group in groups]
-            model.linear([(-digit, is_used), *((1, model.indicator(x)) for x in held)], 0, 0)
+        for groups in partitions:
+            places = list(map(builder._places, groups))
+            for digit, is_used in used.items():
+                held = [model.any_of(each[digit]) for each in places]
+                model.linear([(-digit, is_used), *[(1, model.indicator(x)) for x in held]], 0, 0)
         return model._flush()
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
@@ -163,7 +164,7 @@ class CountDistinct(Rule):
 
     def constraints(self, builder: Builder) -> Constraints:
         model = builder._bulk_model(self.label)
-        used = [model.any_of(builder._holding(self.cells, d)) for d in builder.shape.digits]
+        used = list(map(model.any_of, builder._places(self.cells).values()))
         terms = [(1, model.indicator(each)) for each in used]
         model.linear([*terms, (-1, builder.variable(self.cell))], 0, 0)
         return model._flush()
@@ -191,8 +192,7 @@ class SameDigits(Rule):
     def constraints(self, builder: Builder) -> Constraints:
         model = builder._bulk_model(self.label)
         may_repeat = not any(_is_in_house(builder.shape, group) for group in self.groups)
-        for digit in builder.shape.digits:
-            first, *others = (builder._holding(group, digit) for group in self.groups)
+        for first, *others in zip(*(builder._places(x).values() for x in self.groups), strict=True):
             is_used = model.any_of(first)
             for places in others:
                 model.implies([is_used], *places)

@@ -159,7 +159,7 @@ class Lunchbox(Line):
         cells = builder.variables(self.cells)
         layers = model.variables(len(cells), [*digits, digits.stop])
         model.add(AllDifferent(cells, label=self.label))
-        held = {d: model.any_of(builder._holding(self.cells, d)) for d in digits}
+        held = {d: model.any_of(places) for d, places in builder._places(self.cells).items()}
         rows: list[tuple[Literal, ...]] = []
         for digit in digits:
             below = model.any_of(held[d] for d in digits if d < digit)

@@ -15,6 +15,7 @@ from ..core.constraints import AllDifferent, Clause, Constraint, Global, Linear,
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import LAYOUTS, Rule
 from ..families.sudoku.shape import MOST_EXTRAS, Builder, Constraints, Grid, Move, Shape
+from .cells import Candidates
 
 MOST_DEPTH = 50
 
@@ -120,6 +121,9 @@ class Or(_Composite):
     def constraints(self, builder: Builder) -> Constraints:
         model, switches = builder._bulk_model(self.label), list[Literal]()
         for number, rule in enumerate(self.rules, 1):
+            if type(rule) is Candidates and builder._for_search:  # its digits are switches enough
+                switches += (x for x in builder._choices(rule.cell) if x.value in rule.digits)
+                continue
             name = f"(whether choice {number} of {model.label} is taken)"
             switches.append(Literal(builder.auxiliary((0, 1), name), 1))
             for constraint in rule.constraints(builder):

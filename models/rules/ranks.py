@@ -36,14 +36,17 @@ def _misfit(shape: Shape) -> str | None:
 
 
 def _clued_starts(builder: Builder) -> dict[Cells, int]:
-    """The first digit of each line whose clue must hold, if a search may rely on that."""
+    """The first digit of each line whose clue must hold, if a search may rely on that.
+
+    A line is known by its first two cells.
+    """
     rules, digits = builder.shape.rules * builder._for_search, builder.shape.digits
-    return {rule.cells: digits[(rule.rank - 1) // 4] for rule in rules if type(rule) is FullRank}
+    return {x.cells[:2]: digits[(x.rank - 1) // 4] for x in rules if type(x) is FullRank}
 
 
 def _may_start_with(side: list[Cells], first: int, starts: dict[Cells, int]) -> list[Cells]:
-    known = [line for line in side if starts.get(line) == first]
-    return known or [line for line in side if line not in starts]
+    known = [line for line in side if starts.get(line[:2]) == first]
+    return known or [line for line in side if line[:2] not in starts]
 
 
 def _starting_with(
@@ -52,7 +55,7 @@ def _starting_with(
     """Variables for the later digits of the side's one line that starts with this digit."""
     digits, clued = builder.shape.digits, _clued_starts(builder)
     for line in side:
-        if clued.get(line) == first:
+        if clued.get(line[:2]) == first:
             return builder.variables(line[1:])
     copy = model.variables(len(side) - 1, [digit for digit in digits if digit != first])
     starts, *later = map(builder.variables, zip(*side, strict=True))

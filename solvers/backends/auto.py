@@ -152,7 +152,8 @@ class _Turns(Built):
 
     def __init__(self, puzzle: Puzzle, first: str, skips_first: bool = False) -> None:
         self.puzzle, self.first, self.last = puzzle, first, favourite(puzzle)
-        self.skips_first, self.built = skips_first, dict[str, Built]()
+        self.skips_first = skips_first
+        self.built: dict[str, Built] = {}
         self.has_model = not isinstance(puzzle, Minimisation | LargeModel)
         """If not, each backend makes Models of its own, and has one turn."""
         if self.has_model:
@@ -176,7 +177,8 @@ class _Turns(Built):
         return self.built[name]
 
     def run(self, query: Find, budget: Budget) -> Outcome:
-        used, tried = list[str](), list[Outcome]()
+        used: list[str] = []
+        tried: list[Outcome] = []
         budget = self._only_improving(budget) if budget._listener else budget
         for name, may_give_up in self._turns(tried):
             used.append(name.partition(":")[0])

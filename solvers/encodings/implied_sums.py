@@ -76,16 +76,20 @@ def innies_and_outies(
 ) -> Iterator[Difference]:
     """What is left of some houses without the sums that lie in them: wholly, mostly, or at all."""
     uncovered = ~reduce(or_, (variables for variables, _ in sums))
+    are_apart = sum(variables for variables, _ in sums) == ~uncovered
     for region, total in _regions(tuple(houses)):
-        if (region & uncovered).bit_count() > most_terms:
+        if (spare := most_terms - (region & uncovered).bit_count()) < 0:
             continue
-        left, outside, straddling = region, 0, list[tuple[int, int, int]]()
+        left, outside = region, 0
+        straddling: list[tuple[int, int, int]] = []
         for variables, amount in sums:
             if (inside := variables & left) == variables:
                 left, total = left ^ variables, total - amount
             elif inside:
                 growth = variables.bit_count() - 2 * inside.bit_count()
                 straddling.append((growth, variables, amount))
+        if are_apart and len(straddling) > spare:
+            continue  # each would leave a term
         stages = [(left, 0, total)]
         for growth, variables, amount in sorted(straddling):
             if not variables & (outside | region ^ left):

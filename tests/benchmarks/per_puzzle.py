@@ -8,6 +8,7 @@ in `stats`, those count in place of the round trip.
 Each side goes through the list several times and keeps its least time, so that both are warm.
 """
 
+import gc
 import json
 import os
 import pickle
@@ -89,6 +90,7 @@ def time_list(entries, sides, rounds, limit):
     """For each entry, each side's times in order, and why it cannot be compared, if it cannot."""
     times = [{name: [] for name in sides} for _ in entries]
     outcomes = [{} for _ in entries]
+    gc.freeze()  # or some puzzle would be charged for a scan of all the others
     for number in range(rounds):
         # The side that goes first finds the caches cold, so they take turns.
         turns = [*sides.items()][number % len(sides) :] + [*sides.items()][: number % len(sides)]

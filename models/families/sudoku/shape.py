@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from itertools import compress, product, starmap
+from itertools import compress, product, repeat, starmap
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ...constraints.clause_array import ClauseArray, Pattern
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _T = TypeVar("_T")
 _EXTRA_ROW = -1000
 MOST_EXTRAS = 2000
+_EQUAL = (-1, -2, 3), (-1, 2, -3), (1, -2, -3)
 
 
 class Cell(NamedTuple):
@@ -175,6 +176,7 @@ class Builder:
         first = shape.rows * shape.columns
         self._domains: list[Domain] = [tuple(shape.digits)] * (first + len(shape.extras))
         self._names = dict(enumerate(map(str, shape.extras), first))
+        self._variable_of = _numbering(shape.rows, shape.columns, len(shape.extras)).__getitem__
         self._equalities: dict[tuple[int, int], Literal] = {}
         self._definitions: ConstraintBuilder | None = None
         """What defines the literals that rules share. It holds even if such a rule is a choice."""
@@ -183,8 +185,11 @@ class Builder:
         return self.shape.index(cell)
 
     def variables(self, cells: Iterable[tuple[int, int]]) -> list[int]:
-        shape, width = self.shape, self.shape.columns
-        return [(r - 1) * width + c - 1 if r > 0 else shape.index((r, c)) for r, c in cells]
+        cells = tuple(cells)
+        try:
+            return list(map(self._variable_of, cells))
+        except (KeyError, TypeError):  # one is outside the grid, or is a list
+            return list(map(self.shape.index, cells))
 
     def literal(self, cell: tuple[int, int], digit: int) -> Literal:
         return Literal(self.shape.index(cell), digit)
@@ -196,6 +201,12 @@ class Builder:
     def _choices(self, cell: tuple[int, int]) -> Sequence[Literal]:
         """For each digit, the literal that the cell holds it."""
         return _choices(self.shape.index(cell), self.shape.digits)
+
+    def _places(self, cells: Cells) -> dict[int, Sequence[Literal]]:
+        """`_holding`, for each digit."""
+        digits = self.shape.digits
+        places = zip(*[_choices(x, digits) for x in self.variables(cells)], strict=True)
+        return dict(zip(digits, places if cells else [()] * len(digits), strict=True))
 
     def auxiliary(self, domain: Iterable[int], name: str) -> int:
         """A new variable that is no part of a solution. Explanations call it by its name."""
@@ -253,12 +264,14 @@ class Builder:
         return model
 
     def _equal(self, model: ConstraintBuilder, one: int, other: int) -> Literal:
-        """As `model.equal`. For a search, all rules get the same literal."""
+        """As `model.equal`, for two cells. For a search, all rules get the same literal."""
         if not self._for_search:
             return model.equal(one, other)
         self._definitions = self._definitions or self._bulk_model(model.label)
         if (pair := (min(one, other), max(one, other))) not in self._equalities:
-            self._equalities[pair] = self._definitions.equal(*pair)
+            self._equalities[pair] = same = self._definitions.boolean()
+            ones, others = (_choices(x, self.shape.digits) for x in pair)
+            self._definitions._array(_EQUAL, zip(repeat(same), ones, others))
         return self._equalities[pair]
 
     def _decomposed(self, constraints: Constraints) -> Iterator[Constraint]:
@@ -297,6 +310,12 @@ def _houses(
         for kind, houses in kinds.items()
         for number, house in enumerate(houses, 1)
     ]
+
+
+@lru_cache(16)
+def _numbering(rows: int, columns: int, extras: int) -> dict[tuple[int, int], int]:
+    cells = *grid_cells(rows, columns), *map(Cell.extra, range(1, extras + 1))
+    return {cell: variable for variable, cell in enumerate(cells)}
 
 
 _literal = lru_cache(8192)(Literal)

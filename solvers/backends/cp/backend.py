@@ -10,7 +10,7 @@ from functools import cache
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from ....models import Clause, Minimisation, Model, Objective, Puzzle
+from ....models import Clause, Minimisation, Model, Objective, Puzzle, Solution
 from ....models.core.constraints import span
 from ...encodings.bounding import Bounding
 from ...encodings.optimising import Incumbent, Optimiser, loss_terms
@@ -109,7 +109,8 @@ class _Enumeration(Built):
             translation = solver._translate(Model(model.domains, rules, decisions=model.decisions))
         limit, conflicts = min(query.limit or LARGEST, LARGEST), solver.conflicts or LARGEST
         search = solver._search(translation)
-        kept, stop = list[tuple[int, ...]](), Stop.LIMIT
+        kept: list[Solution] = []
+        stop = Stop.LIMIT
         try:
             while search.count < limit:
                 keeps = len(kept) < query.keep

@@ -67,8 +67,9 @@ PEERS = KINDS
 """An all-different that gets only forward checking, and so never runs."""
 
 # A rule is this header, then COUNT variables, and then numbers that depend on its kind.
-KIND, NEXT, LOST, LENGTH, COUNT, HEADER = range(6)
-"""LOST has the values that its variables have lost since its propagator last cleared it."""
+KIND, LENGTH, COUNT, NEXT, LOST, SETTLES, HEADER = range(7)
+"""LOST has the values that its variables have lost since its propagator last cleared it. A rule
+that SETTLES reaches its own fixed point in one run, so its own changes need not wake it."""
 IDLE, END = -2, -1
 """As NEXT: the rule is in no queue, or is the last in its queue."""
 

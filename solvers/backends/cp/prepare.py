@@ -16,13 +16,17 @@ from .memory import (
     LENGTH,
     LINEAR,
     LOST,
+    MATCHING,
     NEXT,
     PAIR,
     PEERED,
     PEERS,
+    REGULAR,
     RULES_END,
     RUNNING,
+    SETTLES,
     SUM,
+    TABLE,
     TERMS,
     VARIABLES,
     WORDS,
@@ -31,6 +35,9 @@ from .memory import (
 )
 from .propagators.sums import group_terms
 from .store import numbers_of, record, rule_at, schedule, scope_of, shared_by, unpack
+
+_IDEMPOTENT = 1 << PAIR | 1 << TABLE | 1 << REGULAR | 1 << MATCHING
+"""The kinds whose rules settle, unless they name a variable twice: they take it for two."""
 
 
 def prepare(memory: Numbers) -> int:
@@ -75,8 +82,12 @@ def prepare(memory: Numbers) -> int:
 
 
 def _watch(engine: Engine, rule: Numbers, start: int) -> None:
+    rule[SETTLES] = _IDEMPOTENT >> rule[KIND] & 1
     for place in range(rule[COUNT]):
         variable = scope_of(rule)[place]
+        if engine.solution[variable] == start + 1:
+            rule[SETTLES] = 0
+        engine.solution[variable] = start + 1  # until the search, its latest rule
         engine.first_watch[variable] -= 1
         watch = 2 * engine.first_watch[variable]
         engine.watches[watch] = start

@@ -20,6 +20,7 @@ from .memory import (
     PROPAGATIONS,
     REGULAR,
     RUNNING,
+    SETTLES,
     SUM,
     TABLE,
     TOP,
@@ -41,9 +42,6 @@ from .propagators.regular import propagate_regular
 from .propagators.sums import propagate_sum
 from .propagators.table import propagate_pair, propagate_table
 from .store import next_rule, rule_at, schedule
-
-_IDEMPOTENT = 1 << PAIR | 1 << TABLE | 1 << REGULAR | 1 << MATCHING
-"""The kinds that reach their own fixed point, so that their own changes need not wake them."""
 
 
 def propagate(engine: Engine) -> bool:
@@ -84,7 +82,7 @@ def propagate(engine: Engine) -> bool:
                 propagate_intersections(engine, rule)
             else:
                 propagate_connected(engine, rule)
-            state[OWN_END] = state[TOP] if _IDEMPOTENT >> kind & 1 else 0
+            state[OWN_END] = state[TOP] if rule[SETTLES] else 0
     return True
 
 

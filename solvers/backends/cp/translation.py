@@ -37,7 +37,6 @@ from .shared import BIT, mask_of
 
 _SMALL = 2000
 """A table or automaton of no more rows than this is kept for later Models."""
-_SAME = tuple((value, value) for value in range(BITS))
 _graph = lru_cache(maxsize=32)(shared.graph)
 
 Strength = typing.Literal["strong", "basic", "matching"]
@@ -51,7 +50,8 @@ class Translation:
         """The `shift` is what the kernel's values are above those of the original Model."""
         self.masks.append(1)  # a constant, which switches on what is always on
         self.shared = shared.combinations()[:]
-        self.rules, self.clauses = list[int](), array("q")
+        self.rules: list[int] = []
+        self.clauses = array("q")
         self.scratch = 0
         self.width, self.matches = max(self.masks).bit_length(), strength == "matching"
         self._is_strong = strength != "basic"
@@ -60,8 +60,9 @@ class Translation:
         self._pairs: list[Table] = []
         self._sums: list[tuple[Collection[int], int]] = []
 
-        model, distinct = self.model, list[Sequence[int]]()
-        clauses = defaultdict[int, list[Sequence[Literal]]](list)
+        model = self.model
+        distinct: list[Sequence[int]] = []
+        clauses: dict[int, list[Sequence[Literal]]] = defaultdict(list)
         for rule in model.constraints:
             if isinstance(rule, AllDifferent):
                 distinct.append(rule.variables)
@@ -85,8 +86,9 @@ class Translation:
                 self._clauses(whole.pattern, whole.rows)
             elif isinstance(whole, Connected):
                 self._connected(whole)
-        if implied:
+        if implied and self._pairs:
             self._add_cliques(distinct)
+        if implied and self._sums:
             self._add_implied_sums(distinct)
         self.goal = len(self.rules) if model.objective else -1
         """Where the rule that bounds the objective starts."""
@@ -95,7 +97,7 @@ class Translation:
 
     def _add(self, kind: int, variables: Collection[int], numbers: Collection[int]) -> None:
         size = len(variables)
-        self.rules += (kind, 0, 0, HEADER + size + len(numbers), size, *variables, *numbers)
+        self.rules += (kind, HEADER + size + len(numbers), size, 0, 0, 0, *variables, *numbers)
 
     def _givens(self, clauses: Iterable[Sequence[Literal]]) -> None:
         masks = self.masks
@@ -123,7 +125,7 @@ class Translation:
         self.room += HEADER * len(rows) * len(pattern) + 2 * literals
 
     def _table(self, rule: Table) -> None:
-        variables = self._without_repeats(rule.variables)
+        variables = rule.variables
         if len(variables) == 2:
             self._pairs.append(rule)
             self._add(memory.PAIR, variables, self._share(shared.pair, rule.rows, self.width))
@@ -134,7 +136,7 @@ class Translation:
 
     def _regular(self, rule: Regular) -> None:
         start, size = self._share(shared.automaton, rule.transitions, rule.start, rule.accepting)
-        self._add(memory.REGULAR, self._without_repeats(rule.variables), (start, size))
+        self._add(memory.REGULAR, rule.variables, (start, size))
         states, length = self.shared[start], len(rule.variables)
         moves = (size - 2 * states - 2) // 3
         self.scratch = max(self.scratch, 2 * states + length * (moves + 1) + 2)
@@ -145,20 +147,6 @@ class Translation:
         self._add(memory.CONNECTED, dict.fromkeys(rule.scope), (len(self.shared), len(graph)))
         self.shared += graph
         self.scratch = max(self.scratch, 4 * len(rule.vertices))
-
-    def _without_repeats(self, variables: Sequence[int]) -> Sequence[int]:
-        """Put an equal variable in the place of each repeat, which a propagator would not see."""
-        if len(set(variables)) == len(variables):
-            return variables
-        distinct: dict[int, None] = {}
-        for variable in variables:
-            if variable in distinct:
-                self.masks.append(self.masks[variable])
-                copy = len(self.masks) - 1
-                self._add(memory.PAIR, (variable, copy), self._share(shared.pair, _SAME, BITS))
-                variable = copy
-            distinct[variable] = None
-        return list(distinct)
 
     def _share(self, form: Callable[..., Any], rows: shared.Rows, *more: Any) -> tuple[int, int]:
         """The start and the size of `form(rows, *more)` in the shared data."""
@@ -210,7 +198,7 @@ class Translation:
 
     def _add_implied_sums(self, distinct: Sequence[Sequence[int]]) -> None:
         houses: list[Sum] = []
-        for variables in (each for each in distinct if len(each) > 2) if self._sums else ():
+        for variables in (each for each in distinct if len(each) > 2):
             values = reduce(or_, map(self.masks.__getitem__, variables))
             if values.bit_count() == len(variables):
                 houses.append((_as_set(variables), _total(values)))

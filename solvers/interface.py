@@ -91,7 +91,7 @@ class Solver(ABC):
         raise NotImplementedError
 
     def read_batch(self, answers: Any, query: Find) -> Iterable[Outcome]:
-        """Convert what `run_batch` returned. Like parsing a program's output, this is not timed."""
+        """Convert what `run_batch` returned. It is timed only if it takes longer than parsing."""
         return answers
 
     def takes_batch(self, query: Find) -> bool:

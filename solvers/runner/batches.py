@@ -31,6 +31,8 @@ _BATCH_S, _LONGEST_BATCH_S = 0.05, 0.5
 _RETIMING_S = 0.05
 # The most that a call costs in a worker that has just woken, and a time that drowns that.
 _COLD_CALL_S, _SIGNAL_S = 2e-4, 2e-3
+# What `read_batch` may take off the clock: for a call, an outcome, and each value of a solution.
+_READING_S, _OUTCOME_S, _VALUE_S = 1e-3, 3e-5, 3e-7
 
 
 class Session(ABC):
@@ -82,14 +84,15 @@ class BatchSession(Session):
         count, limits = len(puzzles), self.limits
         seconds = limits.wall_limit if count == 1 else min(limits.wall_limit, _LONGEST_BATCH_S)
         first = self._call(puzzles, query, seconds)
-        outcomes = list(self.solver.read_batch(first.answers, query))
-        if len(outcomes) != count or not all(isinstance(each, Outcome) for each in outcomes):
-            raise TypeError("run_batch() must give one Outcome for each puzzle")
+        (outcomes, reading), timed = self._read(first, count, query), None
+        # One slow reading may be a pause of the machine's. Two are solving that was put off.
+        if reading and self._read(self._call(puzzles, query, seconds), count, query)[1]:
+            timed = first = _Call(None, first.wall_s + reading.wall_s, first.cpu_s + reading.cpu_s)
         if limits.is_late(first.wall_s, first.cpu_s):
             outcomes = list(map(overdue, outcomes))
         if count > 1 and any(each.stop is Stop.TIMEOUT for each in outcomes):
             raise TimeoutError
-        timed = self._retimed(puzzles, query, first)
+        timed = timed or self._retimed(puzzles, query, first)
         self.size = min(max(int(_BATCH_S * count / timed.wall_s), 1), LARGEST_BATCH)
         costs = {"solve_s": timed.wall_s / count, "cpu_s": timed.cpu_s / count, "batch": count}
         costs |= {} if timed is first else {"first_s": self._spent(first) / count}
@@ -97,6 +100,17 @@ class BatchSession(Session):
             attempt_by(self.solver, costed(puzzle, query, outcome), **costs)
             for puzzle, outcome in zip(puzzles, outcomes, strict=True)
         ]
+
+    def _read(self, call: _Call, count: int, query: Find) -> tuple[list[Outcome], _Call | None]:
+        """The outcomes, and the time of reading them if that is more than converting takes."""
+        cpu, start = cpu_clock(), time.perf_counter()
+        outcomes = list(self.solver.read_batch(call.answers, query))
+        reading = _Call(None, time.perf_counter() - start, cpu_clock() - cpu)
+        if len(outcomes) != count or not all(isinstance(each, Outcome) for each in outcomes):
+            raise TypeError("run_batch() must give one Outcome for each puzzle")
+        values = sum(len(solution) for each in outcomes for solution in each.solutions)
+        allowed_s = _READING_S + count * _OUTCOME_S + values * _VALUE_S + self._spent(call) / 10
+        return outcomes, reading if self._spent(reading) > allowed_s else None
 
     def _retimed(self, puzzles: Sequence[Puzzle], query: Find, first: _Call) -> _Call:
         """The call to take the time from: the first, or those on copies if it was too short."""

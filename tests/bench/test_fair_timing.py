@@ -73,6 +73,21 @@ def test_a_cache_gains_nothing_from_copies(clock):
     assert batch_of(costing(clock, 5e-6, remembers=True))[0].first_s == pytest.approx(5e-6)
 
 
+@pytest.mark.parametrize(
+    ("readings", "charged"), [([2e-4] * 2, 0), ([2.0, 2e-4], 0), ([0.05] * 2, 0.05)]
+)
+def test_solving_cannot_hide_in_reading_the_answers(clock, readings, charged):
+    left = iter(readings)
+
+    class Late(Batched):
+        def read_batch(self, answers, query):
+            clock.cpu += next(left)
+            return super().read_batch(answers, query)
+
+    attempts = batch_of(Late(costing(clock, 1e-5).each))
+    assert sum(each.solve_s for each in attempts) == pytest.approx(1e-5 * len(GRIDS) + charged)
+
+
 def test_a_batch_that_passes_the_limit_gives_no_answers(clock):
     clock.load = 3
     with pytest.raises(TimeoutError):

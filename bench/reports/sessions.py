@@ -81,7 +81,8 @@ def _of_pace(run: Run) -> Iterator[str]:
     found = {group.pace_s: group.solvers for group in groups_of(run) if group.pace_s}
     if not found or max(found) <= _NOTABLE_PACE * min(found):
         return
-    slow, quick = found[max(found)], found[min(found)]
+    ends = found[max(found)], found[min(found)]
+    slow, quick = ([name for name in a if name not in b] for a, b in (ends, ends[::-1]))
     tried = {record.puzzle for record in run.records if record.solver in slow}
     if any(record.puzzle in tried and record.solver in quick for record in run.records):
         yield (

@@ -130,7 +130,9 @@ def _record(
 ) -> Record:
     outcome = attempt.outcome
     timing = {"shared_by": attempt.batch, "first_s": attempt.first_s, "warmup_s": attempt.warmup_s}
-    stats = {**outcome.stats, **{key: round(value, 9) for key, value in timing.items() if value}}
+    # A solver's own counter of such a name must not pass for our timing.
+    stats = {f"own_{key}" if key in timing else key: n for key, n in outcome.stats.items()}
+    stats |= {key: round(value, 9) for key, value in timing.items() if value}
     return Record(
         puzzle=puzzle_id,
         solver=sys.intern(attempt.solver),

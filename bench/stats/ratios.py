@@ -59,14 +59,21 @@ class Estimate(NamedTuple):
     """Whether either's times have bounds of their own."""
 
 
-def core_drift(times: Times) -> float:
-    """How much a core's speed varied during the run, as a standard deviation in log time."""
+def core_drifts(times: Times) -> Array | float:
+    """For each solver, `_CORE_DRIFT` as raised by the speeds of the cores that the run measured."""
     paces = times.of(lambda record: record.pace_s or 0)
-    low, high = np.percentile(paces[paces > 0], [10, 90]) if paces.any() else (1, 1)
-    return min(max(math.log(high / low) / 2.56, _CORE_DRIFT), _MOST_CORE_DRIFT)
+    if not (known := paces > 0).any():
+        return _CORE_DRIFT
+    low, high = np.percentile(paces[known], [10, 90])
+    spread = min(math.log(high / low) / 2.56, _MOST_CORE_DRIFT)
+    means = paces.sum(axis=(0, 2)) / np.maximum(known.sum(axis=(0, 2)), 1)
+    offsets = np.abs(np.log(np.where(means, means / means[means > 0].mean(), 1)))
+    own = np.minimum(offsets * math.sqrt(max(times.spent.sum(), 1)), spread)
+    # The loop runs in the worker, which tells nothing of the core that a program had.
+    return np.maximum(np.where(times.error.any(axis=(0, 2)), spread, own), _CORE_DRIFT)
 
 
-def drifts(times: Times, core: float = _CORE_DRIFT) -> Array:
+def drifts(times: Times, core: Array | float = _CORE_DRIFT) -> Array:
     """For each solver, the variance that a passing slowdown may add to its mean log time."""
     puzzles, _, runs = times.spent.shape
     shares = np.clip((times.batch * times.solved - 1) / puzzles, 0, 1).mean(axis=(0, 2))

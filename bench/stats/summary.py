@@ -26,7 +26,7 @@ from .borda import borda
 from .known_answers import acquitted
 from .optima import optima
 from .ratings import RatedPuzzles
-from .ratios import Bootstrap, Estimate, Ratio, core_drift, drifts
+from .ratios import Bootstrap, Estimate, Ratio, core_drifts, drifts
 from .sessions import Group, allowance, groups_of
 from .study import Question, Study
 from .times import CALL_S, Array, Sample, Times
@@ -143,7 +143,7 @@ class Summary(Totals):
             charged = (
                 bounds if whole.all() else (np.where(whole, b, par2[..., None]) for b in bounds)
             )
-            drift = drifts(times, core_drift(times))
+            drift = drifts(times, core_drifts(times))
             bootstrap = Bootstrap(Sample(*charged, batch=batch), drift, times.groups)
             self.of_repeats = bootstrap.of_repeats
             groups = groups_of(run)

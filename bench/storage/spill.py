@@ -183,6 +183,9 @@ class Views(Sequence[Any]):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, list | Views) and list(self) == list(other)
 
+    def __repr__(self) -> str:
+        return f"<{len(self)} read-only views>"
+
 
 def new_list(spill: Spill | None, items: Iterable[Any] = ()) -> list[Any]:
     """A list, or with a Spill, Views that pass for one."""
@@ -221,6 +224,9 @@ class _Line(Mapping[str, Any]):
 
     def __len__(self) -> int:
         return len(self._shape)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
 
 
 class _Record:

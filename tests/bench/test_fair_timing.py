@@ -204,6 +204,13 @@ def test_a_warm_up_is_kept_beside_the_records():
     )
 
 
+def test_a_solvers_own_counters_do_not_pass_for_our_timing():
+    own = {"first_s": 9, "warmup_s": 9, "shared_by": 4}
+    solver = Scripted("s", lambda puzzle, query: replace(honest(puzzle, query), stats=own))
+    [record] = compare(GRIDS[:1], [solver], rate=0).records
+    assert record.stats == {f"own_{key}": value for key, value in own.items()}
+
+
 def loaded(a, b):
     """`a` needs 1 s of CPU time and `b` 1.2 s. Their wall times are so many times that."""
     cpu = {"a": lambda _: {"cpu_s": 1.0}, "b": lambda _: {"cpu_s": 1.2}}
@@ -227,13 +234,18 @@ def test_a_lead_that_is_only_the_others_waiting_is_withheld():
     assert finding(2.0).startswith("a is fastest")
 
 
-@pytest.mark.parametrize(("slow", "reading"), [(1.05, "faster"), (1.4, "no clear difference")])
-def test_a_small_lead_is_not_clear_where_the_cores_speed_changes(slow, reading):
-    def pace(record):
-        return {"pace_s": 3e-5 * (slow if record.puzzle < "p17" else 1)}
+@pytest.mark.parametrize(
+    ("slow", "is_program", "is_clear"),
+    [("", True, True), ("ab", False, True), ("b", False, False), ("ab", True, False)],
+)
+def test_a_small_lead_is_not_clear_if_a_slower_core_may_explain_it(slow, is_program, is_clear):
+    def paced(record):
+        stats = {"startup_s": 0.01, "error_s": 1e-4} if is_program else {}
+        is_slow = record.solver in slow and record.puzzle < "p17"
+        return {"pace_s": 4.2e-5 if is_slow else 3e-5, "stats": stats}
 
-    run = doctored({"a": [0.05] * 20, "b": [0.0575] * 20}, a=pace, b=pace)
-    assert figures(run)["ratios"][0]["reading"] == reading
+    run = doctored({"a": [0.05] * 20, "b": [0.0575] * 20}, a=paced, b=paced)
+    assert (figures(run)["ratios"][0]["reading"] == "faster") == is_clear
 
 
 def test_a_solver_that_sleeps_loses_by_the_wall_and_is_doubted_by_cpu_time():

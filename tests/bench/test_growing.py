@@ -266,6 +266,9 @@ def test_a_name_is_one_solver_only_on_other_puzzles(tmp_path):
     run = load_run(a, saved(tmp_path / "c", {"x": [1.0]}, first=1))
     assert (run.info["options"]["solvers"], len(run.records)) == (["x"], 2)
     assert "different" not in cautions(run)
+    paced = [saved(tmp_path / "p", {"x": [1.0]}, pace_s=1.0)]
+    paced += [saved(tmp_path / "q", {"x": [1.0], "y": [1.0]}, first=1, pace_s=3.0)]
+    assert "as slow for" not in cautions(load_run(*paced))
     wider = load_run(a, saved(tmp_path / "d", {"y": [1.0, 1.0]}))
     assert "Not every solver tried 1 of the 2 puzzles" in cautions(wider)
 

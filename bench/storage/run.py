@@ -65,6 +65,7 @@ class Record:
 
     def to_dict(self) -> dict[str, Any]:
         values = {key: getattr(self, key) for key in self.__dataclass_fields__}
+        values["stats"] = dict(self.stats)
         return values | {"improvements": list(map(list, self.improvements))}
 
 

@@ -235,7 +235,7 @@ class _Record:
     __slots__ = ("_n", "_shape")
     __dataclass_fields__ = Record.__dataclass_fields__
     __class__ = property(lambda self: Record)  # pyright: ignore
-    __eq__, __repr__ = Record.__eq__, Record.__repr__
+    __eq__, __repr__, to_dict = Record.__eq__, Record.__repr__, Record.to_dict
 
     def __init__(self, shape: _Shape, n: int) -> None:
         self._shape, self._n = shape, n
@@ -247,9 +247,6 @@ class _Record:
     @property
     def stats(self) -> Mapping[str, Any]:
         return _Line(self._shape["stats"], self._n)
-
-    def to_dict(self) -> dict[str, Any]:
-        return Record.to_dict(cast(Record, self)) | {"stats": dict(self.stats)}
 
 
 def _field(name: str) -> property:

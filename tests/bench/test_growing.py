@@ -226,6 +226,16 @@ def test_a_long_run_loads_no_compiler():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
+@pytest.mark.slow
+def test_the_command_extends_a_run_whose_old_answers_it_then_confirms(cli, tmp_path):
+    compare(UNKNOWN, "dlx", task="unique", out=(folder := tmp_path / "run"))
+    assert "unconfirmed" in {record.judgement for record in load_run(folder).records}
+    status, out, _ = cli("compare", "--extend", "--out", folder, "--solver", "sat", "--json")
+    compare(UNKNOWN, "dlx,sat", task="unique", out=tmp_path / "fresh")
+    assert status == 0 and len(json_lines(out)) == len(UNKNOWN)
+    assert facts(folder) == facts(tmp_path / "fresh")
+
+
 def test_joined_runs_are_judged_together(tmp_path):
     liar = Scripted("liar", always_unique)
     for name, solvers in ("a", [liar]), ("b", ["dlx"]), ("both", [liar, "dlx"]):

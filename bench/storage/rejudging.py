@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from ...models import Entry, Puzzle, Solution
+from ...models import Entry, Model, Puzzle, Solution
 from ...models.core.registry import restore
+from ...models.python.stored_model import model_of
 from ...solvers import Attempt, Judgement, Outcome, Ruling
 from .run import Record
 
@@ -17,7 +18,7 @@ _ENTRY_KEYS = "source", "suite", "name", "known_count", "known_cost", "warning",
 
 def restored_entry(line: dict[str, Any]) -> Entry | None:
     """The entry of a stored puzzle, or None if the puzzle cannot be rebuilt exactly."""
-    puzzle = restore(line)
+    puzzle = model_of(line["puzzle"]) if line["family"] == Model.family else restore(line)
     if puzzle is None or any(line.get(key) != value for key, value in puzzle.to_dict().items()):
         return None
     return Entry(

@@ -138,7 +138,7 @@ class Model(ModelPuzzle):
                 open_constraints.append(constraint)
             elif not constraint.holds(solution):
                 return f"it breaks {constraint.label or constraint}"
-        search = Search(self._fixing(solution), open_constraints)
+        search = Search(self._fixing(solution), open_constraints, smallest_first=True)
         if next(search.assignments(self.decisions), None) is not None:
             return None
         if search.culprit is not None and not search.nodes:

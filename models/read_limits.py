@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 LEAST_SECONDS, LEAST_MB = 10.0, 1024
 """A short limit that is meant for the solvers must not lose an ordinary problem."""
 _POLL_S = 0.05
+_STRETCH = 20
+"""The wall clock has this many times as long: a program may block, or leave its work to a child."""
 _DEFAULT_LIMITS = 120.0, 4096.0
 _limits: ContextVar[tuple[float, float] | None] = ContextVar("limits", default=None)
 _meter: ContextVar[_Meter | None] = ContextVar("meter", default=None)
@@ -90,14 +92,16 @@ class _Meter:
     def __init__(self, seconds: float, megabytes: float) -> None:
         self._seconds, self._megabytes = seconds, megabytes
         self._started, self._mb_at_first = time.thread_time(), math.inf
-        self.seconds_of_programs, self.due = 0.0, time.monotonic() + _POLL_S
+        self._began = time.monotonic()
+        self.seconds_of_programs, self.due = 0.0, self._began + _POLL_S
 
     def check(self, program_s: float = 0.0, program_mb: float = 0.0) -> None:
         import psutil
 
         self.due = time.monotonic() + _POLL_S
         own_s = time.thread_time() - self._started
-        if own_s + self.seconds_of_programs + program_s > self._seconds:
+        wall_s = time.monotonic() - self._began
+        if max(own_s + self.seconds_of_programs + program_s, wall_s / _STRETCH) > self._seconds:
             raise _OverLimit("timeout", f"{self._seconds:g} s", "longer --time-limit")
         own_mb = psutil.Process().memory_info().rss / 2**20
         self._mb_at_first = min(self._mb_at_first, own_mb)

@@ -173,7 +173,7 @@ def _folder(name: str, options: Options, lazy: bool) -> Iterator[tuple[str, str,
     def refuse(error: OSError) -> None:
         raise InputError(f"{error.filename}: {error.strerror}")
 
-    any_read = False
+    any_read, first_fault = False, ""
     visited: set[str] = set()
     for folder, folders, files in os.walk(name, onerror=refuse, followlinks=True):
         if os.path.realpath(folder) in visited:  # by way of a link
@@ -191,9 +191,10 @@ def _folder(name: str, options: Options, lazy: bool) -> Iterator[tuple[str, str,
             except InputError as error:
                 # Skipping it would let a folder pass with some of its puzzles unchecked.
                 entries = [Entry(source=path, error=str(error).removeprefix(f"{path}: "))]
+                first_fault = first_fault or f"; {file}: {entries[0].error}"
             yield _stem(file), path, entries
     if not any_read:
-        raise InputError(f"{name}: no file in this folder holds a puzzle")
+        raise InputError(f"{name}: no file in this folder holds a puzzle{first_fault}")
 
 
 def _stem(path: str) -> str:

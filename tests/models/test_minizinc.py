@@ -324,7 +324,7 @@ def test_only_a_named_file_starts_the_program(save, tmp_path, monkeypatch):
         (lambda: read(path), "not on the PATH"),
         (lambda: read_bytes(QUEENS, "upload.mzn", {}), "starts a program"),
         (lambda: read(QUEENS), "only from a .mzn file"),
-        (lambda: read(tmp_path), "no file in this folder"),
+        (lambda: read(tmp_path), "no file in this folder.*model.mzn.*starts a program"),
         (lambda: read(save("n.dzn", "n = 4;")), "after its model"),
     ]:
         with pytest.raises(InputError, match=cause):

@@ -81,6 +81,8 @@ def main() -> None:
 
 
 class _Callbacks(CallbacksCPMPy):
+    cpm_model: Any
+
     def __init__(self) -> None:
         super().__init__()
         self.place, self._with_holes = "its XCSP3", set[str]()

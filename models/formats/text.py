@@ -29,10 +29,12 @@ _PLAIN = {
     **dict.fromkeys(map(ord, "·・□"), "."),
     0x2026: "...",  # autocorrect makes an ellipsis of three blanks
 }
+_NOT_ASCII = re.compile("[^\0-\x7f].{0,200}")
+"""Translating is slow, so it skips to where there is work."""
 
 
 def plain(text: str) -> str:
-    return text if text.isascii() else text.translate(_PLAIN)
+    return text if text.isascii() else _NOT_ASCII.sub(lambda run: run[0].translate(_PLAIN), text)
 
 
 def is_packed(data: bytes) -> bool:

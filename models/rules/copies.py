@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from operator import eq
 from typing import Self
 
-from ..core.constraints import Clause, Literal
+from ..core.constraints import Clause
 from ..core.marks import Mark, boxes, middle
 from ..core.wording import spaced
 from ..families.sudoku.drawing import figures
@@ -110,9 +110,11 @@ class Indexer(Rule):
 
 def pointing(builder: Builder, cell: Cell, cells: Cells, digit: int, label: str) -> Constraints:
     """If `cell` holds N, the Nth of the `cells` holds `digit`."""
-    pointer, targets = builder.variable(cell), builder._holding(cells, digit)
-    for n in builder.shape.digits:
-        yield Clause((Literal(pointer, n, False), *targets[max(n - 1, 0) : n]), label=label)
+    choices, targets = builder._choices(cell), builder._holding(cells, digit)
+    rows = [(x, targets[x.value - 1]) for x in choices if 1 <= x.value <= len(targets)]
+    yield from [Clause([~x], label=label) for x in choices[:1] if x.value == 0]
+    yield from builder._clauses(((-1, 2),), rows, label)
+    yield from [Clause([~x], label=label) for x in choices if x.value > len(targets)]
 
 
 @dataclass(frozen=True)

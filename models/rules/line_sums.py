@@ -117,20 +117,27 @@ class SumLine(Line):
 
     def constraints(self, builder: Builder) -> Constraints:
         """The state is how much the stretch has so far."""
-        total, digits, cells = self.total, builder.shape.digits, builder.variables(self.cells)
-        steps = [(n, d, (n + d) % total) for n in range(total) for d in digits if n + d <= total]
+        automaton = _in_stretches(self.total, builder.shape.digits)
+        cells = builder.variables(self.cells)
         if not self.closed:
-            return [Regular(cells, steps, 0, [0], label=self.label)]
+            return [automaton._on(cells, self.label)]
         names = (f"(the total before {cell} in {self.label})" for cell in self.cells)
-        states = [builder.auxiliary(range(total), name) for name in names]
+        states = [builder.auxiliary(range(self.total), name) for name in names]
         links = zip(states, cells, states[1:] + states[:1], strict=True)
-        return [Table(link, steps, label=self.label) for link in links]
+        steps = Table(range(3), automaton.transitions)
+        return [steps._on(link, self.label) for link in links]
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         return figures.line(self, self.kind, self.cells, closed=self.closed)
 
     def _spell_out(self, tag_of: Callable[[Rule], str]) -> str:
         return super()._spell_out(tag_of) + ", and round to the start" * self.closed
+
+
+@lru_cache(32)
+def _in_stretches(total: int, digits: range) -> Regular:
+    steps = [(n, d, (n + d) % total) for n in range(total) for d in digits if n + d <= total]
+    return Regular((), steps, 0, [0])
 
 
 @dataclass(frozen=True)

@@ -193,10 +193,10 @@ class _Turns(Built):
                 tried.append(Outcome(Stop.STUCK))
             if tried[-1].stop is not Stop.STUCK or not may_give_up:
                 break
-        sign = 1 if self.puzzle.maximises else -1
-        last, best = tried[-1], max(tried[::-1], key=lambda o: (o.count, sign * (o.cost or 0)))
-        if last.stop not in (Stop.TIMEOUT, Stop.STUCK):
+        if (last := tried[-1]).stop not in (Stop.TIMEOUT, Stop.STUCK):
             return last
+        sign = 1 if self.puzzle.maximises else -1
+        best = max(tried[::-1], key=lambda o: (o.count, sign * (o.cost or 0)))
         bounds = [each.bound for each in tried if each.bound is not None]
         bound = min(bounds, key=lambda each: sign * each, default=None)
         return replace(best, stop=last.stop, bound=bound)

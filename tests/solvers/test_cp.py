@@ -236,3 +236,31 @@ def test_a_variable_that_the_model_lacks_never_reaches_the_search():
     model = Model([range(3)] * 3)._with([Table([0, -1], [(1, 1)])])
     with pytest.raises(ValueError, match="does not have"):
         outcome_of("cp", model, Find(1))
+
+
+@pytest.mark.parametrize(("name", "count"), [("cp", 400), ("cp:compiled=false", 60)])
+def test_an_automaton_leaves_only_values_that_it_can_accept(name, count):
+    """Some have states that accept whatever follows. Alone, it never leads to a conflict."""
+    random = Random(name)
+    for _ in range(count):
+        moves = {(n, v): random.randrange(5) for n in range(5) for v in range(3)}
+        moves = {key: after for key, after in moves.items() if random.random() < 0.8}
+        for state in (ends := random.sample(range(5), 2))[: random.randint(0, 2)]:
+            moves |= {(state, v): state for v in random.choice([range(3), range(3), range(2)])}
+        domains = [random.sample(range(3), random.randint(1, 3)) for _ in range(6)]
+        repeats = random.random() < 0.3
+        scope = random.choices(range(6), k=7) if repeats else range(6)
+        rule = Regular(scope, [(*key, after) for key, after in moves.items()], 0, ends)
+        outcome = outcome_of(name, Model(domains, [rule]), Find(None, keep=1000))
+        assert sorted(outcome.solutions) == sorted(filter(rule.holds, product(*domains))), rule
+        assert repeats or outcome.stats["conflicts"] == 0, rule
+
+
+@pytest.mark.parametrize("name", ["cp", "cp:compiled=false"])
+def test_a_table_may_name_a_variable_twice(name):
+    random = Random(name)
+    for _ in range(40):
+        scope = random.choices(range(3), k=random.randint(2, 4))
+        rows = [row for row in product(range(3), repeat=len(scope)) if random.random() < 0.4]
+        model = Model([range(3)] * 3, [Table(scope, rows), AllDifferent([0, 2])])
+        assert every(name, model) == sorted(brute_force(model)[0]), model

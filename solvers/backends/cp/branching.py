@@ -62,7 +62,7 @@ def blame(engine: Engine) -> None:
         variable = engine.trail[entry]
         if 0 <= variable < state[VARIABLES] and is_single(engine.trail[entry + 2]):
             weights[variable] += 3 * bump >> 4
-            _blame_value(engine, variable, 3 * bump >> 3)
+            _blame_value(engine, variable, bump >> 1)
         entry += 3
     state[BUMP] += bump // _GROWTH
     if bump > _MOST_BUMP:
@@ -109,7 +109,7 @@ def choose(engine: Engine) -> tuple[int, int]:
                 best, best_weight, best_size = variable, weight, size
     if best < 0:
         return best, 0
-    if state[BRANCHING] == BY_WEIGHT:
+    if state[BRANCHING] == BY_WEIGHT and best_size > 2:
         variable, value = _best_value_in_a_house(engine, best_weight // best_size)
         if variable >= 0:
             return variable, value
@@ -122,7 +122,7 @@ def choose(engine: Engine) -> tuple[int, int]:
 def _best_value_in_a_house(engine: Engine, to_beat: int) -> tuple[int, int]:
     """A place for the value of a house with most weight for its places; or -1 if none beats that.
 
-    A value with just two places may instead count three quarters of the weight of one.
+    A value with just two places may instead count the weight of one of them.
     """
     best, best_value, start = -1, 0, engine.state[HOUSES]
     while start < engine.state[HOUSES_END]:
@@ -140,7 +140,7 @@ def _best_value_in_a_house(engine: Engine, to_beat: int) -> tuple[int, int]:
         for place in range(rule[COUNT] if twice & ~thrice else 0):
             variable = scope[place]
             values = engine.domains[variable] & twice & ~thrice
-            score = 3 * engine.weights[variable] >> 3
+            score = engine.weights[variable] >> 1
             if score > to_beat and values and variable < engine.state[DECISIONS]:
                 best, best_value, to_beat = variable, lowest(values), score
         while twice:

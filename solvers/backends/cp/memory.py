@@ -6,6 +6,8 @@ Numbers = Annotated[Any, "int64"]
 
 BITS = 62
 """A mask has a bit for each of the values 0 to 61. A variable with any other value is wide."""
+ACCEPTS = 1 << BITS
+"""The bit above those of the values, for the states of an automaton."""
 LARGEST = 2**60
 """No value or sum is beyond ± this, so the kernel's arithmetic cannot overflow."""
 DIGITS = 11

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import accumulate, chain
 
 from ....models import Connected, Literal
-from .memory import BITS, DIGITS, TOTALS
+from .memory import ACCEPTS, BITS, DIGITS, TOTALS
 
 Rows = Sequence[Sequence[int]]
 _MOST_SETS = 300
@@ -77,7 +77,8 @@ def automaton(transitions: Rows, start: int, accepting: Sequence[int]) -> array[
         moves[after] = moves.get(after, 0) | BIT.get(value, 0)
         masks.setdefault(after, {})
     number, ends = {state: place for place, state in enumerate(masks)}, set(accepting)
-    numbers = [len(masks), *(state in ends for state in masks)]
+    endings = (ACCEPTS | masks[state].get(state, 0) if state in ends else 0 for state in masks)
+    numbers = [len(masks), *endings]
     numbers += accumulate((3 * len(each) for each in masks.values()), initial=2 * len(masks) + 2)
     for place, moves in enumerate(masks.values()):
         for after, mask in moves.items():

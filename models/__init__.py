@@ -38,8 +38,9 @@ if _typing.TYPE_CHECKING:
     from .families.problems.base import Problem
     from .families.sliding import Sliding
     from .families.sudoku import BaseSudoku, PencilMarks, Sudoku, Variant
+    from .families.sudoku.builder import Builder
     from .families.sudoku.rule import Rule, UnknownRule
-    from .families.sudoku.shape import Builder, Cell, Cells, Grid, Shape
+    from .families.sudoku.shape import Cell, Cells, Grid, Shape
 else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
@@ -61,7 +62,8 @@ else:
             "families.sliding": ["Sliding"],
             "families.sudoku": ["BaseSudoku", "PencilMarks", "Sudoku", "Variant"],
             "families.sudoku.rule": ["Rule", "UnknownRule"],
-            "families.sudoku.shape": ["Builder", "Cell", "Cells", "Grid", "Shape"],
+            "families.sudoku.builder": ["Builder"],
+            "families.sudoku.shape": ["Cell", "Cells", "Grid", "Shape"],
         },
     )
 

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from ..core.constraints import Linear, Literal
 from ..core.marks import Disc, Mark, middle
 from ..core.wording import capital, spaced
+from ..families.sudoku.builder import Builder, Constraints
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule
-from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Shape, in_line
+from ..families.sudoku.shape import Cell, Cells, Shape, in_line
 
 if TYPE_CHECKING:
     from ..core.constraint_builder import ConstraintBuilder

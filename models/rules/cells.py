@@ -13,9 +13,10 @@ from typing import ClassVar
 from ..core.constraints import Clause, Literal
 from ..core.marks import SIDES, Disc, Label, Mark, arrowhead, boxes, centre, middle, toward
 from ..core.wording import spaced
+from ..families.sudoku.builder import Builder, Constraints
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule
-from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Shape
+from ..families.sudoku.shape import Cell, Cells, Grid, Shape
 
 
 def _only(builder: Builder, cell: Cell, digits: Container[int], label: str) -> Constraints:

@@ -8,7 +8,8 @@ from itertools import combinations, groupby
 from typing import ClassVar
 
 from ..core.constraints import AllDifferent
-from ..families.sudoku.shape import Builder, Constraints, Grid
+from ..families.sudoku.builder import Builder, Constraints
+from ..families.sudoku.shape import Grid
 from .bases import Unmarked, cached_by_size
 
 

@@ -12,17 +12,9 @@ from ..constraints.connected import Connected
 from ..core.constraint_builder import ConstraintBuilder
 from ..core.constraints import AllDifferent, Literal, Table
 from ..core.wording import spaced
+from ..families.sudoku.builder import Builder, Constraints
 from ..families.sudoku.rule import Rule
-from ..families.sudoku.shape import (
-    Builder,
-    Cell,
-    Cells,
-    Constraints,
-    Grid,
-    Shape,
-    grouped,
-    is_connected,
-)
+from ..families.sudoku.shape import Cell, Cells, Grid, Shape, grouped, is_connected
 
 _Sides = list[tuple[int, int]]
 _SMALL_REGION = 6

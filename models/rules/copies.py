@@ -11,10 +11,11 @@ from typing import Self
 from ..core.constraints import Clause
 from ..core.marks import Mark, boxes, middle
 from ..core.wording import spaced
+from ..families.sudoku.builder import Builder, Constraints
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule
-from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Move, Shape, grid_cells
+from ..families.sudoku.shape import Cell, Cells, Grid, Move, Shape, grid_cells
 from .bases import Line
 
 
@@ -37,7 +38,10 @@ class Clone(Rule):
         return grid.digits(self.cells) == grid.digits(self.copies)
 
     def constraints(self, builder: Builder) -> Constraints:
-        return builder._tables(self._pairs(), self.label, eq)
+        yield from builder._tables(self._pairs(), self.label, eq)
+        # Implied, but a search would have to try each digit to see it.
+        for same in builder._named_equalities(self._pairs()):
+            yield Clause([same], label=self.label)
 
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         shifts = {step for pair in self._pairs() for step in figures.steps(pair)}

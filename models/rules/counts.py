@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from ..core.constraints import AllDifferent, Literal
 from ..core.marks import Disc, middle
 from ..core.wording import spaced
+from ..families.sudoku.builder import Builder, Constraints
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule
-from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Shape, grouped, in_line
+from ..families.sudoku.shape import Cell, Cells, Grid, Shape, grouped, in_line
 from .bases import Caged, repeated
 
 

@@ -11,10 +11,11 @@ from typing import ClassVar
 from ..constraints.regular import Regular
 from ..core.constraints import AllDifferent, Literal, Table
 from ..core.marks import Mark
+from ..families.sudoku.builder import Builder, Constraints
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule
-from ..families.sudoku.shape import Builder, Constraints, Grid, Shape
+from ..families.sudoku.shape import Grid, Shape
 from .bases import Line, equal_sums, repeated
 
 

@@ -10,9 +10,10 @@ from operator import eq, le, lt
 from ..core.constraints import AllDifferent, Clause
 from ..core.marks import Disc, Lines, Mark, middle
 from ..core.wording import spaced
+from ..families.sudoku.builder import Builder, Constraints
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
-from ..families.sudoku.shape import Builder, Constraints, Grid, Shape
+from ..families.sudoku.shape import Grid, Shape
 from .bases import Line
 
 

@@ -12,9 +12,10 @@ from ..constraints.clause_array import ClauseArray
 from ..constraints.regular import Regular
 from ..core.constraint_builder import ConstraintBuilder
 from ..core.constraints import AllDifferent, Clause, Constraint, Global, Linear, Literal, Table
+from ..families.sudoku.builder import Builder, Constraints
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import LAYOUTS, Rule
-from ..families.sudoku.shape import MOST_EXTRAS, Builder, Constraints, Grid, Move, Shape
+from ..families.sudoku.shape import MOST_EXTRAS, Grid, Move, Shape
 from .cells import Candidates
 
 MOST_DEPTH = 50

@@ -10,7 +10,8 @@ from typing import ClassVar
 
 from ..constraints.regular import Regular
 from ..core.constraints import Clause, Linear, Literal, Table
-from ..families.sudoku.shape import Builder, Constraints, Grid, Shape
+from ..families.sudoku.builder import Builder, Constraints
+from ..families.sudoku.shape import Grid, Shape
 from .bases import OutsideClue
 from .copies import pointing
 

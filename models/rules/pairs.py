@@ -12,10 +12,11 @@ from typing import Any, ClassVar
 from ..core.constraints import Linear, Table
 from ..core.marks import Disc, Label, arrowhead, boxes, centre, middle, toward
 from ..core.wording import capital, spaced
+from ..families.sudoku.builder import Builder, Constraints
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule
-from ..families.sudoku.shape import Builder, Cell, Constraints, Grid, Shape
+from ..families.sudoku.shape import Cell, Grid, Shape
 from .bases import Unmarked
 
 Pair = tuple[Cell, Cell]

@@ -16,10 +16,11 @@ from ..constraints.regular import Regular
 from ..core.constraints import Table
 from ..core.marks import arrowhead, middle, toward
 from ..core.wording import spaced
+from ..families.sudoku.builder import Builder, Constraints
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule
-from ..families.sudoku.shape import Builder, Constraints, Grid, Shape
+from ..families.sudoku.shape import Grid, Shape
 from . import regex
 from .bases import Line
 

@@ -10,9 +10,10 @@ from typing import Any
 from ..constraints.regular import Regular
 from ..core.constraint_builder import ConstraintBuilder
 from ..core.constraints import Literal
+from ..families.sudoku.builder import Builder, Constraints
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
-from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Shape
+from ..families.sudoku.shape import Cell, Cells, Grid, Shape
 from .bases import OutsideClue, Unmarked
 
 _LESS, _TIED, _GREATER = range(3)

@@ -9,19 +9,11 @@ from typing import Self
 
 from ..core.constraints import AllDifferent
 from ..core.marks import Lines, boxes, middle
+from ..families.sudoku.builder import Builder, Constraints
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule
-from ..families.sudoku.shape import (
-    Builder,
-    Cell,
-    Cells,
-    Constraints,
-    Grid,
-    Move,
-    Shape,
-    is_connected,
-)
+from ..families.sudoku.shape import Cell, Cells, Grid, Move, Shape, is_connected
 from .bases import Unmarked, repeated
 
 

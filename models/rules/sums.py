@@ -10,10 +10,11 @@ from typing import Self
 
 from ..core.constraints import AllDifferent, Linear
 from ..core.marks import Disc, Lines, arrowhead, middle, pill, toward
+from ..families.sudoku.builder import Builder, Constraints
 from ..families.sudoku.drawing import figures
 from ..families.sudoku.drawing.figures import Drawing
 from ..families.sudoku.rule import Rule
-from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Move, Shape
+from ..families.sudoku.shape import Cell, Cells, Grid, Move, Shape
 from .bases import Caged, digits_held, equal_sums, repeated
 from .line_sums import Lunchbox
 

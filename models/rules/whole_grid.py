@@ -9,7 +9,8 @@ from itertools import combinations, groupby, product
 
 from ..core.constraints import AllDifferent, Clause, Literal
 from ..core.wording import spaced
-from ..families.sudoku.shape import Builder, Cell, Cells, Constraints, Grid, Shape
+from ..families.sudoku.builder import Builder, Constraints
+from ..families.sudoku.shape import Cell, Cells, Grid, Shape
 from .bases import Unmarked, cached_by_size
 
 

@@ -108,6 +108,15 @@ def test_each_layout_of_chaos_regions_is_one_solution(grid, layouts):
     assert len(assert_solutions(puzzle, every)) == layouts
 
 
+@pytest.mark.parametrize(("pair", "layouts"), [("x1 x2", 1), ("x1 x5", 1), ("x2 x3", 2)])
+def test_a_clone_joins_chaos_regions(pair, layouts):
+    some = [rules.ExtraCells(6), rules.ChaosRegions("x1 x2 x3 x4 x5 x6", 3)]
+    grid, clone = [1, 2, 3, 2, 3, 1], rules.Clone(*pair.split())
+    puzzle = Variant(grid, [*some, clone], box=None, columns=3, digits=range(1, 4))
+    every = ((*grid, *labels) for labels in product(puzzle.shape.digits, repeat=6))
+    assert len(assert_solutions(puzzle, every)) == layouts
+
+
 def test_large_chaos_regions_lose_no_layout():
     # A 4×4 square can be cut into two octominoes in 70 ways (OEIS A348456).
     some = [rules.ExtraCells(16), rules.ChaosRegions([Cell.extra(n + 1) for n in range(16)], 8)]

@@ -152,6 +152,13 @@ def test_branching_by_conflicts_finds_the_hard_part():
     )
 
 
+def test_branching_finds_a_value_that_has_no_place():
+    """Wherever the 9 goes, a switch is both on and off. Weighing only variables takes millions."""
+    bans = [Clause([~Literal(x, 9), Literal(10 + x, on)]) for x in range(10) for on in (0, 1)]
+    rules = [AllDifferent(range(10)), *bans]
+    assert nodes("cp", Model([range(10)] * 10 + [(0, 1)] * 10, rules, decisions=10)) < 1000
+
+
 def test_compiled_and_plain_take_the_same_steps():
     puzzle = puzzles("hard")[0]
     ours, plain = (
@@ -230,10 +237,15 @@ def test_far_bounds_and_empty_domains():
     assert every("cp", Model([range(3), ()], objective=Objective([(1, 0)]))) == []
     assert every("cp", Model([range(62)] * 63, [AllDifferent(range(63))])) == []
     assert every("cp", Model([])) == [()]
+    far = [Clause([Literal(0, 10**30), Literal(0, 1), Literal(0, -(10**30))])]
+    assert every("cp", Model([range(3)], far)) == [(1,)]
 
 
-def test_a_variable_that_the_model_lacks_never_reaches_the_search():
-    model = Model([range(3)] * 3)._with([Table([0, -1], [(1, 1)])])
+@pytest.mark.parametrize(
+    "rule", [Table([0, -1], [(1, 1)]), Clause([Literal(0, 1), Literal(9, 1)]), AllDifferent([0, 9])]
+)
+def test_a_variable_that_the_model_lacks_never_reaches_the_search(rule):
+    model = Model([range(3)] * 3)._with([rule])
     with pytest.raises(ValueError, match="does not have"):
         outcome_of("cp", model, Find(1))
 

@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from ...core.constraints import Constraint
 from ...core.wording import capital
-from .shape import Builder, Cell, Constraints, Grid, Move, Shape
+from .builder import Builder, Constraints
+from .shape import Cell, Grid, Move, Shape
 
 if TYPE_CHECKING:
     from .drawing.figures import Drawing

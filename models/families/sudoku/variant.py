@@ -17,10 +17,11 @@ from ...core.model import Model
 from ...core.puzzle import Solution
 from ...core.wording import plural
 from .base import BaseSudoku
+from .builder import Builder
 from .built_in import is_built_in
 from .classic import LARGEST, Box, BoxChoice, Sudoku, resolve_box
 from .rule import Rule, UnknownRule
-from .shape import Builder, Cell, Cells, Grid, Shape, grid_boxes
+from .shape import Cell, Cells, Grid, Shape, grid_boxes
 
 JSON_HEADER = {"format": "puzzlebench", "version": 1}
 

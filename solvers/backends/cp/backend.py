@@ -47,7 +47,8 @@ class Cp(Solver):
     implied: bool = True
     """Whether to add implied sums, and the sets of values that cliques of tables allow."""
     branching: typing.Literal["weighted", "mrv", "first"] = "weighted"
-    """The variable with the most conflicts for its size, the smallest domain, or the first."""
+    """The variable (or value of a house) with most conflicts for its size, the smallest domain, or
+    the first."""
     conflicts: int | None = None
     """After so many it gives up, as `stuck`. Unlike a time limit, this is repeatable."""
     compiled: bool = True

@@ -34,25 +34,25 @@ class Search:
     """One search of a translated Model."""
 
     def __init__(self, kernel: Kernel, translation: Translation, branching: int) -> None:
-        self.kernel, self.translation = kernel, translation
+        self.kernel, self.translation, short = kernel, translation, translation.short
         model, masks, rules = translation.model, translation.masks, translation.rules
-        size, words = len(masks), -(-translation.peered // BITS)
+        size, words = len(masks), -(-short.peered // BITS)
         # The most that one node can put on the trail.
         reserve = 3 * (sum(map(int.bit_count, masks)) + 2 * masks.count(0) + 1)
         sizes = Engine(
             state=memory.STATE_SIZE,
             domains=3 * size,
-            distinct=len(translation.distinct),
-            clauses=len(translation.clauses),
-            rules=len(rules) + translation.room,
+            distinct=len(short.distinct),
+            clauses=len(short.clauses),
+            rules=len(rules) + short.room,
             shared=len(translation.shared),
             descending=size,
             weights=size,
             solution=size,
             saved=size,
-            peers=translation.peered * words,
+            peers=short.peered * words,
             first_watch=size + 1,
-            watches=2 * (len(rules) + translation.watches),
+            watches=2 * (len(rules) + short.watches),
             queues=2 * memory.KINDS,
             # A clause needs a place for each variable, and a matching two for each value.
             scratch=max(translation.scratch, size) + 2 * BITS,
@@ -67,8 +67,8 @@ class Search:
         self._write(0, starts)
         self._write(at.domains, masks)
         self._write(at.rules, rules)
-        self.memory[at.distinct : at.clauses] = translation.distinct
-        self.memory[at.clauses : at.rules] = translation.clauses
+        self.memory[at.distinct : at.clauses] = short.distinct
+        self.memory[at.clauses : at.rules] = short.clauses
         self.memory[at.shared : at.descending] = translation.shared
         for x in range(size) if 0 in masks else ():
             if not masks[x]:
@@ -80,15 +80,15 @@ class Search:
             memory.VARIABLES: size,
             memory.DECISIONS: model.decisions,
             memory.RULES_END: len(rules),
-            memory.PEERED: translation.peered,
+            memory.PEERED: short.peered,
             memory.WORDS: words,
             memory.BRANCHING: branching,
             memory.GOAL: translation.goal,
             memory.TRAIL_LIMIT: reserve,
             memory.WIDTH: translation.width,
-            memory.FEWEST: translation.fewest,
-            memory.MATCHES: translation.matches,
-            memory.CLAUSES_END: len(translation.clauses),
+            memory.FEWEST: short.fewest,
+            memory.MATCHES: short.matches,
+            memory.CLAUSES_END: len(short.clauses),
         }
         for place, value in settings.items():
             self.memory[at.state + place] = value

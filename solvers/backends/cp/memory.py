@@ -24,7 +24,7 @@ class Engine(NamedTuple):
     """Each variable's mask, which is never empty, or 0 if it is wide. Then lows, and then highs."""
     distinct: Any
     clauses: Any
-    """The all-differents and the clauses, in the short forms that `expansion` makes rules of."""
+    """The all-differents and the clauses, in the short forms that `prepare` makes rules of."""
     rules: Any
     """The constraints. A rule is known by where it starts."""
     shared: Any

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import struct
 import typing
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache, reduce
-from itertools import chain, groupby
+from itertools import groupby
 from operator import or_
 from typing import Any
 
@@ -23,7 +22,7 @@ from ....models import (
     SingleLoop,
     Table,
 )
-from ....models.constraints.clause_array import ClauseArray, Pattern
+from ....models.constraints.clause_array import ClauseArray
 from ....models.core.constraints import Domain
 from ...encodings.implied_sums import Sum, members
 from ...encodings.optimising import loss_terms
@@ -34,6 +33,7 @@ from .implied import cliques, implied_sums
 from .memory import BITS, HEADER, LARGEST
 from .rewriting import best_shift, is_wide, shifted, with_wide_only_in_sums, without_loops
 from .shared import BIT, mask_of
+from .short_forms import ShortForms
 
 _SMALL = 2000
 """A table or automaton of no more rows than this is kept for later Models."""
@@ -51,11 +51,8 @@ class Translation:
         self.masks.append(1)  # a constant, which switches on what is always on
         self.shared = shared.combinations()[:]
         self.rules: list[int] = []
-        self.clauses = array("q")
         self.scratch = 0
-        self.width, self.matches = max(self.masks).bit_length(), strength == "matching"
-        self._is_strong = strength != "basic"
-        self.fewest = 3 if self._is_strong else BITS + 1  # two can use only forward checking
+        self._is_strong, self.width = strength != "basic", max(self.masks).bit_length()
         self._places: dict[tuple[Any, ...], tuple[int, int]] = {}
         self._pairs: list[Table] = []
         self._sums: list[tuple[Collection[int], int]] = []
@@ -72,18 +69,16 @@ class Translation:
                 self._table(rule)
             else:
                 self._linear(rule)
-        self.distinct, self.peered, self.room, self.watches = _all_different(
-            tuple(distinct), self.fewest, self.matches, self.width
-        )
-        """The rules that the kernel adds take no more than this `room`, and these `watches`."""
+        fewest = 3 if self._is_strong else BITS + 1  # two can use only forward checking
+        self.short = ShortForms(distinct, fewest, strength == "matching", self.width)
         self._givens(clauses.pop(1, ()))
         for size, rows in clauses.items():
-            self._clauses((tuple(range(1, size + 1)),), rows)
+            self.short.add_clauses((tuple(range(1, size + 1)),), rows)
         for whole in model.globals:
             if isinstance(whole, Regular):
                 self._regular(whole)
             elif isinstance(whole, ClauseArray):
-                self._clauses(whole.pattern, whole.rows)
+                self.short.add_clauses(whole.pattern, whole.rows)
             elif isinstance(whole, Connected):
                 self._connected(whole)
         if implied and self._pairs:
@@ -107,22 +102,6 @@ class Translation:
                 masks[variable] = mask
             else:
                 self._add(memory.CLAUSE, (), ())
-
-    def _clauses(self, pattern: Pattern, rows: Sequence[Sequence[Literal]]) -> None:
-        if not rows:
-            return
-        picks = _picks(pattern, len(rows[0]))
-        numbers = [len(rows), len(rows[0]), len(picks), *picks]
-        form = f"{len(numbers) + 3 * len(rows) * len(rows[0])}q"
-        try:
-            packed = struct.pack(form, *numbers, *chain.from_iterable(chain.from_iterable(rows)))
-        except struct.error:  # a value is huge, say
-            plain = [(x, int(v) if v in BIT else -1, bool(equal)) for x, v, equal in chain(*rows)]
-            packed = struct.pack(form, *numbers, *chain.from_iterable(plain))
-        self.clauses.frombytes(packed)
-        literals = len(rows) * (len(picks) - len(pattern))
-        self.watches += literals
-        self.room += HEADER * len(rows) * len(pattern) + 2 * literals
 
     def _table(self, rule: Table) -> None:
         variables = rule.variables
@@ -225,31 +204,6 @@ def _rewritten(model: Model) -> tuple[Model, list[int], int]:
     shift = best_shift(model.domains)
     model = with_wide_only_in_sums(shifted(model, shift) if shift else model)
     return model, _masks(model.domains), shift
-
-
-@lru_cache(maxsize=8)
-def _all_different(
-    distinct: tuple[Sequence[int], ...], fewest: int, matches: bool, width: int
-) -> tuple[array[int], int, int, int]:
-    """Their short form, how many variables need peers, and their rules' room and watches."""
-    sizes, variables = list(map(len, distinct)), list(chain.from_iterable(distinct))
-    strong = [size for size in sizes if size >= fewest]
-    rules = [*sizes, *strong * (1 + matches)]  # the size of each, or more
-    room = HEADER * len(rules) + sum(rules) + width * len(strong)
-    return (
-        array("q", [len(sizes), *sizes, *variables]),
-        max(variables, default=-1) + 1,
-        room,
-        sum(rules),
-    )
-
-
-@lru_cache(maxsize=128)
-def _picks(pattern: Pattern, width: int) -> list[int]:
-    """Each clause of the pattern, after its size."""
-    if not all(0 < abs(n) <= width for n in chain(*pattern)):
-        raise ValueError(f"a pattern of clauses picks a literal that is not in a row of {width}")
-    return [n for clause in pattern for n in (len(clause), *clause)]
 
 
 def _masks(domains: Iterable[Domain]) -> list[int]:

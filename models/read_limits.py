@@ -48,7 +48,7 @@ def limited(read: Callable[[], list[Entry]], unread: Entry) -> list[Entry]:
     except _OverLimit as error:
         stop, amount, advice = error.args
         cause = f"reading it takes over {amount}" + f"; try a {advice}" * bool(_limits.get())
-        return [replace(unread, error=cause, read_stop=stop)]
+        return [replace(unread, error=cause, _read_stop=stop)]
     finally:
         _meter.reset(token)
 

@@ -23,7 +23,7 @@ class Entry:
     position: Puzzle | None = None
     """How far someone has got with `puzzle`, if the input gives that (as pencil marks, say)."""
     error: str = ""
-    read_stop: str = ""
+    _read_stop: str = ""
     """`timeout` or `memout` if the `error` is that reading passed a limit: the row may be sound."""
     text: str = ""
     """An invalid row as it was written."""

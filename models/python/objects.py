@@ -34,7 +34,7 @@ def entry_of(value: Any, source: str) -> Entry | None:
             return value
         inner = entry_of(value.puzzle, source)
         return inner and replace(
-            value, puzzle=inner.puzzle, error=inner.error, read_stop=inner.read_stop
+            value, puzzle=inner.puzzle, error=inner.error, _read_stop=inner._read_stop
         )
     if isinstance(value, Puzzle):
         return Entry(source=source, puzzle=value, suite="input")

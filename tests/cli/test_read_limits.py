@@ -37,7 +37,7 @@ def test_each_instance_of_a_model_has_the_limit(tmp_path, capsys):
     paths = [str(tmp_path / name) for name in files]
     with read_limits.read_limits(1.5, None):
         large, small = read(paths)
-    assert (large.name, large.read_stop, large.puzzle) == ("large", "timeout", None)
+    assert (large.name, large._read_stop, large.puzzle) == ("large", "timeout", None)
     assert small.puzzle.names == ["x"]
 
     assert main(["verify", *paths[:2], "--time-limit", "0.01", "--json"]) == 1

@@ -109,8 +109,8 @@ def answer_each(
 
 
 def invalid(entry: Entry) -> Answer:
-    if entry.read_stop:
-        stop = Stop(entry.read_stop)
+    if entry._read_stop:
+        stop = Stop(entry._read_stop)
         return Answer(entry=entry, verdict=Verdict.UNKNOWN, stop=stop, message=entry.error)
     return Answer(entry=entry, verdict=Verdict.INVALID, stop=Stop.ERROR, message=entry.error)
 

@@ -18,7 +18,7 @@ from ..families.sudoku.shape import Cell, Cells, Grid, Shape, grouped, is_connec
 
 _Sides = list[tuple[int, int]]
 _SMALL_REGION = 6
-"""Up to this size, keeping a region unbroken takes longer than it saves."""
+"""Up to this size, most implied constraints take longer to make than they save."""
 _AGREE_IF = (-1, -2, 3), (-1, 2, -3)
 _TRANSITIVE = (-1, -2, 3), (-1, 2, -3), (1, -2, -3)
 
@@ -104,14 +104,18 @@ class ChaosRegions(Rule):
         numbers = shape.digits[: len(cells) // self.size]
         self._keep_distinct(model, shape, labels, cells, numbers)
         sides, earlier = _sharing_sides(len(cells), shape.columns), list[Literal]()
+        is_small = self.size <= _SMALL_REGION
+        # If so, `_keep_distinct` gives each region each digit once, and so its size.
+        are_houses = shape.is_latin and self.size == shape.columns == len(shape.digits)
         for number in numbers:
             inside = [Literal(label, number) for label in labels]
             model.add(Connected(inside, sides, label=self.label))
-            model.exactly(inside, self.size)
+            if not (is_small and are_houses):
+                model.exactly(inside, self.size)
             for n, literal in enumerate(inside if earlier else ()):
                 model.implies([literal], *earlier[:n])
             earlier = inside
-            if self.size > _SMALL_REGION:
+            if not is_small:
                 self._keep_unbroken(model, inside, sides, shape.columns)
         if self.size > 1:
             self._join_neighbours(builder, model, sides)
@@ -175,6 +179,8 @@ class ChaosRegions(Rule):
 
         for n in range(len(labels)):
             model.clause(*(same(*side) for side in sides if n in side))
+        if self.size <= _SMALL_REGION:
+            return
         for row, column in product(range(shape.rows - 1), range(width - 1)):
             a, b, c, d = square = [row * width + column + n for n in (0, 1, width, width + 1)]
             for three in combinations(square, 3):

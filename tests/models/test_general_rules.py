@@ -117,6 +117,21 @@ def test_a_clone_joins_chaos_regions(pair, layouts):
     assert len(assert_solutions(puzzle, every)) == layouts
 
 
+@pytest.mark.slow
+def test_chaos_regions_that_hold_every_digit():
+    grid = [1, 2, 3, 4, 3, 4, 1, 2, 2, 1, 4, 3, 4, 3, 2, 1]
+    some = [rules.ExtraCells(16), rules.ChaosRegions([Cell.extra(n + 1) for n in range(16)], 4)]
+
+    def labels(orders):
+        """Each digit's order says in which region it is in each row."""
+        found = [orders[digit - 1][place // 4] for place, digit in enumerate(grid)]
+        return [list(dict.fromkeys(found)).index(each) + 1 for each in found]
+
+    orders = product([range(4)], *[list(permutations(range(4)))] * 3)
+    every = ((*grid, *labels(each)) for each in orders)
+    assert len(assert_solutions(Variant(grid, some, box=None), every, ["sat", "cp"])) > 2
+
+
 def test_large_chaos_regions_lose_no_layout():
     # A 4×4 square can be cut into two octominoes in 70 ways (OEIS A348456).
     some = [rules.ExtraCells(16), rules.ChaosRegions([Cell.extra(n + 1) for n in range(16)], 8)]

@@ -69,7 +69,7 @@ def test_a_mistyped_given_is_corrected(starting_with):
     expect(page.locator("#repair")).to_contain_text("Change r1c2=1 → 2")
     press(page, "Correct the clue")
     expect(page.locator("#verdict")).to_have_text("One solution")
-    holds(page, 1, "2")
+    holds(page, 1, "given 2")
 
 
 def test_a_broken_puzzle_shows_why_and_is_repaired(starting_with):

@@ -55,7 +55,7 @@ class Relation(Line):
 
     def constraints(self, builder: Builder) -> Constraints:
         cells = builder.variables(self.cells)
-        relation = Table(range(2), self.pairs)
+        relation = _of_pairs(self.pairs)
         for pair in combinations(cells, 2) if self.all_pairs else pairwise(cells):
             yield relation._on(pair, self.label)
 
@@ -70,6 +70,11 @@ class Relation(Line):
     def _draw(self, shape: Shape, tag: str) -> Drawing | None:
         is_symmetric = set(self.pairs) == {(b, a) for a, b in self.pairs}
         return super()._draw(shape, tag) if is_symmetric else _with_direction(self)
+
+
+@lru_cache(16)
+def _of_pairs(pairs: tuple[tuple[int, int], ...]) -> Table:
+    return Table(range(2), pairs)
 
 
 def _with_direction(rule: Line) -> Drawing | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations, groupby, product
+from itertools import combinations, groupby, product, repeat
 
 from ..core.constraints import AllDifferent, Clause, Literal
 from ..core.wording import spaced
@@ -132,12 +132,10 @@ class Doppelganger(Unmarked):
                 model.add(AllDifferent([*builder.variables(house), variable], label=self.label))
                 lacking[house] = variable
         lacks = {house: [Literal(x, digit) for digit in digits] for house, x in lacking.items()}
-        rows = [
-            (*both, zero)
-            for one, other in combinations(lacking, 2)
-            for zero in (builder.literal(cell, 0) for cell in sorted(set(one) & set(other)))
-            for both in zip(lacks[one], lacks[other], strict=True)
-        ]
+        rows: list[tuple[Literal, ...]] = []
+        for (one, ones), (other, others) in combinations(lacks.items(), 2):
+            for zero in builder._holding(sorted(set(one).intersection(other)), 0):
+                rows += zip(ones, others, repeat(zero))
         return [*model.constraints, *builder._clauses(((-1, -2, -3),), rows, self.label)]
 
     def _kinds(self, shape: Shape) -> list[Sequence[Cells]]:

@@ -230,6 +230,14 @@ def test_what_it_cannot_hold_is_refused(model, reason):
     assert outcome.stop == "unsupported" and reason in outcome.message
 
 
+def test_subclasses_of_constraints_and_tables_with_no_rows():
+    class Pair(Table):
+        pass
+
+    assert every("cp", Model([range(3)] * 2, [Pair([0, 1], [(2, 1)])])) == [(2, 1)]
+    assert every("cp", Model([range(3)] * 3, [Table([0, 1], []), Table([0, 1, 2], [])])) == []
+
+
 def test_far_bounds_and_empty_domains():
     far = [Linear([(1, 0)], at_least=-(10**30), at_most=10**30), Clause([~Literal(0, 10**30)])]
     assert every("cp", Model([range(3)], far)) == [(0,), (1,), (2,)]

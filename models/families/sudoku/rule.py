@@ -9,7 +9,7 @@ import types
 import typing
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache
 from itertools import chain
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -78,10 +78,11 @@ class Rule(ABC):
     @property
     def label(self) -> str:
         """Its name in messages: its kind, and its first cell if it has any."""
-        return self._label
+        if "_label" not in (kept := vars(self)):  # `cached_property` takes longer than this saves
+            kept["_label"] = self._make_label()
+        return kept["_label"]
 
-    @cached_property
-    def _label(self) -> str:
+    def _make_label(self) -> str:
         fields = _placed_fields(type(self))
         first: Any = fields and getattr(self, fields[0])
         if type(first) is tuple and first:

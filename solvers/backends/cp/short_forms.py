@@ -27,9 +27,7 @@ class ShortForms:
         self.clauses = array("q")
 
     def add_clauses(self, pattern: Pattern, rows: Sequence[Sequence[Literal]]) -> None:
-        """As in a ClauseArray."""
-        if not rows:
-            return
+        """As in a ClauseArray that has rows."""
         picks = _picks(pattern, len(rows[0]))
         numbers = [len(rows), len(rows[0]), len(picks), *picks]
         form = f"{len(numbers) + 3 * len(rows) * len(rows[0])}q"

@@ -22,7 +22,7 @@ from ....models import (
     SingleLoop,
     Table,
 )
-from ....models.constraints.clause_array import ClauseArray
+from ....models.constraints.clause_array import ClauseArray, Pattern
 from ....models.core.constraints import Domain
 from ...encodings.implied_sums import Sum, members
 from ...encodings.optimising import loss_terms
@@ -35,6 +35,7 @@ from .rewriting import best_shift, is_wide, shifted, with_wide_only_in_sums, wit
 from .shared import BIT, mask_of
 from .short_forms import ShortForms
 
+_KINDS = AllDifferent, Clause, Table, Linear, Regular, Connected, ClauseArray
 _SMALL = 2000
 """A table or automaton of no more rows than this is kept for later Models."""
 _graph = lru_cache(maxsize=32)(shared.graph)
@@ -49,7 +50,8 @@ class Translation:
         self.model, self.masks, self.shift = _rewritten(model)
         """The `shift` is what the kernel's values are above those of the original Model."""
         self.masks.append(1)  # a constant, which switches on what is always on
-        self.shared = shared.combinations()[:]
+        model, kinds = self.model, _by_kind(self.model)
+        self.shared = shared.combinations()[:] if kinds[Linear] else array("q")
         self.rules: list[int] = []
         self.scratch = 0
         self._is_strong, self.width = strength != "basic", max(self.masks).bit_length()
@@ -57,30 +59,18 @@ class Translation:
         self._pairs: list[Table] = []
         self._sums: list[tuple[Collection[int], int]] = []
 
-        model = self.model
-        distinct: list[Sequence[int]] = []
-        clauses: dict[int, list[Sequence[Literal]]] = defaultdict(list)
-        for rule in model.constraints:
-            if isinstance(rule, AllDifferent):
-                distinct.append(rule.variables)
-            elif isinstance(rule, Clause):
-                clauses[len(rule.literals)].append(rule.literals)
-            elif isinstance(rule, Table):
-                self._table(rule)
-            else:
-                self._linear(rule)
+        distinct = [rule.variables for rule in kinds[AllDifferent]]
         fewest = 3 if self._is_strong else BITS + 1  # two can use only forward checking
         self.short = ShortForms(distinct, fewest, strength == "matching", self.width)
-        self._givens(clauses.pop(1, ()))
-        for size, rows in clauses.items():
-            self.short.add_clauses((tuple(range(1, size + 1)),), rows)
-        for whole in model.globals:
-            if isinstance(whole, Regular):
-                self._regular(whole)
-            elif isinstance(whole, ClauseArray):
-                self.short.add_clauses(whole.pattern, whole.rows)
-            elif isinstance(whole, Connected):
-                self._connected(whole)
+        for _, run in groupby(kinds[Table], lambda table: id(table.rows)):
+            self._tables(list(run))
+        for rule in kinds[Linear]:
+            self._linear(rule)
+        for rule in kinds[Regular]:
+            self._regular(rule)
+        for rule in kinds[Connected]:
+            self._connected(rule)
+        self._clauses(kinds[Clause], kinds[ClauseArray])
         if implied and self._pairs:
             self._add_cliques(distinct)
         if implied and self._sums:
@@ -94,24 +84,40 @@ class Translation:
         size = len(variables)
         self.rules += (kind, HEADER + size + len(numbers), size, 0, 0, 0, *variables, *numbers)
 
-    def _givens(self, clauses: Iterable[Sequence[Literal]]) -> None:
-        masks = self.masks
-        for [(variable, value, equal)] in clauses:
+    def _clauses(self, clauses: Iterable[Clause], arrays: Iterable[ClauseArray]) -> None:
+        """Those of one form are packed together. A given just narrows its variable."""
+        by_size: dict[int, list[Sequence[Literal]]] = defaultdict(list)
+        for clause in clauses:
+            by_size[len(clause.literals)].append(clause.literals)
+        for [(variable, value, equal)] in by_size.pop(1, ()):
             bit = BIT.get(value, 0)
-            if mask := masks[variable] & (bit if equal else ~bit):
-                masks[variable] = mask
+            if mask := self.masks[variable] & (bit if equal else ~bit):
+                self.masks[variable] = mask
             else:
                 self._add(memory.CLAUSE, (), ())
+        forms: dict[tuple[Pattern, int], list[Sequence[Literal]]] = {
+            ((tuple(range(1, size + 1)),), size): rows for size, rows in by_size.items()
+        }
+        for each in arrays:
+            if each.rows:
+                forms.setdefault((each.pattern, len(each.rows[0])), []).extend(each.rows)
+        for (pattern, _), rows in forms.items():
+            self.short.add_clauses(pattern, rows)
 
-    def _table(self, rule: Table) -> None:
-        variables = rule.variables
-        if len(variables) == 2:
-            self._pairs.append(rule)
-            self._add(memory.PAIR, variables, self._share(shared.pair, rule.rows, self.width))
+    def _tables(self, run: list[Table]) -> None:
+        """Tables that share their rows, and so have one size unless there are no rows."""
+        rows, size = run[0].rows, len(run[0].variables)
+        if not rows:
+            return self._add(memory.CLAUSE, (), ())
+        if size == 2:
+            kind, place = memory.PAIR, self._share(shared.pair, rows, self.width)
+            self._pairs += run
         else:
-            place = self._share(shared.table, rule.rows, self.width, len(variables))
-            self._add(memory.TABLE, variables, place)
+            kind, place = memory.TABLE, self._share(shared.table, rows, self.width, size)
             self.scratch = max(self.scratch, self.shared[place[0]])
+        for table in run:
+            self._add(kind, table.variables, place)
+        return None
 
     def _regular(self, rule: Regular) -> None:
         start, size = self._share(shared.automaton, rule.transitions, rule.start, rule.accepting)
@@ -141,8 +147,8 @@ class Translation:
         conditions: dict[int, int] = {}
         for literal in rule.only_if:
             conditions[literal.variable] = conditions.get(literal.variable, -1) & mask_of(literal)
-        low = -LARGEST if rule.at_least is None else min(max(rule.at_least, -LARGEST), LARGEST)
-        high = LARGEST if rule.at_most is None else min(max(rule.at_most, -LARGEST), LARGEST)
+        low = -LARGEST if rule.at_least is None else _clamped(rule.at_least)
+        high = LARGEST if rule.at_most is None else _clamped(rule.at_most)
         if low > high:
             return self._add(memory.CLAUSE, conditions, [~mask for mask in conditions.values()])
         masks = [self.masks[x] for x in weights]
@@ -185,8 +191,17 @@ class Translation:
         kind = memory.SUM if self._is_strong else memory.LINEAR
         for plus, minus, total in implied_sums(houses, sums):
             weights = dict.fromkeys(members(plus), 1) | dict.fromkeys(members(minus), -1)
-            total = min(max(total, -LARGEST), LARGEST)
+            total = _clamped(total)
             self._sum(weights, total, total, {}, kind)
+
+
+def _by_kind(model: Model) -> dict[type, list[Any]]:
+    kinds: dict[type, list[Any]] = {kind: [] for kind in _KINDS}
+    for kind, run in groupby((*model.constraints, *model.globals), type):
+        if kind not in kinds:  # a user's subclass
+            kind = next(base for base in _KINDS if issubclass(kind, base))
+        kinds[kind] += run
+    return kinds
 
 
 def _rewritten(model: Model) -> tuple[Model, list[int], int]:
@@ -227,6 +242,10 @@ def _total(values: int) -> int:
 @lru_cache(maxsize=256)
 def _remembered(form: Callable[..., array[int]], *arguments: Any) -> array[int]:
     return form(*arguments)
+
+
+def _clamped(bound: int) -> int:
+    return bound if -LARGEST <= bound <= LARGEST else LARGEST if bound > 0 else -LARGEST
 
 
 def _merged(terms: Iterable[tuple[int, int]]) -> dict[int, int]:

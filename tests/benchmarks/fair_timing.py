@@ -1,7 +1,8 @@
 """Checks that `compare` times solvers alike, and that a busy machine does not mislead it.
 
 peers   Its ratio of `fast` to each program, against that of whole processes on a long list.
-twins   One solver as a class and as a program, at three speeds.
+twins   One solver as a class and as a program, at three speeds. With --spin its work is a fixed
+        time and not a fixed loop, which leaves only the harness's own error.
 busy    A comparison beside two busy loops, by both clocks, against one without them.
 
 It exits with 1 if a target is missed.
@@ -88,7 +89,7 @@ def peers(lists, programs, clock):
             yield line, abs(value / whole - 1) <= 1 / 3
 
 
-def twins(clock):
+def twins(clock, spin):
     entries, random = read("easy"), Random(0)
     step_s = min(timeit.repeat(lambda: twin.work(200, {0: 0}, 0), number=20)) / 4000
     for seconds, count in (5e-6, 2000), (5e-4, 500), (5e-2, 20):
@@ -97,7 +98,8 @@ def twins(clock):
             entry = entries[number % len(entries)]
             puzzle, move = entry.puzzle.isomorph(random)
             answers[puzzle] = move(entry.known_solutions[0])
-        steps, by_cells = round(seconds / step_s), {p._cells: s for p, s in answers.items()}
+        steps = seconds if spin else round(seconds / step_s)
+        by_cells = {p._cells: s for p, s in answers.items()}
         with tempfile.NamedTemporaryFile("w") as file:
             json.dump({str(p): p.format(s) for p, s in answers.items()}, file)
             file.flush()
@@ -140,11 +142,12 @@ def main():
     parser.add_argument("--external", action="append", default=[], metavar="NAME=COMMAND")
     parser.add_argument("--list", action="append", choices=LISTS, help="default: all")
     parser.add_argument("--clock", choices=["wall", "cpu"], default="wall")
+    parser.add_argument("--spin", action="store_true")
     arguments = parser.parse_args()
     programs = {"qqwing": QQWING} if shutil.which("qqwing") else {}
     programs |= dict(each.split("=", 1) for each in arguments.external)
     lists, clock = arguments.list or LISTS, arguments.clock
-    checks = {"peers": peers(lists, programs, clock), "twins": twins(clock)}
+    checks = {"peers": peers(lists, programs, clock), "twins": twins(clock, arguments.spin)}
     missed = False
     for line, is_met in (checks | {"busy": busy()})[arguments.check]:
         print(f"{'met   ' if is_met else 'MISSED'} {line}", flush=True)

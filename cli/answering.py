@@ -69,6 +69,7 @@ def answer_all(
 
     def show(answer: Answer) -> None:
         output.advance()
+        output.note_claims(answer.entry)
         tally.verdicts[answer.verdict] += 1
         tally.lacking_drawings[answer.verdict] += answer._lacks_drawings
         tally.disputed |= answer.disputed
@@ -96,6 +97,9 @@ def answer_all(
             output.print(forms.rows_text(rows))
 
     with Output(None if None in sizes else sum(filter(None, sizes))) as output:
+        for part in parts:
+            for entry in () if isinstance(part, list) else part.stream.first:
+                output.note_claims(entry)
         answer_parts(question, parts, show, show_rows)
     return tally
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shutil
 import sys
 import threading
@@ -22,6 +23,10 @@ if TYPE_CHECKING:
 
     from ..models import Picture
 
+_CLAIM = re.compile(
+    r"(?:known|n|no|nr|num|number)?(?:of)?(?:count|sol(?:ution)?s?(?:count)?)"
+    r"|(?:is|has)?(?:unique(?:ness|solution)?|solvable)"
+)
 _BAR_AFTER_S = 0.7
 _ASCII = {"→": "->", "≠": "<>", "–": "-", "×": "x"}
 
@@ -34,6 +39,7 @@ class Output:
     def __init__(self, puzzles: int | None) -> None:
         self._total = puzzles
         self._done = 0
+        self._labels: set[str] = set()
         self._bar: tuple[Progress, TaskID] | None = None
         self._lock = threading.Lock()
         self._timer = threading.Timer(_BAR_AFTER_S, self._show_bar)
@@ -70,6 +76,15 @@ class Output:
         """Print the entry's warning, if it has one."""
         if entry.warning:
             self.warn(entry, f"warning: {entry.warning}")
+
+    def note_claims(self, entry: Entry) -> None:
+        """Say, once for each, that a column about the number of solutions is not checked."""
+        for label, value in entry._columns:
+            if label not in self._labels and value != "":
+                self._labels.add(label)
+                if _CLAIM.fullmatch(re.sub("[^a-z]", "", label.lower())):
+                    claim = f"{label!r} is {value!r:.20}, but such values are not checked"
+                    self.warn(entry, f"warning: {claim}; a line puzzle:N gives a known count")
 
     def warn(self, entry: Entry, message: str) -> None:
         self._write(f"{place(entry)}: {printable(message)}", to_stdout=False)

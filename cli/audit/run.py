@@ -35,6 +35,7 @@ def run_audit(
     def show(found: Audit) -> None:
         answer = found.answer
         output.advance()
+        output.note_claims(found.entry)
         if file:
             file.add(answer, found)
         if arguments.json:

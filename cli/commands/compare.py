@@ -157,6 +157,7 @@ def run(arguments: Namespace) -> int:
         if entry.error:
             output.warn(entry, entry.error)
         output.caution(entry)
+        output.note_claims(entry)
         if arguments.json:
             head = {"suite": entry.suite, "message": entry.error}
             output.print_json(entry, head | {"records": [each.to_dict() for each in records]})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from .puzzle import Puzzle, Solution
@@ -45,6 +45,8 @@ class Entry:
     """The rules in the setter's own words, if the input has them. They are never interpreted."""
     parameters: Mapping[str, int | float | str] = field(default_factory=dict, hash=False)
     """The user's own facts about it, such as how it was generated. `report --by` takes each."""
+    _columns: Sequence[tuple[str, object]] = field(default=(), compare=False, repr=False)
+    """The labels and values beside it that are not interpreted, such as an author."""
     sha256: str = field(default="", compare=False)
     """The hash of the file that it was read from."""
 

@@ -58,6 +58,9 @@ class Stream:
     """Takes a block and the number of its first line."""
     can_end: Callable[[bytes], bool]
     """Whether a block may end after this line: the text on each side must read the same alone."""
+    _: KW_ONLY
+    first: Sequence[Entry] = ()
+    """A table's first entries, which show its columns: bulk work makes none for most rows."""
 
 
 @dataclass(frozen=True)

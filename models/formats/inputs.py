@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, Unpack
 
@@ -19,6 +20,7 @@ from ..core.registry import check_options, suite_owner
 from ..python.files import split_reference
 from ..python.objects import entry_of, has_parameters, read_python
 from ..read_options import ReadOptions
+from .comments import COMMENT
 from .long_list import BLOCK, LongList, entries_in, stream_for
 from .parameters import with_parameters
 from .readers import document_of, read_document, reader_for
@@ -72,6 +74,10 @@ def read_each(inputs: Inputs, options: Options, streams: bool = True) -> Iterato
 
 
 def _streamed(part: LongList) -> Iterator[Entry]:
+    # A comment may be about the puzzles of other blocks. Those at the top have been seen to.
+    if any(COMMENT.search(part.text_of(block)) for block in islice(part.blocks(), 1, None)):
+        yield from entries_of(_file(part.origin, part.options, lazy=False))
+        return
     with open(part.origin, "rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
     for entry in entries_in([part]):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ...models import Entry, InputError
 from ...models.families.sudoku.writers.formats import FORMATS
+from ...models.families.sudoku.writers.tables import other_columns
 from ...models.families.sudoku.writers.write import choose, refuse_loss, write
 from ...models.formats.atomic import Staged, refuse_if_input
 from ..sudoku_inputs import as_grid
@@ -36,7 +37,12 @@ class MendedFile:
 
     def write(self, repairs: Sequence[Repair]) -> list[str]:
         """Write it, and return warnings about what its format does not keep."""
-        return write(map(_row, self._entries, repairs), self._format, self._path)[1]
+        rows = list(map(_row, self._entries, repairs))
+        warnings = write(rows, self._format, self._path)[1]
+        mended = (row for row, old in zip(rows, self._entries, strict=False) if row is not old)
+        if self._format.columns and any(label for row in mended for label in other_columns(row)):
+            warnings.append("other columns are copied, so a rating or count there may be outdated")
+        return warnings
 
 
 def is_changed(repair: Repair) -> bool:

@@ -178,6 +178,10 @@ def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) 
         finding = f"{unread}; without them, {best.verdict}{f': {finding}' * bool(finding)}"
     if best.verdict is Verdict.OPTIMAL and entry.known_cost not in (None, best.cost):
         notes.append(f"the input gives a cost of {entry.known_cost}, not {best.cost}")
+    known = entry.known_count if answered and not (disputed or puzzle.has_cost) else None
+    if known is not None and (best.count != known if best.complete else best.count > known):
+        found = f"not {best.count}" if best.complete else "but there are more"
+        notes.append(f"the input gives a count of {known}, {found}")
     return Answer(
         entry=entry,
         verdict=best.verdict,

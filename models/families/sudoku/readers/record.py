@@ -108,9 +108,17 @@ def record_entry(source: str, grid: Any, fields: Iterable[Field], options: Optio
     name = " ".join(filter(None, names))
     try:
         entry, values = _puzzle(source, grid, Options(_box(fields, options.box), options.symbols))
-        return with_fields(replace(entry, name=name or entry.name), fields, values)
+        others = [(label, value) for label, role, value in fields if _is_unused(role, value)]
+        entry = replace(entry, name=name or entry.name, _columns=tuple(others))
+        return with_fields(entry, fields, values)
     except ValueError as error:
         return Entry(source=source, error=str(error), text=str(grid or "")[:8000], name=name)
+
+
+def _is_unused(role: Role, value: Any) -> bool:
+    if role is Role.SOLUTION:  # as in `solutions: 2`
+        return bool(value is not None and not _may_be_solution(value) and str(value).isalnum())
+    return role in (Role.OTHER, Role.ABOUT, Role.KIND) and value is not None
 
 
 def _puzzle(source: str, grid: Any, options: Options) -> tuple[Entry, Mapping[str, int]]:

@@ -83,10 +83,10 @@ def sudoku_stream(
         return None
     if _rule_comments(start.text):  # each puzzle needs a warning
         return None
-    if not is_plain_text:
-        first = [entry.puzzle for entry in islice(read(start.text, 1), _SAMPLE)]
-        if 2 * sum(type(puzzle) is Sudoku and puzzle.size == 9 for puzzle in first) < _SAMPLE:
-            return None
+    first = [] if is_plain_text else list(islice(read(start.text, 1), _SAMPLE))
+    classic = sum(type(each.puzzle) is Sudoku and each.puzzle.size == 9 for each in first)
+    if not is_plain_text and 2 * classic < _SAMPLE:
+        return None
 
     def read_block(text: str, first: int) -> Iterator[Entry]:
         # Its warning cannot reach the puzzles of other blocks, so it is a row by itself.
@@ -94,7 +94,7 @@ def sudoku_stream(
             yield Entry(source=f"{start.origin}:{first + line - 1}", error=warning)
         yield from map(with_genre_hint, read(text, first))
 
-    return SudokuStream(Sudoku.family, read_block, can_end, pattern, is_plain_text)
+    return SudokuStream(Sudoku.family, read_block, can_end, pattern, is_plain_text, first=first)
 
 
 def _rule_comments(text: str) -> list[tuple[int, str]]:

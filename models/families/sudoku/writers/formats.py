@@ -38,6 +38,8 @@ class Format:
     everything: bool = False
     invalid: bool = False
     """Whether a row that could not be read can be written as it was typed."""
+    columns: bool = False
+    """Whether it keeps the other columns of a table, such as an author."""
 
     def loss(self, entry: Entry) -> str | None:
         """Why the entry cannot be written, in words that follow the format's name."""
@@ -134,9 +136,9 @@ _ALL = (
     Format("link", ".txt", _with_genres("link", text.links), sizes=BOXES),
     Format("game-id", ".txt", _with_genres("game-id", text.lines), sizes=()),
     Format("non", ".non", _with_genres("non", text.lines), sizes=(), several=False),
-    Format("csv", ".csv", partial(tables.separated, delimiter=","), invalid=True),
-    Format("tsv", ".tsv", partial(tables.separated, delimiter="\t"), invalid=True),
-    Format("xlsx", ".xlsx", tables.xlsx, invalid=True),
+    Format("csv", ".csv", partial(tables.separated, delimiter=","), invalid=True, columns=True),
+    Format("tsv", ".tsv", partial(tables.separated, delimiter="\t"), invalid=True, columns=True),
+    Format("xlsx", ".xlsx", tables.xlsx, invalid=True, columns=True),
     Format("xlsx-grids", ".xlsx", tables.xlsx_grids),
     Format("json", ".json", _text(text.json_file), everything=True, invalid=True),
     Format("jsonl", ".jsonl", _text(text.json_lines), everything=True, invalid=True),

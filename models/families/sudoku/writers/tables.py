@@ -3,20 +3,52 @@
 from __future__ import annotations
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from ....core.entry import Entry
 from ....formats import spreadsheet
 from ....formats.spreadsheet import Table, Workbook, escape_formula, grid_as_text, write_text
+from ..readers.fields import Role, may_state_rule, role_of, stated_rule
+from ..readers.record import is_grid_like
+from ..readers.symbols import Options
 from .conversions import sudoku_in
 from .text import as_typed, one_line, title
 
 _HEADINGS = ["name", "puzzle", "solution"]
 _ROWS_ON_A_PAGE, _MAX_BREAKS = 32, 1023
+_SAMPLE, _MOST_OTHERS = 1000, 50
+
+
+def other_columns(entry: Entry) -> dict[str, object]:
+    """What stood beside the puzzle in its input, and went into none of its rules and warnings."""
+    return {
+        label: value
+        for label, value in entry._columns
+        if (role := role_of(label)) is not Role.NAME
+        and not (stated_rule(label, role, value) or may_state_rule(label, role, value))
+    }
+
+
+def _table(entries: Iterable[Entry]) -> tuple[list[str], Iterator[tuple[Entry, list[str]]]]:
+    """The headings, and each entry with its other columns. The first entries settle those."""
+
+    def cells(entry: Entry) -> dict[str, str]:
+        return {
+            label: one_line(str(value))
+            for label, value in other_columns(entry).items()
+            if label.strip().lower() not in ("", *_HEADINGS)
+            and not (isinstance(value, list | dict) or is_grid_like(str(value), Options()))
+        }
+
+    first = list(islice(entries := iter(entries), _SAMPLE))
+    labels = list({label: None for entry in first for label in cells(entry)})[:_MOST_OTHERS]
+    rows = ((entry, cells(entry)) for entry in chain(first, entries))
+    return _HEADINGS + labels, ((e, [own.get(label, "") for label in labels]) for e, own in rows)
 
 
 def _row(entry: Entry) -> tuple[str, str, str]:
@@ -30,21 +62,24 @@ def separated(entries: Iterable[Entry], path: Path, delimiter: str) -> None:
     # Without the byte order mark, Excel misreads names outside ASCII.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, delimiter=delimiter)
-        writer.writerow(_HEADINGS)
-        for entry in entries:
+        headings, rows = _table(entries)
+        writer.writerow(map(escape_formula, headings))
+        for entry, others in rows:
             name, puzzle, key = _row(entry)
             puzzle = grid_as_text(puzzle) if entry.puzzle else escape_formula(puzzle)
-            writer.writerow([escape_formula(name), puzzle, grid_as_text(key)])
+            others = map(escape_formula, others)
+            writer.writerow([escape_formula(name), puzzle, grid_as_text(key), *others])
 
 
 def xlsx(entries: Iterable[Entry], path: Path) -> None:
     with closing(Workbook(path)) as book:
         text = book.look(num_format="@")
         grid = book.look(num_format="@", font_name="Courier New", font_size=9)
-        columns = dict(zip(_HEADINGS, [(26, text), (88, grid), (88, grid)], strict=True))
+        headings, rows = _table(entries)
+        columns = dict.fromkeys(headings, (26, text)) | dict.fromkeys(_HEADINGS[1:], (88, grid))
         table = Table(book, "Puzzles", columns)
-        for entry in entries:
-            table.add(_row(entry))
+        for entry, others in rows:
+            table.add([*_row(entry), *others])
         table.finish()
         book.save()
 

@@ -20,6 +20,7 @@ from ....formats.long_list import entries_in
 from ..pencil_marks import PencilMarks
 from .conversions import are_equivalent, simplify
 from .formats import ENDINGS, FORMATS, Format
+from .tables import other_columns
 
 _BATCH = 1000
 
@@ -116,6 +117,7 @@ def _place(entry: Entry) -> str:
 
 def _compare(originals: Iterator[Entry], path: Path, format: Format) -> tuple[int, list[str]]:
     count, lost, first = 0, Counter[str](), dict[str, str]()
+    columns: dict[str, None] = {}
     for original, back in zip_longest(originals, _read_back(path)):
         if original is None:
             raise InputError(f"as {format.name}, more rows would be read back than were written")
@@ -126,11 +128,25 @@ def _compare(originals: Iterator[Entry], path: Path, format: Format) -> tuple[in
         for what in _not_kept(original, back):
             lost[what] += 1
             first.setdefault(what, original.source)
-    return count, [
+        columns |= dict.fromkeys(_lost_columns(original, back))
+    warnings = [
         f"{format.name} does not keep {what} of "
         + (f"{times} puzzles, from {first[what]} on" if times > 1 else first[what])
         for what, times in lost.items()
     ]
+    if columns:
+        names = ", ".join(list(columns)[:10]) + " and more" * (len(columns) > 10)
+        warnings.append(f"{format.name} does not keep the column{'s' * (len(columns) > 1)} {names}")
+    return count, warnings
+
+
+def _lost_columns(original: Entry, back: Entry) -> Iterator[str]:
+    """In a table with no column for names, the others make the name, and are kept as that."""
+    kept, name = dict(back._columns), f" {' '.join(back.name.split())} "
+    for label, value in other_columns(original).items():
+        text = " ".join(str(value).split())
+        if text and kept.get(label, "") == "" and f" {text} " not in name:
+            yield repr(label[:40]) if label else "with no heading"
 
 
 def _read_back(path: Path) -> Iterator[Entry]:

@@ -86,6 +86,16 @@ def test_so_it_is_in_a_long_list(cli):
     assert line == "book.txt:301: unique, but the input gives a count of 2, not 1"
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("row", [f"{NINE} {{}}", f'{{{{"name": "{{}}", "puzzle": "{NINE}"}}}}'])
+def test_a_title_is_heeded_in_a_streamed_file(tmp_path, monkeypatch, row):
+    names = ["Monday"] * 300 + ["KenKen 3"]
+    (path := tmp_path / "a.txt").write_text("\n".join(map(row.format, names)))
+    monkeypatch.setattr(inputs, "_STREAMED", 1)
+    entries = list(inputs.read_each(path, {}))
+    assert entries == read(path) and "another genre" in entries[-1].warning
+
+
 def test_a_late_comment_warns_of_the_same_puzzles_in_a_streamed_file(tmp_path, monkeypatch):
     (path := tmp_path / "a.txt").write_text(f"{NINE}\n" * 300 + f"# killer cages\n{NINE}\n")
     monkeypatch.setattr(inputs, "_STREAMED", 1)

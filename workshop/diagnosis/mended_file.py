@@ -9,7 +9,6 @@ from pathlib import Path
 
 from ...models import Entry, InputError
 from ...models.families.sudoku.writers.formats import FORMATS
-from ...models.families.sudoku.writers.tables import other_columns
 from ...models.families.sudoku.writers.write import choose, refuse_loss, write
 from ...models.formats.atomic import Staged, refuse_if_input
 from ..sudoku_inputs import as_grid
@@ -40,7 +39,7 @@ class MendedFile:
         rows = list(map(_row, self._entries, repairs))
         warnings = write(rows, self._format, self._path)[1]
         mended = (row for row, old in zip(rows, self._entries, strict=False) if row is not old)
-        if self._format.columns and any(label for row in mended for label in other_columns(row)):
+        if self._format.columns and any(label for row in mended for label, _ in row._columns):
             warnings.append("other columns are copied, so a rating or count there may be outdated")
         return warnings
 

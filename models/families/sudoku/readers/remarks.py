@@ -31,7 +31,7 @@ _HEADED = "its title may name a genre that we do not know; it was read as a Sudo
 
 def with_remarks(document: Document, entries: list[Entry]) -> list[Entry]:
     """The entries with their warnings. Comments above them all are about them all."""
-    entries = [with_genre_hint(_with_name_warning(entry)) for entry in entries]
+    entries = list(map(with_own_remarks, entries))
     if not (comments := notable_comments(document.text)):
         return entries
     lines = [line.strip() for line in LINE_END.split(document.text)]
@@ -49,14 +49,19 @@ def notable_comments(text: str) -> list[tuple[int, str]]:
     text, number, at = LINE_END.sub("\n", text) if "\r" in text else text, 1, 0
     found: list[tuple[int, str]] = []
     for comment in COMMENT.finditer(text):
-        if _is_notable(comment[0].translate(_ALIKE)):
+        if is_notable(comment[0].translate(_ALIKE)):
             number, at = number + text.count("\n", at, comment.start()), comment.start()
             found.append((number, comment[0].strip(' \t",;')))
     return found
 
 
+def with_own_remarks(entry: Entry) -> Entry:
+    """The entry with the warnings that its own name and givens call for."""
+    return with_genre_hint(_with_name_warning(entry))
+
+
 @lru_cache(1024)  # a long list may number its puzzles in comments and names
-def _is_notable(comment: str) -> bool:
+def is_notable(comment: str) -> bool:
     return bool(rule_in(comment)) or any(x.search(comment) for x in (_BOX, _NO_BOXES, _GENRE))
 
 
@@ -82,7 +87,7 @@ def _with_name_warning(entry: Entry) -> Entry:
         return entry
     if _has_heading(entry):
         return warned(entry, _HEADED)
-    if _is_notable(entry.name.translate(_ALIKE)):
+    if is_notable(entry.name.translate(_ALIKE)):
         return warned(entry, comment_warning(entry.name, entry.puzzle, "the title"))
     return entry
 

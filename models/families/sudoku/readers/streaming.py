@@ -16,10 +16,10 @@ from ....core.entry import Entry
 from ....core.reader import Document, Stream
 from ....formats.text import LINE_END, plain
 from ..classic import Sudoku
-from .fields import Field, Role, may_state_rule, rule_in
+from .fields import Field, Role, may_state_rule
 from .plain_text.reader import read_text
 from .record import record_entry
-from .remarks import comment_warning, notable_comments, with_genre_hint
+from .remarks import comment_warning, is_notable, notable_comments, with_own_remarks
 from .symbols import Options
 
 PUZZLE, SOLUTION = "[0-9.]{81}", "[1-9]{81}"
@@ -92,7 +92,7 @@ def sudoku_stream(
         # Its warning cannot reach the puzzles of other blocks, so it is a row by itself.
         for line, warning in _rule_comments(text):
             yield Entry(source=f"{start.origin}:{first + line - 1}", error=warning)
-        yield from map(with_genre_hint, read(text, first))
+        yield from map(with_own_remarks, read(text, first))
 
     return SudokuStream(Sudoku.family, read_block, can_end, pattern, is_plain_text, first=first)
 
@@ -105,7 +105,7 @@ def _rule_comments(text: str) -> list[tuple[int, str]]:
 def text_stream(start: Document) -> SudokuStream | None:
     """A line with 81 cells in a row is never part of a grid, and takes no title."""
     origin, options = start.origin, Options.of(start)
-    name = Capture(Role.NAME, str, lambda text: not rule_in(text), ignores_digits=True)
+    name = Capture(Role.NAME, str, lambda text: not is_notable(text), ignores_digits=True)
     captures = [name, Capture(Role.PUZZLE), Capture(Role.SOLUTION), name]
     gap = r"(?:[,;] ?|[ \t])"
     usual = (

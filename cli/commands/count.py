@@ -57,5 +57,5 @@ def _show(answer: Answer, output: Output) -> None:
         output.print(f"at least {answer.count}" if answer.count else answer.verdict)
     output.caution(answer.entry)
     is_special = answer.count and answer.entry.puzzle and answer.entry.puzzle.counted
-    if is_special or answer.stop not in (Stop.COMPLETE, Stop.LIMIT):
+    if is_special or answer._refutes_input or answer.stop not in (Stop.COMPLETE, Stop.LIMIT):
         output.warn(answer.entry, answer.message)

@@ -79,6 +79,15 @@ def test_a_wrong_known_count_is_reported(cli):
     assert notes == ["", "2, not 1", "0, not 1", "", "1, but there are more"]
 
 
+def test_count_reports_a_wrong_count_or_key(cli):
+    Path("book.txt").write_text(f"{SMALL}:1\n{SMALL}:2\n{SMALL} {'1234' * 4}\n")
+    status, counts, errors = cli("count", "book.txt")
+    count, key = errors.splitlines()
+    assert (status, counts.split()) == (0, ["1"] * 3)
+    assert count == "book.txt:2: the input gives a count of 2, not 1"
+    assert key.startswith("book.txt:3: the solution given with it is wrong")
+
+
 @pytest.mark.slow
 def test_so_it_is_in_a_long_list(cli):
     Path("book.txt").write_text(f"{NINE}:1\n" * 300 + f"{NINE}:2\n")

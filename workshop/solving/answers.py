@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 DEFAULT_TIME_LIMIT = 60.0
 KeyCheck = Literal["fits", "wrong", "unchecked"]
+_INPUT_GIVES = "the input gives"
 _FAULTY = Verdict.MULTIPLE, Verdict.NONE
 
 
@@ -74,6 +75,11 @@ class Answer(EntryReport):
     def complete(self) -> bool:
         """Whether `count` is all the solutions; after an optimisation, whether it was proved."""
         return self.stop is Stop.COMPLETE
+
+    @property
+    def _refutes_input(self) -> bool:
+        """Whether the message says that the input's answer key, count or cost is wrong."""
+        return self.answer_key == "wrong" or _INPUT_GIVES in self.message
 
     @property
     def _lacks_drawings(self) -> bool:
@@ -177,11 +183,11 @@ def combine(entry: Entry, puzzle: Puzzle, query: Find, attempts: list[Attempt]) 
         unread = f"its drawings were not read ({entry.unread_drawings})"
         finding = f"{unread}; without them, {best.verdict}{f': {finding}' * bool(finding)}"
     if best.verdict is Verdict.OPTIMAL and entry.known_cost not in (None, best.cost):
-        notes.append(f"the input gives a cost of {entry.known_cost}, not {best.cost}")
+        notes.append(f"{_INPUT_GIVES} a cost of {entry.known_cost}, not {best.cost}")
     known = entry.known_count if answered and not (disputed or puzzle.has_cost) else None
     if known is not None and (best.count != known if best.complete else best.count > known):
         found = f"not {best.count}" if best.complete else "but there are more"
-        notes.append(f"the input gives a count of {known}, {found}")
+        notes.append(f"{_INPUT_GIVES} a count of {known}, {found}")
     return Answer(
         entry=entry,
         verdict=best.verdict,

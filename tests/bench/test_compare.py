@@ -281,6 +281,7 @@ def test_a_damaged_run_json_is_named(saved, tmp_path, key):
         load_run(tmp_path)
 
 
+@pytest.mark.slow
 def test_top95_is_proved():
     solvers = "cpsat,sat,deduction:guess=true"
     run = compare(shared("data/sudoku/top95.txt"), solvers, task="unique", time_limit=60)

@@ -85,6 +85,7 @@ def test_solutions_that_were_not_stored_still_refute(tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_the_command_takes_what_is_left_out_from_the_run(cli, tmp_path):
     (tmp_path / "a.txt").write_text(f"{SMALL[0].puzzle}\n")
     (tmp_path / "b.txt").write_text(f"{SMALL[1].puzzle}\n")

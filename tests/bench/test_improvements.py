@@ -78,6 +78,7 @@ def test_records_keep_each_improvement_and_so_does_a_killed_worker(folder):
     assert run.puzzles[0]["optimum"] == "most"
 
 
+@pytest.mark.slow
 def test_the_report_plots_cost_against_time(folder, tmp_path):
     run = load_run(folder)
     assert "Cost against time" in report(run, "html")

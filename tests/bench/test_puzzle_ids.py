@@ -99,6 +99,7 @@ def run(puzzles, **options):
     return compare(puzzles, "backtrack", rate=0, **options)
 
 
+@pytest.mark.slow
 def test_a_run_resumes_in_processes_with_other_hash_seeds(tmp_path):
     def ids(seed):
         environment = os.environ | {"PYTHONHASHSEED": seed}

@@ -113,6 +113,7 @@ def test_the_latex_compiles_and_shows_the_names(awkward, tmp_path):
     assert all(name in printed for name in [*NAMES[:4], NAMES[5]])
 
 
+@pytest.mark.slow
 def test_plots_are_saved_as_svg_and_pdf(tmp_path):
     solvers = "deduction=deduction:techniques=basic,dlx"
     run = compare([*read("4x4")[:3], *read("hard")[:2]], solvers, task="unique")
@@ -178,6 +179,7 @@ def test_every_format_takes_an_odd_run(run):
     assert json.loads(report(run, "json"))["ok"] == run.ok
 
 
+@pytest.mark.slow
 def test_a_long_run_with_many_wrong_answers_makes_a_small_page():
     times = {"a": [1 + n % 997 / 100 for n in range(20_000)], "b": ["wrong"] * 20_000}
     times["c"] = [1 + n % 991 / 200 for n in range(20_000)]

@@ -97,6 +97,7 @@ def test_kill_9_at_several_points(study, gate, tmp_path, jobs):
     assert kept <= set((tmp_path / "records.jsonl").read_text().splitlines())
 
 
+@pytest.mark.slow
 def test_a_cut_at_any_line_or_inside_one(tmp_path):
     options = {"solvers": [Scripted("liar", always_impossible), "dlx"], "task": "unique"}
     grids = [*puzzles("4x4")[:2], "11" + "." * 14]

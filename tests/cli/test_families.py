@@ -34,6 +34,7 @@ def test_the_tools_for_sudoku_refuse_other_families_by_name(
     assert f"this is {kind}, not a Sudoku" in " ".join("".join(capsys.readouterr()).split())
 
 
+@pytest.mark.slow
 def test_one_call_solves_every_family_in_order(tmp_path, capsys):
     paths = []
     for number, text in enumerate(["12.4.4.221434321", *OTHERS.values(), "12.4.4.221434321"]):

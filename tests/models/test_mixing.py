@@ -226,6 +226,7 @@ def test_a_grid_of_signs_needs_no_byte_order_mark(encoding, blank, between):
 
 
 @pytest.mark.parametrize("form", ["{}", "7,{}"])
+@pytest.mark.slow
 def test_a_clashing_grid_in_a_long_list_gets_the_hint(cli, tmp_path, form):
     grids = [NINE] * 300 + ["112233445" * 9, NINE]
     (path := tmp_path / "list").write_text("".join(form.format(each) + "\n" for each in grids))

@@ -126,6 +126,7 @@ def test_a_comment_that_names_a_rule_gives_a_warning(text, warned):
     assert ["comment" in entry.warning for entry in rows(text)] == warned
 
 
+@pytest.mark.slow
 def test_a_long_list_keeps_such_a_comment(cli, tmp_path):
     (path := tmp_path / "list").write_text("# Anti-knight\n" + f"{LINE}\n" * 300)
     assert all(entry.warning for entry in entries_in(read_lazily([str(path)])))

@@ -186,6 +186,7 @@ def test_a_missing_program_is_named(command):
     assert record.stop == "unavailable" and "./absent" in record.message
 
 
+@pytest.mark.slow
 def test_qqwing_is_correct_by_the_commands_in_the_docs(cli):
     program("qqwing")
     manual = (ROOT / "docs/comparing.md").read_text(encoding="utf-8").replace("\\\n", "")

@@ -47,6 +47,7 @@ def program(folder, code, lost=0):
     return shlex.join([sys.executable, "-S", str(path)])
 
 
+@pytest.mark.slow
 def test_counts_of_a_variant_are_judged(cli, tmp_path):
     cage = {"rule": "cage", "cells": ["r1c1", "r1c2"], "total": 5}
     (tmp_path / "killer.json").write_text(json.dumps({"size": 4, "rules": [cage]}))

@@ -9,6 +9,7 @@ from puzzlebench.workshop import explain, rate
 from support import empty, shared
 
 
+@pytest.mark.slow
 def test_the_steps_replay_to_the_known_solution():
     for told in explain(["hard", "6x6", "12x12"]):
         assert (told.verdict, told.stop) == ("unique", "complete")

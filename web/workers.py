@@ -10,7 +10,7 @@ import socket
 import struct
 import traceback
 from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import Any, Literal, TypeVar
 
 from ..models import InputError
@@ -159,9 +159,17 @@ def _serve(channel: int, niceness: int) -> None:
         except ConnectionError:  # the call was cancelled, and this process is about to be killed
             signal.pause()
 
-    while head := calls.read(_LENGTH.size):
+    def receive() -> bytes | None:
+        """The next call, or None once the server has hung up, even in mid-message."""
+        with suppress(ConnectionError, struct.error):
+            [length] = _LENGTH.unpack(calls.read(_LENGTH.size))
+            if len(call := calls.read(length)) == length:
+                return call
+        return None
+
+    while call := receive():
         try:
-            function, arguments, streams = pickle.loads(calls.read(*_LENGTH.unpack(head)))
+            function, arguments, streams = pickle.loads(call)
             emit = [lambda event: send("event", event)] if streams else []
             send("result", function(*emit, *arguments))
         except InputError as error:

@@ -12,11 +12,12 @@ from collections.abc import Callable, Generator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from .core.entry import Entry
 
 if TYPE_CHECKING:
+    from pathlib import Path
     from subprocess import Popen
 
 LEAST_SECONDS, LEAST_MB = 10.0, 1024
@@ -59,8 +60,27 @@ def check() -> None:
         meter.check()
 
 
-def wait_for(program: Popen[bytes], watch: Callable[[], object] = lambda: None) -> None:
-    """Wait for a program, which counts toward the limits. It is killed if anything is raised."""
+def run_program(
+    command: list[str],
+    output: Path,
+    errors: Path,
+    stdin: BinaryIO | None = None,
+    watch: Callable[[], object] = lambda: None,
+) -> int:
+    """Run a program in the folder of `output`, counting it toward the limits. Gives its status."""
+    from subprocess import DEVNULL, Popen
+
+    with (
+        output.open("wb") as out,
+        errors.open("wb") as err,
+        Popen(command, cwd=output.parent, stdin=stdin or DEVNULL, stdout=out, stderr=err) as child,
+    ):
+        _wait_for(child, watch)
+    return child.returncode
+
+
+def _wait_for(program: Popen[bytes], watch: Callable[[], object]) -> None:
+    """The program is killed if anything is raised."""
     from subprocess import TimeoutExpired
 
     import psutil

@@ -27,14 +27,18 @@ def refuse_if_large(clauses: float) -> None:
         raise NoAnswer(Stop.UNSUPPORTED, f"{reason}; try --solver cpsat")
 
 
+def _magnitudes(model: Model) -> list[int]:
+    return [max(-domain[0], domain[-1]) if domain else 0 for domain in model.domains]
+
+
 def largest_value(model: Model) -> int:
     """The greatest magnitude that a variable can have."""
-    return max((max(-domain[0], domain[-1]) for domain in model.domains if domain), default=0)
+    return max(_magnitudes(model), default=0)
 
 
 def largest_result(model: Model) -> int:
     """The greatest magnitude that an engine may meet in a value, a sum or a product."""
-    sizes = [max(-domain[0], domain[-1]) if domain else 0 for domain in model.domains]
+    sizes = _magnitudes(model)
     results = [sizes[c.left] * sizes[c.right] for c in model.globals if isinstance(c, Product)]
     for rule in [*model.constraints, Linear(model.objective.terms if model.objective else [])]:
         if isinstance(rule, Linear):

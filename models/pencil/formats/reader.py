@@ -90,14 +90,13 @@ def _json_document(text: str) -> list[Any] | None:
 
 def _entries(genre: Genre, text: str, origin: str) -> Iterator[Entry]:
     written = ["", *(plain(line).strip() for line in LINE_END.split(text))]
-    kept = dict(_without_comments(written))
+    kept, header = dict(_without_comments(written)), heading(genre)
     for number, line in [*kept.items()]:
         # Words between an empty line and a heading are that puzzle's title, as a comment would be.
         is_title = number - 1 not in kept and _TITLE.fullmatch(line) and not _is_whole(line)
-        name = heading(genre)
-        if is_title and name.match(kept.get(number + 1, "")) and not name.match(line):
+        if is_title and header.match(kept.get(number + 1, "")) and not header.match(line):
             del kept[number]
-        elif name.fullmatch(line) and _is_whole(kept.get(number + 1, "-")):
+        elif header.fullmatch(line) and _is_whole(kept.get(number + 1, "-")):
             del kept[number]  # it only heads links or game IDs
             written[number] = ""
     lines = deque(Line(*each) for each in kept.items())

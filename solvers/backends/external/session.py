@@ -107,10 +107,10 @@ class ExternalSession(Session):
     def _try(self, piece: Sequence[Puzzle], pieces: list[Sequence[Puzzle]]) -> list[Attempt]:
         """Attempt a batch. If it fails, return nothing and push its parts back on `pieces`."""
         alone = len(piece) == 1
-        # A batch that ends within the limit holds no puzzle that took longer.
         lines, interactive = list(map(self._line, piece)), self.command.interactive
         # To end a running program would lose its warm-up, so a slow puzzle is given longer.
         most_s = _SLICE_S if interactive else 4 * self._batch_s()
+        # A batch that ends within the limit holds no puzzle that took longer.
         seconds = self.time_limit if alone else min(most_s, self.time_limit)
         reply = self.command.ask(lines, seconds, self.time_limit)
         if not reply.stop and self._is_too_big(reply):

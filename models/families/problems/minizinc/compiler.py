@@ -5,13 +5,12 @@ from __future__ import annotations
 import json
 import os
 import re
-import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ....read_limits import wait_for
+from ....read_limits import run_program
 from .sources import Source, declared_variables
 
 MOST_FLATZINC_MB = 50
@@ -111,18 +110,13 @@ def _run(sources: Sequence[Source], *options: str) -> Printed:
         command = ["minizinc", *options, *["--solver", str(settings)] * bool(paths), *paths]
         output, errors, flat = folder / "output", folder / "errors", folder / _FLAT
         flat.touch()
-        with (
-            output.open("wb") as out,
-            errors.open("wb") as err,
-            subprocess.Popen(
-                command, cwd=folder, stdin=subprocess.DEVNULL, stdout=out, stderr=err
-            ) as process,
-        ):
-            wait_for(process, lambda: _check_size(output, errors, flat))
+        status = run_program(
+            command, output, errors, watch=lambda: _check_size(output, errors, flat)
+        )
         said = errors.read_text("utf-8", errors="replace")
-        if process.returncode:
+        if status:
             cause = _message(said, r"\b[Ee]rror\b", paths) or said.strip().rpartition("\n")[2][:300]
-            raise ValueError(cause or f"minizinc ended with status {process.returncode}")
+            raise ValueError(cause or f"minizinc ended with status {status}")
         # An index out of range makes a constraint false, and is more often a slip than meant.
         warning = _message(said, "undefined result becomes false", paths)
         result = flat if _FLAT in options else output

@@ -8,7 +8,6 @@ from __future__ import annotations
 import json
 import math
 import re
-import subprocess
 import sys
 import tempfile
 from importlib.util import find_spec
@@ -20,7 +19,7 @@ from defusedxml.ElementTree import ParseError, fromstring
 from ....core.entry import Entry, InputError
 from ....core.reader import Document
 from ....core.wording import abridged
-from ....read_limits import wait_for
+from ....read_limits import run_program
 from ..expressions import Expression, variables_in
 from ..stated import StatedProblem
 
@@ -92,14 +91,9 @@ def _loaded(root: Element) -> dict[str, object]:
     with tempfile.TemporaryDirectory() as folder:
         given, output, errors = (Path(folder, name) for name in ("given", "output", "errors"))
         given.write_bytes(tostring(root))
-        with (
-            given.open("rb") as xml,
-            output.open("wb") as out,
-            errors.open("wb") as err,
-            subprocess.Popen(command, cwd=folder, stdin=xml, stdout=out, stderr=err) as loader,
-        ):
-            wait_for(loader)
-        if loader.returncode:
+        with given.open("rb") as xml:
+            status = run_program(command, output, errors, xml)
+        if status:
             cause = errors.read_text("utf-8", errors="replace").strip().rpartition("\n")[2]
-            raise ValueError(cause or f"the XCSP3 loader ended with status {loader.returncode}")
+            raise ValueError(cause or f"the XCSP3 loader ended with status {status}")
         return json.loads(output.read_bytes())

@@ -1,9 +1,13 @@
 import os
 import shutil
+from dataclasses import replace
 
 import pytest
 from pages import item
+from racing import SMALL
 
+from puzzlebench.bench import compare
+from puzzlebench.web.race.comparison import _ending
 from serving import PATIENCE_S, Server
 
 NO_BROWSER = (
@@ -82,3 +86,23 @@ def starting_with(server, visit):
         return visit("/", storage_state=state, **options)
 
     return open_page
+
+
+@pytest.fixture(scope="module")
+def saved(server):
+    return compare(SMALL, "dlx", task="unique", rate=0, out=server.results / "by-hand")
+
+
+@pytest.fixture
+def disputed(saved):
+    """The end of a race in which both solvers solved a puzzle, and disagreed on another."""
+    [record] = saved.records
+    records = [replace(record, solver=name, disputed=True) for name in "ab"]
+    records += [replace(each, puzzle="other", disputed=False) for each in records]
+    run = replace(
+        saved,
+        info=saved.info | {"options": saved.info["options"] | {"solvers": ["a", "b"]}},
+        puzzles=[*saved.puzzles, saved.puzzles[0] | {"id": "other"}],
+        records=records,
+    )
+    return _ending(run)
